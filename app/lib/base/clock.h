@@ -1,0 +1,7 @@
+#ifndef SR_BASE_CLOCK_H
+#define SR_BASE_CLOCK_H
+
+/* Milliseconds on a steady clock. */
+double sr_now_ms(void);
+
+#endif

@@ -1,0 +1,29 @@
+/* Turns a frame's colour tags and the user's settings into the numbers of the develop kernel. */
+#ifndef SR_COLOR_TRANSFORM_H
+#define SR_COLOR_TRANSFORM_H
+
+#include <superres/settings.h>
+
+#include "base/frame.h"
+#include "kernels/color.h"
+
+/* The scene in outline, as camera RGB with the reference's white at 1. */
+typedef struct {
+    const sr_rgb *pixels; /* a small picture; NULL unless sr_color_needs_scene */
+    int count;
+    float headroom; /* where the merge clips: 1, or more for a bracket */
+} sr_scene;
+
+/* Whether the settings depend on the picture's content. */
+bool sr_color_needs_scene(const superres_settings *settings);
+
+sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_settings *settings,
+                                          const sr_scene *scene);
+
+/* Camera RGB of grey as shot, its largest value being 1. Always positive and finite. */
+void sr_shot_neutral(const sr_frame *frame, float neutral[3]);
+
+void sr_neutral_to_kelvin(const sr_frame *frame, const float neutral[3], float *kelvin,
+                          float *tint);
+
+#endif

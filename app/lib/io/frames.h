@@ -1,0 +1,10 @@
+/* The list of frames, as the rest of the library sees it. */
+#ifndef SR_IO_FRAMES_H
+#define SR_IO_FRAMES_H
+
+#include "base/source.h"
+
+/* Valid after superres_frames_decode, until the list changes. */
+sr_source sr_frames_source(const superres_frames *frames);
+
+#endif

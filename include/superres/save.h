@@ -1,0 +1,41 @@
+/* Writing pictures. The rules for errors, structs and threads are in superres.h.
+ *
+ * A file is written beside its target and renamed when it is whole and on disk, so a failure leaves
+ * neither a part of it nor a change to an earlier file.
+ */
+#ifndef SUPERRES_SAVE_H
+#define SUPERRES_SAVE_H
+
+#include <superres/burst.h>
+
+/* All zero but `size` is the default. */
+typedef struct superres_save_options {
+    uint32_t size;
+    int32_t depth;        /* bits: 8, 16, or 32 for float; 0 is 16 where the format has it */
+    bool compress;        /* TIFF: deflate */
+    int32_t jpeg_quality; /* 1 to 100; 0 is 95 */
+    bool strip;           /* write no metadata but the Software tag and the colour profile */
+    bool force;           /* replace a file that superres did not write last; never a camera's raw
+                             file, nor one of the frames */
+} superres_save_options;
+
+/* Whether a merge of `frames` may be saved at `path`, whose ending gives the format: .tif, .tiff,
+ * .png, .jpg, .jpeg or .dng. Costs no decoding. `frames` and `options` may be NULL. Fails with
+ * ARGUMENT (ending, options) or OUTPUT. */
+SUPERRES_API superres_status superres_save_check(const superres_frames *frames, const char *path,
+                                                 const superres_save_options *options,
+                                                 superres_error *error);
+
+/* Checks as above, then renders and writes band by band. A DNG holds camera colour, whatever the
+ * settings say. Fails as the check and superres_burst_stream do. */
+SUPERRES_API superres_status superres_burst_save(superres_burst *burst, const char *path,
+                                                 const superres_save_options *options,
+                                                 superres_error *error);
+
+/* Writes one frame's samples as an uncompressed DNG, where no file is yet or over a frame that this
+ * call wrote. Fails with ARGUMENT or OUTPUT. */
+SUPERRES_API superres_status superres_save_frame(const superres_frame_info *info,
+                                                 const uint16_t *samples, size_t stride,
+                                                 const char *path, superres_error *error);
+
+#endif

@@ -1,0 +1,25 @@
+/* Every kernel, once. Kernel NAME takes `sr_NAME_args`, and its GPU entry point is
+ * `sr_NAME_entry(sr_NAME_args args, sr_range range)`. */
+#ifndef SR_KERNELS_LIST_H
+#define SR_KERNELS_LIST_H
+
+#include "kernels/copy.h"
+
+/* The points (x, y, z) that a launch covers; the upper ends are excluded, and z starts at 0. */
+typedef struct {
+    int32_t x0, y0, x1, y1, depth;
+} sr_range;
+SR_ASSERT_SIZE(sr_range, 20);
+
+/* X(name, threads_x, threads_y, points_x, points_y): on a GPU, a block of threads_x by threads_y
+ * threads covers points_x by points_y points of one z. */
+#define SR_KERNELS(X) X(copy, 256, 1, 256, 1)
+
+typedef enum {
+#define SR_KERNEL_ID(name, ...) SR_KERNEL_##name,
+    SR_KERNELS(SR_KERNEL_ID)
+#undef SR_KERNEL_ID
+        SR_KERNEL_COUNT
+} sr_kernel;
+
+#endif
