@@ -30,6 +30,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(app/lib)
+add_subdirectory(app/common)
 add_subdirectory(app/bench)
 if(SUPERRES_VIEWER)
   add_subdirectory(app/viewer)

@@ -1,0 +1,148 @@
+#include "common/console.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { LINE_SIZE = 8192, BAR_CELLS = 24 };
+static const double redraw_seconds = 0.05;
+
+static struct {
+    pthread_mutex_t lock;
+    sr_level shown;
+    bool draws_bar, bar_visible;
+    double drawn_at;
+} console = {.lock = PTHREAD_MUTEX_INITIALIZER, .shown = SR_NOTE};
+
+double sr_wall_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void sr_console_open(bool quiet, bool verbose)
+{
+    const char *terminal = getenv("TERM");
+    const sr_level usual = quiet ? SR_ERROR : SR_NOTE;
+    console.shown = verbose ? SR_DETAIL : usual;
+    console.draws_bar =
+        !quiet && isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* whole lines, where several runs share a log */
+}
+
+static void erase_bar(void)
+{
+    if (console.bar_visible)
+        fputs("\r\033[K", stderr);
+    console.bar_visible = false;
+}
+
+void sr_clear_progress(void)
+{
+    pthread_mutex_lock(&console.lock);
+    erase_bar();
+    fflush(stderr);
+    pthread_mutex_unlock(&console.lock);
+}
+
+static void draw_bar(const char *activity, double fraction)
+{
+    char cells[BAR_CELLS + 1] = "", line[128];
+    for (int i = 0; i < BAR_CELLS; i++)
+        cells[i] = i + 0.5 < fraction * BAR_CELLS ? '#' : '.';
+    snprintf(line, sizeof line, "[%s] %3.0f%% %s", cells, 100 * fraction, activity);
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    fprintf(stderr, "\r%.*s\033[K", (window.ws_col ? window.ws_col : 80) - 1, line);
+    fflush(stderr);
+    console.bar_visible = true;
+}
+
+static bool show_progress(void *user, const char *activity, double fraction)
+{
+    (void)user;
+    if (console.draws_bar) {
+        pthread_mutex_lock(&console.lock);
+        const double now = sr_wall_seconds();
+        if (now - console.drawn_at >= redraw_seconds) {
+            console.drawn_at = now;
+            draw_bar(activity, fraction);
+        }
+        pthread_mutex_unlock(&console.lock);
+    }
+    return !sr_interrupted();
+}
+
+/* The library escapes names itself, so the line breaks in its messages are meant. */
+static void print_message(sr_level level, const char *text, bool keep_breaks)
+{
+    static const char *const prefixes[] = {"superres: ", "superres: warning: ", "", ""};
+    if (level > console.shown)
+        return;
+    pthread_mutex_lock(&console.lock);
+    erase_bar();
+    fputs(prefixes[level], stderr);
+    while (*text) {
+        char line[LINE_SIZE];
+        const size_t length = keep_breaks ? strcspn(text, "\n") : strlen(text);
+        snprintf(line, sizeof line, "%.*s", (int)length, text);
+        sr_write_text(stderr, line);
+        text += length;
+        if (*text && *++text)
+            fputs("\n  ", stderr);
+    }
+    fputc('\n', stderr);
+    pthread_mutex_unlock(&console.lock);
+}
+
+static void show_message(void *user, superres_severity severity, const char *text)
+{
+    (void)user;
+    print_message(severity == SUPERRES_WARNING ? SR_WARNING : SR_NOTE, text, true);
+}
+
+const superres_listener sr_console_listener = {.progress = show_progress, .message = show_message};
+
+void sr_say(sr_level level, const char *format, ...)
+{
+    char text[LINE_SIZE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    print_message(level, text, false);
+}
+
+void sr_describe_refusal(superres_error *error, superres_status status, const char *format, ...)
+{
+    char text[sizeof error->message];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    *error = (superres_error){.status = status};
+    FILE *message = fmemopen(error->message, sizeof error->message - 1, "w");
+    if (message) {
+        sr_write_text(message, text);
+        fclose(message);
+    }
+}
+
+int sr_report_failure(const superres_error *error)
+{
+    print_message(SR_ERROR, error->message, true);
+    switch (error->status) {
+    case SUPERRES_ERROR_ARGUMENT:
+        return SR_EXIT_USAGE;
+    case SUPERRES_ERROR_DEVICE:
+    case SUPERRES_ERROR_MEMORY:
+        return SR_EXIT_MACHINE;
+    default:
+        return SR_EXIT_FAILED;
+    }
+}

@@ -1,0 +1,28 @@
+/* What our JSON has in common, on top of Jansson. */
+#ifndef SR_COMMON_JSON_H
+#define SR_COMMON_JSON_H
+
+#include <jansson.h>
+#include <superres/types.h>
+
+/* An object that begins with `version`, of this document's format, and `generator`. */
+json_t *sr_json_document(int version);
+
+/* A string from any bytes: those that are not UTF-8 are spelled \xNN. NULL gives null. */
+json_t *sr_json_text(const char *text);
+
+/* Null for what is not finite. */
+json_t *sr_json_number(double number);
+
+/* Writes to standard output, releases `document` and gives the exit status. NULL stands for a
+ * document that could not be built. */
+int sr_json_print(json_t *document);
+
+/* Whether sr_json_save may write at `path`: where nothing is yet, over a document of ours or, with
+ * `force`, over other JSON. Fails with OUTPUT. */
+superres_status sr_json_check_target(const char *path, bool force, superres_error *error);
+
+/* Writes beside `path`, then renames. Fails with OUTPUT. */
+superres_status sr_json_save(const json_t *document, const char *path, superres_error *error);
+
+#endif

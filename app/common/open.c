@@ -1,0 +1,38 @@
+#include "common/open.h"
+
+#include "common/console.h"
+
+superres_status sr_open_frames(const sr_options *options, const superres_listener *listener,
+                               superres_frames **frames, superres_error *error)
+{
+    superres_status status = superres_frames_create(listener, frames, error);
+    for (int32_t i = 0; i < options->path_count && status == SUPERRES_OK; i++)
+        status = superres_frames_add_path(*frames, options->paths[i], options->skip_bad, error);
+    if (status != SUPERRES_OK)
+        return status;
+    if (options->reference && superres_frames_find(*frames, options->reference) < 0) {
+        status = superres_frames_add_path(*frames, options->reference, false, error);
+        if (status != SUPERRES_OK)
+            return status;
+        if (superres_frames_find(*frames, options->reference) < 0)
+            return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
+                             "--reference takes one frame, and %s is not one", options->reference);
+    }
+    return superres_frames_check(*frames, error);
+}
+
+superres_status sr_decode_frames(const sr_options *options, superres_frames *frames,
+                                 superres_settings *settings, superres_error *error)
+{
+    *settings = options->settings;
+    const superres_status status =
+        superres_frames_decode(frames, options->context.memory_limit, options->skip_bad, error);
+    if (status != SUPERRES_OK || !options->reference)
+        return status;
+    settings->reference = superres_frames_find(frames, options->reference);
+    if (settings->reference < 0)
+        return sr_refuse(error, SUPERRES_ERROR_INPUT,
+                         "the reference %s is damaged; choose another with --reference",
+                         options->reference);
+    return SUPERRES_OK;
+}
