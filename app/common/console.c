@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -33,6 +34,21 @@ void sr_console_open(bool quiet, bool verbose)
     console.draws_bar =
         !quiet && isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* whole lines, where several runs share a log */
+}
+
+int sr_console_close(int exit_status)
+{
+    sr_release_signals();
+    sr_clear_progress();
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return exit_status;
+    /* A pipe fails only when its reader has left, as head does on purpose. */
+    struct stat output;
+    if (fstat(STDOUT_FILENO, &output) == 0 &&
+        (S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode)))
+        return exit_status;
+    sr_say(SR_ERROR, "cannot write to standard output; is its disk full?");
+    return exit_status == SR_EXIT_DONE ? SR_EXIT_FAILED : exit_status;
 }
 
 static void erase_bar(void)

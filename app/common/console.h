@@ -25,6 +25,10 @@ typedef enum sr_level {
 
 void sr_console_open(bool quiet, bool verbose);
 
+/* Flushes both streams and releases signals. Gives `exit_status`, or a failure if standard output
+ * could not be written. */
+int sr_console_close(int exit_status);
+
 /* Prints the library's messages, draws a progress bar on a terminal, and cancels after a signal
  * that sr_catch_signals asked for. */
 extern const superres_listener sr_console_listener;

@@ -100,6 +100,9 @@ const sr_option sr_option_table[] = {
      .help = "Print the options and examples"},
     {"version", NULL, SR_EVERY_COMMAND, SR_GROUP_MESSAGES, &sr_flag_value, AT(version),
      .help = "Print the version"},
+    {"generate", "KIND", SR_MERGE, SR_GROUP_MESSAGES, &sr_text_value, AT(generate),
+     .choices = WORDS("man", "bash", "zsh", "fish"),
+     .help = "Print the manual page or a shell's completions"},
     {0},
 };
 

@@ -34,6 +34,7 @@ typedef struct sr_options {
     superres_save_options save;
     bool skip_bad, view;
     bool json, quiet, verbose, help, version;
+    const char *generate;
 
     struct {
         int32_t format; /* index into sr_batch_formats */
@@ -79,7 +80,7 @@ struct sr_option {
 
 /* The field that each type fills is named beside it. */
 extern const sr_value_type sr_flag_value;     /* bool */
-extern const sr_value_type sr_text_value;     /* const char * */
+extern const sr_value_type sr_text_value;     /* const char *; one of `choices`, if there are any */
 extern const sr_value_type sr_path_value;     /* const char *; shells complete file names */
 extern const sr_value_type sr_choice_value;   /* an enum or int32_t: index into `choices` */
 extern const sr_value_type sr_integer_value;  /* int32_t */

@@ -100,8 +100,9 @@ FORMAT(flag)
 
 PARSE(text)
 {
-    *(const char **)field = text;
-    return *text != '\0';
+    const int32_t index = find_choice(option, text);
+    *(const char **)field = index >= 0 ? option->choices[index] : text;
+    return option->choices ? index >= 0 : *text != '\0';
 }
 
 FORMAT(text)
@@ -323,7 +324,7 @@ FORMAT(tone)
 }
 
 const sr_value_type sr_flag_value = {parse_flag, format_flag, NULL};
-const sr_value_type sr_text_value = {parse_text, format_text, "a value"};
+const sr_value_type sr_text_value = {parse_text, format_text, NULL};
 const sr_value_type sr_path_value = {parse_text, format_text, "a path"};
 const sr_value_type sr_choice_value = {parse_choice, format_choice, NULL};
 const sr_value_type sr_integer_value = {parse_integer, format_integer, "a whole number"};

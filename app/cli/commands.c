@@ -1,0 +1,19 @@
+#include "cli/commands.h"
+
+enum { ANY = INT32_MAX };
+
+const sr_command sr_command_table[] = {
+    {"merge", SR_MERGE, sr_merge_command, 1, ANY, "FILE|DIR... -o OUT",
+     "Merge a burst into one picture",
+     "superres burst/ -o photo.tiff\n"
+     "Merge the pictures in a folder, at twice their size\n"
+     "superres IMG_*.CR3 --scale 1 -o clean.dng\n"
+     "Keep the size, and write a DNG for a raw editor\n"
+     "superres night/ --exposure auto --mode mean -o trails.jpg\n"
+     "Brighten, and keep the trails of what moved\n"},
+    {"view", SR_VIEW, sr_view_command, 0, ANY, "[FILE|DIR...]",
+     "Examine, adjust and save a burst in a window",
+     "superres view burst/\n"
+     "Compare the merge with one frame; ? lists the keys\n"},
+    {0},
+};

@@ -1,0 +1,130 @@
+#include "cli/report.h"
+
+#include "common/console.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const double megabyte = 1e6;
+
+superres_status sr_check_report_path(const sr_options *options, const superres_frames *frames,
+                                     superres_error *error)
+{
+    const char *path = options->report;
+    if (!path)
+        return SUPERRES_OK;
+    if (frames && superres_frames_find(frames, path) >= 0)
+        return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
+                         "the report %s is one of the frames; choose another name", path);
+    /* This also stops `--report burst/IMG*`, where the shell supplies a picture's name. */
+    const char *ending = strrchr(path, '.');
+    if (!ending || strcasecmp(ending, ".json") != 0)
+        return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
+                         "--report takes a name that ends in .json, not '%s'", path);
+    return sr_json_check_target(path, options->save.force, error);
+}
+
+static json_t *frame_json(const char *name, const superres_frame_report *frame)
+{
+    static const char *const uses[] = {"used", "switched-off", "unrelated"};
+    return json_pack("{so ss so so so so so so}", "file", sr_json_text(name), "use",
+                     uses[frame->use], "shift_x", sr_json_number(frame->shift_x), "shift_y",
+                     sr_json_number(frame->shift_y), "roll", sr_json_number(frame->roll),
+                     "sharpness", sr_json_number(frame->sharpness), "exposure",
+                     sr_json_number(frame->exposure), "share", sr_json_number(frame->share));
+}
+
+static void describe_costs(const superres_burst *burst, json_t *report)
+{
+    superres_costs costs = {.size = sizeof costs};
+    superres_burst_costs(burst, &costs);
+    json_t *stages = json_array();
+    for (const superres_stage_cost *stage = costs.stages; stage < costs.stages + costs.stage_count;
+         stage++)
+        json_array_append_new(stages, json_pack("{ss so sI}", "name", stage->name, "ms",
+                                                sr_json_number(stage->milliseconds), "bytes",
+                                                (json_int_t)stage->bytes));
+    json_object_update_new(report, json_pack("{so sI sI}", "stages", stages, "peak_device_bytes",
+                                             (json_int_t)costs.peak_device_bytes, "peak_host_bytes",
+                                             (json_int_t)costs.peak_host_bytes));
+}
+
+static void describe_whole(const superres_context *context, const superres_frames *frames,
+                           const superres_burst *burst, const superres_report *whole,
+                           json_t *report)
+{
+    superres_context_info device = {.size = sizeof device};
+    superres_context_describe(context, &device);
+    int32_t width = 0, height = 0;
+    superres_burst_size(burst, &width, &height);
+    json_object_update_new(report, json_pack("{si si ss so}", "width", width, "height", height,
+                                             "backend", sr_backend_names[device.backend], "device",
+                                             sr_json_text(device.device_name)));
+    json_object_update_new(
+        report,
+        json_pack("{so si s{so so sb} so so so}", "reference",
+                  sr_json_text(superres_frames_name(frames, whole->reference)), "frames_used",
+                  whole->frames_used, "noise", "scale", sr_json_number(whole->noise_scale),
+                  "offset", sr_json_number(whole->noise_offset), "measured", whole->noise_measured,
+                  "coverage", sr_json_number(whole->coverage), "headroom",
+                  sr_json_number(whole->headroom), "advice",
+                  sr_json_text(*whole->advice ? whole->advice : NULL)));
+}
+
+superres_status sr_describe_burst(const superres_context *context, const superres_frames *frames,
+                                  superres_burst *burst, json_t *report, superres_error *error)
+{
+    superres_report whole = {.size = sizeof whole};
+    superres_status status = superres_burst_report(burst, &whole, error);
+    if (status != SUPERRES_OK)
+        return status;
+    describe_whole(context, frames, burst, &whole, report);
+    json_t *list = json_array();
+    for (int32_t i = 0; i < superres_frames_count(frames) && status == SUPERRES_OK; i++) {
+        superres_frame_report frame = {.size = sizeof frame};
+        status = superres_burst_frame_report(burst, i, &frame, error);
+        json_array_append_new(list, frame_json(superres_frames_name(frames, i), &frame));
+    }
+    json_object_set_new(report, "frames", list);
+    describe_costs(burst, report);
+    return status;
+}
+
+void sr_tell_fallback(const superres_context *context)
+{
+    superres_context_info device = {.size = sizeof device};
+    superres_context_describe(context, &device);
+    if (*device.fallback_reason)
+        sr_say(SR_NOTE, "Using the CPU: %s", device.fallback_reason);
+}
+
+static double number_in(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static const char *text_in(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+void sr_tell_outcome(const json_t *report, const char *output, double seconds)
+{
+    const json_t *stages = json_object_get(report, "stages");
+    sr_say(SR_DETAIL, "Reference: %s", text_in(report, "reference"));
+    sr_say(SR_DETAIL, "Peak memory: %.0f MB on the device, %.0f MB on the host",
+           number_in(report, "peak_device_bytes") / megabyte,
+           number_in(report, "peak_host_bytes") / megabyte);
+    sr_say(SR_DETAIL, "Stages:");
+    for (size_t i = 0; i < json_array_size(stages); i++) {
+        const json_t *stage = json_array_get(stages, i);
+        sr_say(SR_DETAIL, "  %-16s %9.1f ms %9.0f MB", text_in(stage, "name"),
+               number_in(stage, "ms"), number_in(stage, "bytes") / megabyte);
+    }
+    const size_t count = json_array_size(json_object_get(report, "frames"));
+    sr_say(SR_NOTE, "Wrote %s: %.0f of %zu frame%s, %.0f x %.0f, %s on %s, %.2f s", output,
+           number_in(report, "frames_used"), count, count == 1 ? "" : "s",
+           number_in(report, "width"), number_in(report, "height"), text_in(report, "backend"),
+           text_in(report, "device"), seconds);
+}
