@@ -20,6 +20,7 @@
 #include <superres/burst.h>
 #include <superres/context.h>
 #include <superres/frames.h>
+#include <superres/machine.h>
 #include <superres/save.h>
 #include <superres/settings.h>
 #include <superres/types.h>
