@@ -45,8 +45,8 @@ SUPERRES_API void superres_machine_describe(superres_machine_info *info);
 SUPERRES_API superres_status superres_machine_describe_gpu(int32_t index, superres_gpu_info *info,
                                                            superres_error *error);
 
-/* Loads and tries cuFFT, unless the context has done so. Fails with ARGUMENT on a CPU context. */
-SUPERRES_API superres_status superres_context_describe_cufft(superres_context *context,
+/* Fails with ARGUMENT on a CPU context. */
+SUPERRES_API superres_status superres_context_describe_cufft(const superres_context *context,
                                                              superres_cufft_info *info,
                                                              superres_error *error);
 

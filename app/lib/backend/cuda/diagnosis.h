@@ -1,0 +1,36 @@
+/* Turns the driver's error codes into a cause, on the first line, and a remedy. */
+#ifndef SR_BACKEND_CUDA_DIAGNOSIS_H
+#define SR_BACKEND_CUDA_DIAGNOSIS_H
+
+#include "backend/cuda/gpu.h"
+#include "base/probe.h"
+
+typedef struct {
+    const sr_driver *driver;
+    const sr_gpu *gpu; /* NULL until one is chosen */
+    int result;
+    const char *call;    /* NULL when a check of ours foresaw the result */
+    const char *kernel;  /* may be NULL */
+    const char *stage;   /* NULL during start-up */
+    const char *jit_log; /* may be NULL */
+} sr_cuda_failure;
+
+/* What tells apart the causes that share a code. */
+typedef struct {
+    bool is_wsl;
+    const char *visible_devices; /* CUDA_VISIBLE_DEVICES, or NULL */
+    char module_version[32];     /* of the kernel module; empty when that is not loaded */
+    sr_path_state control_node, uvm_node;
+} sr_system_facts;
+
+sr_system_facts sr_gather_system_facts(void);
+
+/* Both give MEMORY or DEVICE. The first looks at this machine. */
+superres_status sr_diagnose(const sr_cuda_failure *failure, superres_error *error);
+superres_status sr_diagnose_on(const sr_system_facts *system, const sr_cuda_failure *failure,
+                               superres_error *error);
+
+void sr_diagnose_missing_driver(const sr_system_facts *system, const char *loader_message,
+                                const char *other_path, superres_error *error);
+
+#endif

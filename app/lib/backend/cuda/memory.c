@@ -1,0 +1,125 @@
+/* Device and pinned memory, and the transfers between them. */
+#include <stdlib.h>
+
+#include "backend/cuda/state.h"
+#include "base/memory.h"
+
+/* The driver takes a copy of so little pageable memory in the call, without waiting for the GPU. */
+enum { STAGED_UPLOAD_BYTES = 64 << 10 };
+
+void *sr_cuda_allocate(sr_backend *backend, size_t bytes)
+{
+    sr_cuda *cuda = (sr_cuda *)backend;
+    void *memory = NULL;
+    sr_cuda_enter(cuda);
+    const int result = cuda->driver.cuMemAlloc_v2(&memory, bytes ? bytes : 1);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY || !sr_cuda_check(cuda, "cuMemAlloc", result))
+        return NULL;
+    return memory;
+}
+
+void sr_cuda_release(sr_backend *backend, void *memory)
+{
+    sr_cuda *cuda = (sr_cuda *)backend;
+    if (!memory)
+        return;
+    sr_cuda_drain(cuda);
+    SR_CUDA(cuda, cuMemFree_v2, memory);
+}
+
+uint64_t sr_cuda_free_memory(sr_backend *backend)
+{
+    sr_cuda *cuda = (sr_cuda *)backend;
+    size_t free_bytes = 0, total_bytes = 0;
+    sr_cuda_enter(cuda);
+    return SR_CUDA(cuda, cuMemGetInfo_v2, &free_bytes, &total_bytes) ? free_bytes : 0;
+}
+
+void *sr_cuda_allocate_pinned(sr_backend *backend, size_t bytes)
+{
+    sr_cuda *cuda = (sr_cuda *)backend;
+    sr_pinned_block *block = malloc(sizeof *block);
+    void *memory = NULL;
+    if (!block || !sr_cuda_enter(cuda) ||
+        cuda->driver.cuMemHostAlloc(&memory, bytes, 0) != CUDA_SUCCESS || !memory) {
+        free(block);
+        return sr_large_alloc(bytes);
+    }
+    *block = (sr_pinned_block){memory, bytes, cuda->pinned};
+    cuda->pinned = block;
+    return memory;
+}
+
+/* The link to the block that holds `memory`; it points to NULL if none does. */
+static sr_pinned_block **find_pinned(sr_cuda *cuda, const void *memory)
+{
+    sr_pinned_block **link = &cuda->pinned;
+    while (*link && (uintptr_t)memory - (uintptr_t)(*link)->start >= (*link)->bytes)
+        link = &(*link)->next;
+    return link;
+}
+
+void sr_cuda_release_pinned(sr_backend *backend, void *memory)
+{
+    sr_cuda *cuda = (sr_cuda *)backend;
+    sr_pinned_block **link = find_pinned(cuda, memory), *block = *link;
+    if (!block) {
+        sr_large_free(memory);
+        return;
+    }
+    sr_cuda_drain(cuda);
+    SR_CUDA(cuda, cuMemFreeHost, memory);
+    *link = block->next;
+    free(block);
+}
+
+bool sr_cuda_is_pinned(sr_backend *backend, const void *memory)
+{
+    return *find_pinned((sr_cuda *)backend, memory) != NULL;
+}
+
+static bool is_contiguous(const sr_transfer *transfer)
+{
+    return transfer->rows == 1 || (transfer->to_stride == transfer->row_bytes &&
+                                   transfer->from_stride == transfer->row_bytes);
+}
+
+static sr_cu_copy_end copy_end(bool on_device, const void *memory, size_t stride)
+{
+    if (on_device)
+        return (sr_cu_copy_end){
+            .memory_type = CU_MEMORYTYPE_DEVICE, .device = memory, .pitch = stride};
+    return (sr_cu_copy_end){.memory_type = CU_MEMORYTYPE_HOST, .host = memory, .pitch = stride};
+}
+
+static void copy(sr_cuda *cuda, sr_queue queue, const sr_transfer *transfer, bool up)
+{
+    if (transfer->rows <= 0 || transfer->row_bytes == 0 || !sr_cuda_enter(cuda))
+        return;
+    CUstream stream = cuda->streams[queue];
+    const size_t bytes = transfer->row_bytes * (size_t)transfer->rows;
+    if (!is_contiguous(transfer)) {
+        const sr_cu_copy block = {copy_end(!up, transfer->from, transfer->from_stride),
+                                  copy_end(up, transfer->to, transfer->to_stride),
+                                  transfer->row_bytes, (size_t)transfer->rows};
+        SR_CUDA(cuda, cuMemcpy2DAsync_v2, &block, stream);
+    } else if (up) {
+        SR_CUDA(cuda, cuMemcpyHtoDAsync_v2, transfer->to, transfer->from, bytes, stream);
+    } else {
+        SR_CUDA(cuda, cuMemcpyDtoHAsync_v2, transfer->to, transfer->from, bytes, stream);
+    }
+    /* Memory that is not ours may have been pinned by its owner, and is then still in use. */
+    const bool staged = up && bytes <= STAGED_UPLOAD_BYTES;
+    if (!staged && !*find_pinned(cuda, up ? transfer->from : transfer->to))
+        SR_CUDA(cuda, cuStreamSynchronize, stream);
+}
+
+void sr_cuda_upload(sr_backend *backend, sr_queue queue, const sr_transfer *transfer)
+{
+    copy((sr_cuda *)backend, queue, transfer, true);
+}
+
+void sr_cuda_download(sr_backend *backend, sr_queue queue, const sr_transfer *transfer)
+{
+    copy((sr_cuda *)backend, queue, transfer, false);
+}

@@ -1,0 +1,119 @@
+/* Launches, and the marks that order and time them. */
+#include "backend/cuda/state.h"
+
+enum {
+    MAX_BLOCKS_Y = 65535,
+    /* Under a display watchdog a launch gives each multiprocessor at most this many points or
+     * threads: some 100 ms on the oldest GPUs at 20,000 operations a point. */
+    WATCHDOG_POINTS = 1 << 19
+};
+
+static int64_t divide_up(int64_t count, int64_t size)
+{
+    return (count + size - 1) / size;
+}
+
+/* The rows of blocks that one launch may have. */
+static int64_t band_height(const sr_cuda *cuda, const sr_kernel_shape *shape, int64_t row_blocks)
+{
+    if (!cuda->gpu.has_watchdog)
+        return MAX_BLOCKS_Y;
+    const int threads = shape->threads_x * shape->threads_y;
+    const int points = shape->points_x * shape->points_y;
+    const int64_t row_work = row_blocks * (points > threads ? points : threads);
+    const int64_t height = (int64_t)WATCHDOG_POINTS * cuda->gpu.multiprocessors / row_work;
+    if (height < 1)
+        return 1;
+    return height < MAX_BLOCKS_Y ? height : MAX_BLOCKS_Y;
+}
+
+void sr_cuda_run(sr_backend *backend, sr_kernel kernel, const void *args, sr_range range)
+{
+    sr_cuda *cuda = (sr_cuda *)backend;
+    if (range.x1 <= range.x0 || range.y1 <= range.y0 || range.depth <= 0 || !sr_cuda_enter(cuda))
+        return;
+    const sr_kernel_shape *shape = &sr_kernel_shapes[kernel];
+    const int64_t blocks_x = divide_up(range.x1 - range.x0, shape->points_x);
+    const int64_t rows = band_height(cuda, shape, blocks_x * range.depth) * shape->points_y;
+    for (sr_range band = range; band.y0 < range.y1; band.y0 = band.y1) {
+        band.y1 = band.y0 + rows < range.y1 ? (int32_t)(band.y0 + rows) : range.y1;
+        void *parameters[] = {(void *)args, &band};
+        if (!SR_CUDA(cuda, cuLaunchKernel, cuda->functions[kernel], (unsigned)blocks_x,
+                     (unsigned)divide_up(band.y1 - band.y0, shape->points_y), (unsigned)range.depth,
+                     (unsigned)shape->threads_x, (unsigned)shape->threads_y, 1, 0,
+                     cuda->streams[SR_QUEUE_COMPUTE], parameters, NULL)) {
+            cuda->failure.kernel = shape->entry;
+            return;
+        }
+    }
+}
+
+/* NULL for a mark that counts as passed. */
+static CUevent live_event(const sr_cuda *cuda, sr_mark mark)
+{
+    const bool live = mark != 0 && cuda->latest_mark - mark < SR_LIVE_MARKS;
+    return live ? cuda->events[mark % SR_LIVE_MARKS] : NULL;
+}
+
+sr_mark sr_cuda_mark(sr_backend *backend, sr_queue queue)
+{
+    sr_cuda *cuda = (sr_cuda *)backend;
+    const sr_mark mark = ++cuda->latest_mark;
+    if (!sr_cuda_enter(cuda))
+        return mark;
+    /* The slot's last mark counts as passed from now on, so it has to be. */
+    CUevent event = cuda->events[mark % SR_LIVE_MARKS];
+    if (event ? SR_CUDA(cuda, cuEventSynchronize, event) : SR_CUDA(cuda, cuEventCreate, &event, 0)) {
+        cuda->events[mark % SR_LIVE_MARKS] = event;
+        SR_CUDA(cuda, cuEventRecord, event, cuda->streams[queue]);
+    }
+    return mark;
+}
+
+void sr_cuda_await(sr_backend *backend, sr_queue queue, sr_mark mark)
+{
+    sr_cuda *cuda = (sr_cuda *)backend;
+    CUevent event = live_event(cuda, mark);
+    if (event && sr_cuda_enter(cuda))
+        SR_CUDA(cuda, cuStreamWaitEvent, cuda->streams[queue], event, 0);
+}
+
+void sr_cuda_drain(sr_cuda *cuda)
+{
+    sr_cuda_enter(cuda);
+    for (int queue = 0; queue < SR_QUEUE_COUNT; queue++)
+        if (cuda->streams[queue])
+            SR_CUDA(cuda, cuStreamSynchronize, cuda->streams[queue]);
+}
+
+superres_status sr_cuda_finish(sr_backend *backend, sr_mark mark, const char *stage,
+                               superres_error *error)
+{
+    sr_cuda *cuda = (sr_cuda *)backend;
+    CUevent event = live_event(cuda, mark);
+    if (event && sr_cuda_enter(cuda))
+        SR_CUDA(cuda, cuEventSynchronize, event);
+    if (cuda->failure.result == CUDA_SUCCESS)
+        return SUPERRES_OK;
+    if (cuda->verdict.status == SUPERRES_OK) {
+        /* The caller will free memory that earlier transfers may still be using. */
+        sr_cuda_drain(cuda);
+        sr_cuda_failure failure = cuda->failure;
+        failure.stage = stage;
+        sr_diagnose(&failure, &cuda->verdict);
+    }
+    if (error)
+        *error = cuda->verdict;
+    return cuda->verdict.status;
+}
+
+double sr_cuda_elapsed_ms(sr_backend *backend, sr_mark from, sr_mark to)
+{
+    sr_cuda *cuda = (sr_cuda *)backend;
+    CUevent start = live_event(cuda, from), end = live_event(cuda, to);
+    float ms = 0;
+    if (start && end && sr_cuda_enter(cuda) &&
+        cuda->driver.cuEventElapsedTime(&ms, start, end) == CUDA_SUCCESS)
+        return ms;
+    return 0;
+}

@@ -1,0 +1,99 @@
+/* The CUDA back end's state, shared by its files. */
+#ifndef SR_BACKEND_CUDA_STATE_H
+#define SR_BACKEND_CUDA_STATE_H
+
+#include "backend/backend.h"
+#include "backend/cuda/cufft.h"
+#include "backend/cuda/diagnosis.h"
+
+typedef struct {
+    const char *entry;
+    size_t args_bytes;
+    int threads_x, threads_y, points_x, points_y;
+} sr_kernel_shape;
+
+extern const sr_kernel_shape sr_kernel_shapes[SR_KERNEL_COUNT];
+
+typedef struct sr_pinned_block {
+    char *start;
+    size_t bytes;
+    struct sr_pinned_block *next;
+} sr_pinned_block;
+
+typedef struct {
+    int handle, side, batch; /* `batch` is 0 in an empty slot */
+} sr_fft_plan;
+
+enum { SR_FFT_PLANS = 32 };
+
+typedef struct {
+    sr_backend base;
+    sr_driver driver;
+    sr_gpu gpu;
+    CUcontext context;
+    CUmodule module;
+    CUfunction functions[SR_KERNEL_COUNT];
+    CUstream streams[SR_QUEUE_COUNT];
+    CUevent events[SR_LIVE_MARKS]; /* mark m has slot m % SR_LIVE_MARKS; made on first use */
+    sr_mark latest_mark;
+    sr_pinned_block *pinned;
+
+    sr_cufft cufft;
+    sr_fft_plan plans[SR_FFT_PLANS];
+    int next_plan; /* the slot that is filled next, in turn */
+    void *fft_work;
+    size_t fft_work_bytes;
+    float *fft_staging; /* host memory, for want of cuFFT */
+
+    sr_cuda_failure failure; /* the first; nothing is queued once its result is set */
+    superres_error verdict;  /* on that failure, from the first `finish` after it */
+} sr_cuda;
+
+/* Keeps the first failure, and gives whether `result` is success. */
+static inline bool sr_cuda_check(sr_cuda *cuda, const char *call, int result)
+{
+    if (result != CUDA_SUCCESS && cuda->failure.result == CUDA_SUCCESS)
+        cuda->failure = (sr_cuda_failure){
+            .driver = &cuda->driver, .gpu = &cuda->gpu, .result = result, .call = call};
+    return result == CUDA_SUCCESS;
+}
+
+#define SR_CUDA(cuda, call, ...) sr_cuda_check(cuda, #call, (cuda)->driver.call(__VA_ARGS__))
+
+/* Makes the context current, since callers may change threads and threads may change contexts.
+ * Gives whether work may be queued. */
+static inline bool sr_cuda_enter(sr_cuda *cuda)
+{
+    return SR_CUDA(cuda, cuCtxSetCurrent, cuda->context) && cuda->failure.result == CUDA_SUCCESS;
+}
+
+/* module.c */
+superres_status sr_cuda_load_module(sr_cuda *cuda, const superres_listener *listener,
+                                    superres_error *error);
+
+/* memory.c */
+void *sr_cuda_allocate(sr_backend *backend, size_t bytes);
+void sr_cuda_release(sr_backend *backend, void *memory);
+uint64_t sr_cuda_free_memory(sr_backend *backend);
+void *sr_cuda_allocate_pinned(sr_backend *backend, size_t bytes);
+void sr_cuda_release_pinned(sr_backend *backend, void *memory);
+bool sr_cuda_is_pinned(sr_backend *backend, const void *memory);
+void sr_cuda_upload(sr_backend *backend, sr_queue queue, const sr_transfer *transfer);
+void sr_cuda_download(sr_backend *backend, sr_queue queue, const sr_transfer *transfer);
+
+/* queues.c */
+void sr_cuda_run(sr_backend *backend, sr_kernel kernel, const void *args, sr_range range);
+sr_mark sr_cuda_mark(sr_backend *backend, sr_queue queue);
+void sr_cuda_await(sr_backend *backend, sr_queue queue, sr_mark mark);
+superres_status sr_cuda_finish(sr_backend *backend, sr_mark mark, const char *stage,
+                               superres_error *error);
+double sr_cuda_elapsed_ms(sr_backend *backend, sr_mark from, sr_mark to);
+/* Waits for every queue, even after a failure, and leaves the context current. */
+void sr_cuda_drain(sr_cuda *cuda);
+
+/* fft.c */
+void sr_cuda_start_fft(sr_cuda *cuda, const superres_listener *listener);
+void sr_cuda_fft(sr_backend *backend, float *images, int side, int batch, bool inverse);
+void sr_cuda_stop_fft(sr_cuda *cuda);
+
+#endif
