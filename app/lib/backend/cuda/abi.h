@@ -91,16 +91,16 @@ _Static_assert(sizeof(sr_cu_copy) == 128, "size of CUDA_MEMCPY2D");
     X(cuDeviceGet, (int *device, int index))                                                       \
     X(cuDeviceGetName, (char *name, int size, int device))                                         \
     X(cuDeviceGetAttribute, (int *value, int attribute, int device))                               \
-    X(cuDeviceTotalMem_v2, (size_t *bytes, int device))                                            \
-    X(cuDevicePrimaryCtxRetain, (CUcontext *context, int device))                                  \
+    X(cuDeviceTotalMem_v2, (size_t * bytes, int device))                                           \
+    X(cuDevicePrimaryCtxRetain, (CUcontext * context, int device))                                 \
     X(cuDevicePrimaryCtxRelease, (int device))                                                     \
     X(cuCtxSetCurrent, (CUcontext context))                                                        \
     X(cuModuleLoadDataEx,                                                                          \
-      (CUmodule *module, const void *image, unsigned count, int *options, void **values))          \
+      (CUmodule * module, const void *image, unsigned count, int *options, void **values))         \
     X(cuModuleUnload, (CUmodule module))                                                           \
-    X(cuModuleGetFunction, (CUfunction *function, CUmodule module, const char *name))              \
+    X(cuModuleGetFunction, (CUfunction * function, CUmodule module, const char *name))             \
     X(cuFuncGetAttribute, (int *value, int attribute, CUfunction function))                        \
-    X(cuMemGetInfo_v2, (size_t *free_bytes, size_t *total_bytes))                                  \
+    X(cuMemGetInfo_v2, (size_t * free_bytes, size_t * total_bytes))                                \
     X(cuMemAlloc_v2, (void **memory, size_t bytes))                                                \
     X(cuMemFree_v2, (void *memory))                                                                \
     X(cuMemHostAlloc, (void **memory, size_t bytes, unsigned flags))                               \
@@ -108,24 +108,24 @@ _Static_assert(sizeof(sr_cu_copy) == 128, "size of CUDA_MEMCPY2D");
     X(cuMemcpyHtoDAsync_v2, (void *to, const void *from, size_t bytes, CUstream stream))           \
     X(cuMemcpyDtoHAsync_v2, (void *to, const void *from, size_t bytes, CUstream stream))           \
     X(cuMemcpy2DAsync_v2, (const sr_cu_copy *copy, CUstream stream))                               \
-    X(cuStreamCreate, (CUstream *stream, unsigned flags))                                          \
+    X(cuStreamCreate, (CUstream * stream, unsigned flags))                                         \
     X(cuStreamDestroy_v2, (CUstream stream))                                                       \
     X(cuStreamSynchronize, (CUstream stream))                                                      \
     X(cuStreamWaitEvent, (CUstream stream, CUevent event, unsigned flags))                         \
-    X(cuEventCreate, (CUevent *event, unsigned flags))                                             \
+    X(cuEventCreate, (CUevent * event, unsigned flags))                                            \
     X(cuEventDestroy_v2, (CUevent event))                                                          \
     X(cuEventRecord, (CUevent event, CUstream stream))                                             \
     X(cuEventSynchronize, (CUevent event))                                                         \
     X(cuEventElapsedTime, (float *ms, CUevent from, CUevent to))                                   \
-    X(cuLaunchKernel, (CUfunction function, unsigned blocks_x, unsigned blocks_y,                  \
-                       unsigned blocks_z, unsigned threads_x, unsigned threads_y,                  \
-                       unsigned threads_z, unsigned shared_bytes, CUstream stream,                 \
-                       void **parameters, void **extra))
+    X(cuLaunchKernel,                                                                              \
+      (CUfunction function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z,               \
+       unsigned threads_x, unsigned threads_y, unsigned threads_z, unsigned shared_bytes,          \
+       CUstream stream, void **parameters, void **extra))
 
 /* Used where the driver has them: from CUDA 11.0 and 12.4. */
 #define SR_CUDA_NEWER_CALLS(X)                                                                     \
     X(cuDevicePrimaryCtxRelease_v2, (int device))                                                  \
-    X(cuFuncGetParamInfo, (CUfunction function, size_t index, size_t *offset, size_t *bytes))
+    X(cuFuncGetParamInfo, (CUfunction function, size_t index, size_t * offset, size_t * bytes))
 
 enum { CUFFT_SUCCESS = 0, CUFFT_ALLOC_FAILED = 2, CUFFT_INTERNAL_ERROR = 5 };
 enum { CUFFT_C2C = 0x29 };
@@ -136,9 +136,9 @@ enum { CUFFT_FORWARD = -1, CUFFT_INVERSE = 1 };
     X(cufftCreate, (int *plan))                                                                    \
     X(cufftDestroy, (int plan))                                                                    \
     X(cufftSetAutoAllocation, (int plan, int automatic))                                           \
-    X(cufftMakePlanMany, (int plan, int rank, int *sides, int *in_sides, int in_stride,            \
-                          int in_distance, int *out_sides, int out_stride, int out_distance,       \
-                          int type, int batch, size_t *work_bytes))                                \
+    X(cufftMakePlanMany,                                                                           \
+      (int plan, int rank, int *sides, int *in_sides, int in_stride, int in_distance,              \
+       int *out_sides, int out_stride, int out_distance, int type, int batch, size_t *work_bytes)) \
     X(cufftSetWorkArea, (int plan, void *area))                                                    \
     X(cufftSetStream, (int plan, CUstream stream))                                                 \
     X(cufftExecC2C, (int plan, void *in, void *out, int direction))

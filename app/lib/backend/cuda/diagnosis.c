@@ -162,7 +162,8 @@ static void explain_unknown_at_start(const patient *p)
     state_cause(p, "the nvidia_uvm kernel module is %s",
                 p->system->uvm_node == SR_PATH_MISSING ? "not loaded"
                                                        : "not working, as happens after a suspend");
-    sr_add_line(p->error, "Run `sudo modprobe -r nvidia_uvm; sudo modprobe nvidia_uvm`, or reboot.");
+    sr_add_line(p->error,
+                "Run `sudo modprobe -r nvidia_uvm; sudo modprobe nvidia_uvm`, or reboot.");
 }
 
 static void explain_mismatch(const patient *p)

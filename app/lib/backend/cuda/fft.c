@@ -1,4 +1,5 @@
-/* FFTs of images in device memory: by cuFFT, or by way of the host when that is missing or fails. */
+/* FFTs of images in device memory: by cuFFT, or by way of the host when that is missing or fails.
+ */
 #include <string.h>
 
 #include "backend/cuda/state.h"
@@ -80,7 +81,8 @@ static const sr_fft_plan *find_plan(sr_cuda *cuda, int side, int batch)
 static bool transform_on_gpu(sr_cuda *cuda, float *images, int side, int batch, bool inverse)
 {
     const sr_fft_plan *plan = find_plan(cuda, side, batch);
-    return plan && (!cuda->fft_work || CUFFT(cuda, cufftSetWorkArea, plan->handle, cuda->fft_work)) &&
+    return plan &&
+           (!cuda->fft_work || CUFFT(cuda, cufftSetWorkArea, plan->handle, cuda->fft_work)) &&
            CUFFT(cuda, cufftExecC2C, plan->handle, images, images,
                  inverse ? CUFFT_INVERSE : CUFFT_FORWARD);
 }

@@ -81,7 +81,8 @@ static superres_status find_kernel(sr_cuda *cuda, int kernel, superres_error *er
     }
     const int threads = shape->threads_x * shape->threads_y;
     if (threads > most_threads)
-        return refuse_kernel(shape, "threads a block", (size_t)threads, (size_t)most_threads, error);
+        return refuse_kernel(shape, "threads a block", (size_t)threads, (size_t)most_threads,
+                             error);
     size_t offset, bytes;
     if (cuda->driver.cuFuncGetParamInfo &&
         cuda->driver.cuFuncGetParamInfo(*function, 0, &offset, &bytes) == CUDA_SUCCESS &&

@@ -63,7 +63,8 @@ sr_mark sr_cuda_mark(sr_backend *backend, sr_queue queue)
         return mark;
     /* The slot's last mark counts as passed from now on, so it has to be. */
     CUevent event = cuda->events[mark % SR_LIVE_MARKS];
-    if (event ? SR_CUDA(cuda, cuEventSynchronize, event) : SR_CUDA(cuda, cuEventCreate, &event, 0)) {
+    if (event ? SR_CUDA(cuda, cuEventSynchronize, event)
+              : SR_CUDA(cuda, cuEventCreate, &event, 0)) {
         cuda->events[mark % SR_LIVE_MARKS] = event;
         SR_CUDA(cuda, cuEventRecord, event, cuda->streams[queue]);
     }

@@ -110,7 +110,8 @@ static superres_status try_launch(sr_cuda *cuda, superres_error *error)
     return SUPERRES_ERROR_DEVICE;
 }
 
-static superres_status start(sr_cuda *cuda, const superres_listener *listener, superres_error *error)
+static superres_status start(sr_cuda *cuda, const superres_listener *listener,
+                             superres_error *error)
 {
     SR_TRY(sr_gpu_check(&cuda->driver, &cuda->gpu, error));
     SR_TRY(open_context(cuda, error));
