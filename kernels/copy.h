@@ -2,7 +2,7 @@
 #ifndef SR_KERNELS_COPY_H
 #define SR_KERNELS_COPY_H
 
-#include "kernels/dialect.h"
+#include "kernels/math.h"
 
 typedef struct __attribute__((aligned(16))) {
     uint32_t words[4];

@@ -1,19 +1,66 @@
-/* All that differs between C11 on the host and CUDA C++ on the device. */
+/* All that differs between C11 on the host and CUDA C++ on the device.
+ *
+ * A kernel has one of three shapes:
+ *   point  sr_NAME(args, x, y, z) does one point.
+ *   run    sr_NAME(args, x, y, z) does SR_LANES points from x on, in SR_EACH_LANE loops: one point
+ *          on the GPU, a few vectors on the CPU. Its range is a multiple of 32 wide.
+ *   tile   sr_NAME(args, tile) does a tile in phases, each an SR_EACH loop, which pass values on in
+ *          SR_SHARED arrays: a thread block on the GPU, vectorised loops in cache on the CPU.
+ */
 #ifndef SR_KERNELS_DIALECT_H
 #define SR_KERNELS_DIALECT_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { SR_BLOCK_THREADS = 256, SR_GPU_TILE_W = 32, SR_TILE_H = 16 };
+
+typedef struct {
+    int x, y, z, width, height;
+} sr_tile;
+
 #ifdef __CUDA_ARCH__
+
+enum { SR_LANES = 1, SR_TILE_W = SR_GPU_TILE_W };
 #define SR_INLINE static inline __attribute__((device, always_inline))
 #define SR_STATIC_ASSERT static_assert
 #define SR_UNROLL _Pragma("unroll")
+#define SR_VECTORIZE SR_UNROLL
+#define SR_SHARED __attribute__((shared))
+#define SR_BARRIER() __syncthreads()
+#define SR_GRID(i, j, width, height, most_width, most_height)                                      \
+    SR_UNROLL                                                                                      \
+    for (unsigned pass_ = 0; pass_ < (most_width) * (most_height); pass_ += SR_BLOCK_THREADS)      \
+        if (const unsigned n_ = pass_ + __nvvm_read_ptx_sreg_tid_x(); true)                        \
+            if (const int i = n_ % (most_width), j = n_ / (most_width); i < (width) && j < (height))
+
 #else
+
+enum { SR_LANES = 32, SR_TILE_W = 256 };
 #define SR_INLINE static inline __attribute__((always_inline))
 #define SR_STATIC_ASSERT _Static_assert
+#ifdef __clang__
+#define SR_UNROLL _Pragma("unroll")
+#define SR_VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#else
 #define SR_UNROLL _Pragma("GCC unroll 64")
+#define SR_VECTORIZE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
+#define SR_SHARED
+#define SR_BARRIER() ((void)0)
+#define SR_GRID(i, j, width, height, most_width, most_height)                                      \
+    for (int(j) = 0; (j) < (height); (j)++)                                                        \
+    SR_VECTORIZE                                                                                   \
+    for (int(i) = 0; (i) < (width); (i)++)
+
+#endif
+
+/* The points (i, j) of a tile that is `more_x` wider and `more_y` higher, in any order. */
+#define SR_EACH(i, j, tile, more_x, more_y)                                                        \
+    SR_GRID(i, j, (tile).width + (more_x), (tile).height + (more_y), SR_TILE_W + (more_x),         \
+            SR_TILE_H + (more_y))
+
+#define SR_EACH_LANE(lane) SR_VECTORIZE for (int(lane) = 0; (lane) < SR_LANES; (lane)++)
 
 /* Host and device compile the same line, so they cannot disagree about a struct unnoticed. */
 #define SR_ASSERT_SIZE(type, bytes) SR_STATIC_ASSERT(sizeof(type) == (bytes), "size of " #type)

@@ -11,9 +11,14 @@ typedef struct {
 } sr_range;
 SR_ASSERT_SIZE(sr_range, 20);
 
+/* Each kernel with its shape (see dialect.h); X is passed through. */
+#define SR_KERNELS_BY_SHAPE(POINT, RUN, TILE, X) POINT(X, copy)
+
 /* X(name, threads_x, threads_y, points_x, points_y): on a GPU, a block of threads_x by threads_y
  * threads covers points_x by points_y points of one z. */
-#define SR_KERNELS(X) X(copy, 256, 1, 256, 1)
+#define SR_POINT_BLOCK(X, name) X(name, 32, 4, 32, 4)
+#define SR_TILE_BLOCK(X, name) X(name, SR_BLOCK_THREADS, 1, SR_GPU_TILE_W, SR_TILE_H)
+#define SR_KERNELS(X) SR_KERNELS_BY_SHAPE(SR_POINT_BLOCK, SR_POINT_BLOCK, SR_TILE_BLOCK, X)
 
 typedef enum {
 #define SR_KERNEL_ID(name, ...) SR_KERNEL_##name,

@@ -1,9 +1,26 @@
 /* The GPU's entry points: the one translation unit that becomes PTX. */
 #include "kernels/list.h"
 
-extern "C" __attribute__((global)) void sr_copy_entry(sr_copy_args args, sr_range range)
-{
-    const int x = range.x0 + __nvvm_read_ptx_sreg_ctaid_x() * 256 + __nvvm_read_ptx_sreg_tid_x();
-    if (x < range.x1)
-        sr_copy(&args, x, range.y0 + __nvvm_read_ptx_sreg_ctaid_y(), 0);
-}
+#define SPECIAL(name) __nvvm_read_ptx_sreg_##name()
+#define ENTRY(name) void sr_##name##_entry(const sr_##name##_args args, const sr_range range)
+
+#define POINT_ENTRY(unused, name)                                                                  \
+    extern "C" __attribute__((global)) ENTRY(name)                                                 \
+    {                                                                                              \
+        const int x = range.x0 + SPECIAL(ctaid_x) * SPECIAL(ntid_x) + SPECIAL(tid_x);              \
+        const int y = range.y0 + SPECIAL(ctaid_y) * SPECIAL(ntid_y) + SPECIAL(tid_y);              \
+        if (x < range.x1 && y < range.y1)                                                          \
+            sr_##name(&args, x, y, SPECIAL(ctaid_z));                                              \
+    }
+
+#define TILE_ENTRY(unused, name)                                                                   \
+    extern "C" __attribute__((global, launch_bounds(SR_BLOCK_THREADS))) ENTRY(name)                \
+    {                                                                                              \
+        const int x = range.x0 + SPECIAL(ctaid_x) * SR_TILE_W;                                     \
+        const int y = range.y0 + SPECIAL(ctaid_y) * SR_TILE_H;                                     \
+        const sr_tile tile = {x, y, (int)SPECIAL(ctaid_z), sr_imin(SR_TILE_W, range.x1 - x),       \
+                              sr_imin(SR_TILE_H, range.y1 - y)};                                   \
+        sr_##name(&args, tile);                                                                    \
+    }
+
+SR_KERNELS_BY_SHAPE(POINT_ENTRY, POINT_ENTRY, TILE_ENTRY, )
