@@ -12,6 +12,7 @@ typedef struct {
     const sr_rgb *pixels; /* a small picture; NULL unless sr_color_needs_scene */
     int count;
     float headroom; /* where the merge clips: 1, or more for a bracket */
+    float longest;  /* a bracket's longest exposure over the reference's; 0 counts as 1 */
 } sr_scene;
 
 /* Whether the settings depend on the picture's content. */
@@ -19,6 +20,15 @@ bool sr_color_needs_scene(const superres_settings *settings);
 
 sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_settings *settings,
                                           const sr_scene *scene);
+
+/* The white balance and exposure that the settings come to for this picture. */
+typedef struct {
+    float neutral[3];
+    float exposure; /* EV, without the frame's baseline exposure */
+} sr_color_choice;
+
+sr_color_choice sr_choose_color(const sr_frame *frame, const superres_settings *settings,
+                                const sr_scene *scene);
 
 /* Camera RGB of grey as shot, its largest value being 1. Always positive and finite. */
 void sr_shot_neutral(const sr_frame *frame, float neutral[3]);

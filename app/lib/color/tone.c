@@ -1,0 +1,84 @@
+#include "color/tone.h"
+
+#include <math.h>
+
+SR_STATIC_ASSERT(SR_CURVE_SEGMENTS == SUPERRES_MAX_CURVE_POINTS + 1, "a segment for each gap");
+
+/* Cameras meter a mid grey at about a tenth of the sensor's range, and show it at a fifth. */
+static const double MIDTONE_GAIN = 2.2;
+
+/* Finds the logarithmic curve that starts with `slope` and takes `white` to 1. */
+static void set_squeeze(sr_color_transform *transform, double white, double slope)
+{
+    if (white * slope < 1.01)
+        return;
+    double low = 1e-3, high = 1e3;
+    for (int step = 0; step < 40; step++) {
+        const double middle = sqrt(low * high);
+        if (middle / log1p(middle * white) < slope)
+            low = middle;
+        else
+            high = middle;
+    }
+    transform->squeeze = (float)low;
+    transform->squeeze_scale = (float)(1 / log2(1 + low * white));
+}
+
+/* The wider the range, the more the logarithm takes over from the shoulder, which would leave
+ * several stops of highlights a few levels below white. The shadows stay as they are. */
+void sr_set_default_tone(sr_color_transform *transform, double white)
+{
+    const double shoulder = 1 + (MIDTONE_GAIN - 1) / white;
+    transform->is_toned = true;
+    transform->shoulder = (float)shoulder;
+    set_squeeze(transform, white, MIDTONE_GAIN / shoulder);
+}
+
+static double secant(const superres_curve_point *from)
+{
+    return (from[1].output - from[0].output) / (from[1].input - from[0].input);
+}
+
+/* The harmonic mean of the secants on both sides, with which a cubic never overshoots. */
+static double tangent(const superres_curve_point *points, int count, int at)
+{
+    const double before = secant(&points[at > 0 ? at - 1 : at]);
+    const double after = secant(&points[at < count - 1 ? at : at - 1]);
+    return before * after > 0 ? 2 * before * after / (before + after) : 0;
+}
+
+/* Adds the corners that the user left out, and drops points too close to tell apart. */
+static int complete_curve(const superres_curve_point *given, int count, superres_curve_point *all)
+{
+    const float least_gap = 1e-5f;
+    int used = 0;
+    if (count == 0 || given[0].input >= least_gap)
+        all[used++] = (superres_curve_point){0, 0};
+    for (int i = 0; i < count; i++)
+        if (used == 0 || given[i].input - all[used - 1].input >= least_gap)
+            all[used++] = given[i];
+    if (1 - all[used - 1].input >= least_gap)
+        all[used++] = (superres_curve_point){1, 1};
+    return used;
+}
+
+void sr_set_user_tone(sr_color_transform *transform, double white,
+                      const superres_curve_point *points, int count)
+{
+    superres_curve_point all[SR_CURVE_SEGMENTS + 1];
+    const int used = complete_curve(points, count, all);
+    transform->is_toned = transform->has_curve = true;
+    transform->curve_black = all[0].output;
+    for (int i = 0; i + 1 < used; i++) {
+        const double width = all[i + 1].input - all[i].input, rise = secant(&all[i]);
+        const double first = tangent(all, used, i), last = tangent(all, used, i + 1);
+        transform->curve[i] = (sr_curve_segment){
+            .start = all[i].input,
+            .width = (float)width,
+            .linear = (float)first,
+            .quadratic = (float)((3 * rise - 2 * first - last) / width),
+            .cubic = (float)((first + last - 2 * rise) / (width * width)),
+        };
+    }
+    set_squeeze(transform, white, 1);
+}
