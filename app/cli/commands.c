@@ -15,5 +15,11 @@ const sr_command sr_command_table[] = {
      "Examine, adjust and save a burst in a window",
      "superres view burst/\n"
      "Compare the merge with one frame; ? lists the keys\n"},
+    {"sample", SR_SAMPLE, sr_sample_command, 1, 1, "DIR",
+     "Write the built-in sample burst as DNG, and its truth as DIR-truth.png",
+     "superres sample harbour\n"
+     "Write a burst to try, and harbour-truth.png\n"
+     "superres sample --dataset night --size 12MP dark\n"
+     "Write a large, noisy one\n"},
     {0},
 };

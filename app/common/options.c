@@ -31,8 +31,24 @@ const sr_option sr_option_table[] = {
     {"report", "FILE.json", SR_BATCH, SR_GROUP_COMMAND, &sr_path_value, AT(report),
      .help = "Write the summary, with a report of each burst"},
 
-    {"scale", "S", MERGING, SR_GROUP_MERGING, &sr_double_value, AT(settings.scale), .least = 1,
-     .most = 4, .help = "Enlarge each side S times (default 2)"},
+    {"dataset", "NAME", SR_SAMPLE | SR_BENCH, SR_GROUP_COMMAND, &sr_text_value, AT(bench.dataset),
+     .help = "One built-in dataset: harbour (the sample), chart, night, motion, bracket or xtrans"},
+    {"size", "SIZE", SR_SAMPLE | SR_BENCH, SR_GROUP_COMMAND, &sr_text_value, AT(bench.size),
+     .help = "Size of the built-in frames, such as 1920x1080 or 12MP (default 960x640); full is 20 "
+             "frames of 4032x3024"},
+    {"frames", "N", SR_SAMPLE | SR_BENCH, SR_GROUP_COMMAND, &sr_integer_value, AT(bench.frames),
+     .least = 1, .most = 512, .help = "Frames in a built-in burst (default 12)"},
+    {"repeats", "N", SR_BENCH, SR_GROUP_COMMAND, &sr_integer_value, AT(bench.repeats), .least = 1,
+     .most = 1000, .help = "Warm runs to time (default 3 on the CPU, 9 on a GPU)"},
+    {"times-only", NULL, SR_BENCH, SR_GROUP_COMMAND, &sr_flag_value, AT(bench.times_only),
+     .help = "Take times, and no scores"},
+    {"compare", "OLD.json", SR_BENCH, SR_GROUP_COMMAND, &sr_path_value, AT(bench.compare),
+     .help = "Show what changed since a run that was saved with --json"},
+    {"save", "DIR", SR_BENCH, SR_GROUP_COMMAND, &sr_path_value, AT(bench.save),
+     .help = "Write crops of one frame, the plain mean, the merge and the truth, side by side"},
+
+    {"scale", "S", COMPUTING | SR_SAMPLE, SR_GROUP_MERGING, &sr_double_value, AT(settings.scale),
+     .least = 1, .most = 4, .help = "Enlarge each side S times (default 2)"},
     {"reference", "FILE", MERGING, SR_GROUP_MERGING, &sr_path_value, AT(reference),
      .help = "The frame that the others are aligned to (default: the sharpest)"},
     {"quality", "LEVEL", COMPUTING, SR_GROUP_MERGING, &sr_choice_value, AT(settings.quality),
@@ -74,7 +90,7 @@ const sr_option sr_option_table[] = {
      .least = 1, .most = 100, .help = "Quality of a JPEG (default 95)"},
     {"strip", NULL, MERGING, SR_GROUP_FILE, &sr_flag_value, AT(save.strip),
      .help = "Write no metadata but the Software tag and the colour profile"},
-    {"force", NULL, MERGING, SR_GROUP_FILE, &sr_flag_value, AT(save.force),
+    {"force", NULL, COMPUTING | SR_SAMPLE, SR_GROUP_FILE, &sr_flag_value, AT(save.force),
      .help = "Replace a file that superres did not write last; never a frame or a camera's raw "
              "file"},
 

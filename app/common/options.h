@@ -41,6 +41,12 @@ typedef struct sr_options {
         bool dry_run;
         sr_shard shard;
     } batch;
+
+    struct {
+        const char *dataset, *size, *compare, *save;
+        int32_t frames, repeats; /* 0 when not given */
+        bool times_only;
+    } bench; /* and sample */
 } sr_options;
 
 typedef struct sr_option sr_option;

@@ -1,0 +1,332 @@
+#include "bench/simulator/simulator.h"
+
+#include "bench/simulator/parallel.h"
+#include "bench/simulator/plate.h"
+#include "bench/simulator/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct sim_burst {
+    sim_recipe recipe;
+    sim_plate plate;
+    uint16_t *samples;
+};
+
+/* From positions in one frame to positions in the scene. */
+typedef struct {
+    double centre_x, centre_y, aim_x, aim_y; /* the same point in the frame and in the scene */
+    double shift_x, shift_y, cosine, sine;
+    double distortion;       /* per square pixel of distance from the centre */
+    double magnification[3]; /* of the scene's share that each colour sees */
+} projection;
+
+typedef struct {
+    const sim_plate *plate;
+    projection view;
+    sim_filter across, down;
+} optics;
+
+/* Independent streams of random numbers. */
+enum { POSES, DEFECTS, BANDING, NOISE };
+
+const float sim_neutral[3] = {0.52F, 1, 0.66F};
+
+static uint64_t stream(const sim_recipe *recipe, int purpose)
+{
+    return sim_key(recipe->seed, purpose);
+}
+
+sim_recipe sim_default_recipe(sim_color (*paint)(float x, float y), int width, int height,
+                              int frame_count)
+{
+    sim_recipe recipe = {
+        .scene.paint = paint,
+        .lens.blur = 0.25F,
+        .sensor = {width, height, SIM_RGGB, 1.5e-4F, 2e-6F, .stated_noise = 1},
+        .frame_count = frame_count,
+    };
+    for (int i = 0; i < SIM_MAX_FRAMES; i++)
+        recipe.shots[i].exposure = 1;
+    sim_hold_by_hand(&recipe, 3, 0.1F);
+    return recipe;
+}
+
+void sim_hold_by_hand(sim_recipe *recipe, float shift, float roll)
+{
+    for (int i = 1; i < SIM_MAX_FRAMES; i++) {
+        const uint64_t pose = sim_key(stream(recipe, POSES), i);
+        recipe->shots[i].shift_x = shift * sim_normal(pose, 0);
+        recipe->shots[i].shift_y = shift * sim_normal(pose, 1);
+        recipe->shots[i].roll = roll * sim_normal(pose, 2);
+    }
+}
+
+static projection projection_of(const sim_recipe *recipe, const sim_lens *lens, int index)
+{
+    const sim_sensor *sensor = &recipe->sensor;
+    const sim_shot *shot = &recipe->shots[index];
+    const double corner = hypot(sensor->width, sensor->height) / 2, angle = shot->roll * M_PI / 180;
+    return (projection){sensor->width / 2.0,
+                        sensor->height / 2.0,
+                        recipe->left + sensor->width / 2.0,
+                        recipe->top + sensor->height / 2.0,
+                        shot->shift_x,
+                        shot->shift_y,
+                        cos(angle),
+                        sin(angle),
+                        lens->distortion / (corner * corner),
+                        {1 - lens->fringe / corner, 1, 1 + lens->fringe / corner}};
+}
+
+static void project(const projection *view, int channel, double *x, double *y)
+{
+    const double dx = *x - view->centre_x, dy = *y - view->centre_y;
+    const double spread =
+        view->magnification[channel] * (1 + view->distortion * (dx * dx + dy * dy));
+    const double u = dx * spread - view->shift_x, v = dy * spread - view->shift_y;
+    *x = view->aim_x + view->cosine * u + view->sine * v;
+    *y = view->aim_y - view->sine * u + view->cosine * v;
+}
+
+static float light_at(const optics *camera, int channel, double x, double y)
+{
+    project(&camera->view, channel, &x, &y);
+    return sim_plate_read(camera->plate, channel, &camera->across, &camera->down, x, y);
+}
+
+/* All that any frame sees of the scene, judged by a coarse grid of points in each. */
+static sim_box field_of_view(const sim_recipe *recipe)
+{
+    enum { STEPS = 8 };
+    const sim_sensor *sensor = &recipe->sensor;
+    sim_box seen = {recipe->left, recipe->top, recipe->left + (float)sensor->width,
+                    recipe->top + (float)sensor->height};
+    for (int i = 0; i < recipe->frame_count; i++) {
+        const projection view = projection_of(recipe, &recipe->lens, i);
+        for (int row = 0; row <= STEPS; row++)
+            for (int column = 0; column <= STEPS; column++) {
+                double x = (double)sensor->width * column / STEPS;
+                double y = (double)sensor->height * row / STEPS;
+                project(&view, SUPERRES_GREEN, &x, &y);
+                seen = (sim_box){fminf(seen.left, (float)x), fminf(seen.top, (float)y),
+                                 fmaxf(seen.right, (float)x), fmaxf(seen.bottom, (float)y)};
+            }
+    }
+    const float spare = fabsf(recipe->lens.fringe) * 2 + 2;
+    return (sim_box){seen.left - spare, seen.top - spare, seen.right + spare, seen.bottom + spare};
+}
+
+static float neutral_of(const sim_sensor *sensor, int channel)
+{
+    return sensor->mosaic == SIM_MONOCHROME ? 1 : sim_neutral[channel];
+}
+
+static void describe_mosaic(sim_mosaic mosaic, superres_frame_info *info)
+{
+    static const char *const patterns[] = {
+        [SIM_RGGB] = "RGGB",
+        [SIM_GRBG] = "GRBG",
+        [SIM_GBRG] = "GBRG",
+        [SIM_BGGR] = "BGGR",
+        [SIM_XTRANS] = "GGRGGBGGBGGRBRGRBGGGBGGRGGRGGBRBGBRG",
+        [SIM_MONOCHROME] = "",
+        [SIM_RGB] = "",
+    };
+    const char *pattern = patterns[mosaic];
+    info->channels = mosaic == SIM_RGB ? 3 : 1;
+    info->pattern_width = info->pattern_height = (int32_t)sqrt((double)strlen(pattern));
+    for (int i = 0; pattern[i]; i++)
+        info->pattern[i] = pattern[i] == 'R'   ? SUPERRES_RED
+                           : pattern[i] == 'G' ? SUPERRES_GREEN
+                                               : SUPERRES_BLUE;
+}
+
+superres_frame_info sim_frame_info(const sim_burst *burst, int index)
+{
+    static const float xyz_to_srgb[9] = {3.2406F, -1.5372F, -0.4986F, -0.9689F, 1.8758F,
+                                         0.0415F, 0.0557F,  -0.2040F, 1.0570F};
+    const sim_sensor *sensor = &burst->recipe.sensor;
+    superres_frame_info info = {.size = sizeof info,
+                                .width = sensor->width,
+                                .height = sensor->height,
+                                .black = SIM_BLACK,
+                                .white = SIM_WHITE,
+                                .exposure_time = burst->recipe.shots[index].exposure / 250,
+                                .f_number = 4,
+                                .iso = 200,
+                                .orientation = 1,
+                                .camera = "superres simulator"};
+    describe_mosaic(sensor->mosaic, &info);
+    for (int c = 0; c < 3; c++) {
+        info.noise_scale[c] = sensor->noise_scale * sensor->stated_noise;
+        info.noise_offset[c] = sensor->noise_offset * sensor->stated_noise;
+        info.neutral[c] = neutral_of(sensor, c);
+    }
+    for (int i = 0; i < 9; i++)
+        info.xyz_to_camera[i] = xyz_to_srgb[i] * info.neutral[i / 3];
+    return info;
+}
+
+static size_t samples_per_frame(const sim_sensor *sensor)
+{
+    return (size_t)sensor->width * sensor->height * (sensor->mosaic == SIM_RGB ? 3 : 1);
+}
+
+uint16_t *sim_frame_samples(const sim_burst *burst, int index)
+{
+    return burst->samples + samples_per_frame(&burst->recipe.sensor) * index;
+}
+
+typedef struct {
+    const sim_burst *burst;
+    int index;
+    superres_frame_info info;
+    optics camera;
+} exposure;
+
+/* What the sensor reports for `signal` at the `site`th sample of a frame. */
+static uint16_t read_out(const sim_recipe *recipe, uint64_t noise, int64_t site, float signal)
+{
+    const sim_sensor *sensor = &recipe->sensor;
+    const float lot = sensor->defects > 0 ? sim_uniform(stream(recipe, DEFECTS), site) : 1;
+    if (lot < sensor->defects) {
+        const int kind = (int)(3 * lot / sensor->defects);
+        signal = kind == 0 ? signal + 0.3F : kind == 1 ? 2 : 0;
+    }
+    const float variance = sensor->noise_scale * (signal > 0 ? signal : 0) + sensor->noise_offset;
+    const float value = signal + sqrtf(variance) * sim_normal(noise, site);
+    const float count = SIM_BLACK + value * (SIM_WHITE - SIM_BLACK) + 0.5F;
+    return (uint16_t)(count < 0 ? 0 : count > SIM_WHITE ? SIM_WHITE : count);
+}
+
+static float gain_of_row(const sim_recipe *recipe, int index, int y)
+{
+    const double rows_per_stripe = 90, phase = sim_uniform(stream(recipe, BANDING), index);
+    const float stripe = (float)sin(2 * M_PI * (y / rows_per_stripe + phase));
+    const sim_shot *shot = &recipe->shots[index];
+    return shot->exposure * (1 + shot->flicker) * (1 + recipe->sensor.banding * stripe);
+}
+
+static void expose_row(void *user, int y)
+{
+    const exposure *frame = user;
+    const sim_recipe *recipe = &frame->burst->recipe;
+    const superres_frame_info *info = &frame->info;
+    const uint64_t noise = sim_key(stream(recipe, NOISE), frame->index);
+    const float gain = gain_of_row(recipe, frame->index, y);
+    const int period = info->pattern_width;
+    uint16_t *samples = sim_frame_samples(frame->burst, frame->index);
+    int64_t site = (int64_t)y * info->width * info->channels;
+    for (int x = 0; x < info->width; x++)
+        for (int c = 0; c < info->channels; c++, site++) {
+            const int channel = period ? info->pattern[y % period * period + x % period]
+                                : info->channels == 3 ? c
+                                                      : SUPERRES_GREEN;
+            const float light = light_at(&frame->camera, channel, x + 0.5, y + 0.5);
+            samples[site] = read_out(recipe, noise, site, light * info->neutral[channel] * gain);
+        }
+}
+
+static void expose(sim_burst *burst, int index)
+{
+    const sim_recipe *recipe = &burst->recipe;
+    const sim_shot *shot = &recipe->shots[index];
+    exposure frame = {burst, index, sim_frame_info(burst, index), {.plate = &burst->plate}};
+    frame.camera.view = projection_of(recipe, &recipe->lens, index);
+    sim_filter_init(&frame.camera.across, &burst->plate, recipe->lens.blur, hypotf(1, shot->smear));
+    sim_filter_init(&frame.camera.down, &burst->plate, recipe->lens.blur, 1);
+    sim_plate_set_time(&burst->plate, index);
+    sim_parallel_for(recipe->sensor.height, expose_row, &frame);
+}
+
+sim_burst *sim_shoot(const sim_recipe *recipe)
+{
+    sim_burst *burst = calloc(1, sizeof *burst);
+    if (!burst)
+        return NULL;
+    burst->recipe = *recipe;
+    burst->samples =
+        malloc(samples_per_frame(&recipe->sensor) * recipe->frame_count * sizeof(uint16_t));
+    /* The plate's cells must be no wider than twice the lens's blur. */
+    const int density = recipe->lens.blur < 0.25F ? 4 : 2;
+    if (!burst->samples ||
+        !sim_plate_init(&burst->plate, &burst->recipe.scene, field_of_view(recipe), density)) {
+        sim_burst_destroy(burst);
+        return NULL;
+    }
+    for (int i = 0; i < recipe->frame_count; i++)
+        expose(burst, i);
+    sim_plate_set_time(&burst->plate, 0);
+    return burst;
+}
+
+void sim_burst_destroy(sim_burst *burst)
+{
+    if (!burst)
+        return;
+    sim_plate_release(&burst->plate);
+    free(burst->samples);
+    free(burst);
+}
+
+superres_status sim_add_frames(const sim_burst *burst, superres_frames *frames,
+                               superres_error *error)
+{
+    superres_status status = SUPERRES_OK;
+    for (int i = 0; i < burst->recipe.frame_count && status == SUPERRES_OK; i++) {
+        const superres_frame_info info = sim_frame_info(burst, i);
+        const size_t stride = sizeof(uint16_t) * info.width * info.channels;
+        status =
+            superres_frames_add_memory(frames, &info, sim_frame_samples(burst, i), stride, error);
+    }
+    return status;
+}
+
+float sim_encode_srgb(float linear)
+{
+    if (linear > 0.0031308F)
+        return linear < 1 ? 1.055F * powf(linear, 1 / 2.4F) - 0.055F : 1;
+    return linear > 0 ? 12.92F * linear : 0;
+}
+
+typedef struct {
+    const sim_recipe *recipe;
+    const superres_image *image;
+    optics camera;
+} drawing;
+
+static void draw_truth_row(void *user, int y)
+{
+    const drawing *truth = user;
+    const superres_image *image = truth->image;
+    const sim_sensor *sensor = &truth->recipe->sensor;
+    const double step_x = (double)sensor->width / image->width;
+    const double step_y = (double)sensor->height / image->height;
+    void *row = (char *)image->pixels + y * image->stride;
+    for (int x = 0; x < image->width; x++)
+        for (int c = 0; c < 3; c++) {
+            const int channel = sensor->mosaic == SIM_MONOCHROME ? SUPERRES_GREEN : c;
+            const float light =
+                truth->recipe->shots[0].exposure *
+                light_at(&truth->camera, channel, (x + 0.5) * step_x, (y + 0.5) * step_y);
+            if (image->format == SUPERRES_RGB_FLOAT)
+                ((float *)row)[3 * x + c] = light * neutral_of(sensor, c);
+            else
+                ((uint8_t *)row)[3 * x + c] = (uint8_t)lrintf(255 * sim_encode_srgb(light));
+        }
+}
+
+void sim_truth(const sim_burst *burst, const sim_lens *lens, const superres_image *image)
+{
+    const sim_recipe *recipe = &burst->recipe;
+    if (!lens)
+        lens = &recipe->lens;
+    drawing truth = {recipe, image, {.plate = &burst->plate}};
+    truth.camera.view = projection_of(recipe, lens, 0);
+    sim_filter_init(&truth.camera.across, &burst->plate, lens->blur,
+                    (float)recipe->sensor.width / (float)image->width);
+    truth.camera.down = truth.camera.across;
+    sim_parallel_for(image->height, draw_truth_row, &truth);
+}
