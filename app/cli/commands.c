@@ -15,6 +15,14 @@ const sr_command sr_command_table[] = {
      "Examine, adjust and save a burst in a window",
      "superres view burst/\n"
      "Compare the merge with one frame; ? lists the keys\n"},
+    {"bench", SR_BENCH, sr_bench_command, 0, ANY, "[DIR...]",
+     "Measure speed and quality, on built-in datasets or on your bursts",
+     "superres bench\n"
+     "Score and time the built-in datasets on each back end\n"
+     "superres bench burst/ --save crops\n"
+     "Measure a burst of yours, and write crops to compare by eye\n"
+     "superres bench --dataset harbour --size full --backend cuda --times-only\n"
+     "Time 20 frames of 12 MP on the GPU\n"},
     {"sample", SR_SAMPLE, sr_sample_command, 1, 1, "DIR",
      "Write the built-in sample burst as DNG, and its truth as DIR-truth.png",
      "superres sample harbour\n"
