@@ -15,6 +15,12 @@ const sr_command sr_command_table[] = {
      "Examine, adjust and save a burst in a window",
      "superres view burst/\n"
      "Compare the merge with one frame; ? lists the keys\n"},
+    {"doctor", SR_DOCTOR, sr_doctor_command, 0, 0, "",
+     "Show what this machine can do, and how to mend what it cannot",
+     "superres doctor\n"
+     "List the CPU, the driver and each GPU, and try a small merge on each\n"
+     "superres doctor --backend cuda --json\n"
+     "The same for a script, with exit status 3 unless a GPU works\n"},
     {"bench", SR_BENCH, sr_bench_command, 0, ANY, "[DIR...]",
      "Measure speed and quality, on built-in datasets or on your bursts",
      "superres bench\n"

@@ -94,15 +94,16 @@ const sr_option sr_option_table[] = {
      .help = "Replace a file that superres did not write last; never a frame or a camera's raw "
              "file"},
 
-    {"backend", "NAME", COMPUTING, SR_GROUP_MACHINE, &sr_choice_value, AT(context.backend),
-     .choices = sr_backend_names,
+    {"backend", "NAME", COMPUTING | SR_DOCTOR, SR_GROUP_MACHINE, &sr_choice_value,
+     AT(context.backend), .choices = sr_backend_names,
      .help = "Where to compute (default auto: the best usable GPU, else the CPU)"},
-    {"device", "N", COMPUTING, SR_GROUP_MACHINE, &sr_device_value, AT(context), .most = 1023,
-     .help = "Take this GPU, as superres doctor numbers them"},
-    {"cpu-level", "LEVEL", COMPUTING, SR_GROUP_MACHINE, &sr_choice_value, AT(context.cpu_level),
-     .choices = WORDS("best", "baseline", "avx2", "avx512"),
+    {"device", "N", COMPUTING | SR_DOCTOR, SR_GROUP_MACHINE, &sr_device_value, AT(context),
+     .most = 1023, .help = "Take this GPU, as superres doctor numbers them"},
+    {"cpu-level", "LEVEL", COMPUTING | SR_DOCTOR, SR_GROUP_MACHINE, &sr_choice_value,
+     AT(context.cpu_level), .choices = WORDS("best", "baseline", "avx2", "avx512"),
      .help = "Instruction set of the CPU back end (default best)"},
-    {"memory", "SIZE", COMPUTING, SR_GROUP_MACHINE, &sr_bytes_value, AT(context.memory_limit),
+    {"memory", "SIZE", COMPUTING | SR_DOCTOR, SR_GROUP_MACHINE, &sr_bytes_value,
+     AT(context.memory_limit),
      .help = "Cap GPU and host memory each, such as 500M or 8G; what does not fit is done in "
              "regions"},
 
