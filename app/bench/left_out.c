@@ -11,7 +11,7 @@ enum {
     SCALE = BENCH_LEFT_OUT_SCALE,
     BORDER = 16 * SCALE, /* picture pixels that are not scored: few frames saw them */
     SLOPE_REACH = 2 * SCALE,
-    TAPS = 5,
+    TAPS = 7,
     /* Slopes are sorted into bins, 16 to an octave, from 2^-24 to 2^8. */
     BINS_PER_OCTAVE = 16,
     SLOPE_BINS = 32 * BINS_PER_OCTAVE,
@@ -66,15 +66,23 @@ static bool trace_back(const prediction *job, int column, int row, float *x, flo
            *y < (float)(flow->height - BORDER);
 }
 
-/* The mean of two neighbouring pixels, each interpolated by Catmull-Rom, about `centre`. The first
- * tap is two pixels before the one that holds the centre. */
+/* The mean of two neighbouring pixels about `centre`, each interpolated by a polynomial through six
+ * others; a cubic would soften them, and so reward oversharpening. The middle tap is the pixel that
+ * holds the centre. */
 static void aperture_weights(float centre, float weights[TAPS])
 {
-    const float t = centre - (float)(int)centre;
-    const float cubic[4] = {t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2,
-                            t * (t * (4 - 3 * t) + 1), t * t * (t - 1)};
-    for (int i = 0; i < TAPS; i++)
-        weights[i] = ((i < 4 ? cubic[i] : 0) + (i > 0 ? cubic[i - 1] : 0)) / 4;
+    const float t = centre - (float)(int)centre + 2;
+    weights[0] = 0;
+    for (int i = 0; i < TAPS - 1; i++) {
+        float numerator = 1, denominator = 2;
+        for (int k = 0; k < TAPS - 1; k++)
+            if (k != i) {
+                numerator *= t - (float)k;
+                denominator *= (float)(i - k);
+            }
+        weights[i + 1] = numerator / denominator;
+        weights[i] += weights[i + 1];
+    }
 }
 
 static float predict(const superres_image *image, int channel, float x, float y)
@@ -83,7 +91,7 @@ static float predict(const superres_image *image, int channel, float x, float y)
     aperture_weights(x, across);
     aperture_weights(y, down);
     for (int j = 0; j < TAPS; j++) {
-        const float *row = bench_pixel(image, (int)x - 2, (int)y - 2 + j);
+        const float *row = bench_pixel(image, (int)x - TAPS / 2, (int)y - TAPS / 2 + j);
         for (int i = 0; i < TAPS; i++)
             sum += down[j] * across[i] * row[3 * i + channel];
     }

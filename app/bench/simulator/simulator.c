@@ -284,6 +284,22 @@ superres_status sim_add_frames(const sim_burst *burst, superres_frames *frames,
     return status;
 }
 
+void sim_true_flow(const sim_burst *burst, int index, double x, double y, double flow[2])
+{
+    const projection first = projection_of(&burst->recipe, &burst->recipe.lens, 0);
+    const projection other = projection_of(&burst->recipe, &burst->recipe.lens, index);
+    double goal_x = x, goal_y = y;
+    project(&first, SUPERRES_GREEN, &goal_x, &goal_y);
+    /* Projections are close to shifts, so each step leaves a small share of the miss. */
+    flow[0] = flow[1] = 0;
+    for (int step = 0; step < 16; step++) {
+        double seen_x = x + flow[0], seen_y = y + flow[1];
+        project(&other, SUPERRES_GREEN, &seen_x, &seen_y);
+        flow[0] += goal_x - seen_x;
+        flow[1] += goal_y - seen_y;
+    }
+}
+
 float sim_encode_srgb(float linear)
 {
     if (linear > 0.0031308F)

@@ -87,6 +87,9 @@ superres_status sim_add_frames(const sim_burst *burst, superres_frames *frames,
  * size implies. RGB_FLOAT is linear camera RGB; RGB8 is white-balanced and coded as sRGB. */
 void sim_truth(const sim_burst *burst, const sim_lens *lens, const superres_image *image);
 
+/* What to add to a position in frame 0 to find the same thing in frame `index`, for green. */
+void sim_true_flow(const sim_burst *burst, int index, double x, double y, double flow[2]);
+
 /* The sRGB code, 0 to 1, of a linear value, which is clipped first. */
 float sim_encode_srgb(float linear);
 
