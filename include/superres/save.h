@@ -1,12 +1,15 @@
 /* Writing pictures. The rules for errors, structs and threads are in superres.h.
  *
  * A file is written beside its target and renamed when it is whole and on disk, so a failure leaves
- * neither a part of it nor a change to an earlier file.
+ * neither a part of it nor a change to an earlier file. A file-size limit is reported like a full
+ * disk if the process ignores SIGXFSZ.
  */
 #ifndef SUPERRES_SAVE_H
 #define SUPERRES_SAVE_H
 
 #include <superres/burst.h>
+
+typedef struct superres_pending_file superres_pending_file;
 
 /* All zero but `size` is the default. */
 typedef struct superres_save_options {
@@ -26,11 +29,27 @@ SUPERRES_API superres_status superres_save_check(const superres_frames *frames, 
                                                  const superres_save_options *options,
                                                  superres_error *error);
 
-/* Checks as above, then renders and writes band by band. A DNG holds camera colour, whatever the
- * settings say. Fails as the check and superres_burst_stream do. */
+/* Checks as above, then renders and writes band by band. A DNG holds camera colour whatever the
+ * settings say, with their white balance and exposure as tags. Fails as the check and
+ * superres_burst_stream do, and with OUTPUT for a picture too large for the format or the disk. */
 SUPERRES_API superres_status superres_burst_save(superres_burst *burst, const char *path,
                                                  const superres_save_options *options,
                                                  superres_error *error);
+
+/* superres_burst_save without the wait for the disk, which a commit can then do while the next
+ * burst merges. `*file` needs neither the burst nor its frames, and is NULL after a failure. */
+SUPERRES_API superres_status superres_burst_write(superres_burst *burst, const char *path,
+                                                  const superres_save_options *options,
+                                                  superres_pending_file **file,
+                                                  superres_error *error);
+
+/* Waits for the disk and gives the file its name; on any thread. Frees `file` even when it fails,
+ * with OUTPUT. */
+SUPERRES_API superres_status superres_pending_file_commit(superres_pending_file *file,
+                                                          superres_error *error);
+
+/* Frees `file`, which may be NULL, and leaves nothing of it on disk. */
+SUPERRES_API void superres_pending_file_discard(superres_pending_file *file);
 
 /* Writes one frame's samples as an uncompressed DNG, where no file is yet or over a frame that this
  * call wrote. Fails with ARGUMENT or OUTPUT. */

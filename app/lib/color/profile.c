@@ -73,10 +73,12 @@ superres_status sr_make_profile(superres_color color, const sr_frame *frame, sr_
                                 superres_error *error)
 {
     const sr_color_space *space = sr_space_of(color);
-    *profile = (sr_profile){.name = space->name, .size = sizeof profile->bytes};
+    *profile = (sr_profile){.name = space->name};
     cmsHPROFILE handle = create_profile(space);
     const bool done = handle && set_name(handle, space->name) &&
                       (color != SUPERRES_COLOR_CAMERA || set_camera_colorants(handle, frame)) &&
+                      cmsSaveProfileToMem(handle, NULL, &profile->size) &&
+                      profile->size <= sizeof profile->bytes &&
                       cmsSaveProfileToMem(handle, profile->bytes, &profile->size);
     if (handle)
         cmsCloseProfile(handle);

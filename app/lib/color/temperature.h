@@ -6,7 +6,8 @@
 
 typedef struct {
     double kelvin;
-    double tint; /* 3000 times the distance from the black bodies in CIE 1960 uv; green is above 0 */
+    double
+        tint; /* 3000 times the distance from the black bodies in CIE 1960 uv; green is above 0 */
 } sr_temperature;
 
 sr_chromaticity sr_white_of_temperature(sr_temperature temperature);

@@ -35,8 +35,7 @@ static rendering rendering_for(const sr_frame *frame, const superres_settings *s
     /* A bracket's longer frames were taken for the shadows, so go halfway to their exposure. */
     const double lift = sqrt(fmax(scene->longest, 1)), range = lift * fmax(scene->headroom, 1);
     if (is_default && !frame->color.already_toned)
-        return (rendering){SUPERRES_TONE_DEFAULT, baseline * lift,
-                           fmax(range * baseline, 1)};
+        return (rendering){SUPERRES_TONE_DEFAULT, baseline * lift, fmax(range * baseline, 1)};
     const bool is_plain = is_default && range == 1;
     return (rendering){is_plain ? SUPERRES_TONE_NONE : SUPERRES_TONE_CURVE, baseline * lift, range};
 }

@@ -1,0 +1,151 @@
+#include "io/write/dng.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/status.h"
+#include "color/camera.h"
+#include "io/write/preview.h"
+#include "io/write/tiff_file.h"
+
+enum {
+    TAG_FORWARD_MATRIX_1 = 50964,
+    TAG_PREVIEW_COLOR_SPACE = 50970,
+    PREVIEW_IN_SRGB = 2,
+    PREVIEW_QUALITY = 90
+};
+
+typedef struct {
+    sr_tiff_file file;
+    sr_preview preview;
+} dng_file;
+
+void sr_describe_dng(const sr_frame *frame, bool strip, sr_tags *main)
+{
+    const sr_capture_tags *capture = &frame->capture;
+    const char *camera = capture->unique_model[0] ? capture->unique_model : frame->info.camera;
+    const int orientation = frame->info.orientation;
+    sr_tag_number(main, TIFFTAG_SUBFILETYPE, TIFF_LONG, 0);
+    sr_tag_bytes(main, TIFFTAG_DNGVERSION, TIFF_BYTE, (uint8_t[]){1, 4, 0, 0}, 4);
+    sr_tag_bytes(main, TIFFTAG_DNGBACKWARDVERSION, TIFF_BYTE, (uint8_t[]){1, 1, 0, 0}, 4);
+    sr_tag_text(main, TIFFTAG_UNIQUECAMERAMODEL, strip || !camera[0] ? "Unknown camera" : camera);
+    sr_tag_number(main, TIFFTAG_ORIENTATION, TIFF_SHORT,
+                  orientation >= 1 && orientation <= 8 ? orientation : ORIENTATION_TOPLEFT);
+}
+
+static bool is_identity(const float matrix[9])
+{
+    for (int i = 0; i < 9; i++)
+        if (matrix[i] != (i % 4 == 0 ? 1.0f : 0.0f))
+            return false;
+    return true;
+}
+
+void sr_describe_camera_color(const sr_color_tags *color, const float neutral[3], sr_tags *main)
+{
+    const sr_color_tags usable = sr_usable_color_tags(color);
+    for (int i = 0; i < usable.illuminant_count; i++) {
+        const sr_illuminant_tags *light = &usable.illuminants[i];
+        sr_tag_number(main, TIFFTAG_CALIBRATIONILLUMINANT1 + i, TIFF_SHORT, light->illuminant);
+        sr_tag_floats(main, TIFFTAG_COLORMATRIX1 + i, TIFF_SRATIONAL, light->xyz_to_camera, 9);
+        if (!is_identity(light->calibration))
+            sr_tag_floats(main, TIFFTAG_CAMERACALIBRATION1 + i, TIFF_SRATIONAL, light->calibration,
+                          9);
+        if (sr_mat3_is_invertible(sr_mat3_from_floats(light->forward)))
+            sr_tag_floats(main, TAG_FORWARD_MATRIX_1 + i, TIFF_SRATIONAL, light->forward, 9);
+    }
+    sr_tag_floats(main, TIFFTAG_ANALOGBALANCE, TIFF_RATIONAL, usable.analog_balance, 3);
+    sr_tag_floats(main, TIFFTAG_ASSHOTNEUTRAL, TIFF_RATIONAL, neutral, 3);
+}
+
+/* White balance and exposure become where an editor starts; the pixels have neither. */
+static void describe_rendering(const sr_picture *picture, sr_tags *main)
+{
+    const sr_frame *frame = picture->reference;
+    superres_settings settings = *picture->settings;
+    settings.color = SUPERRES_COLOR_SRGB;
+    const sr_color_choice choice = sr_choose_color(frame, &settings, &picture->scene);
+    const double baseline = sr_usable_color_tags(&frame->color).baseline_exposure;
+    sr_describe_camera_color(&frame->color, choice.neutral, main);
+    sr_tag_number(main, TIFFTAG_BASELINEEXPOSURE, TIFF_SRATIONAL,
+                  baseline + log2(picture->scene.headroom) + choice.exposure);
+}
+
+/* A whole JPEG in one strip, with its own tables, which is how programs expect a preview. */
+static superres_status write_preview(dng_file *dng, superres_error *error)
+{
+    sr_tiff_file *file = &dng->file;
+    const sr_preview *preview = &dng->preview;
+    SR_TRY(sr_tiff_status(file, error));
+    uint8_t *pixels = sr_preview_develop(preview);
+    if (!pixels)
+        return sr_fail(error, SUPERRES_ERROR_MEMORY, "out of memory for the DNG's preview");
+    sr_tiff_set_layout(file, (sr_tiff_layout){.width = preview->width,
+                                              .height = preview->height,
+                                              .samples = 3,
+                                              .bits = 8,
+                                              .photometric = PHOTOMETRIC_YCBCR,
+                                              .compression = COMPRESSION_JPEG,
+                                              .rows_per_strip = preview->height});
+    sr_tags tags = {0};
+    sr_tag_number(&tags, TIFFTAG_SUBFILETYPE, TIFF_LONG, FILETYPE_REDUCEDIMAGE);
+    sr_tag_number(&tags, TAG_PREVIEW_COLOR_SPACE, TIFF_LONG, PREVIEW_IN_SRGB);
+    sr_tiff_set_tags(file, &tags);
+    const tmsize_t bytes = (tmsize_t)file->row_bytes * preview->height;
+    sr_tiff_require(file,
+                    TIFFSetField(file->handle, TIFFTAG_YCBCRSUBSAMPLING, 2, 2) &&
+                        TIFFSetField(file->handle, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) &&
+                        TIFFSetField(file->handle, TIFFTAG_JPEGTABLESMODE, 0) &&
+                        TIFFSetField(file->handle, TIFFTAG_JPEGQUALITY, PREVIEW_QUALITY) &&
+                        TIFFWriteEncodedStrip(file->handle, 0, pixels, bytes) == bytes);
+    sr_tiff_end_image(file);
+    free(pixels);
+    return SUPERRES_OK;
+}
+
+static superres_status write_band(void *user, int32_t y, const superres_image *band,
+                                  superres_error *error)
+{
+    dng_file *dng = user;
+    sr_preview_add(&dng->preview, y, band);
+    sr_tiff_write_rows(&dng->file, y, band->height, band->pixels, band->stride);
+    return sr_tiff_status(&dng->file, error);
+}
+
+/* The raw image is the first directory and the preview its child, the order in which they are
+ * known. */
+static superres_status write_images(dng_file *dng, const sr_picture *picture, superres_error *error)
+{
+    sr_tiff_file *file = &dng->file;
+    sr_tiff_set_layout(file, (sr_tiff_layout){.width = picture->width,
+                                              .height = picture->height,
+                                              .samples = 3,
+                                              .bits = 16,
+                                              .photometric = SR_PHOTOMETRIC_LINEAR_RAW,
+                                              .compression = COMPRESSION_NONE});
+    const uint64_t preview_offset = 0; /* libtiff fills it in */
+    sr_tiff_require(file, TIFFSetField(file->handle, TIFFTAG_SUBIFD, 1, &preview_offset));
+    SR_TRY(picture->stream(picture, write_band, dng, error));
+    sr_tiff_end_image(file);
+    return write_preview(dng, error);
+}
+
+superres_status sr_write_dng(const sr_picture *picture, sr_output *output, superres_error *error)
+{
+    const double white[] = {UINT16_MAX, UINT16_MAX, UINT16_MAX};
+    sr_metadata metadata;
+    sr_describe_capture(picture->reference, picture->options.strip, false, &metadata);
+    sr_describe_dng(picture->reference, picture->options.strip, &metadata.main);
+    describe_rendering(picture, &metadata.main);
+    sr_tag_numbers(&metadata.main, TIFFTAG_WHITELEVEL, TIFF_LONG, white, 3);
+    sr_tag_bytes(&metadata.main, TIFFTAG_DNGPRIVATEDATA, TIFF_BYTE, SR_MERGE_MARK,
+                 sizeof SR_MERGE_MARK);
+
+    dng_file dng;
+    SR_TRY(sr_preview_create(picture, &dng.preview, error));
+    superres_status status = sr_tiff_open(&dng.file, output, false, &metadata, error);
+    if (status == SUPERRES_OK)
+        status = sr_tiff_close(&dng.file, write_images(&dng, picture, error), error);
+    sr_preview_destroy(&dng.preview);
+    return status;
+}

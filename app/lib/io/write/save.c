@@ -1,0 +1,194 @@
+#include "io/write/save.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/status.h"
+#include "io/write/dng.h"
+#include "io/write/tiff_file.h"
+
+enum { DEFAULT_DEPTH = 16, DEFAULT_JPEG_QUALITY = 95, JPEG_MAX_SIDE = 65500 };
+
+struct superres_pending_file {
+    sr_output *output;
+    sr_origin own_origin;
+    bool force;
+};
+
+static const sr_file_format formats[] = {
+    {"TIFF", {".tif", ".tiff"}, 8, 32, INT_MAX, false, sr_write_tiff},
+    {"PNG", {".png"}, 8, 16, INT_MAX, false, sr_write_png},
+    {"JPEG", {".jpg", ".jpeg"}, 8, 8, JPEG_MAX_SIDE, false, sr_write_jpeg},
+    {"DNG", {".dng"}, 16, 16, SR_DNG_MAX_SIDE, true, sr_write_dng},
+};
+
+static const sr_file_format *format_of(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < sizeof formats / sizeof *formats; i++)
+        for (int k = 0; k < 2 && formats[i].endings[k]; k++)
+            if (strcasecmp(ending, formats[i].endings[k]) == 0)
+                return &formats[i];
+    return NULL;
+}
+
+static superres_status complete_options(const sr_file_format *format, const char *path,
+                                        superres_save_options *options, superres_error *error)
+{
+    if (options->depth == 0)
+        options->depth = format->most_depth < DEFAULT_DEPTH ? format->most_depth : DEFAULT_DEPTH;
+    if (options->jpeg_quality == 0)
+        options->jpeg_quality = DEFAULT_JPEG_QUALITY;
+    const int depth = options->depth;
+    if (depth != 8 && depth != 16 && depth != 32)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "the depth must be 8, 16 or 32, not %d",
+                       depth);
+    if (depth < format->least_depth || depth > format->most_depth)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "%s: a %s cannot have a depth of %d bits; a TIFF can", path, format->name,
+                       depth);
+    if (options->jpeg_quality < 1 || options->jpeg_quality > 100)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "the JPEG quality must be 1 to 100, not %d",
+                       options->jpeg_quality);
+    return SUPERRES_OK;
+}
+
+superres_status sr_choose_format(const char *path, const superres_save_options *options,
+                                 const sr_file_format **format, sr_picture *picture,
+                                 superres_error *error)
+{
+    *format = path ? format_of(path) : NULL;
+    if (!*format)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "%s: the output's name must end in .tif, .tiff, .png, .jpg, .jpeg or .dng",
+                       path ? path : "(no path)");
+    picture->options = (superres_save_options){.size = sizeof picture->options};
+    if (options)
+        sr_copy_sized(&picture->options, options);
+    SR_TRY(complete_options(*format, path, &picture->options, error));
+    const int depth = picture->options.depth;
+    picture->format = depth == 8    ? SUPERRES_RGB8
+                      : depth == 16 ? SUPERRES_RGB16
+                                    : SUPERRES_RGB_FLOAT;
+    return SUPERRES_OK;
+}
+
+superres_status sr_guard_frames(const superres_frames *frames, const char *path,
+                                superres_error *error)
+{
+    const int32_t index = frames ? superres_frames_find(frames, path) : -1;
+    if (index < 0)
+        return SUPERRES_OK;
+    return sr_fail(error, SUPERRES_ERROR_OUTPUT,
+                   "will not write %s: it is the input %s; give the output another name", path,
+                   superres_frames_name(frames, index));
+}
+
+static superres_status guard_target(const char *path, sr_origin own_origin, bool force,
+                                    superres_error *error)
+{
+    sr_target target;
+    SR_TRY(sr_output_target(path, &target, error));
+    if (target == SR_TARGET_ABSENT)
+        return SUPERRES_OK;
+    const sr_origin origin = sr_origin_of(path);
+    const char *reason = NULL;
+    if (origin == SR_ORIGIN_UNREADABLE)
+        reason = "it cannot be read, and may be an original; give the output another name";
+    else if (origin != own_origin && (origin == SR_ORIGIN_CAMERA_RAW || origin == SR_ORIGIN_FRAME))
+        reason = "it is a camera's raw file, which is never overwritten; give the output another "
+                 "name";
+    else if (origin != own_origin && own_origin == SR_ORIGIN_FRAME)
+        reason = "it exists and is not a frame that superres wrote; remove it or write elsewhere";
+    else if (origin != own_origin && !force)
+        reason = "it exists and superres did not write it last; give the output another name, or "
+                 "use --force";
+    else if (target == SR_TARGET_READ_ONLY_FILE && !force)
+        reason = "it is write-protected; give the output another name, or use --force";
+    if (reason)
+        return sr_fail(error, SUPERRES_ERROR_OUTPUT, "will not replace %s: %s", path, reason);
+    return SUPERRES_OK;
+}
+
+superres_status sr_pending_file_open(const char *path, sr_origin own_origin, bool force,
+                                     superres_pending_file **file, superres_error *error)
+{
+    *file = NULL;
+    SR_TRY(guard_target(path, own_origin, force, error));
+    sr_output *output;
+    SR_TRY(sr_output_open(path, &output, error));
+    *file = malloc(sizeof **file);
+    if (!*file) {
+        sr_output_close(output);
+        return sr_fail(error, SUPERRES_ERROR_MEMORY, "out of memory to write %s", path);
+    }
+    **file = (superres_pending_file){output, own_origin, force};
+    return SUPERRES_OK;
+}
+
+sr_output *sr_pending_file_output(superres_pending_file *file)
+{
+    return file->output;
+}
+
+superres_status sr_check_room(const sr_file_format *format, const sr_picture *picture,
+                              const sr_output *output, superres_error *error)
+{
+    const uint64_t bytes = sr_picture_bytes(picture);
+    if (picture->width > format->longest_side || picture->height > format->longest_side)
+        return sr_fail(
+            error, SUPERRES_ERROR_OUTPUT,
+            "cannot write %s: the picture is %d x %d, and a %s holds at most %d pixels a "
+            "side; lower the scale, crop, or write a TIFF",
+            sr_output_path(output), picture->width, picture->height, format->name,
+            format->longest_side);
+    if (format->is_raw && sr_tiff_needs_big(bytes))
+        return sr_fail(error, SUPERRES_ERROR_OUTPUT,
+                       "cannot write %s: %d x %d pixels take %.2f GiB, and a %s must stay under 4 "
+                       "GiB; lower the scale, crop, or write a TIFF",
+                       sr_output_path(output), picture->width, picture->height,
+                       (double)bytes / (1 << 30), format->name);
+    const bool is_plain =
+        format->is_raw || (format->write == sr_write_tiff && !picture->options.compress);
+    return is_plain ? sr_output_expect(output, bytes, error) : SUPERRES_OK;
+}
+
+superres_status superres_save_check(const superres_frames *frames, const char *path,
+                                    const superres_save_options *options, superres_error *error)
+{
+    const sr_file_format *format;
+    sr_picture picture;
+    SR_TRY(sr_choose_format(path, options, &format, &picture, error));
+    SR_TRY(sr_guard_frames(frames, path, error));
+    /* Only creating a file shows whether one can be created. */
+    superres_pending_file *trial;
+    SR_TRY(sr_pending_file_open(path, SR_ORIGIN_MERGE, picture.options.force, &trial, error));
+    superres_pending_file_discard(trial);
+    return SUPERRES_OK;
+}
+
+/* A merge takes time, so what is at the path is looked at once more. */
+static superres_status commit(superres_pending_file *file, superres_error *error)
+{
+    if (!file)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "there is no file to commit");
+    SR_TRY(sr_output_sync(file->output, error));
+    SR_TRY(guard_target(sr_output_path(file->output), file->own_origin, file->force, error));
+    return sr_output_publish(file->output, error);
+}
+
+superres_status superres_pending_file_commit(superres_pending_file *file, superres_error *error)
+{
+    const superres_status status = commit(file, error);
+    superres_pending_file_discard(file);
+    return status;
+}
+
+void superres_pending_file_discard(superres_pending_file *file)
+{
+    if (file)
+        sr_output_close(file->output);
+    free(file);
+}

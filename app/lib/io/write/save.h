@@ -1,0 +1,37 @@
+/* The steps of saving: choose the format, guard what is there, write, commit. */
+#ifndef SR_WRITE_SAVE_H
+#define SR_WRITE_SAVE_H
+
+#include "io/write/origin.h"
+#include "io/write/picture.h"
+
+typedef struct {
+    const char *name;
+    const char *endings[2];
+    int least_depth, most_depth;
+    int longest_side;
+    bool is_raw; /* camera colour in sensor orientation; never BigTIFF */
+    superres_status (*write)(const sr_picture *picture, sr_output *file, superres_error *error);
+} sr_file_format;
+
+/* Chooses the format by the ending of `path`, and sets the picture's `options` and `format`.
+ * `options` may be NULL. Fails with ARGUMENT. */
+superres_status sr_choose_format(const char *path, const superres_save_options *options,
+                                 const sr_file_format **format, sr_picture *picture,
+                                 superres_error *error);
+
+/* Fails with OUTPUT if `path` is one of `frames`, which may be NULL. */
+superres_status sr_guard_frames(const superres_frames *frames, const char *path,
+                                superres_error *error);
+
+/* Starts a file that may replace only one of `own_origin`, or with `force` any but a raw file. */
+superres_status sr_pending_file_open(const char *path, sr_origin own_origin, bool force,
+                                     superres_pending_file **file, superres_error *error);
+
+sr_output *sr_pending_file_output(superres_pending_file *file);
+
+/* Fails with OUTPUT if a picture of this size is too large for the format or for the disk. */
+superres_status sr_check_room(const sr_file_format *format, const sr_picture *picture,
+                              const sr_output *output, superres_error *error);
+
+#endif

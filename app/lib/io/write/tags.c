@@ -1,0 +1,51 @@
+#include "io/write/tags.h"
+
+#include <assert.h>
+#include <string.h>
+
+static sr_tag *insert(sr_tags *list, uint16_t id, TIFFDataType type, int count)
+{
+    assert(list->count < SR_MAX_TAGS);
+    int at = list->count++;
+    for (; at > 0 && list->tags[at - 1].id > id; at--)
+        list->tags[at] = list->tags[at - 1];
+    list->tags[at] = (sr_tag){.id = id, .type = type, .count = (uint32_t)count};
+    return &list->tags[at];
+}
+
+void sr_tag_text(sr_tags *list, uint16_t id, const char *text)
+{
+    const int length = (int)strnlen(text, SR_MAX_TAG_BYTES - 1);
+    if (length == 0)
+        return;
+    sr_tag *tag = insert(list, id, TIFF_ASCII, length + 1);
+    for (int i = 0; i < length; i++) {
+        const uint8_t byte = (uint8_t)text[i];
+        tag->bytes[i] = byte < 0x20 || byte == 0x7f ? ' ' : byte;
+    }
+}
+
+void sr_tag_bytes(sr_tags *list, uint16_t id, TIFFDataType type, const void *bytes, int count)
+{
+    assert(count <= SR_MAX_TAG_BYTES);
+    memcpy(insert(list, id, type, count)->bytes, bytes, (size_t)count);
+}
+
+void sr_tag_number(sr_tags *list, uint16_t id, TIFFDataType type, double number)
+{
+    sr_tag_numbers(list, id, type, &number, 1);
+}
+
+void sr_tag_numbers(sr_tags *list, uint16_t id, TIFFDataType type, const double *numbers, int count)
+{
+    assert(count <= SR_MAX_TAG_NUMBERS);
+    memcpy(insert(list, id, type, count)->numbers, numbers, (size_t)count * sizeof *numbers);
+}
+
+void sr_tag_floats(sr_tags *list, uint16_t id, TIFFDataType type, const float *numbers, int count)
+{
+    assert(count <= SR_MAX_TAG_NUMBERS);
+    sr_tag *tag = insert(list, id, type, count);
+    for (int i = 0; i < count; i++)
+        tag->numbers[i] = numbers[i];
+}

@@ -1,0 +1,36 @@
+/* A list of TIFF tags, from which both libtiff and the EXIF block of PNG and JPEG are fed. */
+#ifndef SR_WRITE_TAGS_H
+#define SR_WRITE_TAGS_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <tiff.h>
+
+enum { SR_MAX_TAGS = 40, SR_MAX_TAG_BYTES = 256, SR_MAX_TAG_NUMBERS = 9 };
+
+typedef struct {
+    uint16_t id;
+    TIFFDataType type;
+    uint32_t count; /* text counts its terminator */
+    union {
+        uint8_t bytes[SR_MAX_TAG_BYTES]; /* of the types whose values are one byte wide */
+        double numbers[SR_MAX_TAG_NUMBERS];
+    };
+} sr_tag;
+
+/* In rising order of id, as in a file. */
+typedef struct {
+    int count;
+    sr_tag tags[SR_MAX_TAGS];
+} sr_tags;
+
+/* Adds nothing for empty text. Control characters become spaces. */
+void sr_tag_text(sr_tags *list, uint16_t id, const char *text);
+
+void sr_tag_bytes(sr_tags *list, uint16_t id, TIFFDataType type, const void *bytes, int count);
+void sr_tag_number(sr_tags *list, uint16_t id, TIFFDataType type, double number);
+void sr_tag_numbers(sr_tags *list, uint16_t id, TIFFDataType type, const double *numbers,
+                    int count);
+void sr_tag_floats(sr_tags *list, uint16_t id, TIFFDataType type, const float *numbers, int count);
+
+#endif
