@@ -1,0 +1,132 @@
+/* Decodes the frames that need it, into memory as far as the budget goes and then into the spill.
+ */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "io/frames.h"
+#include "io/read/list.h"
+
+/* A frame that is being decoded has one or two files open. */
+enum { MAX_FRAMES_AT_ONCE = 16 };
+
+typedef struct {
+    int index;
+    bool spills;
+    uint64_t spill_offset;
+    superres_error failure; /* of a frame that is skipped */
+} pending_frame;
+
+typedef struct {
+    superres_frames *frames;
+    pending_frame *pending;
+    int count, lanes;
+    bool skip_bad;
+    sr_watch watch;
+} decode_job;
+
+superres_status sr_entry_open(const sr_entry *entry, sr_file *file, superres_error *error)
+{
+    SR_TRY(sr_file_open(entry->name, file, error));
+    if (file->identity.size == entry->identity.size &&
+        file->identity.modified_ns == entry->identity.modified_ns)
+        return SUPERRES_OK;
+    sr_file_close(file);
+    return sr_fail(error, SUPERRES_ERROR_INPUT, "the file has changed since it was opened");
+}
+
+superres_status sr_entry_decode(const sr_entry *entry, sr_header *header, uint16_t *samples,
+                                sr_watch *watch, superres_error *error)
+{
+    sr_file file;
+    superres_status status = samples ? sr_entry_open(entry, &file, error) : sr_no_memory(error);
+    if (status == SUPERRES_OK) {
+        status = header->decode(&file, header, samples, watch, error);
+        sr_file_close(&file);
+    }
+    return sr_blame(entry->name, status, error);
+}
+
+static superres_status decode_frame(void *user, int index, superres_error *error)
+{
+    decode_job *job = user;
+    SR_TRY(sr_watch_poll(&job->watch, error));
+    pending_frame *pending = &job->pending[index];
+    sr_entry *entry = &job->frames->entries[pending->index];
+    const size_t bytes = sr_frame_bytes(&entry->header.frame.info);
+    const size_t stride = sr_row_samples(&entry->header.frame.info) * sizeof(uint16_t);
+
+    uint16_t *samples = sr_large_alloc(bytes);
+    superres_status status = sr_entry_decode(entry, &entry->header, samples, &job->watch, error);
+    if (status == SUPERRES_OK && pending->spills) {
+        status = sr_spill_write(&job->frames->spill, pending->spill_offset, samples, bytes, error);
+        if (status == SUPERRES_OK)
+            entry->spilled = (sr_stored_rows){pending->spill_offset, stride, false};
+    } else if (status == SUPERRES_OK) {
+        entry->samples = entry->decoded = samples;
+        entry->stride = stride;
+    }
+    if (samples && samples != entry->decoded)
+        sr_large_free(samples);
+    atomic_fetch_add(&job->watch.done, 1);
+    if (!job->skip_bad || !sr_is_fault_of_file(status))
+        return status;
+    pending->failure = *error;
+    return SUPERRES_OK;
+}
+
+/* A third of the budget may stay taken. Half of it may be taken for a while on top of that. */
+static superres_status plan(decode_job *job, uint64_t budget, superres_error *error)
+{
+    superres_frames *frames = job->frames;
+    uint64_t held = sr_frames_source(frames).held_bytes, most_per_lane = 1;
+    for (int i = 0; i < frames->count; i++) {
+        const sr_entry *entry = &frames->entries[i];
+        if (entry->samples || entry->header.plain.stride || entry->spilled.stride)
+            continue;
+        const uint64_t bytes = sr_frame_bytes(&entry->header.frame.info);
+        pending_frame *pending = &job->pending[job->count++];
+        pending->index = i;
+        pending->spills = held + bytes > budget / 3;
+        pending->spill_offset = frames->spill_bytes;
+        *(pending->spills ? &frames->spill_bytes : &held) += bytes;
+        if (pending->spills && frames->spill.descriptor < 0)
+            SR_TRY(sr_spill_create(&frames->spill, error));
+        const uint64_t passing = entry->header.scratch_bytes + (pending->spills ? bytes : 0);
+        most_per_lane = passing > most_per_lane ? passing : most_per_lane;
+    }
+    const uint64_t lanes = budget / 2 / most_per_lane;
+    job->lanes = lanes > MAX_FRAMES_AT_ONCE ? MAX_FRAMES_AT_ONCE : lanes > 0 ? (int)lanes : 1;
+    return SUPERRES_OK;
+}
+
+static void drop_skipped(const decode_job *job)
+{
+    for (int i = 0, dropped = 0; i < job->count; i++) {
+        if (job->pending[i].failure.status != SUPERRES_OK) {
+            sr_tell_skipped(job->frames, &job->pending[i].failure);
+            sr_frames_remove(job->frames, job->pending[i].index - dropped++);
+        }
+    }
+}
+
+superres_status superres_frames_decode(superres_frames *frames, uint64_t memory_limit,
+                                       bool skip_bad, superres_error *error)
+{
+    if (!frames)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "frames must be given");
+    decode_job job = {.frames = frames, .skip_bad = skip_bad};
+    job.pending = calloc((size_t)frames->count + 1, sizeof *job.pending);
+    if (!job.pending)
+        return sr_no_memory(error);
+    superres_status status = plan(&job, sr_host_budget(memory_limit), error);
+    if (status == SUPERRES_OK && job.count > 0) {
+        sr_watch_start(&job.watch, &frames->listener, job.count);
+        status = sr_parallel_try(job.count, job.lanes, decode_frame, &job, error);
+        drop_skipped(&job);
+        if (status == SUPERRES_OK)
+            status = sr_progress(&frames->listener, "decoding", 1, error);
+    }
+    free(job.pending);
+    return status;
+}

@@ -1,0 +1,190 @@
+/* The list of frames, and the frames that callers hold in memory. */
+#include "io/read/list.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "io/read/tags.h"
+
+superres_status superres_frames_create(const superres_listener *listener, superres_frames **frames,
+                                       superres_error *error)
+{
+    if (!frames)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "there is no place for the list of frames");
+    *frames = calloc(1, sizeof **frames);
+    if (!*frames)
+        return sr_no_memory(error);
+    if (listener)
+        (*frames)->listener = *listener;
+    (*frames)->spill.descriptor = -1;
+    return SUPERRES_OK;
+}
+
+void sr_entry_free(sr_entry *entry)
+{
+    if (entry->decoded)
+        sr_large_free(entry->decoded);
+    sr_header_free(&entry->header);
+    free(entry->name);
+}
+
+void superres_frames_destroy(superres_frames *frames)
+{
+    if (!frames)
+        return;
+    for (int i = 0; i < frames->count; i++)
+        sr_entry_free(&frames->entries[i]);
+    sr_file_close(&frames->spill);
+    free(frames->entries);
+    free(frames);
+}
+
+static superres_status make_room(superres_frames *frames, superres_error *error)
+{
+    if (frames->count == SR_MAX_FRAMES)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "a burst is limited to %d frames",
+                       SR_MAX_FRAMES);
+    if (frames->count < frames->capacity)
+        return SUPERRES_OK;
+    const int capacity = 2 * frames->capacity + 4;
+    sr_entry *entries = realloc(frames->entries, (size_t)capacity * sizeof *entries);
+    if (!entries)
+        return sr_no_memory(error);
+    frames->entries = entries;
+    frames->capacity = capacity;
+    return SUPERRES_OK;
+}
+
+superres_status sr_frames_append(superres_frames *frames, sr_entry *entry, superres_error *error)
+{
+    const superres_status status = entry->name ? make_room(frames, error) : sr_no_memory(error);
+    if (status == SUPERRES_OK)
+        frames->entries[frames->count++] = *entry;
+    else
+        sr_entry_free(entry);
+    return status;
+}
+
+void sr_frames_remove(superres_frames *frames, int index)
+{
+    sr_entry *entry = &frames->entries[index];
+    sr_entry_free(entry);
+    memmove(entry, entry + 1, (size_t)(--frames->count - index) * sizeof *entry);
+}
+
+void sr_frames_tell_caveats(const superres_frames *frames, int first)
+{
+    for (int i = first; i < frames->count; i++) {
+        const char *caveat = frames->entries[i].header.caveat;
+        int earlier = 0;
+        while (strcmp(frames->entries[earlier].header.caveat, caveat) != 0)
+            earlier++;
+        if (caveat[0] && earlier == i)
+            sr_tell(&frames->listener, SUPERRES_WARNING, "%s: %s", frames->entries[i].name, caveat);
+    }
+}
+
+void sr_tell_skipped(const superres_frames *frames, const superres_error *cause)
+{
+    sr_tell(&frames->listener, SUPERRES_WARNING, "skipping %s", cause->message);
+}
+
+static superres_status check_layout(const superres_frame_info *info, size_t stride,
+                                    superres_error *error)
+{
+    if (info->channels != 1 && info->channels != 3)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "%d channels are neither 1 nor 3",
+                       info->channels);
+    if (info->width < 1 || info->height < 1)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "%d x %d is no size", info->width,
+                       info->height);
+    SR_TRY(sr_check_size(info->width, info->height, error));
+    if (stride < sr_row_samples(info) * sizeof(uint16_t) || stride % sizeof(uint16_t))
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "a stride of %zu bytes is odd or less than a row", stride);
+    if (!(info->black >= 0 && info->white > info->black && info->white <= UINT16_MAX))
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "black %g and white %g must rise within 0 to 65535", info->black,
+                       info->white);
+    if (info->pattern_width == 0 && info->pattern_height == 0)
+        return SUPERRES_OK;
+    if (info->channels != 1 || info->pattern_width < 1 || info->pattern_height < 1 ||
+        info->pattern_width > SUPERRES_MAX_PATTERN || info->pattern_height > SUPERRES_MAX_PATTERN)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "a mosaic has one channel and a pattern of 1 to %d a side",
+                       SUPERRES_MAX_PATTERN);
+    return sr_check_pattern(info, error);
+}
+
+superres_status superres_frames_add_memory(superres_frames *frames, const superres_frame_info *info,
+                                           const uint16_t *samples, size_t stride,
+                                           superres_error *error)
+{
+    if (!frames || !info || !samples)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "frames, info and samples must be given");
+    char name[32];
+    snprintf(name, sizeof name, "frame %d", frames->count);
+    sr_entry entry = {.samples = samples, .stride = stride};
+    sr_frame *frame = &entry.header.frame;
+    frame->info.size = sizeof frame->info;
+    sr_copy_sized(&frame->info, info);
+    if (check_layout(&frame->info, stride, error) != SUPERRES_OK)
+        return sr_blame(name, SUPERRES_ERROR_ARGUMENT, error);
+
+    frame->info.camera[sizeof frame->info.camera - 1] = '\0';
+    frame->info.encoding[sizeof frame->info.encoding - 1] = '\0';
+    memcpy(frame->capture.unique_model, frame->info.camera, sizeof frame->capture.unique_model);
+    frame->color.illuminant_count = 1;
+    frame->color.illuminants[0].illuminant = SR_LIGHT_D65;
+    memcpy(frame->color.illuminants[0].xyz_to_camera, frame->info.xyz_to_camera,
+           sizeof frame->info.xyz_to_camera);
+    sr_header_repair(&entry.header, false);
+    entry.name = strdup(name);
+    SR_TRY(sr_frames_append(frames, &entry, error));
+    sr_frames_tell_caveats(frames, frames->count - 1);
+    return SUPERRES_OK;
+}
+
+int32_t superres_frames_count(const superres_frames *frames)
+{
+    return frames ? frames->count : 0;
+}
+
+superres_status sr_check_index(const superres_frames *frames, int index, superres_error *error)
+{
+    if (!frames || index < 0 || index >= frames->count)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "there is no frame %d among %d", index,
+                       superres_frames_count(frames));
+    return SUPERRES_OK;
+}
+
+const char *superres_frames_name(const superres_frames *frames, int32_t index)
+{
+    return sr_check_index(frames, index, NULL) == SUPERRES_OK ? frames->entries[index].name : NULL;
+}
+
+int32_t superres_frames_find(const superres_frames *frames, const char *path)
+{
+    sr_file_identity sought;
+    if (!frames || !path || !sr_file_identify(path, &sought))
+        return -1;
+    for (int i = 0; i < frames->count; i++) {
+        const sr_entry *entry = &frames->entries[i];
+        if (entry->is_file && entry->identity.device == sought.device &&
+            entry->identity.inode == sought.inode)
+            return i;
+    }
+    return -1;
+}
+
+superres_status superres_frames_describe(const superres_frames *frames, int32_t index,
+                                         superres_frame_info *info, superres_error *error)
+{
+    SR_TRY(sr_check_index(frames, index, error));
+    if (!info || info->size < sizeof info->size)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "the frame info must state its size");
+    sr_copy_sized(info, &frames->entries[index].header.frame.info);
+    return SUPERRES_OK;
+}

@@ -1,0 +1,51 @@
+/* The inside of superres_frames. */
+#ifndef SR_READ_LIST_H
+#define SR_READ_LIST_H
+
+#include "io/read/reader.h"
+
+/* Its samples are in memory, in its own file (header.plain), in the spill, or not yet decoded. */
+typedef struct {
+    char *name;
+    sr_header header;
+    bool is_file;
+    sr_file_identity identity;
+    const uint16_t *samples;
+    size_t stride;     /* of `samples`, in bytes */
+    uint16_t *decoded; /* `samples`, if they are ours to free */
+    sr_stored_rows spilled;
+} sr_entry;
+
+struct superres_frames {
+    superres_listener listener;
+    sr_entry *entries;
+    int count, capacity;
+    sr_file spill; /* its descriptor is negative until it is needed */
+    uint64_t spill_bytes;
+};
+
+/* Takes over `entry`, also on failure. */
+superres_status sr_frames_append(superres_frames *frames, sr_entry *entry, superres_error *error);
+void sr_frames_remove(superres_frames *frames, int index);
+void sr_entry_free(sr_entry *entry);
+
+/* Warns of the caveats of the frames from `first` on, once for each kind. */
+void sr_frames_tell_caveats(const superres_frames *frames, int first);
+
+/* Whether `skip_bad` covers this failure. */
+static inline bool sr_is_fault_of_file(superres_status status)
+{
+    return status == SUPERRES_ERROR_INPUT || status == SUPERRES_ERROR_UNSUPPORTED;
+}
+
+void sr_tell_skipped(const superres_frames *frames, const superres_error *cause);
+superres_status sr_check_index(const superres_frames *frames, int index, superres_error *error);
+
+/* Opens the entry's file, unless that has changed since its header was read. */
+superres_status sr_entry_open(const sr_entry *entry, sr_file *file, superres_error *error);
+
+/* Decodes the entry's file, with `header` as the header that may be corrected. */
+superres_status sr_entry_decode(const sr_entry *entry, sr_header *header, uint16_t *samples,
+                                sr_watch *watch, superres_error *error);
+
+#endif

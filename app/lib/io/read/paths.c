@@ -1,0 +1,174 @@
+/* Adding files, and choosing the pictures of a folder. */
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/parallel.h"
+#include "io/read/list.h"
+
+enum { MAX_OPEN_FILES = 8 };
+
+/* A file's claim to be a frame. Of a folder, only the files of the highest rank are taken. */
+typedef enum { RANK_OTHER, RANK_RESULT, RANK_DEVELOPED, RANK_RAW } rank;
+
+typedef struct {
+    sr_entry entry;
+    superres_error failure;
+    rank claim;
+} candidate;
+
+static sr_picture_kind examine(const char *path, candidate *found)
+{
+    sr_picture_kind kind = SR_NO_PICTURE;
+    sr_file file;
+    superres_status status = sr_file_open(path, &file, &found->failure);
+    if (status == SUPERRES_OK) {
+        status = sr_read_header(&file, &found->entry.header, &kind, &found->failure);
+        found->entry.is_file = true;
+        found->entry.identity = file.identity;
+        sr_file_close(&file);
+    }
+    found->failure.status = sr_blame(path, status, &found->failure);
+    return kind;
+}
+
+/* Moves the candidate's entry to the list, or gives its failure. */
+static superres_status admit(superres_frames *frames, const char *path, candidate *found,
+                             bool skip_bad, superres_error *error)
+{
+    const superres_status status = found->failure.status;
+    if (status == SUPERRES_OK) {
+        sr_entry entry = found->entry;
+        found->entry = (sr_entry){0};
+        entry.name = strdup(path);
+        return sr_frames_append(frames, &entry, error);
+    }
+    if (skip_bad && sr_is_fault_of_file(status)) {
+        sr_tell_skipped(frames, &found->failure);
+        return SUPERRES_OK;
+    }
+    if (error)
+        *error = found->failure;
+    return status;
+}
+
+/* `endings` has a space before and after each. */
+static bool ends_in_one_of(const char *path, const char *endings)
+{
+    const char *dot = strrchr(path, '.');
+    const size_t length = dot ? strlen(dot + 1) : 0;
+    for (const char *at = endings; length > 0 && at[1]; at = strchr(at + 1, ' '))
+        if (strncasecmp(at + 1, dot + 1, length) == 0 && at[1 + length] == ' ')
+            return true;
+    return false;
+}
+
+/* Content decides. The ending only tells a ruined picture, which must be reported, from a file
+ * that never was one. */
+static rank rank_of(const char *path, sr_picture_kind kind, const sr_header *header)
+{
+    if (header->is_result)
+        return RANK_RESULT;
+    if (kind != SR_NO_PICTURE)
+        return kind == SR_RAW_PICTURE ? RANK_RAW : RANK_DEVELOPED;
+    if (ends_in_one_of(path, " 3fr arw cr2 cr3 crw dcr dng erf fff gpr iiq kdc mef mos mrw nef nrw "
+                             "orf pef raf raw rw2 rwl sr2 srf srw x3f "))
+        return RANK_RAW;
+    return ends_in_one_of(path, " jpeg jpg png tif tiff ") ? RANK_DEVELOPED : RANK_OTHER;
+}
+
+typedef struct {
+    sr_listing listing;
+    candidate *candidates;
+} folder;
+
+static superres_status examine_member(void *user, int index, superres_error *error)
+{
+    (void)error;
+    const folder *content = user;
+    const char *path = content->listing.paths[index];
+    candidate *found = &content->candidates[index];
+    sr_file_identity identity;
+    const bool is_sidecar = ends_in_one_of(path, " aae dop json lrv pp3 thm txt xmp ");
+    if (!is_sidecar && !(sr_file_identify(path, &identity) && identity.is_folder)) {
+        const sr_picture_kind kind = examine(path, found);
+        found->claim = rank_of(path, kind, &found->entry.header);
+    }
+    return SUPERRES_OK;
+}
+
+static void tell_passed_over(const superres_frames *frames, const char *path, const folder *content,
+                             rank taken)
+{
+    int developed = 0;
+    for (int i = 0; i < content->listing.count; i++) {
+        const rank claim = content->candidates[i].claim;
+        developed += claim == RANK_DEVELOPED && taken != claim;
+        if (claim == RANK_RESULT && taken != claim)
+            sr_tell(&frames->listener, SUPERRES_NOTE, "passing over %s, an earlier result",
+                    content->listing.paths[i]);
+    }
+    if (developed > 0)
+        sr_tell(&frames->listener, SUPERRES_NOTE,
+                "%s: taking the raw files and passing over %d JPEG or other developed picture%s",
+                path, developed, developed == 1 ? "" : "s");
+}
+
+static superres_status add_members(superres_frames *frames, const char *path, folder *content,
+                                   bool skip_bad, superres_error *error)
+{
+    const int count = content->listing.count;
+    sr_parallel_try(count, MAX_OPEN_FILES, examine_member, content, NULL);
+    rank best = RANK_OTHER;
+    for (int i = 0; i < count; i++)
+        best = content->candidates[i].claim > best ? content->candidates[i].claim : best;
+    if (best == RANK_OTHER)
+        return sr_fail(error, SUPERRES_ERROR_INPUT,
+                       "%s: the folder holds no pictures (subfolders are not searched)", path);
+    tell_passed_over(frames, path, content, best);
+    for (int i = 0; i < count; i++)
+        if (content->candidates[i].claim == best)
+            SR_TRY(
+                admit(frames, content->listing.paths[i], &content->candidates[i], skip_bad, error));
+    return SUPERRES_OK;
+}
+
+static superres_status add_folder(superres_frames *frames, const char *path, bool skip_bad,
+                                  superres_error *error)
+{
+    folder content;
+    SR_TRY(sr_blame(path, sr_list_folder(path, &content.listing, error), error));
+    content.candidates = calloc((size_t)content.listing.count + 1, sizeof(candidate));
+    const superres_status status = content.candidates
+                                       ? add_members(frames, path, &content, skip_bad, error)
+                                       : sr_no_memory(error);
+    for (int i = 0; content.candidates && i < content.listing.count; i++)
+        sr_entry_free(&content.candidates[i].entry);
+    free(content.candidates);
+    sr_listing_free(&content.listing);
+    return status;
+}
+
+static superres_status add_file(superres_frames *frames, const char *path, bool skip_bad,
+                                superres_error *error)
+{
+    candidate found = {0};
+    examine(path, &found);
+    return admit(frames, path, &found, skip_bad, error);
+}
+
+superres_status superres_frames_add_path(superres_frames *frames, const char *path, bool skip_bad,
+                                         superres_error *error)
+{
+    if (!frames || !path)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "frames and a path must be given");
+    const int before = frames->count;
+    sr_file_identity identity;
+    const superres_status status = sr_file_identify(path, &identity) && identity.is_folder
+                                       ? add_folder(frames, path, skip_bad, error)
+                                       : add_file(frames, path, skip_bad, error);
+    while (status != SUPERRES_OK && frames->count > before)
+        sr_frames_remove(frames, frames->count - 1);
+    sr_frames_tell_caveats(frames, before);
+    return status;
+}
