@@ -10,8 +10,6 @@
 
 enum {
     TAG_FORWARD_MATRIX_1 = 50964,
-    TAG_PREVIEW_COLOR_SPACE = 50970,
-    PREVIEW_IN_SRGB = 2,
     PREVIEW_QUALITY = 90
 };
 
@@ -87,10 +85,7 @@ static superres_status write_preview(dng_file *dng, superres_error *error)
                                               .photometric = PHOTOMETRIC_YCBCR,
                                               .compression = COMPRESSION_JPEG,
                                               .rows_per_strip = preview->height});
-    sr_tags tags = {0};
-    sr_tag_number(&tags, TIFFTAG_SUBFILETYPE, TIFF_LONG, FILETYPE_REDUCEDIMAGE);
-    sr_tag_number(&tags, TAG_PREVIEW_COLOR_SPACE, TIFF_LONG, PREVIEW_IN_SRGB);
-    sr_tiff_set_tags(file, &tags);
+    sr_tiff_require(file, TIFFSetField(file->handle, TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE));
     const tmsize_t bytes = (tmsize_t)file->row_bytes * preview->height;
     sr_tiff_require(file,
                     TIFFSetField(file->handle, TIFFTAG_YCBCRSUBSAMPLING, 2, 2) &&
@@ -112,6 +107,26 @@ static superres_status write_band(void *user, int32_t y, const superres_image *b
     return sr_tiff_status(&dng->file, error);
 }
 
+/* libtiff gives the link to the preview the type IFD, where TIFF/EP, and so DNG, has LONG. */
+static void retype_preview_link(sr_output *output)
+{
+    struct {
+        uint16_t id, type;
+        uint32_t count, value;
+    } entry;
+    uint32_t directory = 0;
+    uint16_t count = 0;
+    sr_output_read_at(output, offsetof(TIFFHeaderClassic, tiff_diroff), &directory, sizeof directory);
+    sr_output_read_at(output, directory, &count, sizeof count);
+    for (uint64_t i = 0; i < count; i++) {
+        const uint64_t offset = directory + sizeof count + i * sizeof entry;
+        if (sr_output_read_at(output, offset, &entry, sizeof entry) && entry.id == TIFFTAG_SUBIFD) {
+            entry.type = TIFF_LONG;
+            sr_output_write_at(output, offset, &entry, sizeof entry);
+        }
+    }
+}
+
 /* The raw image is the first directory and the preview its child, the order in which they are
  * known. */
 static superres_status write_images(dng_file *dng, const sr_picture *picture, superres_error *error)
@@ -127,7 +142,9 @@ static superres_status write_images(dng_file *dng, const sr_picture *picture, su
     sr_tiff_require(file, TIFFSetField(file->handle, TIFFTAG_SUBIFD, 1, &preview_offset));
     SR_TRY(picture->stream(picture, write_band, dng, error));
     sr_tiff_end_image(file);
-    return write_preview(dng, error);
+    SR_TRY(write_preview(dng, error));
+    retype_preview_link(file->output);
+    return SUPERRES_OK;
 }
 
 superres_status sr_write_dng(const sr_picture *picture, sr_output *output, superres_error *error)

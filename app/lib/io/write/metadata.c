@@ -65,8 +65,6 @@ static void describe_position(const sr_capture_tags *capture, sr_tags *gps)
     add_angle(gps, GPSTAG_LATITUDE, capture->latitude);
     sr_tag_text(gps, GPSTAG_LONGITUDEREF, capture->longitude < 0 ? "W" : "E");
     add_angle(gps, GPSTAG_LONGITUDE, capture->longitude);
-    /* Validators require this of a TIFF; it names a character set and no method. */
-    sr_tag_bytes(gps, GPSTAG_PROCESSINGMETHOD, TIFF_UNDEFINED, "ASCII\0\0", 8);
     if (capture->has_altitude && isfinite(capture->altitude)) {
         const uint8_t is_below_sea = capture->altitude < 0;
         sr_tag_bytes(gps, GPSTAG_ALTITUDEREF, TIFF_BYTE, &is_below_sea, 1);

@@ -83,6 +83,8 @@ superres_status sr_write_tiff(const sr_picture *picture, sr_output *output, supe
                         &metadata);
     sr_describe_resolution(&metadata.main);
     sr_tag_number(&metadata.main, TIFFTAG_ORIENTATION, TIFF_SHORT, ORIENTATION_TOPLEFT);
+    if (metadata.gps.count > 0) /* ExifTool holds a TIFF's position invalid without a method */
+        sr_tag_bytes(&metadata.gps, GPSTAG_PROCESSINGMETHOD, TIFF_UNDEFINED, "ASCII\0\0\0GPS", 11);
 
     sr_tiff_file file;
     SR_TRY(sr_tiff_open(&file, output, sr_tiff_needs_big(sr_picture_bytes(picture)), &metadata,
