@@ -4,12 +4,17 @@
 
 #include "kernels/math.h"
 
-enum { SR_CURVE_SEGMENTS = 17 }; /* between 16 points and the two corners */
+enum {
+    SR_CURVE_SEGMENTS = 17, /* between 16 points and the two corners */
+    SR_ENCODER_TERMS = 7
+};
 
-/* `slope * v` below `threshold`, else `scale * v ^ exponent - (scale - 1)`. */
+/* A transfer curve: `slope * v` below `threshold`, and from there to 1 a polynomial in the fourth
+ * root of v, which costs a third of a power. */
 typedef struct {
-    float threshold, slope, scale, exponent;
-} sr_transfer;
+    float threshold, slope;
+    float terms[SR_ENCODER_TERMS]; /* the constant first */
+} sr_encoder;
 
 /* What a cubic adds to the curve over `width` from `start`. */
 typedef struct {
@@ -18,7 +23,7 @@ typedef struct {
 
 typedef struct {
     float gain;
-    int32_t is_camera; /* only `gain` applies, and sr_apply_color is not called */
+    int32_t is_camera; /* only `gain` applies, and nothing here is called */
     int32_t has_curve; /* the user's curve stands in for the default one */
     int32_t is_toned;  /* either curve applies */
 
@@ -31,9 +36,10 @@ typedef struct {
     float shoulder;               /* the default curve's gain in the midtones; at least 1 */
     float curve_black;
     sr_curve_segment curve[SR_CURVE_SEGMENTS];
-    sr_transfer transfer;
+    int32_t is_encoded; /* else the output is linear */
+    sr_encoder encoder;
 } sr_color_transform;
-SR_ASSERT_SIZE(sr_color_transform, 476);
+SR_ASSERT_SIZE(sr_color_transform, 500);
 
 SR_INLINE float sr_brightest(sr_rgb c)
 {
@@ -66,14 +72,6 @@ SR_INLINE sr_rgb sr_balance_color(const sr_color_transform *t, sr_rgb camera)
     return out;
 }
 
-/* The factor that brings a range wider than the display's under 1; `v` is positive. */
-SR_INLINE float sr_squeeze_factor(const sr_color_transform *t, float v)
-{
-    const float lit = sr_max(v, 1e-4f);
-    const float factor = t->squeeze_scale * sr_log2(1.0f + t->squeeze * lit) / lit;
-    return t->squeeze > 0.0f ? factor : 1.0f;
-}
-
 /* Linear, 0 to 1, in and out: a toe that deepens the shadows, then a shoulder as of film. */
 SR_INLINE float sr_default_tone(const sr_color_transform *t, float v)
 {
@@ -84,59 +82,137 @@ SR_INLINE float sr_default_tone(const sr_color_transform *t, float v)
            sr_sqrt(sr_square(below) + (sr_square(t->shoulder) - 1.0f) * sr_square(above));
 }
 
-SR_INLINE float sr_encode(sr_transfer transfer, float v)
+SR_INLINE float sr_encode(const sr_encoder *encoder, float v)
 {
-    const float curved = transfer.scale * (sr_pow(v, transfer.exponent) - 1.0f) + 1.0f;
-    return v < transfer.threshold ? transfer.slope * v : curved;
+    const float root = sr_sqrt(sr_sqrt(sr_clamp(v, 0.0f, 1.0f)));
+    float curved = encoder->terms[SR_ENCODER_TERMS - 1];
+    SR_UNROLL
+    for (int i = SR_ENCODER_TERMS - 2; i >= 0; i--)
+        curved = curved * root + encoder->terms[i];
+    const float straight = encoder->slope * v;
+    return v < encoder->threshold ? straight : curved;
 }
 
 /* Linear, 0 to 1, in and out; the curve itself runs over sRGB-coded values. */
-SR_INLINE float sr_user_tone(const sr_color_transform *t, float v)
+SR_INLINE void sr_apply_curve(const sr_color_transform *t, float values[SR_LANES])
 {
-    const sr_transfer srgb = {0.0031308f, 12.92f, 1.055f, 1.0f / 2.4f};
-    const float coded = sr_encode(srgb, v);
-    float sum = t->curve_black;
+    float sum[SR_LANES];
+    SR_EACH_LANE(lane)
+    {
+        const float curved = 1.055f * sr_pow(values[lane], 1.0f / 2.4f) - 0.055f;
+        values[lane] = values[lane] < 0.0031308f ? 12.92f * values[lane] : curved;
+        sum[lane] = t->curve_black;
+    }
     SR_UNROLL
     for (int i = 0; i < SR_CURVE_SEGMENTS; i++) {
-        const sr_curve_segment *s = &t->curve[i];
-        const float along = sr_clamp(coded - s->start, 0.0f, s->width);
-        sum += along * (s->linear + along * (s->quadratic + along * s->cubic));
+        const sr_curve_segment s = t->curve[i];
+        if (s.width > 0.0f)
+            SR_EACH_LANE(lane)
+            {
+                const float along = sr_clamp(values[lane] - s.start, 0.0f, s.width);
+                sum[lane] += along * (s.linear + along * (s.quadratic + along * s.cubic));
+            }
     }
-    const float curved = sr_pow((sum + 0.055f) * (1.0f / 1.055f), 2.4f);
-    return sum < 0.04045f ? sum * (1.0f / 12.92f) : curved;
+    SR_EACH_LANE(lane)
+    {
+        const float curved = sr_pow((sum[lane] + 0.055f) * (1.0f / 1.055f), 2.4f);
+        values[lane] = sum[lane] < 0.04045f ? sum[lane] * (1.0f / 12.92f) : curved;
+    }
+}
+
+SR_INLINE sr_rgb sr_lane_color(float rgb[3][SR_LANES], int lane)
+{
+    const sr_rgb c = {rgb[0][lane], rgb[1][lane], rgb[2][lane]};
+    return c;
+}
+
+SR_INLINE void sr_set_lane_color(float rgb[3][SR_LANES], int lane, sr_rgb c)
+{
+    rgb[0][lane] = c.r;
+    rgb[1][lane] = c.g;
+    rgb[2][lane] = c.b;
+}
+
+/* Brings a range wider than the display's under 1, and keeps the channels' ratios. */
+SR_INLINE void sr_squeeze(const sr_color_transform *t, float rgb[3][SR_LANES])
+{
+    SR_EACH_LANE(lane)
+    {
+        const float high = sr_max(sr_brightest(sr_lane_color(rgb, lane)), 1e-3f);
+        const float factor = t->squeeze_scale * sr_log2(1.0f + t->squeeze * high) / high;
+        SR_UNROLL
+        for (int c = 0; c < 3; c++)
+            rgb[c][lane] *= factor;
+    }
 }
 
 /* Curves the brightest and the darkest channel and keeps the third's place between them, so that
  * hue holds while contrast adds saturation and the shoulder takes it away. */
-SR_INLINE sr_rgb sr_apply_tone(const sr_color_transform *t, sr_rgb linear, bool has_curve)
+SR_INLINE void sr_apply_tone(const sr_color_transform *t, float rgb[3][SR_LANES])
 {
-    const sr_rgb c = {sr_max(linear.r, 0.0f), sr_max(linear.g, 0.0f), sr_max(linear.b, 0.0f)};
-    const float high = sr_brightest(c), low = sr_darkest(c), factor = sr_squeeze_factor(t, high);
-    const float high_in = sr_min(high * factor, 1.0f), low_in = sr_min(low * factor, 1.0f);
-    const float high_out = has_curve ? sr_user_tone(t, high_in) : sr_default_tone(t, high_in);
-    const float low_out = has_curve ? sr_user_tone(t, low_in) : sr_default_tone(t, low_in);
-    const float slope = (high_out - low_out) / sr_max(high - low, 1e-12f);
-    const sr_rgb out = {t->is_toned ? low_out + (c.r - low) * slope : linear.r,
-                        t->is_toned ? low_out + (c.g - low) * slope : linear.g,
-                        t->is_toned ? low_out + (c.b - low) * slope : linear.b};
-    return out;
+    float high[SR_LANES], low[SR_LANES];
+    SR_EACH_LANE(lane)
+    {
+        const sr_rgb given = sr_lane_color(rgb, lane);
+        const sr_rgb c = {sr_max(given.r, 0.0f), sr_max(given.g, 0.0f), sr_max(given.b, 0.0f)};
+        const float darkest = sr_darkest(c), per_span = 1.0f / (sr_brightest(c) - darkest + 1e-12f);
+        const sr_rgb place = {(c.r - darkest) * per_span, (c.g - darkest) * per_span,
+                              (c.b - darkest) * per_span};
+        sr_set_lane_color(rgb, lane, place);
+        high[lane] = sr_min(sr_brightest(c), 1.0f);
+        low[lane] = sr_min(darkest, 1.0f);
+    }
+    if (t->has_curve) {
+        sr_apply_curve(t, high);
+        sr_apply_curve(t, low);
+    } else {
+        SR_EACH_LANE(lane)
+        {
+            high[lane] = sr_default_tone(t, high[lane]);
+            low[lane] = sr_default_tone(t, low[lane]);
+        }
+    }
+    SR_EACH_LANE(lane)
+    {
+        SR_UNROLL
+        for (int c = 0; c < 3; c++)
+            rgb[c][lane] = sr_mix(low[lane], high[lane], rgb[c][lane]);
+    }
 }
 
-/* sr_apply_color for a loop that is compiled once for each value of `t->has_curve`: a vectorised
- * loop would otherwise pay for both curves. */
-SR_INLINE sr_rgb sr_apply_color_with(const sr_color_transform *t, sr_rgb camera, bool has_curve)
+/* In place, from linear camera RGB, not balanced and with the reference's white at 1. Linear output
+ * is not clamped. Each step is a loop of its own: one long loop waits on its own results, and pays
+ * for the steps that the settings leave out. */
+SR_INLINE void sr_apply_color_lanes(const sr_color_transform *t, float rgb[3][SR_LANES])
 {
-    const sr_rgb working = sr_apply_matrix(t->to_working, sr_balance_color(t, camera));
-    const sr_rgb c = sr_apply_matrix(t->to_output, sr_apply_tone(t, working, has_curve));
-    const sr_rgb out = {sr_encode(t->transfer, c.r), sr_encode(t->transfer, c.g),
-                        sr_encode(t->transfer, c.b)};
-    return out;
+    SR_EACH_LANE(lane)
+    {
+        const sr_rgb balanced = sr_balance_color(t, sr_lane_color(rgb, lane));
+        sr_set_lane_color(rgb, lane, sr_apply_matrix(t->to_working, balanced));
+    }
+    if (t->squeeze > 0.0f)
+        sr_squeeze(t, rgb);
+    if (t->is_toned)
+        sr_apply_tone(t, rgb);
+    SR_EACH_LANE(lane)
+    sr_set_lane_color(rgb, lane, sr_apply_matrix(t->to_output, sr_lane_color(rgb, lane)));
+    if (t->is_encoded)
+        SR_EACH_LANE(lane)
+        {
+            SR_UNROLL
+            for (int c = 0; c < 3; c++)
+                rgb[c][lane] = sr_encode(&t->encoder, rgb[c][lane]);
+        }
 }
 
-/* `camera` is linear and not balanced; the reference's white is 1. The result is not clamped. */
+/* One pixel, at the price of a whole run. */
 SR_INLINE sr_rgb sr_apply_color(const sr_color_transform *t, sr_rgb camera)
 {
-    return sr_apply_color_with(t, camera, t->has_curve != 0);
+    float rgb[3][SR_LANES];
+    for (int lane = 0; lane < SR_LANES; lane++)
+        sr_set_lane_color(rgb, lane, camera);
+    sr_apply_color_lanes(t, rgb);
+    return sr_lane_color(rgb, 0);
 }
 
 #endif

@@ -12,7 +12,7 @@ static cmsToneCurve *decoding_curve(sr_transfer transfer)
     if (transfer.slope == 1)
         return cmsBuildGamma(NULL, gamma);
     const double parameters[] = {gamma, 1 / scale, (scale - 1) / scale, 1.0 / transfer.slope,
-                                 (double)transfer.threshold * transfer.slope};
+                                 transfer.threshold * transfer.slope};
     return cmsBuildParametricToneCurve(NULL, 4, parameters);
 }
 

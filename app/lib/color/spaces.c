@@ -1,24 +1,24 @@
 #include "color/spaces.h"
 
-#include <float.h>
+#include <math.h>
 
 // clang-format off
 #define D50 {0.345703, 0.358539}
 #define D65 {0.3127, 0.3290}
 #define SRGB_PRIMARIES {{0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}}
-#define SRGB_TRANSFER {0.0031308f, 12.92f, 1.055f, 1 / 2.4f}
-#define NO_TRANSFER {FLT_MAX, 1, 1, 1}
+#define SRGB_TRANSFER {0.0031308, 12.92, 1.055, 1 / 2.4}
+#define NO_TRANSFER {0, 1, 1, 1}
 
 static const sr_color_space spaces[] = {
     [SUPERRES_COLOR_SRGB] = {"sRGB", SRGB_PRIMARIES, D65, SRGB_TRANSFER},
     [SUPERRES_COLOR_DISPLAY_P3] = {"Display P3",
         {{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}}, D65, SRGB_TRANSFER},
     [SUPERRES_COLOR_ADOBE_RGB] = {"Compatible with Adobe RGB (1998)",
-        {{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}}, D65, {0, 1, 1, 256 / 563.0f}},
+        {{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}}, D65, {0, 1, 1, 256 / 563.0}},
     [SUPERRES_COLOR_PROPHOTO] = {"ProPhoto RGB",
-        {{0.7347, 0.2653}, {0.1596, 0.8404}, {0.0366, 0.0001}}, D50, {1 / 512.0f, 16, 1, 1 / 1.8f}},
+        {{0.7347, 0.2653}, {0.1596, 0.8404}, {0.0366, 0.0001}}, D50, {1 / 512.0, 16, 1, 1 / 1.8}},
     [SUPERRES_COLOR_REC2020] = {"Rec. 2020",
-        {{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}}, D65, {0.018054f, 4.5f, 1.099297f, 0.45f}},
+        {{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}}, D65, {0.018054, 4.5, 1.099297, 0.45}},
     [SUPERRES_COLOR_LINEAR] = {"Linear sRGB", SRGB_PRIMARIES, D65, NO_TRANSFER},
     [SUPERRES_COLOR_CAMERA] = {"Linear camera RGB", SRGB_PRIMARIES, D65, NO_TRANSFER},
 };
@@ -27,6 +27,30 @@ static const sr_color_space spaces[] = {
 const sr_color_space *sr_space_of(superres_color color)
 {
     return &spaces[color];
+}
+
+/* Interpolates at Chebyshev's extrema, which include both ends, by divided differences. */
+sr_encoder sr_encoder_for(sr_transfer transfer)
+{
+    enum { LAST = SR_ENCODER_TERMS - 1 };
+    const double first = pow(transfer.threshold, 0.25);
+    double roots[SR_ENCODER_TERMS], terms[SR_ENCODER_TERMS];
+    for (int i = 0; i <= LAST; i++) {
+        roots[i] = first + (1 - first) * (1 - cos(M_PI * i / LAST)) / 2;
+        terms[i] = transfer.scale * (pow(roots[i], 4 * transfer.exponent) - 1) + 1;
+    }
+    for (int order = 1; order <= LAST; order++)
+        for (int i = LAST; i >= order; i--)
+            terms[i] = (terms[i] - terms[i - 1]) / (roots[i] - roots[i - order]);
+    /* From Newton's form to plain powers. */
+    for (int node = LAST - 1; node >= 0; node--)
+        for (int i = node; i < LAST; i++)
+            terms[i] -= roots[node] * terms[i + 1];
+
+    sr_encoder encoder = {.threshold = (float)transfer.threshold, .slope = (float)transfer.slope};
+    for (int i = 0; i <= LAST; i++)
+        encoder.terms[i] = (float)terms[i];
+    return encoder;
 }
 
 sr_chromaticity sr_d50(void)

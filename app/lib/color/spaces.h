@@ -11,6 +11,11 @@ typedef struct {
     double x, y;
 } sr_chromaticity;
 
+/* `slope * v` below `threshold`, else `scale * v ^ exponent - (scale - 1)`. */
+typedef struct {
+    double threshold, slope, scale, exponent;
+} sr_transfer;
+
 typedef struct {
     const char *name;
     sr_chromaticity primaries[3], white;
@@ -19,6 +24,9 @@ typedef struct {
 
 /* For camera colour only the name and the transfer curve mean anything. */
 const sr_color_space *sr_space_of(superres_color color);
+
+/* The kernel's form of a transfer curve. */
+sr_encoder sr_encoder_for(sr_transfer transfer);
 
 /* Linear RGB to XYZ, the space's white staying what it is. */
 sr_mat3 sr_space_to_xyz(superres_color color);

@@ -87,12 +87,14 @@ sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_
 {
     const sr_color_choice choice = sr_choose_color(frame, settings, scene);
     const rendering plan = rendering_for(frame, settings, scene);
+    const sr_transfer transfer = sr_space_of(settings->color)->transfer;
     sr_color_transform transform = {
         .gain = (float)(plan.gain * exp2(choice.exposure)),
         .is_camera = settings->color == SUPERRES_COLOR_CAMERA,
         .balance = {1 / choice.neutral[0], 1 / choice.neutral[1], 1 / choice.neutral[2]},
         .shoulder = 1,
-        .transfer = sr_space_of(settings->color)->transfer,
+        .is_encoded = transfer.exponent != 1,
+        .encoder = sr_encoder_for(transfer),
     };
     /* Channels that clip at one level, as a JPEG's do, are white when blown without our help. */
     if (sr_brightest(transform.balance) > 1.001f)

@@ -3,3 +3,6 @@ target_sources(superres_static PRIVATE
   deflate.c dng.c exif.c jpeg.c metadata.c origin.c png.c preview.c save.c save_burst.c save_frame.c
   tags.c tiff.c tiff_file.c)
 target_link_libraries(superres_static PRIVATE PkgConfig::WRITERS)
+# The preview's colour vectorises only with these.
+set_source_files_properties(preview.c TARGET_DIRECTORY superres_static
+                            PROPERTIES COMPILE_OPTIONS "-fno-trapping-math;-fno-math-errno")

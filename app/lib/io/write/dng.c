@@ -8,10 +8,7 @@
 #include "io/write/preview.h"
 #include "io/write/tiff_file.h"
 
-enum {
-    TAG_FORWARD_MATRIX_1 = 50964,
-    PREVIEW_QUALITY = 90
-};
+enum { TAG_FORWARD_MATRIX_1 = 50964, PREVIEW_QUALITY = 90 };
 
 typedef struct {
     sr_tiff_file file;
@@ -116,7 +113,8 @@ static void retype_preview_link(sr_output *output)
     } entry;
     uint32_t directory = 0;
     uint16_t count = 0;
-    sr_output_read_at(output, offsetof(TIFFHeaderClassic, tiff_diroff), &directory, sizeof directory);
+    sr_output_read_at(output, offsetof(TIFFHeaderClassic, tiff_diroff), &directory,
+                      sizeof directory);
     sr_output_read_at(output, directory, &count, sizeof count);
     for (uint64_t i = 0; i < count; i++) {
         const uint64_t offset = directory + sizeof count + i * sizeof entry;

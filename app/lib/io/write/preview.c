@@ -83,12 +83,15 @@ static uint8_t to_byte(float value)
 static void develop_row(void *user, int y)
 {
     const develop_job *job = user;
-    const size_t width = (size_t)job->preview->width;
-    for (size_t i = (size_t)y * width; i < (size_t)(y + 1) * width; i++) {
-        const sr_rgb color = sr_apply_color(&job->transform, job->preview->pixels[i]);
-        job->out[3 * i] = to_byte(color.r);
-        job->out[3 * i + 1] = to_byte(color.g);
-        job->out[3 * i + 2] = to_byte(color.b);
+    const int width = job->preview->width;
+    for (int x = 0; x < width; x += SR_LANES) {
+        const int first = y * width + x, count = sr_imin(SR_LANES, width - x);
+        float rgb[3][SR_LANES] = {{0}};
+        for (int lane = 0; lane < count; lane++)
+            sr_set_lane_color(rgb, lane, job->preview->pixels[first + lane]);
+        sr_apply_color_lanes(&job->transform, rgb);
+        for (int i = 0; i < 3 * count; i++)
+            job->out[3 * first + i] = to_byte(rgb[i % 3][i / 3]);
     }
 }
 

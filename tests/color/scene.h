@@ -1,0 +1,35 @@
+/* A made-up camera, and the develop kernel's colour for one pixel. */
+#ifndef TESTS_COLOR_SCENE_H
+#define TESTS_COLOR_SCENE_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#include "color/camera.h"
+#include "color/transform.h"
+
+#define assert_near(value, expected, tolerance)                                                    \
+    check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
+#define assert_color(color, expected, tolerance)                                                   \
+    check_color(color, expected, tolerance, __FILE__, __LINE__)
+
+void check_near(double value, double expected, double tolerance, const char *name, const char *file,
+                int line);
+void check_color(sr_rgb color, sr_rgb expected, double tolerance, const char *file, int line);
+
+/* Calibrated for D65 and shot under it; green is its most sensitive channel. */
+sr_frame daylight_camera(void);
+
+/* What `daylight_camera` records of a linear sRGB colour. */
+sr_rgb photograph(sr_rgb linear_srgb);
+
+sr_rgb grey(float level);
+sr_rgb develop(const sr_color_transform *transform, sr_rgb camera);
+
+/* For a scene without pixels. */
+sr_color_transform transform_of(const sr_frame *frame, superres_settings settings, float headroom);
+
+#endif
