@@ -10,3 +10,15 @@ target_link_libraries(superres_static PRIVATE Threads::Threads m)
 foreach(folder base backend/cpu backend/cuda color io/read io/write pipeline api)
   add_subdirectory(${folder})
 endforeach()
+
+# The same objects again. The soname stays while the API only grows. The pool's threads outlive
+# dlclose, so their code must too.
+add_library(superres_shared SHARED exports.map)
+set_target_properties(superres_shared PROPERTIES
+  OUTPUT_NAME superres EXPORT_NAME superres VERSION ${PROJECT_VERSION} SOVERSION 0
+  LINKER_LANGUAGE C LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+target_include_directories(superres_shared
+  INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_link_libraries(superres_shared PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,superres_static>")
+target_link_options(superres_shared PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete)
