@@ -15,7 +15,7 @@ typedef struct {
     sr_preview preview;
 } dng_file;
 
-void sr_describe_dng(const sr_frame *frame, bool strip, sr_tags *main)
+void sr_add_dng_identity(const sr_frame *frame, bool strip, sr_tags *main)
 {
     const sr_capture_tags *capture = &frame->capture;
     const char *camera = capture->unique_model[0] ? capture->unique_model : frame->info.camera;
@@ -36,7 +36,7 @@ static bool is_identity(const float matrix[9])
     return true;
 }
 
-void sr_describe_camera_color(const sr_color_tags *color, const float neutral[3], sr_tags *main)
+void sr_add_dng_color(const sr_color_tags *color, const float neutral[3], sr_tags *main)
 {
     const sr_color_tags usable = sr_usable_color_tags(color);
     for (int i = 0; i < usable.illuminant_count; i++) {
@@ -61,7 +61,7 @@ static void describe_rendering(const sr_picture *picture, sr_tags *main)
     settings.color = SUPERRES_COLOR_SRGB;
     const sr_color_choice choice = sr_choose_color(frame, &settings, &picture->scene);
     const double baseline = sr_usable_color_tags(&frame->color).baseline_exposure;
-    sr_describe_camera_color(&frame->color, choice.neutral, main);
+    sr_add_dng_color(&frame->color, choice.neutral, main);
     sr_tag_number(main, TIFFTAG_BASELINEEXPOSURE, TIFF_SRATIONAL,
                   baseline + log2(picture->scene.headroom) + choice.exposure);
 }
@@ -150,7 +150,7 @@ superres_status sr_write_dng(const sr_picture *picture, sr_output *output, super
     const double white[] = {UINT16_MAX, UINT16_MAX, UINT16_MAX};
     sr_metadata metadata;
     sr_describe_capture(picture->reference, picture->options.strip, false, &metadata);
-    sr_describe_dng(picture->reference, picture->options.strip, &metadata.main);
+    sr_add_dng_identity(picture->reference, picture->options.strip, &metadata.main);
     describe_rendering(picture, &metadata.main);
     sr_tag_numbers(&metadata.main, TIFFTAG_WHITELEVEL, TIFF_LONG, white, 3);
     sr_tag_bytes(&metadata.main, TIFFTAG_DNGPRIVATEDATA, TIFF_BYTE, SR_MERGE_MARK,

@@ -11,8 +11,8 @@ enum { SR_PHOTOMETRIC_LINEAR_RAW = 34892, SR_DNG_MAX_SIDE = 65000 };
 #define SR_MERGE_MARK SR_SOFTWARE_NAME
 
 /* Adds the versions, the camera's name and the orientation. */
-void sr_describe_dng(const sr_frame *frame, bool strip, sr_tags *main);
+void sr_add_dng_identity(const sr_frame *frame, bool strip, sr_tags *main);
 
-void sr_describe_camera_color(const sr_color_tags *color, const float neutral[3], sr_tags *main);
+void sr_add_dng_color(const sr_color_tags *color, const float neutral[3], sr_tags *main);
 
 #endif

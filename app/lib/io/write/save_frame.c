@@ -91,7 +91,7 @@ static void describe_samples(const sr_frame *frame, sr_tags *main)
     if (colors == 3) {
         float neutral[3];
         sr_shot_neutral(frame, neutral);
-        sr_describe_camera_color(&frame->color, neutral, main);
+        sr_add_dng_color(&frame->color, neutral, main);
     }
     double noise[6];
     for (int c = 0; c < colors; c++) {
@@ -108,7 +108,7 @@ static superres_status write_frame(const superres_frame_info *info, const uint16
     const sr_frame frame = frame_of(info);
     sr_metadata metadata;
     sr_describe_capture(&frame, false, false, &metadata);
-    sr_describe_dng(&frame, false, &metadata.main);
+    sr_add_dng_identity(&frame, false, &metadata.main);
     describe_samples(&frame, &metadata.main);
 
     sr_tiff_file file;
