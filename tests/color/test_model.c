@@ -223,7 +223,7 @@ static void encoders_follow_their_transfer_curves(void **state)
 {
     (void)state;
     for (superres_color space = SUPERRES_COLOR_SRGB; space <= SUPERRES_COLOR_REC2020; space++) {
-        const sr_transfer t = sr_space_of(space)->transfer;
+        const sr_transfer_curve t = sr_space_of(space)->transfer;
         const sr_encoder encoder = sr_encoder_for(t);
         const double counts = space == SUPERRES_COLOR_ADOBE_RGB ? 12 : 0.5;
         for (int code = 0; code <= UINT16_MAX; code++) {

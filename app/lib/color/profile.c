@@ -6,7 +6,7 @@
 #include "base/status.h"
 #include "color/camera.h"
 
-static cmsToneCurve *decoding_curve(sr_transfer transfer)
+static cmsToneCurve *decoding_curve(sr_transfer_curve transfer)
 {
     const double gamma = 1.0 / transfer.exponent, scale = transfer.scale;
     if (transfer.slope == 1)

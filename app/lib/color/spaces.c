@@ -30,7 +30,7 @@ const sr_color_space *sr_space_of(superres_color color)
 }
 
 /* Interpolates at Chebyshev's extrema, which include both ends, by divided differences. */
-sr_encoder sr_encoder_for(sr_transfer transfer)
+sr_encoder sr_encoder_for(sr_transfer_curve transfer)
 {
     enum { LAST = SR_ENCODER_TERMS - 1 };
     const double first = pow(transfer.threshold, 0.25);

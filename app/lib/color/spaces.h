@@ -14,19 +14,19 @@ typedef struct {
 /* `slope * v` below `threshold`, else `scale * v ^ exponent - (scale - 1)`. */
 typedef struct {
     double threshold, slope, scale, exponent;
-} sr_transfer;
+} sr_transfer_curve;
 
 typedef struct {
     const char *name;
     sr_chromaticity primaries[3], white;
-    sr_transfer transfer;
+    sr_transfer_curve transfer;
 } sr_color_space;
 
 /* For camera colour only the name and the transfer curve mean anything. */
 const sr_color_space *sr_space_of(superres_color color);
 
 /* The kernel's form of a transfer curve. */
-sr_encoder sr_encoder_for(sr_transfer transfer);
+sr_encoder sr_encoder_for(sr_transfer_curve transfer);
 
 /* Linear RGB to XYZ, the space's white staying what it is. */
 sr_mat3 sr_space_to_xyz(superres_color color);

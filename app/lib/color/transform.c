@@ -87,7 +87,7 @@ sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_
 {
     const sr_color_choice choice = sr_choose_color(frame, settings, scene);
     const rendering plan = rendering_for(frame, settings, scene);
-    const sr_transfer transfer = sr_space_of(settings->color)->transfer;
+    const sr_transfer_curve transfer = sr_space_of(settings->color)->transfer;
     sr_color_transform transform = {
         .gain = (float)(plan.gain * exp2(choice.exposure)),
         .is_camera = settings->color == SUPERRES_COLOR_CAMERA,

@@ -11,7 +11,7 @@
 enum { TAG_FORWARD_MATRIX_1 = 50964, PREVIEW_QUALITY = 90 };
 
 typedef struct {
-    sr_tiff_file file;
+    sr_tiff_writer file;
     sr_preview preview;
 } dng_file;
 
@@ -20,11 +20,11 @@ void sr_add_dng_identity(const sr_frame *frame, bool strip, sr_tags *main)
     const sr_capture_tags *capture = &frame->capture;
     const char *camera = capture->unique_model[0] ? capture->unique_model : frame->info.camera;
     const int orientation = frame->info.orientation;
-    sr_tag_number(main, TIFFTAG_SUBFILETYPE, TIFF_LONG, 0);
-    sr_tag_bytes(main, TIFFTAG_DNGVERSION, TIFF_BYTE, (uint8_t[]){1, 4, 0, 0}, 4);
-    sr_tag_bytes(main, TIFFTAG_DNGBACKWARDVERSION, TIFF_BYTE, (uint8_t[]){1, 1, 0, 0}, 4);
-    sr_tag_text(main, TIFFTAG_UNIQUECAMERAMODEL, strip || !camera[0] ? "Unknown camera" : camera);
-    sr_tag_number(main, TIFFTAG_ORIENTATION, TIFF_SHORT,
+    sr_put_number(main, TIFFTAG_SUBFILETYPE, TIFF_LONG, 0);
+    sr_put_bytes(main, TIFFTAG_DNGVERSION, TIFF_BYTE, (uint8_t[]){1, 4, 0, 0}, 4);
+    sr_put_bytes(main, TIFFTAG_DNGBACKWARDVERSION, TIFF_BYTE, (uint8_t[]){1, 1, 0, 0}, 4);
+    sr_put_text(main, TIFFTAG_UNIQUECAMERAMODEL, strip || !camera[0] ? "Unknown camera" : camera);
+    sr_put_number(main, TIFFTAG_ORIENTATION, TIFF_SHORT,
                   orientation >= 1 && orientation <= 8 ? orientation : ORIENTATION_TOPLEFT);
 }
 
@@ -41,16 +41,16 @@ void sr_add_dng_color(const sr_color_tags *color, const float neutral[3], sr_tag
     const sr_color_tags usable = sr_usable_color_tags(color);
     for (int i = 0; i < usable.illuminant_count; i++) {
         const sr_illuminant_tags *light = &usable.illuminants[i];
-        sr_tag_number(main, TIFFTAG_CALIBRATIONILLUMINANT1 + i, TIFF_SHORT, light->illuminant);
-        sr_tag_floats(main, TIFFTAG_COLORMATRIX1 + i, TIFF_SRATIONAL, light->xyz_to_camera, 9);
+        sr_put_number(main, TIFFTAG_CALIBRATIONILLUMINANT1 + i, TIFF_SHORT, light->illuminant);
+        sr_put_floats(main, TIFFTAG_COLORMATRIX1 + i, TIFF_SRATIONAL, light->xyz_to_camera, 9);
         if (!is_identity(light->calibration))
-            sr_tag_floats(main, TIFFTAG_CAMERACALIBRATION1 + i, TIFF_SRATIONAL, light->calibration,
+            sr_put_floats(main, TIFFTAG_CAMERACALIBRATION1 + i, TIFF_SRATIONAL, light->calibration,
                           9);
         if (sr_mat3_is_invertible(sr_mat3_from_floats(light->forward)))
-            sr_tag_floats(main, TAG_FORWARD_MATRIX_1 + i, TIFF_SRATIONAL, light->forward, 9);
+            sr_put_floats(main, TAG_FORWARD_MATRIX_1 + i, TIFF_SRATIONAL, light->forward, 9);
     }
-    sr_tag_floats(main, TIFFTAG_ANALOGBALANCE, TIFF_RATIONAL, usable.analog_balance, 3);
-    sr_tag_floats(main, TIFFTAG_ASSHOTNEUTRAL, TIFF_RATIONAL, neutral, 3);
+    sr_put_floats(main, TIFFTAG_ANALOGBALANCE, TIFF_RATIONAL, usable.analog_balance, 3);
+    sr_put_floats(main, TIFFTAG_ASSHOTNEUTRAL, TIFF_RATIONAL, neutral, 3);
 }
 
 /* White balance and exposure become where an editor starts; the pixels have neither. */
@@ -62,14 +62,14 @@ static void describe_rendering(const sr_picture *picture, sr_tags *main)
     const sr_color_choice choice = sr_choose_color(frame, &settings, &picture->scene);
     const double baseline = sr_usable_color_tags(&frame->color).baseline_exposure;
     sr_add_dng_color(&frame->color, choice.neutral, main);
-    sr_tag_number(main, TIFFTAG_BASELINEEXPOSURE, TIFF_SRATIONAL,
+    sr_put_number(main, TIFFTAG_BASELINEEXPOSURE, TIFF_SRATIONAL,
                   baseline + log2(picture->scene.headroom) + choice.exposure);
 }
 
 /* A whole JPEG in one strip, with its own tables, which is how programs expect a preview. */
 static superres_status write_preview(dng_file *dng, superres_error *error)
 {
-    sr_tiff_file *file = &dng->file;
+    sr_tiff_writer *file = &dng->file;
     const sr_preview *preview = &dng->preview;
     SR_TRY(sr_tiff_status(file, error));
     uint8_t *pixels = sr_preview_develop(preview);
@@ -129,7 +129,7 @@ static void retype_preview_link(sr_output *output)
  * known. */
 static superres_status write_images(dng_file *dng, const sr_picture *picture, superres_error *error)
 {
-    sr_tiff_file *file = &dng->file;
+    sr_tiff_writer *file = &dng->file;
     sr_tiff_set_layout(file, (sr_tiff_layout){.width = picture->width,
                                               .height = picture->height,
                                               .samples = 3,
@@ -152,15 +152,15 @@ superres_status sr_write_dng(const sr_picture *picture, sr_output *output, super
     sr_describe_capture(picture->reference, picture->options.strip, false, &metadata);
     sr_add_dng_identity(picture->reference, picture->options.strip, &metadata.main);
     describe_rendering(picture, &metadata.main);
-    sr_tag_numbers(&metadata.main, TIFFTAG_WHITELEVEL, TIFF_LONG, white, 3);
-    sr_tag_bytes(&metadata.main, TIFFTAG_DNGPRIVATEDATA, TIFF_BYTE, SR_MERGE_MARK,
+    sr_put_numbers(&metadata.main, TIFFTAG_WHITELEVEL, TIFF_LONG, white, 3);
+    sr_put_bytes(&metadata.main, TIFFTAG_DNGPRIVATEDATA, TIFF_BYTE, SR_MERGE_MARK,
                  sizeof SR_MERGE_MARK);
 
     dng_file dng;
     SR_TRY(sr_preview_create(picture, &dng.preview, error));
-    superres_status status = sr_tiff_open(&dng.file, output, false, &metadata, error);
+    superres_status status = sr_tiff_begin(&dng.file, output, false, &metadata, error);
     if (status == SUPERRES_OK)
-        status = sr_tiff_close(&dng.file, write_images(&dng, picture, error), error);
+        status = sr_tiff_finish(&dng.file, write_images(&dng, picture, error), error);
     sr_preview_destroy(&dng.preview);
     return status;
 }

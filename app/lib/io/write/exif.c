@@ -73,7 +73,7 @@ void sr_encode_exif(const sr_metadata *metadata, sr_exif_block *block)
     sr_tags linked = metadata->main;
     for (int i = 0; i < 2; i++)
         if (links[i].list->count > 0)
-            sr_tag_number(&linked, links[i].id, TIFF_LONG, 0);
+            sr_put_number(&linked, links[i].id, TIFF_LONG, 0);
     *block =
         (sr_exif_block){HEADER_BYTES, {'M', 'M', 0, TIFF_VERSION_CLASSIC, 0, 0, 0, HEADER_BYTES}};
     append_directory(block, &linked);
@@ -81,7 +81,7 @@ void sr_encode_exif(const sr_metadata *metadata, sr_exif_block *block)
     linked = metadata->main;
     for (int i = 0; i < 2; i++)
         if (links[i].list->count > 0)
-            sr_tag_number(&linked, links[i].id, TIFF_LONG, append_directory(block, links[i].list));
+            sr_put_number(&linked, links[i].id, TIFF_LONG, append_directory(block, links[i].list));
     const uint32_t size = block->size;
     block->size = HEADER_BYTES;
     append_directory(block, &linked);

@@ -63,13 +63,13 @@ static void encode_metadata(const sr_picture *picture, sr_exif_block *exif)
     sr_describe_capture(picture->reference, picture->options.strip,
                         picture->settings->color == SUPERRES_COLOR_SRGB, &metadata);
     sr_describe_resolution(&metadata.main);
-    sr_tag_number(&metadata.main, TIFFTAG_YCBCRPOSITIONING, TIFF_SHORT, YCBCRPOSITION_CENTERED);
+    sr_put_number(&metadata.main, TIFFTAG_YCBCRPOSITIONING, TIFF_SHORT, YCBCRPOSITION_CENTERED);
     if (!picture->options.strip) {
         const uint8_t y_cb_cr[] = {1, 2, 3, 0};
-        sr_tag_number(&metadata.main, TIFFTAG_ORIENTATION, TIFF_SHORT, ORIENTATION_TOPLEFT);
-        sr_tag_bytes(&metadata.exif, EXIFTAG_COMPONENTSCONFIGURATION, TIFF_UNDEFINED, y_cb_cr, 4);
-        sr_tag_number(&metadata.exif, EXIFTAG_PIXELXDIMENSION, TIFF_LONG, picture->width);
-        sr_tag_number(&metadata.exif, EXIFTAG_PIXELYDIMENSION, TIFF_LONG, picture->height);
+        sr_put_number(&metadata.main, TIFFTAG_ORIENTATION, TIFF_SHORT, ORIENTATION_TOPLEFT);
+        sr_put_bytes(&metadata.exif, EXIFTAG_COMPONENTSCONFIGURATION, TIFF_UNDEFINED, y_cb_cr, 4);
+        sr_put_number(&metadata.exif, EXIFTAG_PIXELXDIMENSION, TIFF_LONG, picture->width);
+        sr_put_number(&metadata.exif, EXIFTAG_PIXELYDIMENSION, TIFF_LONG, picture->height);
     }
     sr_encode_exif(&metadata, exif);
 }

@@ -18,18 +18,18 @@ static void describe_time(const sr_capture_tags *capture, sr_metadata *metadata)
     /* A camera whose clock was never set writes blanks or zeros. */
     if (!has_shape(capture->date_time, "0000:00:00 00:00:00") || capture->date_time[0] == '0')
         return;
-    sr_tag_text(&metadata->main, TIFFTAG_DATETIME, capture->date_time);
-    sr_tag_text(&metadata->exif, EXIFTAG_DATETIMEORIGINAL, capture->date_time);
-    sr_tag_text(&metadata->exif, EXIFTAG_DATETIMEDIGITIZED, capture->date_time);
-    sr_tag_text(&metadata->exif, EXIFTAG_SUBSECTIMEORIGINAL, capture->subsecond);
+    sr_put_text(&metadata->main, TIFFTAG_DATETIME, capture->date_time);
+    sr_put_text(&metadata->exif, EXIFTAG_DATETIMEORIGINAL, capture->date_time);
+    sr_put_text(&metadata->exif, EXIFTAG_DATETIMEDIGITIZED, capture->date_time);
+    sr_put_text(&metadata->exif, EXIFTAG_SUBSECTIMEORIGINAL, capture->subsecond);
     if (has_shape(capture->time_zone, "+00:00") || has_shape(capture->time_zone, "-00:00"))
-        sr_tag_text(&metadata->exif, EXIFTAG_OFFSETTIMEORIGINAL, capture->time_zone);
+        sr_put_text(&metadata->exif, EXIFTAG_OFFSETTIMEORIGINAL, capture->time_zone);
 }
 
 static void add_if_known(sr_tags *list, uint16_t id, float value)
 {
     if (value > 0 && isfinite(value))
-        sr_tag_number(list, id, TIFF_RATIONAL, value);
+        sr_put_number(list, id, TIFF_RATIONAL, value);
 }
 
 static void describe_exposure(const sr_frame *frame, sr_tags *exif)
@@ -39,11 +39,11 @@ static void describe_exposure(const sr_frame *frame, sr_tags *exif)
     add_if_known(exif, EXIFTAG_FOCALLENGTH, frame->capture.focal_length);
     const double iso = round(frame->info.iso);
     if (iso >= 1)
-        sr_tag_number(exif, EXIFTAG_ISOSPEEDRATINGS, TIFF_SHORT, fmin(iso, UINT16_MAX));
+        sr_put_number(exif, EXIFTAG_ISOSPEEDRATINGS, TIFF_SHORT, fmin(iso, UINT16_MAX));
     if (iso > UINT16_MAX && iso <= UINT32_MAX) {
         enum { BY_RECOMMENDED_EXPOSURE_INDEX = 2 };
-        sr_tag_number(exif, EXIFTAG_SENSITIVITYTYPE, TIFF_SHORT, BY_RECOMMENDED_EXPOSURE_INDEX);
-        sr_tag_number(exif, EXIFTAG_RECOMMENDEDEXPOSUREINDEX, TIFF_LONG, iso);
+        sr_put_number(exif, EXIFTAG_SENSITIVITYTYPE, TIFF_SHORT, BY_RECOMMENDED_EXPOSURE_INDEX);
+        sr_put_number(exif, EXIFTAG_RECOMMENDEDEXPOSUREINDEX, TIFF_LONG, iso);
     }
 }
 
@@ -52,7 +52,7 @@ static void add_angle(sr_tags *gps, uint16_t id, double degrees)
     const double seconds = round(fabs(degrees) * 3600e4) / 1e4;
     const double parts[] = {floor(seconds / 3600), fmod(floor(seconds / 60), 60),
                             round(fmod(seconds, 60) * 1e4) / 1e4};
-    sr_tag_numbers(gps, id, TIFF_RATIONAL, parts, 3);
+    sr_put_numbers(gps, id, TIFF_RATIONAL, parts, 3);
 }
 
 static void describe_position(const sr_capture_tags *capture, sr_tags *gps)
@@ -60,15 +60,15 @@ static void describe_position(const sr_capture_tags *capture, sr_tags *gps)
     if (!capture->has_position ||
         !(fabs(capture->latitude) <= 90 && fabs(capture->longitude) <= 180))
         return;
-    sr_tag_bytes(gps, GPSTAG_VERSIONID, TIFF_BYTE, (uint8_t[]){2, 3, 0, 0}, 4);
-    sr_tag_text(gps, GPSTAG_LATITUDEREF, capture->latitude < 0 ? "S" : "N");
+    sr_put_bytes(gps, GPSTAG_VERSIONID, TIFF_BYTE, (uint8_t[]){2, 3, 0, 0}, 4);
+    sr_put_text(gps, GPSTAG_LATITUDEREF, capture->latitude < 0 ? "S" : "N");
     add_angle(gps, GPSTAG_LATITUDE, capture->latitude);
-    sr_tag_text(gps, GPSTAG_LONGITUDEREF, capture->longitude < 0 ? "W" : "E");
+    sr_put_text(gps, GPSTAG_LONGITUDEREF, capture->longitude < 0 ? "W" : "E");
     add_angle(gps, GPSTAG_LONGITUDE, capture->longitude);
     if (capture->has_altitude && isfinite(capture->altitude)) {
         const uint8_t is_below_sea = capture->altitude < 0;
-        sr_tag_bytes(gps, GPSTAG_ALTITUDEREF, TIFF_BYTE, &is_below_sea, 1);
-        sr_tag_number(gps, GPSTAG_ALTITUDE, TIFF_RATIONAL, fabs(capture->altitude));
+        sr_put_bytes(gps, GPSTAG_ALTITUDEREF, TIFF_BYTE, &is_below_sea, 1);
+        sr_put_number(gps, GPSTAG_ALTITUDE, TIFF_RATIONAL, fabs(capture->altitude));
     }
 }
 
@@ -76,18 +76,18 @@ void sr_describe_capture(const sr_frame *frame, bool strip, bool is_srgb, sr_met
 {
     const sr_capture_tags *capture = &frame->capture;
     metadata->main.count = metadata->exif.count = metadata->gps.count = 0;
-    sr_tag_text(&metadata->main, TIFFTAG_SOFTWARE, SR_SOFTWARE);
+    sr_put_text(&metadata->main, TIFFTAG_SOFTWARE, SR_SOFTWARE);
     if (strip)
         return;
-    sr_tag_text(&metadata->main, TIFFTAG_MAKE, capture->make);
-    sr_tag_text(&metadata->main, TIFFTAG_MODEL, capture->model);
-    sr_tag_text(&metadata->main, TIFFTAG_ARTIST, capture->artist);
-    sr_tag_text(&metadata->main, TIFFTAG_COPYRIGHT, capture->copyright);
-    sr_tag_bytes(&metadata->exif, EXIFTAG_EXIFVERSION, TIFF_UNDEFINED, "0231", 4);
-    sr_tag_bytes(&metadata->exif, EXIFTAG_FLASHPIXVERSION, TIFF_UNDEFINED, "0100", 4);
-    sr_tag_number(&metadata->exif, EXIFTAG_COLORSPACE, TIFF_SHORT,
+    sr_put_text(&metadata->main, TIFFTAG_MAKE, capture->make);
+    sr_put_text(&metadata->main, TIFFTAG_MODEL, capture->model);
+    sr_put_text(&metadata->main, TIFFTAG_ARTIST, capture->artist);
+    sr_put_text(&metadata->main, TIFFTAG_COPYRIGHT, capture->copyright);
+    sr_put_bytes(&metadata->exif, EXIFTAG_EXIFVERSION, TIFF_UNDEFINED, "0231", 4);
+    sr_put_bytes(&metadata->exif, EXIFTAG_FLASHPIXVERSION, TIFF_UNDEFINED, "0100", 4);
+    sr_put_number(&metadata->exif, EXIFTAG_COLORSPACE, TIFF_SHORT,
                   is_srgb ? EXIF_SRGB : EXIF_UNCALIBRATED);
-    sr_tag_text(&metadata->exif, EXIFTAG_LENSMODEL, capture->lens);
+    sr_put_text(&metadata->exif, EXIFTAG_LENSMODEL, capture->lens);
     describe_time(capture, metadata);
     describe_exposure(frame, &metadata->exif);
     describe_position(capture, &metadata->gps);
@@ -95,7 +95,7 @@ void sr_describe_capture(const sr_frame *frame, bool strip, bool is_srgb, sr_met
 
 void sr_describe_resolution(sr_tags *main)
 {
-    sr_tag_number(main, TIFFTAG_XRESOLUTION, TIFF_RATIONAL, PIXELS_PER_INCH);
-    sr_tag_number(main, TIFFTAG_YRESOLUTION, TIFF_RATIONAL, PIXELS_PER_INCH);
-    sr_tag_number(main, TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, RESUNIT_INCH);
+    sr_put_number(main, TIFFTAG_XRESOLUTION, TIFF_RATIONAL, PIXELS_PER_INCH);
+    sr_put_number(main, TIFFTAG_YRESOLUTION, TIFF_RATIONAL, PIXELS_PER_INCH);
+    sr_put_number(main, TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, RESUNIT_INCH);
 }

@@ -80,12 +80,12 @@ static void describe_samples(const sr_frame *frame, sr_tags *main)
     const int colors = info->channels == 3 || info->pattern_width > 0 ? 3 : 1;
     const double black[] = {info->black, info->black, info->black};
     const double white[] = {round(info->white), round(info->white), round(info->white)};
-    sr_tag_numbers(main, TIFFTAG_BLACKLEVEL, TIFF_RATIONAL, black, info->channels);
-    sr_tag_numbers(main, TIFFTAG_WHITELEVEL, TIFF_LONG, white, info->channels);
+    sr_put_numbers(main, TIFFTAG_BLACKLEVEL, TIFF_RATIONAL, black, info->channels);
+    sr_put_numbers(main, TIFFTAG_WHITELEVEL, TIFF_LONG, white, info->channels);
     if (info->pattern_width > 0) {
         const double sides[] = {info->pattern_height, info->pattern_width};
-        sr_tag_numbers(main, TIFFTAG_CFAREPEATPATTERNDIM, TIFF_SHORT, sides, 2);
-        sr_tag_bytes(main, TIFFTAG_CFAPATTERN, TIFF_BYTE, info->pattern,
+        sr_put_numbers(main, TIFFTAG_CFAREPEATPATTERNDIM, TIFF_SHORT, sides, 2);
+        sr_put_bytes(main, TIFFTAG_CFAPATTERN, TIFF_BYTE, info->pattern,
                      info->pattern_width * info->pattern_height);
     }
     if (colors == 3) {
@@ -99,7 +99,7 @@ static void describe_samples(const sr_frame *frame, sr_tags *main)
         noise[2 * c + 1] = info->noise_offset[c];
     }
     if (noise[0] > 0 || noise[1] > 0)
-        sr_tag_numbers(main, TAG_NOISE_PROFILE, TIFF_DOUBLE, noise, 2 * colors);
+        sr_put_numbers(main, TAG_NOISE_PROFILE, TIFF_DOUBLE, noise, 2 * colors);
 }
 
 static superres_status write_frame(const superres_frame_info *info, const uint16_t *samples,
@@ -111,8 +111,8 @@ static superres_status write_frame(const superres_frame_info *info, const uint16
     sr_add_dng_identity(&frame, false, &metadata.main);
     describe_samples(&frame, &metadata.main);
 
-    sr_tiff_file file;
-    SR_TRY(sr_tiff_open(&file, output, false, &metadata, error));
+    sr_tiff_writer file;
+    SR_TRY(sr_tiff_begin(&file, output, false, &metadata, error));
     const int photometric = info->pattern_width > 0 ? PHOTOMETRIC_CFA : SR_PHOTOMETRIC_LINEAR_RAW;
     sr_tiff_set_layout(&file, (sr_tiff_layout){.width = info->width,
                                                .height = info->height,
@@ -123,7 +123,7 @@ static superres_status write_frame(const superres_frame_info *info, const uint16
                                                .rows_per_strip = info->height});
     sr_tiff_write_rows(&file, 0, info->height, samples, stride);
     sr_tiff_end_image(&file);
-    return sr_tiff_close(&file, SUPERRES_OK, error);
+    return sr_tiff_finish(&file, SUPERRES_OK, error);
 }
 
 superres_status superres_save_frame(const superres_frame_info *info, const uint16_t *samples,

@@ -13,7 +13,7 @@ static sr_tag *insert(sr_tags *list, uint16_t id, TIFFDataType type, int count)
     return &list->tags[at];
 }
 
-void sr_tag_text(sr_tags *list, uint16_t id, const char *text)
+void sr_put_text(sr_tags *list, uint16_t id, const char *text)
 {
     const int length = (int)strnlen(text, SR_MAX_TAG_BYTES - 1);
     if (length == 0)
@@ -25,24 +25,24 @@ void sr_tag_text(sr_tags *list, uint16_t id, const char *text)
     }
 }
 
-void sr_tag_bytes(sr_tags *list, uint16_t id, TIFFDataType type, const void *bytes, int count)
+void sr_put_bytes(sr_tags *list, uint16_t id, TIFFDataType type, const void *bytes, int count)
 {
     assert(count <= SR_MAX_TAG_BYTES);
     memcpy(insert(list, id, type, count)->bytes, bytes, (size_t)count);
 }
 
-void sr_tag_number(sr_tags *list, uint16_t id, TIFFDataType type, double number)
+void sr_put_number(sr_tags *list, uint16_t id, TIFFDataType type, double number)
 {
-    sr_tag_numbers(list, id, type, &number, 1);
+    sr_put_numbers(list, id, type, &number, 1);
 }
 
-void sr_tag_numbers(sr_tags *list, uint16_t id, TIFFDataType type, const double *numbers, int count)
+void sr_put_numbers(sr_tags *list, uint16_t id, TIFFDataType type, const double *numbers, int count)
 {
     assert(count <= SR_MAX_TAG_NUMBERS);
     memcpy(insert(list, id, type, count)->numbers, numbers, (size_t)count * sizeof *numbers);
 }
 
-void sr_tag_floats(sr_tags *list, uint16_t id, TIFFDataType type, const float *numbers, int count)
+void sr_put_floats(sr_tags *list, uint16_t id, TIFFDataType type, const float *numbers, int count)
 {
     assert(count <= SR_MAX_TAG_NUMBERS);
     sr_tag *tag = insert(list, id, type, count);

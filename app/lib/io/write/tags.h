@@ -25,12 +25,12 @@ typedef struct {
 } sr_tags;
 
 /* Adds nothing for empty text. Control characters become spaces. */
-void sr_tag_text(sr_tags *list, uint16_t id, const char *text);
+void sr_put_text(sr_tags *list, uint16_t id, const char *text);
 
-void sr_tag_bytes(sr_tags *list, uint16_t id, TIFFDataType type, const void *bytes, int count);
-void sr_tag_number(sr_tags *list, uint16_t id, TIFFDataType type, double number);
-void sr_tag_numbers(sr_tags *list, uint16_t id, TIFFDataType type, const double *numbers,
+void sr_put_bytes(sr_tags *list, uint16_t id, TIFFDataType type, const void *bytes, int count);
+void sr_put_number(sr_tags *list, uint16_t id, TIFFDataType type, double number);
+void sr_put_numbers(sr_tags *list, uint16_t id, TIFFDataType type, const double *numbers,
                     int count);
-void sr_tag_floats(sr_tags *list, uint16_t id, TIFFDataType type, const float *numbers, int count);
+void sr_put_floats(sr_tags *list, uint16_t id, TIFFDataType type, const float *numbers, int count);
 
 #endif

@@ -49,13 +49,13 @@ static void predict(const sr_picture *picture, const uint8_t *row, const uint8_t
 static superres_status write_strip(void *user, int strip, uint8_t *bytes, size_t count,
                                    superres_error *error)
 {
-    sr_tiff_file *file = user;
+    sr_tiff_writer *file = user;
     sr_tiff_require(file,
                     TIFFWriteRawStrip(file->handle, (uint32_t)strip, bytes, (tmsize_t)count) >= 0);
     return sr_tiff_status(file, error);
 }
 
-static superres_status write_deflated(const sr_picture *picture, sr_tiff_file *file,
+static superres_status write_deflated(const sr_picture *picture, sr_tiff_writer *file,
                                       superres_error *error)
 {
     const int predictor =
@@ -82,13 +82,13 @@ superres_status sr_write_tiff(const sr_picture *picture, sr_output *output, supe
     sr_describe_capture(picture->reference, picture->options.strip, color == SUPERRES_COLOR_SRGB,
                         &metadata);
     sr_describe_resolution(&metadata.main);
-    sr_tag_number(&metadata.main, TIFFTAG_ORIENTATION, TIFF_SHORT, ORIENTATION_TOPLEFT);
+    sr_put_number(&metadata.main, TIFFTAG_ORIENTATION, TIFF_SHORT, ORIENTATION_TOPLEFT);
     if (metadata.gps.count > 0) /* ExifTool holds a TIFF's position invalid without a method */
-        sr_tag_bytes(&metadata.gps, GPSTAG_PROCESSINGMETHOD, TIFF_UNDEFINED, "ASCII\0\0\0GPS", 11);
+        sr_put_bytes(&metadata.gps, GPSTAG_PROCESSINGMETHOD, TIFF_UNDEFINED, "ASCII\0\0\0GPS", 11);
 
-    sr_tiff_file file;
-    SR_TRY(sr_tiff_open(&file, output, sr_tiff_needs_big(sr_picture_bytes(picture)), &metadata,
-                        error));
+    sr_tiff_writer file;
+    SR_TRY(sr_tiff_begin(&file, output, sr_tiff_needs_big(sr_picture_bytes(picture)), &metadata,
+                         error));
     const sr_tiff_layout layout = {
         .width = picture->width,
         .height = picture->height,
@@ -104,5 +104,5 @@ superres_status sr_write_tiff(const sr_picture *picture, sr_output *output, supe
     const superres_status status = compress ? write_deflated(picture, &file, error)
                                             : picture->stream(picture, write_band, &file, error);
     sr_tiff_end_image(&file);
-    return sr_tiff_close(&file, status, error);
+    return sr_tiff_finish(&file, status, error);
 }

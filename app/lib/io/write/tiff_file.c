@@ -8,7 +8,7 @@ enum { STRIP_BYTES = 1 << 20 };
 
 static tmsize_t read_bytes(thandle_t user, void *bytes, tmsize_t count)
 {
-    sr_tiff_file *file = user;
+    sr_tiff_writer *file = user;
     if (!sr_output_read_at(file->output, file->position, bytes, (size_t)count))
         return -1;
     file->position += (uint64_t)count;
@@ -17,7 +17,7 @@ static tmsize_t read_bytes(thandle_t user, void *bytes, tmsize_t count)
 
 static tmsize_t write_bytes(thandle_t user, void *bytes, tmsize_t count)
 {
-    sr_tiff_file *file = user;
+    sr_tiff_writer *file = user;
     if (!sr_output_write_at(file->output, file->position, bytes, (size_t)count))
         return -1;
     file->position += (uint64_t)count;
@@ -26,12 +26,12 @@ static tmsize_t write_bytes(thandle_t user, void *bytes, tmsize_t count)
 
 static toff_t size_of(thandle_t user)
 {
-    return sr_output_size(((sr_tiff_file *)user)->output);
+    return sr_output_size(((sr_tiff_writer *)user)->output);
 }
 
 static toff_t seek(thandle_t user, toff_t offset, int whence)
 {
-    sr_tiff_file *file = user;
+    sr_tiff_writer *file = user;
     const toff_t origin = whence == SEEK_END ? size_of(user) : file->position;
     file->position = whence == SEEK_SET ? offset : origin + offset;
     return file->position;
@@ -47,19 +47,19 @@ __attribute__((format(printf, 4, 0))) static int
 note_failure(TIFF *handle, void *user, const char *module, const char *format, va_list args)
 {
     (void)handle, (void)module;
-    sr_tiff_file *file = user;
+    sr_tiff_writer *file = user;
     if (file && !file->failure[0])
         vsnprintf(file->failure, sizeof file->failure, format, args);
     return 1;
 }
 
-void sr_tiff_require(sr_tiff_file *file, bool succeeded)
+void sr_tiff_require(sr_tiff_writer *file, bool succeeded)
 {
     if (!succeeded && !file->failure[0])
         snprintf(file->failure, sizeof file->failure, "libtiff failed");
 }
 
-superres_status sr_tiff_status(const sr_tiff_file *file, superres_error *error)
+superres_status sr_tiff_status(const sr_tiff_writer *file, superres_error *error)
 {
     SR_TRY(sr_output_status(file->output, error));
     if (file->failure[0])
@@ -115,14 +115,15 @@ static bool set_tag(TIFF *handle, const sr_tag *tag)
                                      : TIFFSetField(handle, tag->id, values);
 }
 
-void sr_tiff_set_tags(sr_tiff_file *file, const sr_tags *list)
+void sr_tiff_set_tags(sr_tiff_writer *file, const sr_tags *list)
 {
     for (int i = 0; i < list->count; i++)
         sr_tiff_require(file, set_tag(file->handle, &list->tags[i]));
 }
 
 /* Returns its offset, or 0 for an empty list. */
-static uint64_t write_side_directory(sr_tiff_file *file, int (*create)(TIFF *), const sr_tags *list)
+static uint64_t write_side_directory(sr_tiff_writer *file, int (*create)(TIFF *),
+                                     const sr_tags *list)
 {
     uint64_t offset = 0;
     if (list->count == 0)
@@ -136,10 +137,10 @@ static uint64_t write_side_directory(sr_tiff_file *file, int (*create)(TIFF *), 
     return offset;
 }
 
-superres_status sr_tiff_open(sr_tiff_file *file, sr_output *output, bool is_big,
-                             const sr_metadata *metadata, superres_error *error)
+superres_status sr_tiff_begin(sr_tiff_writer *file, sr_output *output, bool is_big,
+                              const sr_metadata *metadata, superres_error *error)
 {
-    *file = (sr_tiff_file){.output = output};
+    *file = (sr_tiff_writer){.output = output};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (options) {
         TIFFOpenOptionsSetErrorHandlerExtR(options, note_failure, file);
@@ -164,7 +165,7 @@ superres_status sr_tiff_open(sr_tiff_file *file, sr_output *output, bool is_big,
     return SUPERRES_OK;
 }
 
-void sr_tiff_set_layout(sr_tiff_file *file, sr_tiff_layout layout)
+void sr_tiff_set_layout(sr_tiff_writer *file, sr_tiff_layout layout)
 {
     file->row_bytes = (size_t)layout.width * (size_t)(layout.samples * layout.bits / 8);
     const int rows =
@@ -184,7 +185,7 @@ void sr_tiff_set_layout(sr_tiff_file *file, sr_tiff_layout layout)
 }
 
 /* libtiff appends to the strip that it wrote last, so bands need not end where strips do. */
-void sr_tiff_write_rows(sr_tiff_file *file, int y, int count, const void *rows, size_t stride)
+void sr_tiff_write_rows(sr_tiff_writer *file, int y, int count, const void *rows, size_t stride)
 {
     for (int done = 0; done < count && !file->failure[0];) {
         const int left_in_strip = file->rows_per_strip - (y + done) % file->rows_per_strip;
@@ -198,13 +199,13 @@ void sr_tiff_write_rows(sr_tiff_file *file, int y, int count, const void *rows, 
     }
 }
 
-void sr_tiff_end_image(sr_tiff_file *file)
+void sr_tiff_end_image(sr_tiff_writer *file)
 {
     if (!file->failure[0])
         sr_tiff_require(file, TIFFWriteDirectory(file->handle));
 }
 
-superres_status sr_tiff_close(sr_tiff_file *file, superres_status status, superres_error *error)
+superres_status sr_tiff_finish(sr_tiff_writer *file, superres_status status, superres_error *error)
 {
     if (status == SUPERRES_OK)
         status = sr_tiff_status(file, error);

@@ -15,7 +15,7 @@ typedef struct {
     size_t row_bytes; /* of the image being written */
     int rows_per_strip;
     char failure[256]; /* libtiff's first complaint; else empty */
-} sr_tiff_file;
+} sr_tiff_writer;
 
 typedef struct {
     int width, height, samples, bits; /* 32 bits are floats */
@@ -28,24 +28,24 @@ bool sr_tiff_needs_big(uint64_t pixel_bytes);
 
 /* Also writes `metadata`, whose main tags go to the first image. `file` must stay where it is until
  * it is closed, which is needed only after success. */
-superres_status sr_tiff_open(sr_tiff_file *file, sr_output *output, bool is_big,
-                             const sr_metadata *metadata, superres_error *error);
+superres_status sr_tiff_begin(sr_tiff_writer *file, sr_output *output, bool is_big,
+                              const sr_metadata *metadata, superres_error *error);
 
-void sr_tiff_set_layout(sr_tiff_file *file, sr_tiff_layout layout);
-void sr_tiff_set_tags(sr_tiff_file *file, const sr_tags *list);
+void sr_tiff_set_layout(sr_tiff_writer *file, sr_tiff_layout layout);
+void sr_tiff_set_tags(sr_tiff_writer *file, const sr_tags *list);
 
 /* Takes note of what a libtiff call returned. */
-void sr_tiff_require(sr_tiff_file *file, bool succeeded);
+void sr_tiff_require(sr_tiff_writer *file, bool succeeded);
 
 /* Writes uncompressed rows straight from `rows`, top to bottom. `stride` is in bytes. */
-void sr_tiff_write_rows(sr_tiff_file *file, int y, int count, const void *rows, size_t stride);
+void sr_tiff_write_rows(sr_tiff_writer *file, int y, int count, const void *rows, size_t stride);
 
 /* Ends the image; the next calls describe another. */
-void sr_tiff_end_image(sr_tiff_file *file);
+void sr_tiff_end_image(sr_tiff_writer *file);
 
-superres_status sr_tiff_status(const sr_tiff_file *file, superres_error *error);
+superres_status sr_tiff_status(const sr_tiff_writer *file, superres_error *error);
 
 /* Returns `status` if that is a failure, else the file's. */
-superres_status sr_tiff_close(sr_tiff_file *file, superres_status status, superres_error *error);
+superres_status sr_tiff_finish(sr_tiff_writer *file, superres_status status, superres_error *error);
 
 #endif
