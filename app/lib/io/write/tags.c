@@ -15,7 +15,7 @@ static sr_tag *insert(sr_tags *list, uint16_t id, TIFFDataType type, int count)
 
 void sr_put_text(sr_tags *list, uint16_t id, const char *text)
 {
-    const int length = (int)strnlen(text, SR_MAX_TAG_BYTES - 1);
+    const int length = (int)strnlen(text, SR_TAG_CAPACITY - 1);
     if (length == 0)
         return;
     sr_tag *tag = insert(list, id, TIFF_ASCII, length + 1);
@@ -27,7 +27,7 @@ void sr_put_text(sr_tags *list, uint16_t id, const char *text)
 
 void sr_put_bytes(sr_tags *list, uint16_t id, TIFFDataType type, const void *bytes, int count)
 {
-    assert(count <= SR_MAX_TAG_BYTES);
+    assert(count <= SR_TAG_CAPACITY);
     memcpy(insert(list, id, type, count)->bytes, bytes, (size_t)count);
 }
 

@@ -6,14 +6,14 @@
 #include <stdint.h>
 #include <tiff.h>
 
-enum { SR_MAX_TAGS = 40, SR_MAX_TAG_BYTES = 256, SR_MAX_TAG_NUMBERS = 9 };
+enum { SR_MAX_TAGS = 40, SR_TAG_CAPACITY = 256, SR_MAX_TAG_NUMBERS = 9 };
 
 typedef struct {
     uint16_t id;
     TIFFDataType type;
     uint32_t count; /* text counts its terminator */
     union {
-        uint8_t bytes[SR_MAX_TAG_BYTES]; /* of the types whose values are one byte wide */
+        uint8_t bytes[SR_TAG_CAPACITY]; /* of the types whose values are one byte wide */
         double numbers[SR_MAX_TAG_NUMBERS];
     };
 } sr_tag;
