@@ -13,6 +13,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Kernels of one shape have one signature, whichever coordinates they use. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
 enum { SR_BLOCK_THREADS = 256, SR_GPU_TILE_W = 32, SR_TILE_H = 16 };
 
 typedef struct {
@@ -25,14 +28,28 @@ enum { SR_LANES = 1, SR_TILE_W = SR_GPU_TILE_W };
 #define SR_INLINE static inline __attribute__((device, always_inline))
 #define SR_STATIC_ASSERT static_assert
 #define SR_UNROLL _Pragma("unroll")
+#define SR_KEEP_ROLLED _Pragma("unroll 1")
 #define SR_VECTORIZE SR_UNROLL
 #define SR_SHARED __attribute__((shared))
 #define SR_BARRIER() __syncthreads()
-#define SR_GRID(i, j, width, height, most_width, most_height)                                      \
-    SR_UNROLL                                                                                      \
-    for (unsigned pass_ = 0; pass_ < (most_width) * (most_height); pass_ += SR_BLOCK_THREADS)      \
-        if (const unsigned n_ = pass_ + __nvvm_read_ptx_sreg_tid_x(); true)                        \
-            if (const int i = n_ % (most_width), j = n_ / (most_width); i < (width) && j < (height))
+#define SR_GRID(i, j, width, height, most_width, most_height) \
+    SR_UNROLL \
+    for (int pass_ = 0; pass_ < (most_width) * (most_height); pass_ += SR_BLOCK_THREADS) \
+        for (int once_ = 1, i = (pass_ + sr_thread()) % (unsigned)(most_width), \
+                 j = (pass_ + sr_thread()) / (unsigned)(most_width); \
+             once_ && i < (width) && j < (height); once_ = 0)
+
+SR_INLINE unsigned sr_thread(void)
+{
+    return __nvvm_read_ptx_sreg_tid_x();
+}
+
+SR_INLINE float sr_sqrt(float v)
+{
+    float root;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(v));
+    return root;
+}
 
 #else
 
@@ -46,12 +63,18 @@ enum { SR_LANES = 32, SR_TILE_W = 256 };
 #define SR_UNROLL _Pragma("GCC unroll 64")
 #define SR_VECTORIZE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
+#define SR_KEEP_ROLLED
 #define SR_SHARED
 #define SR_BARRIER() ((void)0)
 #define SR_GRID(i, j, width, height, most_width, most_height)                                      \
     for (int(j) = 0; (j) < (height); (j)++)                                                        \
     SR_VECTORIZE                                                                                   \
     for (int(i) = 0; (i) < (width); (i)++)
+
+SR_INLINE float sr_sqrt(float v)
+{
+    return __builtin_sqrtf(v);
+}
 
 #endif
 

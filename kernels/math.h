@@ -45,11 +45,6 @@ SR_INLINE float sr_abs(float v)
     return __builtin_fabsf(v);
 }
 
-SR_INLINE float sr_sqrt(float v)
-{
-    return __builtin_sqrtf(v);
-}
-
 SR_INLINE float sr_square(float v)
 {
     return v * v;
@@ -70,6 +65,15 @@ SR_INLINE int sr_floor(float v)
 {
     const int toward_zero = (int)v;
     return toward_zero - (v < (float)toward_zero);
+}
+
+/* Catmull-Rom weights of the points at -1, 0, 1 and 2, for a position `t` from 0 to 1. */
+SR_INLINE void sr_cubic_weights(float t, float weights[4])
+{
+    weights[0] = t * (t * (1.0f - 0.5f * t) - 0.5f);
+    weights[1] = t * t * (1.5f * t - 2.5f) + 1.0f;
+    weights[2] = t * (t * (2.0f - 1.5f * t) + 0.5f);
+    weights[3] = t * t * (0.5f * t - 0.5f);
 }
 
 SR_INLINE uint32_t sr_bits(float v)

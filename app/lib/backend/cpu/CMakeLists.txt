@@ -1,6 +1,4 @@
 target_sources(superres_static PRIVATE cpu.c)
-set_source_files_properties(cpu.c TARGET_DIRECTORY superres_static
-                            PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
 
 function(add_cpu_level level)
   add_library(superres_loops_${level} OBJECT loops.c)
@@ -8,7 +6,7 @@ function(add_cpu_level level)
     "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/app/lib")
   target_compile_definitions(superres_loops_${level} PRIVATE SR_LOOP_TABLE=sr_loops_${level})
   target_compile_options(superres_loops_${level} PRIVATE
-    -O3 -fno-trapping-math -fno-math-errno -ffp-contract=fast -Wno-unused-parameter
+    -O3 -fno-trapping-math -fno-math-errno -ffp-contract=fast
     $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed> ${ARGN})
   target_sources(superres_static PRIVATE $<TARGET_OBJECTS:superres_loops_${level}>)
 endfunction()

@@ -1,0 +1,174 @@
+/* A burst's life, settings and reports. burst_render.c has its pictures. */
+#include "api/burst.h"
+
+#include <stdlib.h>
+
+#include "api/burst_state.h"
+#include "api/context.h"
+#include "api/settings.h"
+#include "io/frames.h"
+#include "pipeline/analysis.h"
+#include "pipeline/report.h"
+#include "pipeline/shares.h"
+
+superres_status sr_check_frame_index(const superres_burst *burst, int32_t index,
+                                     superres_error *error)
+{
+    if (index >= 0 && index < burst->merge.source.count)
+        return SUPERRES_OK;
+    return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "there is no frame %d among the %d", index,
+                   burst->merge.source.count);
+}
+
+/* The size must be known before a reference is chosen, so without one the first frame sets it. */
+static superres_status geometry_of(const sr_merge *merge, const superres_settings *settings,
+                                   bool upright, sr_geometry *geometry, superres_error *error)
+{
+    return sr_geometry_for(sr_frame_of(merge, sr_imax(settings->reference, 0)), settings, upright,
+                           geometry, error);
+}
+
+sr_geometry sr_burst_geometry(const superres_burst *burst, bool upright)
+{
+    sr_geometry geometry;
+    geometry_of(&burst->merge, &burst->merge.settings, upright, &geometry, NULL);
+    return geometry;
+}
+
+static superres_status check_settings(const superres_burst *burst, const superres_settings *settings,
+                                      superres_error *error)
+{
+    const sr_merge *merge = &burst->merge;
+    SR_TRY(superres_settings_check(settings, error));
+    if (settings->reference != SUPERRES_AUTO) {
+        SR_TRY(sr_check_frame_index(burst, settings->reference, error));
+        if (merge->frames && !merge->frames[settings->reference].enabled)
+            return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                           "frame %d is switched off, so it cannot be the reference",
+                           settings->reference);
+    }
+    sr_geometry geometry;
+    return geometry_of(merge, settings, true, &geometry, error);
+}
+
+superres_status superres_burst_create(superres_context *context, superres_frames *frames,
+                                      const superres_settings *settings,
+                                      const superres_listener *listener, superres_burst **created,
+                                      superres_error *error)
+{
+    *created = NULL;
+    SR_TRY(superres_frames_check(frames, error));
+    SR_TRY(superres_frames_decode(frames, context->memory_limit, false, error));
+    superres_burst *burst = calloc(1, sizeof *burst);
+    if (!burst)
+        return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst");
+    burst->frames = frames;
+    sr_merge *merge = &burst->merge;
+    merge->device.backend = context->backend;
+    merge->workspace = &context->workspace;
+    merge->source = sr_frames_source(frames);
+    merge->settings = sr_whole_settings(settings);
+    if (listener)
+        merge->listener = *listener;
+    superres_status status = check_settings(burst, &merge->settings, error);
+    if (status == SUPERRES_OK)
+        status = sr_merge_open(merge, context->device_budget, context->host_budget, error);
+    if (status == SUPERRES_OK)
+        *created = burst;
+    else
+        superres_burst_destroy(burst);
+    return status;
+}
+
+void superres_burst_destroy(superres_burst *burst)
+{
+    if (burst)
+        sr_merge_close(&burst->merge);
+    free(burst);
+}
+
+const superres_frames *sr_burst_frames(const superres_burst *burst)
+{
+    return burst->frames;
+}
+
+superres_status superres_burst_configure(superres_burst *burst, const superres_settings *given,
+                                         superres_error *error)
+{
+    const superres_settings settings = sr_whole_settings(given), before = burst->merge.settings;
+    SR_TRY(check_settings(burst, &settings, error));
+    sr_merge *merge = &burst->merge;
+    merge->settings = settings;
+    const bool same_reference = settings.reference == before.reference ||
+                                (merge->analyzed && settings.reference == merge->reference);
+    if (!same_reference || settings.quality != before.quality)
+        sr_forget_analysis(merge);
+    if (settings.mode != before.mode)
+        merge->shares_known = false;
+    if (settings.mode != before.mode || settings.denoise != before.denoise)
+        merge->solved.valid = false;
+    return SUPERRES_OK;
+}
+
+void superres_burst_settings(const superres_burst *burst, superres_settings *settings)
+{
+    sr_copy_sized(settings, &burst->merge.settings);
+}
+
+superres_status superres_burst_enable_frame(superres_burst *burst, int32_t index, bool enabled,
+                                            superres_error *error)
+{
+    sr_merge *merge = &burst->merge;
+    SR_TRY(sr_check_frame_index(burst, index, error));
+    if (merge->frames[index].enabled == enabled)
+        return SUPERRES_OK;
+    int others = 0;
+    for (int other = 0; other < merge->source.count; other++)
+        others += other != index && merge->frames[other].enabled;
+    if (!enabled && (others == 0 || index == merge->settings.reference))
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "%s cannot be switched off",
+                       others == 0 ? "the last frame" : "the reference");
+    merge->frames[index].enabled = enabled;
+    sr_forget_analysis(merge);
+    return SUPERRES_OK;
+}
+
+void superres_burst_size(const superres_burst *burst, int32_t *width, int32_t *height)
+{
+    const sr_geometry geometry = sr_burst_geometry(burst, true);
+    *width = geometry.width;
+    *height = geometry.height;
+}
+
+superres_status superres_burst_report(superres_burst *burst, superres_report *report,
+                                      superres_error *error)
+{
+    SR_TRY(sr_drain(&burst->merge.device, sr_analyze(&burst->merge, error), error));
+    const superres_report whole = sr_report_burst(&burst->merge);
+    sr_copy_sized(report, &whole);
+    return SUPERRES_OK;
+}
+
+superres_status superres_burst_frame_report(superres_burst *burst, int32_t index,
+                                            superres_frame_report *report, superres_error *error)
+{
+    sr_merge *merge = &burst->merge;
+    SR_TRY(sr_check_frame_index(burst, index, error));
+    superres_status status = sr_analyze(merge, error);
+    if (status == SUPERRES_OK)
+        status = sr_measure_shares(merge, error);
+    SR_TRY(sr_drain(&merge->device, status, error));
+    const superres_frame_report whole = sr_report_frame(merge, index);
+    sr_copy_sized(report, &whole);
+    return SUPERRES_OK;
+}
+
+void superres_burst_costs(const superres_burst *burst, superres_costs *costs)
+{
+    const sr_merge *merge = &burst->merge;
+    superres_costs whole = {.size = sizeof whole, .peak_device_bytes = merge->device_bytes};
+    whole.peak_host_bytes = merge->source.held_bytes + merge->store.ring.bytes + merge->bands.bytes +
+                            (merge->device.backend->is_host ? merge->device_bytes : 0);
+    sr_describe_costs(&merge->device, &whole);
+    sr_copy_sized(costs, &whole);
+}

@@ -1,0 +1,164 @@
+/* A burst's pictures. */
+#include "api/burst.h"
+#include "api/burst_state.h"
+#include "color/transform.h"
+#include "pipeline/analysis.h"
+#include "pipeline/recolor.h"
+#include "pipeline/render.h"
+#include "pipeline/survey.h"
+
+static superres_status check_image(const superres_image *image, superres_error *error)
+{
+    const size_t pixel = superres_pixel_size(image->format);
+    const size_t channel = image->format == SUPERRES_RGBA8 ? 1 : pixel / 3;
+    if (pixel && image->pixels && image->width > 0 && image->height > 0 &&
+        image->stride >= pixel * image->width &&
+        ((uintptr_t)image->pixels | image->stride) % channel == 0)
+        return SUPERRES_OK;
+    return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                   "an image needs a known format, a size, and aligned rows that hold its width; "
+                   "this one is %d x %d in format %d with a stride of %zu",
+                   image->width, image->height, (int)image->format, image->stride);
+}
+
+static superres_status find_color(sr_merge *merge, sr_color_transform *color, superres_error *error)
+{
+    sr_scene scene = {.headroom = merge->headroom, .longest = merge->longest};
+    if (sr_color_needs_scene(&merge->settings)) {
+        if (!merge->outline)
+            SR_TRY(sr_outline_reference(merge, error));
+        scene.pixels = merge->outline;
+        scene.count = merge->outline_count;
+    }
+    *color = sr_color_transform_for(sr_frame_of(merge, merge->reference), &merge->settings, &scene);
+    return SUPERRES_OK;
+}
+
+/* Runs the stages that the subject needs, and fills in the rest of `painting`. One whose colour is
+ * set already keeps it. */
+static superres_status prepare(superres_burst *burst, sr_painting *painting, superres_error *error)
+{
+    sr_merge *merge = &burst->merge;
+    SR_TRY(painting->subject == SR_PAINT_FRAME ? sr_know_reference(merge, error)
+                                               : sr_analyze(merge, error));
+    if (!painting->color.is_camera)
+        SR_TRY(find_color(merge, &painting->color, error));
+    const float automatic = painting->color.is_camera ? 0 : 1;
+    painting->sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
+
+    const sr_shading *shading = &sr_frame_of(merge, merge->reference)->shading;
+    const size_t bytes = sizeof(float) * 3 * shading->columns * shading->rows;
+    if (shading->gains)
+        sr_upload(&merge->device, SR_QUEUE_COMPUTE,
+                  &(sr_transfer){merge->shading, shading->gains, bytes, bytes, bytes, 1});
+    return SUPERRES_OK;
+}
+
+static superres_status render(superres_burst *burst, sr_painting *painting, int32_t x, int32_t y,
+                              const superres_image *image, superres_error *error)
+{
+    SR_TRY(check_image(image, error));
+    painting->format = image->format;
+    painting->geometry = sr_burst_geometry(burst, true);
+    const int width = painting->geometry.width, height = painting->geometry.height;
+    if (x < 0 || y < 0 || image->width > width - x || image->height > height - y)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "%d x %d pixels at %d,%d reach outside the picture of %d x %d", image->width,
+                       image->height, x, y, width, height);
+    superres_status status = prepare(burst, painting, error);
+    if (status == SUPERRES_OK)
+        status = sr_render_image(&burst->merge, painting, x, y, image, error);
+    return sr_drain(&burst->merge.device, status, error);
+}
+
+static superres_status stream(superres_burst *burst, sr_painting *painting, superres_band_sink sink,
+                              void *user, superres_error *error)
+{
+    if (!sink || superres_pixel_size(painting->format) == 0)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "streaming needs a sink and a known format");
+    superres_status status = prepare(burst, painting, error);
+    if (status == SUPERRES_OK)
+        status = sr_render_bands(&burst->merge, painting, sink, user, error);
+    return sr_drain(&burst->merge.device, status, error);
+}
+
+superres_status superres_burst_render(superres_burst *burst, int32_t x, int32_t y,
+                                      const superres_image *image, superres_error *error)
+{
+    return render(burst, &(sr_painting){.subject = SR_PAINT_MERGE}, x, y, image, error);
+}
+
+superres_status superres_burst_stream(superres_burst *burst, superres_format format,
+                                      superres_band_sink sink, void *user, superres_error *error)
+{
+    sr_painting painting = {.geometry = sr_burst_geometry(burst, true), .format = format};
+    return stream(burst, &painting, sink, user, error);
+}
+
+superres_status sr_burst_stream_raw(superres_burst *burst, float gain, superres_band_sink sink,
+                                    void *user, superres_error *error)
+{
+    sr_painting painting = {.geometry = sr_burst_geometry(burst, false),
+                            .color = {.gain = gain, .is_camera = true},
+                            .format = SUPERRES_RGB16};
+    return stream(burst, &painting, sink, user, error);
+}
+
+superres_status superres_burst_render_frame(superres_burst *burst, int32_t index, bool aligned,
+                                            int32_t x, int32_t y, const superres_image *image,
+                                            superres_error *error)
+{
+    SR_TRY(sr_check_frame_index(burst, index, error));
+    sr_painting painting = {.subject = aligned ? SR_PAINT_ALIGNED_FRAME : SR_PAINT_FRAME,
+                            .frame = index};
+    return render(burst, &painting, x, y, image, error);
+}
+
+superres_status superres_burst_inspect(superres_burst *burst, superres_layer layer, int32_t frame,
+                                       int32_t x, int32_t y, const superres_image *image,
+                                       superres_error *error)
+{
+    if ((unsigned)layer > SUPERRES_LAYER_CLIPPING || image->format != SUPERRES_RGB_FLOAT)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "inspecting needs a known layer and an image of floats");
+    if (layer == SUPERRES_LAYER_FLOW || layer == SUPERRES_LAYER_MASK)
+        SR_TRY(sr_check_frame_index(burst, frame, error));
+    sr_painting painting = {.subject = SR_PAINT_LAYER,
+                            .frame = frame,
+                            .layer = layer,
+                            .color = {.gain = 1, .is_camera = true}};
+    return render(burst, &painting, x, y, image, error);
+}
+
+superres_status superres_burst_develop(superres_burst *burst, const superres_image *camera,
+                                       const superres_image *image, superres_error *error)
+{
+    SR_TRY(check_image(camera, error));
+    SR_TRY(check_image(image, error));
+    if (camera->format != SUPERRES_RGB_FLOAT || camera->width != image->width ||
+        camera->height != image->height)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "developing needs floats of the same size as the image");
+    sr_merge *merge = &burst->merge;
+    sr_color_transform color;
+    superres_status status = sr_know_reference(merge, error);
+    if (status == SUPERRES_OK)
+        status = find_color(merge, &color, error);
+    if (status == SUPERRES_OK)
+        status = sr_recolor(merge, &color, camera, image, error);
+    return sr_drain(&merge->device, status, error);
+}
+
+superres_status superres_burst_balance_of(superres_burst *burst, const float camera_rgb[3],
+                                          float *kelvin, float *tint, superres_error *error)
+{
+    sr_merge *merge = &burst->merge;
+    if (camera_rgb && !(camera_rgb[0] > 0 && camera_rgb[1] > 0 && camera_rgb[2] > 0))
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "that colour is too dark to balance by");
+    SR_TRY(sr_drain(&merge->device, sr_know_reference(merge, error), error));
+    const sr_frame *frame = sr_frame_of(merge, merge->reference);
+    float shot[3];
+    sr_shot_neutral(frame, shot);
+    sr_neutral_to_kelvin(frame, camera_rgb ? camera_rgb : shot, kelvin, tint);
+    return SUPERRES_OK;
+}

@@ -1,0 +1,13 @@
+/* The flow of every frame against the reference. */
+#ifndef SR_PIPELINE_ALIGN_H
+#define SR_PIPELINE_ALIGN_H
+
+#include "pipeline/merge.h"
+
+/* Scratch memory for aligning `batch` frames at a time. */
+size_t sr_align_bytes(const sr_mosaic *mosaic, int batch);
+
+/* Fills `merge->flow` and its copy on the host, and sets each frame's `motion` and `unrelated`. */
+superres_status sr_align_frames(sr_merge *merge, superres_error *error);
+
+#endif

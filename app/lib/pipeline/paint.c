@@ -1,0 +1,231 @@
+#include "pipeline/paint.h"
+
+#include <math.h>
+
+#include "pipeline/gather.h"
+#include "pipeline/solve.h"
+#include "pipeline/store.h"
+
+/* Pixels that resampling reads around a position. */
+enum { RESAMPLE_REACH = 3 };
+
+/* Three planes over a region: sensor position p is point density * (p - corner) + phase. */
+typedef struct {
+    sr_planes planes;
+    int density;
+    float phase;
+} picture;
+
+static bool keeps_sums(const sr_painting *p)
+{
+    return p->subject == SR_PAINT_LAYER && p->layer == SUPERRES_LAYER_SAMPLES;
+}
+
+superres_rect sr_tile_source(const sr_merge *merge, const sr_painting *p, superres_rect tile)
+{
+    superres_rect r = sr_under_grid(&p->geometry, sr_to_grid(&p->geometry, tile), 0);
+    if (p->subject == SR_PAINT_ALIGNED_FRAME)
+        r = sr_follow_flow(merge, p->frame, r);
+    const int left = sr_iclamp(r.x, 0, merge->mosaic.width - 1);
+    const int top = sr_iclamp(r.y, 0, merge->mosaic.height - 1);
+    return sr_grown(sr_rect_between(left, top,
+                                    sr_iclamp(r.x + r.width, left + 1, merge->mosaic.width),
+                                    sr_iclamp(r.y + r.height, top + 1, merge->mosaic.height)),
+                    RESAMPLE_REACH);
+}
+
+static sr_planes lay_out_tile(const sr_merge *merge, const sr_painting *p, superres_rect tile,
+                              sr_arena *arena, sr_region *region)
+{
+    const superres_rect grid = sr_to_grid(&p->geometry, tile);
+    *region = sr_lay_out_region(merge, arena, sr_tile_source(merge, p, tile), keeps_sums(p));
+    return sr_arena_planes(arena, sr_round_up(grid.width, 32), grid.height, 0, 3);
+}
+
+size_t sr_tile_bytes(const sr_merge *merge, const sr_painting *p, superres_rect tile)
+{
+    sr_arena arena = {0};
+    sr_region region;
+    lay_out_tile(merge, p, tile, &arena, &region);
+    return arena.peak;
+}
+
+static superres_status solve_region(sr_merge *merge, const sr_region *region, superres_error *error)
+{
+    SR_TRY(sr_gather(merge, region, false, error));
+    sr_solve(merge, region);
+    return SUPERRES_OK;
+}
+
+static superres_status make_merge(sr_merge *merge, const sr_painting *p, const sr_region *region,
+                                  bool solved, picture *made, superres_error *error)
+{
+    if (!solved)
+        SR_TRY(solve_region(merge, region, error));
+    merge->solved = (sr_solved){true, region->wanted};
+
+    /* At scale 1 this is the mean of each 2 x 2 pixels. */
+    const float spread = (float)fmax(1 / p->geometry.scale - 0.5, 0);
+    const sr_unroot_args args = {region->roots, region->values, sr_pedestal(merge), spread};
+    sr_enter_stage(&merge->device, SR_STAGE_DEVELOP);
+    sr_launch(&merge->device, SR_KERNEL_unroot, &args,
+              sr_range_of(sr_wanted_points(region, 2, 0), 3), 8);
+    *made = (picture){region->values, 2, 0.5f - spread};
+    return SUPERRES_OK;
+}
+
+static superres_status make_layer(sr_merge *merge, const sr_painting *p, const sr_region *region,
+                                  superres_error *error)
+{
+    sr_show_layer_args args = {.to = region->reference,
+                               .flow = merge->flow,
+                               .layer = (int32_t)p->layer,
+                               .frame = p->frame,
+                               .left = region->area.x,
+                               .top = region->area.y};
+    int one = 1;
+    switch (p->layer) {
+    case SUPERRES_LAYER_FLOW:
+        break;
+    case SUPERRES_LAYER_MASK:
+        SR_TRY(sr_begin_gathering(merge, region, error));
+        SR_TRY(sr_weigh_frames(merge, region, &p->frame, &one, error));
+        args.from = region->masks;
+        break;
+    case SUPERRES_LAYER_SAMPLES:
+        SR_TRY(sr_gather(merge, region, true, error));
+        args.from = region->sums;
+        break;
+    case SUPERRES_LAYER_STEERING:
+    case SUPERRES_LAYER_CLIPPING:
+        SR_TRY(solve_region(merge, region, error));
+        args.from = p->layer == SUPERRES_LAYER_STEERING ? region->prior : region->roots;
+        for (int color = 0; color < 3; color++)
+            args.clipped_roots[color] =
+                sqrtf(0.97f * merge->headroom * merge->balance[color] + sr_pedestal(merge));
+        break;
+    }
+    sr_enter_stage(&merge->device, SR_STAGE_DEVELOP);
+    sr_launch(&merge->device, SR_KERNEL_show_layer, &args,
+              sr_range_of(sr_wanted_points(region, 1, 0), 3), 8);
+    return SUPERRES_OK;
+}
+
+/* The picture on the tile's part of the grid; as it is, where the two coincide. */
+static sr_planes onto_grid(sr_merge *merge, const sr_painting *p, const sr_region *region,
+                           picture from, superres_rect grid, sr_planes room)
+{
+    const sr_geometry *g = &p->geometry;
+    const int left = from.density * region->area.x, top = from.density * region->area.y;
+    if (g->warp.radius == 0 && p->subject != SR_PAINT_ALIGNED_FRAME) {
+        const int x = from.density * g->crop.x - left, y = from.density * g->crop.y - top;
+        if (g->scale == from.density) {
+            from.planes.origin = sr_at(&from.planes, x + grid.x, y + grid.y, 0);
+            return from.planes;
+        }
+    }
+    const superres_rect valid = sr_wanted_points(region, from.density, 0);
+    const sr_resample_args args = {
+        .from = from.planes,
+        .to = room,
+        .warp = g->warp,
+        .flow = p->subject == SR_PAINT_ALIGNED_FRAME ? merge->flow : (sr_flow){0},
+        .frame = p->frame,
+        .first_x = grid.x,
+        .first_y = grid.y,
+        .origin_x = (float)sr_grid_origin(g, g->crop.x),
+        .origin_y = (float)sr_grid_origin(g, g->crop.y),
+        .step = (float)(1 / g->scale),
+        .left = left,
+        .top = top,
+        .density = (float)from.density,
+        .phase = from.phase,
+        .x0 = valid.x,
+        .y0 = valid.y,
+        .x1 = valid.x + valid.width,
+        .y1 = valid.y + valid.height,
+        .nearest = p->subject == SR_PAINT_LAYER};
+    sr_launch(&merge->device, SR_KERNEL_resample, &args,
+              sr_extent(sr_round_up(grid.width, 32), grid.height, 3), 8);
+    return room;
+}
+
+/* One axis of the shading grid as an affine map of the tile's pixels. */
+static void map_shading_axis(float map[3], double start, double step, int along, int nodes, int size)
+{
+    const double per_pixel = (nodes - 1.0) / (size - 1);
+    map[0] = (float)(start * per_pixel);
+    map[1 + along] = (float)(step * per_pixel);
+}
+
+void sr_set_develop_color(sr_develop_args *args, const sr_color_transform *color,
+                          const float gains[3])
+{
+    args->color = *color;
+    for (int c = 0; c < 3; c++)
+        args->gains[c] = gains[c] * (color->is_camera ? color->gain : 1);
+}
+
+static void develop(sr_merge *merge, const sr_painting *p, sr_planes from, superres_rect tile,
+                    sr_develop_args *args)
+{
+    const sr_geometry *g = &p->geometry;
+    const superres_rect grid = sr_to_grid(g, tile);
+    const int first_x = g->flip_x ? grid.width - 1 : 0, first_y = g->flip_y ? grid.height - 1 : 0;
+    const int sign_x = g->flip_x ? -1 : 1, sign_y = g->flip_y ? -1 : 1;
+    args->from = sr_at(&from, first_x, first_y, 0);
+    args->step_x = g->transposed ? sign_y * from.stride : sign_x;
+    args->step_y = g->transposed ? sign_x : sign_y * from.stride;
+    args->step_color = from.plane;
+    args->format = (int32_t)p->format;
+
+    float gains[3] = {1, 1, 1};
+    const sr_shading *shading = &sr_frame_of(merge, merge->reference)->shading;
+    for (int c = 0; c < 3 && p->subject != SR_PAINT_LAYER; c++)
+        gains[c] = (p->subject == SR_PAINT_FRAME ? merge->frames[p->frame].exposure : 1) /
+                   merge->balance[c];
+    sr_set_develop_color(args, &p->color, gains);
+    if (shading->gains && p->subject != SR_PAINT_LAYER) {
+        args->shading = (sr_shading_map){
+            .gains = merge->shading, .columns = shading->columns, .rows = shading->rows};
+        map_shading_axis(args->shading.u, sr_grid_origin(g, g->crop.x) + (grid.x + first_x) / g->scale,
+                         sign_x / g->scale, g->transposed, shading->columns, merge->mosaic.width);
+        map_shading_axis(args->shading.v, sr_grid_origin(g, g->crop.y) + (grid.y + first_y) / g->scale,
+                         sign_y / g->scale, !g->transposed, shading->rows, merge->mosaic.height);
+    }
+    sr_launch(&merge->device, SR_KERNEL_develop, args, sr_extent(tile.width, tile.height, 1),
+              12 + (double)superres_pixel_size(p->format));
+}
+
+static bool same_rect(superres_rect a, superres_rect b)
+{
+    return sr_contains(a, b) && sr_contains(b, a);
+}
+
+superres_status sr_paint_tile(sr_merge *merge, const sr_painting *p, superres_rect tile,
+                              char *pixels, size_t stride, superres_error *error)
+{
+    sr_arena arena = sr_scratch(merge);
+    sr_region region;
+    const sr_planes room = lay_out_tile(merge, p, tile, &arena, &region);
+    const bool solved = merge->solved.valid && same_rect(merge->solved.wanted, region.wanted);
+    merge->solved.valid = false;
+
+    picture made = {region.reference, 1, 0};
+    const bool alone = sr_frames_used(merge) == 1 &&
+                       (sr_is_bayer(&merge->mosaic) || merge->mosaic.planes == 3);
+    if (p->subject == SR_PAINT_LAYER)
+        SR_TRY(make_layer(merge, p, &region, error));
+    else if (p->subject != SR_PAINT_MERGE)
+        SR_TRY(sr_demosaic(merge, &region, p->frame, error));
+    else if (alone)
+        SR_TRY(sr_demosaic(merge, &region, merge->reference, error));
+    else
+        SR_TRY(make_merge(merge, p, &region, solved, &made, error));
+
+    sr_enter_stage(&merge->device, SR_STAGE_DEVELOP);
+    sr_develop_args args = {.to = pixels, .to_stride = (int64_t)stride};
+    develop(merge, p, onto_grid(merge, p, &region, made, sr_to_grid(&p->geometry, tile), room), tile,
+            &args);
+    return SUPERRES_OK;
+}

@@ -1,0 +1,21 @@
+/* Grey pyramids of a batch of frames. */
+#ifndef SR_PIPELINE_PYRAMID_H
+#define SR_PIPELINE_PYRAMID_H
+
+#include "pipeline/merge.h"
+
+typedef struct {
+    int top; /* the level that is about as small as a thumbnail */
+    sr_grey_level levels[SR_MAX_LEVELS];
+} sr_pyramid;
+
+sr_pyramid sr_lay_out_pyramid(const sr_mosaic *mosaic, sr_arena *arena, int frames);
+
+/* Level 0 of a frame, as the batch's frame `slot`. Values above `ceiling` count as clipped. */
+superres_status sr_make_grey(sr_merge *merge, int index, float ceiling, const sr_pyramid *pyramid,
+                             int slot, superres_error *error);
+
+/* The levels above 0. */
+void sr_shrink_pyramid(sr_merge *merge, const sr_pyramid *pyramid, int frames);
+
+#endif

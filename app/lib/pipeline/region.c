@@ -1,0 +1,63 @@
+#include "pipeline/region.h"
+
+/* Pixels: the solve's rim, what steering and the start read beyond that, and rejection's reach. */
+enum {
+    MARGIN = (SR_SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + 8) / 2 + SR_REJECT_REACH * SR_PATCH,
+    REFERENCE_RIM = 2 + SR_RED_BLUE_REACH
+};
+
+static void lay_out_gathering(const sr_merge *merge, sr_arena *arena, sr_region *r, bool keep_sums)
+{
+    const int width = r->area.width, height = r->area.height, planes = merge->mosaic.planes;
+    const int columns = width / SR_PATCH, rows = height / SR_PATCH;
+    const size_t layers = (size_t)r->batch * width * height;
+    r->taken = (sr_taken){.values = sr_arena_take(arena, layers * planes * sizeof(float)),
+                          .width = width,
+                          .height = height,
+                          .planes = planes};
+    r->taken.places = sr_arena_take(arena, layers * sizeof(uint16_t));
+    r->excess = sr_arena_planes(arena, columns, rows, 0, SR_EXCESS_PLANES * r->batch);
+    r->consensus = sr_arena_planes(arena, columns, rows, 0, SR_EXCESS_PLANES);
+    r->guide = sr_arena_planes(arena, columns, rows, 0, SR_GUIDE_PLANES);
+    r->masks = sr_arena_planes(arena, columns, rows, 0, r->batch);
+    r->weights = sr_arena_planes(arena, columns, rows, 0, r->batch);
+    if (keep_sums || merge->source.count > r->batch || !merge->store.resident)
+        r->sums = sr_arena_planes(arena, width, height, 0, SR_SLOTS * SR_SUMS);
+}
+
+sr_region sr_lay_out_region(const sr_merge *merge, sr_arena *arena, superres_rect wanted,
+                            bool keep_sums)
+{
+    const superres_rect grown = sr_grown(wanted, MARGIN);
+    sr_region r = {.wanted = wanted,
+                   .area = sr_rect_between(sr_round_down(grown.x, SR_NODE_STEP),
+                                           sr_round_down(grown.y, SR_PATCH),
+                                           sr_round_up(grown.x + grown.width, SR_NODE_STEP),
+                                           sr_round_up(grown.y + grown.height, SR_PATCH)),
+                   .batch = sr_imin(merge->source.count, SR_BATCH)};
+    const int width = r.area.width, height = r.area.height;
+    r.roots = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
+    r.samples = sr_arena_planes(arena, width, height, REFERENCE_RIM + SR_GREEN_REACH, 1);
+    r.reference = sr_arena_planes(arena, width, height, REFERENCE_RIM, 3);
+    r.cells = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_CELL_PLANES);
+
+    const size_t shared = arena->used;
+    lay_out_gathering(merge, arena, &r, keep_sums);
+    arena->used = shared;
+    r.previous = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
+    r.bounds = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
+    r.prior = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_PRIOR_PLANES);
+    r.factors = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_FACTOR_PLANES);
+    arena->used = shared;
+    r.values = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
+    return r;
+}
+
+superres_rect sr_wanted_points(const sr_region *region, int density, int rim)
+{
+    const superres_rect wanted = region->wanted;
+    return sr_grown((superres_rect){density * (wanted.x - region->area.x),
+                                    density * (wanted.y - region->area.y), density * wanted.width,
+                                    density * wanted.height},
+                    rim);
+}

@@ -1,0 +1,38 @@
+/* One piece of pass 2: a part of the sensor with its margin, and the buffers that work on it. */
+#ifndef SR_PIPELINE_REGION_H
+#define SR_PIPELINE_REGION_H
+
+#include "pipeline/merge.h"
+
+/* Cells around the wanted part that the solve keeps up to date. What lies beyond stays as it
+ * started, and its pull fades to a few counts of 65535 on the way in. */
+enum { SR_SOLVE_RIM = 24 };
+
+typedef struct {
+    superres_rect wanted, area; /* on the sensor; the area's corner is the buffers' origin */
+    int batch;                  /* frames gathered at a time */
+
+    sr_planes roots;              /* first, so that a solved picture outlasts its region */
+    sr_planes samples, reference; /* one frame, and its demosaic */
+    sr_planes cells;
+
+    /* While gathering */
+    sr_taken taken;
+    sr_planes excess, guide, consensus, masks, weights, sums;
+
+    /* While solving, in the same memory */
+    sr_planes previous, bounds, prior, factors;
+
+    /* While developing, in the same memory */
+    sr_planes values;
+} sr_region;
+
+/* With `keep_sums` there is room for the sums even where one batch holds all frames. Leaves the
+ * arena after `values`. */
+sr_region sr_lay_out_region(const sr_merge *merge, sr_arena *arena, superres_rect wanted,
+                            bool keep_sums);
+
+/* The wanted part in the region's coordinates, at `density` points a pixel, with `rim` more. */
+superres_rect sr_wanted_points(const sr_region *region, int density, int rim);
+
+#endif

@@ -1,0 +1,106 @@
+#include "pipeline/solve.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "pipeline/noise.h"
+
+/* Each round fits the prior anew and then sweeps. */
+typedef struct {
+    int rounds, sweeps;
+} schedule;
+
+static const schedule schedules[] = {[SUPERRES_QUALITY_FAST] = {2, 2},
+                                     [SUPERRES_QUALITY_NORMAL] = {3, 4},
+                                     [SUPERRES_QUALITY_BEST] = {6, 6}};
+
+/* High enough that noise about black stays within the roots' range. */
+float sr_pedestal(const sr_merge *merge)
+{
+    const sr_noise noise = sr_balanced_noise(merge, merge->reference, merge->balance[1]);
+    return sr_tune("ped", 0.01f) + sr_tune("ped_n", 1) * sqrtf(noise.offset);
+}
+
+/* The points to update when the steps still to come read `reach` further. */
+static superres_rect live_points(const sr_region *region, int reach)
+{
+    return sr_wanted_points(region, 2, sr_imin(reach, SR_SOLVE_RIM));
+}
+
+static void start(sr_merge *merge, const sr_region *region, sr_planes roots, sr_planes previous)
+{
+    const sr_noise noise = sr_balanced_noise(merge, merge->reference, merge->balance[1]);
+    const sr_start_args args = {region->reference, region->cells,      roots,
+                                previous,          region->bounds,     sr_pedestal(merge),
+                                {sr_tune("st_near", 0.25f), sr_tune("st_far", 0.03f), sr_tune("st_eps", 0.1f) / (sr_variance(noise, 0.18f) + 1e-4f)}};
+    const int rim = sr_round_up(SR_SOLVE_RIM + SR_STEER_REACH + 1, 2);
+    sr_launch(&merge->device, SR_KERNEL_start, &args,
+              sr_range_of(sr_wanted_points(region, 2, rim), 3), 17);
+    sr_launch(&merge->device, SR_KERNEL_bound, &args,
+              sr_range_of(live_points(region, SR_SOLVE_RIM), 3), 8);
+}
+
+static void steer(sr_merge *merge, const sr_region *region, sr_planes roots, superres_rect points, int round)
+{
+    sr_steer_args steering = {roots, region->prior, {0}};
+    static const struct { const char *name; float value; } T[] = {
+        {"e_c", 2}, {"e_tw", 0.5f}, {"g_s", 0.5f}, {"e_s", 0.14f}, {"w_st", 0.85f}, {"w_c", 0.8f}, {"e_w", 0.05f}, {"e_0", 1e-5f},
+        {"lam", 11}, {"pw", 0.5f}, {"an_0", 1e-5f}, {"an_m", 0.001f}, {"an_p", 0.5f}, {"b_m", 2}, {"b_0", 1e-3f}, {"mu", 4},
+        {"mu_l", 3e-4f}, {"mu_m", 0.01f}, {"mu_0", 1e-5f}, {"mu_p", 0.1f}, {"tw_a", 1}, {"tw_l", 0.5f}, {"bend", 0.3f}, {"bend_0", 1e-5f}, {"bend_p", 0.5f}};
+    for (unsigned n = 0; n < sizeof T / sizeof *T; n++) {
+        char name[32];
+        snprintf(name, sizeof name, "%s_r%d", T[n].name, round);
+        steering.t[n] = sr_tune(T[n].name, T[n].value) * sr_tune(name, 1);
+    }
+    steering.t[8] *= sr_max(merge->settings.denoise, 0.02f);
+    steering.t[22] *= merge->settings.denoise;
+    sr_enter_stage(&merge->device, SR_STAGE_STEER);
+    sr_launch(&merge->device, SR_KERNEL_steer, &steering, sr_range_of(sr_grown(points, 1), 1), 28);
+    const sr_precondition_args args = {roots, region->prior, region->bounds, region->factors};
+    sr_launch(&merge->device, SR_KERNEL_precondition, &args, sr_range_of(points, 1), 52);
+}
+
+void sr_solve(sr_merge *merge, const sr_region *region)
+{
+    schedule plan = schedules[merge->settings.quality];
+    plan.rounds = (int)sr_tune("rounds", (float)plan.rounds);
+    plan.sweeps = (int)sr_tune("sweeps", (float)plan.sweeps);
+    const int total = plan.rounds * plan.sweeps;
+    sr_sweep_args args = {.cells = region->cells,
+                          .prior = region->prior,
+                          .factors = region->factors,
+                          .roots = total % 2 ? region->previous : region->roots,
+                          .previous = total % 2 ? region->roots : region->previous,
+                          .pedestal = sr_pedestal(merge)};
+    args.least_root = SR_LEAST_ROOT * sqrtf(args.pedestal);
+    sr_enter_stage(&merge->device, SR_STAGE_STEER);
+    start(merge, region, args.roots, args.previous);
+
+    /* Chebyshev's recurrence, for eigenvalues from `lowest` to `highest`. */
+    const float highest = sr_tune("hi", 1), lowest = sr_tune("lo", 0.04f);
+    const float middle = (highest + lowest) / 2, half = (highest - lowest) / 2;
+    int reach = total * SR_SWEEP_REACH + (plan.rounds - 1) * SR_STEER_REACH;
+    float rho = half / middle;
+    for (int round = 0; round < plan.rounds; round++, reach -= SR_STEER_REACH) {
+        steer(merge, region, args.roots, live_points(region, reach), round);
+        sr_enter_stage(&merge->device, SR_STAGE_SOLVE);
+        for (int sweep = 0; sweep < plan.sweeps; sweep++) {
+            if (sweep == 0 && (round == 0 || sr_tune("restart", 1) > 0)) {
+                rho = half / middle;
+                args.momentum = 0;
+                args.step = 1 / middle;
+            } else {
+                const float next = 1 / (2 * middle / half - rho);
+                args.momentum = next * rho;
+                args.step = 2 * next / half;
+                rho = next;
+            }
+            reach -= SR_SWEEP_REACH;
+            sr_launch(&merge->device, SR_KERNEL_sweep, &args,
+                      sr_range_of(live_points(region, reach), 1), 88);
+            const sr_planes newest = args.previous;
+            args.previous = args.roots;
+            args.roots = newest;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+/* Adds each sample to its cell. A pixel's four cells gather all frames of a batch in registers. */
+#ifndef SR_KERNELS_BIN_H
+#define SR_KERNELS_BIN_H
+
+#include "kernels/cells.h"
+#include "kernels/reject.h"
+
+/* A slot is one colour of one of a pixel's cells: 3 * (2 * lower + right) + colour. */
+enum { SR_SLOTS = 12 };
+enum { SR_SUM_WEIGHT, SR_SUM_VALUE, SR_SUM_DX, SR_SUM_DY, SR_SUMS };
+
+typedef struct {
+    sr_taken taken;
+    sr_planes weights, reference;
+    sr_planes sums;  /* [slot][sum] of earlier batches, per pixel */
+    sr_planes cells; /* written by the last batch */
+    /* What a clipped sample stands for, before balancing: the burst's brightest value in its darkest
+     * frames; 0 in the others, where it is a bound that those frames improve on. */
+    float clipped_as[SR_BATCH];
+    float balance[3];
+    sr_noise noise[3]; /* of the reference */
+    float slack;       /* the variance of a sample's position, in pixels squared */
+    int32_t resume, finish;
+} sr_bin_args;
+SR_ASSERT_SIZE(sr_bin_args, 240);
+
+SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int plane,
+                            float sums[SR_SLOTS][SR_SUMS][SR_LANES])
+{
+    const uint16_t *places = sr_taken_places(&a->taken, x, y, frame);
+    const float *values = sr_taken_values(&a->taken, x, y, frame, plane);
+    const float *weights = sr_at(&a->weights, x / SR_PATCH, y / SR_PATCH, frame);
+    const float clipped_as = a->clipped_as[frame];
+    float terms[SR_SUMS][SR_LANES];
+    int slots[SR_LANES], present = 0;
+    SR_UNROLL
+    for (int lane = 0; lane < SR_LANES; lane++)
+        terms[SR_SUM_WEIGHT][lane] = weights[lane / SR_PATCH];
+    SR_EACH_LANE (lane) {
+        const int place = places[lane], color = sr_place_color(place) + plane;
+        const int across = sr_place_x(place), down = sr_place_y(place);
+        const float taken = values[lane], full = terms[SR_SUM_WEIGHT][lane];
+        const float value = taken < SR_CLIPPED ? taken : clipped_as * sr_by_color(a->balance, color);
+        const float weight = ((taken < SR_CLIPPED) | (clipped_as > 0)) ? full : 0;
+        slots[lane] = color >= SR_NO_COLOR ? SR_SLOTS : 3 * (2 * (down >> 6) + (across >> 6)) + color;
+        present |= 1 << slots[lane];
+        terms[SR_SUM_WEIGHT][lane] = weight;
+        terms[SR_SUM_VALUE][lane] = weight * value;
+        terms[SR_SUM_DX][lane] = weight * (float)((across & 63) - SR_PLACE_CENTER);
+        terms[SR_SUM_DY][lane] = weight * (float)((down & 63) - SR_PLACE_CENTER);
+    }
+    SR_UNROLL
+    for (int slot = 0; slot < SR_SLOTS; slot++) {
+        if (!(present >> slot & 1))
+            continue;
+        SR_EACH_LANE (lane) {
+            const float share = slots[lane] == slot ? 1.0f : 0.0f;
+            SR_UNROLL
+            for (int k = 0; k < SR_SUMS; k++)
+                sums[slot][k][lane] += share * terms[k][lane];
+        }
+    }
+}
+
+/* Noise is taken from the smoothed reference: a sample's own value would bias dark areas. */
+SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
+                               float sums[SR_SLOTS][SR_SUMS][SR_LANES])
+{
+    const int stride = a->reference.stride;
+    float precision[SR_LANES];
+    SR_EACH_LANE (lane) {
+        const float *at = sr_at(&a->reference, x + lane, y, color);
+        const float variance = sr_variance(a->noise[color], sr_tent(at, stride));
+        const float slope = sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) +
+                            sr_square(at[stride] - at[0]) + sr_square(at[-stride] - at[0]);
+        precision[lane] = 1 / (variance + a->slack * slope / 2);
+    }
+    SR_UNROLL
+    for (int lower = 0; lower < 2; lower++) {
+        float *means = sr_at(&a->cells, 2 * x, 2 * y + lower, SR_CELL_MEAN + color);
+        float *codes = sr_at(&a->cells, 2 * x, 2 * y + lower, SR_CELL_CODE + color);
+        SR_EACH_LANE (lane) {
+            SR_UNROLL
+            for (int right = 0; right < 2; right++) {
+                const int slot = 3 * (2 * lower + right) + color;
+                const float weight = sums[slot][SR_SUM_WEIGHT][lane], share = 1 / (weight + 1e-20f);
+                const sr_centroid centroid = {weight * precision[lane],
+                                              sums[slot][SR_SUM_DX][lane] * share / 64,
+                                              sums[slot][SR_SUM_DY][lane] * share / 64};
+                means[2 * lane + right] = sums[slot][SR_SUM_VALUE][lane] * share;
+                codes[2 * lane + right] = sr_encode_centroid(centroid);
+            }
+        }
+    }
+}
+
+/* Run; a point is a pixel of the sensor. */
+SR_INLINE void sr_bin(const sr_bin_args *a, int x, int y, int z)
+{
+    float sums[SR_SLOTS][SR_SUMS][SR_LANES] = {{{0}}};
+    if (a->resume) {
+        SR_UNROLL
+        for (int n = 0; n < SR_SLOTS * SR_SUMS; n++)
+            SR_EACH_LANE (lane)
+                sums[n / SR_SUMS][n % SR_SUMS][lane] = *sr_at(&a->sums, x + lane, y, n);
+    }
+    for (int frame = 0; frame < a->taken.frame_count; frame++)
+        for (int plane = 0; plane < a->taken.planes; plane++)
+            sr_bin_layer(a, x, y, frame, plane, sums);
+    if (a->finish) {
+        SR_UNROLL
+        for (int color = 0; color < 3; color++)
+            sr_finish_cells(a, x, y, color, sums);
+    } else {
+        SR_UNROLL
+        for (int n = 0; n < SR_SLOTS * SR_SUMS; n++)
+            SR_EACH_LANE (lane)
+                *sr_at(&a->sums, x + lane, y, n) = sums[n / SR_SUMS][n % SR_SUMS][lane];
+    }
+}
+
+#endif

@@ -1,0 +1,118 @@
+/* The last step: orientation, lens shading, colour and tone, and the caller's pixel format. */
+#ifndef SR_KERNELS_DEVELOP_H
+#define SR_KERNELS_DEVELOP_H
+
+#include "kernels/color.h"
+
+/* As superres_format. */
+enum { SR_RGB16, SR_RGB8, SR_RGB_FLOAT, SR_RGBA8 };
+
+/* Gains on a grid. Pixel (x, y) lies at column u[0] + u[1] * x + u[2] * y, and likewise row v. */
+typedef struct {
+    const float *gains; /* [row][column][colour]; NULL for none */
+    int32_t columns, rows;
+    float u[3], v[3];
+} sr_shading_map;
+
+typedef struct {
+    const float *from;                  /* red of pixel (0, 0) */
+    int32_t step_x, step_y, step_color; /* floats */
+    int32_t format;
+    char *to;
+    int64_t to_stride; /* bytes */
+    sr_shading_map shading;
+    float gains[3]; /* from the values read to camera RGB */
+    int32_t unused;
+    sr_color_transform color;
+} sr_develop_args;
+SR_ASSERT_SIZE(sr_develop_args, (96 + sizeof(sr_color_transform) + 7) / 8 * 8);
+
+SR_INLINE void sr_undo_shading(const sr_shading_map *map, int x, int y, float rgb[3][SR_LANES])
+{
+    SR_EACH_LANE (lane) {
+        const float at_x = (float)(x + lane), at_y = (float)y;
+        const float u = sr_clamp(map->u[0] + map->u[1] * at_x + map->u[2] * at_y, 0,
+                                 (float)(map->columns - 1));
+        const float v = sr_clamp(map->v[0] + map->v[1] * at_x + map->v[2] * at_y, 0,
+                                 (float)(map->rows - 1));
+        const int left = (int)u, right = sr_imin(left + 1, map->columns - 1);
+        const int upper = (int)v * map->columns;
+        const int lower = sr_imin((int)v + 1, map->rows - 1) * map->columns;
+        SR_UNROLL
+        for (int c = 0; c < 3; c++)
+            rgb[c][lane] *= sr_mix(sr_mix(map->gains[3 * (upper + left) + c],
+                                          map->gains[3 * (upper + right) + c], u - (float)left),
+                                   sr_mix(map->gains[3 * (lower + left) + c],
+                                          map->gains[3 * (lower + right) + c], u - (float)left),
+                                   v - (float)(int)v);
+    }
+}
+
+SR_INLINE int sr_quantize(float value, float top)
+{
+    return (int)(sr_clamp(value, 0, 1) * top + 0.5f);
+}
+
+SR_INLINE void sr_store_pixels(char *row, int format, int x, int count, float rgb[3][SR_LANES])
+{
+    uint16_t *words = (uint16_t *)row + 3 * (int64_t)x;
+    float *floats = (float *)row + 3 * (int64_t)x;
+    uint8_t *bytes = (uint8_t *)row + (format == SR_RGBA8 ? 4 : 3) * (int64_t)x;
+#define SR_STORE_EACH(statement)                                                                   \
+    SR_VECTORIZE                                                                                   \
+    for (int n = 0; n < count; n++) {                                                              \
+        SR_UNROLL                                                                                  \
+        for (int c = 0; c < 3; c++)                                                                \
+            (statement);                                                                           \
+    }
+    if (format == SR_RGB16) {
+        SR_STORE_EACH(words[3 * n + c] = (uint16_t)sr_quantize(rgb[c][n], 65535))
+    } else if (format == SR_RGB_FLOAT) {
+        SR_STORE_EACH(floats[3 * n + c] = rgb[c][n])
+    } else if (format == SR_RGB8) {
+        SR_STORE_EACH(bytes[3 * n + c] = (uint8_t)sr_quantize(rgb[c][n], 255))
+    } else {
+        SR_STORE_EACH((bytes[4 * n + c] = (uint8_t)sr_quantize(rgb[c][n], 255),
+                       bytes[4 * n + 3] = UINT8_MAX))
+    }
+#undef SR_STORE_EACH
+}
+
+SR_INLINE void sr_develop_run(const sr_develop_args *a, int x, int y, int count)
+{
+    float rgb[3][SR_LANES];
+    const float *from = a->from + (int64_t)y * a->step_y + (int64_t)x * a->step_x;
+    SR_UNROLL
+    for (int c = 0; c < 3; c++) {
+        const float *plane = from + (int64_t)c * a->step_color;
+        if (a->step_x == 1 && count == SR_LANES) {
+            SR_EACH_LANE (lane)
+                rgb[c][lane] = plane[lane] * a->gains[c];
+        } else {
+            for (int lane = 0; lane < SR_LANES; lane++)
+                rgb[c][lane] = plane[(int64_t)sr_imin(lane, count - 1) * a->step_x] * a->gains[c];
+        }
+    }
+    if (a->shading.gains)
+        sr_undo_shading(&a->shading, x, y, rgb);
+    if (!a->color.is_camera)
+        SR_EACH_LANE (lane) {
+            const sr_rgb camera = {rgb[0][lane], rgb[1][lane], rgb[2][lane]};
+            const sr_rgb shown = sr_apply_color(&a->color, camera);
+            rgb[0][lane] = shown.r;
+            rgb[1][lane] = shown.g;
+            rgb[2][lane] = shown.b;
+        }
+    sr_store_pixels(a->to + y * a->to_stride, a->format, x, count, rgb);
+}
+
+/* Tile; a point is a pixel of the output. */
+SR_INLINE void sr_develop(const sr_develop_args *a, sr_tile tile)
+{
+    SR_GRID(run, j, (tile.width + SR_LANES - 1) / SR_LANES, tile.height, SR_TILE_W / SR_LANES,
+            SR_TILE_H)
+        sr_develop_run(a, tile.x + run * SR_LANES, tile.y + j,
+                       sr_imin(SR_LANES, tile.width - run * SR_LANES));
+}
+
+#endif

@@ -1,0 +1,66 @@
+/* What the stages found, as pictures at the sensor's resolution. */
+#ifndef SR_KERNELS_LAYERS_H
+#define SR_KERNELS_LAYERS_H
+
+#include "kernels/bin.h"
+#include "kernels/prior.h"
+
+/* As superres_layer. */
+enum { SR_SHOW_FLOW, SR_SHOW_MASK, SR_SHOW_SAMPLES, SR_SHOW_STEERING, SR_SHOW_CLIPPING };
+
+typedef struct {
+    sr_planes from; /* masks, sums, prior or roots */
+    sr_planes to;
+    sr_flow flow;
+    int32_t layer, frame;
+    int32_t left, top;
+    float clipped_roots[3];
+    int32_t unused;
+} sr_show_layer_args;
+SR_ASSERT_SIZE(sr_show_layer_args, 80);
+
+SR_INLINE float sr_layer_value(const sr_show_layer_args *a, int x, int y, int z)
+{
+    if (a->layer == SR_SHOW_FLOW) {
+        const sr_node flow = sr_flow_at(&a->flow, a->frame, a->left + x, a->top + y);
+        return z == 2 ? 0.0f : (float)(z == 0 ? flow.dx : flow.dy) / SR_FLOW_ONE;
+    }
+    if (a->layer == SR_SHOW_MASK)
+        return *sr_at(&a->from, x / SR_PATCH, y / SR_PATCH, 0);
+    if (a->layer == SR_SHOW_SAMPLES) {
+        float sum = 0;
+        for (int slot = z; slot < SR_SLOTS; slot += 3)
+            sum += *sr_at(&a->from, x, y, slot * SR_SUMS + SR_SUM_WEIGHT);
+        return sum;
+    }
+    if (a->layer == SR_SHOW_STEERING) {
+        const sr_prior p = sr_load_prior(&a->from, 2 * x, 2 * y);
+        const float tensor[3] = {p.xx, p.xx * p.slant, p.xx * p.slant * p.slant + p.rest};
+        return sr_by_color(tensor, z);
+    }
+    return *sr_at(&a->from, 2 * x, 2 * y, z) >= sr_by_color(a->clipped_roots, z) ? 1.0f : 0.0f;
+}
+
+/* Point; z counts the layer's three values. */
+SR_INLINE void sr_show_layer(const sr_show_layer_args *a, int x, int y, int z)
+{
+    *sr_at(&a->to, x, y, z) = sr_layer_value(a, x, y, z);
+}
+
+typedef struct {
+    sr_planes masks;
+    float *totals; /* [frame][row of patches] */
+    int32_t columns, rows;
+} sr_sum_masks_args;
+SR_ASSERT_SIZE(sr_sum_masks_args, 32);
+
+/* Point; x counts rows of patches, and y frames. */
+SR_INLINE void sr_sum_masks(const sr_sum_masks_args *a, int row, int frame, int z)
+{
+    float sum = 0;
+    for (int column = 0; column < a->columns; column++)
+        sum += *sr_at(&a->masks, column, row, frame);
+    a->totals[frame * a->rows + row] = sum;
+}
+
+#endif

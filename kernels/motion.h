@@ -1,0 +1,119 @@
+/* A frame's motion while it is being estimated: an affine map, plus local departures on a grid of
+ * nodes that is twice as fine on each finer level of the pyramid. */
+#ifndef SR_KERNELS_MOTION_H
+#define SR_KERNELS_MOTION_H
+
+#include "kernels/flow.h"
+#include "kernels/mosaic.h"
+
+enum { SR_MAX_LEVELS = 12 };
+
+/* How well a frame matches on one level; sums over blocks. */
+typedef struct {
+    float blocks;       /* that lie within both pictures */
+    float agreeing;     /* whose texture is plainly the same in both */
+    float log_residual; /* of what alignment leaves unexplained */
+} sr_tally;
+
+typedef struct {
+    /* Shift in sensor pixels: [0] + [1] * u + [2] * v, where (u, v) is the position from the
+     * frame's centre over its half diagonal. */
+    float dx[3], dy[3];
+    float gain; /* brings the frame to the reference's brightness */
+    sr_tally tallies[SR_MAX_LEVELS];
+} sr_motion;
+
+typedef struct {
+    float dx, dy; /* sensor pixels */
+    float gain;   /* added to 1 */
+} sr_departure;
+
+/* One level's grid. Node n lies at step * (n - 1) from the frame's edge. */
+typedef struct {
+    sr_motion *motions;       /* [frame] */
+    sr_departure *departures; /* [frame][row][column] */
+    int32_t columns, rows;
+    int32_t level;
+    float step, center_x, center_y, inverse_radius; /* sensor pixels */
+    int32_t unused;
+} sr_grid;
+
+SR_INLINE int sr_node_index(const sr_grid *grid, int column, int row, int z)
+{
+    return (z * grid->rows + row) * grid->columns + column;
+}
+
+SR_INLINE float sr_node_u(const sr_grid *grid, int column)
+{
+    return (grid->step * (float)(column - 1) - grid->center_x) * grid->inverse_radius;
+}
+
+SR_INLINE float sr_node_v(const sr_grid *grid, int row)
+{
+    return (grid->step * (float)(row - 1) - grid->center_y) * grid->inverse_radius;
+}
+
+SR_INLINE float sr_affine(const float terms[3], float u, float v)
+{
+    return terms[0] + terms[1] * u + terms[2] * v;
+}
+
+SR_INLINE void sr_add_departure(sr_departure *sum, sr_departure term, float weight)
+{
+    sum->dx += weight * term.dx;
+    sum->dy += weight * term.dy;
+    sum->gain += weight * term.gain;
+}
+
+typedef struct {
+    sr_grid coarse, fine; /* without `coarse.departures`, the fine ones start at zero */
+} sr_subdivide_args;
+SR_ASSERT_SIZE(sr_subdivide_args, 96);
+
+/* Point; a point is a node of the fine grid. */
+SR_INLINE void sr_subdivide(const sr_subdivide_args *a, int column, int row, int z)
+{
+    sr_departure sum = {0, 0, 0};
+    if (a->coarse.departures) {
+        float across[4], down[4];
+        sr_cubic_weights(column % 2 ? 0.0f : 0.5f, across);
+        sr_cubic_weights(row % 2 ? 0.0f : 0.5f, down);
+        SR_UNROLL
+        for (int n = 0; n < 16; n++) {
+            const int i = sr_iclamp((column + 1) / 2 - 1 + n % 4, 0, a->coarse.columns - 1);
+            const int j = sr_iclamp((row + 1) / 2 - 1 + n / 4, 0, a->coarse.rows - 1);
+            sr_add_departure(&sum, a->coarse.departures[sr_node_index(&a->coarse, i, j, z)],
+                             across[n % 4] * down[n / 4]);
+        }
+    }
+    a->fine.departures[sr_node_index(&a->fine, column, row, z)] = sum;
+}
+
+typedef struct {
+    sr_grid grid; /* of level 0; without `motions`, the frames do not move */
+    sr_flow flow;
+    int32_t frames[SR_BATCH]; /* where each frame of the batch goes */
+} sr_fix_flow_args;
+SR_ASSERT_SIZE(sr_fix_flow_args, 160);
+
+SR_INLINE int32_t sr_to_fixed(float pixels)
+{
+    return sr_floor(sr_clamp(pixels, -1e5f, 1e5f) * SR_FLOW_ONE + 0.5f);
+}
+
+/* Point; a point is a node. */
+SR_INLINE void sr_fix_flow(const sr_fix_flow_args *a, int column, int row, int z)
+{
+    sr_node node = {0, 0, 1.0f};
+    if (a->grid.motions) {
+        const sr_motion *motion = &a->grid.motions[z];
+        const sr_departure local = a->grid.departures[sr_node_index(&a->grid, column, row, z)];
+        const float u = sr_node_u(&a->grid, column), v = sr_node_v(&a->grid, row);
+        node.dx = sr_to_fixed(sr_affine(motion->dx, u, v) + local.dx);
+        node.dy = sr_to_fixed(sr_affine(motion->dy, u, v) + local.dy);
+        node.gain = motion->gain * (1 + local.gain);
+    }
+    a->flow.nodes[((int64_t)a->frames[z] * a->flow.rows + row) * a->flow.columns + column] = node;
+}
+
+#endif

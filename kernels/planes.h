@@ -1,0 +1,36 @@
+/* Planar pictures of one region, in the region's own coordinates. */
+#ifndef SR_KERNELS_PLANES_H
+#define SR_KERNELS_PLANES_H
+
+#include "kernels/math.h"
+
+/* A rim of points before and after the region's own can be addressed too. */
+typedef struct {
+    float *origin;
+    int32_t stride, plane; /* floats from row to row, and from plane to plane */
+} sr_planes;
+SR_ASSERT_SIZE(sr_planes, 16);
+
+SR_INLINE float *sr_at(const sr_planes *planes, int x, int y, int plane)
+{
+    const int offset = plane * planes->plane + y * planes->stride + x;
+    return planes->origin + offset;
+}
+
+/* Two numbers of 8 significant bits in the room of one. */
+SR_INLINE float sr_pack(float first, float second)
+{
+    return sr_from_bits(((sr_bits(first) + 0x8000) & 0xffff0000) | (sr_bits(second) + 0x8000) >> 16);
+}
+
+SR_INLINE float sr_first(float pair)
+{
+    return sr_from_bits(sr_bits(pair) & 0xffff0000);
+}
+
+SR_INLINE float sr_second(float pair)
+{
+    return sr_from_bits(sr_bits(pair) << 16);
+}
+
+#endif

@@ -1,0 +1,120 @@
+/* The weight of each frame in each patch: does it show what the reference shows, allowing for noise
+ * and for aliasing, which grows with texture but cancels in a wide mean of all colours? */
+#ifndef SR_KERNELS_REJECT_H
+#define SR_KERNELS_REJECT_H
+
+#include "kernels/compare.h"
+
+/* Variance = scale * level + offset, in white-balanced values at the reference's exposure. */
+typedef struct {
+    float scale, offset;
+} sr_noise;
+
+SR_INLINE float sr_variance(sr_noise noise, float level)
+{
+    return noise.scale * sr_max(level, 0) + noise.offset;
+}
+
+typedef struct {
+    sr_planes excess, consensus;
+    int32_t frame_count, unused;
+} sr_consensus_args;
+SR_ASSERT_SIZE(sr_consensus_args, 40);
+
+/* Point; a point is a patch. For the median: the excess of the frame that is nearest to all others. */
+SR_INLINE void sr_consensus(const sr_consensus_args *a, int x, int y, int z)
+{
+    int best = 0;
+    float least = 1e38f;
+    for (int one = 0; one < a->frame_count; one++) {
+        float distance = 0;
+        for (int other = 0; other < a->frame_count; other++)
+            for (int k = 0; k < SR_EXCESS_SQUARED; k++)
+                distance += sr_abs(*sr_at(&a->excess, x, y, SR_EXCESS_PLANES * one + k) -
+                                   *sr_at(&a->excess, x, y, SR_EXCESS_PLANES * other + k));
+        if (distance < least) {
+            least = distance;
+            best = one;
+        }
+    }
+    for (int k = 0; k < SR_EXCESS_PLANES; k++)
+        *sr_at(&a->consensus, x, y, k) = *sr_at(&a->excess, x, y, SR_EXCESS_PLANES * best + k);
+}
+
+typedef struct {
+    sr_noise noise;
+    float blur;       /* weighs on the frame as this share of the texture would, were it noise */
+    float strictness; /* 1, or 0 for a frame that is never rejected */
+} sr_frame_trust;
+
+typedef struct {
+    sr_planes excess, guide;
+    sr_planes consensus; /* times `consent`, 0 or 1, is what the excess should be */
+    sr_planes masks;     /* [frame]: 0 to 1 */
+    sr_planes weights;   /* [frame]: the mask times the frame's precision over the reference's */
+    sr_frame_trust frames[SR_BATCH];
+    sr_noise reference_noise;
+    float consent;
+    int32_t unused;
+    float t[12];
+} sr_reject_args;
+SR_ASSERT_SIZE(sr_reject_args, 528);
+
+SR_INLINE float sr_tent(const float *at, int64_t stride)
+{
+    return (at[-stride - 1] + at[-stride + 1] + at[stride - 1] + at[stride + 1] +
+            2 * (at[-1] + at[1] + at[-stride] + at[stride]) + 4 * at[0]) /
+           16;
+}
+
+/* Tile; a point is a patch, and z counts frames. Reads SR_REJECT_REACH patches beyond its range. */
+enum { SR_REJECT_REACH = 2 };
+SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
+{
+    enum { RIM = SR_REJECT_REACH, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
+    SR_SHARED float excess[SR_EXCESS_PLANES][H * W], allowed[H * W], surprise[H * W];
+    const sr_frame_trust frame = a->frames[tile.z];
+    SR_EACH (i, j, tile, 2 * RIM, 2 * RIM) {
+        const int x = tile.x + i - RIM, y = tile.y + j - RIM;
+        SR_UNROLL
+        for (int k = 0; k < SR_EXCESS_PLANES; k++)
+            excess[k][j * W + i] = *sr_at(&a->excess, x, y, SR_EXCESS_PLANES * tile.z + k) -
+                                   a->consent * *sr_at(&a->consensus, x, y, k);
+        allowed[j * W + i] = *sr_at(&a->guide, x, y, SR_TEXTURE) +
+                             a->consent * 0.3f * *sr_at(&a->consensus, x, y, SR_EXCESS_SQUARED);
+    }
+    SR_BARRIER();
+    SR_EACH (i, j, tile, 2, 2) {
+        const int n = (j + RIM - 1) * W + i + RIM - 1;
+        const float level = sr_tent(sr_at(&a->guide, tile.x + i - 1, tile.y + j - 1, SR_LEVEL),
+                                    a->guide.stride);
+        const float own_noise = sr_variance(a->reference_noise, level);
+        const float noise = own_noise + sr_variance(frame.noise, level) + 1e-4f * level * level;
+        const float texture = sr_max(sr_tent(&allowed[n], W) - a->t[0] * own_noise, 0);
+        const float near_texture = sr_max(texture, allowed[n] - 2 * own_noise);
+        /* Each is a chi-squared of about one degree of freedom. */
+        const float near = sr_square(excess[SR_EXCESS][n]) / (noise / 16 + a->t[1] * near_texture);
+        const float wide =
+            sr_square(sr_tent(&excess[SR_EXCESS][n], W)) / (noise / 114 + a->t[2] * texture);
+        const float tint = (sr_square(sr_tent(&excess[SR_EXCESS_RED][n], W)) +
+                            sr_square(sr_tent(&excess[SR_EXCESS_GREEN][n], W))) /
+                           (noise / 40 + a->t[3] * texture);
+        const float rough = excess[SR_EXCESS_SQUARED][n] / (noise / 4 + a->t[4] * near_texture);
+        surprise[n] = sr_max(sr_max(near, wide), sr_max(tint, rough));
+    }
+    SR_BARRIER();
+    SR_EACH (i, j, tile, 0, 0) {
+        const int x = tile.x + i, y = tile.y + j;
+        const float *at = &surprise[(j + RIM) * W + i + RIM];
+        const float beside = sr_max(sr_max(at[-1], at[1]), sr_max(at[-W], at[W]));
+        const float worst = sr_max(at[0], a->t[5] * beside) * frame.strictness;
+        const float mask = sr_square(sr_ramp(worst, a->t[7], a->t[6]));
+        const float level = *sr_at(&a->guide, x, y, SR_LEVEL);
+        *sr_at(&a->masks, x, y, tile.z) = mask;
+        *sr_at(&a->weights, x, y, tile.z) =
+            mask * sr_variance(a->reference_noise, level) /
+            (sr_variance(frame.noise, level) + frame.blur * *sr_at(&a->guide, x, y, SR_TEXTURE));
+    }
+}
+
+#endif

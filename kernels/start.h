@@ -1,0 +1,108 @@
+/* Where the solve starts: the demosaiced reference, corrected by the blurred cells as far as there
+ * are any. The solve's picture holds roots, sqrt(value + pedestal), in which steps look alike in
+ * light and shade. */
+#ifndef SR_KERNELS_START_H
+#define SR_KERNELS_START_H
+
+#include "kernels/cells.h"
+
+enum { SR_START_REACH = 3 };
+
+typedef struct {
+    sr_planes reference, cells;
+    sr_planes roots, previous; /* both get the start */
+    sr_planes bounds;          /* [colour]: no pixel is tied to the cells more stiffly than this */
+    float pedestal;
+    float t[5];
+} sr_start_args;
+SR_ASSERT_SIZE(sr_start_args, 104);
+
+/* A root stays above this share of the pedestal's, so that its slope never vanishes. */
+#define SR_LEAST_ROOT 0.3f
+
+/* Tile; z counts colours, and the range starts on even cells. */
+SR_INLINE void sr_start(const sr_start_args *a, sr_tile tile)
+{
+    enum { RIM = 4, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
+    SR_SHARED float enlarged[H * W], weights[H * W], gaps[H * W], column_weights[H * W],
+        column_gaps[H * W];
+    const int stride = a->reference.stride;
+    SR_GRID(i, j, (tile.width + 1) / 2 + RIM, (tile.height + 1) / 2 + RIM, W / 2, H / 2) {
+        const float *at = sr_at(&a->reference, (tile.x - RIM) / 2 + i, (tile.y - RIM) / 2 + j, tile.z);
+        float *to = &enlarged[2 * j * W + 2 * i];
+        to[0] = at[0];
+        to[1] = (at[0] + at[1]) / 2;
+        to[W] = (at[0] + at[stride]) / 2;
+        to[W + 1] = (at[0] + at[1] + at[stride] + at[stride + 1]) / 4;
+    }
+    SR_BARRIER();
+    SR_EACH (i, j, tile, 5, 5) {
+        const int x = tile.x + i - 3, y = tile.y + j - 3, n = (j + RIM - 3) * W + i + RIM - 3;
+        weights[n] = sr_first(*sr_at(&a->cells, x, y, SR_CELL_CODE + tile.z));
+        gaps[n] = weights[n] * (*sr_at(&a->cells, x, y, SR_CELL_MEAN + tile.z) - enlarged[n]);
+    }
+    SR_BARRIER();
+    const float near = a->t[0], far = a->t[1];
+    SR_EACH (i, j, tile, 5, 0) {
+        const int n = (j + RIM) * W + i + RIM - 3;
+        const float *w = &weights[n], *g = &gaps[n];
+        column_weights[n] = w[-W] + w[0] + near * (w[-2 * W] + w[W]) + far * (w[-3 * W] + w[2 * W]);
+        column_gaps[n] = g[-W] + g[0] + near * (g[-2 * W] + g[W]) + far * (g[-3 * W] + g[2 * W]);
+    }
+    SR_BARRIER();
+    SR_EACH (i, j, tile, 0, 0) {
+        const int n = (j + RIM) * W + i + RIM;
+        const float *w = &column_weights[n], *g = &column_gaps[n], *e = &enlarged[n];
+        const float weight = w[-1] + w[0] + near * (w[-2] + w[1]) + far * (w[-3] + w[2]);
+        const float gap = g[-1] + g[0] + near * (g[-2] + g[1]) + far * (g[-3] + g[2]);
+        const float value = (e[0] + e[-1] + e[-W] + e[-W - 1]) / 4 + gap / (weight + a->t[2]);
+        const float root =
+            sr_sqrt(sr_max(value + a->pedestal, sr_square(SR_LEAST_ROOT) * a->pedestal));
+        *sr_at(&a->roots, tile.x + i, tile.y + j, tile.z) = root;
+        *sr_at(&a->previous, tile.x + i, tile.y + j, tile.z) = root;
+    }
+}
+
+typedef sr_start_args sr_bound_args;
+
+/* How much a cell reads of each of the four pixels along an axis. Returns their sum. */
+SR_INLINE float sr_footprint(float d, float shares[4])
+{
+    const sr_taps taps = sr_taps_at(d);
+    shares[0] = sr_abs(taps.before) / 2;
+    shares[1] = (taps.before + taps.at) / 2;
+    shares[2] = (taps.at + taps.after) / 2;
+    shares[3] = sr_abs(taps.after) / 2;
+    return shares[0] + shares[1] + shares[2] + shares[3];
+}
+
+/* Tile; z counts colours. By Cauchy-Schwarz, a cell that reads the pixels with shares s adds no
+ * more to the normal matrix than the diagonal weight * |s| * sum(|s|). */
+SR_INLINE void sr_bound(const sr_bound_args *a, sr_tile tile)
+{
+    enum { W = SR_TILE_W + 3, H = SR_TILE_H + 3 };
+    SR_SHARED float across[4][H * W], down[4][H * W];
+    SR_EACH (i, j, tile, 3, 3) {
+        const sr_centroid c = sr_decode_centroid(
+            *sr_at(&a->cells, tile.x + i - 2, tile.y + j - 2, SR_CELL_CODE + tile.z));
+        float x_shares[4], y_shares[4];
+        const float weight = c.weight * sr_footprint(c.dx, x_shares) * sr_footprint(c.dy, y_shares);
+        SR_UNROLL
+        for (int k = 0; k < 4; k++) {
+            across[k][j * W + i] = x_shares[k];
+            down[k][j * W + i] = weight * y_shares[k];
+        }
+    }
+    SR_BARRIER();
+    SR_EACH (i, j, tile, 0, 0) {
+        float bound = 0;
+        SR_UNROLL
+        for (int k = 0; k < 16; k++) {
+            const int n = (j + k / 4) * W + i + k % 4;
+            bound += across[3 - k % 4][n] * down[3 - k / 4][n];
+        }
+        *sr_at(&a->bounds, tile.x + i, tile.y + j, tile.z) = bound;
+    }
+}
+
+#endif

@@ -1,0 +1,114 @@
+/* Follows the flow: for each pixel of the reference, the one sample of a frame that falls on it. */
+#ifndef SR_KERNELS_TAKE_H
+#define SR_KERNELS_TAKE_H
+
+#include "kernels/flow.h"
+#include "kernels/mosaic.h"
+
+/* The value of a clipped sample: it says only that the light was at least the frame's white. */
+#define SR_CLIPPED 1e30f
+
+/* A place holds a sample's colour, and its position within the pixel's four cells in 128ths of a
+ * pixel, where SR_PLACE_CENTER is the pixel's centre. */
+enum { SR_NO_COLOR = 3, SR_PLACE_CENTER = 32 };
+
+SR_INLINE int sr_place_x(int place)
+{
+    return place & 127;
+}
+
+SR_INLINE int sr_place_y(int place)
+{
+    return place >> 7 & 127;
+}
+
+SR_INLINE int sr_place_color(int place)
+{
+    return place >> 14;
+}
+
+/* The samples of a batch of frames, over a region. */
+typedef struct {
+    float *values;    /* [frame][plane][y][x], white-balanced, at the reference's exposure */
+    uint16_t *places; /* [frame][y][x] */
+    int32_t width, height;
+    int32_t planes, frame_count;
+} sr_taken;
+
+SR_INLINE float *sr_taken_values(const sr_taken *taken, int x, int y, int frame, int plane)
+{
+    const int64_t row = (frame * taken->planes + plane) * taken->height + y;
+    return taken->values + row * taken->width + x;
+}
+
+SR_INLINE uint16_t *sr_taken_places(const sr_taken *taken, int x, int y, int frame)
+{
+    const int64_t row = frame * taken->height + y;
+    return taken->places + row * taken->width + x;
+}
+
+typedef struct {
+    sr_raw frames[SR_BATCH];
+    int32_t indices[SR_BATCH];
+    sr_mosaic mosaic;
+    sr_flow flow;
+    sr_taken taken;
+    int32_t left, top; /* of the region, on the sensor; multiples of SR_NODE_STEP */
+    float balance[3];
+    int32_t unused;
+} sr_take_args;
+SR_ASSERT_SIZE(sr_take_args, 1176);
+
+/* From the frame's axes to the reference's, by the flow's slope; then in 128ths of a pixel. */
+SR_INLINE int sr_unrolled(int along, int across, int slope_along, int slope_across)
+{
+    const int turned = along - ((along * slope_along + across * slope_across) >> (SR_FLOW_BITS + 5));
+    return sr_iclamp((turned + SR_FLOW_ONE / 2 + 16) >> (SR_FLOW_BITS - 7), 0, 127);
+}
+
+/* Run; z counts frames. */
+SR_INLINE void sr_take(const sr_take_args *a, int x, int y, int z)
+{
+    const sr_raw *raw = &a->frames[z];
+    const sr_mosaic *m = &a->mosaic;
+    const sr_patch patch = sr_patch_at(&a->flow, a->indices[z], a->left + x, a->top + y);
+    const sr_node *c = patch.corner;
+    int sites[SR_LANES], colors[SR_LANES];
+    float gains[SR_LANES];
+    uint16_t *places = sr_taken_places(&a->taken, x, y, z);
+    SR_EACH_LANE (lane) {
+        const sr_node flow = sr_flow_in_patch(&patch, a->left + x + lane, a->top + y);
+        const int middle_x = flow.dx + SR_FLOW_ONE / 4, middle_y = flow.dy + SR_FLOW_ONE / 4;
+        const int whole_x = (middle_x + SR_FLOW_ONE / 2 - 1) >> SR_FLOW_BITS;
+        const int whole_y = (middle_y + SR_FLOW_ONE / 2 - 1) >> SR_FLOW_BITS;
+        const int off_x = whole_x * SR_FLOW_ONE - middle_x, off_y = whole_y * SR_FLOW_ONE - middle_y;
+        const int site_x = a->left + x + lane + whole_x, site_y = a->top + y + whole_y;
+        const int inner_x = sr_iclamp(site_x, raw->left, raw->right - 1);
+        const int inner_y = sr_iclamp(site_y, raw->top, raw->bottom - 1);
+        const int color = sr_color_at(m, inner_x, inner_y);
+        const bool inside = (inner_x == site_x) & (inner_y == site_y);
+        sites[lane] = sr_site(raw, m, inner_x, inner_y, 0);
+        colors[lane] = color;
+        gains[lane] = raw->gain * flow.gain;
+        places[lane] =
+            (uint16_t)((inside ? color : SR_NO_COLOR) << 14 |
+                       sr_unrolled(off_y, off_x, c[2].dy - c[0].dy, c[1].dy - c[0].dy) << 7 |
+                       sr_unrolled(off_x, off_y, c[1].dx - c[0].dx, c[2].dx - c[0].dx));
+    }
+    for (int plane = 0; plane < m->planes; plane++) {
+        const uint16_t *channel = raw->samples + sr_imin(plane, m->channels - 1);
+        int samples[SR_LANES];
+        SR_UNROLL
+        for (int lane = 0; lane < SR_LANES; lane++)
+            samples[lane] = channel[sites[lane]];
+        float *values = sr_taken_values(&a->taken, x, y, z, plane);
+        SR_EACH_LANE (lane) {
+            const float sample = (float)samples[lane];
+            const float value =
+                (sample - raw->black) * gains[lane] * sr_by_color(a->balance, colors[lane] + plane);
+            values[lane] = sample >= raw->white ? SR_CLIPPED : value;
+        }
+    }
+}
+
+#endif
