@@ -96,13 +96,7 @@ SR_INLINE void sr_develop_run(const sr_develop_args *a, int x, int y, int count)
     if (a->shading.gains)
         sr_undo_shading(&a->shading, x, y, rgb);
     if (!a->color.is_camera)
-        SR_EACH_LANE (lane) {
-            const sr_rgb camera = {rgb[0][lane], rgb[1][lane], rgb[2][lane]};
-            const sr_rgb shown = sr_apply_color(&a->color, camera);
-            rgb[0][lane] = shown.r;
-            rgb[1][lane] = shown.g;
-            rgb[2][lane] = shown.b;
-        }
+        sr_apply_color_lanes(&a->color, rgb);
     sr_store_pixels(a->to + y * a->to_stride, a->format, x, count, rgb);
 }
 

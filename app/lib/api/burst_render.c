@@ -21,15 +21,30 @@ static superres_status check_image(const superres_image *image, superres_error *
                    image->width, image->height, (int)image->format, image->stride);
 }
 
-static superres_status find_color(sr_merge *merge, sr_color_transform *color, superres_error *error)
+static superres_status describe_scene(sr_merge *merge, sr_scene *scene, superres_error *error)
 {
-    sr_scene scene = {.headroom = merge->headroom, .longest = merge->longest};
+    *scene = (sr_scene){.headroom = merge->headroom, .longest = merge->longest};
     if (sr_color_needs_scene(&merge->settings)) {
         if (!merge->outline)
             SR_TRY(sr_outline_reference(merge, error));
-        scene.pixels = merge->outline;
-        scene.count = merge->outline_count;
+        scene->pixels = merge->outline;
+        scene->count = merge->outline_count;
     }
+    return SUPERRES_OK;
+}
+
+superres_status sr_burst_scene(superres_burst *burst, sr_scene *scene, superres_error *error)
+{
+    superres_status status = sr_analyze(&burst->merge, error);
+    if (status == SUPERRES_OK)
+        status = describe_scene(&burst->merge, scene, error);
+    return sr_drain(&burst->merge.device, status, error);
+}
+
+static superres_status find_color(sr_merge *merge, sr_color_transform *color, superres_error *error)
+{
+    sr_scene scene;
+    SR_TRY(describe_scene(merge, &scene, error));
     *color = sr_color_transform_for(sr_frame_of(merge, merge->reference), &merge->settings, &scene);
     return SUPERRES_OK;
 }
