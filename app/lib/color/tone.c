@@ -65,7 +65,7 @@ static int complete_curve(const superres_curve_point *given, int count, superres
 void sr_set_user_tone(sr_color_transform *transform, double white,
                       const superres_curve_point *points, int count)
 {
-    superres_curve_point all[SR_CURVE_SEGMENTS + 1];
+    superres_curve_point all[SR_CURVE_SEGMENTS + 1] = {{0, 0}};
     const int used = complete_curve(points, count, all);
     transform->is_toned = transform->has_curve = true;
     transform->curve_black = all[0].output;

@@ -26,7 +26,7 @@ static rendering rendering_for(const sr_frame *frame, const superres_settings *s
 {
     if (settings->color == SUPERRES_COLOR_CAMERA)
         return (rendering){SUPERRES_TONE_NONE, 1, 1};
-    const double baseline = exp2(sr_usable_color_tags(&frame->color).baseline_exposure);
+    const double baseline = exp2f(sr_usable_color_tags(&frame->color).baseline_exposure);
     const bool is_default = settings->tone == SUPERRES_TONE_DEFAULT;
     if (settings->tone == SUPERRES_TONE_NONE ||
         (is_default && settings->color == SUPERRES_COLOR_LINEAR))
@@ -89,7 +89,7 @@ sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_
     const rendering plan = rendering_for(frame, settings, scene);
     const sr_transfer_curve transfer = sr_space_of(settings->color)->transfer;
     sr_color_transform transform = {
-        .gain = (float)(plan.gain * exp2(choice.exposure)),
+        .gain = (float)(plan.gain * exp2f(choice.exposure)),
         .is_camera = settings->color == SUPERRES_COLOR_CAMERA,
         .balance = {1 / choice.neutral[0], 1 / choice.neutral[1], 1 / choice.neutral[2]},
         .shoulder = 1,

@@ -63,7 +63,7 @@ static void describe_rendering(const sr_picture *picture, sr_tags *main)
     const double baseline = sr_usable_color_tags(&frame->color).baseline_exposure;
     sr_add_dng_color(&frame->color, choice.neutral, main);
     sr_put_number(main, TIFFTAG_BASELINEEXPOSURE, TIFF_SRATIONAL,
-                  baseline + log2(picture->scene.headroom) + choice.exposure);
+                  baseline + log2f(picture->scene.headroom) + choice.exposure);
 }
 
 /* A whole JPEG in one strip, with its own tables, which is how programs expect a preview. */

@@ -37,7 +37,7 @@ static void describe_exposure(const sr_frame *frame, sr_tags *exif)
     add_if_known(exif, EXIFTAG_EXPOSURETIME, frame->info.exposure_time);
     add_if_known(exif, EXIFTAG_FNUMBER, frame->info.f_number);
     add_if_known(exif, EXIFTAG_FOCALLENGTH, frame->capture.focal_length);
-    const double iso = round(frame->info.iso);
+    const double iso = roundf(frame->info.iso);
     if (iso >= 1)
         sr_put_number(exif, EXIFTAG_ISOSPEEDRATINGS, TIFF_SHORT, fmin(iso, UINT16_MAX));
     if (iso > UINT16_MAX && iso <= UINT32_MAX) {

@@ -32,9 +32,9 @@ static inline uint64_t sr_picture_bytes(const sr_picture *picture)
     return (uint64_t)picture->height * sr_picture_row_bytes(picture);
 }
 
-superres_status sr_write_tiff(const sr_picture *picture, sr_output *file, superres_error *error);
-superres_status sr_write_png(const sr_picture *picture, sr_output *file, superres_error *error);
-superres_status sr_write_jpeg(const sr_picture *picture, sr_output *file, superres_error *error);
-superres_status sr_write_dng(const sr_picture *picture, sr_output *file, superres_error *error);
+superres_status sr_write_tiff(const sr_picture *picture, sr_output *output, superres_error *error);
+superres_status sr_write_png(const sr_picture *picture, sr_output *output, superres_error *error);
+superres_status sr_write_jpeg(const sr_picture *picture, sr_output *output, superres_error *error);
+superres_status sr_write_dng(const sr_picture *picture, sr_output *output, superres_error *error);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct {
     int least_depth, most_depth;
     int longest_side;
     bool is_raw; /* camera colour in sensor orientation; never BigTIFF */
-    superres_status (*write)(const sr_picture *picture, sr_output *file, superres_error *error);
+    superres_status (*write)(const sr_picture *picture, sr_output *output, superres_error *error);
 } sr_file_format;
 
 /* Chooses the format by the ending of `path`, and sets the picture's `options` and `format`.

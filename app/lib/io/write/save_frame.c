@@ -79,7 +79,7 @@ static void describe_samples(const sr_frame *frame, sr_tags *main)
     const superres_frame_info *info = &frame->info;
     const int colors = info->channels == 3 || info->pattern_width > 0 ? 3 : 1;
     const double black[] = {info->black, info->black, info->black};
-    const double white[] = {round(info->white), round(info->white), round(info->white)};
+    const double white[] = {roundf(info->white), roundf(info->white), roundf(info->white)};
     sr_put_numbers(main, TIFFTAG_BLACKLEVEL, TIFF_RATIONAL, black, info->channels);
     sr_put_numbers(main, TIFFTAG_WHITELEVEL, TIFF_LONG, white, info->channels);
     if (info->pattern_width > 0) {
