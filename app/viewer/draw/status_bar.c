@@ -1,0 +1,121 @@
+/* Zoom and size; what is under the pointer, or the latest note; progress, or the device. */
+#include <stdio.h>
+
+#include "viewer/draw/draw.h"
+#include "viewer/state/controls.h"
+
+enum { SUMMARY_WIDTH = 160, BAR_WIDTH = 90, TEXT_BYTES = 512 };
+
+static void describe_layer(const sr_state *state, sr_subject_kind layer, const float *v, char *text,
+                           size_t size)
+{
+    const sr_point flow = sr_upright_direction((sr_point){v[0], v[1]}, state->roll.orientation);
+    if (layer == SR_SUBJECT_FLOW)
+        snprintf(text, size, "flow %+.2f, %+.2f px", flow.x, flow.y);
+    else if (layer == SR_SUBJECT_MASK)
+        snprintf(text, size, "weight of frame %d: %.0f%%", state->frame + 1, 100 * v[0]);
+    else if (layer == SR_SUBJECT_SAMPLES)
+        snprintf(text, size, "samples %.1f  %.1f  %.1f", v[0], v[1], v[2]);
+    else if (layer == SR_SUBJECT_STEERING)
+        snprintf(text, size, "xx %.3g  xy %.3g  yy %.3g", v[0], v[1], v[2]);
+    else if (v[0] + v[1] + v[2] > 0)
+        snprintf(text, size, "clipped:%s%s%s", v[0] > 0 ? " red" : "", v[1] > 0 ? " green" : "",
+                 v[2] > 0 ? " blue" : "");
+    else
+        snprintf(text, size, "not clipped");
+}
+
+/* The position is in pixels of the result as it would be saved. */
+static bool describe_pixel(const sr_view *view, char *text)
+{
+    const sr_state *state = view->state;
+    const sr_pane *pane = sr_layout_pane_at(view->layout, state->pointer);
+    if (!pane)
+        return false;
+    const sr_point at = sr_viewport_to_picture(&pane->viewport, state->pointer);
+    const sr_box bounds = pane->viewport.bounds;
+    const double density = sr_view_density(view), scale = pane->viewport.scale;
+    sr_sample pixel, layer;
+    if (!sr_box_contains(bounds, at) ||
+        !sr_gallery_sample(view->gallery, pane->subject, at, density, &pixel))
+        return false;
+
+    char more[96];
+    if (sr_gallery_sample(view->gallery, pane->layer, at, density, &layer))
+        describe_layer(state, pane->layer.kind, layer.values, more, sizeof more);
+    else
+        snprintf(more, sizeof more, "camera %.4f  %.4f  %.4f", pixel.values[0], pixel.values[1],
+                 pixel.values[2]);
+    snprintf(text, TEXT_BYTES, "x %d  y %d      R %d  G %d  B %d      %s",
+             (int)((at.x - bounds.x) * scale), (int)((at.y - bounds.y) * scale), pixel.rgba[0],
+             pixel.rgba[1], pixel.rgba[2], more);
+    return true;
+}
+
+static void describe_frame(const sr_state *state, int index, char *text)
+{
+    const sr_roll_frame *frame = &state->roll.frames[index];
+    char iso[32] = "", motion[96] = "";
+    if (frame->iso > 0)
+        snprintf(iso, sizeof iso, "      ISO %.0f", frame->iso);
+    const sr_point shift = sr_upright_direction(
+        (sr_point){frame->report.shift_x, frame->report.shift_y}, state->roll.orientation);
+    if (frame->report.size)
+        snprintf(motion, sizeof motion, "      shift %+.2f, %+.2f px      roll %+.2f°", shift.x,
+                 shift.y, frame->report.roll);
+    snprintf(text, TEXT_BYTES, "%s%s%s", sr_file_name(state->roll.paths.items[index]), iso, motion);
+}
+
+static const char *message_for(const sr_view *view, char *buffer)
+{
+    const sr_state *state = view->state;
+    const sr_widget *widget = sr_layout_widget_at(view->layout, state->pointer);
+    if (widget && widget->kind == SR_WIDGET_FRAME_SWITCH && !state->note[0])
+        return "Leave this frame out, or take it back";
+    if (state->note[0] || (!widget && !describe_pixel(view, buffer)))
+        return state->note;
+    if (widget && widget->kind == SR_WIDGET_FRAME)
+        describe_frame(state, widget->index, buffer);
+    else if (widget)
+        return widget->control ? sr_control_spec_of(widget->control)->hint
+                               : sr_action_hint(widget->action);
+    return buffer;
+}
+
+static void draw_progress(const sr_painter *painter, const sr_state *state, sr_box box)
+{
+    const sr_style style = {SR_FONT_BODY, SR_INK_QUIET, SR_RIGHT};
+    if (!state->progress.activity[0]) {
+        sr_paint_text(painter, box, style, state->paused ? "Stopped" : state->device);
+        return;
+    }
+    sr_box bar = sr_box_around(sr_box_centre(sr_cut_right(&box, BAR_WIDTH)), BAR_WIDTH, 6);
+    sr_paint_rounded(painter, bar, 3, SR_INK_TRACK);
+    bar.width = fmax(bar.height, bar.width * sr_within(state->progress.fraction, 0, 1));
+    sr_paint_rounded(painter, bar, 3, SR_INK_FOCUS);
+    sr_cut_right(&box, 8);
+    sr_paint_text(painter, box, style, state->progress.activity);
+}
+
+void sr_draw_status_bar(const sr_painter *painter, const sr_view *view)
+{
+    const sr_state *state = view->state;
+    sr_box row = view->layout->status_text;
+    char text[TEXT_BYTES];
+    if (sr_state_frame_count(state)) {
+        const sr_box crop = sr_state_crop(state);
+        const double scale = state->edit.settings.scale;
+        snprintf(text, sizeof text, "%.0f%%    %.0f × %.0f",
+                 100 * sr_viewport_zoom(&state->viewport), round(crop.width * scale),
+                 round(crop.height * scale));
+        sr_paint_text(painter, sr_cut_left(&row, SUMMARY_WIDTH),
+                      (sr_style){SR_FONT_BODY, SR_INK_TEXT, SR_LEFT}, text);
+    }
+    const char *message = message_for(view, text);
+    if (message)
+        sr_paint_text(
+            painter, row,
+            (sr_style){SR_FONT_BODY, state->note[0] ? SR_INK_TEXT : SR_INK_QUIET, SR_LEFT},
+            message);
+    draw_progress(painter, state, view->layout->progress);
+}

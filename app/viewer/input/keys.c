@@ -1,0 +1,267 @@
+#include "viewer/input/keys.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "viewer/state/actions.h"
+#include "viewer/state/controls.h"
+#include "viewer/state/crop.h"
+#include "viewer/state/curve.h"
+
+enum { FLIP_KEY = 'b' };
+
+static const struct {
+    int key;
+    sr_action action;
+} bindings[] = {
+    {'f', SR_ACTION_FIT},
+    {'0', SR_ACTION_FIT},
+    {'1', SR_ACTION_ACTUAL_SIZE},
+    {'+', SR_ACTION_ZOOM_IN},
+    {'=', SR_ACTION_ZOOM_IN},
+    {'-', SR_ACTION_ZOOM_OUT},
+    {'s', SR_ACTION_SPLIT},
+    {'d', SR_ACTION_SIDE_BY_SIDE},
+    {FLIP_KEY, SR_ACTION_FLIP},
+    {'l', SR_ACTION_NEXT_LAYER},
+    {'l' | SR_SHIFT, SR_ACTION_PREVIOUS_LAYER},
+    {'h', SR_ACTION_HIDE_PANELS},
+    {SR_KEY_F11, SR_ACTION_FULL_SCREEN},
+    {'m', SR_ACTION_SHOW_MERGE},
+    {',', SR_ACTION_PREVIOUS_FRAME},
+    {'.', SR_ACTION_NEXT_FRAME},
+    {'a', SR_ACTION_ALIGN},
+    {' ', SR_ACTION_PLAY},
+    {'x', SR_ACTION_SWITCH_FRAME},
+    {'r', SR_ACTION_MAKE_REFERENCE},
+    {'w', SR_ACTION_PICK_GREY},
+    {'c', SR_ACTION_CROP},
+    {'c' | SR_SHIFT, SR_ACTION_UNCROP},
+    {'z' | SR_CTRL, SR_ACTION_UNDO},
+    {'z' | SR_CTRL | SR_SHIFT, SR_ACTION_REDO},
+    {'y' | SR_CTRL, SR_ACTION_REDO},
+    {'r' | SR_CTRL, SR_ACTION_RESET},
+    {'s' | SR_CTRL, SR_ACTION_ASK_SAVE},
+    {'c' | SR_CTRL, SR_ACTION_COMMAND},
+    {SR_KEY_ESCAPE, SR_ACTION_BACK},
+    {SR_KEY_ENTER, SR_ACTION_RESUME},
+    {'?', SR_ACTION_KEYS},
+    {'q', SR_ACTION_QUIT},
+    {'q' | SR_CTRL, SR_ACTION_QUIT},
+};
+
+const sr_key_help sr_key_help_lines[SR_KEY_HELP_LINES] = {
+    {NULL, "Look"},
+    {"Wheel, + and -", "Zoom about the pointer"},
+    {"F or 0", "Fit"},
+    {"1", "100%"},
+    {"Drag, arrows", "Pan"},
+    {"S", "Split: before and after"},
+    {"D", "Side by side"},
+    {"B, held", "Flip to the reference frame"},
+    {"L, Shift+L", "Next and previous layer"},
+    {"H", "Hide the panels"},
+    {"F11", "Full screen"},
+    {NULL, ""},
+    {NULL, "Frames"},
+    {", and .", "Previous and next frame"},
+    {"M", "Back to the merge"},
+    {"A", "Aligned, or as shot"},
+    {"Space", "Play the burst"},
+    {"X", "Switch the frame off or on"},
+    {"R", "Use the frame as the reference"},
+    {NULL, ""},
+
+    {NULL, "Adjust"},
+    {"Tab, Shift+Tab", "Next and previous control"},
+    {"Left, Right", "Change it; with Shift, by more"},
+    {"Delete", "Reset it, as a double click does"},
+    {"Arrows", "On the curve: choose and raise a point"},
+    {"Insert, Delete", "On the curve: add and remove a point"},
+    {"W", "Pick something grey"},
+    {"C, Shift+C", "Crop, and uncrop"},
+    {"Arrows", "Move the crop; with Shift, resize it"},
+    {"Ctrl+Z", "Undo; with Shift, redo"},
+    {"Ctrl+R", "Reset all"},
+    {NULL, ""},
+    {NULL, "Finish"},
+    {"Ctrl+S", "Save"},
+    {"Ctrl+C", "Show and copy the command"},
+    {"Esc", "Leave a dialog or tool; stop the work"},
+    {"Enter", "Resume the work"},
+    {"?", "This list"},
+    {"Q", "Quit"},
+    {NULL, ""},
+};
+
+static sr_action action_of(int key)
+{
+    for (int i = 0; i < SR_COUNT(bindings); i++)
+        if (bindings[i].key == key)
+            return bindings[i].action;
+    return SR_ACTION_NONE;
+}
+
+/* Right and down are positive; zero for any other key. */
+static sr_point arrow_of(int key)
+{
+    key &= ~SR_SHIFT;
+    return (sr_point){(key == SR_KEY_RIGHT) - (key == SR_KEY_LEFT),
+                      (key == SR_KEY_DOWN) - (key == SR_KEY_UP)};
+}
+
+static void move_focus(sr_state *state, int direction)
+{
+    const int first = state->dialog ? SR_CONTROL_PATH : SR_CONTROL_SCALE;
+    const int last = state->dialog ? SR_CONTROL_REPLACE : SR_CONTROL_CURVE;
+    int focus = (int)state->focus;
+    do {
+        focus += direction;
+        if (focus < first || focus > last)
+            focus = direction > 0 ? first : last;
+    } while (!sr_control_applies(state, (sr_control)focus));
+    state->focus = (sr_control)focus;
+    state->panels_hidden = false;
+}
+
+/* Each of the following says whether it had a use for the key. */
+
+static bool edit_path(sr_state *state, int key)
+{
+    sr_text_field *path = &state->form.path;
+    if (key == SR_KEY_LEFT || key == SR_KEY_RIGHT)
+        sr_text_field_move(path, key == SR_KEY_LEFT ? -1 : 1);
+    else if (key == SR_KEY_HOME || key == SR_KEY_END)
+        sr_text_field_move(path, key == SR_KEY_HOME ? -SR_PATH_BYTES : SR_PATH_BYTES);
+    else if (key == SR_KEY_BACKSPACE || key == SR_KEY_DELETE)
+        sr_text_field_erase(path, key == SR_KEY_BACKSPACE ? -1 : 1);
+    else if (key == ('a' | SR_CTRL))
+        path->selected = true;
+    else if (key == ('v' | SR_CTRL))
+        state->request = SR_REQUEST_PASTE;
+    else
+        return false;
+    return true;
+}
+
+static bool edit_curve(sr_state *state, int key)
+{
+    const sr_point arrow = arrow_of(key);
+    if (!arrow.x && !arrow.y && key != SR_KEY_INSERT && key != SR_KEY_DELETE)
+        return false;
+    superres_settings *settings = &state->edit.settings;
+    sr_curve_begin(settings, &state->tones);
+    const int last = settings->curve_points - 1;
+    int index = (int)sr_within(state->curve_point, 0, last);
+    const superres_curve_point point = settings->curve[index];
+    const superres_curve_point next = settings->curve[index < last ? index + 1 : index - 1];
+
+    if (key == SR_KEY_INSERT) {
+        const sr_point between = {(point.input + next.input) / 2, (point.output + next.output) / 2};
+        index = (int)fmax(index, sr_curve_add(settings, between));
+    } else if (key == SR_KEY_DELETE) {
+        sr_curve_remove(settings, index);
+    } else if (arrow.y || key & SR_SHIFT) {
+        sr_curve_move(settings, index,
+                      (sr_point){point.input + arrow.x / 100, point.output - arrow.y / 100});
+    } else {
+        index += (int)arrow.x;
+    }
+    state->curve_point = (int)sr_within(index, 0, settings->curve_points - 1);
+    return true;
+}
+
+static bool edit_control(sr_state *state, int key)
+{
+    if (state->focus == SR_CONTROL_CURVE)
+        return edit_curve(state, key);
+    if (state->focus == SR_CONTROL_PATH && edit_path(state, key))
+        return true;
+    const sr_point arrow = arrow_of(key);
+    if (arrow.x)
+        sr_control_step(state, state->focus, (int)arrow.x * (key & SR_SHIFT ? 4 : 1));
+    else if (arrow.y)
+        move_focus(state, (int)arrow.y);
+    else if (key == SR_KEY_DELETE && !state->dialog)
+        sr_control_reset(state, state->focus);
+    else
+        return false;
+    return true;
+}
+
+static bool move_picture(sr_state *state, int key)
+{
+    const sr_point arrow = arrow_of(key);
+    if (!arrow.x && !arrow.y)
+        return false;
+    if (state->tool == SR_TOOL_CROP) {
+        const sr_box whole = sr_state_whole(state);
+        const double step = ceil(whole.width / 100);
+        const unsigned edges = key & SR_SHIFT ? SR_EDGE_RIGHT | SR_EDGE_BOTTOM : SR_EDGE_ALL;
+        state->edit.settings.crop = sr_crop_drag(sr_state_crop(state), whole, edges, (sr_point){0},
+                                                 (sr_point){arrow.x * step, arrow.y * step});
+    } else {
+        const double step = key & SR_SHIFT ? 400 : 80;
+        sr_viewport_pan(&state->viewport, (sr_point){-arrow.x * step, -arrow.y * step});
+    }
+    return true;
+}
+
+static bool use_controls(sr_state *state, int key)
+{
+    if ((key & ~SR_SHIFT) == SR_KEY_TAB) {
+        move_focus(state, key & SR_SHIFT ? -1 : 1);
+        return true;
+    }
+    if (state->focus)
+        return edit_control(state, key);
+    if (key == SR_KEY_ENTER && state->tool != SR_TOOL_PAN) {
+        state->tool = SR_TOOL_PAN;
+        return true;
+    }
+    return move_picture(state, key);
+}
+
+static sr_action action_in_dialog(sr_dialog dialog, int key)
+{
+    const sr_action usual = action_of(key);
+    const bool confirms = key == SR_KEY_ENTER || usual == SR_ACTION_ASK_SAVE;
+    if (usual == SR_ACTION_BACK)
+        return usual;
+    if (dialog == SR_DIALOG_SAVE)
+        return confirms ? SR_ACTION_SAVE : SR_ACTION_NONE;
+    if (dialog == SR_DIALOG_UNSAVED && usual == SR_ACTION_QUIT)
+        return SR_ACTION_DISCARD;
+    if (dialog == SR_DIALOG_UNSAVED)
+        return confirms ? SR_ACTION_ASK_SAVE : SR_ACTION_NONE;
+    if (key == SR_KEY_ENTER)
+        return SR_ACTION_CLOSE_DIALOG;
+    return usual == SR_ACTION_QUIT || usual == SR_ACTION_KEYS ? usual : SR_ACTION_NONE;
+}
+
+void sr_key_press(sr_state *state, int key)
+{
+    if (state->drag.kind >= SR_DRAG_CROP)
+        return;
+    state->note[0] = '\0';
+    const bool has_controls =
+        state->dialog ? state->dialog == SR_DIALOG_SAVE : sr_state_frame_count(state) > 0;
+    if (!has_controls || !use_controls(state, key))
+        sr_action_perform(state,
+                          state->dialog ? action_in_dialog(state->dialog, key) : action_of(key));
+    sr_state_commit(state);
+}
+
+void sr_key_release(sr_state *state, int key)
+{
+    if ((key & ~(SR_SHIFT | SR_CTRL)) == FLIP_KEY)
+        state->flipped = false;
+}
+
+void sr_key_type(sr_state *state, const char *text)
+{
+    if (state->focus == SR_CONTROL_PATH)
+        sr_text_field_type(&state->form.path, text);
+    else if (strlen(text) == 1 && !isalpha((unsigned char)text[0]))
+        sr_key_press(state, (unsigned char)text[0]);
+}

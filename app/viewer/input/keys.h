@@ -1,0 +1,44 @@
+/* The keyboard. A key is a lower-case letter, a typed sign or one of the names below, with any of
+ * the modifiers. */
+#ifndef SR_VIEWER_KEYS_H
+#define SR_VIEWER_KEYS_H
+
+#include "viewer/state/state.h"
+
+enum {
+    SR_KEY_ESCAPE = 256,
+    SR_KEY_ENTER,
+    SR_KEY_TAB,
+    SR_KEY_BACKSPACE,
+    SR_KEY_DELETE,
+    SR_KEY_INSERT,
+    SR_KEY_HOME,
+    SR_KEY_END,
+    SR_KEY_LEFT,
+    SR_KEY_RIGHT,
+    SR_KEY_UP,
+    SR_KEY_DOWN,
+    SR_KEY_F11,
+
+    SR_SHIFT = 1 << 12,
+    SR_CTRL = 1 << 13
+};
+
+void sr_key_press(sr_state *state, int key);
+void sr_key_release(sr_state *state, int key);
+
+/* Typed text goes to the field in focus. Without one, signs and digits count as keys, wherever the
+ * keyboard has them. */
+void sr_key_type(sr_state *state, const char *text);
+
+/* A line of the list of keys; one without keys is a heading. */
+typedef struct {
+    const char *keys, *meaning;
+} sr_key_help;
+
+enum { SR_KEY_HELP_LINES = 40 };
+
+/* Two columns of equal length. */
+extern const sr_key_help sr_key_help_lines[SR_KEY_HELP_LINES];
+
+#endif

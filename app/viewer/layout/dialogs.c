@@ -1,0 +1,88 @@
+#include <string.h>
+
+#include "viewer/layout/rows.h"
+#include "viewer/state/controls.h"
+
+enum { PADDING = 20, TITLE_HEIGHT = 36, BUTTONS_HEIGHT = 36, FORM_ROW_HEIGHT = 32 };
+
+/* Places the dialog and its title, leaves `content` points in dialog_text, and gives the row for
+ * buttons. */
+static sr_box open_dialog(const sr_state *state, sr_layout *layout, const char *title, double width,
+                          double content)
+{
+    const double height = 2 * PADDING + TITLE_HEIGHT + content + BUTTONS_HEIGHT;
+    layout->dialog = sr_box_around(sr_box_centre(state->window), width, height);
+    sr_box rest = sr_box_inset(layout->dialog, PADDING, PADDING);
+    sr_box heading = sr_cut_top(&rest, TITLE_HEIGHT);
+    heading = sr_cut_top(&heading, SR_BUTTON_HEIGHT);
+    sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_HEADING, .box = heading, .label = title});
+    layout->dialog_text = sr_cut_top(&rest, content);
+    return sr_cut_bottom(&rest, SR_BUTTON_HEIGHT);
+}
+
+static void add_default_button(sr_layout *layout, sr_box *row, const char *label, sr_action action)
+{
+    sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_DEFAULT_BUTTON,
+                                      .box = sr_cut_right(row, 84),
+                                      .label = label,
+                                      .action = action});
+    sr_cut_right(row, SR_GAP);
+}
+
+/* Its size is the same for every format, so that nothing moves under the pointer. */
+static void add_save_dialog(const sr_state *state, sr_layout *layout)
+{
+    enum { MOST_ROWS = 7, MESSAGE_HEIGHT = 64 };
+    sr_box buttons = open_dialog(state, layout, "Save the picture", 640,
+                                 MOST_ROWS * FORM_ROW_HEIGHT + MESSAGE_HEIGHT);
+    for (sr_control control = SR_CONTROL_PATH; control < SR_CONTROL_COUNT; control++)
+        if (sr_control_applies(state, control))
+            sr_add_control_row(layout, state, sr_cut_top(&layout->dialog_text, FORM_ROW_HEIGHT),
+                               control);
+    sr_cut_top(&layout->dialog_text, SR_MARGIN);
+    add_default_button(layout, &buttons, "Save", SR_ACTION_SAVE);
+    sr_add_button_at_end(layout, &buttons, "Cancel", SR_ACTION_CLOSE_DIALOG);
+}
+
+static void add_unsaved_dialog(const sr_state *state, sr_layout *layout)
+{
+    sr_box buttons = open_dialog(state, layout, "Save your changes?", 460, 40);
+    add_default_button(layout, &buttons, "Save…", SR_ACTION_ASK_SAVE);
+    sr_add_button_at_end(layout, &buttons, "Cancel", SR_ACTION_CLOSE_DIALOG);
+    sr_add_button(layout, &buttons, "Discard (Q)", SR_ACTION_DISCARD);
+}
+
+static void add_text_dialog(const sr_state *state, sr_layout *layout, const char *title,
+                            double height)
+{
+    sr_box buttons = open_dialog(state, layout, title, 920, height);
+    add_default_button(layout, &buttons, "Close", SR_ACTION_CLOSE_DIALOG);
+}
+
+static double command_height(const char *command)
+{
+    enum { LETTERS_A_LINE = 80, LINE_HEIGHT = 16 };
+    const double lines = ceil((command ? (double)strlen(command) : 0) / LETTERS_A_LINE);
+    return sr_within(lines + 2, 3, 28) * LINE_HEIGHT;
+}
+
+void sr_layout_dialog(const sr_state *state, sr_layout *layout)
+{
+    switch (state->dialog) {
+    case SR_DIALOG_NONE:
+        break;
+    case SR_DIALOG_KEYS:
+        add_text_dialog(state, layout, "Keys", 500);
+        break;
+    case SR_DIALOG_COMMAND:
+        add_text_dialog(state, layout, "This command makes the same file, and is on the clipboard",
+                        command_height(state->command));
+        break;
+    case SR_DIALOG_SAVE:
+        add_save_dialog(state, layout);
+        break;
+    case SR_DIALOG_UNSAVED:
+        add_unsaved_dialog(state, layout);
+        break;
+    }
+}

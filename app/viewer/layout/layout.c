@@ -1,0 +1,216 @@
+#include "viewer/layout/layout.h"
+
+#include "viewer/layout/rows.h"
+
+enum {
+    TOOLBAR_HEIGHT = 40,
+    STATUS_HEIGHT = 28,
+    PANEL_WIDTH = 304,
+    STRIP_HEIGHT = 148,
+    STRIP_HEADER_HEIGHT = 34,
+    CELL_WIDTH = 128,
+    MOST_CELLS = 60,
+    SWITCH_SIDE = 24,
+    PROGRESS_WIDTH = 220,
+    DIVIDER_REACH = 10,
+    KNOB_RADIUS = 7
+};
+
+double sr_layout_density(int width, int height, double preferred)
+{
+    const double fitting = fmin((double)width / SR_LEAST_WIDTH, (double)height / SR_LEAST_HEIGHT);
+    return fmax(fmin(preferred, fitting), 0.25);
+}
+
+void sr_layout_resize(sr_state *state, int width, int height, double density)
+{
+    sr_viewport *view = &state->viewport;
+    if (view->density > 0)
+        view->magnification *= view->density / density;
+    view->density = density;
+    state->window = (sr_box){0, 0, fmax(width / density, SR_LEAST_WIDTH),
+                             fmax(height / density, SR_LEAST_HEIGHT)};
+}
+
+static void add_toolbar(const sr_state *state, sr_layout *layout)
+{
+    sr_box row = sr_box_inset(layout->toolbar, SR_MARGIN, 0);
+    sr_add_button_at_end(layout, &row, " ? ", SR_ACTION_KEYS);
+    if (!sr_state_frame_count(state))
+        return;
+    sr_add_button_at_end(layout, &row, "Save…", SR_ACTION_ASK_SAVE);
+    sr_add_button_at_end(layout, &row, "Command", SR_ACTION_COMMAND);
+
+    sr_add_button(layout, &row, "Fit", SR_ACTION_FIT);
+    sr_add_button(layout, &row, "100%", SR_ACTION_ACTUAL_SIZE);
+    sr_cut_left(&row, SR_MARGIN);
+    sr_add_choice(layout, state, &row, SR_CONTROL_COMPARE);
+    sr_cut_left(&row, SR_MARGIN + SR_GAP);
+    sr_add_choice(layout, state, &row, SR_CONTROL_LAYER);
+}
+
+static void add_strip_header(const sr_state *state, sr_layout *layout, sr_box row)
+{
+    sr_add_button(layout, &row, "Merge", SR_ACTION_SHOW_MERGE);
+    sr_add_button(layout, &row, "Frame", SR_ACTION_SHOW_FRAME);
+    sr_cut_left(&row, SR_GAP);
+    sr_add_button(layout, &row, "Aligned", SR_ACTION_ALIGN);
+    sr_add_button(layout, &row, "Play", SR_ACTION_PLAY);
+    sr_cut_left(&row, SR_GAP);
+    sr_add_button(layout, &row, "Use as reference", SR_ACTION_MAKE_REFERENCE);
+    const bool is_on = sr_edit_frame_is_on(&state->edit, state->frame);
+    sr_add_button(layout, &row, is_on ? "Switch off" : "Switch on", SR_ACTION_SWITCH_FRAME);
+    if (state->strip_length < sr_state_frame_count(state)) {
+        sr_add_button_at_end(layout, &row, "›", SR_ACTION_LATER_FRAMES);
+        sr_add_button_at_end(layout, &row, "‹", SR_ACTION_EARLIER_FRAMES);
+    }
+    layout->strip_summary = row;
+}
+
+static void add_filmstrip(sr_state *state, sr_layout *layout)
+{
+    sr_box rest = sr_box_inset(layout->filmstrip, SR_MARGIN, 0);
+    const sr_box header = sr_cut_top(&rest, STRIP_HEADER_HEIGHT);
+    sr_cut_bottom(&rest, SR_GAP);
+
+    const int count = sr_state_frame_count(state);
+    const double room = fmin(floor((rest.width + SR_GAP) / (CELL_WIDTH + SR_GAP)), MOST_CELLS);
+    state->strip_length = (int)fmin(room, count);
+    state->first_in_strip = (int)sr_within(state->first_in_strip, 0, count - state->strip_length);
+    add_strip_header(state, layout, header);
+
+    const double width = (rest.width + SR_GAP) / room - SR_GAP;
+    for (int i = 0; i < state->strip_length; i++) {
+        const int frame = state->first_in_strip + i;
+        const sr_box cell = sr_cut_left(&rest, width);
+        const sr_box corner = {sr_box_right(cell) - SWITCH_SIDE - 2, cell.y + 2, SWITCH_SIDE,
+                               SWITCH_SIDE};
+        sr_cut_left(&rest, SR_GAP);
+        sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_FRAME, .box = cell, .index = frame});
+        sr_add_widget(layout,
+                      (sr_widget){.kind = SR_WIDGET_FRAME_SWITCH, .box = corner, .index = frame});
+    }
+}
+
+static void add_status_bar(const sr_state *state, sr_layout *layout)
+{
+    sr_box row = sr_box_inset(layout->status_bar, SR_MARGIN, 0);
+    if (sr_action_is_available(state, SR_ACTION_STOP))
+        sr_add_button_at_end(layout, &row, "Stop", SR_ACTION_STOP);
+    else if (sr_action_is_available(state, SR_ACTION_RESUME))
+        sr_add_button_at_end(layout, &row, "Resume", SR_ACTION_RESUME);
+    layout->progress = sr_cut_right(&row, PROGRESS_WIDTH);
+    sr_cut_right(&row, SR_MARGIN);
+    layout->status_text = row;
+}
+
+static double on_pixel(const sr_state *state, double points)
+{
+    return round(points * state->viewport.density) / state->viewport.density;
+}
+
+static void fit_viewport(sr_state *state, sr_box canvas)
+{
+    sr_viewport *view = &state->viewport;
+    view->pane = canvas;
+    if (state->compare == SR_COMPARE_SIDE_BY_SIDE)
+        view->pane.width = on_pixel(state, canvas.width / 2);
+    view->bounds = state->tool == SR_TOOL_CROP ? sr_state_whole(state) : sr_state_crop(state);
+    view->scale = state->edit.settings.scale;
+    sr_viewport_settle(view);
+}
+
+static void add_panes(const sr_state *state, sr_layout *layout)
+{
+    sr_pane before = {layout->canvas, state->viewport, .subject = {SR_SUBJECT_REFERENCE, 0}};
+    sr_pane after = before;
+    if (!state->flipped) {
+        after.subject = sr_state_subject(state);
+        after.layer = sr_state_layer(state);
+    }
+    if (state->compare == SR_COMPARE_SPLIT) {
+        before.box = sr_cut_left(&after.box, on_pixel(state, state->split * after.box.width));
+        layout->divider =
+            sr_box_around(sr_box_at(after.box, 0, 0.5), 2 * DIVIDER_REACH, after.box.height);
+    } else if (state->compare == SR_COMPARE_SIDE_BY_SIDE) {
+        before.box = sr_cut_left(&after.box, state->viewport.pane.width);
+        after.viewport.pane.x = after.box.x;
+    }
+    if (state->compare != SR_COMPARE_OFF)
+        layout->panes[layout->pane_count++] = before;
+    layout->panes[layout->pane_count++] = after;
+}
+
+void sr_layout_build(sr_state *state, sr_layout *layout)
+{
+    *layout = (sr_layout){.canvas = state->window};
+    const bool has_burst = sr_state_frame_count(state) > 0;
+    layout->status_bar = sr_cut_bottom(&layout->canvas, STATUS_HEIGHT);
+    if (!state->panels_hidden)
+        layout->toolbar = sr_cut_top(&layout->canvas, TOOLBAR_HEIGHT);
+    if (!state->panels_hidden && has_burst) {
+        layout->panel = sr_cut_right(&layout->canvas, PANEL_WIDTH);
+        layout->filmstrip = sr_cut_bottom(&layout->canvas, STRIP_HEIGHT);
+        sr_layout_panel(state, layout);
+        add_filmstrip(state, layout);
+    }
+    if (!state->panels_hidden)
+        add_toolbar(state, layout);
+    add_status_bar(state, layout);
+
+    fit_viewport(state, layout->canvas);
+    if (has_burst)
+        add_panes(state, layout);
+    layout->first_of_dialog = layout->widget_count;
+    sr_layout_dialog(state, layout);
+}
+
+const sr_widget *sr_layout_widget_at(const sr_layout *layout, sr_point point)
+{
+    const int first = sr_box_is_empty(layout->dialog) ? 0 : layout->first_of_dialog;
+    for (int i = layout->widget_count - 1; i >= first; i--) {
+        const sr_widget *widget = &layout->widgets[i];
+        if (widget->kind >= SR_WIDGET_BUTTON && sr_box_contains(widget->box, point))
+            return widget;
+    }
+    return NULL;
+}
+
+const sr_pane *sr_layout_pane_at(const sr_layout *layout, sr_point point)
+{
+    for (int i = 0; i < layout->pane_count && sr_box_is_empty(layout->dialog); i++)
+        if (sr_box_contains(layout->panes[i].box, point))
+            return &layout->panes[i];
+    return NULL;
+}
+
+sr_box sr_layout_track(const sr_widget *widget)
+{
+    return sr_box_inset(widget->box, KNOB_RADIUS, KNOB_RADIUS);
+}
+
+static void wish_for(sr_orders *orders, sr_subject subject, sr_box region)
+{
+    if (subject.kind != SR_SUBJECT_NONE && !sr_box_is_empty(region))
+        orders->wishes[orders->wish_count++] = (sr_wish){subject, region};
+}
+
+void sr_layout_orders(const sr_state *state, const sr_layout *layout, sr_orders *orders)
+{
+    const sr_viewport *view = &state->viewport;
+    *orders = (sr_orders){.roll = state->roll.number,
+                          .attempt = state->attempt,
+                          .edit = state->edit,
+                          .seen = sr_viewport_seen_in(view, view->pane),
+                          .bounds = view->bounds,
+                          .density = view->magnification * view->density,
+                          .paused = state->paused};
+    for (int i = layout->pane_count - 1; i >= 0; i--) {
+        const sr_pane *pane = &layout->panes[i];
+        const sr_box region = sr_viewport_seen_in(&pane->viewport, pane->box);
+        wish_for(orders, pane->subject, region);
+        wish_for(orders, pane->layer, region);
+        if (state->playing && pane->subject.kind >= SR_SUBJECT_FRAME)
+            wish_for(orders, (sr_subject){pane->subject.kind, sr_state_next_frame(state)}, region);
+    }
+}

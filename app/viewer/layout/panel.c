@@ -1,0 +1,54 @@
+/* The panel of adjustments, in the order of the stages. */
+#include "viewer/layout/rows.h"
+
+enum { HEADING_HEIGHT = 28, HISTOGRAM_HEIGHT = 64, TALLEST_HISTOGRAM = 110 };
+
+/* Gives the right half of the heading's row, for buttons. */
+static sr_box add_heading(sr_layout *layout, sr_box *rest, const char *title)
+{
+    sr_cut_top(rest, 4);
+    sr_box row = sr_cut_top(rest, HEADING_HEIGHT);
+    const sr_box box = sr_cut_left(&row, 72);
+    sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_HEADING, .box = box, .label = title});
+    return row;
+}
+
+static void add_rows(sr_layout *layout, const sr_state *state, sr_box *rest, sr_control first,
+                     sr_control last)
+{
+    for (sr_control control = first; control <= last; control++)
+        sr_add_control_row(layout, state, sr_cut_top(rest, SR_ROW_HEIGHT), control);
+}
+
+static void add_history(sr_layout *layout, sr_box row)
+{
+    sr_add_button(layout, &row, "Undo", SR_ACTION_UNDO);
+    sr_add_button(layout, &row, "Redo", SR_ACTION_REDO);
+    sr_add_button_at_end(layout, &row, "Reset all", SR_ACTION_RESET);
+}
+
+void sr_layout_panel(const sr_state *state, sr_layout *layout)
+{
+    sr_box rest = sr_box_inset(layout->panel, SR_MARGIN, SR_MARGIN - 2);
+    add_history(layout, sr_cut_bottom(&rest, SR_ROW_HEIGHT));
+
+    const double spare = (state->window.height - SR_LEAST_HEIGHT) / 5;
+    const sr_box histogram = sr_cut_top(&rest, fmin(HISTOGRAM_HEIGHT + spare, TALLEST_HISTOGRAM));
+    sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_HISTOGRAM, .box = histogram});
+
+    sr_box beside = add_heading(layout, &rest, "Merge");
+    sr_add_button_at_end(layout, &beside, "Uncrop", SR_ACTION_UNCROP);
+    sr_add_button_at_end(layout, &beside, "Crop", SR_ACTION_CROP);
+    add_rows(layout, state, &rest, SR_CONTROL_SCALE, SR_CONTROL_SHARPEN);
+
+    beside = add_heading(layout, &rest, "Light");
+    sr_add_button_at_end(layout, &beside, "Pick grey", SR_ACTION_PICK_GREY);
+    add_rows(layout, state, &rest, SR_CONTROL_BRIGHTNESS, SR_CONTROL_TINT);
+
+    add_heading(layout, &rest, "Tone");
+    add_rows(layout, state, &rest, SR_CONTROL_TONE, SR_CONTROL_TONE);
+    rest = sr_box_inset(rest, 0, SR_GAP);
+    const sr_box curve = sr_cut_top(&rest, fmin(rest.height, rest.width));
+    sr_add_widget(layout,
+                  (sr_widget){.kind = SR_WIDGET_CURVE, .box = curve, .control = SR_CONTROL_CURVE});
+}

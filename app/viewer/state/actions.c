@@ -1,0 +1,362 @@
+#include "viewer/state/actions.h"
+
+#include "viewer/state/controls.h"
+
+static const char *const hints[SR_ACTION_COUNT] = {
+    [SR_ACTION_FIT] = "Show the whole picture (F)",
+    [SR_ACTION_ACTUAL_SIZE] = "One pixel of the result on one of the display (1)",
+    [SR_ACTION_SHOW_MERGE] = "Look at the merge (M)",
+    [SR_ACTION_SHOW_FRAME] = "Look at the selected frame (comma, full stop)",
+    [SR_ACTION_ALIGN] = "Show frames moved onto the reference (A)",
+    [SR_ACTION_PLAY] = "Play the burst (Space)",
+    [SR_ACTION_SWITCH_FRAME] = "Leave the selected frame out, or take it back (X)",
+    [SR_ACTION_MAKE_REFERENCE] = "Align to the selected frame instead of the sharpest (R)",
+    [SR_ACTION_PICK_GREY] = "Set the white balance with a click on something grey (W)",
+    [SR_ACTION_CROP] = "Drag a crop on the picture (C)",
+    [SR_ACTION_UNCROP] = "Keep the whole picture (Shift+C)",
+    [SR_ACTION_UNDO] = "Undo (Ctrl+Z)",
+    [SR_ACTION_REDO] = "Redo (Ctrl+Shift+Z)",
+    [SR_ACTION_RESET] = "Default settings and all frames (Ctrl+R)",
+    [SR_ACTION_STOP] = "Stop the work (Esc)",
+    [SR_ACTION_RESUME] = "Go on with the merge (Enter)",
+    [SR_ACTION_COMMAND] = "Show and copy the command that makes this picture (Ctrl+C)",
+    [SR_ACTION_ASK_SAVE] = "Save the picture (Ctrl+S)",
+    [SR_ACTION_KEYS] = "List the keys (?)"};
+
+const char *sr_action_hint(sr_action action)
+{
+    return hints[action];
+}
+
+static sr_edit default_edit(void)
+{
+    sr_edit edit = {0};
+    superres_settings_init(&edit.settings, sizeof edit.settings);
+    return edit;
+}
+
+bool sr_action_is_available(const sr_state *state, sr_action action)
+{
+    if (action >= SR_ACTION_DISCARD)
+        return true;
+    if (!sr_state_frame_count(state))
+        return false;
+    switch (action) {
+    case SR_ACTION_PLAY:
+        return sr_state_next_frame(state) != state->frame && !state->paused;
+    case SR_ACTION_EARLIER_FRAMES:
+        return state->first_in_strip > 0;
+    case SR_ACTION_LATER_FRAMES:
+        return state->first_in_strip + state->strip_length < sr_state_frame_count(state);
+    case SR_ACTION_UNCROP:
+        return state->edit.settings.crop.width > 0;
+    case SR_ACTION_UNDO:
+    case SR_ACTION_REDO:
+        return sr_history_can_move(&state->history, action == SR_ACTION_UNDO ? -1 : 1);
+    case SR_ACTION_RESET: {
+        const sr_edit usual = default_edit();
+        return sr_edit_change(&state->edit, &usual) != SR_CHANGE_NONE;
+    }
+    case SR_ACTION_STOP:
+        return state->is_saving || (state->progress.activity[0] && !state->paused);
+    case SR_ACTION_RESUME:
+        return state->paused && !state->is_saving;
+    case SR_ACTION_ASK_SAVE:
+    case SR_ACTION_SAVE:
+        return !state->is_saving;
+    default:
+        return true;
+    }
+}
+
+bool sr_action_is_on(const sr_state *state, sr_action action)
+{
+    switch (action) {
+    case SR_ACTION_FIT:
+        return state->viewport.fitted;
+    case SR_ACTION_ACTUAL_SIZE:
+        return fabs(sr_viewport_zoom(&state->viewport) - 1) < 1e-9;
+    case SR_ACTION_SHOW_MERGE:
+        return !state->shows_frame;
+    case SR_ACTION_SHOW_FRAME:
+        return state->shows_frame;
+    case SR_ACTION_ALIGN:
+        return state->aligns_frame;
+    case SR_ACTION_PLAY:
+        return state->playing;
+    case SR_ACTION_MAKE_REFERENCE:
+        return state->edit.settings.reference == state->frame;
+    case SR_ACTION_PICK_GREY:
+        return state->tool == SR_TOOL_GREY;
+    case SR_ACTION_CROP:
+        return state->tool == SR_TOOL_CROP;
+    default:
+        return false;
+    }
+}
+
+sr_point sr_zoom_anchor(const sr_state *state)
+{
+    const sr_box pane = state->viewport.pane;
+    sr_point anchor = state->pointer;
+    if (state->compare == SR_COMPARE_SIDE_BY_SIDE && anchor.x >= sr_box_right(pane))
+        anchor.x -= pane.width;
+    return sr_box_contains(pane, anchor) ? anchor : sr_box_centre(pane);
+}
+
+void sr_show_frame(sr_state *state, int frame)
+{
+    state->frame = frame;
+    state->shows_frame = true;
+    state->first_in_strip =
+        (int)sr_within(state->first_in_strip, frame - state->strip_length + 1, frame);
+}
+
+void sr_switch_frame(sr_state *state, int frame)
+{
+    sr_edit *edit = &state->edit;
+    const bool was_on = sr_edit_frame_is_on(edit, frame);
+    if (was_on && sr_state_frames_on(state) == 1) {
+        sr_state_note(state, "The last frame cannot be switched off");
+        return;
+    }
+    sr_edit_switch_frame(edit, frame, !was_on);
+    if (edit->settings.reference == frame) {
+        edit->settings.reference = SUPERRES_AUTO;
+        sr_state_note(state, "The sharpest of the other frames is now the reference");
+    }
+}
+
+static void toggle_reference(sr_state *state)
+{
+    int32_t *reference = &state->edit.settings.reference;
+    *reference = *reference == state->frame ? SUPERRES_AUTO : state->frame;
+    sr_edit_switch_frame(&state->edit, state->frame, true);
+}
+
+static void step_frame(sr_state *state, int direction)
+{
+    const int count = sr_state_frame_count(state);
+    state->playing = false;
+    sr_show_frame(state, (state->frame + (state->shows_frame ? count + direction : 0)) % count);
+}
+
+static void toggle_play(sr_state *state)
+{
+    state->playing = !state->playing;
+    sr_show_frame(state, state->frame);
+}
+
+static void step_layer(sr_state *state, int direction)
+{
+    const int count = sr_control_option_count(state, SR_CONTROL_LAYER);
+    sr_control_set(state, SR_CONTROL_LAYER, ((int)state->layer + count + direction) % count);
+}
+
+static void toggle_compare(sr_state *state, sr_compare compare)
+{
+    state->compare = state->compare == compare ? SR_COMPARE_OFF : compare;
+}
+
+static void toggle_tool(sr_state *state, sr_tool tool)
+{
+    state->tool = state->tool == tool ? SR_TOOL_PAN : tool;
+    state->focus = SR_CONTROL_NONE;
+    if (state->tool == SR_TOOL_CROP)
+        state->viewport.fitted = true;
+}
+
+static void stop(sr_state *state)
+{
+    if (state->is_saving) {
+        state->request = SR_REQUEST_CANCEL_SAVE;
+    } else {
+        state->paused = true;
+        state->playing = false;
+    }
+}
+
+static void close_dialog(sr_state *state)
+{
+    sr_state_open_dialog(state, SR_DIALOG_NONE);
+    state->leaving = SR_REQUEST_NONE;
+}
+
+static void save(sr_state *state)
+{
+    sr_state_open_dialog(state, SR_DIALOG_NONE);
+    state->saving = state->edit;
+    state->is_saving = true;
+    state->request = SR_REQUEST_SAVE;
+}
+
+/* Ends one thing, the innermost first. */
+static void go_back(sr_state *state)
+{
+    if (state->dialog)
+        close_dialog(state);
+    else if (state->banner.text[0])
+        state->banner.text[0] = '\0';
+    else if (state->tool != SR_TOOL_PAN)
+        state->tool = SR_TOOL_PAN;
+    else if (state->focus)
+        state->focus = SR_CONTROL_NONE;
+    else if (state->playing)
+        state->playing = false;
+    else
+        sr_action_perform(state, SR_ACTION_STOP);
+}
+
+static void change_view(sr_state *state, sr_action action)
+{
+    switch (action) {
+    case SR_ACTION_FIT:
+        sr_viewport_fit(&state->viewport);
+        break;
+    case SR_ACTION_ACTUAL_SIZE:
+        sr_viewport_zoom_to(&state->viewport, 1, sr_zoom_anchor(state));
+        break;
+    case SR_ACTION_ZOOM_IN:
+    case SR_ACTION_ZOOM_OUT:
+        sr_viewport_zoom_by(&state->viewport, action == SR_ACTION_ZOOM_IN ? 1 : -1,
+                            sr_zoom_anchor(state));
+        break;
+    case SR_ACTION_SPLIT:
+        toggle_compare(state, SR_COMPARE_SPLIT);
+        break;
+    case SR_ACTION_SIDE_BY_SIDE:
+        toggle_compare(state, SR_COMPARE_SIDE_BY_SIDE);
+        break;
+    case SR_ACTION_FLIP:
+        state->flipped = true;
+        break;
+    case SR_ACTION_NEXT_LAYER:
+    case SR_ACTION_PREVIOUS_LAYER:
+        step_layer(state, action == SR_ACTION_NEXT_LAYER ? 1 : -1);
+        break;
+    case SR_ACTION_HIDE_PANELS:
+        state->panels_hidden = !state->panels_hidden;
+        state->focus = SR_CONTROL_NONE;
+        break;
+    default:
+        break;
+    }
+}
+
+static void change_frames(sr_state *state, sr_action action)
+{
+    switch (action) {
+    case SR_ACTION_SHOW_MERGE:
+        state->shows_frame = state->playing = false;
+        break;
+    case SR_ACTION_SHOW_FRAME:
+        sr_show_frame(state, state->frame);
+        break;
+    case SR_ACTION_PREVIOUS_FRAME:
+    case SR_ACTION_NEXT_FRAME:
+        step_frame(state, action == SR_ACTION_NEXT_FRAME ? 1 : -1);
+        break;
+    case SR_ACTION_ALIGN:
+        state->aligns_frame = !state->aligns_frame;
+        break;
+    case SR_ACTION_PLAY:
+        toggle_play(state);
+        break;
+    case SR_ACTION_SWITCH_FRAME:
+        sr_switch_frame(state, state->frame);
+        break;
+    case SR_ACTION_MAKE_REFERENCE:
+        toggle_reference(state);
+        break;
+    case SR_ACTION_EARLIER_FRAMES:
+        state->first_in_strip -= state->strip_length;
+        break;
+    case SR_ACTION_LATER_FRAMES:
+        state->first_in_strip += state->strip_length;
+        break;
+    default:
+        break;
+    }
+}
+
+static void change_edit(sr_state *state, sr_action action)
+{
+    switch (action) {
+    case SR_ACTION_PICK_GREY:
+        toggle_tool(state, SR_TOOL_GREY);
+        break;
+    case SR_ACTION_CROP:
+        toggle_tool(state, SR_TOOL_CROP);
+        break;
+    case SR_ACTION_UNCROP:
+        state->edit.settings.crop = (superres_rect){0};
+        break;
+    case SR_ACTION_UNDO:
+    case SR_ACTION_REDO:
+        sr_history_move(&state->history, action == SR_ACTION_UNDO ? -1 : 1, &state->edit);
+        sr_state_resume(state);
+        break;
+    case SR_ACTION_RESET:
+        state->edit = default_edit();
+        break;
+    default:
+        break;
+    }
+}
+
+static void change_session(sr_state *state, sr_action action)
+{
+    switch (action) {
+    case SR_ACTION_STOP:
+        stop(state);
+        break;
+    case SR_ACTION_RESUME:
+        sr_state_resume(state);
+        break;
+    case SR_ACTION_COMMAND:
+        sr_state_open_dialog(state, SR_DIALOG_COMMAND);
+        state->request = SR_REQUEST_COMMAND;
+        break;
+    case SR_ACTION_ASK_SAVE:
+        sr_state_open_dialog(state, SR_DIALOG_SAVE);
+        break;
+    case SR_ACTION_SAVE:
+        save(state);
+        break;
+    case SR_ACTION_DISCARD:
+        state->request = state->leaving;
+        close_dialog(state);
+        break;
+    case SR_ACTION_CLOSE_DIALOG:
+        close_dialog(state);
+        break;
+    case SR_ACTION_BACK:
+        go_back(state);
+        break;
+    case SR_ACTION_KEYS:
+        sr_state_open_dialog(state, state->dialog ? SR_DIALOG_NONE : SR_DIALOG_KEYS);
+        break;
+    case SR_ACTION_FULL_SCREEN:
+        state->request = SR_REQUEST_FULL_SCREEN;
+        break;
+    case SR_ACTION_QUIT:
+        sr_state_leave(state, SR_REQUEST_QUIT);
+        break;
+    default:
+        break;
+    }
+}
+
+void sr_action_perform(sr_state *state, sr_action action)
+{
+    if (!sr_action_is_available(state, action))
+        return;
+    if (action < SR_ACTION_SHOW_MERGE)
+        change_view(state, action);
+    else if (action < SR_ACTION_PICK_GREY)
+        change_frames(state, action);
+    else if (action < SR_ACTION_STOP)
+        change_edit(state, action);
+    else
+        change_session(state, action);
+}

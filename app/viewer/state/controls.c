@@ -1,0 +1,341 @@
+#include "viewer/state/controls.h"
+
+#include <stdio.h>
+
+#include "viewer/state/curve.h"
+
+enum { DEFAULT_JPEG_QUALITY = 95, DAYLIGHT_KELVIN = 5500 };
+
+/* clang-format off */
+static const sr_control_spec specs[SR_CONTROL_COUNT] = {
+    [SR_CONTROL_COMPARE] = {"Compare", "Compare with the reference frame (S, D; hold B to flip)",
+        .options = {"Off", "Split", "Side by side"}},
+    [SR_CONTROL_LAYER] = {"Layer", "Look into the merge (L)",
+        .options = {"None", "Flow", "Mask", "Samples", "Steering", "Clipping"}},
+
+    [SR_CONTROL_SCALE] = {"Scale", "The size of the result, in times the size of a frame",
+        .least = 1, .most = 4, .step = 0.25, .key_step = 0.25, .decimals = 2, .unit = "×"},
+    [SR_CONTROL_QUALITY] = {"Quality", "More time buys finer detail",
+        .options = {"Fast", "Normal", "Best"}},
+    [SR_CONTROL_MODE] = {"Mode", "What moved is frozen (merge), blurred (mean) or removed (median)",
+        .options = {"Merge", "Mean", "Median"}},
+    [SR_CONTROL_DENOISE] = {"Denoise", "Times the automatic amount",
+        .most = 16, .step = 0.05, .key_step = 0.25, .taper = SR_TAPER_SQUARE, .decimals = 2,
+        .unit = "×"},
+    [SR_CONTROL_SHARPEN] = {"Sharpen", "Times the automatic amount",
+        .most = 4, .step = 0.05, .key_step = 0.25, .decimals = 2, .unit = "×"},
+    [SR_CONTROL_BRIGHTNESS] = {"Brightness", "Where the exposure slider starts from",
+        .options = {"As shot", "Auto"}},
+    [SR_CONTROL_EXPOSURE] = {"Exposure", "Brighten or darken, in stops",
+        .least = -8, .most = 8, .step = 0.05, .key_step = 0.25, .decimals = 2, .unit = " EV"},
+    [SR_CONTROL_BALANCE] = {"White", "Where the white balance comes from",
+        .options = {"As shot", "Auto", "Custom"}},
+    [SR_CONTROL_KELVIN] = {"Warmth", "The colour temperature of the light",
+        .least = 2000, .most = 50000, .step = 10, .key_step = 100, .taper = SR_TAPER_RECIPROCAL,
+        .unit = " K"},
+    [SR_CONTROL_TINT] = {"Tint", "From green to magenta",
+        .least = -150, .most = 150, .step = 1, .key_step = 2, .unit = ""},
+    [SR_CONTROL_TONE] = {"Curve", "The tone curve",
+        .options = {"Camera", "None", "Custom"}},
+    [SR_CONTROL_CURVE] = {"Curve", "Drag to shape the curve; right-click a point to remove it"},
+
+    [SR_CONTROL_PATH] = {"File", "The ending gives the format"},
+    [SR_CONTROL_FORMAT] = {"Format", "A DNG holds camera colour, to be developed elsewhere",
+        .options = {"TIFF", "PNG", "JPEG", "DNG"}},
+    [SR_CONTROL_COLOR] = {"Colour", "The colour space of the file; the window always shows sRGB",
+        .options = {"sRGB", "P3", "Adobe", "ProPhoto", "Rec. 2020", "Linear", "Camera"}},
+    [SR_CONTROL_DEPTH] = {"Depth", "Bits for each colour",
+        .options = {"8 bits", "16 bits", "Float"}},
+    [SR_CONTROL_COMPRESS] = {"Compress", "Deflate loses nothing, and takes longer",
+        .options = {"No", "Deflate"}},
+    [SR_CONTROL_JPEG_QUALITY] = {"Quality", "Higher is truer and larger",
+        .least = 1, .most = 100, .step = 1, .key_step = 1, .unit = ""},
+    [SR_CONTROL_METADATA] = {"Metadata", "Capture time, camera, lens, place and copyright",
+        .options = {"Keep", "Strip"}},
+    [SR_CONTROL_REPLACE] = {"Replace", "A camera's raw file or a frame is never replaced",
+        .options = {"Only an earlier result", "Other files too"}},
+};
+/* clang-format on */
+
+const sr_control_spec *sr_control_spec_of(sr_control control)
+{
+    return &specs[control];
+}
+
+int sr_control_option_count(const sr_state *state, sr_control control)
+{
+    int count = 0;
+    while (specs[control].options[count])
+        count++;
+    const bool lacks_float =
+        control == SR_CONTROL_DEPTH && sr_save_form_format(&state->form) == SR_FILE_PNG;
+    return count - lacks_float;
+}
+
+bool sr_control_applies(const sr_state *state, sr_control control)
+{
+    const sr_file_format format = sr_save_form_format(&state->form);
+    switch (control) {
+    case SR_CONTROL_COLOR:
+        return format != SR_FILE_DNG;
+    case SR_CONTROL_DEPTH:
+        return format == SR_FILE_TIFF || format == SR_FILE_PNG;
+    case SR_CONTROL_COMPRESS:
+        return format == SR_FILE_TIFF;
+    case SR_CONTROL_JPEG_QUALITY:
+        return format == SR_FILE_JPEG;
+    default:
+        return true;
+    }
+}
+
+static sr_white white_of(const sr_state *state)
+{
+    const superres_settings *settings = &state->edit.settings;
+    if (settings->balance == SUPERRES_BALANCE_KELVIN)
+        return (sr_white){settings->kelvin, settings->tint};
+    if (!state->has_alignment)
+        return (sr_white){DAYLIGHT_KELVIN, 0};
+    return (sr_white){roundf(state->alignment.shot.kelvin), roundf(state->alignment.shot.tint)};
+}
+
+static double form_value(const sr_save_form *form, sr_control control)
+{
+    const superres_save_options *options = &form->options;
+    switch (control) {
+    case SR_CONTROL_FORMAT:
+        return sr_save_form_format(form);
+    case SR_CONTROL_DEPTH: {
+        const int depth = sr_save_form_target(form).options.depth;
+        return depth ? log2(depth / 8.0) : 1;
+    }
+    case SR_CONTROL_COMPRESS:
+        return options->compress;
+    case SR_CONTROL_JPEG_QUALITY:
+        return options->jpeg_quality ? options->jpeg_quality : DEFAULT_JPEG_QUALITY;
+    case SR_CONTROL_METADATA:
+        return options->strip;
+    case SR_CONTROL_REPLACE:
+        return options->force;
+    default:
+        return 0;
+    }
+}
+
+double sr_control_value(const sr_state *state, sr_control control)
+{
+    const superres_settings *settings = &state->edit.settings;
+    switch (control) {
+    case SR_CONTROL_COMPARE:
+        return state->compare;
+    case SR_CONTROL_LAYER:
+        return state->layer;
+    case SR_CONTROL_SCALE:
+        return settings->scale;
+    case SR_CONTROL_QUALITY:
+        return settings->quality;
+    case SR_CONTROL_MODE:
+        return settings->mode;
+    case SR_CONTROL_DENOISE:
+        return settings->denoise;
+    case SR_CONTROL_SHARPEN:
+        return sr_edit_sharpening(&state->edit);
+    case SR_CONTROL_BRIGHTNESS:
+        return settings->auto_exposure;
+    case SR_CONTROL_EXPOSURE:
+        return settings->exposure;
+    case SR_CONTROL_BALANCE:
+        return settings->balance;
+    case SR_CONTROL_KELVIN:
+        return white_of(state).kelvin;
+    case SR_CONTROL_TINT:
+        return white_of(state).tint;
+    case SR_CONTROL_TONE:
+        return settings->tone;
+    case SR_CONTROL_COLOR:
+        return settings->color;
+    default:
+        return form_value(&state->form, control);
+    }
+}
+
+static void set_in_form(sr_save_form *form, sr_control control, int value)
+{
+    switch (control) {
+    case SR_CONTROL_FORMAT:
+        sr_save_form_set_format(form, (sr_file_format)value);
+        break;
+    case SR_CONTROL_DEPTH:
+        form->options.depth = 8 << value;
+        break;
+    case SR_CONTROL_COMPRESS:
+        form->options.compress = value;
+        break;
+    case SR_CONTROL_JPEG_QUALITY:
+        form->options.jpeg_quality = value;
+        break;
+    case SR_CONTROL_METADATA:
+        form->options.strip = value;
+        break;
+    case SR_CONTROL_REPLACE:
+        form->options.force = value;
+        break;
+    default:
+        break;
+    }
+}
+
+/* A custom balance starts from the one on show. */
+static void set_balance(sr_state *state, superres_balance balance)
+{
+    const sr_white white = white_of(state);
+    state->edit.settings.kelvin = white.kelvin;
+    state->edit.settings.tint = white.tint;
+    state->edit.settings.balance = balance;
+}
+
+/* The reference has neither flow nor mask to speak of, so another frame is selected for those. */
+static void set_layer(sr_state *state, sr_subject_kind layer)
+{
+    state->layer = layer;
+    if ((layer == SR_SUBJECT_FLOW || layer == SR_SUBJECT_MASK) && !state->shows_frame &&
+        state->frame == sr_state_reference(state))
+        state->frame = sr_state_next_frame(state);
+}
+
+void sr_control_set(sr_state *state, sr_control control, double value)
+{
+    superres_settings *settings = &state->edit.settings;
+    const int option = (int)value;
+    switch (control) {
+    case SR_CONTROL_COMPARE:
+        state->compare = (sr_compare)option;
+        break;
+    case SR_CONTROL_LAYER:
+        set_layer(state, (sr_subject_kind)option);
+        break;
+    case SR_CONTROL_SCALE:
+        settings->scale = value;
+        break;
+    case SR_CONTROL_QUALITY:
+        settings->quality = (superres_quality)option;
+        break;
+    case SR_CONTROL_MODE:
+        settings->mode = (superres_mode)option;
+        break;
+    case SR_CONTROL_DENOISE:
+        settings->denoise = (float)value;
+        break;
+    case SR_CONTROL_SHARPEN:
+        settings->sharpen = (float)value;
+        break;
+    case SR_CONTROL_BRIGHTNESS:
+        settings->auto_exposure = option;
+        break;
+    case SR_CONTROL_EXPOSURE:
+        settings->exposure = (float)value;
+        break;
+    case SR_CONTROL_BALANCE:
+        set_balance(state, (superres_balance)option);
+        break;
+    case SR_CONTROL_KELVIN:
+        set_balance(state, SUPERRES_BALANCE_KELVIN);
+        settings->kelvin = (float)value;
+        break;
+    case SR_CONTROL_TINT:
+        set_balance(state, SUPERRES_BALANCE_KELVIN);
+        settings->tint = (float)value;
+        break;
+    case SR_CONTROL_TONE:
+        if (option == SUPERRES_TONE_CURVE)
+            sr_curve_begin(settings, &state->tones);
+        settings->tone = (superres_tone)option;
+        break;
+    case SR_CONTROL_COLOR:
+        settings->color = (superres_color)option;
+        break;
+    default:
+        set_in_form(&state->form, control, option);
+    }
+}
+
+static void set_slider(sr_state *state, sr_control control, double value)
+{
+    const sr_control_spec *spec = &specs[control];
+    const double snapped = round(value / spec->step) * spec->step + 0.0; /* never -0 */
+    sr_control_set(state, control, sr_within(snapped, spec->least, spec->most));
+}
+
+void sr_control_step(sr_state *state, sr_control control, int steps)
+{
+    const double value = sr_control_value(state, control);
+    const int options = sr_control_option_count(state, control);
+    if (options)
+        sr_control_set(state, control, sr_within(value + steps, 0, options - 1));
+    else if (specs[control].step > 0)
+        set_slider(state, control, value + steps * specs[control].key_step);
+}
+
+void sr_control_reset(sr_state *state, sr_control control)
+{
+    superres_settings usual, *settings = &state->edit.settings;
+    superres_settings_init(&usual, sizeof usual);
+    switch (control) {
+    case SR_CONTROL_SCALE:
+        settings->scale = usual.scale;
+        break;
+    case SR_CONTROL_QUALITY:
+        settings->quality = usual.quality;
+        break;
+    case SR_CONTROL_DENOISE:
+        settings->denoise = usual.denoise;
+        break;
+    case SR_CONTROL_SHARPEN:
+        settings->sharpen = usual.sharpen;
+        break;
+    case SR_CONTROL_KELVIN:
+    case SR_CONTROL_TINT:
+        settings->balance = usual.balance;
+        break;
+    case SR_CONTROL_JPEG_QUALITY:
+        state->form.options.jpeg_quality = 0;
+        break;
+    default:
+        sr_control_set(state, control, 0);
+    }
+}
+
+static double tapered(sr_taper taper, double value)
+{
+    if (taper == SR_TAPER_SQUARE)
+        return sqrt(value);
+    return taper == SR_TAPER_RECIPROCAL ? 1 / value : value;
+}
+
+double sr_control_position(const sr_state *state, sr_control control)
+{
+    const sr_control_spec *spec = &specs[control];
+    const double start = tapered(spec->taper, spec->least), end = tapered(spec->taper, spec->most);
+    const double at = tapered(spec->taper, sr_control_value(state, control));
+    return sr_within((at - start) / (end - start), 0, 1);
+}
+
+void sr_control_slide(sr_state *state, sr_control control, double position)
+{
+    const sr_control_spec *spec = &specs[control];
+    const double start = tapered(spec->taper, spec->least), end = tapered(spec->taper, spec->most);
+    const double at = start + sr_within(position, 0, 1) * (end - start);
+    set_slider(state, control, spec->taper == SR_TAPER_SQUARE ? at * at : tapered(spec->taper, at));
+}
+
+void sr_control_describe(const sr_state *state, sr_control control, char *text, size_t size)
+{
+    const sr_control_spec *spec = &specs[control];
+    const double value = sr_control_value(state, control);
+    if ((control == SR_CONTROL_KELVIN || control == SR_CONTROL_TINT) &&
+        state->edit.settings.balance == SUPERRES_BALANCE_AUTO)
+        snprintf(text, size, "auto");
+    else
+        snprintf(text, size, "%s%.*f%s", spec->least < 0 && value > 0 ? "+" : "", spec->decimals,
+                 value, spec->unit);
+}

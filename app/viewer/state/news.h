@@ -1,0 +1,60 @@
+/* What the worker tells the window. Pixels travel through the gallery instead. */
+#ifndef SR_VIEWER_NEWS_H
+#define SR_VIEWER_NEWS_H
+
+#include "viewer/state/edit.h"
+#include "viewer/state/roll.h"
+
+enum { SR_HISTOGRAM_BINS = 128, SR_RESPONSE_POINTS = 65, SR_MESSAGE_BYTES = 2048 };
+
+typedef struct {
+    float counts[3][SR_HISTOGRAM_BINS]; /* shares of the picture, by colour */
+    float response[SR_RESPONSE_POINTS]; /* the tone curve in use, at even steps of its input */
+} sr_tones;
+
+typedef struct {
+    float kelvin, tint;
+} sr_white;
+
+typedef struct {
+    char activity[64]; /* empty when there is none */
+    double fraction;
+} sr_activity;
+
+typedef struct {
+    sr_edit edit; /* that it holds for */
+    int reference;
+    sr_white shot;
+    char advice[256]; /* as in superres_report */
+} sr_alignment;
+
+typedef enum {
+    SR_NEWS_OPENED,      /* roll */
+    SR_NEWS_DEVICE,      /* text: its name */
+    SR_NEWS_PROGRESS,    /* progress; the gallery may have changed too */
+    SR_NEWS_ALIGNED,     /* alignment, reports */
+    SR_NEWS_TONES,       /* tones */
+    SR_NEWS_GREY,        /* white: what makes the sample grey */
+    SR_NEWS_SAVED,       /* text: the path */
+    SR_NEWS_SAVE_FAILED, /* text; empty if it was cancelled */
+    SR_NEWS_NOTE,        /* text */
+    SR_NEWS_WARNING,     /* text */
+    SR_NEWS_REFUSED,     /* text: why a request came to nothing */
+    SR_NEWS_STOPPED      /* text: why the merge cannot go on */
+} sr_news_kind;
+
+typedef struct sr_news {
+    sr_news_kind kind;
+    union {
+        char text[SR_MESSAGE_BYTES];
+        sr_activity progress;
+        sr_alignment alignment;
+        sr_tones tones;
+        sr_white white;
+    };
+    sr_roll roll;                   /* owned */
+    superres_frame_report *reports; /* owned; one for each frame */
+    struct sr_news *next;
+} sr_news;
+
+#endif

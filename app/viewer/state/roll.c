@@ -1,0 +1,81 @@
+#include "viewer/state/roll.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool sr_path_list_add(sr_path_list *list, const char *path)
+{
+    char **items = (char **)realloc((void *)list->items, (list->count + 1U) * sizeof *items);
+    if (!items)
+        return false;
+    list->items = items;
+    items[list->count] = strdup(path);
+    if (!items[list->count])
+        return false;
+    list->count++;
+    return true;
+}
+
+void sr_path_list_clear(sr_path_list *list)
+{
+    for (int i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free((void *)list->items);
+    *list = (sr_path_list){0};
+}
+
+const char *sr_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* A burst is called after its folder; a lone file, or files of the working folder, after the first
+ * of them. */
+static void name_roll(sr_roll *roll, const sr_path_list *sources)
+{
+    const char *first = roll->paths.items[0], *file = sr_file_name(first);
+    const bool is_lone_file = roll->paths.count == 1 && strcmp(sources->items[0], first) == 0;
+    char *folder = is_lone_file ? NULL : strndup(first, (size_t)(file - first));
+    char *resolved = folder ? realpath(folder, NULL) : NULL;
+    if (resolved && *sr_file_name(resolved)) {
+        snprintf(roll->name, sizeof roll->name, "%s", sr_file_name(resolved));
+    } else {
+        const char *ending = strrchr(file, '.');
+        const size_t length = ending && ending > file ? (size_t)(ending - file) : strlen(file);
+        snprintf(roll->name, sizeof roll->name, "%.*s", (int)length, file);
+    }
+    free(resolved);
+    free(folder);
+}
+
+bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_path_list *sources)
+{
+    const int count = superres_frames_count(frames);
+    *roll = (sr_roll){.frames = calloc((size_t)count, sizeof *roll->frames)};
+    for (int i = 0; i < count; i++) {
+        if (!roll->frames || !sr_path_list_add(&roll->paths, superres_frames_name(frames, i))) {
+            sr_roll_clear(roll);
+            return false;
+        }
+        superres_frame_info info = {.size = sizeof info};
+        superres_frames_describe(frames, i, &info, NULL);
+        roll->frames[i].exposure_time = info.exposure_time;
+        roll->frames[i].iso = info.iso;
+        if (i == 0) {
+            roll->orientation = info.orientation;
+            roll->width = info.orientation >= 5 ? info.height : info.width;
+            roll->height = info.orientation >= 5 ? info.width : info.height;
+            name_roll(roll, sources);
+        }
+    }
+    return true;
+}
+
+void sr_roll_clear(sr_roll *roll)
+{
+    sr_path_list_clear(&roll->paths);
+    free(roll->frames);
+    *roll = (sr_roll){0};
+}

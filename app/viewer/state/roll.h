@@ -1,0 +1,39 @@
+/* A burst as the window knows it: its frames, and what alignment found out about them. */
+#ifndef SR_VIEWER_ROLL_H
+#define SR_VIEWER_ROLL_H
+
+#include <superres/burst.h>
+
+typedef struct {
+    char **items;
+    int count;
+} sr_path_list;
+
+/* Appends a copy; false when memory runs out. */
+bool sr_path_list_add(sr_path_list *list, const char *path);
+void sr_path_list_clear(sr_path_list *list);
+
+/* The last part of a path that does not end in a slash. */
+const char *sr_file_name(const char *path);
+
+typedef struct {
+    float exposure_time, iso;
+    superres_frame_report report; /* all zero until the burst is aligned */
+} sr_roll_frame;
+
+typedef struct {
+    unsigned number; /* counts the rolls opened, from 1 */
+    bool is_revised; /* the roll before, less the frames that proved damaged */
+    char name[256];
+    int width, height; /* upright */
+    int orientation;
+    int named_reference; /* by the command line, else SUPERRES_AUTO */
+    sr_path_list paths;
+    sr_roll_frame *frames; /* one for each path */
+} sr_roll;
+
+/* Describes `frames`, which came from `sources`. False when memory runs out. */
+bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_path_list *sources);
+void sr_roll_clear(sr_roll *roll);
+
+#endif

@@ -1,0 +1,164 @@
+/* All that the window shows and remembers, as plain data. Input and news change it; layout, drawing
+ * and the worker's orders are derived from it. */
+#ifndef SR_VIEWER_STATE_H
+#define SR_VIEWER_STATE_H
+
+#include "viewer/state/news.h"
+#include "viewer/state/orders.h"
+#include "viewer/state/save_form.h"
+#include "viewer/state/viewport.h"
+
+typedef enum { SR_COMPARE_OFF, SR_COMPARE_SPLIT, SR_COMPARE_SIDE_BY_SIDE } sr_compare;
+
+/* What a click on the picture does. */
+typedef enum { SR_TOOL_PAN, SR_TOOL_GREY, SR_TOOL_CROP } sr_tool;
+
+typedef enum {
+    SR_DIALOG_NONE,
+    SR_DIALOG_KEYS,
+    SR_DIALOG_COMMAND,
+    SR_DIALOG_SAVE,
+    SR_DIALOG_UNSAVED
+} sr_dialog;
+
+/* Whatever holds a value. Within the panel and the save dialog, in the order that Tab visits. */
+typedef enum {
+    SR_CONTROL_NONE,
+    SR_CONTROL_COMPARE,
+    SR_CONTROL_LAYER,
+
+    SR_CONTROL_SCALE,
+    SR_CONTROL_QUALITY,
+    SR_CONTROL_MODE,
+    SR_CONTROL_DENOISE,
+    SR_CONTROL_SHARPEN,
+    SR_CONTROL_BRIGHTNESS,
+    SR_CONTROL_EXPOSURE,
+    SR_CONTROL_BALANCE,
+    SR_CONTROL_KELVIN,
+    SR_CONTROL_TINT,
+    SR_CONTROL_TONE,
+    SR_CONTROL_CURVE,
+
+    SR_CONTROL_PATH,
+    SR_CONTROL_FORMAT,
+    SR_CONTROL_COLOR,
+    SR_CONTROL_DEPTH,
+    SR_CONTROL_COMPRESS,
+    SR_CONTROL_JPEG_QUALITY,
+    SR_CONTROL_METADATA,
+    SR_CONTROL_REPLACE,
+    SR_CONTROL_COUNT
+} sr_control;
+
+typedef enum {
+    SR_DRAG_NONE,
+    SR_DRAG_PAN,
+    SR_DRAG_SPLIT,
+    SR_DRAG_CROP,   /* this and the later ones change the edit */
+    SR_DRAG_SLIDER, /* the one in focus */
+    SR_DRAG_CURVE
+} sr_drag_kind;
+
+typedef struct {
+    sr_drag_kind kind;
+    sr_box box;     /* the slider's track, the curve's plot, or the crop when the drag began */
+    sr_point start; /* on screen */
+    sr_point from;  /* the same in the picture */
+    unsigned edges; /* of the crop */
+} sr_drag;
+
+/* What only the window's owner can do. It takes each request as soon as it is made. */
+typedef enum {
+    SR_REQUEST_NONE,
+    SR_REQUEST_QUIT,
+    SR_REQUEST_OPEN, /* what was dropped */
+    SR_REQUEST_FULL_SCREEN,
+    SR_REQUEST_SAVE,
+    SR_REQUEST_CANCEL_SAVE,
+    SR_REQUEST_GREY, /* the white balance of what is under the pointer */
+    SR_REQUEST_COMMAND,
+    SR_REQUEST_PASTE
+} sr_request;
+
+typedef struct {
+    char text[SR_MESSAGE_BYTES]; /* empty when there is none */
+    bool is_error;
+} sr_banner;
+
+typedef struct {
+    sr_roll roll; /* of no frames until one is open */
+    sr_alignment alignment;
+    bool has_alignment;
+    sr_tones tones;
+    char device[256];
+
+    sr_edit edit;
+    sr_edit saved;  /* as opened or last saved */
+    sr_edit saving; /* as being written */
+    sr_history history;
+
+    sr_box window;
+    sr_viewport viewport;
+    bool panels_hidden;
+    sr_compare compare;
+    double split; /* share of the canvas left of the divider */
+    bool flipped; /* the key for "before" is held */
+    sr_subject_kind layer;
+    int frame; /* selected in the filmstrip */
+    bool shows_frame, aligns_frame, playing;
+    int first_in_strip, strip_length; /* the frames that the filmstrip has room for */
+
+    sr_tool tool;
+    sr_control focus;
+    int curve_point;
+    sr_point pointer;
+    sr_drag drag;
+
+    sr_dialog dialog;
+    sr_save_form form;
+    char *command; /* owned */
+    sr_request request;
+    sr_request leaving; /* QUIT or OPEN, while it waits for an answer or a save */
+
+    sr_activity progress;
+    bool paused, is_saving;
+    unsigned attempt;
+    char note[SR_MESSAGE_BYTES];
+    sr_banner banner;
+} sr_state;
+
+void sr_state_start(sr_state *state, const superres_settings *settings);
+void sr_state_clear(sr_state *state);
+
+/* Takes over what the news owns, where it wants that. */
+void sr_state_hear(sr_state *state, sr_news *news);
+
+/* Ends a change of the edit: it becomes a step to undo, and work that had stopped goes on. */
+void sr_state_commit(sr_state *state);
+
+void sr_state_resume(sr_state *state);
+
+/* Requests QUIT or OPEN, once no unsaved change would be lost unasked. */
+void sr_state_leave(sr_state *state, sr_request how);
+
+void sr_state_open_dialog(sr_state *state, sr_dialog dialog);
+void sr_state_note(sr_state *state, const char *text);
+
+int sr_state_frame_count(const sr_state *state);
+int sr_state_frames_on(const sr_state *state);
+
+/* The reference of the present edit; SUPERRES_AUTO while that is still being chosen. */
+int sr_state_reference(const sr_state *state);
+
+/* The frame that playing shows next. */
+int sr_state_next_frame(const sr_state *state);
+
+sr_box sr_state_whole(const sr_state *state);
+sr_box sr_state_crop(const sr_state *state);
+
+/* The picture that is compared with the reference, and the layer over it. */
+sr_subject sr_state_subject(const sr_state *state);
+sr_subject sr_state_layer(const sr_state *state);
+
+#endif

@@ -1,0 +1,208 @@
+/* The event loop: turns SDL's events into input, and sleeps whenever there are none. */
+#include "viewer/viewer.h"
+
+#include "common/console.h"
+#include "viewer/input/keys.h"
+#include "viewer/session.h"
+#include "viewer/window.h"
+
+enum { PLAY_INTERVAL_MS = 125 };
+
+typedef struct {
+    sr_window window;
+    sr_session *session;
+    Uint64 next_frame_at;
+    bool is_done;
+} viewer;
+
+static const struct {
+    SDL_Keycode code;
+    int key;
+} named_keys[] = {
+    {SDLK_ESCAPE, SR_KEY_ESCAPE}, {SDLK_RETURN, SR_KEY_ENTER},  {SDLK_KP_ENTER, SR_KEY_ENTER},
+    {SDLK_TAB, SR_KEY_TAB},       {SDLK_DELETE, SR_KEY_DELETE}, {SDLK_BACKSPACE, SR_KEY_BACKSPACE},
+    {SDLK_INSERT, SR_KEY_INSERT}, {SDLK_HOME, SR_KEY_HOME},     {SDLK_END, SR_KEY_END},
+    {SDLK_LEFT, SR_KEY_LEFT},     {SDLK_RIGHT, SR_KEY_RIGHT},   {SDLK_UP, SR_KEY_UP},
+    {SDLK_DOWN, SR_KEY_DOWN},     {SDLK_F11, SR_KEY_F11}};
+
+/* 0 for signs and digits, which arrive as text, and for keys that are not ours. On a keyboard
+ * without Latin letters, they count where an English one has them. */
+static int key_of(const SDL_Keysym *symbol)
+{
+    int key = symbol->sym >= SDLK_a && symbol->sym <= SDLK_z ? symbol->sym : 0;
+    if (symbol->sym > 0xFF && symbol->scancode >= SDL_SCANCODE_A &&
+        symbol->scancode <= SDL_SCANCODE_Z)
+        key = 'a' + (int)symbol->scancode - SDL_SCANCODE_A;
+    for (int i = 0; i < SR_COUNT(named_keys); i++)
+        if (named_keys[i].code == symbol->sym)
+            key = named_keys[i].key;
+    if (!key)
+        return 0;
+    return key | (symbol->mod & KMOD_SHIFT ? SR_SHIFT : 0) |
+           (symbol->mod & KMOD_CTRL ? SR_CTRL : 0);
+}
+
+static void handle_key(sr_state *state, const SDL_KeyboardEvent *event)
+{
+    const int key = key_of(&event->keysym);
+    const bool may_repeat = (key & ~SR_SHIFT) > SR_KEY_ENTER && key != SR_KEY_F11 &&
+                            (!(key & SR_CTRL) || event->keysym.sym == SDLK_z);
+    if (event->type == SDL_KEYUP)
+        sr_key_release(state, key);
+    else if (key && !(event->keysym.mod & (KMOD_ALT | KMOD_GUI)) && (!event->repeat || may_repeat))
+        sr_key_press(state, key);
+}
+
+static void move_pointer(viewer *app, int x, int y)
+{
+    const double points = app->window.points_a_unit;
+    sr_pointer_move(&app->session->state, &app->session->layout,
+                    (sr_point){(x + 0.5) * points, (y + 0.5) * points});
+}
+
+static void handle_press(viewer *app, const SDL_MouseButtonEvent *event)
+{
+    sr_click click = event->clicks == 2 ? SR_CLICK_DOUBLE : SR_CLICK_SINGLE;
+    if (event->button != SDL_BUTTON_LEFT)
+        click = SR_CLICK_RIGHT;
+    move_pointer(app, event->x, event->y);
+    sr_pointer_press(&app->session->state, &app->session->layout, click);
+}
+
+static void follow_window(viewer *app)
+{
+    const sr_window *window = &app->window;
+    sr_window_measure(&app->window);
+    sr_layout_resize(&app->session->state, window->pixels->w, window->pixels->h, window->density);
+}
+
+static void handle_window(viewer *app, const SDL_WindowEvent *event)
+{
+    sr_state *state = &app->session->state;
+    switch (event->event) {
+    case SDL_WINDOWEVENT_SIZE_CHANGED:
+    case SDL_WINDOWEVENT_DISPLAY_CHANGED:
+        follow_window(app);
+        break;
+    case SDL_WINDOWEVENT_LEAVE:
+        if (!state->drag.kind)
+            state->pointer = (sr_point){-1, -1};
+        break;
+    case SDL_WINDOWEVENT_FOCUS_LOST:
+        state->flipped = false;
+        break;
+    case SDL_WINDOWEVENT_CLOSE:
+        sr_action_perform(state, SR_ACTION_QUIT);
+        break;
+    }
+}
+
+static void handle_drop(sr_session *session, const SDL_DropEvent *event)
+{
+    if (event->type == SDL_DROPBEGIN)
+        sr_path_list_clear(&session->dropped);
+    else if (event->type == SDL_DROPFILE)
+        sr_path_list_add(&session->dropped, event->file);
+    else if (event->type == SDL_DROPCOMPLETE && session->dropped.count)
+        sr_state_leave(&session->state, SR_REQUEST_OPEN);
+    SDL_free(event->file);
+}
+
+static void handle(viewer *app, const SDL_Event *event)
+{
+    sr_state *state = &app->session->state;
+    switch (event->type) {
+    case SDL_QUIT: /* a signal, which is not asked about */
+        app->is_done = true;
+        break;
+    case SDL_WINDOWEVENT:
+        handle_window(app, &event->window);
+        break;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        handle_key(state, &event->key);
+        break;
+    case SDL_TEXTINPUT:
+        sr_key_type(state, event->text.text);
+        break;
+    case SDL_MOUSEMOTION:
+        move_pointer(app, event->motion.x, event->motion.y);
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+        handle_press(app, &event->button);
+        break;
+    case SDL_MOUSEBUTTONUP:
+        sr_pointer_release(state);
+        break;
+    case SDL_MOUSEWHEEL:
+        sr_pointer_wheel(state, &app->session->layout, event->wheel.y);
+        break;
+    case SDL_DROPBEGIN:
+    case SDL_DROPFILE:
+    case SDL_DROPTEXT:
+    case SDL_DROPCOMPLETE:
+        handle_drop(app->session, &event->drop);
+        break;
+    }
+}
+
+static void update(viewer *app)
+{
+    sr_state *state = &app->session->state;
+    const sr_request request = sr_session_update(app->session);
+    if (request == SR_REQUEST_QUIT) {
+        app->is_done = true;
+    } else if (request == SR_REQUEST_FULL_SCREEN) {
+        sr_window_toggle_full_screen(&app->window);
+    } else if (request == SR_REQUEST_COMMAND && state->command) {
+        SDL_SetClipboardText(state->command);
+    } else if (request == SR_REQUEST_PASTE) {
+        char *text = SDL_GetClipboardText();
+        sr_key_type(state, text);
+        SDL_free(text);
+    }
+}
+
+/* Handles all events that are waiting, so that drawing never falls behind the pointer. */
+static void await_events(viewer *app)
+{
+    const bool is_playing = app->session->state.playing;
+    const Sint64 until_frame = (Sint64)(app->next_frame_at - SDL_GetTicks64());
+    SDL_Event event;
+    bool has_event = SDL_WaitEventTimeout(&event, is_playing ? (int)SDL_max(until_frame, 0) : -1);
+    for (; has_event && !app->is_done; has_event = SDL_PollEvent(&event)) {
+        handle(app, &event);
+        update(app);
+    }
+    if (is_playing && SDL_GetTicks64() >= app->next_frame_at) {
+        app->next_frame_at = SDL_GetTicks64() + PLAY_INTERVAL_MS;
+        sr_session_play_on(app->session);
+        update(app);
+    }
+}
+
+static void wake(void *unused)
+{
+    (void)unused;
+    SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+}
+
+superres_status sr_viewer_run(const sr_options *options, superres_error *error)
+{
+    viewer app = {0};
+    sr_release_signals(); /* SDL takes them, and ends the loop */
+    superres_status status = sr_window_open(&app.window, error);
+    if (status == SUPERRES_OK && !(app.session = sr_session_start(options, wake, NULL)))
+        status = sr_refuse(error, SUPERRES_ERROR_MEMORY, "too little memory for the viewer");
+    if (status == SUPERRES_OK) {
+        sr_session *session = app.session;
+        follow_window(&app);
+        for (update(&app); !app.is_done; await_events(&app))
+            sr_window_show(&app.window, &session->state, &session->layout,
+                           sr_worker_gallery(session->worker));
+        SDL_HideWindow(app.window.handle);
+        sr_session_end(session);
+    }
+    sr_window_close(&app.window);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* The viewer: a window in which a burst is examined, adjusted and saved.
+ *
+ *   state/    what the window shows and remembers, as plain data
+ *   layout/   where everything is, derived from the state
+ *   input/    keys and pointer, which change the state
+ *   work/     the thread that calls the library, and the gallery of tiles that it fills
+ *   draw/     pixels from state, layout and gallery
+ *
+ * Only draw/ and the files beside this one know of SDL.
+ */
+#ifndef SR_VIEWER_VIEWER_H
+#define SR_VIEWER_VIEWER_H
+
+#include "common/options.h"
+
+/* Runs until the window is closed. Trouble with the burst appears in the window; this fails only
+ * when there can be no window, with OUTPUT or MEMORY. */
+superres_status sr_viewer_run(const sr_options *options, superres_error *error);
+
+#endif

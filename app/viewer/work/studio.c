@@ -1,0 +1,231 @@
+#include "viewer/work/studio.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/console.h"
+#include "common/open.h"
+
+static void drop_burst(sr_studio *studio)
+{
+    superres_burst_destroy(studio->burst);
+    superres_frames_destroy(studio->lone_frame);
+    studio->burst = NULL;
+    studio->lone_frame = NULL;
+}
+
+static void free_scratch(sr_studio *studio, sr_scratch *scratch)
+{
+    if (scratch->memory)
+        superres_pinned_free(studio->context, scratch->memory);
+    *scratch = (sr_scratch){0};
+}
+
+void sr_studio_release_device(sr_studio *studio)
+{
+    drop_burst(studio);
+    free_scratch(studio, &studio->values);
+    free_scratch(studio, &studio->colours);
+    superres_context_destroy(studio->context);
+    studio->context = NULL;
+    if (studio->stage > SR_STUDIO_OPENED)
+        studio->stage = SR_STUDIO_OPENED;
+}
+
+void sr_studio_close(sr_studio *studio)
+{
+    sr_studio_release_device(studio);
+    superres_frames_destroy(studio->frames);
+    sr_path_list_clear(&studio->sources);
+}
+
+void sr_studio_follow(sr_studio *studio, const sr_orders *orders)
+{
+    const sr_change change = sr_edit_change(&studio->orders.edit, &orders->edit);
+    studio->orders = *orders;
+    studio->look += change == SR_CHANGE_LOOK || change == SR_CHANGE_MERGE;
+    studio->merge_recipe += change == SR_CHANGE_MERGE;
+    if (change == SR_CHANGE_ALIGNMENT && studio->stage == SR_STUDIO_ALIGNED)
+        studio->stage = SR_STUDIO_UNALIGNED;
+}
+
+static void renew_everything(sr_studio *studio)
+{
+    studio->frame_recipe++;
+    studio->merge_recipe++;
+    studio->look++;
+}
+
+static superres_status begin_roll(sr_studio *studio, sr_roll *roll)
+{
+    drop_burst(studio);
+    renew_everything(studio);
+    studio->stage = SR_STUDIO_EMPTY;
+    if (!sr_roll_describe(roll, studio->frames, &studio->sources) ||
+        !sr_gallery_reset(studio->gallery, roll->width, roll->height, roll->paths.count)) {
+        sr_roll_clear(roll);
+        return sr_studio_lacks_memory(studio);
+    }
+    const char *reference = studio->options.reference;
+    roll->named_reference =
+        reference ? superres_frames_find(studio->frames, reference) : SUPERRES_AUTO;
+    roll->number = ++studio->roll;
+    studio->stage = SR_STUDIO_OPENED;
+    return SUPERRES_OK;
+}
+
+superres_status sr_studio_open(sr_studio *studio, sr_path_list *paths, sr_roll *roll)
+{
+    sr_options options = studio->options;
+    options.paths = (const char *const *)paths->items;
+    options.path_count = paths->count;
+    if (studio->has_opened) /* it belonged to the files of the command line */
+        options.reference = NULL;
+    studio->has_opened = true;
+
+    superres_frames *frames = NULL;
+    superres_status status = sr_open_frames(&options, &studio->listener, &frames, &studio->error);
+    if (status == SUPERRES_OK && superres_frames_count(frames) > SR_EDIT_MAX_FRAMES)
+        status = sr_refuse(&studio->error, SUPERRES_ERROR_INPUT,
+                           "the viewer takes at most %d frames", SR_EDIT_MAX_FRAMES);
+    if (status != SUPERRES_OK) {
+        superres_frames_destroy(frames);
+        sr_path_list_clear(paths);
+        return status;
+    }
+    drop_burst(studio);
+    superres_frames_destroy(studio->frames);
+    sr_path_list_clear(&studio->sources);
+    studio->frames = frames;
+    studio->sources = *paths;
+    studio->options.reference = options.reference;
+    return begin_roll(studio, roll);
+}
+
+superres_status sr_studio_start_device(sr_studio *studio)
+{
+    superres_context_options options = studio->options.context;
+    options.listener = studio->listener;
+    SR_PASS_ON(superres_context_create(&options, &studio->context, &studio->error));
+    studio->device.size = sizeof studio->device;
+    superres_context_describe(studio->context, &studio->device);
+    return SUPERRES_OK;
+}
+
+void sr_studio_preview(sr_studio *studio)
+{
+    const int named = studio->orders.edit.settings.reference;
+    const char *path = superres_frames_name(studio->frames, named == SUPERRES_AUTO ? 0 : named);
+    studio->stage = SR_STUDIO_PREVIEWING;
+    studio->reference = 0;
+    if (superres_frames_create(NULL, &studio->lone_frame, NULL) == SUPERRES_OK &&
+        superres_frames_add_path(studio->lone_frame, path, false, NULL) == SUPERRES_OK)
+        superres_burst_create(studio->context, studio->lone_frame, NULL, NULL, &studio->burst,
+                              NULL);
+}
+
+superres_status sr_studio_decode(sr_studio *studio, sr_roll *roll)
+{
+    const int count = superres_frames_count(studio->frames);
+    SR_PASS_ON(superres_frames_decode(studio->frames, studio->options.context.memory_limit,
+                                      studio->options.skip_bad, &studio->error));
+    studio->stage = SR_STUDIO_DECODED;
+    if (superres_frames_count(studio->frames) == count)
+        return SUPERRES_OK;
+    SR_PASS_ON(begin_roll(studio, roll));
+    roll->is_revised = true;
+    return SUPERRES_OK;
+}
+
+superres_status sr_studio_load(sr_studio *studio)
+{
+    drop_burst(studio);
+    SR_PASS_ON(superres_burst_create(studio->context, studio->frames, NULL, &studio->listener,
+                                     &studio->burst, &studio->error));
+    studio->applied = (sr_edit){0};
+    studio->stage = SR_STUDIO_UNALIGNED;
+    return SUPERRES_OK;
+}
+
+static superres_status switch_frames(sr_studio *studio, bool on)
+{
+    for (int i = 0; i < superres_frames_count(studio->frames); i++)
+        if (sr_edit_frame_is_on(&studio->orders.edit, i) == on &&
+            sr_edit_frame_is_on(&studio->applied, i) != on) {
+            SR_PASS_ON(superres_burst_enable_frame(studio->burst, i, on, &studio->error));
+            sr_edit_switch_frame(&studio->applied, i, on);
+        }
+    return SUPERRES_OK;
+}
+
+superres_status sr_studio_align(sr_studio *studio, sr_news *news)
+{
+    /* In this order the reference is never switched off, not even for a moment. */
+    const superres_settings settings = sr_studio_camera_settings(studio);
+    SR_PASS_ON(switch_frames(studio, true));
+    SR_PASS_ON(sr_studio_configure(studio, &settings));
+    SR_PASS_ON(switch_frames(studio, false));
+
+    superres_report report = {.size = sizeof report};
+    SR_PASS_ON(superres_burst_report(studio->burst, &report, &studio->error));
+    sr_alignment *alignment = &news->alignment;
+    *alignment = (sr_alignment){.edit = studio->orders.edit, .reference = report.reference};
+    memcpy(alignment->advice, report.advice, sizeof alignment->advice);
+    SR_PASS_ON(superres_burst_balance_of(studio->burst, NULL, &alignment->shot.kelvin,
+                                         &alignment->shot.tint, &studio->error));
+
+    const int count = superres_frames_count(studio->frames);
+    news->reports = calloc((size_t)count, sizeof *news->reports);
+    if (!news->reports)
+        return sr_studio_lacks_memory(studio);
+    for (int i = 0; i < count; i++) {
+        news->reports[i].size = sizeof *news->reports;
+        SR_PASS_ON(
+            superres_burst_frame_report(studio->burst, i, &news->reports[i], &studio->error));
+    }
+    studio->reference = report.reference;
+    studio->stage = SR_STUDIO_ALIGNED;
+    renew_everything(studio);
+    return SUPERRES_OK;
+}
+
+superres_settings sr_studio_screen_settings(const sr_studio *studio)
+{
+    superres_settings settings = studio->orders.edit.settings;
+    if (studio->stage < SR_STUDIO_UNALIGNED)
+        settings.reference = 0;
+    if (settings.tone == SUPERRES_TONE_DEFAULT && settings.color >= SUPERRES_COLOR_LINEAR)
+        settings.tone = SUPERRES_TONE_NONE;
+    settings.sharpen = sr_edit_sharpening(&studio->orders.edit);
+    settings.crop = (superres_rect){0};
+    settings.color = SUPERRES_COLOR_SRGB;
+    return settings;
+}
+
+superres_settings sr_studio_camera_settings(const sr_studio *studio)
+{
+    superres_settings settings = sr_studio_screen_settings(studio);
+    settings.color = SUPERRES_COLOR_CAMERA;
+    settings.balance = SUPERRES_BALANCE_SHOT;
+    settings.auto_exposure = false;
+    settings.exposure = 0;
+    settings.tone = SUPERRES_TONE_NONE;
+    return settings;
+}
+
+superres_status sr_studio_configure(sr_studio *studio, const superres_settings *settings)
+{
+    return superres_burst_configure(studio->burst, settings, &studio->error);
+}
+
+superres_status sr_studio_reserve(sr_studio *studio, sr_scratch *scratch, size_t bytes)
+{
+    if (bytes <= scratch->bytes)
+        return SUPERRES_OK;
+    free_scratch(studio, scratch);
+    scratch->memory = superres_pinned_alloc(studio->context, bytes);
+    if (!scratch->memory)
+        return sr_studio_lacks_memory(studio);
+    scratch->bytes = bytes;
+    return SUPERRES_OK;
+}

@@ -1,0 +1,109 @@
+#include "viewer/work/worker.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "viewer/work/schedule.h"
+
+struct sr_worker {
+    sr_options options;
+    sr_mailbox mailbox;
+    sr_gallery gallery;
+    pthread_t thread;
+};
+
+static void *serve(void *user)
+{
+    sr_worker *worker = user;
+    sr_schedule_run(&worker->options, &worker->mailbox, &worker->gallery);
+    return NULL;
+}
+
+sr_worker *sr_worker_start(const sr_options *options, void (*wake)(void *user), void *user)
+{
+    sr_worker *worker = malloc(sizeof *worker);
+    if (!worker)
+        return NULL;
+    worker->options = *options;
+    worker->gallery = (sr_gallery){.lock = PTHREAD_MUTEX_INITIALIZER};
+    sr_mailbox_open(&worker->mailbox, wake, user);
+    if (pthread_create(&worker->thread, NULL, serve, worker) == 0)
+        return worker;
+    free(worker);
+    return NULL;
+}
+
+void sr_worker_stop(sr_worker *worker)
+{
+    sr_mailbox_begin(&worker->mailbox)->wants_stop = true;
+    sr_mailbox_send(&worker->mailbox);
+    pthread_join(worker->thread, NULL);
+    sr_mailbox_close(&worker->mailbox);
+    sr_gallery_reset(&worker->gallery, 0, 0, 0);
+    free(worker);
+}
+
+sr_gallery *sr_worker_gallery(sr_worker *worker)
+{
+    return &worker->gallery;
+}
+
+void sr_worker_order(sr_worker *worker, const sr_orders *orders)
+{
+    /* Only the caller's thread writes them, so it may read them without the lock. */
+    if (sr_orders_equal(&worker->mailbox.requests.orders, orders))
+        return;
+    sr_mailbox_begin(&worker->mailbox)->orders = *orders;
+    sr_mailbox_send(&worker->mailbox);
+}
+
+bool sr_worker_is_settled(sr_worker *worker)
+{
+    pthread_mutex_lock(&worker->mailbox.lock);
+    const bool is_settled = worker->mailbox.settled_serial == worker->mailbox.requests.serial;
+    pthread_mutex_unlock(&worker->mailbox.lock);
+    return is_settled;
+}
+
+void sr_worker_open(sr_worker *worker, sr_path_list *paths)
+{
+    sr_requests *requests = sr_mailbox_begin(&worker->mailbox);
+    sr_path_list_clear(&requests->to_open);
+    requests->to_open = *paths;
+    *paths = (sr_path_list){0};
+    sr_mailbox_send(&worker->mailbox);
+}
+
+void sr_worker_save(sr_worker *worker, const sr_save_target *target)
+{
+    sr_requests *requests = sr_mailbox_begin(&worker->mailbox);
+    requests->wants_save = true;
+    requests->save_cancelled = false;
+    requests->save_orders = requests->orders;
+    requests->target = *target;
+    sr_mailbox_send(&worker->mailbox);
+}
+
+void sr_worker_cancel_save(sr_worker *worker)
+{
+    sr_mailbox_begin(&worker->mailbox)->save_cancelled = true;
+    sr_mailbox_send(&worker->mailbox);
+}
+
+void sr_worker_find_grey(sr_worker *worker, const float camera_rgb[3])
+{
+    sr_requests *requests = sr_mailbox_begin(&worker->mailbox);
+    requests->wants_grey = true;
+    memcpy(requests->grey, camera_rgb, sizeof requests->grey);
+    sr_mailbox_send(&worker->mailbox);
+}
+
+void sr_worker_deliver(sr_worker *worker, sr_state *state)
+{
+    for (sr_news *news = sr_mailbox_collect(&worker->mailbox), *next; news; news = next) {
+        next = news->next;
+        sr_state_hear(state, news);
+        sr_news_clear(news);
+        free(news);
+    }
+}
