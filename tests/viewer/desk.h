@@ -1,0 +1,41 @@
+/* A state and its layout with a made-up burst, and a user at them. There is no worker. */
+#ifndef TESTS_VIEWER_DESK_H
+#define TESTS_VIEWER_DESK_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "viewer/input/keys.h"
+#include "viewer/input/pointer.h"
+
+enum { DESK_WIDTH = 4000, DESK_HEIGHT = 3000, DESK_FRAMES = 20, DESK_REFERENCE = 2 };
+
+typedef struct {
+    sr_state state;
+    sr_layout layout;
+} desk;
+
+/* cmocka's set-up and tear-down; the window is 1280 x 720. */
+int desk_open(void **fixture);
+int desk_close(void **fixture);
+
+#define DESK_TEST(test) cmocka_unit_test_setup_teardown(test, desk_open, desk_close)
+
+#define assert_near(a, b, tolerance) assert_true(fabs((double)(a) - (b)) <= (tolerance))
+
+void desk_resize(desk *d, int width, int height, double preferred_density);
+void desk_hear(desk *d, sr_news news);
+void desk_key(desk *d, int key);
+void desk_move(desk *d, sr_point to);
+void desk_wheel(desk *d, int notches);
+void desk_click(desk *d, sr_point at, sr_click click);
+void desk_drag(desk *d, sr_point from, sr_point to);
+
+/* Fails the test if there is no such widget. */
+const sr_widget *desk_find(const desk *d, sr_widget_kind kind, sr_control control, int index);
+
+#endif

@@ -1,0 +1,259 @@
+/* What keys and the pointer do to the edit, and the rules for saving and closing. */
+#include <string.h>
+
+#include "desk.h"
+#include "viewer/state/controls.h"
+
+static sr_box track_of(const desk *d, sr_widget_kind kind, sr_control control)
+{
+    return sr_layout_track(desk_find(d, kind, control, 0));
+}
+
+static void brighten(desk *d)
+{
+    const sr_box track = track_of(d, SR_WIDGET_SLIDER, SR_CONTROL_EXPOSURE);
+    desk_drag(d, sr_box_centre(track), sr_box_at(track, 0.625, 0.5));
+}
+
+static void a_whole_drag_is_one_step_to_undo(void **fixture)
+{
+    desk *d = *fixture;
+    const float *exposure = &d->state.edit.settings.exposure;
+    brighten(d);
+    assert_near(*exposure, 2, 0);
+    desk_key(d, 'z' | SR_CTRL);
+    assert_near(*exposure, 0, 0);
+    assert_false(sr_action_is_available(&d->state, SR_ACTION_UNDO));
+    desk_key(d, 'z' | SR_CTRL | SR_SHIFT);
+    assert_near(*exposure, 2, 0);
+    desk_key(d, 'r' | SR_CTRL);
+    assert_near(*exposure, 0, 0);
+    desk_key(d, 'z' | SR_CTRL);
+    assert_near(*exposure, 2, 0);
+}
+
+static void a_full_history_forgets_its_oldest_step(void **fixture)
+{
+    desk *d = *fixture;
+    for (int i = 1; i <= SR_HISTORY_STEPS + 20; i++) {
+        sr_control_set(&d->state, SR_CONTROL_TINT, i);
+        sr_state_commit(&d->state);
+    }
+    for (int i = 0; i < 2 * SR_HISTORY_STEPS; i++)
+        desk_key(d, 'z' | SR_CTRL);
+    assert_near(d->state.edit.settings.tint, 21, 0);
+}
+
+static void the_keyboard_reaches_and_changes_every_control(void **fixture)
+{
+    desk *d = *fixture;
+    for (sr_control control = SR_CONTROL_SCALE; control <= SR_CONTROL_CURVE; control++) {
+        const sr_edit before = d->state.edit;
+        desk_key(d, SR_KEY_TAB);
+        assert_int_equal(d->state.focus, control);
+        desk_key(d, control == SR_CONTROL_CURVE ? SR_KEY_UP : SR_KEY_RIGHT);
+        assert_int_not_equal(sr_edit_change(&before, &d->state.edit), SR_CHANGE_NONE);
+    }
+}
+
+static void a_custom_balance_starts_from_the_shot(void **fixture)
+{
+    desk *d = *fixture;
+    sr_control_step(&d->state, SR_CONTROL_KELVIN, 1);
+    assert_int_equal(d->state.edit.settings.balance, SUPERRES_BALANCE_KELVIN);
+    assert_near(d->state.edit.settings.kelvin, 5300, 0);
+    assert_near(d->state.edit.settings.tint, 8, 0);
+}
+
+static void curve_points_are_added_moved_and_removed(void **fixture)
+{
+    desk *d = *fixture;
+    const superres_settings *settings = &d->state.edit.settings;
+    const sr_box plot = track_of(d, SR_WIDGET_CURVE, SR_CONTROL_CURVE);
+    desk_drag(d, sr_box_at(plot, 0.4, 0.3), sr_box_at(plot, 0.9, 0.2));
+    assert_int_equal(settings->tone, SUPERRES_TONE_CURVE);
+    assert_int_equal(settings->curve_points, 6);
+    assert_near(settings->curve[2].input, 0.48, 1e-6); /* held back by its neighbour */
+    assert_near(settings->curve[2].output, 0.8, 1e-6);
+    desk_click(d, sr_box_at(plot, 0.48, 0.2), SR_CLICK_RIGHT);
+    assert_int_equal(settings->curve_points, 5);
+}
+
+static void assert_crop(const desk *d, superres_rect expected)
+{
+    assert_memory_equal(&d->state.edit.settings.crop, &expected, sizeof expected);
+}
+
+static void drag_in_picture(desk *d, sr_point from, sr_point to)
+{
+    desk_drag(d, sr_viewport_to_screen(&d->state.viewport, from),
+              sr_viewport_to_screen(&d->state.viewport, to));
+}
+
+static void a_crop_is_drawn_resized_and_moved(void **fixture)
+{
+    desk *d = *fixture;
+    desk_key(d, 'c');
+    drag_in_picture(d, (sr_point){3000, 2000}, (sr_point){1000, 500});
+    assert_crop(d, (superres_rect){1000, 500, 2000, 1500});
+    drag_in_picture(d, (sr_point){3000, 1000}, (sr_point){3200, 1300});
+    assert_crop(d, (superres_rect){1000, 500, 2200, 1500});
+    drag_in_picture(d, (sr_point){2000, 1000}, (sr_point){9000, 1100});
+    assert_crop(d, (superres_rect){1800, 600, 2200, 1500});
+    desk_key(d, SR_KEY_ENTER);
+    assert_true(sr_box_equal(d->state.viewport.bounds, (sr_box){1800, 600, 2200, 1500}));
+}
+
+static void the_reference_and_one_frame_always_stay_on(void **fixture)
+{
+    desk *d = *fixture;
+    assert_int_equal(sr_state_reference(&d->state), DESK_REFERENCE);
+    desk_key(d, 'x');
+    assert_int_equal(sr_state_reference(&d->state), SUPERRES_AUTO);
+    desk_key(d, 'r');
+    assert_int_equal(sr_state_reference(&d->state), 0);
+    assert_true(sr_edit_frame_is_on(&d->state.edit, 0));
+    for (int i = 0; i < DESK_FRAMES; i++)
+        sr_switch_frame(&d->state, i);
+    assert_int_equal(d->state.edit.settings.reference, SUPERRES_AUTO);
+    assert_int_equal(sr_state_frames_on(&d->state), 1);
+}
+
+static void looking_and_undone_changes_do_not_hold_up_closing(void **fixture)
+{
+    desk *d = *fixture;
+    for (const char *key = "1sl.a"; *key; key++)
+        desk_key(d, *key);
+    brighten(d);
+    desk_key(d, 'z' | SR_CTRL);
+    desk_key(d, 'q');
+    assert_int_equal(d->state.request, SR_REQUEST_QUIT);
+}
+
+static void closing_asks_about_a_changed_frame(void **fixture)
+{
+    desk *d = *fixture;
+    desk_click(d, sr_box_centre(desk_find(d, SR_WIDGET_FRAME_SWITCH, 0, 3)->box), SR_CLICK_SINGLE);
+    assert_false(sr_edit_frame_is_on(&d->state.edit, 3));
+    desk_key(d, 'q');
+    assert_int_equal(d->state.dialog, SR_DIALOG_UNSAVED);
+    desk_key(d, SR_KEY_ESCAPE);
+    assert_int_equal(d->state.request, SR_REQUEST_NONE);
+    desk_key(d, 'q');
+    desk_key(d, 'q');
+    assert_int_equal(d->state.request, SR_REQUEST_QUIT);
+}
+
+static void closing_waits_for_a_save_and_not_for_one_that_failed(void **fixture)
+{
+    desk *d = *fixture;
+    brighten(d);
+    desk_key(d, 's' | SR_CTRL);
+    desk_key(d, SR_KEY_ENTER);
+    desk_key(d, 'q');
+    desk_hear(d, (sr_news){.kind = SR_NEWS_SAVE_FAILED, .text = "the disk is full"});
+    assert_int_equal(d->state.request, SR_REQUEST_SAVE);
+    assert_int_equal(d->state.dialog, SR_DIALOG_SAVE);
+    assert_string_equal(d->state.form.failure, "the disk is full");
+    desk_key(d, SR_KEY_ENTER);
+    desk_hear(d, (sr_news){.kind = SR_NEWS_SAVED, .text = "quay.tiff"});
+    assert_int_equal(d->state.request, SR_REQUEST_QUIT);
+}
+
+static void a_change_during_a_save_is_still_unsaved(void **fixture)
+{
+    desk *d = *fixture;
+    desk_key(d, 's' | SR_CTRL);
+    desk_key(d, SR_KEY_ENTER);
+    brighten(d);
+    desk_hear(d, (sr_news){.kind = SR_NEWS_SAVED, .text = "quay.tiff"});
+    desk_key(d, 'q');
+    assert_int_equal(d->state.dialog, SR_DIALOG_UNSAVED);
+}
+
+static void the_file_name_is_text_and_gives_the_format(void **fixture)
+{
+    desk *d = *fixture;
+    desk_key(d, 's' | SR_CTRL);
+    desk_key(d, 'q');
+    sr_key_type(&d->state, "q? café.TIF\nmore");
+    for (int i = 0; i < 4; i++)
+        desk_key(d, SR_KEY_LEFT);
+    desk_key(d, SR_KEY_BACKSPACE);
+    assert_string_equal(d->state.form.path.text, "q? caf.TIF");
+    assert_int_equal(d->state.request, SR_REQUEST_NONE);
+
+    sr_control_set(&d->state, SR_CONTROL_DEPTH, 2);
+    assert_int_equal(sr_save_form_target(&d->state.form).options.depth, 32);
+    desk_click(d, sr_box_centre(desk_find(d, SR_WIDGET_OPTION, SR_CONTROL_FORMAT, 2)->box),
+               SR_CLICK_SINGLE);
+    const sr_save_target target = sr_save_form_target(&d->state.form);
+    assert_string_equal(target.path, "q? caf.jpg");
+    assert_int_equal(target.options.depth, 0);
+}
+
+static int random_below(uint32_t *seed, int limit)
+{
+    *seed = *seed * 1664525 + 1013904223;
+    return (int)(*seed >> 8) % limit;
+}
+
+static void act_at_random(desk *d, uint32_t *seed)
+{
+    static const char letters[] = "f1+-sdlm,.a xrwczy";
+    const sr_point a = {random_below(seed, 1280), random_below(seed, 720)};
+    const sr_point b = {random_below(seed, 1600) - 160, random_below(seed, 900) - 90};
+    const int modifiers[] = {0, 0, SR_SHIFT, SR_CTRL}, modifier = modifiers[random_below(seed, 4)];
+    switch (random_below(seed, 5)) {
+    case 0:
+        desk_key(d, letters[random_below(seed, (int)strlen(letters))] | modifier);
+        break;
+    case 1:
+        desk_key(d, (SR_KEY_ESCAPE + random_below(seed, SR_KEY_F11 - SR_KEY_ESCAPE)) | modifier);
+        break;
+    case 2:
+        desk_click(d, a, (sr_click)random_below(seed, 3));
+        break;
+    case 3:
+        desk_drag(d, a, b);
+        break;
+    default:
+        desk_wheel(d, random_below(seed, 9) - 4);
+    }
+}
+
+static void no_input_makes_an_edit_that_the_library_refuses(void **fixture)
+{
+    desk *d = *fixture;
+    const superres_settings *settings = &d->state.edit.settings;
+    uint32_t seed = 1;
+    for (int i = 0; i < 20000; i++) {
+        act_at_random(d, &seed);
+        assert_int_equal(superres_settings_check(settings, NULL), SUPERRES_OK);
+        assert_true(settings->crop.x + settings->crop.width <= DESK_WIDTH);
+        assert_true(settings->crop.y + settings->crop.height <= DESK_HEIGHT);
+        assert_true(settings->reference == SUPERRES_AUTO ||
+                    sr_edit_frame_is_on(&d->state.edit, settings->reference));
+        assert_true(sr_viewport_zoom(&d->state.viewport) <= 32 + 1e-9);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        DESK_TEST(a_whole_drag_is_one_step_to_undo),
+        DESK_TEST(a_full_history_forgets_its_oldest_step),
+        DESK_TEST(the_keyboard_reaches_and_changes_every_control),
+        DESK_TEST(a_custom_balance_starts_from_the_shot),
+        DESK_TEST(curve_points_are_added_moved_and_removed),
+        DESK_TEST(a_crop_is_drawn_resized_and_moved),
+        DESK_TEST(the_reference_and_one_frame_always_stay_on),
+        DESK_TEST(looking_and_undone_changes_do_not_hold_up_closing),
+        DESK_TEST(closing_asks_about_a_changed_frame),
+        DESK_TEST(closing_waits_for_a_save_and_not_for_one_that_failed),
+        DESK_TEST(a_change_during_a_save_is_still_unsaved),
+        DESK_TEST(the_file_name_is_text_and_gives_the_format),
+        DESK_TEST(no_input_makes_an_edit_that_the_library_refuses),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
