@@ -124,7 +124,8 @@ static void assert_shows_the_result(sr_session *session)
         for (int x = 0; x < image.width; x++) {
             const sr_point at = {fmin((x + 0.5) / scale, HEIGHT - 0.01),
                                  fmin((y + 0.5) / scale, WIDTH - 0.01)};
-            const sr_sample shown = sample_at(session, (sr_subject){SR_SUBJECT_MERGE, 0}, at, scale);
+            const sr_sample shown =
+                sample_at(session, (sr_subject){SR_SUBJECT_MERGE, 0}, at, scale);
             for (int c = 0; c < 3; c++)
                 worst = (int)fmax(worst, abs(shown.rgba[c] - *expected++));
         }
@@ -142,9 +143,8 @@ static void the_screen_follows_every_stage_of_the_edit(void **fixture)
     const struct {
         sr_control control;
         double value;
-    } changes[] = {{SR_CONTROL_BRIGHTNESS, 1}, {SR_CONTROL_KELVIN, 4000},
-                   {SR_CONTROL_TONE, 2},       {SR_CONTROL_SCALE, 1.25},
-                   {SR_CONTROL_SHARPEN, 2},    {SR_CONTROL_DENOISE, 4},
+    } changes[] = {{SR_CONTROL_BRIGHTNESS, 1}, {SR_CONTROL_KELVIN, 4000}, {SR_CONTROL_TONE, 2},
+                   {SR_CONTROL_SCALE, 1.25},   {SR_CONTROL_SHARPEN, 2},   {SR_CONTROL_DENOISE, 4},
                    {SR_CONTROL_MODE, 1}};
     for (int i = 0; i < SR_COUNT(changes); i++) {
         sr_control_set(state, changes[i].control, changes[i].value);
@@ -169,7 +169,8 @@ static void a_thumbnail_is_the_upright_frame(void **fixture)
             const sr_point at = {(x + 0.5) * HEIGHT / thumbnail->width,
                                  (y + 0.5) * WIDTH / thumbnail->height};
             const sr_sample frame = sample_at(session, sr_state_subject(&session->state), at, 0.5);
-            difference += fabsf(thumbnail->values[3 * (y * thumbnail->width + x) + 1] - frame.values[1]);
+            difference +=
+                fabsf(thumbnail->values[3 * (y * thumbnail->width + x) + 1] - frame.values[1]);
             sum += frame.values[1];
         }
     assert_true(difference < 0.05 * sum);

@@ -40,7 +40,7 @@ static void draw_exposure(const sr_painter *painter, sr_box row, const sr_roll_f
         snprintf(time, sizeof time, "1/%.0f s", 1 / frame->exposure_time);
     if (frame->report.exposure > 0)
         snprintf(stops, sizeof stops, "%+.1f EV",
-                 round(10 * log2f(frame->report.exposure)) / 10 + 0.0);
+                 roundf(10 * log2f(frame->report.exposure)) / 10 + 0.0);
     draw_figures(painter, row, time, stops, SR_INK_TEXT);
 }
 

@@ -83,9 +83,9 @@ void sr_paint_plate(const sr_painter *painter, const sr_plate *plate, sr_box box
     const axis down = axis_of(box.y, box.height, plate->height, painter->density, is_crisp);
     const sr_area area = sr_paint_area(painter, box);
 
-    taps columns[CHUNK];
+    taps columns[CHUNK] = {0};
     uint16_t line[4 * (2 * CHUNK + 2 * TAPS)];
-    uint8_t over[4 * CHUNK];
+    uint8_t over[4 * CHUNK] = {0};
     const int most = (int)sr_within(2 * CHUNK / across.ratio, 1, CHUNK);
     for (int left = area.left; left < area.right; left += most) {
         const int count = area.right - left < most ? area.right - left : most;

@@ -102,12 +102,16 @@ static sr_action action_of(int key)
     return SR_ACTION_NONE;
 }
 
+typedef struct {
+    int x, y;
+} heading;
+
 /* Right and down are positive; zero for any other key. */
-static sr_point arrow_of(int key)
+static heading arrow_of(int key)
 {
     key &= ~SR_SHIFT;
-    return (sr_point){(key == SR_KEY_RIGHT) - (key == SR_KEY_LEFT),
-                      (key == SR_KEY_DOWN) - (key == SR_KEY_UP)};
+    return (heading){(key == SR_KEY_RIGHT) - (key == SR_KEY_LEFT),
+                     (key == SR_KEY_DOWN) - (key == SR_KEY_UP)};
 }
 
 static void move_focus(sr_state *state, int direction)
@@ -146,7 +150,7 @@ static bool edit_path(sr_state *state, int key)
 
 static bool edit_curve(sr_state *state, int key)
 {
-    const sr_point arrow = arrow_of(key);
+    const heading arrow = arrow_of(key);
     if (!arrow.x && !arrow.y && key != SR_KEY_INSERT && key != SR_KEY_DELETE)
         return false;
     superres_settings *settings = &state->edit.settings;
@@ -163,9 +167,9 @@ static bool edit_curve(sr_state *state, int key)
         sr_curve_remove(settings, index);
     } else if (arrow.y || key & SR_SHIFT) {
         sr_curve_move(settings, index,
-                      (sr_point){point.input + arrow.x / 100, point.output - arrow.y / 100});
+                      (sr_point){point.input + arrow.x / 100.0, point.output - arrow.y / 100.0});
     } else {
-        index += (int)arrow.x;
+        index += arrow.x;
     }
     state->curve_point = (int)sr_within(index, 0, settings->curve_points - 1);
     return true;
@@ -177,11 +181,11 @@ static bool edit_control(sr_state *state, int key)
         return edit_curve(state, key);
     if (state->focus == SR_CONTROL_PATH && edit_path(state, key))
         return true;
-    const sr_point arrow = arrow_of(key);
+    const heading arrow = arrow_of(key);
     if (arrow.x)
-        sr_control_step(state, state->focus, (int)arrow.x * (key & SR_SHIFT ? 4 : 1));
+        sr_control_step(state, state->focus, arrow.x * (key & SR_SHIFT ? 4 : 1));
     else if (arrow.y)
-        move_focus(state, (int)arrow.y);
+        move_focus(state, arrow.y);
     else if (key == SR_KEY_DELETE && !state->dialog)
         sr_control_reset(state, state->focus);
     else
@@ -191,7 +195,7 @@ static bool edit_control(sr_state *state, int key)
 
 static bool move_picture(sr_state *state, int key)
 {
-    const sr_point arrow = arrow_of(key);
+    const heading arrow = arrow_of(key);
     if (!arrow.x && !arrow.y)
         return false;
     if (state->tool == SR_TOOL_CROP) {

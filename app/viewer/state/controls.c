@@ -37,9 +37,9 @@ static const sr_control_spec specs[SR_CONTROL_COUNT] = {
         .least = -150, .most = 150, .step = 1, .key_step = 2, .unit = ""},
     [SR_CONTROL_TONE] = {"Curve", "The tone curve",
         .options = {"Camera", "None", "Custom"}},
-    [SR_CONTROL_CURVE] = {"Curve", "Drag to shape the curve; right-click a point to remove it"},
+    [SR_CONTROL_CURVE] = {"Curve", .hint = "Drag to shape it; right-click a point to remove it"},
 
-    [SR_CONTROL_PATH] = {"File", "The ending gives the format"},
+    [SR_CONTROL_PATH] = {"File", .hint = "The ending gives the format"},
     [SR_CONTROL_FORMAT] = {"Format", "A DNG holds camera colour, to be developed elsewhere",
         .options = {"TIFF", "PNG", "JPEG", "DNG"}},
     [SR_CONTROL_COLOR] = {"Colour", "The colour space of the file; the window always shows sRGB",

@@ -31,7 +31,7 @@ int sr_curve_add(superres_settings *settings, sr_point point)
     superres_curve_point *curve = settings->curve;
     int index = 0;
     for (int i = 0; i < settings->curve_points; i++) {
-        if (fabs(curve[i].input - rounded(point.x)) < least_gap)
+        if (fabsf(curve[i].input - rounded(point.x)) < least_gap)
             return -1;
         index += curve[i].input < point.x;
     }
