@@ -15,6 +15,12 @@ const sr_command sr_command_table[] = {
      "Examine, adjust and save a burst in a window",
      "superres view burst/\n"
      "Compare the merge with one frame; ? lists the keys\n"},
+    {"info", SR_INFO, sr_info_command, 1, ANY, "FILE|DIR...",
+     "Show what is in these files, and whether they form a burst",
+     "superres info burst/\n"
+     "List camera, size, mosaic, levels, exposure and noise of each frame\n"
+     "superres info --json IMG_*.dng\n"
+     "The same for a script\n"},
     {"doctor", SR_DOCTOR, sr_doctor_command, 0, 0, "",
      "Show what this machine can do, and how to mend what it cannot",
      "superres doctor\n"

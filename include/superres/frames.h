@@ -39,10 +39,19 @@ SUPERRES_API superres_status superres_frames_create(const superres_listener *lis
 SUPERRES_API void superres_frames_destroy(superres_frames *frames);
 
 /* Reads the headers of a file, or of the pictures in a folder in name order; no file stays open.
+ * Of a folder that holds raw files, only those are taken.
  * Fails with INPUT or UNSUPPORTED, naming the file, and then adds nothing. With `skip_bad` such a
  * file is left out with a warning instead. */
 SUPERRES_API superres_status superres_frames_add_path(superres_frames *frames, const char *path,
                                                       bool skip_bad, superres_error *error);
+
+/* Calls `visit` with the path of each picture in a folder, in name order, damaged ones too. Passes
+ * over sidecars, hidden files, subfolders, results of superres, and the JPEG of a raw and JPEG
+ * pair. `listener` may be NULL. Fails with INPUT if the folder cannot be listed, or MEMORY. */
+SUPERRES_API superres_status superres_list_pictures(const char *path,
+                                                    const superres_listener *listener,
+                                                    void (*visit)(void *user, const char *picture),
+                                                    void *user, superres_error *error);
 
 /* Borrows `samples` (`stride` bytes a row), which must outlive `frames` unchanged. Fails with
  * ARGUMENT or MEMORY. */
@@ -59,7 +68,8 @@ SUPERRES_API const char *superres_frames_name(const superres_frames *frames, int
 /* The index of the frame that is this file, under whatever name; -1 if there is none. */
 SUPERRES_API int32_t superres_frames_find(const superres_frames *frames, const char *path);
 
-/* Fails with ARGUMENT. */
+/* The levels of a camera maker's raw file may change once more in superres_frames_decode, which
+ * measures them. Fails with ARGUMENT. */
 SUPERRES_API superres_status superres_frames_describe(const superres_frames *frames, int32_t index,
                                                       superres_frame_info *info,
                                                       superres_error *error);

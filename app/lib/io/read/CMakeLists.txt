@@ -1,2 +1,5 @@
+pkg_check_modules(READERS REQUIRED IMPORTED_TARGET GLOBAL
+  lcms2 libjpeg libjxl libpng libraw_r>=0.20 libtiff-4>=4.5 zlib)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 target_sources(superres_static PRIVATE ${sources})
+target_link_libraries(superres_static PRIVATE PkgConfig::READERS)

@@ -1,32 +1,23 @@
 /* The compressions of DNG, each turning a block's bytes into rows of numbers. */
-#include <math.h>
 #include <stdlib.h>
+#include <zlib.h>
 
+#include "io/read/jpeg_stream.h"
 #include "io/read/lossless_jpeg.h"
 #include "io/read/raster.h"
-
-/* IEEE half precision, or DNG's float of 24 bits. */
-static float small_float(uint32_t bits, int exponent_bits, int fraction_bits)
-{
-    const int largest = (1 << exponent_bits) - 1, exponent = (int)(bits >> fraction_bits) & largest;
-    const uint32_t one = 1U << fraction_bits, fraction = bits & (one - 1);
-    const float size = ldexpf((float)(exponent ? one | fraction : fraction),
-                              (exponent ? exponent : 1) - largest / 2 - fraction_bits);
-    return bits >> (exponent_bits + fraction_bits) ? -size : size;
-}
 
 static float wide_value(const sr_raster *raster, uint32_t bits)
 {
     if (!raster->is_float)
         return (float)bits;
     if (raster->bits < 32)
-        return raster->bits == 16 ? small_float(bits, 5, 10) : small_float(bits, 7, 16);
+        return sr_small_float(bits, raster->bits);
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
 
-static void put_number(const sr_block *block, size_t index, uint32_t bits)
+static void put_number(const sr_raster_block *block, size_t index, uint32_t bits)
 {
     if (sr_raster_is_wide(block->raster))
         block->wide_row[index] = wide_value(block->raster, bits);
@@ -35,7 +26,7 @@ static void put_number(const sr_block *block, size_t index, uint32_t bits)
 }
 
 /* Whole bytes in the file's order. */
-static void unpack_bytes(const sr_block *block, const uint8_t *bytes)
+static void unpack_bytes(const sr_raster_block *block, const uint8_t *bytes)
 {
     const size_t size = (size_t)block->raster->bits / 8, count = block->row_samples;
     const int low = block->raster->little_endian ? 0 : 1;
@@ -51,7 +42,7 @@ static void unpack_bytes(const sr_block *block, const uint8_t *bytes)
 }
 
 /* High bit first, whatever the file's order. Looks up to 7 bytes past the row. */
-static void unpack_bits(const sr_block *block, const uint8_t *bytes)
+static void unpack_bits(const sr_raster_block *block, const uint8_t *bytes)
 {
     const size_t bits = (size_t)block->raster->bits;
     for (size_t i = 0, position = 0; i < block->row_samples; i++, position += bits) {
@@ -62,7 +53,7 @@ static void unpack_bits(const sr_block *block, const uint8_t *bytes)
     }
 }
 
-static void unpack_row(const sr_block *block, const uint8_t *bytes)
+static void unpack_row(const sr_raster_block *block, const uint8_t *bytes)
 {
     const sr_raster *raster = block->raster;
     if (raster->is_float || raster->bits == 16 || raster->bits == 32)
@@ -71,7 +62,7 @@ static void unpack_row(const sr_block *block, const uint8_t *bytes)
         unpack_bits(block, bytes);
 }
 
-static superres_status decode_uncompressed(sr_block *block, superres_error *error)
+static superres_status decode_uncompressed(sr_raster_block *block, superres_error *error)
 {
     for (int row = 0; row < block->rows; row++) {
         unpack_row(block, block->bytes + row * sr_block_row_bytes(block->raster));
@@ -80,7 +71,7 @@ static superres_status decode_uncompressed(sr_block *block, superres_error *erro
     return SUPERRES_OK;
 }
 
-static superres_status read_lossless_rows(sr_block *block, sr_lossless_jpeg *decoder,
+static superres_status read_lossless_rows(sr_raster_block *block, sr_lossless_jpeg *decoder,
                                           superres_error *error)
 {
     /* Some writers leave out the part of an edge tile that lies outside the image. */
@@ -98,10 +89,29 @@ static superres_status read_lossless_rows(sr_block *block, sr_lossless_jpeg *dec
     return SUPERRES_OK;
 }
 
-static superres_status decode_lossless_jpeg(sr_block *block, superres_error *error)
+static superres_status read_lossy_rows(struct jpeg_decompress_struct *jpeg, void *user,
+                                       superres_error *error)
+{
+    const sr_raster_block *block = user;
+    SR_TRY(sr_block_check_size(block, jpeg->image_width, jpeg->image_height, jpeg->num_components,
+                               error));
+    JSAMPARRAY line = sr_jpeg_start(jpeg);
+    for (int row = 0; row < block->rows; row++) {
+        jpeg_read_scanlines(jpeg, line, 1);
+        for (size_t i = 0; i < (size_t)jpeg->output_width * jpeg->output_components; i++)
+            block->narrow_row[i] = line[0][i];
+        SR_TRY(sr_block_deliver(block, row, error));
+    }
+    return SUPERRES_OK;
+}
+
+/* Either of DNG's two numbers for JPEG is found on either kind, so the stream decides. */
+static superres_status decode_jpeg(sr_raster_block *block, superres_error *error)
 {
     if (sr_raster_is_wide(block->raster))
         return sr_damaged(error, "JPEG cannot hold its kind of sample");
+    if (!sr_is_lossless_jpeg(block->bytes, block->size))
+        return sr_with_jpeg(block->bytes, block->size, read_lossy_rows, block, error);
     sr_lossless_jpeg *decoder;
     superres_status status = sr_lossless_jpeg_open(block->bytes, block->size, &decoder, error);
     if (status == SUPERRES_OK)
@@ -110,11 +120,88 @@ static superres_status decode_lossless_jpeg(sr_block *block, superres_error *err
     return status;
 }
 
+typedef struct {
+    int number;      /* the value of TIFF's tag */
+    int pixels_back; /* what each difference is taken from; 0 for no differences */
+    bool by_byte_planes;
+} predictor;
+
+static void sum_byte_planes(const sr_raster_block *block, uint8_t *bytes, size_t distance)
+{
+    const size_t size = (size_t)block->raster->bits / 8, count = block->row_samples;
+    for (size_t i = distance; i < count * size; i++)
+        bytes[i] += bytes[i - distance];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = 0;
+        for (size_t plane = 0; plane < size; plane++)
+            bits = bits << 8 | bytes[plane * count + i];
+        put_number(block, i, bits);
+    }
+}
+
+static void sum_numbers(const sr_raster_block *block, const uint8_t *bytes, size_t distance)
+{
+    const size_t size = (size_t)block->raster->bits / 8, count = block->row_samples;
+    const uint32_t mask = UINT32_MAX >> (32 - block->raster->bits);
+    uint32_t sums[4 * SR_MAX_PLANES] = {0};
+    sr_cursor cursor = {bytes, count * size, block->raster->little_endian, false};
+    for (size_t i = 0, lane = 0; i < count; i++, lane = lane + 1 < distance ? lane + 1 : 0) {
+        sums[lane] += (uint32_t)sr_take_unsigned(&cursor, size);
+        put_number(block, i, sums[lane] & mask);
+    }
+}
+
+static superres_status inflate_rows(const sr_raster_block *block, const predictor *prediction,
+                                    z_stream *stream, uint8_t *bytes, superres_error *error)
+{
+    const size_t distance = (size_t)prediction->pixels_back * (size_t)block->raster->block_planes;
+    for (int row = 0; row < block->rows; row++) {
+        stream->next_out = bytes;
+        stream->avail_out = (uInt)sr_block_row_bytes(block->raster);
+        const int code = inflate(stream, Z_SYNC_FLUSH);
+        if ((code != Z_OK && code != Z_STREAM_END) || stream->avail_out > 0)
+            return sr_damaged(error, "deflated data is corrupt or ends early");
+        if (prediction->by_byte_planes)
+            sum_byte_planes(block, bytes, distance);
+        else if (distance > 0)
+            sum_numbers(block, bytes, distance);
+        else
+            unpack_row(block, bytes);
+        SR_TRY(sr_block_deliver(block, row, error));
+    }
+    return SUPERRES_OK;
+}
+
+static superres_status decode_deflate(sr_raster_block *block, superres_error *error)
+{
+    static const predictor predictors[] = {
+        {1, 0, false}, {2, 1, false},    {34892, 2, false}, {34893, 4, false},
+        {3, 1, true},  {34894, 2, true}, {34895, 4, true},  {0}};
+    const sr_raster *raster = block->raster;
+    const predictor *prediction = predictors;
+    while (prediction->number && prediction->number != raster->predictor)
+        prediction++;
+    if (!prediction->number || (prediction->pixels_back && raster->bits % 8))
+        return sr_unsupported(error, "predictor %d cannot be read for samples of %d bits",
+                              raster->predictor, raster->bits);
+    z_stream stream = {.next_in = block->bytes, .avail_in = (uInt)block->size};
+    uint8_t *bytes = calloc(sr_block_row_bytes(raster) + sizeof(uint64_t), 1);
+    const superres_status status = bytes && inflateInit(&stream) == Z_OK
+                                       ? inflate_rows(block, prediction, &stream, bytes, error)
+                                       : sr_no_memory(error);
+    inflateEnd(&stream);
+    free(bytes);
+    return status;
+}
+
 const sr_codec *sr_find_codec(int compression)
 {
     static const sr_codec codecs[] = {
         {1, "uncompressed", decode_uncompressed, 8, 0},
-        {7, "lossless JPEG", decode_lossless_jpeg, 1.0 / 256, 0},
+        {7, "lossless JPEG", decode_jpeg, 1.0 / 64, 0},
+        {8, "deflate", decode_deflate, 8.0 / SR_BEST_DEFLATE_RATIO, 0},
+        {34892, "lossy JPEG", decode_jpeg, 1.0 / 64, 2},
+        {52546, "JPEG XL", sr_decode_jpeg_xl, 0, 24},
     };
     for (size_t i = 0; i < sizeof codecs / sizeof *codecs; i++)
         if (codecs[i].compression == compression)

@@ -3,6 +3,7 @@
 #ifndef SR_READ_CURSOR_H
 #define SR_READ_CURSOR_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -69,6 +70,17 @@ static inline double sr_take_double(sr_cursor *from)
     double value;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+/* IEEE half precision, or with a `width` of 24 bits DNG's own float. Infinity is merely large. */
+static inline float sr_small_float(uint32_t bits, int width)
+{
+    const int fraction_bits = width == 16 ? 10 : 16, bias = width == 16 ? 15 : 63;
+    const int exponent = (int)(bits >> fraction_bits) & (2 * bias + 1);
+    const uint32_t one = 1U << fraction_bits, fraction = bits & (one - 1);
+    const float size = ldexpf((float)(exponent ? one | fraction : fraction),
+                              (exponent ? exponent : 1) - bias - fraction_bits);
+    return bits >> (width - 1) ? -size : size;
 }
 
 /* Any number, NaN too, as an int from `low` to `high`. */

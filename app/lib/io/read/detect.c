@@ -1,18 +1,134 @@
 /* Knows a file by its content, and hands it to its reader. */
+#include <stdlib.h>
+
 #include "io/read/exif.h"
 #include "io/read/formats.h"
+#include "io/read/tags.h"
+
+typedef superres_status describer(const sr_file *file, sr_header *header, superres_error *error);
+
+/* Canon's CR3 and Fujifilm's RAF hold TIFF structures near their start, with tags that LibRaw does
+ * not pass on. Each structure follows a mark. */
+static void read_embedded_exif(const sr_file *file, sr_header *header)
+{
+    enum { SEARCHED_BYTES = 64 << 10 };
+    static const struct {
+        const char *text;
+        size_t length;
+    } marks[] = {{"CMT1", 4}, {"CMT2", 4}, {"Exif\0", 6}};
+    const size_t size = file->identity.size < SEARCHED_BYTES ? file->identity.size : SEARCHED_BYTES;
+    uint8_t *start = malloc(size);
+    const bool have_start = start && sr_file_read(file, 0, start, size, NULL) == SUPERRES_OK;
+    for (size_t i = 0; have_start && i < sizeof marks / sizeof *marks; i++) {
+        const uint8_t *mark = memmem(start, size, marks[i].text, marks[i].length);
+        if (mark)
+            sr_read_exif_bytes(mark + marks[i].length,
+                               size - (size_t)(mark - start) - marks[i].length, header);
+    }
+    free(start);
+}
+
+static superres_status describe_container(const sr_file *file, sr_header *header,
+                                          superres_error *error)
+{
+    SR_TRY(sr_describe_vendor(file, header, error));
+    read_embedded_exif(file, header);
+    return SUPERRES_OK;
+}
+
+/* DNG, most vendor raws and plain pictures all begin as TIFF does. */
+static superres_status describe_tiff_family(sr_tiff *tiff, sr_header *header, sr_picture_kind *kind,
+                                            superres_error *error)
+{
+    enum { REDUCED_IMAGE = 1, GREY = 1 };
+    const sr_directory *first = &tiff->directories[0];
+    *kind = SR_RAW_PICTURE;
+    if (sr_tag_count(first, SR_TAG_DNG_VERSION) > 0)
+        return sr_describe_dng(tiff->file, header, error);
+
+    const int photometric = sr_tag_int(first, SR_TAG_PHOTOMETRIC, SR_PHOTOMETRIC_CFA);
+    const bool shows_picture = photometric < SR_PHOTOMETRIC_CFA &&
+                               !(sr_tag_int(first, SR_TAG_SUBFILE_TYPE, 0) & REDUCED_IMAGE);
+    /* LibRaw would take a grey picture for a mosaic. */
+    const bool may_be_raw =
+        !shows_picture || (photometric > GREY && sr_tag_count(first, SR_TAG_MAKE) > 0);
+    superres_status status =
+        may_be_raw ? sr_describe_vendor(tiff->file, header, error) : SUPERRES_ERROR_UNSUPPORTED;
+    if (shows_picture && (status != SUPERRES_OK || header->frame.info.pattern_width == 0)) {
+        *kind = SR_DEVELOPED_PICTURE;
+        memset(header, 0, sizeof *header);
+        status = sr_describe_tiff(tiff->file, header, error);
+    }
+    sr_read_exif(tiff, header);
+    return status;
+}
+
+static superres_status describe_by_directory(const sr_file *file, sr_header *header,
+                                             sr_picture_kind *kind, superres_error *error)
+{
+    sr_tiff tiff;
+    superres_status status = sr_tiff_open(&tiff, file, 0, file->identity.size, error);
+    if (status == SUPERRES_OK)
+        status = describe_tiff_family(&tiff, header, kind, error);
+    sr_tiff_close(&tiff);
+    return status;
+}
+
+typedef struct {
+    size_t offset, length;
+    const char *bytes;
+    sr_picture_kind kind;
+    describer *describe;
+    const char *refused; /* the format's name, if it is not read */
+} signature;
+
+/* A row with neither reader nor name is of the TIFF family. */
+static const signature signatures[] = {
+    {0, 4, "II*\0", SR_NO_PICTURE, NULL, NULL},
+    {0, 4, "MM\0*", SR_NO_PICTURE, NULL, NULL},
+    {0, 4, "II+\0", SR_NO_PICTURE, NULL, NULL},
+    {0, 4, "MM\0+", SR_NO_PICTURE, NULL, NULL},
+    {0, 3, "IIR", SR_RAW_PICTURE, NULL, NULL},   /* Olympus */
+    {0, 4, "MMOR", SR_RAW_PICTURE, NULL, NULL},  /* Olympus */
+    {0, 4, "IIU\0", SR_RAW_PICTURE, NULL, NULL}, /* Panasonic */
+    {0, 8, "FUJIFILM", SR_RAW_PICTURE, describe_container, NULL},
+    {4, 8, "ftypcrx ", SR_RAW_PICTURE, describe_container, NULL},
+    {6, 8, "HEAPCCDR", SR_RAW_PICTURE, describe_container, NULL},
+    {0, 4, "\0MRM", SR_RAW_PICTURE, describe_container, NULL},
+    {0, 3, "\xff\xd8\xff", SR_DEVELOPED_PICTURE, sr_describe_jpeg, NULL},
+    {0, 4, "\x89PNG", SR_DEVELOPED_PICTURE, sr_describe_png, NULL},
+    {0, 4, "FOVb", SR_RAW_PICTURE, NULL, "Foveon X3F"},
+    {4, 7, "ftyphei", SR_DEVELOPED_PICTURE, NULL, "HEIF"},
+    {4, 8, "ftypmif1", SR_DEVELOPED_PICTURE, NULL, "HEIF"},
+    {4, 8, "ftypavif", SR_DEVELOPED_PICTURE, NULL, "AVIF"},
+    {8, 4, "WEBP", SR_DEVELOPED_PICTURE, NULL, "WebP"},
+    {4, 4, "JXL ", SR_DEVELOPED_PICTURE, NULL, "JPEG XL"},
+    {0, 2, "\xff\x0a", SR_DEVELOPED_PICTURE, NULL, "JPEG XL"},
+};
 
 static superres_status describe(const sr_file *file, sr_header *header, sr_picture_kind *kind,
                                 superres_error *error)
 {
-    char start[4] = "";
-    if (file->identity.size == 0)
+    char start[16] = "";
+    const uint64_t size = file->identity.size;
+    if (size == 0)
         return sr_fail(error, SUPERRES_ERROR_INPUT, "the file is empty");
-    sr_file_read(file, 0, start, sizeof start, NULL);
-    if (memcmp(start, "II", 2) != 0 && memcmp(start, "MM", 2) != 0)
-        return sr_fail(error, SUPERRES_ERROR_INPUT, "not a DNG file");
-    *kind = SR_RAW_PICTURE;
-    return sr_describe_dng(file, header, error);
+    SR_TRY(sr_file_read(file, 0, start, size < sizeof start ? size : sizeof start, error));
+    for (size_t i = 0; i < sizeof signatures / sizeof *signatures; i++) {
+        const signature *known = &signatures[i];
+        if (memcmp(start + known->offset, known->bytes, known->length) != 0)
+            continue;
+        *kind = known->kind;
+        if (known->refused)
+            return sr_unsupported(error, "%s files cannot be read; convert them to 16-bit TIFF",
+                                  known->refused);
+        return known->describe ? known->describe(file, header, error)
+                               : describe_by_directory(file, header, kind, error);
+    }
+    /* LibRaw knows some old formats that have no signature. */
+    if (sr_describe_vendor(file, header, NULL) != SUPERRES_OK)
+        return sr_fail(error, SUPERRES_ERROR_INPUT, "not a raw, DNG, JPEG, PNG or TIFF file");
+    return SUPERRES_OK;
 }
 
 superres_status sr_read_header(const sr_file *file, sr_header *header, sr_picture_kind *kind,

@@ -48,8 +48,12 @@ static bool lies_within(const sr_tiff *tiff, uint64_t offset, uint64_t bytes)
 
 static bool fetch(const sr_tiff *tiff, uint64_t offset, void *to, size_t bytes)
 {
-    return lies_within(tiff, offset, bytes) &&
-           sr_file_read(tiff->file, tiff->start + offset, to, bytes, NULL) == SUPERRES_OK;
+    if (!lies_within(tiff, offset, bytes))
+        return false;
+    if (tiff->file)
+        return sr_file_read(tiff->file, tiff->start + offset, to, bytes, NULL) == SUPERRES_OK;
+    memcpy(to, tiff->bytes + offset, bytes);
+    return true;
 }
 
 static uint64_t fetch_unsigned(const sr_tiff *tiff, uint64_t offset, size_t size)
@@ -86,16 +90,27 @@ static superres_status read_directory(sr_tiff *tiff, uint64_t offset, superres_e
     return SUPERRES_OK;
 }
 
-superres_status sr_tiff_open(sr_tiff *tiff, const sr_file *file, uint64_t start, uint64_t size,
-                             superres_error *error)
+static superres_status read_first_directory(sr_tiff *tiff, superres_error *error)
 {
-    *tiff = (sr_tiff){.file = file, .start = start, .size = size};
     const uint64_t order = fetch_unsigned(tiff, 0, 2);
     tiff->little_endian = order == 0x4949;
     if (!tiff->little_endian && order != 0x4d4d)
         return sr_damaged(error, "it has no TIFF header");
     tiff->big = fetch_unsigned(tiff, 2, 2) == BIG_TIFF_VERSION;
     return read_directory(tiff, fetch_unsigned(tiff, offset_size(tiff), offset_size(tiff)), error);
+}
+
+superres_status sr_tiff_open(sr_tiff *tiff, const sr_file *file, uint64_t start, uint64_t size,
+                             superres_error *error)
+{
+    *tiff = (sr_tiff){.file = file, .start = start, .size = size};
+    return read_first_directory(tiff, error);
+}
+
+bool sr_tiff_open_bytes(sr_tiff *tiff, const uint8_t *bytes, size_t size)
+{
+    *tiff = (sr_tiff){.bytes = bytes, .size = size};
+    return read_first_directory(tiff, NULL) == SUPERRES_OK;
 }
 
 void sr_tiff_close(sr_tiff *tiff)

@@ -16,16 +16,18 @@ typedef struct {
 
 struct sr_tiff {
     const sr_file *file;
-    uint64_t start, size; /* the part of the file that holds the structure */
+    const uint8_t *bytes; /* in place of a file */
+    uint64_t start, size; /* the part that holds the structure */
     bool little_endian, big;
     int unreadable_tag; /* the last whose value lay outside the file or was too long; else 0 */
     int directory_count;
     sr_directory directories[SR_MAX_DIRECTORIES]; /* the first is IFD0 */
 };
 
-/* Reads IFD0. `tiff` must not move, and is closed whatever the result. */
+/* Both read IFD0. `tiff` must not move, and is closed whatever the result. */
 superres_status sr_tiff_open(sr_tiff *tiff, const sr_file *file, uint64_t start, uint64_t size,
                              superres_error *error);
+bool sr_tiff_open_bytes(sr_tiff *tiff, const uint8_t *bytes, size_t size);
 void sr_tiff_close(sr_tiff *tiff);
 
 /* Reads every directory of an image: IFD0's chain and all SubIFDs. */

@@ -5,6 +5,7 @@
 
 #include "io/read/exif.h"
 #include "io/read/formats.h"
+#include "io/read/opcodes.h"
 #include "io/read/raster.h"
 #include "io/read/tags.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     const sr_directory *first, *raw;
     sr_raster raster;
     sr_levels levels;
+    sr_opcodes opcodes;
 } dng_file;
 
 static superres_status find_raw_image(dng_file *dng, superres_error *error)
@@ -121,6 +123,45 @@ static superres_status parse_levels(dng_file *dng, superres_error *error)
     return SUPERRES_OK;
 }
 
+static void read_crop(const dng_file *dng, sr_header *header)
+{
+    const superres_frame_info *info = &header->frame.info;
+    double origin[2] = {0, 0}, size[2] = {info->width, info->height}, scale[2] = {1, 1};
+    sr_tag_numbers(dng->raw, SR_TAG_DEFAULT_CROP_ORIGIN, origin, 2);
+    sr_tag_numbers(dng->raw, SR_TAG_DEFAULT_CROP_SIZE, size, 2);
+    superres_rect *crop = &header->frame.crop;
+    crop->x = sr_clamped(round(origin[0]), 0, info->width);
+    crop->y = sr_clamped(round(origin[1]), 0, info->height);
+    crop->width = sr_clamped(round(size[0]), 0, info->width - crop->x);
+    crop->height = sr_clamped(round(size[1]), 0, info->height - crop->y);
+    if (crop->width == 0 || crop->height == 0)
+        *crop = (superres_rect){0, 0, info->width, info->height};
+    sr_tag_numbers(dng->raw, SR_TAG_DEFAULT_SCALE, scale, 2);
+    if (fabs(scale[0] - scale[1]) > 0.01 * scale[0])
+        sr_add_caveat(header, SR_CAVEAT_NOT_SQUARE);
+}
+
+static superres_status parse_opcodes(dng_file *dng, sr_header *header, superres_error *error)
+{
+    static const int tags[] = {SR_TAG_OPCODE_LIST_1, SR_TAG_OPCODE_LIST_2, SR_TAG_OPCODE_LIST_3};
+    const sr_raster *raster = &dng->raster;
+    sr_opcodes *opcodes = &dng->opcodes;
+    opcodes->info = &header->frame.info;
+    opcodes->stored =
+        (superres_rect){-raster->active.x, -raster->active.y, raster->width, raster->height};
+    for (int list = 1; list <= 3; list++) {
+        size_t size;
+        uint8_t *bytes = sr_tag_bytes(dng->raw, tags[list - 1], &size);
+        const superres_status status =
+            sr_opcodes_parse(opcodes, list, (sr_cursor){.at = bytes, .left = size}, header, error);
+        free(bytes);
+        SR_TRY(status);
+    }
+    SR_TRY(sr_opcodes_defer_gains(opcodes, &header->frame.shading, error));
+    sr_opcodes_attach(opcodes, &dng->levels);
+    return SUPERRES_OK;
+}
+
 /* Reads all that the samples depend on. Close `dng` whatever the result. */
 static superres_status open_dng(const sr_file *file, dng_file *dng, sr_header *header,
                                 superres_error *error)
@@ -135,6 +176,8 @@ static superres_status open_dng(const sr_file *file, dng_file *dng, sr_header *h
     info->channels = dng->raster.planes;
     SR_TRY(parse_mosaic(dng, info, error));
     SR_TRY(parse_levels(dng, error));
+    read_crop(dng, header);
+    SR_TRY(parse_opcodes(dng, header, error));
     SR_TRY(sr_levels_plan(&dng->levels, error));
     info->black = dng->levels.new_black;
     info->white = dng->levels.new_white;
@@ -143,25 +186,10 @@ static superres_status open_dng(const sr_file *file, dng_file *dng, sr_header *h
 
 static void close_dng(dng_file *dng)
 {
+    sr_opcodes_free(&dng->opcodes);
     sr_levels_free(&dng->levels);
     sr_raster_free(&dng->raster);
     sr_tiff_close(&dng->tiff);
-}
-
-static void read_crop(const dng_file *dng, sr_header *header)
-{
-    const superres_frame_info *info = &header->frame.info;
-    double origin[2] = {0, 0}, size[2] = {info->width, info->height}, scale[2] = {1, 1};
-    sr_tag_numbers(dng->raw, SR_TAG_DEFAULT_CROP_ORIGIN, origin, 2);
-    sr_tag_numbers(dng->raw, SR_TAG_DEFAULT_CROP_SIZE, size, 2);
-    superres_rect *crop = &header->frame.crop;
-    crop->x = sr_clamped(round(origin[0]), 0, info->width);
-    crop->y = sr_clamped(round(origin[1]), 0, info->height);
-    crop->width = sr_clamped(round(size[0]), 0, info->width - crop->x);
-    crop->height = sr_clamped(round(size[1]), 0, info->height - crop->y);
-    sr_tag_numbers(dng->raw, SR_TAG_DEFAULT_SCALE, scale, 2);
-    if (fabs(scale[0] - scale[1]) > 0.01 * scale[0])
-        sr_add_caveat(header, "its pixels are not square, and the result is not stretched to fit");
 }
 
 static void read_noise(const dng_file *dng, sr_header *header)
@@ -210,6 +238,27 @@ static void read_color(const sr_directory *first, sr_frame *frame)
     }
 }
 
+static superres_status read_samples(const dng_file *dng, uint16_t *samples, sr_watch *watch,
+                                    superres_error *error)
+{
+    const superres_frame_info *info = dng->opcodes.info;
+    SR_TRY(sr_raster_decode(&dng->raster, dng->tiff.file, &dng->levels, samples, watch, error));
+    const bool as_stored = !sr_raster_is_wide(&dng->raster);
+    uint8_t *bad = NULL;
+    if (sr_has_bad_pixels(&dng->opcodes)) {
+        bad = calloc((size_t)info->width, (size_t)info->height);
+        if (!bad)
+            return sr_no_memory(error);
+        sr_mark_bad_pixels(&dng->opcodes, as_stored ? samples : NULL, bad);
+    }
+    superres_status status =
+        as_stored ? sr_restate_frame(&dng->levels, samples, watch, error) : SUPERRES_OK;
+    if (status == SUPERRES_OK && bad)
+        status = sr_mend_bad_pixels(info, bad, samples, watch, error);
+    free(bad);
+    return status;
+}
+
 static superres_status decode_dng(const sr_file *file, sr_header *header, uint16_t *samples,
                                   sr_watch *watch, superres_error *error)
 {
@@ -220,9 +269,7 @@ static superres_status decode_dng(const sr_file *file, sr_header *header, uint16
         status = sr_check_unchanged(&header->frame.info, again.frame.info.width,
                                     again.frame.info.height, again.frame.info.channels, error);
     if (status == SUPERRES_OK)
-        status = sr_raster_decode(&dng.raster, file, &dng.levels, samples, watch, error);
-    if (status == SUPERRES_OK && !sr_raster_is_wide(&dng.raster))
-        status = sr_restate_frame(&dng.levels, samples, watch, error);
+        status = read_samples(&dng, samples, watch, error);
     sr_header_free(&again);
     close_dng(&dng);
     return status;
@@ -232,20 +279,21 @@ static superres_status describe(dng_file *dng, sr_header *header, superres_error
 {
     const sr_raster *raster = &dng->raster;
     superres_frame_info *info = &header->frame.info;
-    read_crop(dng, header);
     read_noise(dng, header);
     read_color(dng->first, &header->frame);
     if (dng->tiff.unreadable_tag)
         return sr_damaged(error, "tag %d lies past the end of the file, or is invalid or too long",
                           dng->tiff.unreadable_tag);
     sr_read_exif(&dng->tiff, header);
-    header->is_result &= info->pattern_width == 0;
+    header->is_result &= info->pattern_width == 0; /* not a frame of a sample burst */
     snprintf(info->encoding, sizeof info->encoding, "DNG, %d bits%s, %s %s", raster->bits,
              raster->is_float ? " float" : "", raster->codec->name,
              raster->tiled ? "tiles" : "strips");
     header->decode = decode_dng;
     header->scratch_bytes = sr_raster_scratch_bytes(raster);
-    if (dng->levels.unchanged)
+    if (sr_has_bad_pixels(&dng->opcodes))
+        header->scratch_bytes += (uint64_t)info->width * (uint64_t)info->height;
+    else if (dng->levels.unchanged)
         header->plain = sr_raster_plain_rows(raster);
     return SUPERRES_OK;
 }

@@ -54,7 +54,22 @@ static void read_shot(const sr_directory *from, sr_frame *frame)
     sr_tag_text(from, SR_TAG_OFFSET_TIME_ORIGINAL, capture->time_zone, sizeof capture->time_zone);
 }
 
-const sr_directory *sr_read_exif(sr_tiff *tiff, sr_header *header)
+bool sr_names_superres(const char *software)
+{
+    return strncmp(software, "superres", strlen("superres")) == 0;
+}
+
+/* Cameras embed no profile for Adobe RGB; they mark the file as an option file of DCF 2.0. */
+static bool marks_adobe_rgb(const sr_directory *exif)
+{
+    enum { INTEROPERABILITY_INDEX = 1 };
+    char index[8] = "";
+    sr_tag_text(sr_tag_directory(exif, SR_TAG_INTEROPERABILITY), INTEROPERABILITY_INDEX, index,
+                sizeof index);
+    return strcmp(index, "R03") == 0;
+}
+
+void sr_read_exif(sr_tiff *tiff, sr_header *header)
 {
     const sr_directory *first = &tiff->directories[0];
     const sr_directory *exif = sr_tag_directory(first, SR_TAG_EXIF);
@@ -62,7 +77,8 @@ const sr_directory *sr_read_exif(sr_tiff *tiff, sr_header *header)
     sr_capture_tags *capture = &frame->capture;
     char software[16] = "";
     sr_tag_text(first, SR_TAG_SOFTWARE, software, sizeof software);
-    header->is_result |= strncmp(software, "superres", strlen("superres")) == 0;
+    header->is_result |= sr_names_superres(software);
+    header->is_adobe_rgb = marks_adobe_rgb(exif);
     frame->info.orientation = sr_tag_int(first, SR_TAG_ORIENTATION, frame->info.orientation);
     sr_tag_text(first, SR_TAG_MAKE, capture->make, sizeof capture->make);
     sr_tag_text(first, SR_TAG_MODEL, capture->model, sizeof capture->model);
@@ -76,7 +92,14 @@ const sr_directory *sr_read_exif(sr_tiff *tiff, sr_header *header)
     read_shot(first, frame);
     read_shot(exif, frame);
     read_position(sr_tag_directory(first, SR_TAG_GPS), capture);
-    return exif;
+}
+
+void sr_read_exif_bytes(const uint8_t *bytes, size_t size, sr_header *header)
+{
+    sr_tiff tiff;
+    if (sr_tiff_open_bytes(&tiff, bytes, size))
+        sr_read_exif(&tiff, header);
+    sr_tiff_close(&tiff);
 }
 
 static double seconds_since_1970(sr_capture_tags *capture)

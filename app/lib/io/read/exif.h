@@ -4,9 +4,12 @@
 
 #include "io/read/directory.h"
 
-/* Overrides whatever the tags state, and ignores what is damaged. Returns the EXIF directory, if
- * there is one. */
-const sr_directory *sr_read_exif(sr_tiff *tiff, sr_header *header);
+/* Both override whatever the tags state, and ignore what is damaged. */
+void sr_read_exif(sr_tiff *tiff, sr_header *header);
+void sr_read_exif_bytes(const uint8_t *bytes, size_t size, sr_header *header);
+
+/* Whether a Software tag is ours. */
+bool sr_names_superres(const char *software);
 
 /* Derives the camera's name and the capture time from the frame's capture tags. */
 void sr_summarize_capture(sr_frame *frame);

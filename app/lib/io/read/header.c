@@ -47,6 +47,18 @@ superres_status sr_check_size(double width, double height, superres_error *error
     return SUPERRES_OK;
 }
 
+superres_status sr_check_block_size(double block_width, double block_height, int width, int height,
+                                    superres_error *error)
+{
+    /* A tile may overhang a small image by far, but not a large one. */
+    const double largest = 2.0 * width * height + (1 << 22);
+    if (block_width < 1 || block_height < 1 || block_width > SR_MAX_SIDE + 1 ||
+        block_height > SR_MAX_SIDE + 1 || block_width * block_height > largest)
+        return sr_damaged(error, "its strips or tiles measure %.0f x %.0f pixels", block_width,
+                          block_height);
+    return SUPERRES_OK;
+}
+
 superres_status sr_check_pattern(const superres_frame_info *info, superres_error *error)
 {
     unsigned seen = 0;

@@ -8,8 +8,9 @@
 
 enum { MAX_OPEN_FILES = 8 };
 
-/* A file's claim to be a frame. Of a folder, only the files of the highest rank are taken. */
-typedef enum { RANK_OTHER, RANK_RESULT, RANK_DEVELOPED, RANK_RAW } rank;
+/* A file's claim to be a frame. Of a folder, only the files of the highest rank are taken. A twin
+ * is a developed picture that is named like a raw file beside it. */
+typedef enum { RANK_OTHER, RANK_RESULT, RANK_TWIN, RANK_DEVELOPED, RANK_RAW } rank;
 
 typedef struct {
     sr_entry entry;
@@ -97,35 +98,54 @@ static superres_status examine_member(void *user, int index, superres_error *err
     return SUPERRES_OK;
 }
 
-static void tell_passed_over(const superres_frames *frames, const char *path, const folder *content,
-                             rank taken)
+/* Of the pictures below the rank that is `taken`. */
+static void tell_passed_over(const superres_listener *listener, const char *path,
+                             const folder *content, rank taken)
 {
     int developed = 0;
     for (int i = 0; i < content->listing.count; i++) {
         const rank claim = content->candidates[i].claim;
-        developed += claim == RANK_DEVELOPED && taken != claim;
-        if (claim == RANK_RESULT && taken != claim)
-            sr_tell(&frames->listener, SUPERRES_NOTE, "passing over %s, an earlier result",
+        developed += claim == RANK_TWIN || (claim == RANK_DEVELOPED && claim < taken);
+        if (claim == RANK_RESULT && claim < taken)
+            sr_tell(listener, SUPERRES_NOTE, "passing over %s, an earlier result",
                     content->listing.paths[i]);
     }
     if (developed > 0)
-        sr_tell(&frames->listener, SUPERRES_NOTE,
+        sr_tell(listener, SUPERRES_NOTE,
                 "%s: taking the raw files and passing over %d JPEG or other developed picture%s",
                 path, developed, developed == 1 ? "" : "s");
+}
+
+static void close_folder(folder *content)
+{
+    for (int i = 0; content->candidates && i < content->listing.count; i++)
+        sr_entry_free(&content->candidates[i].entry);
+    free(content->candidates);
+    sr_listing_free(&content->listing);
+}
+
+/* Close the folder whatever the result. */
+static superres_status examine_folder(const char *path, folder *content, superres_error *error)
+{
+    *content = (folder){0};
+    SR_TRY(sr_blame(path, sr_list_folder(path, &content->listing, error), error));
+    content->candidates = calloc((size_t)content->listing.count + 1, sizeof(candidate));
+    if (!content->candidates)
+        return sr_no_memory(error);
+    return sr_parallel_try(content->listing.count, MAX_OPEN_FILES, examine_member, content, error);
 }
 
 static superres_status add_members(superres_frames *frames, const char *path, folder *content,
                                    bool skip_bad, superres_error *error)
 {
     const int count = content->listing.count;
-    sr_parallel_try(count, MAX_OPEN_FILES, examine_member, content, NULL);
     rank best = RANK_OTHER;
     for (int i = 0; i < count; i++)
         best = content->candidates[i].claim > best ? content->candidates[i].claim : best;
     if (best == RANK_OTHER)
         return sr_fail(error, SUPERRES_ERROR_INPUT,
                        "%s: the folder holds no pictures (subfolders are not searched)", path);
-    tell_passed_over(frames, path, content, best);
+    tell_passed_over(&frames->listener, path, content, best);
     for (int i = 0; i < count; i++)
         if (content->candidates[i].claim == best)
             SR_TRY(
@@ -137,15 +157,10 @@ static superres_status add_folder(superres_frames *frames, const char *path, boo
                                   superres_error *error)
 {
     folder content;
-    SR_TRY(sr_blame(path, sr_list_folder(path, &content.listing, error), error));
-    content.candidates = calloc((size_t)content.listing.count + 1, sizeof(candidate));
-    const superres_status status = content.candidates
-                                       ? add_members(frames, path, &content, skip_bad, error)
-                                       : sr_no_memory(error);
-    for (int i = 0; content.candidates && i < content.listing.count; i++)
-        sr_entry_free(&content.candidates[i].entry);
-    free(content.candidates);
-    sr_listing_free(&content.listing);
+    superres_status status = examine_folder(path, &content, error);
+    if (status == SUPERRES_OK)
+        status = add_members(frames, path, &content, skip_bad, error);
+    close_folder(&content);
     return status;
 }
 
@@ -170,5 +185,43 @@ superres_status superres_frames_add_path(superres_frames *frames, const char *pa
     while (status != SUPERRES_OK && frames->count > before)
         sr_frames_remove(frames, frames->count - 1);
     sr_frames_tell_caveats(frames, before);
+    return status;
+}
+
+/* Names that share a stem are neighbours in name order. */
+static bool has_raw_twin(const folder *content, int index)
+{
+    char *const *paths = content->listing.paths;
+    const char *dot = strrchr(paths[index], '.');
+    if (!dot || strchr(dot, '/'))
+        return false;
+    const size_t stem = (size_t)(dot - paths[index]) + 1;
+    for (int step = -1; step <= 1; step += 2)
+        for (int i = index + step;
+             i >= 0 && i < content->listing.count && strncasecmp(paths[i], paths[index], stem) == 0;
+             i += step)
+            if (content->candidates[i].claim == RANK_RAW)
+                return true;
+    return false;
+}
+
+superres_status superres_list_pictures(const char *path, const superres_listener *listener,
+                                       void (*visit)(void *user, const char *picture), void *user,
+                                       superres_error *error)
+{
+    if (!path || !visit)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "a path and a function must be given");
+    folder content;
+    const superres_status status = examine_folder(path, &content, error);
+    if (status == SUPERRES_OK) {
+        for (int i = 0; i < content.listing.count; i++)
+            if (content.candidates[i].claim == RANK_DEVELOPED && has_raw_twin(&content, i))
+                content.candidates[i].claim = RANK_TWIN;
+        tell_passed_over(listener, path, &content, RANK_DEVELOPED);
+        for (int i = 0; i < content.listing.count; i++)
+            if (content.candidates[i].claim >= RANK_DEVELOPED)
+                visit(user, content.listing.paths[i]);
+    }
+    close_folder(&content);
     return status;
 }

@@ -14,8 +14,6 @@ enum {
     FORMAT_FLOAT = 3,
     SEPARATE_PLANES = 2,
     ROWS_PER_SLICE = 64, /* uncompressed blocks are read in slices */
-    /* A tile may overhang a small image by far, but not a large one. */
-    HARMLESS_TILE_PIXELS = 1 << 22,
     MAX_LANES = 32
 };
 
@@ -93,12 +91,8 @@ static superres_status parse_grid(const sr_directory *directory, sr_raster *rast
         raster->block_width = sr_tag_int(directory, SR_TAG_TILE_WIDTH, 0);
         raster->block_height = sr_tag_int(directory, SR_TAG_TILE_HEIGHT, 0);
     }
-    const double area = (double)raster->block_width * raster->block_height;
-    if (raster->block_width < 1 || raster->block_height < 1 ||
-        raster->block_width > SR_MAX_SIDE + 1 || raster->block_height > SR_MAX_SIDE + 1 ||
-        area > 2.0 * raster->width * raster->height + HARMLESS_TILE_PIXELS)
-        return sr_damaged(error, "its strips or tiles measure %d x %d pixels", raster->block_width,
-                          raster->block_height);
+    SR_TRY(sr_check_block_size(raster->block_width, raster->block_height, raster->width,
+                               raster->height, error));
     const bool apart = sr_tag_int(directory, SR_TAG_PLANAR_CONFIGURATION, 1) == SEPARATE_PLANES;
     raster->block_planes = apart ? 1 : raster->planes;
     raster->blocks_across = parts(raster->width, raster->block_width);
@@ -239,7 +233,7 @@ static int true_position(int stored, int total, int fields)
 }
 
 /* Delivers `count` pixels, from the row's pixel `first` on, to (x, y) of the active area. */
-static void deliver_run(const sr_block *block, int first, int count, int x, int y)
+static void deliver_run(const sr_raster_block *block, int first, int count, int x, int y)
 {
     const sr_raster *raster = block->raster;
     const int step = raster->block_planes;
@@ -267,7 +261,19 @@ static void deliver_run(const sr_block *block, int first, int count, int x, int 
     }
 }
 
-superres_status sr_block_deliver(const sr_block *block, int row, superres_error *error)
+superres_status sr_block_check_size(const sr_raster_block *block, uint32_t width, uint32_t height,
+                                    int planes, superres_error *error)
+{
+    const sr_raster *raster = block->raster;
+    const int columns = least(raster->block_width, raster->width - block->x);
+    if (planes != raster->block_planes || width < (uint32_t)columns ||
+        width > (uint32_t)raster->block_width || height < (uint32_t)block->rows ||
+        height > (uint32_t)raster->block_height)
+        return sr_damaged(error, "a strip or tile holds a picture of another size");
+    return SUPERRES_OK;
+}
+
+superres_status sr_block_deliver(const sr_raster_block *block, int row, superres_error *error)
 {
     const sr_raster *raster = block->raster;
     const superres_rect active = raster->active;
@@ -291,14 +297,14 @@ superres_status sr_block_deliver(const sr_block *block, int row, superres_error 
 
 typedef struct {
     const sr_file *file;
-    sr_block blank;
+    sr_raster_block blank;
     int slices; /* of each block */
 } decode_job;
 
 static superres_status decode_slice(void *user, int index, superres_error *error)
 {
     const decode_job *job = user;
-    sr_block block = job->blank;
+    sr_raster_block block = job->blank;
     const sr_raster *raster = block.raster;
     const int number = index / job->slices, skipped = index % job->slices * ROWS_PER_SLICE;
     block.x = number % raster->blocks_across * raster->block_width;

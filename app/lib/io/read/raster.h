@@ -56,12 +56,12 @@ typedef struct {
     const sr_levels *levels;
     uint16_t *samples;
     sr_watch *watch;
-} sr_block;
+} sr_raster_block;
 
 struct sr_codec {
     int compression; /* the value of TIFF's tag */
     const char *name;
-    superres_status (*decode)(sr_block *block, superres_error *error);
+    superres_status (*decode)(sr_raster_block *block, superres_error *error);
     double least_bits_per_sample; /* a block that is shorter must be damaged */
     int scratch_per_sample;       /* bytes */
 };
@@ -72,7 +72,13 @@ const sr_codec *sr_find_codec(int compression);
 /* Bytes in a row of a block before compression. */
 size_t sr_block_row_bytes(const sr_raster *raster);
 
+/* For a codec that states a size of its own: whether that fits the block. */
+superres_status sr_block_check_size(const sr_raster_block *block, uint32_t width, uint32_t height,
+                                    int planes, superres_error *error);
+
+superres_status sr_decode_jpeg_xl(sr_raster_block *block, superres_error *error);
+
 /* Moves the row that the codec filled to its place. Fails with CANCELLED. */
-superres_status sr_block_deliver(const sr_block *block, int row, superres_error *error);
+superres_status sr_block_deliver(const sr_raster_block *block, int row, superres_error *error);
 
 #endif

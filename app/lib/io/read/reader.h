@@ -21,6 +21,8 @@ enum {
     SR_MAX_TAG_BYTES = 16 << 20
 };
 
+enum { SR_BEST_DEFLATE_RATIO = 1032 };
+
 #define sr_damaged(error, ...) sr_fail(error, SUPERRES_ERROR_INPUT, "damaged: " __VA_ARGS__)
 #define sr_unsupported(error, ...) sr_fail(error, SUPERRES_ERROR_UNSUPPORTED, __VA_ARGS__)
 #define sr_no_memory(error) sr_fail(error, SUPERRES_ERROR_MEMORY, "out of memory while reading")
@@ -43,6 +45,7 @@ struct sr_header {
     sr_stored_rows plain;   /* set if the file needs no decoding */
     uint64_t scratch_bytes; /* what `decode` allocates, at most */
     bool is_result;         /* a picture that superres wrote */
+    bool is_adobe_rgb;      /* by its EXIF tags */
     char caveat[512];       /* what the user should know of such files; usually empty */
 };
 
@@ -62,6 +65,8 @@ void sr_header_repair(sr_header *header, bool expect_tags);
 void sr_add_caveat(sr_header *header, const char *format, ...) SR_PRINTF(2);
 
 superres_status sr_check_size(double width, double height, superres_error *error);
+superres_status sr_check_block_size(double block_width, double block_height, int width, int height,
+                                    superres_error *error);
 superres_status sr_check_pattern(const superres_frame_info *info, superres_error *error);
 
 /* For a decoder, which parses the file again: whether it found the size that `info` promised. */
@@ -70,6 +75,14 @@ superres_status sr_check_unchanged(const superres_frame_info *info, int64_t widt
 
 /* Puts `name` before the message of a failure that is the file's; returns `status`. */
 superres_status sr_blame(const char *name, superres_status status, superres_error *error);
+
+/* The colour of a sample: by the mosaic if there is one, else its plane. */
+static inline int sr_color_at(const superres_frame_info *info, int x, int y, int plane)
+{
+    if (info->pattern_width == 0)
+        return plane;
+    return info->pattern[y % info->pattern_height * info->pattern_width + x % info->pattern_width];
+}
 
 static inline size_t sr_row_samples(const superres_frame_info *info)
 {

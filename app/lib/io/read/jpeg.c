@@ -1,0 +1,108 @@
+/* JPEG files. */
+#include <stdlib.h>
+
+#include "io/read/developed.h"
+#include "io/read/exif.h"
+#include "io/read/formats.h"
+#include "io/read/jpeg_stream.h"
+
+/* Headers nearly always end within this many bytes. */
+enum { USUAL_HEADER_BYTES = 256 << 10, MAX_FILE_BYTES = 1 << 30 };
+
+typedef struct {
+    sr_header *header;
+    uint16_t *samples; /* NULL to read the header alone */
+    sr_watch *watch;
+    uint8_t *icc; /* ours to free */
+} reading;
+
+static sr_color_claim read_markers(struct jpeg_decompress_struct *jpeg, reading *job,
+                                   sr_header *header)
+{
+    static const sr_color_claim adobe_rgb = {
+        .gamma = 563.0 / 256,
+        .chromaticities = {0.3127, 0.329, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06}};
+    static const char exif[] = "Exif\0";
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
+        if (marker->data_length > sizeof exif && memcmp(marker->data, exif, sizeof exif) == 0)
+            sr_read_exif_bytes(marker->data + sizeof exif, marker->data_length - sizeof exif,
+                               header);
+    unsigned size;
+    if (jpeg_read_icc_profile(jpeg, &job->icc, &size))
+        return (sr_color_claim){.icc = job->icc, .icc_size = size};
+    return header->is_adobe_rgb ? adobe_rgb : (sr_color_claim){0};
+}
+
+static superres_status read_pixels(struct jpeg_decompress_struct *jpeg, void *user,
+                                   superres_error *error)
+{
+    reading *job = user;
+    const superres_frame_info *info = &job->header->frame.info;
+    SR_TRY(sr_check_unchanged(info, jpeg->image_width, jpeg->image_height, jpeg->num_components,
+                              error));
+    sr_header again = {0};
+    const sr_color_claim claim = read_markers(jpeg, job, &again);
+    JSAMPARRAY row = sr_jpeg_start(jpeg);
+    const size_t count = sr_row_samples(info);
+    for (int y = 0; y < info->height; y++) {
+        jpeg_read_scanlines(jpeg, row, 1);
+        for (size_t i = 0; i < count; i++)
+            job->samples[y * count + i] = (uint16_t)(row[0][i] * 257);
+        SR_TRY(sr_watch_poll(job->watch, error));
+    }
+    return sr_make_linear(&claim, info, job->samples, job->watch, error);
+}
+
+static superres_status read_header(struct jpeg_decompress_struct *jpeg, void *user,
+                                   superres_error *error)
+{
+    reading *job = user;
+    superres_frame_info *info = &job->header->frame.info;
+    SR_TRY(sr_check_size(jpeg->image_width, jpeg->image_height, error));
+    if (jpeg->out_color_space != JCS_RGB && jpeg->out_color_space != JCS_GRAYSCALE)
+        return sr_unsupported(error, "a CMYK picture cannot be merged; convert it to RGB");
+    info->width = (int)jpeg->image_width;
+    info->height = (int)jpeg->image_height;
+    info->channels = jpeg->num_components;
+    snprintf(info->encoding, sizeof info->encoding, "JPEG, 8 bits");
+    if (jpeg_has_multiple_scans(jpeg))
+        job->header->scratch_bytes = sr_frame_bytes(info);
+    const sr_color_claim claim = read_markers(jpeg, job, job->header);
+    return sr_describe_developed(&claim, job->header, error);
+}
+
+static superres_status read_start(const sr_file *file, uint64_t size, sr_jpeg_user *use,
+                                  reading job, superres_error *error)
+{
+    size = size < file->identity.size ? size : file->identity.size;
+    uint8_t *bytes = malloc(size);
+    superres_status status =
+        bytes ? sr_file_read(file, 0, bytes, size, error) : sr_no_memory(error);
+    if (status == SUPERRES_OK)
+        status = sr_with_jpeg(bytes, size, use, &job, error);
+    free(job.icc);
+    free(bytes);
+    return status;
+}
+
+static superres_status decode_jpeg(const sr_file *file, sr_header *header, uint16_t *samples,
+                                   sr_watch *watch, superres_error *error)
+{
+    return read_start(file, MAX_FILE_BYTES, read_pixels, (reading){header, samples, watch, NULL},
+                      error);
+}
+
+superres_status sr_describe_jpeg(const sr_file *file, sr_header *header, superres_error *error)
+{
+    const reading job = {.header = header};
+    if (read_start(file, USUAL_HEADER_BYTES, read_header, job, NULL) != SUPERRES_OK)
+        SR_TRY(read_start(file, SR_MAX_TAG_BYTES, read_header, job, error));
+    /* Huffman codes spend at least a bit on each block of 8 x 8. */
+    if (file->identity.size * 8 * 64 <
+        (uint64_t)header->frame.info.width * header->frame.info.height)
+        return sr_damaged(error, "it is too short for %d x %d pixels", header->frame.info.width,
+                          header->frame.info.height);
+    header->decode = decode_jpeg;
+    header->scratch_bytes += file->identity.size;
+    return SUPERRES_OK;
+}
