@@ -9,7 +9,8 @@ find_program(SUPERRES_PTX_COMPILER REQUIRED
 function(superres_embed_ptx target source)
   cmake_path(GET SUPERRES_PTX_COMPILER STEM compiler)
   if(compiler STREQUAL "nvcc")
-    set(flags -ptx -O3 -ftz=true -prec-div=false -prec-sqrt=false)
+    set(flags -ptx -O3 -ftz=true -prec-div=false -prec-sqrt=false
+        -include "${PROJECT_SOURCE_DIR}/kernels/gpu/nvcc.h")
   else()
     set(flags -x cuda -S -O3 -std=c++14 -Wall -Wextra -fno-math-errno
         --cuda-device-only --cuda-gpu-arch=sm_50 --cuda-path=/nonexistent -nocudainc -nocudalib

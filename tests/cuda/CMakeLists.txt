@@ -27,6 +27,12 @@ endfunction()
 fake_cuda_test(startup)
 fake_cuda_test(diagnosis)
 fake_cuda_test(faults)
+fake_cuda_test(merge superres_simulator)
+
+find_package(Python3 REQUIRED)
+add_test(NAME cuda_command
+  COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/test_command.py" $<TARGET_FILE:superres>)
+set_tests_properties(cuda_command PROPERTIES ENVIRONMENT "${on_fakes}")
 
 superres_test(host_memory SOURCES test_host_memory.c)
 

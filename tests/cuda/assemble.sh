@@ -11,4 +11,4 @@ target=$(sed -n 's/^\.target sm_\([0-9]*\).*/\1/p' "$ptx")
 oldest=$("$ptxas" --help | grep -oE "'sm_[0-9]+'" | tr -dc '0-9\n' | sort -n |
     awk -v target="$target" '$1 >= target && !found++')
 echo "assembling PTX for sm_$target as sm_$oldest"
-"$ptxas" --gpu-name "sm_$oldest" --opt-level 1 --output-file /dev/null "$ptx"
+"$ptxas" --gpu-name "sm_$oldest" --opt-level 0 --output-file /dev/null "$ptx"

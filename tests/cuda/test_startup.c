@@ -241,7 +241,7 @@ static void the_budget_is_the_limit_or_what_is_free(void **state)
     (void)state;
     static const uint64_t CASES[][3] = {{0, 1500000000, 1600000000},
                                         {8000000000, 1500000000, 1600000000},
-                                        {200000000, 200000000, 200000000}};
+                                        {200000000, 190000000, 195000000}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         use_machine("FAKE_CUDA_GPUS=laptop"); /* 1700 MB are free */
         const start attempt = start_with((superres_context_options){.memory_limit = CASES[i][0]});

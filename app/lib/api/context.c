@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cuda/cufft.h"
 #include "base/memory.h"
 #include "base/status.h"
 
@@ -55,11 +56,13 @@ static superres_status start_backend(superres_context *context,
     return sr_cpu_create(options->cpu_level, &context->backend, error);
 }
 
+/* The back end's own work area for FFTs counts toward the user's limit. */
 static uint64_t gpu_budget(sr_backend *backend, uint64_t limit)
 {
     const uint64_t free_bytes = backend->ops->free_memory(backend);
     const uint64_t margin = GPU_MARGIN_BYTES + free_bytes / GPU_MARGIN_DIVISOR;
-    return least(limit ? limit : UINT64_MAX, free_bytes - least(margin, free_bytes));
+    const uint64_t allowed = limit ? limit - least(SR_FFT_PART_BYTES, limit / 8) : UINT64_MAX;
+    return least(allowed, free_bytes - least(margin, free_bytes));
 }
 
 superres_status superres_context_create(const superres_context_options *options,

@@ -11,7 +11,7 @@
  *   FAKE_CUDA_FAIL     "CALL:CODE" fails each call whose name begins with CALL, "CALL:CODE:N" the
  *                      Nth alone. Faults are sticky, as on a GPU
  *   FAKE_CUDA_EAGER    a queue, 0 to 2, whose work runs as early as it may instead of as late
- *   FAKE_CUDA_QUIRK    "wrong-results", "narrow-pointers" or "few-threads"
+ *   FAKE_CUDA_QUIRK    "wrong-results", "black-pictures", "narrow-pointers" or "few-threads"
  */
 #ifndef FAKE_CUDA_H
 #define FAKE_CUDA_H

@@ -52,6 +52,8 @@ typedef struct {
 
 FAKE_API extern fake_state fake;
 
+bool fake_has_quirk(const char *quirk);
+
 /* Takes the one lock, and gives the error that the call is to return, or 0. */
 FAKE_API int fake_enter(const char *call, bool needs_context);
 FAKE_API void fake_leave(const int *entered);

@@ -15,7 +15,8 @@ static const struct {
 #undef KERNEL
 };
 
-enum { MAX_THREADS = 1024, MAX_BLOCKS = 65535, MAX_PARAMETER_BYTES = 4096 };
+enum { MAX_THREADS = 1024, MAX_BLOCKS = 65535, MAX_PARAMETER_BYTES = 4096, HEADER_BYTES = 1024 };
+static const char ADDRESS_SIZE[] = "\n.address_size 64\n";
 
 struct CUfunc_st {
     CUmodule module;
@@ -29,11 +30,6 @@ struct CUmod_st {
     sr_backend *cpu;
     struct CUfunc_st functions[SR_KERNEL_COUNT];
 };
-
-static bool has_quirk(const char *quirk)
-{
-    return strcmp(fake.quirk, quirk) == 0;
-}
 
 static void write_log(unsigned count, const int *options, void *const *values)
 {
@@ -59,7 +55,8 @@ int cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count, int 
         write_log(count, options, values);
     if (failure)
         return failure;
-    FAKE_REQUIRE(strstr(image, "\n.address_size 64\n"), "the image is not 64-bit PTX");
+    FAKE_REQUIRE(memmem(image, HEADER_BYTES, ADDRESS_SIZE, strlen(ADDRESS_SIZE)),
+                 "the image is not 64-bit PTX");
     *module = fake_create(FAKE_MODULE, sizeof **module);
     (*module)->ptx = image;
     FAKE_REQUIRE(sr_cpu_create(SUPERRES_CPU_BEST, &(*module)->cpu, NULL) == SUPERRES_OK,
@@ -76,33 +73,33 @@ int cuModuleUnload(CUmodule module)
     return failure;
 }
 
-/* From a line such as `.param .align 8 .b8 sr_copy_entry_param_0[24]`; 0 if there is none. */
-static size_t parameter_bytes(const char *ptx, const char *entry, int index)
+/* From a line such as `.param .align 8 .b8 sr_copy_entry_param_0[24]`; 0 if there is none. The
+ * answers are kept, since a process has one PTX and a search of it is slow. */
+static size_t parameter_bytes(const char *ptx, sr_kernel kernel, int index)
 {
-    char declaration[128];
-    snprintf(declaration, sizeof declaration, ".b8 %s_param_%d[", entry, index);
-    const char *found = strstr(ptx, declaration);
-    return found ? strtoul(found + strlen(declaration), NULL, 10) : 0;
+    static size_t known[SR_KERNEL_COUNT][2];
+    if (!known[kernel][index]) {
+        char start[128];
+        snprintf(start, sizeof start, ".b8 %s_param_%d[", KERNELS[kernel].entry, index);
+        const char *found = strstr(ptx, start);
+        known[kernel][index] = found ? strtoul(found + strlen(start), NULL, 10) : 0;
+    }
+    return known[kernel][index];
 }
 
 int cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
 {
     FAKE_CALL(true);
     fake_require_live(module, FAKE_MODULE);
-    for (int kernel = 0; kernel < SR_KERNEL_COUNT; kernel++) {
-        if (strcmp(name, KERNELS[kernel].entry) != 0)
-            continue;
-        const struct CUfunc_st found = {
-            module,
-            (sr_kernel)kernel,
-            {parameter_bytes(module->ptx, name, 0), parameter_bytes(module->ptx, name, 1)}};
-        if (found.parameter_bytes[1] != sizeof(sr_range))
-            break;
-        *function = &module->functions[kernel];
-        **function = found;
-        return CUDA_SUCCESS;
-    }
-    return CUDA_ERROR_NOT_FOUND;
+    sr_kernel kernel = 0;
+    while (kernel < SR_KERNEL_COUNT && strcmp(name, KERNELS[kernel].entry) != 0)
+        kernel++;
+    if (kernel == SR_KERNEL_COUNT || parameter_bytes(module->ptx, kernel, 1) != sizeof(sr_range))
+        return CUDA_ERROR_NOT_FOUND;
+    *function = &module->functions[kernel];
+    **function = (struct CUfunc_st){
+        module, kernel, {parameter_bytes(module->ptx, kernel, 0), sizeof(sr_range)}};
+    return CUDA_SUCCESS;
 }
 
 int cuFuncGetAttribute(int *value, int attribute, CUfunction function)
@@ -110,7 +107,7 @@ int cuFuncGetAttribute(int *value, int attribute, CUfunction function)
     FAKE_CALL(true);
     fake_require_live(function->module, FAKE_MODULE);
     FAKE_REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, "an unknown attribute");
-    *value = has_quirk("few-threads") ? 16 : MAX_THREADS;
+    *value = fake_has_quirk("few-threads") ? 16 : MAX_THREADS;
     return CUDA_SUCCESS;
 }
 
@@ -120,7 +117,7 @@ int cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t
     fake_require_live(function->module, FAKE_MODULE);
     FAKE_REQUIRE(index < 2, "no such parameter");
     *offset = index * function->parameter_bytes[0];
-    *bytes = function->parameter_bytes[index] - (has_quirk("narrow-pointers") ? 8 : 0);
+    *bytes = function->parameter_bytes[index] - (fake_has_quirk("narrow-pointers") ? 8 : 0);
     return CUDA_SUCCESS;
 }
 
@@ -134,7 +131,7 @@ static void perform_launch(void *data)
 {
     const launch *job = data;
     sr_backend *cpu = job->function->module->cpu;
-    if (!has_quirk("wrong-results"))
+    if (!fake_has_quirk("wrong-results"))
         cpu->ops->run(cpu, job->function->kernel, job->args, job->range);
 }
 

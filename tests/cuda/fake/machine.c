@@ -108,6 +108,11 @@ fake_counts fake_count(void)
     return fake.counts;
 }
 
+bool fake_has_quirk(const char *quirk)
+{
+    return strcmp(fake.quirk, quirk) == 0;
+}
+
 static bool is_sticky(long code)
 {
     return code == CUDA_ERROR_ILLEGAL_ADDRESS || code == CUDA_ERROR_LAUNCH_TIMEOUT ||

@@ -4,7 +4,7 @@
 
 #include "internal.h"
 
-enum { ALIGNMENT = 256, NAN_BYTE = 0xff };
+enum { ALIGNMENT = 256, NAN_BYTE = 0xff, PICTURE_BYTES = 500000 };
 
 static fake_object *find_block(fake_kind kind, const void *address)
 {
@@ -108,6 +108,13 @@ static void copy_rows(void *data)
         memcpy(copy->to + y * copy->to_pitch, copy->from + y * copy->from_pitch, copy->row_bytes);
 }
 
+static void clear_rows(void *data)
+{
+    const rows_copy *copy = data;
+    for (size_t y = 0; y < copy->rows; y++)
+        memset(copy->to + y * copy->to_pitch, 0, copy->row_bytes);
+}
+
 static void copy_staged(void *data)
 {
     rows_copy *copy = data;
@@ -143,6 +150,8 @@ static int queue_copy(rows_copy copy, bool up, CUstream stream)
                            : fake_holds(FAKE_PINNED, copy.to, to_bytes);
     if (up && !pinned)
         stage_upload(&copy, stream);
+    else if (!up && from_bytes > PICTURE_BYTES && fake_has_quirk("black-pictures"))
+        fake_enqueue(stream, clear_rows, &copy, sizeof copy);
     else
         fake_enqueue(stream, copy_rows, &copy, sizeof copy);
     return CUDA_SUCCESS;

@@ -7,11 +7,7 @@
 #include "base/memory.h"
 #include "base/status.h"
 
-enum {
-    /* A batch is done in parts of this size, which bounds the work area and the staging buffer. */
-    PART_BYTES = 8 << 20,
-    TRIAL_SIDE = 64
-};
+enum { TRIAL_SIDE = 64 };
 
 static size_t image_bytes(int side)
 {
@@ -90,7 +86,7 @@ static bool transform_on_gpu(sr_cuda *cuda, float *images, int side, int batch, 
 static void transform_on_host(sr_cuda *cuda, float *images, int side, int batch, bool inverse)
 {
     if (!cuda->fft_staging)
-        cuda->fft_staging = sr_cuda_allocate_pinned(&cuda->base, PART_BYTES);
+        cuda->fft_staging = sr_cuda_allocate_pinned(&cuda->base, SR_FFT_PART_BYTES);
     float *staging = cuda->fft_staging;
     const size_t bytes = image_bytes(side) * (size_t)batch;
     if (staging) {
@@ -102,7 +98,7 @@ static void transform_on_host(sr_cuda *cuda, float *images, int side, int batch,
     if (!staging || !sr_host_fft(staging, side, batch, inverse)) {
         sr_cuda_check(cuda, "an FFT on the CPU", CUDA_ERROR_OUT_OF_MEMORY);
         sr_describe_failure(&cuda->verdict, SUPERRES_ERROR_MEMORY,
-                            "out of host memory: the FFTs need %d MB", PART_BYTES >> 20);
+                            "out of host memory: the FFTs need %d MB", SR_FFT_PART_BYTES >> 20);
         return;
     }
     sr_cuda_upload(&cuda->base, SR_QUEUE_COMPUTE,
@@ -112,7 +108,7 @@ static void transform_on_host(sr_cuda *cuda, float *images, int side, int batch,
 void sr_cuda_fft(sr_backend *backend, float *images, int side, int batch, bool inverse)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
-    const int per_part = (int)(PART_BYTES / image_bytes(side));
+    const int per_part = (int)(SR_FFT_PART_BYTES / image_bytes(side));
     for (int first = 0; first < batch && sr_cuda_enter(cuda); first += per_part) {
         float *part = images + (size_t)first * image_bytes(side) / sizeof(float);
         const int count = batch - first < per_part ? batch - first : per_part;
