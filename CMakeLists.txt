@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.25)
 project(superres VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Merges a handheld raw burst into one sharper, cleaner, larger picture")
 
@@ -25,6 +25,9 @@ if(SUPERRES_SANITIZE)
   add_compile_options(-fsanitize=${SUPERRES_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${SUPERRES_SANITIZE})
 endif()
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND SUPERRES_SANITIZE MATCHES "address")
+  set(SUPERRES_FUZZ ON)
+endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -36,6 +39,7 @@ if(SUPERRES_VIEWER)
   add_subdirectory(app/viewer)
 endif()
 add_subdirectory(app/cli)
+include(Install)
 
 if(SUPERRES_TESTS)
   enable_testing()

@@ -21,6 +21,12 @@ const sr_command sr_command_table[] = {
      "List camera, size, mosaic, levels, exposure and noise of each frame\n"
      "superres info --json IMG_*.dng\n"
      "The same for a script\n"},
+    {"batch", SR_BATCH, sr_batch_command, 1, 1, "DIR -o OUTDIR",
+     "Find the bursts in a folder and its subfolders, and merge each",
+     "superres batch /media/card --dry-run\n"
+     "See which pictures form bursts, and why\n"
+     "superres batch /media/card -o merged --format dng\n"
+     "Merge them all; a second run does only what is new\n"},
     {"doctor", SR_DOCTOR, sr_doctor_command, 0, 0, "",
      "Show what this machine can do, and how to mend what it cannot",
      "superres doctor\n"

@@ -98,17 +98,24 @@ static superres_status start_and_decode(merge_job *job, superres_error *error)
     return status;
 }
 
+/* The picture takes its name last, so that no failure leaves one behind. */
 static superres_status write_files(merge_job *job, superres_error *error)
 {
     const sr_options *options = job->options;
+    superres_pending_file *file = NULL;
     superres_status status =
-        superres_burst_save(job->burst, options->output, &options->save, error);
+        superres_burst_write(job->burst, options->output, &options->save, &file, error);
     job->merged_at = sr_wall_seconds();
     json_object_set_new(job->report, "output", sr_json_text(options->output));
     if (status == SUPERRES_OK)
         status = sr_describe_burst(job->start.context, job->frames, job->burst, job->report, error);
+    if (status == SUPERRES_OK && sr_interrupted())
+        status = sr_refuse(error, SUPERRES_CANCELLED, "cancelled while writing");
     if (status == SUPERRES_OK && options->report)
         status = sr_json_save(job->report, options->report, error);
+    if (status == SUPERRES_OK)
+        return superres_pending_file_commit(file, error);
+    superres_pending_file_discard(file);
     return status;
 }
 

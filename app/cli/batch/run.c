@@ -1,0 +1,272 @@
+/* Each device is a lane with one context and three workers. A worker takes a burst through reading,
+ * merging and writing, and holds the lane's lock for a step until it has that for the next. So one
+ * burst is read and one is synced to the disk while a third merges, and no more are in memory.
+ */
+#include "cli/batch/run.h"
+
+#include "cli/batch/record.h"
+#include "cli/batch/threads.h"
+#include "cli/report.h"
+#include "common/console.h"
+#include "common/open.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <superres/machine.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_LANES = 16, WORKERS_PER_LANE = 3 };
+
+typedef struct {
+    superres_context_options options;
+    superres_context *context; /* guarded by `merging` */
+    atomic_bool lost;
+    superres_error error; /* why it is lost */
+    pthread_mutex_t reading, merging;
+} device_lane;
+
+typedef struct {
+    sr_job *jobs;
+    int32_t job_count, due_count;
+    atomic_int next_job, done_count;
+    device_lane lanes[MAX_LANES];
+    int32_t lane_count;
+} batch_run;
+
+/* One burst on its way through a lane. */
+typedef struct {
+    batch_run *run;
+    sr_job *job;
+    superres_listener listener;
+    superres_frames *frames;
+    superres_settings settings;
+    superres_pending_file *file;
+} passage;
+
+superres_status sr_make_folders(const char *path, size_t length, superres_error *error)
+{
+    char folder[PATH_MAX] = ".";
+    for (size_t end = 1; end <= length; end++) {
+        if (end < length && path[end] != '/')
+            continue;
+        snprintf(folder, sizeof folder, "%.*s/", (int)end, path);
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+            return sr_refuse(error, SUPERRES_ERROR_OUTPUT, "cannot make the folder %s: %s", folder,
+                             strerror(errno));
+    }
+    if (access(folder, W_OK | X_OK) != 0)
+        return sr_refuse(error, SUPERRES_ERROR_OUTPUT, "cannot write in %s: %s", folder,
+                         strerror(errno));
+    return SUPERRES_OK;
+}
+
+/* The bar counts bursts, since several are under way at once. */
+static bool show_progress(void *user, const char *activity, double fraction)
+{
+    (void)activity;
+    (void)fraction;
+    const batch_run *run = ((const passage *)user)->run;
+    return sr_console_listener.progress(NULL, "merging bursts",
+                                        (double)run->done_count / run->due_count);
+}
+
+static void show_message(void *user, superres_severity severity, const char *text)
+{
+    const passage *burst = user;
+    sr_say(severity == SUPERRES_WARNING ? SR_WARNING : SR_NOTE, "%s: %s", burst->job->output, text);
+}
+
+static superres_status read_burst(passage *burst, superres_error *error)
+{
+    const sr_options *options = &burst->job->options;
+    const char *output = options->output;
+    superres_status status = sr_open_frames(options, &burst->listener, &burst->frames, error);
+    if (status == SUPERRES_OK)
+        status = sr_make_folders(output, (size_t)(basename(output) - output), error);
+    if (status == SUPERRES_OK)
+        status = superres_save_check(burst->frames, output, &options->save, error);
+    if (status == SUPERRES_OK)
+        status = sr_decode_frames(options, burst->frames, &burst->settings, error);
+    return status;
+}
+
+static void start_lane(device_lane *lane)
+{
+    superres_context_destroy(lane->context);
+    lane->context = NULL;
+    lane->lost =
+        superres_context_create(&lane->options, &lane->context, &lane->error) != SUPERRES_OK;
+}
+
+static superres_status merge_burst(device_lane *lane, passage *burst, superres_error *error)
+{
+    if (lane->lost) {
+        *error = lane->error;
+        return error->status;
+    }
+    const sr_job *job = burst->job;
+    superres_burst *merged = NULL;
+    superres_status status = superres_burst_create(lane->context, burst->frames, &burst->settings,
+                                                   &burst->listener, &merged, error);
+    if (status == SUPERRES_OK)
+        status = superres_burst_write(merged, job->output, &job->options.save, &burst->file, error);
+    if (status == SUPERRES_OK)
+        status = sr_describe_burst(lane->context, burst->frames, merged, job->report, error);
+    superres_burst_destroy(merged);
+    if (status == SUPERRES_ERROR_DEVICE)
+        start_lane(lane);
+    return status;
+}
+
+static superres_status commit_burst(passage *burst, superres_error *error)
+{
+    const sr_job *job = burst->job;
+    sr_record_remove(job->output);
+    const superres_status status = superres_pending_file_commit(burst->file, error);
+    burst->file = NULL;
+    return status == SUPERRES_OK ? sr_record_write(job->output, job->recipe, error) : status;
+}
+
+/* Called with the lane's `reading` held. */
+static void pass_through(batch_run *run, device_lane *lane, sr_job *job)
+{
+    const double began = sr_wall_seconds();
+    passage burst = {.run = run, .job = job, .listener = {&burst, show_progress, show_message}};
+    superres_error error;
+    superres_status status = read_burst(&burst, &error);
+    pthread_mutex_lock(&lane->merging);
+    pthread_mutex_unlock(&lane->reading);
+    if (status == SUPERRES_OK)
+        status = merge_burst(lane, &burst, &error);
+    pthread_mutex_unlock(&lane->merging);
+    superres_frames_destroy(burst.frames);
+    if (status == SUPERRES_OK)
+        status = commit_burst(&burst, &error);
+    superres_pending_file_discard(burst.file);
+
+    run->done_count++;
+    if (status == SUPERRES_OK) {
+        job->outcome = SR_MERGED;
+        sr_tell_outcome(job->report, job->output, sr_wall_seconds() - began);
+    } else if (status != SUPERRES_CANCELLED) {
+        job->outcome = SR_FAILED;
+        json_object_set_new(job->report, "error", sr_json_text(error.message));
+        sr_say(SR_ERROR, "the burst of %s failed:", job->group->first->path);
+        sr_report_failure(&error);
+    }
+}
+
+static sr_job *take_job(batch_run *run)
+{
+    for (int32_t i = run->next_job++; i < run->job_count; i = run->next_job++)
+        if (run->jobs[i].outcome == SR_PENDING)
+            return &run->jobs[i];
+    return NULL;
+}
+
+static void work(void *user, int32_t worker)
+{
+    batch_run *run = user;
+    device_lane *lane = &run->lanes[worker % run->lane_count];
+    for (;;) {
+        pthread_mutex_lock(&lane->reading);
+        sr_job *job = lane->lost || sr_interrupted() ? NULL : take_job(run);
+        if (!job)
+            break;
+        pass_through(run, lane, job);
+    }
+    pthread_mutex_unlock(&lane->reading);
+}
+
+/* A lane for each usable GPU where there are several; else the one that a merge would take. */
+static void plan_lanes(batch_run *run, const superres_context_options *wanted)
+{
+    superres_machine_info machine = {.size = sizeof machine};
+    if (wanted->backend != SUPERRES_BACKEND_CPU && !wanted->use_device && run->due_count > 1)
+        superres_machine_describe(&machine);
+    for (int32_t i = 0; i < machine.gpu_count; i++) {
+        superres_gpu_info gpu = {.size = sizeof gpu};
+        if (run->lane_count == MAX_LANES || run->lane_count == run->due_count ||
+            superres_machine_describe_gpu(i, &gpu, NULL) != SUPERRES_OK || !gpu.usable)
+            continue;
+        superres_context_options *options = &run->lanes[run->lane_count++].options;
+        *options = *wanted;
+        options->backend = SUPERRES_BACKEND_CUDA;
+        options->use_device = true;
+        options->device = i;
+    }
+    if (run->lane_count < 2) {
+        run->lanes[0].options = *wanted;
+        run->lane_count = 1;
+    }
+}
+
+static void start_nth_lane(void *user, int32_t index)
+{
+    batch_run *run = user;
+    run->lanes[index].options.memory_limit /= (uint64_t)run->lane_count; /* they share the host */
+    start_lane(&run->lanes[index]);
+}
+
+static bool all_lost(const batch_run *run)
+{
+    for (int32_t i = 0; i < run->lane_count; i++)
+        if (!run->lanes[i].lost)
+            return false;
+    return true;
+}
+
+static void start_lanes(batch_run *run, const superres_context_options *wanted)
+{
+    plan_lanes(run, wanted);
+    sr_for_each(0, run->lane_count, run->lane_count, start_nth_lane, run);
+    if (run->lane_count > 1 && all_lost(run)) {
+        run->lanes[0].options = *wanted;
+        run->lane_count = 1;
+        start_lane(&run->lanes[0]);
+    }
+    for (device_lane *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
+        pthread_mutex_init(&lane->reading, NULL);
+        pthread_mutex_init(&lane->merging, NULL);
+        if (!lane->lost)
+            sr_tell_fallback(lane->context);
+        else if (run->lane_count > 1)
+            sr_say(SR_WARNING, "GPU %d is left out: %.*s", lane->options.device,
+                   (int)strcspn(lane->error.message, "\n"), lane->error.message);
+    }
+    for (int32_t i = 0; i < run->job_count; i++)
+        run->jobs[i].options.context.memory_limit = run->lanes[0].options.memory_limit;
+}
+
+superres_status sr_run_jobs(const sr_options *options, sr_job *jobs, int32_t count,
+                            superres_error *error)
+{
+    batch_run run = {.jobs = jobs, .job_count = count};
+    for (int32_t i = 0; i < count; i++)
+        run.due_count += jobs[i].outcome == SR_PENDING;
+    if (!run.due_count)
+        return SUPERRES_OK;
+    start_lanes(&run, &options->context);
+
+    /* Under --memory there is no room for a second burst. */
+    const int32_t workers = run.lane_count * (options->context.memory_limit ? 1 : WORKERS_PER_LANE);
+    sr_catch_signals();
+    sr_for_each(0, workers, workers, work, &run);
+
+    for (device_lane *lane = run.lanes; lane < run.lanes + run.lane_count; lane++) {
+        superres_context_destroy(lane->context);
+        pthread_mutex_destroy(&lane->reading);
+        pthread_mutex_destroy(&lane->merging);
+    }
+    if (sr_interrupted())
+        return sr_refuse(error, SUPERRES_CANCELLED,
+                         "cancelled; the same command goes on from here");
+    if (!all_lost(&run))
+        return SUPERRES_OK;
+    *error = run.lanes[0].error;
+    return error->status;
+}

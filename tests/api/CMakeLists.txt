@@ -1,0 +1,1 @@
+superres_test(api_threads SOURCES test_threads.c LIBRARIES superres_simulator)

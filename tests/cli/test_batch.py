@@ -1,0 +1,187 @@
+"""superres batch: finding bursts, rerunning, sharding and several GPUs."""
+
+import os
+import shutil
+import signal
+import subprocess
+import unittest
+from pathlib import Path
+
+import tifffile
+from PIL import Image
+from support import PROGRAM, CommandTest, machine, shoot, snapshot
+
+
+def results(folder="out"):
+    return sorted(str(path) for path in Path(folder).rglob("[!.]*") if path.is_file())
+
+
+class Grouping(CommandTest):
+    def assert_groups(self, sizes, singles=0):
+        plan = self.json_of("batch", "card", "--dry-run")
+        self.assertEqual([len(burst["files"]) for burst in plan["bursts"]], sizes, plan)
+        self.assertEqual(len(plan["singles"]), singles, plan)
+        return plan["bursts"]
+
+    def test_time_camera_and_size_part_bursts_of_one_scene(self):
+        shoot("card/a", time=0, frames=2)
+        shoot("card/b", time=60, frames=3)
+        shoot("card/c", time=60, frames=4, width=160)
+        shoot("card/d", time=60, frames=5, camera=2)
+        shoot("card/e", time=120, frames=1)
+        self.assert_groups([2, 3, 4, 5], singles=1)
+
+    def test_long_exposures_may_lie_far_apart(self):
+        shoot("card/a", time=0, interval=61, seconds=30)
+        shoot("card/b", time=1000, interval=61)
+        self.assert_groups([3], singles=3)
+
+    def test_two_scenes_in_one_second_are_two_bursts(self):
+        for interval in 0, 0.1:
+            shoot("card/", time=0, interval=interval)
+            shoot("card/", time=0, interval=interval, first=4, frames=4, scene=1)
+            self.assertIn("another scene", self.assert_groups([3, 4])[1]["reason"])
+
+    def test_a_bracket_is_one_burst(self):
+        shoot("card/", time=0, light=0.25, stops=2)
+        self.assertIn("bracket of 4.0 EV", self.assert_groups([3])[0]["reason"])
+
+    def test_without_times_content_and_natural_name_order_decide(self):
+        shoot("card/", frames=3)
+        shoot("card/", frames=1, first=4, scene=1)
+        shoot("card/", frames=8, first=5, scene=2)
+        for path in Path("card").iterdir():
+            path.rename(f"card/{int(path.stem)}.dng")
+        self.assertEqual(self.assert_groups([3, 8], singles=1)[1]["output"], "5.tiff")
+
+    def test_a_burst_goes_on_in_the_cameras_next_folder(self):
+        shoot("card/100CANON/IMG_", time=0, first=9998, frames=2)
+        shoot("card/101CANON/IMG_", time=0.2)
+        shutil.copytree("card/101CANON", "card/102CANON")
+        self.assert_groups([5, 3])
+
+    def test_what_is_no_frame_is_passed_over(self):
+        shoot("card/")
+        shoot("card/.Trashes/")
+        for path in sorted(Path("card").glob("*.dng")):
+            Image.new("RGB", (128, 96)).save(path.with_suffix(".JPG"))
+            path.with_suffix(".xmp").write_text("<xmp/>")
+        Path("card/clip.MOV").write_bytes(bytes(100))
+        os.symlink(".", "card/loop")
+        self.assert_groups([3])
+
+    def test_a_dry_run_gives_reasons_and_writes_nothing(self):
+        shoot("card/", time=0)
+        shoot("card/z", time=90, frames=1)
+        shown = self.superres("batch", "card/", "-o", "out", "--dry-run").stdout
+        self.assertRegex(shown, r"Burst of 3 frames: out/0001.tiff\n  why: .*within 0.2 s")
+        self.assertIn("Single shot: card/z0001.dng\n  why: 90 s after", shown)
+        self.assertFalse(Path("out").exists())
+
+
+class Merging(CommandTest):
+    batch = "batch", "card", "-o", "out"
+    everything = ["out/a/IMG_0001.tiff", "out/a/IMG_0004.tiff", "out/b/IMG_0001.tiff"]
+
+    def setUp(self):
+        super().setUp()
+        shoot("card/a/IMG_", time=0)
+        shoot("card/a/IMG_", time=0.3, first=4, scene=1)
+        shoot("card/b/IMG_", time=0)
+        shoot("card/b/IMG_", time=50, first=9, frames=1)
+
+    def statuses(self, *words, **options):
+        summary = self.json_of(*self.batch, *words, **options)
+        return " ".join(burst["status"] for burst in summary["bursts"])
+
+    def test_each_result_is_what_the_merge_command_gives(self):
+        before, options = snapshot("card"), ("--scale", "1", "--reference", "card/a/IMG_0005.dng")
+        told = self.superres(*self.batch, *options).stderr
+        self.assertEqual(results(), self.everything)
+        self.assertRegex(told, r"(?s)left alone: card/b/IMG_0009.dng.*3 merged")
+        self.superres(*sorted(Path("card/a").iterdir())[3:], *options, "-o", "one.tiff")
+        self.assertEqual(Path("one.tiff").read_bytes(), Path(self.everything[1]).read_bytes())
+        self.assertEqual(snapshot("card"), before)
+
+    def test_a_rerun_redoes_only_what_changed(self):
+        self.assertEqual(self.statuses(), "merged merged merged")
+        self.assertEqual(self.statuses("--backend", "cpu"), "skipped skipped skipped")
+        shoot("card/a/IMG_", time=0.1, first=2, frames=1, seed=2)
+        os.remove(self.everything[2])
+        self.assertEqual(self.statuses(), "merged skipped merged")
+        self.assertEqual(self.statuses("--scale", "1"), "merged merged merged")
+        self.assertEqual(tifffile.imread(self.everything[0]).shape, (96, 128, 3))
+
+    def test_a_retouched_result_is_kept_unless_forced(self):
+        self.statuses()
+        Image.new("RGB", (8, 8)).save(self.everything[0])
+        self.assertEqual(self.statuses(), "skipped skipped skipped")
+        self.assertEqual(self.statuses("--scale", "1", status=1), "failed merged merged")
+        self.assertEqual(tifffile.imread(self.everything[0]).shape, (8, 8, 3))
+        self.assertEqual(self.statuses("--scale", "1", "--force"), "merged skipped skipped")
+
+    def test_a_rerun_finishes_what_a_signal_stopped(self):
+        for number in signal.SIGKILL, signal.SIGTERM:
+            shutil.rmtree("out", ignore_errors=True)
+            words = [PROGRAM, *self.batch, "--scale", "4", "--backend", "cpu"]
+            with subprocess.Popen(words, stderr=subprocess.PIPE) as run:
+                next(line for line in run.stderr if line.startswith(b"Wrote"))
+                run.send_signal(number)
+            self.assertIn("skipped", self.statuses("--scale", "4"))
+            self.assertEqual(results(), self.everything)
+
+    def test_results_inside_the_card_are_not_taken_for_frames(self):
+        for expected in "merged", "skipped":
+            summary = self.json_of("batch", "card", "-o", "card/out", "--format", "dng")
+            self.assertEqual((summary[expected], len(summary["singles"])), (3, 1))
+        self.assertEqual(len(self.json_of(*self.batch, "--dry-run")["singles"]), 1)
+        self.refused("batch", "card", "-o", "card/.", status=2, says=["of their own"])
+
+    def test_a_bad_burst_is_reported_and_the_rest_go_on(self):
+        os.truncate("card/a/IMG_0002.dng", 5000)
+        summary = self.json_of(*self.batch, status=1)
+        self.assertIn("IMG_0002.dng", summary["bursts"][0]["error"])
+        self.assertEqual(results(), self.everything[1:])
+        self.assertEqual(self.statuses("--skip-bad"), "merged merged merged")
+
+    def test_wrong_usage(self):
+        self.refused("batch", "card", status=2, says=["-o"])
+        self.refused("batch", "nowhere", "-o", "out", says=["nowhere"])
+        self.refused("batch", "card", "-o", "card/a/IMG_0001.dng", says=["IMG_0001.dng"])
+        self.refused(*self.batch, "--format", "jpg", "--depth", "16", status=2, says=["JPEG"])
+        self.refused(*self.batch, "--backend", "cuda", status=3, says=["GPU"])
+
+    def test_shards_at_once_write_each_result_once(self):
+        words = [PROGRAM, *self.batch, "--backend", "cpu", "--shard"]
+        runs = [subprocess.Popen([*words, f"{i}/3"], stderr=subprocess.PIPE) for i in (1, 2, 3)]
+        told = b"".join(run.communicate()[1] for run in runs).decode()
+        self.assertEqual([told.count(f"Wrote {name}") for name in self.everything], [1, 1, 1])
+        self.assertEqual(results(), self.everything)
+
+    def test_any_number_of_shards_find_the_same_groups(self):
+        shoot("card/c/", frames=25, time=0)
+        shoot("card/c/other", frames=4, time=0.55, scene=3)
+        plan = "batch", "card", "--dry-run", "--shard"
+        whole = self.json_of(*plan, "1/1")
+        self.assertEqual([len(burst["files"]) for burst in whole["bursts"]], [3, 3, 3, 25, 4])
+        for count in 2, 7:
+            parts = [self.json_of(*plan, f"{i + 1}/{count}") for i in range(count)]
+            for kind in "bursts", "singles":
+                self.assertEqual([group for part in parts for group in part[kind]], whole[kind])
+
+    def test_every_gpu_that_works_takes_part(self):
+        for scene in range(5):
+            shoot(f"card/d{scene}/", scene=scene)
+        done = self.superres(*self.batch, env=machine("large,kepler,taken,medium"))
+        for text in "on Fake Large", "on Fake Medium", "GPU 2 is left out", "8 merged":
+            self.assertIn(text, done.stderr)
+
+    def test_a_gpu_fault_fails_its_burst_and_writes_no_wrong_result(self):
+        faulty = machine("large", FAKE_CUDA_FAIL="cuLaunchKernel:700:20")
+        done = subprocess.run([PROGRAM, *self.batch], env=faulty, capture_output=True, text=True)
+        self.assertIn(done.returncode, (1, 3), done.stderr)
+        self.assertNotIn(self.everything[0], results())
+
+
+if __name__ == "__main__":
+    unittest.main()
