@@ -2,8 +2,12 @@ cmake_minimum_required(VERSION 3.25)
 project(superres VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Merges a handheld raw burst into one sharper, cleaner, larger picture")
 
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(CMOCKA QUIET cmocka)
+
 option(SUPERRES_VIEWER "Build the SDL2 viewer" ON)
-option(SUPERRES_TESTS "Build the tests" ON)
+option(SUPERRES_TESTS "Build the tests" ${CMOCKA_FOUND})
 option(SUPERRES_WERROR "Treat compiler warnings as errors" OFF)
 set(SUPERRES_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -28,9 +32,6 @@ endif()
 if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND SUPERRES_SANITIZE MATCHES "address")
   set(SUPERRES_FUZZ ON)
 endif()
-
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 
 add_subdirectory(app/lib)
 add_subdirectory(app/common)
