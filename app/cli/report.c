@@ -112,19 +112,23 @@ static const char *text_in(const json_t *object, const char *key)
 void sr_tell_outcome(const json_t *report, const char *output, double seconds)
 {
     const json_t *stages = json_object_get(report, "stages");
+    const bool on_gpu = strcmp(text_in(report, "backend"), "cuda") == 0;
     sr_say(SR_DETAIL, "Reference: %s", text_in(report, "reference"));
-    sr_say(SR_DETAIL, "Peak memory: %.0f MB on the device, %.0f MB on the host",
-           number_in(report, "peak_device_bytes") / megabyte,
-           number_in(report, "peak_host_bytes") / megabyte);
+    sr_say(SR_DETAIL, "Peak memory: %.0f MB", number_in(report, "peak_host_bytes") / megabyte);
+    if (on_gpu)
+        sr_say(SR_DETAIL, "Peak GPU memory: %.0f MB",
+               number_in(report, "peak_device_bytes") / megabyte);
     sr_say(SR_DETAIL, "Stages:");
     for (size_t i = 0; i < json_array_size(stages); i++) {
         const json_t *stage = json_array_get(stages, i);
         sr_say(SR_DETAIL, "  %-16s %9.1f ms %9.0f MB", text_in(stage, "name"),
                number_in(stage, "ms"), number_in(stage, "bytes") / megabyte);
     }
+    if (*text_in(report, "advice"))
+        sr_say(SR_WARNING, "%s: %s", output, text_in(report, "advice"));
     const size_t count = json_array_size(json_object_get(report, "frames"));
-    sr_say(SR_NOTE, "Wrote %s: %.0f of %zu frame%s, %.0f x %.0f, %s on %s, %.2f s", output,
+    sr_say(SR_NOTE, "Wrote %s: %.0f of %zu frame%s, %.0f x %.0f, %s%s, %.2f s", output,
            number_in(report, "frames_used"), count, count == 1 ? "" : "s",
-           number_in(report, "width"), number_in(report, "height"), text_in(report, "backend"),
+           number_in(report, "width"), number_in(report, "height"), on_gpu ? "CUDA on " : "",
            text_in(report, "device"), seconds);
 }

@@ -18,7 +18,7 @@ superres_status sr_describe_burst(const superres_context *context, const superre
 /* Says why --backend auto took the CPU, if it did. */
 void sr_tell_fallback(const superres_context *context);
 
-/* Prints, from a report, each stage's time for -v, and the closing line. */
+/* Prints, from a report, each stage's time for -v, any advice, and the closing line. */
 void sr_tell_outcome(const json_t *report, const char *output, double seconds);
 
 #endif

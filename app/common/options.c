@@ -72,8 +72,7 @@ const sr_option sr_option_table[] = {
      .choices = WORDS("srgb", "display-p3", "adobe-rgb", "prophoto", "rec2020", "linear", "camera"),
      .help = "Colour space (default srgb); camera is linear sensor RGB with no white balance"},
     {"wb", "KELVIN[,TINT]", MERGING, SR_GROUP_COLOR, &sr_balance_value, AT(settings), .least = 2000,
-     .most = 50000, .choices = WORDS("shot", "auto"),
-     .help = "White balance (default shot); TINT runs from -150 to 150"},
+     .most = 50000, .choices = WORDS("shot", "auto"), .help = "White balance (default shot)"},
     {"exposure", "EV", MERGING, SR_GROUP_COLOR, &sr_exposure_value, AT(settings), .least = -16,
      .most = 16, .choices = WORDS("auto"),
      .help = "Brighten by EV stops (default 0); auto+EV and auto-EV shift the automatic amount"},
@@ -83,7 +82,7 @@ const sr_option sr_option_table[] = {
 
     {"depth", "BITS", MERGING, SR_GROUP_FILE, &sr_depth_value, AT(save.depth),
      .choices = WORDS("8", "16", "32", "float"),
-     .help = "Bits of a sample (default 16 where the format has it); 32 is float"},
+     .help = "Bits of a sample (default 16 where the format has it)"},
     {"compress", NULL, MERGING, SR_GROUP_FILE, &sr_flag_value, AT(save.compress),
      .help = "Compress a TIFF with deflate"},
     {"jpeg-quality", "N", MERGING, SR_GROUP_FILE, &sr_integer_value, AT(save.jpeg_quality),

@@ -334,9 +334,9 @@ const sr_value_type sr_bytes_value = {parse_bytes, format_bytes, "a size such as
 const sr_value_type sr_depth_value = {parse_depth, format_integer, NULL};
 const sr_value_type sr_rect_value = {parse_rect, format_rect, "X,Y,W,H in whole pixels"};
 const sr_value_type sr_shard_value = {parse_shard, format_shard, "I/N with I from 1 to N"};
-const sr_value_type sr_device_value = {parse_device, format_device, "a GPU's number"};
+const sr_value_type sr_device_value = {parse_device, format_device, "a number"};
 const sr_value_type sr_balance_value = {parse_balance, format_balance,
-                                        "KELVIN[,TINT] with TINT from -150 to 150 and KELVIN"};
+                                        "KELVIN[,TINT] with TINT within 150 of 0 and KELVIN"};
 const sr_value_type sr_exposure_value = {parse_exposure, format_exposure, "a number of stops"};
 const sr_value_type sr_tone_value = {
     parse_tone, format_tone, "2 to 16 points IN:OUT,IN:OUT within 0 to 1 whose inputs rise"};

@@ -1,6 +1,7 @@
 /* Writes a small burst for the tests of the command: shoot PREFIX [KEY=NUMBER...] gives
  * PREFIX0001.dng and so on. The keys are those of `number_of` below. */
 #include "bench/simulator/simulator.h"
+#include "blots.h"
 
 #include <limits.h>
 #include <math.h>
@@ -17,16 +18,6 @@ static double number_of(const char *key, double usual)
         if (strncmp(*word, key, strlen(key)) == 0 && (*word)[strlen(key)] == '=')
             return strtod(*word + strlen(key) + 1, NULL);
     return usual;
-}
-
-/* Coloured blots without end, so that no two places look alike. */
-static sim_color scene_blots(float x, float y)
-{
-    const uint32_t cell =
-        (uint32_t)(int32_t)floorf(x / 7) * 73856093U ^ (uint32_t)(int32_t)floorf(y / 7) * 19349663U;
-    const uint32_t hash = (cell ^ cell >> 13) * 2654435761U;
-    const float level = 0.05f + 0.4f * (float)(hash >> 24) / 255;
-    return (sim_color){level * (0.7f + 0.3f * (float)(hash >> 16 & 255) / 255), level, level};
 }
 
 static sim_color scene_orange(float x, float y)

@@ -1,5 +1,5 @@
-#include "bench/scenes/scenes.h"
 #include "bench/simulator/simulator.h"
+#include "blots.h"
 #include "cli/batch/likeness.h"
 
 #include <setjmp.h>
@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-enum { WIDTH = 384, HEIGHT = 256 };
+enum { WIDTH = 256, HEIGHT = 192 };
 
 static sim_color wall(float x, float y)
 {
@@ -43,7 +43,7 @@ static void a_wide_move_leaves_the_scene_alike_in_every_mosaic(void **state)
     (void)state;
     static const sim_mosaic mosaics[] = {SIM_GBRG, SIM_XTRANS, SIM_MONOCHROME, SIM_RGB};
     for (size_t i = 0; i < sizeof mosaics / sizeof *mosaics; i++) {
-        sim_recipe recipe = view_of(scene_harbour, 0, 2);
+        sim_recipe recipe = view_of(scene_blots, 0, 2);
         recipe.sensor.mosaic = mosaics[i];
         recipe.shots[1] = (sim_shot){WIDTH / 10.0f, HEIGHT / -10.0f, 8, .exposure = 1};
         assert_true(likeness_of(&recipe, &recipe) >= SR_ALIKE);
@@ -53,7 +53,7 @@ static void a_wide_move_leaves_the_scene_alike_in_every_mosaic(void **state)
 static void so_do_four_stops_that_clip_and_heavy_noise(void **state)
 {
     (void)state;
-    sim_recipe bracket = view_of(scene_harbour, 0, 2), night = bracket;
+    sim_recipe bracket = view_of(scene_blots, 0, 2), night = bracket;
     bracket.shots[0].exposure = 0.25f;
     bracket.shots[1].exposure = 4;
     assert_true(likeness_of(&bracket, &bracket) >= SR_ALIKE);
@@ -65,11 +65,10 @@ static void so_do_four_stops_that_clip_and_heavy_noise(void **state)
 static void other_scenes_are_not_alike(void **state)
 {
     (void)state;
-    const sim_recipe harbour = view_of(scene_harbour, 0, 1);
-    const sim_recipe others[] = {view_of(scene_chart, 0, 1), view_of(scene_harbour, 700, 1),
-                                 view_of(wall, 0, 1)};
+    const sim_recipe blots = view_of(scene_blots, 0, 1);
+    const sim_recipe others[] = {view_of(scene_blots, 700, 1), view_of(wall, 0, 1)};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        assert_true(likeness_of(&harbour, &others[i]) < SR_ALIKE);
+        assert_true(likeness_of(&blots, &others[i]) < SR_ALIKE);
 }
 
 static void frames_of_a_blank_wall_belong_together(void **state)

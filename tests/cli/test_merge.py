@@ -30,7 +30,7 @@ class Merge(CommandTest):
         self.assertEqual(done.stdout, "")
         self.assertRegex(
             done.stderr,
-            r"^Using the CPU: .+\nWrote out.tiff: 3 of 3 frames, 256 x 192, cpu on .+, [\d.]+ s\n$",
+            r"(?s)^Using the CPU: .*Wrote out.tiff: 3 of 3 frames, 256 x 192, CPU.+, [\d.]+ s\n$",
         )
         self.superres(*sorted(Path("burst").iterdir()), "-o", "listed.tiff")
         np.testing.assert_array_equal(tifffile.imread("listed.tiff"), picture)

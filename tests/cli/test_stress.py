@@ -78,7 +78,7 @@ class Outputs(BurstTest):
                 self.refused("burst", "-o", name, says=[name], preexec_fn=limit)
 
     def test_a_dng_that_would_be_too_wide_is_refused(self):
-        shoot("wide/", width=16400, height=64, frames=1, flat=1)
+        shoot("wide/", width=16400, height=32, frames=1, flat=1)
         self.refused("wide", "--scale", "4", "-o", "out.dng", says=["65000"])
 
     def test_lost_messages_do_not_cost_the_picture(self):
@@ -176,7 +176,7 @@ class Frames(BurstTest):
 
     def test_frames_too_small_to_align_are_refused(self):
         shoot("tiny/", width=16, height=16)
-        self.refused("tiny", "-o", "out.tiff", says=["16 x 16", "at least"])
+        self.refused("tiny", "-o", "out.tiff", says=["16 x 16", "minimum"])
 
     def test_each_frame_is_read_by_its_own_tags(self):
         reference = "--reference", "burst/0001.dng"
