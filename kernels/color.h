@@ -205,14 +205,4 @@ SR_INLINE void sr_apply_color_lanes(const sr_color_transform *t, float rgb[3][SR
         }
 }
 
-/* One pixel, at the price of a whole run. */
-SR_INLINE sr_rgb sr_apply_color(const sr_color_transform *t, sr_rgb camera)
-{
-    float rgb[3][SR_LANES];
-    for (int lane = 0; lane < SR_LANES; lane++)
-        sr_set_lane_color(rgb, lane, camera);
-    sr_apply_color_lanes(t, rgb);
-    return sr_lane_color(rgb, 0);
-}
-
 #endif

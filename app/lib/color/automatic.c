@@ -14,8 +14,9 @@ static int sample_step(const sr_scene *scene)
     return (scene->count / MAX_SAMPLES) | 1;
 }
 
-/* The mean of the unclipped pixels, each weighted by how near its colour is to `guess`. `reach` is
- * in stops of red or blue against green; INFINITY weights all alike. */
+/* The mean of the unclipped pixels, each weighted by its lightness, since light things are the
+ * likeliest to be white, and by how near its colour is to `guess`. `reach` is in stops of red or
+ * blue against green; INFINITY takes all colours. */
 static sr_vec3 mean_near(const sr_scene *scene, sr_vec3 guess, double reach)
 {
     const float clip = 0.9f * sr_max(scene->headroom, 1);
@@ -26,7 +27,9 @@ static sr_vec3 mean_near(const sr_scene *scene, sr_vec3 guess, double reach)
             continue;
         const double green = c.g / guess.v[1];
         const double red = log2(c.r / guess.v[0] / green), blue = log2(c.b / guess.v[2] / green);
-        const double weight = exp(-(red * red + blue * blue) / (2 * reach * reach));
+        const double nearness = exp(-(red * red + blue * blue) / (2 * reach * reach));
+        const double lightness = cbrt((double)c.r * c.g * c.b);
+        const double weight = nearness * lightness * lightness;
         sum.v[0] += weight * c.r;
         sum.v[1] += weight * c.g;
         sum.v[2] += weight * c.b;

@@ -12,7 +12,7 @@ static const superres_color WORKING_SPACE = SUPERRES_COLOR_PROPHOTO;
 
 /* Where automatic exposure puts a scene's middle, before the default tone and without it. */
 static const double TONED_KEY = 0.1, PLAIN_KEY = 0.18;
-static const double MAX_AUTOMATIC_EV = 10;
+static const double MAX_AUTOMATIC_EV = 10, MAX_AUTOMATIC_TINT = 50;
 
 /* How the scene's range is brought to the display, before the user's exposure. */
 typedef struct {
@@ -42,8 +42,7 @@ static rendering rendering_for(const sr_frame *frame, const superres_settings *s
 
 bool sr_color_needs_scene(const superres_settings *settings)
 {
-    return settings->auto_exposure ||
-           (settings->balance == SUPERRES_BALANCE_AUTO && settings->color != SUPERRES_COLOR_CAMERA);
+    return settings->auto_exposure || settings->balance == SUPERRES_BALANCE_AUTO;
 }
 
 static sr_vec3 neutral_for(const sr_frame *frame, const superres_settings *settings,
@@ -59,11 +58,13 @@ static sr_vec3 neutral_for(const sr_frame *frame, const superres_settings *setti
     const sr_vec3 shot = sr_neutral_as_shot(frame);
     if (settings->balance == SUPERRES_BALANCE_SHOT || !scene->pixels)
         return shot;
-    /* By way of a temperature, which keeps the estimate to what a light can be. */
-    const sr_chromaticity white =
-        sr_white_of_neutral(&frame->color, sr_estimate_neutral(scene, shot));
-    return sr_neutral_of_white(&frame->color,
-                               sr_white_of_temperature(sr_temperature_of_white(white)));
+    const sr_vec3 estimate = sr_estimate_neutral(scene, shot);
+    if (frame->color.illuminant_count == 0)
+        return estimate;
+    /* A calibrated camera tells which colours a light can have; the rest is the scene's own. */
+    sr_temperature light = sr_temperature_of_white(sr_white_of_neutral(&frame->color, estimate));
+    light.tint = fmin(fmax(light.tint, -MAX_AUTOMATIC_TINT), MAX_AUTOMATIC_TINT);
+    return sr_neutral_of_white(&frame->color, sr_white_of_temperature(light));
 }
 
 sr_color_choice sr_choose_color(const sr_frame *frame, const superres_settings *settings,

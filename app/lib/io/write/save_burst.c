@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "api/burst.h"
 #include "base/status.h"
 #include "io/frames.h"
@@ -25,7 +23,8 @@ static superres_status describe_merge(superres_burst *burst, bool is_raw, sr_pic
     SR_TRY(superres_burst_report(burst, &report, error));
     const sr_source source = sr_frames_source(sr_burst_frames(burst));
     picture->reference = source.get(source.owner, report.reference).frame;
-    picture->scene.headroom = fmaxf(report.headroom, 1);
+    if (is_raw)
+        SR_TRY(sr_burst_scene(burst, &picture->scene, error));
     if (is_raw && picture->reference->info.orientation >= 5)
         superres_burst_size(burst, &picture->height, &picture->width);
     else
