@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 ROOT = Path(__file__).resolve().parents[1]
 DEMO = ROOT / "build/demo"
-LEFT, TOP, WIDTH, HEIGHT = 720, 700, 300, 230  # in pixels of the merged picture
+LEFT, TOP, WIDTH, HEIGHT = 660, 700, 300, 230  # in pixels of the merged picture
 ZOOM, GAP, CAPTION = 2, 8, 40
 
 count = len(list((DEMO / "burst").glob("*.dng")))

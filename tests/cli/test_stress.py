@@ -175,8 +175,8 @@ class Frames(BurstTest):
         np.testing.assert_allclose(means, [picture.mean((0, 1))] * len(means), rtol=0.04)
 
     def test_frames_too_small_to_align_are_refused(self):
-        shoot("tiny/", width=16, height=16)
-        self.refused("tiny", "-o", "out.tiff", says=["16 x 16", "minimum"])
+        shoot("tiny/", width=8, height=8)
+        self.refused("tiny", "-o", "out.tiff", says=["8 x 8", "minimum"])
 
     def test_each_frame_is_read_by_its_own_tags(self):
         reference = "--reference", "burst/0001.dng"
@@ -207,9 +207,10 @@ class Frames(BurstTest):
         self.assertTrue(0.2 < tifffile.imread("out.tiff").mean() < 0.9)
 
     def test_a_frame_of_another_scene_is_dropped_and_named(self):
+        shoot("burst/", width=320, height=256)
         reference = "--reference", "burst/0001.dng"
         expected = self.camera_rgb("burst", *reference)
-        shoot("burst/other", frames=1, scene=5)
+        shoot("burst/other", width=320, height=256, frames=1, scene=5)
         mixed = self.camera_rgb("burst", *reference)
         self.assertLess(np.abs(mixed - expected).mean(), 0.01 * expected.mean())
         self.assertRegex(self.told, r"(?s)other0001.dng.*3 of 4 frames")
