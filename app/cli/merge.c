@@ -9,6 +9,12 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#ifdef SR_SANITIZED
+static const bool checks_leaks = true;
+#else
+static const bool checks_leaks = false;
+#endif
+
 /* Starting a GPU's driver takes as long as decoding a burst, so it has a thread of its own. */
 typedef struct {
     const superres_context_options *options;
@@ -155,7 +161,7 @@ static void exit_if_on_gpu(const superres_context *context, int exit_status)
 {
     superres_context_info device = {.size = sizeof device};
     superres_context_describe(context, &device);
-    if (device.backend == SUPERRES_BACKEND_CUDA && !SR_SANITIZED)
+    if (device.backend == SUPERRES_BACKEND_CUDA && !checks_leaks)
         _exit(sr_console_close(exit_status));
 }
 
