@@ -28,10 +28,8 @@ int desk_open(void **fixture)
         sr_path_list_add(&roll.paths, "frame.dng");
     desk_hear(d, (sr_news){.kind = SR_NEWS_OPENED, .roll = roll});
 
-    superres_frame_report reports[DESK_FRAMES] = {0};
     desk_hear(d, (sr_news){.kind = SR_NEWS_ALIGNED,
-                           .alignment = {d->state.edit, DESK_REFERENCE, {5200, 8}, ""},
-                           .reports = reports});
+                           .alignment = {d->state.edit, DESK_REFERENCE, {5200, 8}, ""}});
     return 0;
 }
 

@@ -1,4 +1,4 @@
-/* Zoom and size; what is under the pointer, or the latest note; progress, or the device. */
+/* Zoom and size; what is under the pointer; the latest note; progress, or the device. */
 #include <stdio.h>
 
 #include "viewer/draw/draw.h"
@@ -66,20 +66,20 @@ static void describe_frame(const sr_state *state, int index, char *text)
     snprintf(text, TEXT_BYTES, "%s%s%s", sr_file_name(state->roll.paths.items[index]), iso, motion);
 }
 
-static const char *message_for(const sr_view *view, char *buffer)
+/* NULL if there is nothing to say. */
+static const char *describe_pointed(const sr_view *view, char *buffer)
 {
-    const sr_state *state = view->state;
-    const sr_widget *widget = sr_layout_widget_at(view->layout, state->pointer);
-    if (widget && widget->kind == SR_WIDGET_FRAME_SWITCH && !state->note[0])
+    const sr_widget *widget = sr_layout_widget_at(view->layout, view->state->pointer);
+    if (!widget)
+        return describe_pixel(view, buffer) ? buffer : NULL;
+    if (widget->kind == SR_WIDGET_FRAME_SWITCH)
         return "Leave this frame out, or take it back";
-    if (state->note[0] || (!widget && !describe_pixel(view, buffer)))
-        return state->note;
-    if (widget && widget->kind == SR_WIDGET_FRAME)
-        describe_frame(state, widget->index, buffer);
-    else if (widget)
-        return widget->control ? sr_control_spec_of(widget->control)->hint
-                               : sr_action_hint(widget->action);
-    return buffer;
+    if (widget->kind == SR_WIDGET_FRAME) {
+        describe_frame(view->state, widget->index, buffer);
+        return buffer;
+    }
+    return widget->control ? sr_control_spec_of(widget->control)->hint
+                           : sr_action_hint(widget->action);
 }
 
 static void draw_progress(const sr_painter *painter, const sr_state *state, sr_box box)
@@ -111,11 +111,16 @@ void sr_draw_status_bar(const sr_painter *painter, const sr_view *view)
         sr_paint_text(painter, sr_cut_left(&row, SUMMARY_WIDTH),
                       (sr_style){SR_FONT_BODY, SR_INK_TEXT, SR_LEFT}, text);
     }
-    const char *message = message_for(view, text);
-    if (message)
-        sr_paint_text(
-            painter, row,
-            (sr_style){SR_FONT_BODY, state->note[0] ? SR_INK_TEXT : SR_INK_QUIET, SR_LEFT},
-            message);
-    draw_progress(painter, state, view->layout->progress);
+    const char *pointed = describe_pointed(view, text);
+    if (pointed) {
+        sr_paint_text(painter, row, (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_LEFT}, pointed);
+        sr_cut_left(&row, sr_text_width(painter, SR_FONT_BODY, pointed) + 24);
+    }
+    /* A note takes the place of the device's name, but not of progress. */
+    const sr_box progress = view->layout->progress;
+    if (state->note[0] && !state->progress.activity[0])
+        row.width = sr_box_right(progress) - row.x;
+    else
+        draw_progress(painter, state, progress);
+    sr_paint_text(painter, row, (sr_style){SR_FONT_BODY, SR_INK_TEXT, SR_RIGHT}, state->note);
 }

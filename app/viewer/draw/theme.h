@@ -14,7 +14,7 @@ typedef uint32_t sr_ink; /* 0xRRGGBBAA, not premultiplied */
 #define SR_INK_BUTTON 0x3B3B3BFFU
 #define SR_INK_HOVER 0xFFFFFF1CU
 #define SR_INK_TRACK 0x505050FFU
-#define SR_INK_SHADE 0x000000B0U
+#define SR_INK_SHADE 0x000000C0U
 
 #define SR_INK_TEXT 0xE8E8E8FFU
 #define SR_INK_QUIET 0xA8A8A8FFU

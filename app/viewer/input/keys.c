@@ -64,7 +64,7 @@ const sr_key_help sr_key_help_lines[SR_KEY_HELP_LINES] = {
     {"F11", "Full screen"},
     {NULL, ""},
     {NULL, "Frames"},
-    {", and .", "Previous and next frame"},
+    {"Comma, full stop", "Previous and next frame"},
     {"M", "Back to the merge"},
     {"A", "Aligned, or as shot"},
     {"Space", "Play the burst"},

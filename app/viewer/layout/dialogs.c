@@ -72,7 +72,7 @@ void sr_layout_dialog(const sr_state *state, sr_layout *layout)
     case SR_DIALOG_NONE:
         break;
     case SR_DIALOG_KEYS:
-        add_text_dialog(state, layout, "Keys", 500);
+        add_text_dialog(state, layout, "Keys", 480);
         break;
     case SR_DIALOG_COMMAND:
         add_text_dialog(state, layout, "This command makes the same file, and is on the clipboard",

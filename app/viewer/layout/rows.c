@@ -9,7 +9,10 @@ enum { LABEL_WIDTH = 72, VALUE_WIDTH = 64, PADDING = 8 };
 /* Layout knows no font, so this allows for a wide one. */
 static double room_for(const char *label)
 {
-    return ceil(7.0 * (double)strlen(label)) + 2 * PADDING;
+    double width = 2 * PADDING;
+    for (; *label; label++)
+        width += strchr("mwMW%", *label) ? 11 : strchr(" fijlrt.", *label) ? 4 : 7.5;
+    return ceil(width);
 }
 
 static sr_box button_in(sr_box room)

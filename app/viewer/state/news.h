@@ -32,7 +32,8 @@ typedef enum {
     SR_NEWS_OPENED,      /* roll */
     SR_NEWS_DEVICE,      /* text: its name */
     SR_NEWS_PROGRESS,    /* progress; the gallery may have changed too */
-    SR_NEWS_ALIGNED,     /* alignment, reports */
+    SR_NEWS_ALIGNED,     /* alignment */
+    SR_NEWS_WEIGHED,     /* reports */
     SR_NEWS_TONES,       /* tones */
     SR_NEWS_GREY,        /* white: what makes the sample grey */
     SR_NEWS_SAVED,       /* text: the path */

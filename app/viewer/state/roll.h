@@ -18,7 +18,7 @@ const char *sr_file_name(const char *path);
 
 typedef struct {
     float exposure_time, iso;
-    superres_frame_report report; /* all zero until the burst is aligned */
+    superres_frame_report report; /* all zero until the frames are weighed */
 } sr_roll_frame;
 
 typedef struct {

@@ -63,14 +63,18 @@ static void take_roll(sr_state *state, sr_roll *roll)
     sr_state_resume(state);
 }
 
-static void take_alignment(sr_state *state, const sr_news *news)
+static void take_alignment(sr_state *state, const sr_alignment *alignment)
 {
-    if (news->alignment.advice[0])
-        sr_state_note(state, news->alignment.advice);
-    state->alignment = news->alignment;
+    if (alignment->advice[0])
+        sr_state_note(state, alignment->advice);
+    state->alignment = *alignment;
     state->has_alignment = true;
+}
+
+static void take_reports(sr_state *state, const superres_frame_report *reports)
+{
     for (int i = 0; i < sr_state_frame_count(state); i++)
-        state->roll.frames[i].report = news->reports[i];
+        state->roll.frames[i].report = reports[i];
 }
 
 static void take_grey(sr_state *state, sr_white white)
@@ -125,7 +129,10 @@ void sr_state_hear(sr_state *state, sr_news *news)
         state->progress = news->progress;
         break;
     case SR_NEWS_ALIGNED:
-        take_alignment(state, news);
+        take_alignment(state, &news->alignment);
+        break;
+    case SR_NEWS_WEIGHED:
+        take_reports(state, news->reports);
         break;
     case SR_NEWS_TONES:
         state->tones = news->tones;

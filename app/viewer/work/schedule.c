@@ -3,6 +3,7 @@
  * user rests, what may come on screen. */
 #include "viewer/work/schedule.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 #include "common/console.h"
@@ -14,8 +15,9 @@
 /* In seconds. Without the grace, a slider that keeps moving would cancel even the quickest work. */
 static const double rest_time = 0.4, grace_time = 0.08, progress_interval = 0.05;
 
-/* What is under way, which says what makes it pointless. */
-typedef enum { BRIEF, DECODING, ALIGNING, SAVING, ON_SCREEN, OFF_SCREEN } task;
+/* What is under way, which says what makes it pointless. From WEIGHING on each is one call, whose
+ * progress the library reports. */
+typedef enum { BRIEF, ON_SCREEN, OFF_SCREEN, WEIGHING, DECODING, ALIGNING, SAVING } task;
 
 typedef struct {
     sr_studio studio;
@@ -38,6 +40,7 @@ static void post_progress(schedule *s, const char *activity, double fraction)
 {
     sr_news news = {.kind = SR_NEWS_PROGRESS, .progress.fraction = fraction};
     snprintf(news.progress.activity, sizeof news.progress.activity, "%s", activity);
+    news.progress.activity[0] = (char)toupper((unsigned char)activity[0]);
     sr_mailbox_post(s->mailbox, &news);
     s->progress_at = sr_wall_seconds();
 }
@@ -48,7 +51,7 @@ static bool is_overtaken(const schedule *s, const sr_requests *now)
         return true;
     if (s->task == BRIEF || s->requests.wants_save || now->serial == s->requests.serial)
         return false;
-    if (s->task == OFF_SCREEN || now->orders.paused || now->to_open.count)
+    if (s->task == OFF_SCREEN || s->task == WEIGHING || now->orders.paused || now->to_open.count)
         return true;
     const sr_change change = sr_edit_change(&s->studio.orders.edit, &now->orders.edit);
     if (s->task != ON_SCREEN)
@@ -61,8 +64,7 @@ static bool is_overtaken(const schedule *s, const sr_requests *now)
 static bool hear_progress(void *user, const char *activity, double fraction)
 {
     schedule *s = user;
-    const bool is_one_call = s->task == DECODING || s->task == ALIGNING || s->task == SAVING;
-    if (is_one_call && sr_wall_seconds() - s->progress_at > progress_interval)
+    if (s->task >= WEIGHING && sr_wall_seconds() - s->progress_at > progress_interval)
         post_progress(s, s->task == SAVING ? "Saving" : activity, fraction);
     pthread_mutex_lock(&s->mailbox->lock);
     const bool goes_on = !is_overtaken(s, &s->mailbox->requests);
@@ -131,8 +133,10 @@ static superres_status start_device(schedule *s)
     begin(s, BRIEF, "Starting", 0);
     SR_PASS_ON(sr_studio_start_device(&s->studio));
     sr_mailbox_post_text(s->mailbox, SR_NEWS_DEVICE, device->device_name);
+    sr_news news = {.kind = SR_NEWS_NOTE};
+    snprintf(news.text, sizeof news.text, "On the CPU: %.2000s", device->fallback_reason);
     if (device->fallback_reason[0])
-        sr_mailbox_post_text(s->mailbox, SR_NEWS_NOTE, device->fallback_reason);
+        sr_mailbox_post(s->mailbox, &news);
     return SUPERRES_OK;
 }
 
@@ -166,12 +170,21 @@ static superres_status align(schedule *s)
 {
     sr_news news = {.kind = SR_NEWS_ALIGNED};
     begin(s, ALIGNING, "Aligning", 0);
-    const superres_status status = sr_studio_align(&s->studio, &news);
+    SR_PASS_ON(sr_studio_align(&s->studio, &news.alignment));
+    sr_mailbox_post(s->mailbox, &news);
+    s->tones_are_stale = true;
+    return SUPERRES_OK;
+}
+
+static superres_status weigh(schedule *s)
+{
+    sr_news news = {.kind = SR_NEWS_WEIGHED};
+    begin(s, WEIGHING, "Weighing", 0);
+    const superres_status status = sr_studio_weigh(&s->studio, &news.reports);
     if (status == SUPERRES_OK)
         sr_mailbox_post(s->mailbox, &news);
     else
         sr_news_clear(&news);
-    s->tones_are_stale = true;
     return status;
 }
 
@@ -239,7 +252,7 @@ static superres_status develop_screen(schedule *s)
     return SUPERRES_OK;
 }
 
-/* Keeps the flip and the overview ready. */
+/* Keeps the filmstrip, the flip and the overview ready. */
 static superres_status work_off_screen(schedule *s)
 {
     sr_studio *studio = &s->studio;
@@ -255,6 +268,8 @@ static superres_status work_off_screen(schedule *s)
     SR_PASS_ON(sr_develop_thumbnails(studio, &s->worked));
     for (int i = 0; i < SR_COUNT(chores) && !s->worked; i++)
         SR_PASS_ON(sr_develop_wish(studio, chores[i].wish, chores[i].density, &s->worked));
+    if (!s->worked && !orders->paused && studio->stage < SR_STUDIO_WEIGHED)
+        return weigh(s);
     for (int i = 0; i < SR_COUNT(chores) && !s->worked; i++)
         SR_PASS_ON(render(s, chores[i].wish, chores[i].density, false));
     return SUPERRES_OK;
@@ -313,6 +328,7 @@ static superres_status advance(schedule *s)
     case SR_STUDIO_UNALIGNED:
         return may_prepare ? align(s) : SUPERRES_OK;
     case SR_STUDIO_ALIGNED:
+    case SR_STUDIO_WEIGHED:
         break;
     }
     if (requests->wants_save)

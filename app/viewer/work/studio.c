@@ -45,7 +45,7 @@ void sr_studio_follow(sr_studio *studio, const sr_orders *orders)
     studio->orders = *orders;
     studio->look += change == SR_CHANGE_LOOK || change == SR_CHANGE_MERGE;
     studio->merge_recipe += change == SR_CHANGE_MERGE;
-    if (change == SR_CHANGE_ALIGNMENT && studio->stage == SR_STUDIO_ALIGNED)
+    if (change == SR_CHANGE_ALIGNMENT && studio->stage >= SR_STUDIO_ALIGNED)
         studio->stage = SR_STUDIO_UNALIGNED;
 }
 
@@ -158,7 +158,7 @@ static superres_status switch_frames(sr_studio *studio, bool on)
     return SUPERRES_OK;
 }
 
-superres_status sr_studio_align(sr_studio *studio, sr_news *news)
+superres_status sr_studio_align(sr_studio *studio, sr_alignment *alignment)
 {
     /* In this order the reference is never switched off, not even for a moment. */
     const superres_settings settings = sr_studio_camera_settings(studio);
@@ -168,24 +168,28 @@ superres_status sr_studio_align(sr_studio *studio, sr_news *news)
 
     superres_report report = {.size = sizeof report};
     SR_PASS_ON(superres_burst_report(studio->burst, &report, &studio->error));
-    sr_alignment *alignment = &news->alignment;
     *alignment = (sr_alignment){.edit = studio->orders.edit, .reference = report.reference};
     memcpy(alignment->advice, report.advice, sizeof alignment->advice);
     SR_PASS_ON(superres_burst_balance_of(studio->burst, NULL, &alignment->shot.kelvin,
                                          &alignment->shot.tint, &studio->error));
-
-    const int count = superres_frames_count(studio->frames);
-    news->reports = calloc((size_t)count, sizeof *news->reports);
-    if (!news->reports)
-        return sr_studio_lacks_memory(studio);
-    for (int i = 0; i < count; i++) {
-        news->reports[i].size = sizeof *news->reports;
-        SR_PASS_ON(
-            superres_burst_frame_report(studio->burst, i, &news->reports[i], &studio->error));
-    }
     studio->reference = report.reference;
     studio->stage = SR_STUDIO_ALIGNED;
     renew_everything(studio);
+    return SUPERRES_OK;
+}
+
+superres_status sr_studio_weigh(sr_studio *studio, superres_frame_report **reports)
+{
+    const int count = superres_frames_count(studio->frames);
+    *reports = calloc((size_t)count, sizeof **reports);
+    if (!*reports)
+        return sr_studio_lacks_memory(studio);
+    for (int i = 0; i < count; i++) {
+        superres_frame_report *report = *reports + i;
+        report->size = sizeof *report;
+        SR_PASS_ON(superres_burst_frame_report(studio->burst, i, report, &studio->error));
+    }
+    studio->stage = SR_STUDIO_WEIGHED;
     return SUPERRES_OK;
 }
 

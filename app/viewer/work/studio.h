@@ -21,7 +21,8 @@ typedef enum {
     SR_STUDIO_PREVIEWING, /* `burst` is one frame alone, which gives the first picture */
     SR_STUDIO_DECODED,
     SR_STUDIO_UNALIGNED, /* from here on `burst` is all frames */
-    SR_STUDIO_ALIGNED
+    SR_STUDIO_ALIGNED,
+    SR_STUDIO_WEIGHED
 } sr_studio_stage;
 
 /* Memory that the device reads and writes directly. It only grows. */
@@ -75,8 +76,10 @@ superres_status sr_studio_decode(sr_studio *studio, sr_roll *roll);
 
 superres_status sr_studio_load(sr_studio *studio);
 
-/* Fills in the alignment and the reports of `news`. */
-superres_status sr_studio_align(sr_studio *studio, sr_news *news);
+superres_status sr_studio_align(sr_studio *studio, sr_alignment *alignment);
+
+/* Takes a pass over all frames. `*reports` is the caller's to free, also after a failure. */
+superres_status sr_studio_weigh(sr_studio *studio, superres_frame_report **reports);
 
 /* The edit without its crop, for the screen's colours or for camera colour at exposure 0. */
 superres_settings sr_studio_screen_settings(const sr_studio *studio);
