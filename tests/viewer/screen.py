@@ -25,7 +25,17 @@ class Screen:
     def __init__(self, folder, width, height):
         self.buffer = Path(folder) / "Xvfb_screen0"
         self.server = subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-fbdir", folder]
+            [
+                "Xvfb",
+                "-displayfd",
+                "1",
+                "-nolisten",
+                "tcp",
+                "-noreset",
+                "-nocursor",
+                "-fbdir",
+                folder,
+            ]
             + ["-screen", "0", f"{width}x{height}x24"],
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -58,6 +68,10 @@ class Screen:
 
     def keys(self, *keys):
         self.xdotool("key", *keys)
+
+    def enter(self, text):
+        self.xdotool("type", text)
+        self.keys("Return")
 
     def click(self, x, y, button=1):
         self.xdotool("mousemove", x, y, "click", "--delay", 0, button)

@@ -20,9 +20,8 @@ from screen import Screen, wait_for
 
 PROGRAM = str(Path(sys.argv.pop(1)).resolve())
 
-# In a window of 1280 x 720, where the 640 x 480 result is centred on the canvas at 100%.
+# In a window of 1280 x 720, where the 640 x 400 result is centred on the canvas at 100%.
 MIDDLE = (488, 292)
-BELOW_BADGES = 30
 EXPOSURE_KNOB, TWO_STOPS = (1132, 351), (1148, 351)
 SWITCH_OF_THIRD_FRAME = (402, 592)
 ERROR_BANNER = (488, 90)
@@ -38,7 +37,7 @@ class Window(unittest.TestCase):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         cls.screen = Screen(cls.folder, 1280, 720)
         cls.addClassCleanup(cls.screen.close)
-        cls.superres("sample", "quay", "--size", "320x240", "--frames", "4")
+        cls.superres("sample", "quay", "--size", "320x200", "--frames", "4")
         cls.frames = sorted(f"quay/{path.name}" for path in (cls.folder / "quay").iterdir())
         cls.merged = cls.merge(*cls.frames)
 
@@ -50,7 +49,7 @@ class Window(unittest.TestCase):
     def merge(cls, *words):
         cls.superres(*words, "--reference", cls.frames[0], "--depth", "8", "-o", "expected.png")
         with Image.open(cls.folder / "expected.png") as picture:
-            return np.asarray(picture)[BELOW_BADGES:]
+            return np.asarray(picture)
 
     def open(self, *words, title="^quay - superres$"):
         viewer = subprocess.Popen([PROGRAM, *words], cwd=self.folder, env=self.screen.environment)
@@ -68,7 +67,7 @@ class Window(unittest.TestCase):
 
     def picture(self):
         x, y = MIDDLE
-        return self.screen.shot()[y - 240 + BELOW_BADGES : y + 240, x - 320 : x + 320]
+        return self.screen.shot()[y - 200 : y + 200, x - 320 : x + 320]
 
     def expect(self, holds, what):
         wait_for(lambda: holds(self.picture()), what)
@@ -80,13 +79,16 @@ class Window(unittest.TestCase):
     def test_zoom_split_and_flip(self):
         viewer = self.open_burst("view")
         self.screen.xdotool("click", "--repeat", 6, "--delay", 1, 4)
-        enlarged = self.merged[160:260, 240:400].repeat(4, 0).repeat(4, 1)
-        self.expect(lambda picture: matches(picture[9:409, :639], enlarged[:, 1:]), "400%")
+        enlarged = self.merged[150:251, 240:401].repeat(4, 0).repeat(4, 1)
+        # The pointer is in the middle of a pixel, which leaves the picture a little to one side.
+        near = [enlarged[y : y + 400, x : x + 640] for y in (1, 2) for x in (1, 2)]
+        self.expect(lambda picture: any(matches(picture, one) for one in near), "400%")
 
         self.screen.keys("1", "s")
         self.screen.drag(MIDDLE, (MIDDLE[0] - 100, MIDDLE[1]))
         before, after = np.s_[:, :200], np.s_[:, 240:]
-        self.expect(lambda picture: matches(picture[after], self.merged[after]), "the split")
+        self.expect(lambda picture: (picture[:150, 219:221] == 255).all(), "the divider")
+        self.expect(lambda picture: matches(picture[after], self.merged[after]), "the merge")
         reference = self.picture()[before]
         self.assertFalse(matches(reference, self.merged[before]))
         self.assertLess(np.abs(reference.astype(int) - self.merged[before]).mean(), 12)
@@ -108,7 +110,7 @@ class Window(unittest.TestCase):
 
         saved = self.folder / "my quay.tif"
         self.screen.keys("ctrl+s")
-        self.screen.xdotool("type", saved.name + "\n")
+        self.screen.enter(saved.name)
         wait_for(saved.exists, "the saved file")
         self.screen.keys("ctrl+c")
         command = shlex.split(wait_for(self.screen.clipboard, "the command"))
@@ -125,7 +127,7 @@ class Window(unittest.TestCase):
         precious.write_text("not ours")
         viewer = self.open_burst("view")
         self.screen.keys("Tab", "Right", "q", "Return")
-        self.screen.xdotool("type", precious.name + "\n")
+        self.screen.enter(precious.name)
         wait_for(lambda: (self.screen.shot() == (0xFF, 0x90, 0x88)).all(2).any(), "the refusal")
         self.assertIsNone(viewer.poll())
         self.assert_quits(viewer, "Escape", "q", "q")
