@@ -96,7 +96,7 @@ static bool encode_png(png_structp png, png_infop info, const superres_image *im
         return false;
     png_set_IHDR(png, info, image->width, image->height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    /* No colour chunk: untagged means sRGB, and the check takes other chunks for an editor's. */
     png_set_text(png, info, &tag, 1);
     png_set_compression_level(png, 2);
     png_write_info(png, info);

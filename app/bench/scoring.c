@@ -138,9 +138,9 @@ static superres_status score_without_truth(const bench_dataset *dataset, superre
     if (status != SUPERRES_OK)
         return status;
     /* For the crops, a dark burst is brought up to where it can be seen. */
-    const double visible = 0.12, level = bench_mean_green(&renders->images[BENCH_MEAN]);
+    const double dark = 0.03, visible = 0.1, level = bench_mean_green(&renders->images[BENCH_MEAN]);
     float gains[3];
-    white_balance(dataset, level > 0 && level < visible ? (float)(visible / level) : 1, gains);
+    white_balance(dataset, level > 0 && level < dark ? (float)(visible / level) : 1, gains);
     for (int i = 0; i < BENCH_METHOD_COUNT; i++)
         bench_to_display(&renders->images[i], gains, true);
     return SUPERRES_OK;

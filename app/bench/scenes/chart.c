@@ -70,6 +70,9 @@ sim_color scene_chart(float x, float y)
     const float row = (float)brush_floor(y / SCENE_HEIGHT);
     const float u = brush_wrap(x + 137 * row * row, SCENE_WIDTH) - SCENE_WIDTH / 2.0F;
     const float v = brush_wrap(y, SCENE_HEIGHT) - SCENE_HEIGHT / 2.0F;
+    /* The hub is finer than any camera resolves, and than the plate can hold. */
+    if (u * u + v * v < 18 * 18)
+        return sim_grey(STAR_MEAN);
     if (u * u + v * v < STAR_RADIUS * STAR_RADIUS)
         return sim_grey(STAR_MEAN + STAR_AMPLITUDE * cosf(STAR_CYCLES * atan2f(v, u)));
     const float panel_x = u - copysignf(340, u), panel_y = v - copysignf(155, v);

@@ -1,0 +1,90 @@
+/* Resolution, false colour, and the faults of real lenses. */
+#include "trial.h"
+
+#include "bench/metrics.h"
+
+enum { STAR_SIDE = 200, MOUNT = 24, MOUNTED_SIDE = STAR_SIDE + 2 * MOUNT };
+
+/* The inner part of the chart's star, on a mottled card. */
+static sim_color mounted_star(float x, float y)
+{
+    const float u = x - MOUNTED_SIDE / 2.0F, v = y - MOUNTED_SIDE / 2.0F;
+    if (hypotf(u, v) > STAR_SIDE / 2.0F)
+        return sim_grey(0.1F + 0.5F * brush_fractal(1, x / 8, y / 8, 2));
+    return scene_chart(u + SCENE_WIDTH / 2.0F, v + SCENE_HEIGHT / 2.0F);
+}
+
+static void resolves_a_star_beyond_the_sensors_limit(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = sim_default_recipe(mounted_star, MOUNTED_SIDE, MOUNTED_SIDE, 12);
+    trial *test = shoot(&recipe);
+    const picture image = merged(test);
+    const superres_image star = {at(image, 2 * MOUNT, 2 * MOUNT), 3 * sizeof(float) * image.width,
+                                 2 * STAR_SIDE, 2 * STAR_SIDE, SUPERRES_RGB_FLOAT};
+    const double line_pairs_a_pixel =
+        bench_star_resolution(&star, (const float[]){1, 1, 1}, 2, STAR_SIDE / 2.0, STAR_SIDE / 2.0);
+    expect_at_most(flow_error(test), 0.15);
+    expect_at_least(line_pairs_a_pixel, 0.65);
+}
+
+/* Grey blocks with edges in every place, as lens faults need to be measured. */
+static sim_color blocks(float x, float y)
+{
+    const float u = (0.98F * x + 0.17F * y) / 22, v = (0.98F * y - 0.17F * x) / 22;
+    return sim_grey((brush_floor(u) + brush_floor(v)) & 1 ? 0.08F
+                                                          : 0.4F + 0.2F * brush_tiles(1, u, v));
+}
+
+static trial *developed(const sim_recipe *recipe)
+{
+    trial *test = shoot(recipe);
+    test->settings.color = SUPERRES_COLOR_LINEAR;
+    return test;
+}
+
+static sim_color two_tones(float x, float y)
+{
+    return sim_grey(blocks(x, y).green > 0.1F ? 0.5F : 0.1F);
+}
+
+static void sharpens_without_halos(void **state)
+{
+    (void)state;
+    const float blurs[] = {0.3F, 0.9F};
+    for (int i = 0; i < 2; i++) {
+        sim_recipe recipe = sim_default_recipe(two_tones, WIDTH, HEIGHT, FRAMES);
+        recipe.lens.blur = blurs[i];
+        const picture image = merged(developed(&recipe));
+        double darkest = INFINITY, brightest = 0;
+        for (int y = BORDER; y < HEIGHT - BORDER; y++)
+            for (int x = BORDER; x < WIDTH - BORDER; x++) {
+                const double level = mean_in(image, SUPERRES_GREEN, (superres_rect){x, y, 1, 1});
+                darkest = fmin(darkest, level);
+                brightest = fmax(brightest, level);
+            }
+        /* A twelfth of the step, noise included. */
+        expect_at_most(brightest, 0.5 + 0.033);
+        expect_at_least(darkest, 0.1 - 0.02);
+    }
+}
+
+static void monochrome_and_rgb_frames_gain_too(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    recipe.sensor.mosaic = SIM_MONOCHROME;
+    expect_at_least(gain_over_one_frame(shoot(&recipe)), 4);
+    recipe.sensor.mosaic = SIM_RGB;
+    expect_at_least(gain_over_one_frame(shoot(&recipe)), 4);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest cases[] = {
+        QUALITY_CASE(resolves_a_star_beyond_the_sensors_limit),
+        QUALITY_CASE(sharpens_without_halos),
+        QUALITY_CASE(monochrome_and_rgb_frames_gain_too),
+    };
+    return RUN_CASES(cases, argc, argv);
+}

@@ -1,0 +1,95 @@
+/* Brackets, clipping, and frames whose tags differ. */
+#include "trial.h"
+
+/* From black at the left to 0.9 at the right, between strips that can be aligned. */
+static sim_color grey_ramp(float x, float y)
+{
+    const float level = 0.9F * fmaxf(x, 1) / WIDTH;
+    return sim_grey(brush_between(y, 40, 104) ? level : 0.22F * brush_tiles(1, x / 5, y / 5));
+}
+
+static const superres_rect ramp_area = {BORDER, 48, WIDTH - 2 * BORDER, 48};
+
+static void a_ramp_stays_grey_where_the_long_frame_clips(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(grey_ramp, WIDTH, HEIGHT, 6);
+    /* Green clips in the upper third of the ramp; red and blue never do. */
+    recipe.shots[1].exposure = recipe.shots[3].exposure = recipe.shots[5].exposure = 1.65F;
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL);
+    double worst = 0;
+    for (int x = 24; x < WIDTH - BORDER; x += 4)
+        for (int c = 0; c < 3; c++) {
+            const superres_rect step = {x, ramp_area.y, 4, ramp_area.height};
+            worst = fmax(worst, fabs(mean_in(image, c, step) / mean_in(right, c, step) - 1));
+        }
+    expect_at_most(worst, 0.01);
+}
+
+static void clipped_highlights_come_out_white(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(grey_ramp, WIDTH, HEIGHT, 6);
+    for (int i = 0; i < recipe.frame_count; i++)
+        recipe.shots[i].exposure = 3;
+    trial *test = shoot(&recipe);
+    test->settings.color = SUPERRES_COLOR_LINEAR;
+    /* Green clips from x = 71, blue from 108, red from 137. Single pixels show the noise too. */
+    const superres_rect clipping = {60, ramp_area.y, 120, ramp_area.height};
+    for (int stops = 0; stops >= -2; stops -= 2) {
+        test->settings.exposure = (float)stops;
+        const picture image = merged(test);
+        expect_at_most(worst_tint(image, clipping), 0.05);
+        for (int c = SUPERRES_RED; c <= SUPERRES_BLUE; c += 2)
+            expect_near(mean_in(image, c, clipping) / mean_in(image, SUPERRES_GREEN, clipping), 1,
+                        0.01);
+    }
+}
+
+static void a_bracket_has_the_shortest_frames_highlights(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(grey_ramp, WIDTH, HEIGHT, 6);
+    for (int i = 0; i < recipe.frame_count; i += 2)
+        recipe.shots[i].exposure = 4;
+    trial *test = shoot(&recipe);
+    /* The reference is a long frame, and white from x = 53 on. */
+    const picture image = merged(test), right = truth(test, NULL);
+    const superres_rect bright = {150, ramp_area.y, 30, ramp_area.height};
+    for (int c = 0; c < 3; c++)
+        expect_near(mean_in(image, c, bright) / mean_in(right, c, bright), 1, 0.015);
+    expect_near(report(test).headroom, 3.8, 0.3);
+}
+
+static void each_frame_is_read_by_its_own_tags(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    const double alike = score(shoot(&recipe));
+    recipe.shots[1].exposure = recipe.shots[2].exposure = 2;
+    trial *test = shoot(&recipe);
+    test->infos[2].exposure_time /= 2;
+    test->infos[2].iso *= 2;
+    uint16_t *samples = sim_frame_samples(test->shot, 3);
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        samples[i] = (uint16_t)(2 * samples[i] + 700);
+    test->infos[3].black = 2 * SIM_BLACK + 700;
+    test->infos[3].white = 2 * SIM_WHITE + 700;
+    test->infos[4].orientation = 6;
+    expect_at_least(score(test) - alike, -0.7);
+    expect_near(frame_report(test, 2).exposure, 2, 0.02);
+    expect_near(frame_report(test, 3).exposure, 1, 0.01);
+    expect_near(report(test).frames_used, FRAMES, 0);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest cases[] = {
+        QUALITY_CASE(a_ramp_stays_grey_where_the_long_frame_clips),
+        QUALITY_CASE(clipped_highlights_come_out_white),
+        QUALITY_CASE(a_bracket_has_the_shortest_frames_highlights),
+        QUALITY_CASE(each_frame_is_read_by_its_own_tags),
+    };
+    return RUN_CASES(cases, argc, argv);
+}

@@ -1,0 +1,98 @@
+/* Noise, uneven light and defective pixels. */
+#include "trial.h"
+
+static sim_color plain_wall(float x, float y)
+{
+    (void)x;
+    (void)y;
+    return sim_grey(0.2F);
+}
+
+static void a_flat_wall_has_even_noise(void **state)
+{
+    (void)state;
+    enum { PATCH = 32 };
+    sim_recipe recipe =
+        sim_default_recipe(plain_wall, WIDTH + 2 * BORDER, 128 + 2 * BORDER, FRAMES);
+    recipe.sensor.noise_scale = 3e-3F;
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL);
+    const superres_rect all = inside(image);
+    double least = INFINITY, most = 0;
+    for (int y = all.y; y < all.y + all.height; y += PATCH)
+        for (int x = all.x; x < all.x + all.width; x += PATCH) {
+            const double deviation =
+                deviation_in(image, right, (superres_rect){x, y, PATCH, PATCH});
+            least = fmin(least, deviation);
+            most = fmax(most, deviation);
+        }
+    expect_at_most(most / least, 2);
+    expect_near(report(test).frames_used, FRAMES, 0);
+    expect_at_least(deviation_in(one_frame(test), right, all) / most, sqrt(FRAMES));
+    expect_near(mean_in(image, SUPERRES_GREEN, all), 0.2, 0.001);
+}
+
+static void denoise_scales_the_smoothing(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(plain_wall, 96, 96, FRAMES);
+    recipe.sensor.noise_scale = 3e-3F;
+    trial *test = shoot(&recipe);
+    const picture right = truth(test, NULL);
+    const double usual = deviation_in(merged(test), right, inside(right));
+    test->settings.denoise = 0;
+    expect_at_least(deviation_in(merged(test), right, inside(right)) / usual, 1.3);
+    test->settings.denoise = 4;
+    expect_at_most(deviation_in(merged(test), right, inside(right)) / usual, 0.95);
+}
+
+enum { STAR_PITCH = 16 };
+
+/* The star of one square of sky, each about a pixel wide. */
+static void place_star(int column, int row, float *x, float *y)
+{
+    *x = STAR_PITCH * ((float)column + 0.3F + 0.4F * brush_tiles(1, (float)column, (float)row));
+    *y = STAR_PITCH * ((float)row + 0.3F + 0.4F * brush_tiles(2, (float)column, (float)row));
+}
+
+static sim_color night_sky(float x, float y)
+{
+    float star_x = 0, star_y = 0;
+    place_star(brush_floor(x / STAR_PITCH), brush_floor(y / STAR_PITCH), &star_x, &star_y);
+    return sim_grey(fabsf(x - star_x) < 0.5F && fabsf(y - star_y) < 0.5F ? 0.9F : 0.01F);
+}
+
+static void keeps_drifting_stars_among_hot_pixels(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(night_sky, WIDTH, HEIGHT, 12);
+    recipe.sensor.defects = 1.5e-3F;
+    for (int i = 1; i < recipe.frame_count; i++)
+        recipe.shots[i] = (sim_shot){1.3F * (float)i, 0.45F * (float)i, .exposure = 1};
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL);
+    double faintest_star = INFINITY, brightest_speck = 0;
+    for (int row = 1; row < HEIGHT / STAR_PITCH - 1; row++)
+        for (int column = 1; column < WIDTH / STAR_PITCH - 2; column++) {
+            float x = 0, y = 0;
+            place_star(column, row, &x, &y);
+            const superres_rect star = {(int)x - 1, (int)y - 1, 3, 3};
+            const superres_rect strip = {column * STAR_PITCH, row * STAR_PITCH - 2, STAR_PITCH, 4};
+            faintest_star = fmin(faintest_star, mean_in(image, SUPERRES_GREEN, star) /
+                                                    mean_in(right, SUPERRES_GREEN, star));
+            brightest_speck = fmax(brightest_speck, largest_difference(image, right, strip));
+        }
+    expect_at_most(flow_error(test), 0.2);
+    expect_at_least(faintest_star, 0.6);
+    expect_at_most(brightest_speck, 0.01);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest cases[] = {
+        QUALITY_CASE(a_flat_wall_has_even_noise),
+        QUALITY_CASE(denoise_scales_the_smoothing),
+        QUALITY_CASE(keeps_drifting_stars_among_hot_pixels),
+    };
+    return RUN_CASES(cases, argc, argv);
+}

@@ -1,0 +1,128 @@
+/* What moved, was shaken or does not belong, and the modes that treat it otherwise. */
+#include "trial.h"
+
+#include <string.h>
+
+/* Lines finer than the sensor resolves, on a blotchy ground that can be aligned. */
+static sim_color grating(float x, float y)
+{
+    const float ground = 0.2F + 0.2F * brush_fractal(1, x / 14, y / 14, 2);
+    return sim_grey(ground * (1 + 0.6F * sinf(2 * (float)M_PI * (0.55F * x + 0.12F * y))));
+}
+
+static void keeps_aliased_detail_of_a_still_scene(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = sim_default_recipe(grating, WIDTH, HEIGHT, 12);
+    trial *test = shoot(&recipe);
+    expect_at_least(least_share(test), 0.75);
+    expect_at_least(gain_over_one_frame(test), 8);
+}
+
+static void leaves_no_ghost_of_a_faint_object_on_a_grating(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(grating, WIDTH, HEIGHT, 12);
+    recipe.scene.mover_count = 1;
+    recipe.scene.movers[0] = (sim_mover){70, 72, 3, 0, 12, sim_grey(0), .opacity = 0.15F};
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL);
+    /* The object darkens by 15%; a fifth of that passes unseen. */
+    const superres_rect object = {62, 66, 12, 12}, track = {88, 66, 16, 12};
+    expect_near(mean_in(image, SUPERRES_GREEN, object) / mean_in(right, SUPERRES_GREEN, object), 1,
+                0.03);
+    expect_near(mean_in(image, SUPERRES_GREEN, track) / mean_in(right, SUPERRES_GREEN, track), 1,
+                0.03);
+    const superres_rect far_off = {16, 12, 160, 28};
+    expect_at_least(psnr_in(image, right, far_off) - psnr_in(one_frame(test), right, far_off), 8);
+}
+
+/* A ball that passes each place of `ball_track` in two of the frames. */
+static const sim_mover ball = {40, 72, 14, 0, 14, {0.7F, 0.04F, 0.03F}, 1, .stripes = 4};
+static const superres_rect ball_at_first = {24, 56, 32, 32}, ball_track = {62, 60, 70, 24};
+
+static sim_recipe street_with_ball(void)
+{
+    sim_recipe recipe = street_recipe();
+    recipe.scene.mover_count = 1;
+    recipe.scene.movers[0] = ball;
+    recipe.scene.movers[0].x += recipe.left;
+    recipe.scene.movers[0].y += recipe.top;
+    return recipe;
+}
+
+static void shows_a_moving_subject_where_the_reference_saw_it(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = street_with_ball();
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL), single = one_frame(test);
+    expect_at_least(psnr_in(image, right, ball_at_first) - psnr_in(single, right, ball_at_first),
+                    -0.3);
+    expect_at_least(psnr_in(image, right, ball_track) - psnr_in(single, right, ball_track), 2);
+    const superres_rect ball_in_frame_4 = {90, 66, 12, 12};
+    expect_at_most(mean_in(layer(test, SUPERRES_LAYER_MASK, 4), 0, ball_in_frame_4), 0.05);
+}
+
+static sim_color mottled_wall(float x, float y)
+{
+    return sim_grey(0.15F + 0.1F * brush_noise(2, x / 24, y / 24) +
+                    (brush_wrap(y, 110) < 20 ? 0.3F * brush_tiles(3, x / 5, y / 5) : 0));
+}
+
+static void keeps_noise_even_where_few_frames_count(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(mottled_wall, WIDTH, HEIGHT, FRAMES);
+    recipe.sensor.noise_scale = 3e-3F;
+    recipe.scene.mover_count = 1;
+    recipe.scene.movers[0] = (sim_mover){50, 64, 60, 0, 28, {0.2F, 0.2F, 0.6F}, .opacity = 1};
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL);
+    const superres_rect one_frame_only = {36, 50, 28, 28}, all_frames = {30, 96, 130, 10};
+    /* An average would leave 2.8 times the noise. */
+    expect_at_most(psnr_in(image, right, all_frames) - psnr_in(image, right, one_frame_only), 6);
+}
+
+static void mean_mode_keeps_the_trail(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_with_ball();
+    recipe.scene.movers[0].stripes = 0;
+    trial *test = shoot(&recipe);
+    test->settings.mode = SUPERRES_MODE_MEAN;
+    recipe.scene.mover_count = 0;
+    const picture image = merged(test), street = truth(shoot(&recipe), NULL);
+    const superres_rect centre_line = {62, 70, 70, 4};
+    const double trail =
+        (2 * ball.color.red + (FRAMES - 2) * mean_in(street, SUPERRES_RED, centre_line)) / FRAMES;
+    expect_near(mean_in(image, SUPERRES_RED, centre_line), trail, 0.02);
+}
+
+static void median_mode_removes_a_passer_by(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_with_ball();
+    trial *test = shoot(&recipe);
+    test->settings.mode = SUPERRES_MODE_MEDIAN;
+    recipe.scene.mover_count = 0;
+    trial *empty = shoot(&recipe);
+    const picture image = merged(test), street = truth(empty, NULL), single = one_frame(empty);
+    /* Better than a photograph of the empty street. */
+    expect_at_least(psnr_in(image, street, ball_at_first) - psnr_in(single, street, ball_at_first),
+                    1);
+    expect_at_least(psnr_in(image, street, ball_track) - psnr_in(single, street, ball_track), 1);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest cases[] = {
+        QUALITY_CASE(keeps_aliased_detail_of_a_still_scene),
+        QUALITY_CASE(leaves_no_ghost_of_a_faint_object_on_a_grating),
+        QUALITY_CASE(shows_a_moving_subject_where_the_reference_saw_it),
+        QUALITY_CASE(keeps_noise_even_where_few_frames_count),
+        QUALITY_CASE(mean_mode_keeps_the_trail),
+        QUALITY_CASE(median_mode_removes_a_passer_by),
+    };
+    return RUN_CASES(cases, argc, argv);
+}
