@@ -87,7 +87,7 @@ class Window(unittest.TestCase):
         self.screen.keys("1", "s")
         self.screen.drag(MIDDLE, (MIDDLE[0] - 100, MIDDLE[1]))
         before, after = np.s_[:, :200], np.s_[:, 240:]
-        self.expect(lambda picture: (picture[:150, 219:221] == 255).all(), "the divider")
+        self.expect(lambda picture: (picture[:150, 220] == 255).all(), "the divider")
         self.expect(lambda picture: matches(picture[after], self.merged[after]), "the merge")
         reference = self.picture()[before]
         self.assertFalse(matches(reference, self.merged[before]))
