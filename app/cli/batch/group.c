@@ -147,7 +147,7 @@ static void link_shot(void *user, int32_t index)
     }
 }
 
-/* Gives each shot before `end` its group's first shot, and the last that belongs to the shard. */
+/* Finds the group of each shot before `end`. Gives the last shot so far of the shard's groups. */
 static int32_t link_up_to(grouping *work, int32_t end, int32_t last_owned)
 {
     sr_shot *shots = work->card->shots;
@@ -233,31 +233,26 @@ static bool lies_between(const sr_shot *shot, const sr_shot *first, const sr_sho
 
 static bool gather(const sr_card *card, int32_t index, sr_group *group)
 {
-    const sr_shot *first = &card->shots[index], *last = first,
-                  *end = card->shots + card->shot_count;
-    for (const sr_shot *shot = first; shot < end && shot <= last + REACH; shot++)
+    const sr_shot *const first = &card->shots[index], *const end = card->shots + card->shot_count;
+    const sr_shot *last = first;
+    for (const sr_shot *shot = first; shot < end && shot - last <= REACH; shot++)
         last = shot->first == index ? shot : last;
     /* Files with bad headers stand at the end of their folder. */
     const sr_shot *stop = last + 1;
     while (last != first && stop < end && sr_compare_folders(stop, first) == 0)
         stop++;
-    *group = (sr_group){.first = first};
-    for (int pass = 0; pass < 2; pass++) {
-        group->count = 0;
-        for (const sr_shot *shot = first; shot < stop; shot++) {
-            const bool placed = shot <= last || !shot->info.width;
-            if (shot->first != index && !(placed && lies_between(shot, first, last)))
-                continue;
-            if (group->paths)
-                group->paths[group->count] = shot->path;
-            group->count++;
-        }
-        if (!group->paths)
-            group->paths = calloc((size_t)group->count + 1, sizeof *group->paths);
+    *group = (sr_group){.first = first, .paths = calloc((size_t)(stop - first), sizeof(char *))};
+    if (!group->paths)
+        return false;
+    for (const sr_shot *shot = first; shot < stop; shot++) {
+        /* Other damage beyond `last` is found by some shards and not by others. */
+        const bool known = shot <= last || !shot->info.width;
+        if (shot->first == index || (known && lies_between(shot, first, last)))
+            group->paths[group->count++] = shot->path;
     }
     if (!first->problem)
         explain(group, last);
-    return group->paths != NULL;
+    return true;
 }
 
 superres_status sr_card_group(sr_card *card, sr_shard shard, uint64_t memory_limit,
@@ -268,9 +263,14 @@ superres_status sr_card_group(sr_card *card, sr_shard shard, uint64_t memory_lim
     const int32_t end = (int32_t)((int64_t)count * shard.number / shard.count);
     if (begin == end)
         return SUPERRES_OK;
-    grouping work = {card,  begin,
-                     end,   begin > REACH ? begin - REACH : 0,
-                     begin, decoding_threads(card, memory_limit)};
+    grouping work = {
+        .card = card,
+        .begin = begin,
+        .end = end,
+        .looked_to = begin > REACH ? begin - REACH : 0,
+        .linked_to = begin,
+        .threads = decoding_threads(card, memory_limit),
+    };
     /* A burst that begins in the share is followed to its end. */
     int32_t last_owned = link_up_to(&work, end, -1);
     while (last_owned >= 0 && work.linked_to < count && work.linked_to <= last_owned + REACH)
