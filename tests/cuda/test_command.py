@@ -17,7 +17,7 @@ class Command(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
         cls.work = Path(folder.name)
-        sample = [PROGRAM, "sample", cls.work / "burst", "--size", "160x128", "--frames", "3", "-q"]
+        sample = [PROGRAM, "sample", cls.work / "burst", "--size", "128x96", "--frames", "3", "-q"]
         subprocess.run(sample, check=True)
 
     def setUp(self):

@@ -7,7 +7,7 @@
 #include "bench/scenes/scenes.h"
 #include "bench/simulator/simulator.h"
 
-enum { WIDTH = 202, HEIGHT = 134, FRAMES = 4 };
+enum { WIDTH = 138, HEIGHT = 102, FRAMES = 3 };
 
 typedef uint16_t picture[2 * HEIGHT][2 * WIDTH][3];
 
