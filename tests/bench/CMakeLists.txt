@@ -3,4 +3,5 @@ superres_test(bench_scores SOURCES scores.c LIBRARIES superres_bench)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME bench_commands
-  COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/commands.py" $<TARGET_FILE:superres>)
+  COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/test_commands.py" $<TARGET_FILE:superres>
+          $<TARGET_FILE_DIR:fake_cuda>)

@@ -1,6 +1,7 @@
-"""superres sample and superres bench, from the outside. Usage: commands.py PROGRAM"""
+"""The sample and bench commands, from outside: test_commands.py SUPERRES FAKE_DRIVER_FOLDER."""
 
 import json
+import os
 import struct
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import unittest
 from pathlib import Path
 
 PROGRAM = Path(sys.argv.pop(1)).resolve()
+FAKE_DRIVER = {"LD_LIBRARY_PATH": sys.argv.pop(1), "CUDA_HOME": "/nonexistent"}
 SMALL = ("--size", "96x96", "--frames", "6")
 QUICK = ("--backend", "cpu", "--repeats", "1")
 
@@ -23,10 +25,11 @@ class Commands(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
 
-    def call(self, *words, status=0):
+    def call(self, *words, status=0, **variables):
         done = subprocess.run(
             [PROGRAM, *words],
             cwd=self.folder,
+            env=os.environ | variables,
             capture_output=True,
             text=True,
             check=False,
@@ -104,6 +107,27 @@ class Commands(unittest.TestCase):
         table = self.call("bench", *QUICK, "--times-only", name).stdout
         self.assertIn('a "burst" \\x1b', table)
         self.assertNotIn("Left-out", table)
+
+    def test_a_gpu_is_measured_beside_the_cpu_and_with_pinned_memory(self):
+        job = (
+            "bench",
+            "--dataset",
+            "harbour",
+            "--size",
+            "64x64",
+            "--frames",
+            "3",
+            "--repeats",
+            "2",
+        )
+        gpu, cpu = json.loads(self.call(*job, "--json", **FAKE_DRIVER).stdout)["results"]
+        self.assertEqual((gpu["backend"], cpu["backend"]), ("cuda", "cpu"))
+        self.assertAlmostEqual(gpu["psnr"], cpu["psnr"], delta=0.05)
+        self.assertEqual(gpu["total_ms"], gpu["pinned_ms"]["median"])
+        self.assertIsNone(cpu["pinned_ms"])
+        table = self.call(*job, "--backend", "cuda", "--times-only", **FAKE_DRIVER).stdout
+        self.assertIn("pinned memory", table)
+        self.assertNotIn("Stages on cpu", table)
 
     def test_compare_shows_the_change(self):
         job = (
