@@ -56,6 +56,21 @@ static void the_picture_is_the_cpus_whatever_the_machine(void **state)
     }
 }
 
+static void a_small_limit_holds_and_changes_nothing(void **state)
+{
+    (void)state;
+    start attempt = start_cuda("");
+    assert_merges_as_the_cpu_does(attempt.context, "");
+    superres_context_destroy(attempt.context);
+    const uint64_t limit = fake_count().peak_device_bytes * 9 / 10;
+
+    use_machine("");
+    attempt = start_with((superres_context_options){.memory_limit = limit});
+    assert_merges_as_the_cpu_does(attempt.context, "a limit");
+    assert_in_range(fake_count().peak_device_bytes, 1, limit);
+    superres_context_destroy(attempt.context);
+}
+
 static void memory_taken_after_the_check_fails_early_with_figures(void **state)
 {
     (void)state;
@@ -121,6 +136,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_picture_is_the_cpus_whatever_the_machine),
+        cmocka_unit_test(a_small_limit_holds_and_changes_nothing),
         cmocka_unit_test(memory_taken_after_the_check_fails_early_with_figures),
         cmocka_unit_test(a_fault_at_any_time_ends_the_merge_and_names_the_stage)};
     return cmocka_run_group_tests(tests, merge_on_cpu, release_burst);
