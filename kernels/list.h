@@ -61,7 +61,6 @@ SR_ASSERT_SIZE(sr_range, 20);
     TILE(X, start) \
     TILE(X, bound) \
     TILE(X, steer) \
-    TILE(X, precondition) \
     TILE(X, sweep) \
     TILE(X, unroot) \
     RUN(X, resample) \

@@ -9,7 +9,7 @@
 
 #include "kernels/planes.h"
 
-enum { SR_PRIOR_PLANES = 4 };
+enum { SR_PRIOR_ACROSS, SR_PRIOR_ALONG, SR_PRIOR_WEIGHTS, SR_PRIOR_TINT, SR_PRIOR_STIFFNESS, SR_PRIOR_PLANES };
 
 /* K is held factored, so that rounding leaves it positive:
  * grad' K grad = xx * (x + slant * y)^2 + rest * y^2. */
@@ -19,18 +19,23 @@ typedef struct {
     float tint[2];
 } sr_prior;
 
-SR_INLINE void sr_store_prior(const sr_planes *planes, int x, int y, const sr_prior *p)
+/* `largest` is the larger eigenvalue of K. The stiffness is the most that the cell adds to the
+ * normal matrix at each of its pixels, for brightness and for the colour differences. */
+SR_INLINE void sr_store_prior(const sr_planes *planes, int x, int y, const sr_prior *p, float largest)
 {
-    *sr_at(planes, x, y, 0) = sr_pack(p->xx, p->slant);
-    *sr_at(planes, x, y, 1) = sr_pack(p->rest, p->twist_weight);
-    *sr_at(planes, x, y, 2) = sr_pack(p->chroma, p->bend_weight);
-    *sr_at(planes, x, y, 3) = sr_pack(p->tint[0], p->tint[1]);
+    const float stiffest = sr_max(largest, p->twist_weight);
+    *sr_at(planes, x, y, SR_PRIOR_STIFFNESS) =
+        sr_pack((stiffest + 16 * p->bend_weight) / 3, stiffest * p->chroma);
+    *sr_at(planes, x, y, SR_PRIOR_ACROSS) = sr_pack(p->xx, p->slant);
+    *sr_at(planes, x, y, SR_PRIOR_ALONG) = sr_pack(p->rest, p->twist_weight);
+    *sr_at(planes, x, y, SR_PRIOR_WEIGHTS) = sr_pack(p->chroma, p->bend_weight);
+    *sr_at(planes, x, y, SR_PRIOR_TINT) = sr_pack(p->tint[0], p->tint[1]);
 }
 
 SR_INLINE sr_prior sr_load_prior(const sr_planes *planes, int x, int y)
 {
-    const float a = *sr_at(planes, x, y, 0), b = *sr_at(planes, x, y, 1);
-    const float c = *sr_at(planes, x, y, 2), d = *sr_at(planes, x, y, 3);
+    const float a = *sr_at(planes, x, y, SR_PRIOR_ACROSS), b = *sr_at(planes, x, y, SR_PRIOR_ALONG);
+    const float c = *sr_at(planes, x, y, SR_PRIOR_WEIGHTS), d = *sr_at(planes, x, y, SR_PRIOR_TINT);
     const sr_prior p = {sr_first(a), sr_second(a), sr_first(b),
                         sr_second(b), sr_first(c), sr_second(c), {sr_first(d), sr_second(d)}};
     return p;

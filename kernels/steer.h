@@ -63,17 +63,19 @@ SR_INLINE void sr_steer(const sr_steer_args *a, sr_tile tile)
         const float xx = m[XX][n], xy = m[XY][n], yy = m[YY][n];
         const float middle = (xx + yy) / 2, spread = sr_sqrt(sr_square((xx - yy) / 2) + xy * xy) + 1e-12f;
         const float energy = near[n] + t[6] * m[LL][n] + t[7];
-        const float across = t[8] * 30 * sr_pow(energy * 1000, -t[9]);
+        const float soft = sr_log2((xx + yy + t[25]) / (m[LL][n] + t[25]) * 2 + 1e-6f);
+        const float level = sr_log2(*sr_at(&a->roots, tile.x + i, tile.y + j, 1) * 2.4f);
+        const float across = t[8] * 30 * sr_exp2(-t[9] * sr_log2(energy * 1000) + t[26] * soft + t[27] * level);
         const float ratio = sr_pow((middle + spread + t[10]) / (sr_max(middle - spread, 0) + t[10] + t[11] * middle), t[12]);
         const float along = across * ratio;
         const float mean = (across + along) / 2, half = (across - along) / 2 / spread;
         const float kxx = mean + half * (xx - yy) / 2, kxy = half * xy;
         const float b1 = m[L1][n] / (t[13] * m[LL][n] + t[14]), b2 = m[L2][n] / (t[13] * m[LL][n] + t[14]);
         const float left = sr_max(m[CC][n] - 2 * (b1 * m[L1][n] + b2 * m[L2][n]) + (b1 * b1 + b2 * b2) * m[LL][n], 0);
-        const float chroma = t[15] * sr_pow((m[LL][n] + t[16]) / (left + t[17] * m[LL][n] + t[18]) / 30, t[19]);
+        const float chroma = t[15] * sr_exp2(t[29] * soft) * sr_pow((m[LL][n] + t[16]) / (left + t[17] * m[LL][n] + t[18]) / 30, t[19]);
         const sr_prior prior = {kxx, kxy / kxx, across * along / kxx, t[20] * across + t[21] * along, chroma,
-                                t[22] * 30 * sr_pow((m[LL][n] + t[23]) * 1000, -t[24]), {b1, b2}};
-        sr_store_prior(&a->prior, tile.x + i, tile.y + j, &prior);
+                                t[22] * 30 * sr_exp2(-t[24] * sr_log2((m[LL][n] + t[23]) * 1000) + t[28] * soft + t[27] * level), {b1, b2}};
+        sr_store_prior(&a->prior, tile.x + i, tile.y + j, &prior, along);
     }
 }
 

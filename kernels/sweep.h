@@ -10,7 +10,7 @@
 enum { SR_SWEEP_REACH = 3 };
 
 typedef struct {
-    sr_planes cells, prior, factors;
+    sr_planes cells, prior, bounds;
     sr_planes roots;
     sr_planes previous; /* replaced by the next picture */
     float pedestal, least_root;
@@ -108,25 +108,27 @@ SR_INLINE void sr_sweep(const sr_sweep_args *a, sr_tile tile)
             const float *at = sr_at(&a->roots, x, y, color);
             laplacian += at[-1] + at[1] + at[-stride] + at[stride] - 4 * at[0];
         }
-        scratch[BEND][j * W + i] = laplacian * sr_second(*sr_at(&a->prior, x, y, 2)) / 3;
+        scratch[BEND][j * W + i] = laplacian * sr_second(*sr_at(&a->prior, x, y, SR_PRIOR_WEIGHTS)) / 3;
     }
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j, n = j * W + i;
         const float *bend = &scratch[BEND][n + W + 1];
         const float unbend = 4 * bend[0] - bend[-1] - bend[1] - bend[-W] - bend[W];
-        float force[3];
+        float force[3], data[3];
         SR_UNROLL
-        for (int color = 0; color < 3; color++)
+        for (int color = 0; color < 3; color++) {
+            data[color] = 4 * sr_square(*sr_at(&a->roots, x, y, color)) * *sr_at(&a->bounds, x, y, color);
             force[color] = scratch[color][n + W + 1] + scratch[3 + color][n + W] +
                            scratch[6 + color][n + 1] + scratch[9 + color][n] + unbend;
-        sr_divide_by_block(&a->factors, x, y, force);
+        }
+        sr_divide_by_block(&a->prior, x, y, data, force);
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
             const float root = *sr_at(&a->roots, x, y, color);
             float *previous = sr_at(&a->previous, x, y, color);
-            *previous = sr_max(root + a->momentum * (root - *previous) + a->step * force[color],
-                               a->least_root);
+            *previous = sr_clamp(root + a->momentum * (root - *previous) + a->step * force[color],
+                               sr_max(root / 2, a->least_root), 1.5f * root);
         }
     }
 }

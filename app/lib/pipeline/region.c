@@ -47,7 +47,6 @@ sr_region sr_lay_out_region(const sr_merge *merge, sr_arena *arena, superres_rec
     r.previous = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
     r.bounds = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
     r.prior = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_PRIOR_PLANES);
-    r.factors = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_FACTOR_PLANES);
     arena->used = shared;
     r.values = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
     return r;

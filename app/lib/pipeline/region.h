@@ -21,7 +21,7 @@ typedef struct {
     sr_planes excess, guide, consensus, masks, weights, sums;
 
     /* While solving, in the same memory */
-    sr_planes previous, bounds, prior, factors;
+    sr_planes previous, bounds, prior;
 
     /* While developing, in the same memory */
     sr_planes values;

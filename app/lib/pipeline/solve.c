@@ -40,24 +40,34 @@ static void start(sr_merge *merge, const sr_region *region, sr_planes roots, sr_
               sr_range_of(live_points(region, SR_SOLVE_RIM), 3), 8);
 }
 
+/* The variance of a mid-grey once the frames are averaged, over that of a burst in fair light. */
+static float relative_noise(const sr_merge *merge)
+{
+    float precision = 0;
+    for (int index = 0; index < merge->source.count; index++)
+        if (sr_frame_counts(merge, index))
+            precision += 1 / sr_variance(sr_balanced_noise(merge, index, merge->balance[1]), 0.18f);
+    return sr_clamp(1 / (precision * 1e-5f), 0.1f, 100);
+}
+
 static void steer(sr_merge *merge, const sr_region *region, sr_planes roots, superres_rect points, int round)
 {
     sr_steer_args steering = {roots, region->prior, {0}};
     static const struct { const char *name; float value; } T[] = {
         {"e_c", 2}, {"e_tw", 0.5f}, {"g_s", 0.5f}, {"e_s", 0.14f}, {"w_st", 0.85f}, {"w_c", 0.8f}, {"e_w", 0.05f}, {"e_0", 1e-5f},
         {"lam", 11}, {"pw", 0.5f}, {"an_0", 1e-5f}, {"an_m", 0.001f}, {"an_p", 0.5f}, {"b_m", 2}, {"b_0", 1e-3f}, {"mu", 4},
-        {"mu_l", 3e-4f}, {"mu_m", 0.01f}, {"mu_0", 1e-5f}, {"mu_p", 0.1f}, {"tw_a", 1}, {"tw_l", 0.5f}, {"bend", 0.3f}, {"bend_0", 1e-5f}, {"bend_p", 0.5f}};
+        {"mu_l", 3e-4f}, {"mu_m", 0.01f}, {"mu_0", 1e-5f}, {"mu_p", 0.1f}, {"tw_a", 1}, {"tw_l", 0.5f}, {"bend", 0.3f}, {"bend_0", 1e-5f}, {"bend_p", 0.5f}, {"so_0", 1e-5f}, {"so_a", 0}, {"lev", 0}, {"so_b", 0}, {"so_c", 0}};
     for (unsigned n = 0; n < sizeof T / sizeof *T; n++) {
         char name[32];
-        snprintf(name, sizeof name, "%s_r%d", T[n].name, round);
-        steering.t[n] = sr_tune(T[n].name, T[n].value) * sr_tune(name, 1);
+        snprintf(name, sizeof name, "%s_r", T[n].name);
+        steering.t[n] = sr_tune(T[n].name, T[n].value) * (round ? 1 : sr_tune(name, 1));
+        snprintf(name, sizeof name, "%s_n", T[n].name);
+        steering.t[n] *= powf(relative_noise(merge), sr_tune(name, 0));
     }
     steering.t[8] *= sr_max(merge->settings.denoise, 0.02f);
     steering.t[22] *= merge->settings.denoise;
     sr_enter_stage(&merge->device, SR_STAGE_STEER);
-    sr_launch(&merge->device, SR_KERNEL_steer, &steering, sr_range_of(sr_grown(points, 1), 1), 28);
-    const sr_precondition_args args = {roots, region->prior, region->bounds, region->factors};
-    sr_launch(&merge->device, SR_KERNEL_precondition, &args, sr_range_of(points, 1), 52);
+    sr_launch(&merge->device, SR_KERNEL_steer, &steering, sr_range_of(sr_grown(points, 1), 1), 32);
 }
 
 void sr_solve(sr_merge *merge, const sr_region *region)
@@ -68,7 +78,7 @@ void sr_solve(sr_merge *merge, const sr_region *region)
     const int total = plan.rounds * plan.sweeps;
     sr_sweep_args args = {.cells = region->cells,
                           .prior = region->prior,
-                          .factors = region->factors,
+                          .bounds = region->bounds,
                           .roots = total % 2 ? region->previous : region->roots,
                           .previous = total % 2 ? region->roots : region->previous,
                           .pedestal = sr_pedestal(merge)};
@@ -77,7 +87,7 @@ void sr_solve(sr_merge *merge, const sr_region *region)
     start(merge, region, args.roots, args.previous);
 
     /* Chebyshev's recurrence, for eigenvalues from `lowest` to `highest`. */
-    const float highest = sr_tune("hi", 1), lowest = sr_tune("lo", 0.04f);
+    const float highest = sr_tune("hi", 1.05f), lowest = sr_tune("lo", 0.04f);
     const float middle = (highest + lowest) / 2, half = (highest - lowest) / 2;
     int reach = total * SR_SWEEP_REACH + (plan.rounds - 1) * SR_STEER_REACH;
     float rho = half / middle;
@@ -97,7 +107,7 @@ void sr_solve(sr_merge *merge, const sr_region *region)
             }
             reach -= SR_SWEEP_REACH;
             sr_launch(&merge->device, SR_KERNEL_sweep, &args,
-                      sr_range_of(live_points(region, reach), 1), 88);
+                      sr_range_of(live_points(region, reach), 1), 92);
             const sr_planes newest = args.previous;
             args.previous = args.roots;
             args.roots = newest;
