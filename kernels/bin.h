@@ -20,9 +20,10 @@ typedef struct {
     float balance[3];
     sr_noise noise[3]; /* of the reference */
     float slack;       /* the variance of a sample's position, in pixels squared */
-    int32_t resume, finish;
+    float misfit;      /* variance that no number of samples averages away */
+    int32_t resume, finish, unused;
 } sr_bin_args;
-SR_ASSERT_SIZE(sr_bin_args, 240);
+SR_ASSERT_SIZE(sr_bin_args, 248);
 
 SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int plane,
                             float sums[SR_SLOTS][SR_SUMS][SR_LANES])
@@ -67,13 +68,13 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
                                float sums[SR_SLOTS][SR_SUMS][SR_LANES])
 {
     const int stride = a->reference.stride;
-    float precision[SR_LANES];
+    float variances[SR_LANES];
     SR_EACH_LANE (lane) {
         const float *at = sr_at(&a->reference, x + lane, y, color);
         const float variance = sr_variance(a->noise[color], sr_tent(at, stride));
         const float slope = sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) +
                             sr_square(at[stride] - at[0]) + sr_square(at[-stride] - at[0]);
-        precision[lane] = 1 / (variance + a->slack * slope / 2);
+        variances[lane] = variance + a->slack * slope / 2;
     }
     SR_UNROLL
     for (int lower = 0; lower < 2; lower++) {
@@ -84,7 +85,7 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
             for (int right = 0; right < 2; right++) {
                 const int slot = 3 * (2 * lower + right) + color;
                 const float weight = sums[slot][SR_SUM_WEIGHT][lane], share = 1 / (weight + 1e-20f);
-                const sr_centroid centroid = {weight * precision[lane],
+                const sr_centroid centroid = {1 / (share * variances[lane] + a->misfit),
                                               sums[slot][SR_SUM_DX][lane] * share / 64,
                                               sums[slot][SR_SUM_DY][lane] * share / 64};
                 means[2 * lane + right] = sums[slot][SR_SUM_VALUE][lane] * share;

@@ -30,13 +30,15 @@ SR_INLINE sr_centroid sr_decode_centroid(float code)
 
 /* Weights of the cells before, at and after a position `d` cells from the middle one. The slope is
  * steeper than a parabola's, which would fall short on fine detail. */
+#define SR_TAP_SLOPE 0.575f
+
 typedef struct {
     float before, at, after;
 } sr_taps;
 
 SR_INLINE sr_taps sr_taps_at(float d)
 {
-    const sr_taps taps = {d * (0.5f * d - 0.575f), 1 - d * d, d * (0.5f * d + 0.575f)};
+    const sr_taps taps = {d * (0.5f * d - SR_TAP_SLOPE), 1 - d * d, d * (0.5f * d + SR_TAP_SLOPE)};
     return taps;
 }
 

@@ -1,11 +1,13 @@
 /* All that differs between C11 on the host and CUDA C++ on the device.
  *
- * A kernel has one of three shapes:
+ * A kernel has one of four shapes:
  *   point  sr_NAME(args, x, y, z) does one point.
  *   run    sr_NAME(args, x, y, z) does SR_LANES points from x on, in SR_EACH_LANE loops: one point
  *          on the GPU, a few vectors on the CPU. Its range is a multiple of 32 wide.
  *   tile   sr_NAME(args, tile) does a tile in phases, each an SR_EACH loop, which pass values on in
  *          SR_SHARED arrays: a thread block on the GPU, vectorised loops in cache on the CPU.
+ *   strip  sr_NAME(args, strip) walks down a tall tile row by row, in SR_ACROSS loops. Each column
+ *          remembers what it needs of earlier rows in arrays of SR_OWN, indexed by SR_MINE.
  */
 #ifndef SR_KERNELS_DIALECT_H
 #define SR_KERNELS_DIALECT_H
@@ -18,6 +20,9 @@
 
 enum { SR_BLOCK_THREADS = 256, SR_GPU_TILE_W = 32, SR_TILE_H = 16 };
 
+/* A strip has SR_STRIP_RIM more columns on each side than it has points. */
+enum { SR_GPU_STRIP_COLUMNS = 128, SR_GPU_STRIP_H = 48, SR_STRIP_RIM = 4 };
+
 typedef struct {
     int x, y, z, width, height;
 } sr_tile;
@@ -25,6 +30,10 @@ typedef struct {
 #ifdef __CUDA_ARCH__
 
 enum { SR_LANES = 1, SR_TILE_W = SR_GPU_TILE_W };
+enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_STRIP_H = SR_GPU_STRIP_H, SR_OWN = 1 };
+#define SR_MINE(i) 0
+#define SR_BETWEEN(i, first, end) \
+    for (int once_ = 1, i = sr_thread(); once_ && i >= (first) && i < (end); once_ = 0)
 #define SR_INLINE static inline __attribute__((device, always_inline))
 #define SR_STATIC_ASSERT static_assert
 #define SR_UNROLL _Pragma("unroll")
@@ -51,9 +60,24 @@ SR_INLINE float sr_sqrt(float v)
     return root;
 }
 
+/* Starts fetching a strip's row, of each of `planes` planes. */
+SR_INLINE void sr_prefetch(const float *row, int plane_stride, int planes, int count)
+{
+    const int plane = sr_thread() / 16, column = sr_thread() % 16 * 8;
+    if (plane < planes && column < count)
+        asm volatile("prefetch.global.L2 [%0];" : : "l"(row + plane * plane_stride + column));
+}
+
 #else
 
 enum { SR_LANES = 32, SR_TILE_W = 256 };
+#ifndef XW
+#define XW 256
+#define XH 96
+#endif
+enum { SR_STRIP_COLUMNS = XW, SR_STRIP_H = XH, SR_OWN = SR_STRIP_COLUMNS };
+#define SR_MINE(i) (i)
+#define SR_BETWEEN(i, first, end) SR_VECTORIZE for (int(i) = (first), end_ = (end); (i) < end_; (i)++)
 #define SR_INLINE static inline __attribute__((always_inline))
 #define SR_STATIC_ASSERT _Static_assert
 #ifdef __clang__
@@ -76,12 +100,26 @@ SR_INLINE float sr_sqrt(float v)
     return __builtin_sqrtf(v);
 }
 
+SR_INLINE void sr_prefetch(const float *row, int64_t plane_stride, int planes, int count)
+{
+#ifndef NOPF
+    for (int plane = 0; plane < planes; plane++)
+        for (int column = 0; column < count; column += 16)
+            __builtin_prefetch(row + plane * plane_stride + column, 0, 2);
 #endif
+}
+
+#endif
+
+enum { SR_STRIP_W = SR_STRIP_COLUMNS - 2 * SR_STRIP_RIM };
 
 /* The points (i, j) of a tile that is `more_x` wider and `more_y` higher, in any order. */
 #define SR_EACH(i, j, tile, more_x, more_y)                                                        \
     SR_GRID(i, j, (tile).width + (more_x), (tile).height + (more_y), SR_TILE_W + (more_x),         \
             SR_TILE_H + (more_y))
+
+/* The columns of a strip. */
+#define SR_ACROSS(i, count) SR_BETWEEN(i, 0, count)
 
 #define SR_EACH_LANE(lane) SR_VECTORIZE for (int(lane) = 0; (lane) < SR_LANES; (lane)++)
 

@@ -35,7 +35,9 @@ SR_INLINE float sr_layer_value(const sr_show_layer_args *a, int x, int y, int z)
     }
     if (a->layer == SR_SHOW_STEERING) {
         const sr_prior p = sr_load_prior(&a->from, 2 * x, 2 * y);
-        const float tensor[3] = {p.xx, p.xx * p.slant, p.xx * p.slant * p.slant + p.rest};
+        const float along_x = p.along[0] + p.along[1], along_y = p.along[0] - p.along[1];
+        const float tensor[3] = {p.across + along_x * along_x / 2, along_x * along_y / 2,
+                                 p.across + along_y * along_y / 2};
         return sr_by_color(tensor, z);
     }
     return *sr_at(&a->from, 2 * x, 2 * y, z) >= sr_by_color(a->clipped_roots, z) ? 1.0f : 0.0f;

@@ -4,6 +4,7 @@
 #define SR_KERNELS_LIST_H
 
 #include "kernels/bin.h"
+#include "kernels/bound.h"
 #include "kernels/calibrate.h"
 #include "kernels/copy.h"
 #include "kernels/defects.h"
@@ -26,7 +27,7 @@ typedef struct {
 SR_ASSERT_SIZE(sr_range, 20);
 
 /* Each kernel with its shape (see dialect.h); X is passed through. */
-#define SR_KERNELS_BY_SHAPE(POINT, RUN, TILE, X) \
+#define SR_KERNELS_BY_SHAPE(POINT, RUN, TILE, STRIP, X) \
     POINT(X, copy) \
     TILE(X, find_defects) \
     POINT(X, mend) \
@@ -59,9 +60,9 @@ SR_ASSERT_SIZE(sr_range, 20);
     TILE(X, reject) \
     RUN(X, bin) \
     TILE(X, start) \
-    TILE(X, bound) \
-    TILE(X, steer) \
-    TILE(X, sweep) \
+    STRIP(X, bound) \
+    STRIP(X, steer) \
+    STRIP(X, sweep) \
     TILE(X, unroot) \
     RUN(X, resample) \
     TILE(X, develop) \
@@ -72,7 +73,8 @@ SR_ASSERT_SIZE(sr_range, 20);
  * threads covers points_x by points_y points of one z. */
 #define SR_POINT_BLOCK(X, name) X(name, 32, 4, 32, 4)
 #define SR_TILE_BLOCK(X, name) X(name, SR_BLOCK_THREADS, 1, SR_GPU_TILE_W, SR_TILE_H)
-#define SR_KERNELS(X) SR_KERNELS_BY_SHAPE(SR_POINT_BLOCK, SR_POINT_BLOCK, SR_TILE_BLOCK, X)
+#define SR_STRIP_BLOCK(X, name) X(name, SR_GPU_STRIP_COLUMNS, 1, SR_GPU_STRIP_COLUMNS - 2 * SR_STRIP_RIM, SR_GPU_STRIP_H)
+#define SR_KERNELS(X) SR_KERNELS_BY_SHAPE(SR_POINT_BLOCK, SR_POINT_BLOCK, SR_TILE_BLOCK, SR_STRIP_BLOCK, X)
 
 typedef enum {
 #define SR_KERNEL_ID(name, ...) SR_KERNEL_##name,

@@ -11,11 +11,10 @@ enum { SR_START_REACH = 3 };
 typedef struct {
     sr_planes reference, cells;
     sr_planes roots, previous; /* both get the start */
-    sr_planes bounds;          /* [colour]: no pixel is tied to the cells more stiffly than this */
     float pedestal;
     float t[5];
 } sr_start_args;
-SR_ASSERT_SIZE(sr_start_args, 104);
+SR_ASSERT_SIZE(sr_start_args, 88);
 
 /* A root stays above this share of the pedestal's, so that its slope never vanishes. */
 #define SR_LEAST_ROOT 0.3f
@@ -60,48 +59,6 @@ SR_INLINE void sr_start(const sr_start_args *a, sr_tile tile)
             sr_sqrt(sr_max(value + a->pedestal, sr_square(SR_LEAST_ROOT) * a->pedestal));
         *sr_at(&a->roots, tile.x + i, tile.y + j, tile.z) = root;
         *sr_at(&a->previous, tile.x + i, tile.y + j, tile.z) = root;
-    }
-}
-
-typedef sr_start_args sr_bound_args;
-
-/* How much a cell reads of each of the four pixels along an axis. Returns their sum. */
-SR_INLINE float sr_footprint(float d, float shares[4])
-{
-    const sr_taps taps = sr_taps_at(d);
-    shares[0] = sr_abs(taps.before) / 2;
-    shares[1] = (taps.before + taps.at) / 2;
-    shares[2] = (taps.at + taps.after) / 2;
-    shares[3] = sr_abs(taps.after) / 2;
-    return shares[0] + shares[1] + shares[2] + shares[3];
-}
-
-/* Tile; z counts colours. By Cauchy-Schwarz, a cell that reads the pixels with shares s adds no
- * more to the normal matrix than the diagonal weight * |s| * sum(|s|). */
-SR_INLINE void sr_bound(const sr_bound_args *a, sr_tile tile)
-{
-    enum { W = SR_TILE_W + 3, H = SR_TILE_H + 3 };
-    SR_SHARED float across[4][H * W], down[4][H * W];
-    SR_EACH (i, j, tile, 3, 3) {
-        const sr_centroid c = sr_decode_centroid(
-            *sr_at(&a->cells, tile.x + i - 2, tile.y + j - 2, SR_CELL_CODE + tile.z));
-        float x_shares[4], y_shares[4];
-        const float weight = c.weight * sr_footprint(c.dx, x_shares) * sr_footprint(c.dy, y_shares);
-        SR_UNROLL
-        for (int k = 0; k < 4; k++) {
-            across[k][j * W + i] = x_shares[k];
-            down[k][j * W + i] = weight * y_shares[k];
-        }
-    }
-    SR_BARRIER();
-    SR_EACH (i, j, tile, 0, 0) {
-        float bound = 0;
-        SR_UNROLL
-        for (int k = 0; k < 16; k++) {
-            const int n = (j + k / 4) * W + i + k % 4;
-            bound += across[3 - k % 4][n] * down[3 - k / 4][n];
-        }
-        *sr_at(&a->bounds, tile.x + i, tile.y + j, tile.z) = bound;
     }
 }
 

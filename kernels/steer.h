@@ -1,81 +1,94 @@
-/* Fits the prior to the picture so far. */
+/* Fits the prior to the picture so far: weak where the picture is busy, steered along its edges, and
+ * tying the colours together as far as they move together. */
 #ifndef SR_KERNELS_STEER_H
 #define SR_KERNELS_STEER_H
 
 #include "kernels/prior.h"
 
-enum { SR_STEER_REACH = 5 };
+enum { SR_STEER_REACH = 3 };
 
 typedef struct {
     sr_planes roots, prior;
-    float t[32];
+    float t[24];
 } sr_steer_args;
-SR_ASSERT_SIZE(sr_steer_args, 160);
+SR_ASSERT_SIZE(sr_steer_args, 128);
 
-/* Tile; a point is a cell. */
-SR_INLINE void sr_steer(const sr_steer_args *a, sr_tile tile)
+/* The structure tensor in the diagonal axes, and the squared gradient of the colour differences. */
+enum { SR_FALLING, SR_MIXED, SR_RISING, SR_TINT, SR_NEAR, SR_STEER_SUMS };
+
+SR_INLINE void sr_gradient_products(const sr_steer_args *a, int x, int y, float products[SR_NEAR])
 {
-    enum { RIM = 4, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
-    enum { XX, XY, YY, LL, L1, L2, CC, COUNT };
-    SR_SHARED float gx[H * W], gy[H * W], m[COUNT][H * W], temp[H * W], near[H * W];
+    sr_quartet q;
+    sr_load_quartet(&a->roots, x, y, &q);
+    const float falling = sr_sum_of_colors(q.falling), rising = sr_sum_of_colors(q.rising);
+    const float bright[3] = {falling * falling / 6, falling * rising / 6, rising * rising / 6};
+    float all[3] = {0, 0, 0};
+    SR_UNROLL
+    for (int color = 0; color < 3; color++) {
+        all[0] += q.falling[color] * q.falling[color] / 2;
+        all[1] += q.falling[color] * q.rising[color] / 2;
+        all[2] += q.rising[color] * q.rising[color] / 2;
+    }
+    SR_UNROLL
+    for (int k = 0; k < 3; k++)
+        products[k] = sr_mix(bright[k], all[k], a->t[0]);
+    products[SR_TINT] = sr_max(all[0] + all[2] - bright[0] - bright[2], 0);
+}
+
+SR_INLINE sr_prior sr_prior_for(const sr_steer_args *a, const float sums[SR_STEER_SUMS])
+{
     const float *t = a->t;
-    SR_EACH (i, j, tile, 2 * RIM, 2 * RIM) {
-        sr_quartet q;
-        sr_load_quartet(&a->roots, tile.x + i - RIM, tile.y + j - RIM, &q);
-        const int n = j * W + i;
-        gx[n] = q.x[0];
-        gy[n] = q.y[0];
-        m[LL][n] = q.x[0] * q.x[0] + q.y[0] * q.y[0];
-        m[L1][n] = q.x[0] * q.x[1] + q.y[0] * q.y[1];
-        m[L2][n] = q.x[0] * q.x[2] + q.y[0] * q.y[2];
-        m[CC][n] = q.x[1] * q.x[1] + q.y[1] * q.y[1] + q.x[2] * q.x[2] + q.y[2] * q.y[2];
-        temp[n] = m[LL][n] + t[0] * m[CC][n] + t[1] * q.twist[0] * q.twist[0];
-    }
-    SR_BARRIER();
-    SR_EACH (i, j, tile, 2 * RIM - 2, 2 * RIM - 2) {
-        const int n = (j + 1) * W + i + 1;
-#define SMOOTH(v, s) ((v[n] + s * (v[n - 1] + v[n + 1] + v[n - W] + v[n + W]) + s * s * (v[n - W - 1] + v[n - W + 1] + v[n + W - 1] + v[n + W + 1])) / sr_square(1 + 2 * s))
-        const float x = SMOOTH(gx, t[2]), y = SMOOTH(gy, t[2]);
-        m[XX][n] = x * x;
-        m[XY][n] = x * y;
-        m[YY][n] = y * y;
-        near[n] = SMOOTH(temp, t[3]);
-    }
-    for (int k = 0; k < COUNT; k++) {
-        const float w1 = k < LL ? t[4] : t[5], w2 = sr_square(w1 * w1), w3 = w2 * w2 * w1;
-        const float norm = 1 / (1 + 2 * (w1 + w2 + w3));
+    const float energy = sums[SR_FALLING] + sums[SR_RISING];
+    const float lean = (sums[SR_FALLING] - sums[SR_RISING]) / 2;
+    const float spread = sr_sqrt(lean * lean + sr_square(sums[SR_MIXED]) + 1e-30f);
+    const float across = t[4] * 30 * sr_rough_pow((sr_mix(sums[SR_NEAR], energy, t[5]) + t[6]) * 1000, -t[7]);
+    const float ratio = sr_rough_pow((energy / 2 + spread + t[8]) / (sr_max(energy / 2 - spread, 0) + t[8] + t[9] * energy), t[10]);
+    const float extra = across * sr_max(ratio - 1, 0) / (2 * spread);
+    const float chroma = t[11] * sr_rough_pow((energy + t[12]) / (sums[SR_TINT] + t[13] * energy + t[14]) / 30, t[15]);
+    const float second = sr_sqrt(extra * sr_max(spread + lean, 0));
+    const sr_prior prior = {across, sr_min(chroma, 500), {sr_sqrt(extra * sr_max(spread - lean, 0)), sums[SR_MIXED] > 0 ? -second : second}};
+    return prior;
+}
+
+/* Strip; a point is a cell. */
+SR_INLINE void sr_steer(const sr_steer_args *a, sr_tile strip)
+{
+    SR_SHARED float columns[SR_STEER_SUMS][SR_STRIP_COLUMNS];
+    float above[4][SR_NEAR][SR_OWN] = {{{0}}}; /* the products of the last four rows, oldest first */
+    const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
+    const float near = a->t[1];
+    for (int y = strip.y - 2; y < strip.y + strip.height + 2; y++) {
+        sr_prefetch(sr_at(&a->roots, left, y + 2, 0), a->roots.plane, 3, count);
+        SR_ACROSS (i, count) {
+            const int me = SR_MINE(i);
+            float products[SR_NEAR];
+            sr_gradient_products(a, left + i, y, products);
+            columns[SR_NEAR][i] = (above[2][SR_FALLING][me] + above[2][SR_RISING][me] +
+                near * (above[1][SR_FALLING][me] + above[1][SR_RISING][me] + above[3][SR_FALLING][me] + above[3][SR_RISING][me]));
+            SR_UNROLL
+            for (int k = 0; k < SR_NEAR; k++) {
+                const float w = a->t[k == SR_TINT ? 3 : 2], far = sr_square(w * w);
+                columns[k][i] = above[2][k][me] + w * (above[1][k][me] + above[3][k][me]) + far * (above[0][k][me] + products[k]);
+                above[0][k][me] = above[1][k][me];
+                above[1][k][me] = above[2][k][me];
+                above[2][k][me] = above[3][k][me];
+                above[3][k][me] = products[k];
+            }
+        }
+        if (y < strip.y + 2)
+            continue;
         SR_BARRIER();
-        SR_EACH (i, j, tile, 6, 0) {
-            const int n = (j + RIM) * W + i + 1;
-            const float *v = &m[k][n];
-            temp[n] = norm * (v[0] + w1 * (v[-W] + v[W]) + w2 * (v[-2 * W] + v[2 * W]) + w3 * (v[-3 * W] + v[3 * W]));
+        SR_BETWEEN (i, SR_STRIP_RIM, count - SR_STRIP_RIM) {
+            float sums[SR_STEER_SUMS];
+            SR_UNROLL
+            for (int k = 0; k < SR_NEAR; k++) {
+                const float w = a->t[k == SR_TINT ? 3 : 2], far = sr_square(w * w), *v = &columns[k][i];
+                sums[k] = (v[0] + w * (v[-1] + v[1]) + far * (v[-2] + v[2])) * (1 / sr_square(1 + 2 * (w + far)));
+            }
+            sums[SR_NEAR] = (columns[SR_NEAR][i] + near * (columns[SR_NEAR][i - 1] + columns[SR_NEAR][i + 1])) * (1 / sr_square(1 + 2 * near));
+            sr_store_prior(&a->prior, left + i, y - 2, sr_prior_for(a, sums));
         }
         SR_BARRIER();
-        SR_EACH (i, j, tile, 0, 0) {
-            const int n = (j + RIM) * W + i + RIM;
-            const float *v = &temp[n];
-            m[k][n] = norm * (v[0] + w1 * (v[-1] + v[1]) + w2 * (v[-2] + v[2]) + w3 * (v[-3] + v[3]));
-        }
-    }
-    SR_BARRIER();
-    SR_EACH (i, j, tile, 0, 0) {
-        const int n = (j + RIM) * W + i + RIM;
-        const float xx = m[XX][n], xy = m[XY][n], yy = m[YY][n];
-        const float middle = (xx + yy) / 2, spread = sr_sqrt(sr_square((xx - yy) / 2) + xy * xy) + 1e-12f;
-        const float energy = near[n] + t[6] * m[LL][n] + t[7];
-        const float soft = sr_log2((xx + yy + t[25]) / (m[LL][n] + t[25]) * 2 + 1e-6f);
-        const float level = sr_log2(*sr_at(&a->roots, tile.x + i, tile.y + j, 1) * 2.4f);
-        const float across = t[8] * 30 * sr_exp2(-t[9] * sr_log2(energy * 1000) + t[26] * soft + t[27] * level);
-        const float ratio = sr_pow((middle + spread + t[10]) / (sr_max(middle - spread, 0) + t[10] + t[11] * middle), t[12]);
-        const float along = across * ratio;
-        const float mean = (across + along) / 2, half = (across - along) / 2 / spread;
-        const float kxx = mean + half * (xx - yy) / 2, kxy = half * xy;
-        const float b1 = m[L1][n] / (t[13] * m[LL][n] + t[14]), b2 = m[L2][n] / (t[13] * m[LL][n] + t[14]);
-        const float left = sr_max(m[CC][n] - 2 * (b1 * m[L1][n] + b2 * m[L2][n]) + (b1 * b1 + b2 * b2) * m[LL][n], 0);
-        const float chroma = t[15] * sr_exp2(t[29] * soft) * sr_pow((m[LL][n] + t[16]) / (left + t[17] * m[LL][n] + t[18]) / 30, t[19]);
-        const sr_prior prior = {kxx, kxy / kxx, across * along / kxx, t[20] * across + t[21] * along, chroma,
-                                t[22] * 30 * sr_exp2(-t[24] * sr_log2((m[LL][n] + t[23]) * 1000) + t[28] * soft + t[27] * level), {b1, b2}};
-        sr_store_prior(&a->prior, tile.x + i, tile.y + j, &prior, along);
     }
 }
 

@@ -154,7 +154,7 @@ superres_status sr_weigh_frames(sr_merge *merge, const sr_region *region, const 
         .weights = region->weights,
         .reference_noise = sr_balanced_noise(merge, merge->reference, balance),
         .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0,
-        .t = {sr_tune("rj_sub", 1), sr_tune("rj_near", 0.03f), sr_tune("rj_wide", 0.002f), sr_tune("rj_tint", 0.03f), sr_tune("rj_rough", 0.4f), sr_tune("rj_dil", 0.5f), sr_tune("rj_lo", 10), sr_tune("rj_hi", 30)}};
+        .t = {sr_tune("rj_sub", 1), sr_tune("rj_near", 0.01f), sr_tune("rj_wide", 0.002f), sr_tune("rj_tint", 0.05f), sr_tune("rj_rough", 0.2f), sr_tune("rj_dil", 0.65f), sr_tune("rj_lo", 10), sr_tune("rj_hi", 30)}};
     for (int n = 0; n < *count; n++) {
         const bool trusted = mode == SUPERRES_MODE_MEAN ||
                              (mode == SUPERRES_MODE_MERGE && indices[n] == merge->reference);
@@ -185,7 +185,8 @@ superres_status sr_gather(sr_merge *merge, const sr_region *region, bool as_sums
                         .reference = region->reference,
                         .sums = region->sums,
                         .cells = region->cells,
-                        .slack = sr_square(sr_tune("slack", 0.05f))};
+                        .slack = sr_square(sr_tune("slack", 0.035f)),
+ .misfit = sr_tune("misfit", 3e-7f)};
     for (int color = 0; color < 3; color++) {
         args.balance[color] = merge->balance[color];
         args.noise[color] = sr_balanced_noise(merge, merge->reference, merge->balance[color]);

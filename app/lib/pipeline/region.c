@@ -2,7 +2,7 @@
 
 /* Pixels: the solve's rim, what steering and the start read beyond that, and rejection's reach. */
 enum {
-    MARGIN = (SR_SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + 8) / 2 + SR_REJECT_REACH * SR_PATCH,
+    MARGIN = (SR_SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + 4) / 2 + SR_REJECT_REACH * SR_PATCH,
     REFERENCE_RIM = 2 + SR_RED_BLUE_REACH
 };
 
@@ -45,7 +45,7 @@ sr_region sr_lay_out_region(const sr_merge *merge, sr_arena *arena, superres_rec
     lay_out_gathering(merge, arena, &r, keep_sums);
     arena->used = shared;
     r.previous = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
-    r.bounds = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
+    r.bounds = sr_arena_planes(arena, 2 * width, 2 * height, 0, 1);
     r.prior = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_PRIOR_PLANES);
     arena->used = shared;
     r.values = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);

@@ -6,7 +6,7 @@
 
 /* Cells around the wanted part that the solve keeps up to date. What lies beyond stays as it
  * started, and its pull fades to a few counts of 65535 on the way in. */
-enum { SR_SOLVE_RIM = 24 };
+enum { SR_SOLVE_RIM = 28 };
 
 typedef struct {
     superres_rect wanted, area; /* on the sensor; the area's corner is the buffers' origin */

@@ -25,17 +25,26 @@ typedef struct {
     sr_loop loop;
     const void *args;
     sr_range range;
+    int width, height; /* of a piece */
     int columns, rows; /* of pieces */
 } launch;
+
+static bool is_strip(sr_kernel kernel)
+{
+#define NO(unused, name) false,
+#define YES(unused, name) true,
+    static const bool strips[SR_KERNEL_COUNT] = {SR_KERNELS_BY_SHAPE(NO, NO, NO, YES, )};
+    return strips[kernel];
+}
 
 static void run_piece(void *user, int index)
 {
     const launch *job = user;
-    const int x = job->range.x0 + index % job->columns * SR_TILE_W;
-    const int y = job->range.y0 + index / job->columns % job->rows * SR_TILE_H;
+    const int x = job->range.x0 + index % job->columns * job->width;
+    const int y = job->range.y0 + index / job->columns % job->rows * job->height;
     const sr_tile piece = {x, y, index / job->columns / job->rows,
-                           sr_imin(SR_TILE_W, job->range.x1 - x),
-                           sr_imin(SR_TILE_H, job->range.y1 - y)};
+                           sr_imin(job->width, job->range.x1 - x),
+                           sr_imin(job->height, job->range.y1 - y)};
 #ifdef __x86_64__
     /* Denormals cost a hundred cycles here, and the GPU flushes them too. */
     enum { FLUSH_DENORMALS = 0x8040 };
@@ -52,9 +61,13 @@ static void run(sr_backend *backend, sr_kernel kernel, const void *args, sr_rang
 {
     if (range.x1 <= range.x0 || range.y1 <= range.y0)
         return;
-    launch job = {((cpu_backend *)backend)->loops[kernel], args, range,
-                  (range.x1 - range.x0 + SR_TILE_W - 1) / SR_TILE_W,
-                  (range.y1 - range.y0 + SR_TILE_H - 1) / SR_TILE_H};
+    launch job = {.loop = ((cpu_backend *)backend)->loops[kernel],
+                  .args = args,
+                  .range = range,
+                  .width = is_strip(kernel) ? SR_STRIP_W : SR_TILE_W,
+                  .height = is_strip(kernel) ? SR_STRIP_H : SR_TILE_H};
+    job.columns = (range.x1 - range.x0 + job.width - 1) / job.width;
+    job.rows = (range.y1 - range.y0 + job.height - 1) / job.height;
     sr_parallel_for(job.columns * job.rows * range.depth, run_piece, &job);
 }
 

@@ -17,7 +17,7 @@
         const sr_##name##_args args = *(const sr_##name##_args *)shared_args;                      \
         sr_##name(&args, piece);                                                                   \
     }
-SR_KERNELS_BY_SHAPE(POINT_LOOP, RUN_LOOP, TILE_LOOP, )
+SR_KERNELS_BY_SHAPE(POINT_LOOP, RUN_LOOP, TILE_LOOP, TILE_LOOP, )
 
 #define TABLE_ENTRY(name, ...) loop_##name,
 const sr_loop SR_LOOP_TABLE[SR_KERNEL_COUNT] = {SR_KERNELS(TABLE_ENTRY)};

@@ -4,7 +4,7 @@
 
 #include "kernels/list.h"
 
-/* Runs a kernel on a piece of at most SR_TILE_W x SR_TILE_H points. */
+/* Runs a kernel on a piece of its range: a strip, or a tile for all other shapes. */
 typedef void (*sr_loop)(const void *args, sr_tile piece);
 
 extern const sr_loop sr_loops_baseline[SR_KERNEL_COUNT];
