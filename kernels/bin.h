@@ -52,7 +52,7 @@ SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int p
     }
     SR_UNROLL
     for (int slot = 0; slot < SR_SLOTS; slot++) {
-        if (!(present >> slot & 1))
+        if (SR_LANES > 1 && !(present >> slot & 1))
             continue;
         SR_EACH_LANE (lane) {
             const float share = slots[lane] == slot ? 1.0f : 0.0f;

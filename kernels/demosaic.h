@@ -98,12 +98,12 @@ SR_INLINE void sr_bayer_red_blue(const sr_bayer_red_blue_args *a, sr_tile tile)
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j, n = (j + RIM) * W + i + RIM;
-        const bool is_green = sr_color_at(&a->mosaic, a->left + x, a->top + y) == 1;
+        const float is_green = (float)(sr_color_at(&a->mosaic, a->left + x, a->top + y) & 1);
         const float green = *sr_at(&a->rgb, x, y, 1), red_here = red[n], blue_here = blue[n];
         const float red_around = (red[n - 1] + red[n + 1] + red[n - W] + red[n + W]) / 4;
         const float blue_around = (blue[n - 1] + blue[n + 1] + blue[n - W] + blue[n + W]) / 4;
-        *sr_at(&a->rgb, x, y, 0) = green + (is_green ? red_around : red_here);
-        *sr_at(&a->rgb, x, y, 2) = green + (is_green ? blue_around : blue_here);
+        *sr_at(&a->rgb, x, y, 0) = green + sr_mix(red_here, red_around, is_green);
+        *sr_at(&a->rgb, x, y, 2) = green + sr_mix(blue_here, blue_around, is_green);
     }
 }
 

@@ -32,6 +32,8 @@ typedef struct {
 enum { SR_LANES = 1, SR_TILE_W = SR_GPU_TILE_W };
 enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_STRIP_H = SR_GPU_STRIP_H, SR_OWN = 1 };
 #define SR_MINE(i) 0
+#define SR_EACH_ROW(j, height) for (int j = sr_thread() / 32; j < (height); j += SR_BLOCK_THREADS / 32)
+#define SR_EACH_COLUMN(i, width) for (int i = sr_thread() % 32; i < (width); i += 32)
 #define SR_BETWEEN(i, first, end) \
     for (int once_ = 1, i = sr_thread(); once_ && i >= (first) && i < (end); once_ = 0)
 #define SR_INLINE static inline __attribute__((device, always_inline))
@@ -77,6 +79,8 @@ enum { SR_LANES = 32, SR_TILE_W = 256 };
 #endif
 enum { SR_STRIP_COLUMNS = XW, SR_STRIP_H = XH, SR_OWN = SR_STRIP_COLUMNS };
 #define SR_MINE(i) (i)
+#define SR_EACH_ROW(j, height) for (int(j) = 0; (j) < (height); (j)++)
+#define SR_EACH_COLUMN(i, width) SR_BETWEEN(i, 0, width)
 #define SR_BETWEEN(i, first, end) SR_VECTORIZE for (int(i) = (first), end_ = (end); (i) < end_; (i)++)
 #define SR_INLINE static inline __attribute__((always_inline))
 #define SR_STATIC_ASSERT _Static_assert

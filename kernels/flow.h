@@ -21,6 +21,24 @@ typedef struct {
     int32_t columns, rows;
 } sr_flow;
 
+/* Flickering light and a rolling shutter leave bands. These gains even them out, one for every
+ * SR_BAND_STEP rows of the reference. */
+enum { SR_BAND_STEP = 4 };
+
+typedef struct {
+    float *gains; /* [frame][band]; NULL where there is no banding */
+    int64_t count;
+} sr_bands;
+
+SR_INLINE float sr_band_gain(const sr_bands *bands, int frame, float y)
+{
+    if (!bands->gains)
+        return 1;
+    const float at = sr_clamp((y - 0.5f) / SR_BAND_STEP, 0, (float)bands->count - 1.01f);
+    const float *gains = bands->gains + frame * bands->count + (int)at;
+    return sr_mix(gains[0], gains[1], at - (float)(int)at);
+}
+
 /* The four nodes around a point. */
 typedef struct {
     sr_node corner[4];

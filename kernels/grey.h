@@ -20,6 +20,18 @@ SR_INLINE float *sr_grey_row(const sr_grey_level *level, int y, int z)
     return level->pixels + z * level->frame_stride + (int64_t)y * level->width;
 }
 
+SR_INLINE float sr_grey_between(const sr_grey_level *grey, float x, float y, int z)
+{
+    const float inner_x = sr_clamp(x, 0, (float)grey->width - 1);
+    const float inner_y = sr_clamp(y, 0, (float)grey->height - 1);
+    const int left = (int)inner_x, right = sr_imin(left + 1, grey->width - 1), top = (int)inner_y;
+    const float *upper = sr_grey_row(grey, top, z);
+    const float *lower = sr_grey_row(grey, sr_imin(top + 1, grey->height - 1), z);
+    return sr_mix(sr_mix(sr_abs(upper[left]), sr_abs(upper[right]), inner_x - (float)left),
+                  sr_mix(sr_abs(lower[left]), sr_abs(lower[right]), inner_x - (float)left),
+                  inner_y - (float)top);
+}
+
 typedef struct {
     sr_raw frame;
     sr_mosaic mosaic;
@@ -60,13 +72,15 @@ SR_INLINE void sr_grey(const sr_grey_args *a, sr_tile tile)
     /* A mosaic is read row by row, and only its rim site by site. */
     const int first = m->planes == 1 ? sr_imax(-left, 0) : 0;
     const int inner = m->planes == 1 ? sr_imin(width, m->width - left) - first : 0;
-    SR_GRID(i, j, inner, height, W, H) {
+    SR_EACH_ROW (j, height) {
         const int y = sr_fold(top + j, raw->top, raw->bottom, m->period_y, m->inverse_y);
-        const int x = left + first + i;
-        const float sample = raw->samples[(int64_t)(y - raw->top) * raw->stride + x];
-        sites[j * W + first + i] = sr_marked_sample(a, raw, sample, sr_color_at(m, x, y));
+        const uint16_t *row = raw->samples + (int64_t)(y - raw->top) * raw->stride + left + first;
+        const uint32_t colors = sr_row_colors(m, y);
+        SR_EACH_COLUMN (i, inner)
+            sites[j * W + first + i] =
+                sr_marked_sample(a, raw, row[i], sr_color_in_row(m, colors, left + first + i));
     }
-    SR_GRID(n, j, width - inner, height, W, H) {
+    SR_EACH_ROW (j, inner < width ? height : 0) SR_EACH_COLUMN (n, width - inner) {
         const int i = n < first ? n : n + inner;
         float sum = 0, least = 1;
         for (int plane = 0; plane < m->planes; plane++) {

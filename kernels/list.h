@@ -3,6 +3,7 @@
 #ifndef SR_KERNELS_LIST_H
 #define SR_KERNELS_LIST_H
 
+#include "kernels/banding.h"
 #include "kernels/bin.h"
 #include "kernels/bound.h"
 #include "kernels/calibrate.h"
@@ -15,6 +16,8 @@
 #include "kernels/noise.h"
 #include "kernels/prealign.h"
 #include "kernels/resample.h"
+#include "kernels/sharpen.h"
+#include "kernels/stack.h"
 #include "kernels/start.h"
 #include "kernels/steer.h"
 #include "kernels/survey.h"
@@ -48,6 +51,8 @@ SR_ASSERT_SIZE(sr_range, 20);
     POINT(X, spline_down) \
     POINT(X, apply_spline) \
     POINT(X, fix_flow) \
+    POINT(X, stack) \
+    POINT(X, measure_bands) \
     POINT(X, sample_noise) \
     POINT(X, calibrate) \
     TILE(X, bayer_green) \
@@ -63,7 +68,9 @@ SR_ASSERT_SIZE(sr_range, 20);
     STRIP(X, bound) \
     STRIP(X, steer) \
     STRIP(X, sweep) \
+    POINT(X, measure_edges) \
     TILE(X, unroot) \
+    STRIP(X, sharpen) \
     RUN(X, resample) \
     TILE(X, develop) \
     POINT(X, show_layer) \

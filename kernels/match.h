@@ -97,8 +97,9 @@ SR_INLINE bool sr_moved_block(const sr_grey_level *frames, int z, float x, float
     return true;
 }
 
-/* Means over a block: X and Y are the reference's gradient, T its value, E the frame's excess. */
-enum { SR_X, SR_Y, SR_E, SR_T, SR_XX, SR_XY, SR_YY, SR_XE, SR_YE, SR_EE, SR_TT, SR_FF, SR_MOMENTS };
+/* Means over a block: X and Y are the reference's gradient, L its Laplacian, T its value, F the
+ * frame's, and E the frame's excess. */
+enum { SR_X, SR_Y, SR_E, SR_T, SR_XX, SR_XY, SR_YY, SR_XE, SR_YE, SR_EE, SR_TT, SR_FF, SR_LL, SR_MOMENTS };
 
 SR_INLINE void sr_block_moments(const float *reference, int stride, float moved[SR_BLOCK][SR_BLOCK],
                                 const sr_block_motion *motion, float means[SR_MOMENTS], float *least)
@@ -114,12 +115,14 @@ SR_INLINE void sr_block_moments(const float *reference, int stride, float moved[
             const float u = (float)i - 3.5f, v = (float)j - 3.5f, t = sr_abs(at[i]) - base;
             const float x = (sr_abs(at[i + 1]) - sr_abs(at[i - 1])) / 2;
             const float y = (sr_abs(at[i + stride]) - sr_abs(at[i - stride])) / 2;
+            const float l = sr_abs(at[i + 1]) + sr_abs(at[i - 1]) + sr_abs(at[i + stride]) +
+                            sr_abs(at[i - stride]) - 4 * sr_abs(at[i]);
             /* The block was moved as one, so roll is allowed for through the gradient. */
             const float e = moved[j][i] * root_gain - sr_abs(at[i]) +
                             x * (motion->dx_x * u + motion->dx_y * v) +
                             y * (motion->dy_x * u + motion->dy_y * v);
             const float terms[SR_MOMENTS] = {x,     y,     e,     t,     x * x, x * y,
-                                             y * y, x * e, y * e, e * e, t * t, sr_square(t + e)};
+                                             y * y, x * e, y * e, e * e, t * t, sr_square(t + e), l * l};
             SR_UNROLL
             for (int k = 0; k < SR_MOMENTS; k++)
                 sums[k][lane] += terms[k];
@@ -156,7 +159,9 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
     const float xx = m[SR_XX] - m[SR_X] * m[SR_X], yy = m[SR_YY] - m[SR_Y] * m[SR_Y];
     const float residual = sr_max(m[SR_EE] - m[SR_E] * m[SR_E], 0) + 1e-10f;
     const float texture = m[SR_TT] - sr_square(m[SR_T]) + m[SR_FF] - sr_square(m[SR_T] + m[SR_E]);
-    const float weight = independent_pixels / (residual + 2e-4f * (xx + yy) + 1e-8f);
+    /* Detail near the level's limit may be an alias, which moves the wrong way. */
+    const float credible = sr_ramp(m[SR_LL] / (xx + yy + 1e-12f), 6, 3.5f);
+    const float weight = credible * independent_pixels / (residual + 2e-4f * (xx + yy) + 1e-8f);
     const float pixel = a->grid.step / (2 * SR_BLOCK), per_area = weight / (pixel * pixel);
     sum->xx += per_area * xx;
     sum->xy += per_area * (m[SR_XY] - m[SR_X] * m[SR_Y]);

@@ -34,14 +34,24 @@ SR_INLINE int sr_phase(int position, int period, float inverse)
     return position - period * (int)(((float)position + 0.5f) * inverse);
 }
 
-SR_INLINE int sr_color_at(const sr_mosaic *m, int x, int y)
+/* The colours of row y's sites, from the low bits up. */
+SR_INLINE uint32_t sr_row_colors(const sr_mosaic *m, int y)
 {
     const int row = sr_phase(y, m->period_y, m->inverse_y);
     const uint32_t first = m->colors[0], second = m->colors[1];
     const uint32_t third = m->colors[2], fourth = m->colors[3];
     const uint32_t upper = row < 2 ? first : second, lower = row < 6 ? third : fourth;
-    const int bit = 16 * (row & 1) + 2 * sr_phase(x, m->period_x, m->inverse_x);
-    return (int)((row < 4 ? upper : lower) >> bit & 3);
+    return (row < 4 ? upper : lower) >> 16 * (row & 1);
+}
+
+SR_INLINE int sr_color_in_row(const sr_mosaic *m, uint32_t row_colors, int x)
+{
+    return (int)(row_colors >> 2 * sr_phase(x, m->period_x, m->inverse_x) & 3);
+}
+
+SR_INLINE int sr_color_at(const sr_mosaic *m, int x, int y)
+{
+    return sr_color_in_row(m, sr_row_colors(m, y), x);
 }
 
 /* The nearest position within [low, high) that has the same place in the pattern. */

@@ -41,18 +41,6 @@ typedef struct {
 } sr_thumbnail_args;
 SR_ASSERT_SIZE(sr_thumbnail_args, 40);
 
-SR_INLINE float sr_grey_between(const sr_grey_level *grey, float x, float y, int z)
-{
-    const float inner_x = sr_clamp(x, 0, (float)grey->width - 1);
-    const float inner_y = sr_clamp(y, 0, (float)grey->height - 1);
-    const int left = (int)inner_x, right = sr_imin(left + 1, grey->width - 1), top = (int)inner_y;
-    const float *upper = sr_grey_row(grey, top, z);
-    const float *lower = sr_grey_row(grey, sr_imin(top + 1, grey->height - 1), z);
-    return sr_mix(sr_mix(sr_abs(upper[left]), sr_abs(upper[right]), inner_x - (float)left),
-                  sr_mix(sr_abs(lower[left]), sr_abs(lower[right]), inner_x - (float)left),
-                  inner_y - (float)top);
-}
-
 /* Point. High-passed and windowed, so that the picture's edges, which never move, do not count. */
 SR_INLINE void sr_thumbnail(const sr_thumbnail_args *a, int x, int y, int z)
 {

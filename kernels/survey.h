@@ -7,7 +7,6 @@
 typedef struct {
     float level;        /* of a small spot, with the frame's white at 1; negative if clipped */
     float curvature[2]; /* mean squared second difference, along x and y */
-    float slope;        /* mean squared difference across two pixels, of both axes */
 } sr_survey_cell;
 
 typedef struct {
@@ -27,7 +26,7 @@ SR_INLINE void sr_survey(const sr_survey_args *a, int column, int row, int z)
     const int height = 1 + (row + 1) * inner_height / a->rows - top;
 
     /* Every third row tells sharpness as well as all do. */
-    float along_x = 0, along_y = 0, slope = 0;
+    float along_x = 0, along_y = 0;
     int count = 0;
     for (int y = top; y < top + height; y += 3, count += width) {
         const float *at = sr_grey_row(&a->grey, y, z) + left;
@@ -36,7 +35,6 @@ SR_INLINE void sr_survey(const sr_survey_args *a, int column, int row, int z)
             const float north = sr_abs(at[x - a->grey.width]), south = sr_abs(at[x + a->grey.width]);
             along_x += sr_square(west + east - twice);
             along_y += sr_square(north + south - twice);
-            slope += sr_square(east - west) + sr_square(south - north);
         }
     }
     float sum = 0, least = 1;
@@ -47,7 +45,7 @@ SR_INLINE void sr_survey(const sr_survey_args *a, int column, int row, int z)
     }
     const float level = sr_max(sum / (SPOT * SPOT), 1e-6f), share = 1.0f / (float)count;
     const sr_survey_cell cell = {
-        least < 0 ? -level : level, {along_x * share, along_y * share}, slope * share / 2};
+        least < 0 ? -level : level, {along_x * share, along_y * share}};
     a->cells[(z * a->rows + row) * a->columns + column] = cell;
 }
 

@@ -52,12 +52,13 @@ typedef struct {
     int32_t indices[SR_BATCH];
     sr_mosaic mosaic;
     sr_flow flow;
+    sr_bands bands;
     sr_taken taken;
     int32_t left, top; /* of the region, on the sensor; multiples of SR_NODE_STEP */
     float balance[3];
     int32_t unused;
 } sr_take_args;
-SR_ASSERT_SIZE(sr_take_args, 1176);
+SR_ASSERT_SIZE(sr_take_args, 1192);
 
 /* From the frame's axes to the reference's, by the flow's slope; then in 128ths of a pixel. */
 SR_INLINE int sr_unrolled(int along, int across, int slope_along, int slope_across)
@@ -73,6 +74,7 @@ SR_INLINE void sr_take(const sr_take_args *a, int x, int y, int z)
     const sr_mosaic *m = &a->mosaic;
     const sr_patch patch = sr_patch_at(&a->flow, a->indices[z], a->left + x, a->top + y);
     const sr_node *c = patch.corner;
+    const float gain = raw->gain * sr_band_gain(&a->bands, a->indices[z], (float)(a->top + y));
     int sites[SR_LANES], colors[SR_LANES];
     float gains[SR_LANES];
     uint16_t *places = sr_taken_places(&a->taken, x, y, z);
@@ -89,7 +91,7 @@ SR_INLINE void sr_take(const sr_take_args *a, int x, int y, int z)
         const bool inside = (inner_x == site_x) & (inner_y == site_y);
         sites[lane] = sr_site(raw, m, inner_x, inner_y, 0);
         colors[lane] = color;
-        gains[lane] = raw->gain * flow.gain;
+        gains[lane] = gain * flow.gain;
         places[lane] =
             (uint16_t)((inside ? color : SR_NO_COLOR) << 14 |
                        sr_unrolled(off_y, off_x, c[2].dy - c[0].dy, c[1].dy - c[0].dy) << 7 |

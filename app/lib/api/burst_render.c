@@ -3,6 +3,7 @@
 #include "api/burst_state.h"
 #include "color/transform.h"
 #include "pipeline/analysis.h"
+#include "pipeline/lens.h"
 #include "pipeline/recolor.h"
 #include "pipeline/render.h"
 #include "pipeline/survey.h"
@@ -60,12 +61,15 @@ static superres_status prepare(superres_burst *burst, sr_painting *painting, sup
         SR_TRY(find_color(merge, &painting->color, error));
     const float automatic = painting->color.is_camera ? 0 : 1;
     painting->sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
+    if (painting->subject != SR_PAINT_MERGE)
+        painting->sharpen = 0;
+    if (painting->sharpen > 0)
+        SR_TRY(sr_measure_lens(merge, error));
 
     const sr_shading *shading = &sr_frame_of(merge, merge->reference)->shading;
     const size_t bytes = sizeof(float) * 3 * shading->columns * shading->rows;
     if (shading->gains)
-        sr_upload(&merge->device, SR_QUEUE_COMPUTE,
-                  &(sr_transfer){merge->shading, shading->gains, bytes, bytes, bytes, 1});
+        sr_write_out(&merge->device, merge->shading, shading->gains, bytes);
     return SUPERRES_OK;
 }
 

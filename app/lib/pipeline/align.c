@@ -1,161 +1,54 @@
 #include "pipeline/align.h"
 
 #include <math.h>
+#include <string.h>
 
-#include "pipeline/pyramid.h"
-
-enum { THUMB_AREA = SR_THUMB * SR_THUMB };
+#include "pipeline/fit.h"
 
 typedef struct {
-    int capacity, count; /* of frames */
-    int indices[SR_BATCH];
-    sr_pyramid reference, frames;
-    sr_motion *motions;
-    sr_departure *departures[2]; /* of even and odd levels */
-    sr_equation *equations, *across;
-    sr_tally *tallies;
-    sr_row_sums *rows;
-    sr_departure *knots;
-    float *steps;
-    sr_complex *turned, *thumbs, *products;
-    sr_peak *peaks;
-} batch;
+    sr_batch batch;
+    sr_pyramid stack;
+    float *stack_counts;
+    bool stack_begun;
+    int done; /* frames, for the progress */
+} aligner;
 
-static sr_grid grid_of(const sr_mosaic *m, const batch *b, int level)
+typedef superres_status (*batch_step)(sr_merge *merge, aligner *work, superres_error *error);
+
+static aligner lay_out_aligner(const sr_mosaic *mosaic, sr_arena *arena, int capacity)
 {
-    const int step = SR_NODE_STEP << level;
-    return (sr_grid){.motions = b->motions,
-                     .departures = b->departures[level % 2],
-                     .columns = sr_ceil_div(m->width, step) + 3,
-                     .rows = sr_ceil_div(m->height, step) + 3,
-                     .level = level,
-                     .step = (float)step,
-                     .center_x = (float)m->width / 2,
-                     .center_y = (float)m->height / 2,
-                     .inverse_radius = 2 / hypotf((float)m->width, (float)m->height)};
+    aligner work = {.batch = sr_lay_out_batch(mosaic, arena, capacity)};
+    work.stack = sr_lay_out_pyramid(mosaic, arena, 1);
+    work.stack_counts = sr_arena_take(arena, sizeof(float) * work.stack.levels[0].frame_stride /
+                                                 (SR_BLOCK * SR_BLOCK));
+    return work;
 }
 
-static batch lay_out_batch(const sr_mosaic *m, sr_arena *arena, int capacity)
-{
-    batch b = {.capacity = capacity};
-    const sr_grid grid = grid_of(m, &b, 0);
-    const size_t frames = capacity, nodes = frames * (grid.columns + 2) * (grid.rows + 2);
-    b.reference = sr_lay_out_pyramid(m, arena, 1);
-    b.frames = sr_lay_out_pyramid(m, arena, capacity);
-    b.motions = sr_arena_take(arena, frames * sizeof *b.motions);
-    for (int parity = 0; parity < 2; parity++)
-        b.departures[parity] = sr_arena_take(arena, nodes * sizeof(sr_departure));
-    b.equations = sr_arena_take(arena, nodes * sizeof *b.equations);
-    b.across = sr_arena_take(arena, nodes * sizeof *b.across);
-    b.tallies = sr_arena_take(arena, nodes * sizeof *b.tallies);
-    b.rows = sr_arena_take(arena, frames * grid.rows * sizeof *b.rows);
-    b.knots = sr_arena_take(arena, nodes * sizeof *b.knots);
-    b.steps = sr_arena_take(arena, frames * 8 * sizeof *b.steps);
-    b.turned = sr_arena_take(arena, sizeof(sr_complex) * SR_ANGLES * THUMB_AREA);
-    b.thumbs = sr_arena_take(arena, sizeof(sr_complex) * frames * THUMB_AREA);
-    b.products = sr_arena_take(arena, sizeof(sr_complex) * frames * SR_ANGLES * THUMB_AREA);
-    b.peaks = sr_arena_take(arena, sizeof(sr_peak) * frames * SR_ANGLES * SR_THUMB);
-    return b;
-}
-
-size_t sr_align_bytes(const sr_mosaic *mosaic, int batch_size)
+size_t sr_align_bytes(const sr_mosaic *mosaic, int batch)
 {
     sr_arena arena = {0};
-    lay_out_batch(mosaic, &arena, batch_size);
+    lay_out_aligner(mosaic, &arena, batch);
     return arena.peak;
 }
 
-static float thumb_step(const sr_pyramid *pyramid)
+/* On the CPU a few frames keep the cores busy, and more would only fall out of cache. */
+static aligner begin_aligning(sr_merge *merge)
 {
-    const sr_grey_level *top = &pyramid->levels[pyramid->top];
-    return sr_max((float)sr_imax(top->width, top->height) / SR_THUMB, 1);
+    enum { HOST_BYTES = 128 << 20 };
+    const size_t room = merge->device.backend->is_host && merge->scratch_bytes > HOST_BYTES
+                            ? HOST_BYTES
+                            : merge->scratch_bytes;
+    int capacity = sr_iclamp(merge->source.count - 1, 1, SR_BATCH);
+    while (capacity > 1 && sr_align_bytes(&merge->mosaic, capacity) > room)
+        capacity--;
+    sr_arena arena = sr_scratch(merge);
+    sr_enter_stage(&merge->device, SR_STAGE_ALIGN);
+    return lay_out_aligner(&merge->mosaic, &arena, capacity);
 }
 
-static void make_spectra(sr_merge *merge, const sr_pyramid *pyramid, bool turned, int count,
-                         sr_complex *spectra)
+static float mean_log_residual(sr_tally tally)
 {
-    sr_backend *backend = merge->device.backend;
-    const sr_thumbnail_args args = {pyramid->levels[pyramid->top], spectra, thumb_step(pyramid),
-                                    turned};
-    sr_launch(&merge->device, SR_KERNEL_thumbnail, &args, sr_extent(SR_THUMB, SR_THUMB, count), 12);
-    backend->ops->fft(backend, &spectra->real, SR_THUMB, count, false);
-}
-
-static void prealign(sr_merge *merge, const batch *b)
-{
-    sr_device *device = &merge->device;
-    sr_enter_stage(device, SR_STAGE_PREALIGN);
-    make_spectra(merge, &b->reference, true, SR_ANGLES, b->turned);
-    make_spectra(merge, &b->frames, false, b->count, b->thumbs);
-    const sr_cross_power_args cross = {b->turned, b->thumbs, b->products};
-    sr_launch(device, SR_KERNEL_cross_power, &cross,
-              sr_extent(SR_THUMB, SR_THUMB, b->count * SR_ANGLES), 24);
-    device->backend->ops->fft(device->backend, &b->products->real, SR_THUMB, b->count * SR_ANGLES,
-                              true);
-    const sr_column_peaks_args peaks = {b->products, b->peaks};
-    sr_launch(device, SR_KERNEL_column_peaks, &peaks, sr_extent(SR_THUMB, SR_ANGLES, b->count),
-              8 * SR_THUMB);
-
-    /* Chance peaks grow as the picture fills less of the thumbnail. */
-    const float step = thumb_step(&b->frames);
-    const float filled = (float)b->frames.levels[b->frames.top].frame_stride / (step * step);
-    const sr_choose_pose_args pose = {.peaks = b->peaks,
-                                      .motions = b->motions,
-                                      .pixel = step * (float)(2 << b->frames.top),
-                                      .radius = 1 / grid_of(&merge->mosaic, b, 0).inverse_radius,
-                                      .least_height = 0.11f * sqrtf(THUMB_AREA / filled)};
-    sr_launch(device, SR_KERNEL_choose_pose, &pose, sr_extent(b->count, 1, 1), 0);
-    sr_enter_stage(device, SR_STAGE_ALIGN);
-}
-
-static void fit_spline(sr_merge *merge, const batch *b, const sr_grid *grid, int spacing)
-{
-    const bool fits_gain = grid->level == 0 && spacing >= 4;
-    const sr_spline_across_args args = {.grid = *grid,
-                                        .equations = b->equations,
-                                        .across = b->across,
-                                        .knots = b->knots,
-                                        .knot_columns = sr_ceil_div(grid->columns, spacing) + 2,
-                                        .knot_rows = sr_ceil_div(grid->rows, spacing) + 2,
-                                        .spacing = spacing,
-                                        .threshold = sr_tune("fit_t", 6) * powf((float)spacing, -sr_tune("fit_p", 0.5f)) * (grid->level ? sr_tune("fit_c", 1) : 1),
-                                        .gain_threshold = fits_gain ? sr_tune("gain_t", 10) : 1e30f};
-    sr_device *device = &merge->device;
-    sr_launch(device, SR_KERNEL_spline_across, &args,
-              sr_extent(args.knot_columns, grid->rows, b->count), 28 * (spacing + 1));
-    sr_launch(device, SR_KERNEL_spline_down, &args,
-              sr_extent(args.knot_columns, args.knot_rows, b->count), 28 * spacing + 12);
-    sr_launch(device, SR_KERNEL_apply_spline, &args, sr_extent(grid->columns, grid->rows, b->count),
-              80);
-}
-
-static void improve_motion(sr_merge *merge, const batch *b, const sr_grid *grid, bool local)
-{
-    enum { WIDEST_SPACING = 16 };
-    sr_device *device = &merge->device;
-    const sr_range nodes = sr_extent(grid->columns, grid->rows, b->count);
-    const sr_match_args match = {*grid, b->reference.levels[grid->level],
-                                 b->frames.levels[grid->level], b->equations, b->tallies};
-    sr_launch(device, SR_KERNEL_match, &match, nodes, 4 * 4 * SR_BLOCK * SR_BLOCK + 52);
-    const sr_sum_rows_args affine = {*grid, b->equations, b->tallies, b->rows, b->steps};
-    sr_launch(device, SR_KERNEL_sum_rows, &affine, sr_extent(grid->rows, b->count, 1),
-              40 * grid->columns);
-    sr_launch(device, SR_KERNEL_fit_affine, &affine, sr_extent(b->count, 1, 1), 0);
-    if (!local)
-        return;
-    sr_launch(device, SR_KERNEL_apply_affine, &affine, nodes, 56);
-    for (int spacing = WIDEST_SPACING; spacing >= 1; spacing /= 2)
-        if (2 * spacing <= sr_imax(grid->columns, grid->rows))
-            fit_spline(merge, b, grid, spacing);
-}
-
-static void fix_flow(sr_merge *merge, const sr_grid *grid, const int *indices, int count)
-{
-    sr_fix_flow_args args = {.grid = *grid, .flow = merge->flow};
-    for (int n = 0; n < count; n++)
-        args.frames[n] = indices[n];
-    sr_launch(&merge->device, SR_KERNEL_fix_flow, &args,
-              sr_extent(merge->flow.columns, merge->flow.rows, count), 24);
+    return tally.log_residual / sr_max(tally.blocks, 1);
 }
 
 /* Another scene agrees nowhere, and what it leaves unexplained does not fade from level to level as
@@ -169,86 +62,151 @@ static bool is_unrelated(const sr_motion *motion, const sr_pyramid *pyramid)
         return false;
     if (fine.blocks < 0.15f * possible)
         return true;
-    return level > 0 && coarse.blocks > 0 && coarse.agreeing < 0.12f * coarse.blocks &&
-           coarse.log_residual / coarse.blocks > fine.log_residual / fine.blocks - 0.5f * (float)level &&
-           coarse.log_residual / coarse.blocks > -20;
+    return level > 0 && coarse.agreeing < 0.2f * coarse.blocks && fine.agreeing < 0.15f * fine.blocks &&
+           mean_log_residual(coarse) > sr_max(mean_log_residual(fine) - 0.5f * (float)level, -20);
 }
 
-static superres_status align_batch(sr_merge *merge, batch *b, superres_error *error)
+static void fit_batch(sr_merge *merge, const sr_batch *b)
 {
-    sr_shrink_pyramid(merge, &b->frames, b->count);
-    prealign(merge, b);
-    sr_subdivide_args grids = {0};
-    for (int level = b->frames.top; level >= 0; level--) {
-        grids = (sr_subdivide_args){grids.fine, grid_of(&merge->mosaic, b, level)};
-        sr_launch(&merge->device, SR_KERNEL_subdivide, &grids,
-                  sr_extent(grids.fine.columns, grids.fine.rows, b->count), 15);
-        for (int step = 0; level == b->frames.top && step < 3; step++)
-            improve_motion(merge, b, &grids.fine, false);
-        for (int step = 0; step < (level ? sr_tune("coarse_its", 2) : sr_tune("fine_its", 2)); step++)
-            improve_motion(merge, b, &grids.fine, true);
-    }
-    fix_flow(merge, &grids.fine, b->indices, b->count);
+    const bool hurried = merge->settings.quality == SUPERRES_QUALITY_FAST &&
+                         merge->frames[b->indices[0]].exposure == 1;
+    sr_fit_motion(merge, b, hurried ? 1 : 2);
+    sr_measure_bands_args args = {.reference = b->reference.levels[0],
+                                  .frames = b->frames.levels[0],
+                                  .flow = merge->flow,
+                                  .readings = merge->band_readings,
+                                  .count = merge->bands.count};
+    memcpy(args.indices, b->indices, sizeof args.indices);
+    sr_launch(&merge->device, SR_KERNEL_measure_bands, &args, sr_extent((int)args.count, b->count, 1),
+              32 * SR_BAND_SPOTS);
+}
 
+static superres_status align_batch(sr_merge *merge, aligner *work, superres_error *error)
+{
+    const sr_batch *b = &work->batch;
     sr_motion motions[SR_BATCH];
+    fit_batch(merge, b);
     SR_TRY(sr_read_back(&merge->device, motions, b->motions, b->count * sizeof *motions, error));
     for (int n = 0; n < b->count; n++) {
         merge->frames[b->indices[n]].motion = motions[n];
         merge->frames[b->indices[n]].unrelated = is_unrelated(&motions[n], &b->frames);
     }
-    b->count = 0;
     return SUPERRES_OK;
 }
 
 /* A group and the reference are cut at the same brightness, so that clipping looks alike in both. */
-static superres_status align_group(sr_merge *merge, batch *b, int group, int *done,
-                                   superres_error *error)
+static superres_status make_grey(sr_merge *merge, int index, int like, const sr_pyramid *pyramid,
+                                 int slot, superres_error *error)
 {
-    bool has_reference = false;
-    for (int index = 0; index < merge->source.count; index++) {
-        const sr_frame_state *frame = &merge->frames[index];
-        if (frame->group != group || index == merge->reference)
-            continue;
-        SR_TRY(sr_progress(&merge->listener, "aligning", (double)(*done)++ / merge->source.count,
-                           error));
-        const float ceiling = 0.99f / sr_max(frame->exposure, 1);
-        if (!has_reference) {
-            SR_TRY(sr_make_grey(merge, merge->reference, ceiling, &b->reference, 0, error));
-            sr_shrink_pyramid(merge, &b->reference, 1);
-            has_reference = true;
-        }
-        SR_TRY(sr_make_grey(merge, index, ceiling, &b->frames, b->count, error));
-        b->indices[b->count++] = index;
-        if (b->count == b->capacity)
-            SR_TRY(align_batch(merge, b, error));
-    }
-    return b->count ? align_batch(merge, b, error) : SUPERRES_OK;
+    const float ceiling = 0.99f / sr_max(merge->frames[like].exposure, 1);
+    return sr_make_grey(merge, index, merge->white_balance, ceiling, pyramid, slot, error);
 }
 
-/* On the CPU a few frames keep the cores busy, and more would only fall out of cache. */
-static int batch_capacity(const sr_merge *merge)
+/* Fills batches with the frames of the group that `first` begins, and does `step` on each. */
+static superres_status for_group(sr_merge *merge, aligner *work, int first, batch_step step,
+                                 superres_error *error)
 {
-    enum { HOST_BYTES = 96 << 20 };
-    const size_t room = merge->device.backend->is_host && merge->scratch_bytes > HOST_BYTES
-                            ? HOST_BYTES
-                            : merge->scratch_bytes;
-    int capacity = sr_iclamp(merge->source.count - 1, 1, SR_BATCH);
-    while (capacity > 1 && sr_align_bytes(&merge->mosaic, capacity) > room)
-        capacity--;
-    return capacity;
+    sr_batch *b = &work->batch;
+    b->count = 0;
+    for (int index = first; index < merge->source.count; index++) {
+        if (merge->frames[index].group != merge->frames[first].group || index == merge->reference)
+            continue;
+        SR_TRY(sr_progress(&merge->listener, "aligning",
+                           fmin((double)work->done++ / merge->source.count, 1), error));
+        SR_TRY(make_grey(merge, index, first, &b->frames, b->count, error));
+        b->indices[b->count++] = index;
+        if (b->count == b->capacity) {
+            SR_TRY(step(merge, work, error));
+            b->count = 0;
+        }
+    }
+    return b->count ? step(merge, work, error) : SUPERRES_OK;
+}
+
+static bool begins_group(const sr_merge *merge, int index)
+{
+    for (int earlier = 0; earlier < index; earlier++)
+        if (merge->frames[earlier].group == merge->frames[index].group && earlier != merge->reference)
+            return false;
+    return index != merge->reference;
+}
+
+superres_status sr_read_back_flow(sr_merge *merge, int first, int count, superres_error *error)
+{
+    const size_t nodes = (size_t)merge->flow.rows * merge->flow.columns;
+    return sr_read_back(&merge->device, merge->host_flow.nodes + first * nodes,
+                        merge->flow.nodes + first * nodes, count * nodes * sizeof(sr_node), error);
 }
 
 superres_status sr_align_frames(sr_merge *merge, superres_error *error)
 {
-    sr_arena arena = sr_scratch(merge);
-    batch b = lay_out_batch(&merge->mosaic, &arena, batch_capacity(merge));
-    sr_enter_stage(&merge->device, SR_STAGE_ALIGN);
-    fix_flow(merge, &(sr_grid){0}, &merge->reference, 1);
+    aligner work = begin_aligning(merge);
+    sr_fix_no_motion(merge, merge->reference);
     merge->frames[merge->reference].motion = (sr_motion){.gain = 1};
     merge->frames[merge->reference].unrelated = false;
-    for (int group = 0, done = 1; done < merge->source.count; group++)
-        SR_TRY(align_group(merge, &b, group, &done, error));
-    const size_t nodes = (size_t)merge->source.count * merge->flow.rows * merge->flow.columns;
-    return sr_read_back(&merge->device, merge->host_flow.nodes, merge->flow.nodes,
-                        nodes * sizeof(sr_node), error);
+    for (int first = 0; first < merge->source.count; first++) {
+        if (!begins_group(merge, first))
+            continue;
+        SR_TRY(make_grey(merge, merge->reference, first, &work.batch.reference, 0, error));
+        sr_shrink_pyramid(merge, &work.batch.reference, 1);
+        SR_TRY(for_group(merge, &work, first, align_batch, error));
+    }
+    return sr_read_back_flow(merge, 0, merge->source.count, error);
+}
+
+/* Of the finest level, over the frames of the reference's exposure. */
+static sr_tally typical_tally(const sr_merge *merge, int *frames)
+{
+    sr_tally sum = {0};
+    *frames = 0;
+    for (int index = 0; index < merge->source.count; index++)
+        if (sr_frame_counts(merge, index) && merge->frames[index].exposure == 1) {
+            sr_add_tally(&sum, merge->frames[index].motion.tallies[0]);
+            ++*frames;
+        }
+    return sum;
+}
+
+static superres_status stack_batch(sr_merge *merge, aligner *work, superres_error *error)
+{
+    const sr_batch *b = &work->batch;
+    int frames;
+    sr_stack_args args = {.reference = b->reference.levels[0],
+                          .frames = b->frames.levels[0],
+                          .stack = work->stack.levels[0],
+                          .flow = merge->flow,
+                          .counts = work->stack_counts,
+                          .frame_count = b->count,
+                          .is_first = !work->stack_begun,
+                          .tolerance = exp2f(mean_log_residual(typical_tally(merge, &frames)))};
+    for (int n = 0; n < b->count; n++)
+        args.indices[n] = sr_frame_counts(merge, b->indices[n]) ? b->indices[n] : -1;
+    sr_launch(&merge->device, SR_KERNEL_stack, &args,
+              sr_extent(args.stack.width / SR_BLOCK, args.stack.height / SR_BLOCK, 1),
+              4 * SR_BLOCK * SR_BLOCK * (b->count + 3));
+    work->stack_begun = true;
+    return SUPERRES_OK;
+}
+
+superres_status sr_realign_frames(sr_merge *merge, superres_error *error)
+{
+    int frames, first = 0;
+    const sr_tally tally = typical_tally(merge, &frames);
+    const bool noisy = tally.agreeing < sr_tune("noisy", 0.15f) * tally.blocks;
+    const superres_quality quality = merge->settings.quality;
+    if (frames < 4 || tally.blocks == 0 || quality == SUPERRES_QUALITY_FAST ||
+        (quality == SUPERRES_QUALITY_NORMAL && !noisy))
+        return SUPERRES_OK;
+    while (merge->frames[first].group != merge->frames[merge->reference].group)
+        first++;
+
+    aligner work = begin_aligning(merge);
+    SR_TRY(make_grey(merge, merge->reference, first, &work.batch.reference, 0, error));
+    SR_TRY(make_grey(merge, merge->reference, first, &work.stack, 0, error));
+    SR_TRY(for_group(merge, &work, first, stack_batch, error));
+    sr_shrink_pyramid(merge, &work.stack, 1);
+    work.batch.reference = work.stack;
+    work.done = 0;
+    SR_TRY(for_group(merge, &work, first, align_batch, error));
+    return sr_read_back_flow(merge, 0, merge->source.count, error);
 }

@@ -10,4 +10,11 @@ size_t sr_align_bytes(const sr_mosaic *mosaic, int batch);
 /* Fills `merge->flow` and its copy on the host, and sets each frame's `motion` and `unrelated`. */
 superres_status sr_align_frames(sr_merge *merge, superres_error *error);
 
+/* Where the reference is mostly noise, or the best is wanted: the same again, against the mean of
+ * the aligned frames. */
+superres_status sr_realign_frames(sr_merge *merge, superres_error *error);
+
+/* Copies the flows from `first` on to the host. */
+superres_status sr_read_back_flow(sr_merge *merge, int first, int count, superres_error *error);
+
 #endif

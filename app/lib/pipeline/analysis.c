@@ -4,12 +4,10 @@
 
 #include "color/transform.h"
 #include "pipeline/align.h"
+#include "pipeline/banding.h"
 #include "pipeline/noise.h"
 #include "pipeline/report.h"
 #include "pipeline/survey.h"
-
-/* The solve sees every scene at this mean brightness, so that exposure does not change its prior. */
-static const float MIDDLE_GREY = 0.18f;
 
 static void take_white_balance(sr_merge *merge, int index)
 {
@@ -28,7 +26,7 @@ static void adopt_reference(sr_merge *merge, int reference)
         merge->frames[index].exposure /= exposure;
     take_white_balance(merge, reference);
     for (int color = 0; color < 3; color++)
-        merge->balance[color] *= MIDDLE_GREY / sr_max(merge->frames[reference].level, 1e-4f);
+        merge->balance[color] *= SR_MIDDLE_GREY / sr_max(merge->frames[reference].level, 1e-4f);
 }
 
 /* The sharpest of the darkest frames, which hold the highlights; of near equals, the first. */
@@ -81,8 +79,9 @@ void sr_forget_analysis(sr_merge *merge)
     }
     free(merge->outline);
     merge->outline = NULL;
-    merge->analyzed = merge->has_defects = merge->shares_known = merge->solved.valid = false;
+    merge->analyzed = merge->has_defects = merge->has_bands = merge->shares_known = merge->solved.valid = false;
     merge->headroom = merge->longest = 1;
+    merge->lens = (sr_lens){0};
 }
 
 superres_status sr_know_reference(sr_merge *merge, superres_error *error)
@@ -109,6 +108,8 @@ static superres_status analyze(sr_merge *merge, superres_error *error)
         adopt_reference(merge, best_reference(merge, merge->reference));
         SR_TRY(sr_align_frames(merge, error));
     }
+    SR_TRY(sr_realign_frames(merge, error));
+    SR_TRY(sr_even_out_bands(merge, error));
     find_range(merge);
     return sr_estimate_noise(merge, error);
 }

@@ -1,7 +1,7 @@
 #include "pipeline/device.h"
 
 static const char *const stage_names[SR_STAGE_COUNT + 1] = {
-    "load",   "survey", "defects", "pre-align", "align",   "noise",    "demosaic",
+    "load",   "survey", "defects", "pre-align", "align",   "noise",    "lens", "demosaic",
     "reject", "bin",    "steer",   "solve",     "develop", "download", "the merge"};
 
 /* A failure stays with the back end, which reports it again at the next wait. */
@@ -77,6 +77,12 @@ sr_mark sr_download(sr_device *device, sr_queue queue, const sr_transfer *rows)
 superres_status sr_wait(sr_device *device, sr_mark mark, superres_error *error)
 {
     return device->backend->ops->finish(device->backend, mark, stage_names[device->stage], error);
+}
+
+void sr_write_out(sr_device *device, void *to, const void *from, size_t bytes)
+{
+    const sr_transfer row = {to, from, bytes, bytes, bytes, 1};
+    device->backend->ops->upload(device->backend, SR_QUEUE_COMPUTE, &row);
 }
 
 superres_status sr_read_back(sr_device *device, void *to, const void *from, size_t bytes,

@@ -13,6 +13,7 @@ typedef enum {
     SR_STAGE_PREALIGN,
     SR_STAGE_ALIGN,
     SR_STAGE_NOISE,
+    SR_STAGE_LENS,
     SR_STAGE_DEMOSAIC,
     SR_STAGE_REJECT,
     SR_STAGE_BIN,
@@ -53,6 +54,9 @@ sr_mark sr_upload(sr_device *device, sr_queue queue, const sr_transfer *transfer
 sr_mark sr_download(sr_device *device, sr_queue queue, const sr_transfer *transfer);
 
 superres_status sr_wait(sr_device *device, sr_mark mark, superres_error *error);
+
+/* Copies a table from ordinary memory to the device, in the compute queue. */
+void sr_write_out(sr_device *device, void *to, const void *from, size_t bytes);
 
 /* Waits for the compute queue, and copies from device memory. */
 superres_status sr_read_back(sr_device *device, void *to, const void *from, size_t bytes,

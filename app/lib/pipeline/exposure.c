@@ -31,12 +31,19 @@ static float clipped_share(const sr_histogram *histogram)
     return (float)histogram->counts[CLIPPED_BIN] / (float)histogram->total;
 }
 
+/* The same from clipping alone: the frame's white lies at the anchor's quantile of as many spots. */
+static float ratio_by_clipping(const sr_histogram *frame, const sr_histogram *anchor)
+{
+    const float unclipped = sr_max(1 - clipped_share(frame), 0.01f);
+    return exp2f(-DARKEST_OCTAVE - quantile(anchor, unclipped));
+}
+
 /* By like quantiles, which a shift hardly changes; 0 where too little is unclipped. */
 static float measured_ratio(const sr_histogram *frame, const sr_histogram *anchor)
 {
     enum { POINTS = 7 };
     const float usable = 1 - fmaxf(clipped_share(frame), clipped_share(anchor));
-    if (usable < 0.01f)
+    if (usable < 0.02f)
         return 0;
     float octaves[POINTS];
     for (int n = 0; n < POINTS; n++) {
@@ -69,22 +76,31 @@ static int darkest_ungrouped(const sr_merge *merge)
     return darkest;
 }
 
-void sr_group_exposures(sr_merge *merge, const sr_histogram *histograms)
+/* The first frame that is hardly more clipped than any other. */
+static int choose_anchor(const sr_merge *merge, const sr_histogram *histograms)
 {
-    const int count = merge->source.count;
-    int anchor = -1; /* the first frame that is hardly more clipped than any other */
-    for (int index = 0; index < count; index++)
+    int anchor = -1;
+    for (int index = 0; index < merge->source.count; index++)
         if (merge->frames[index].enabled &&
             (anchor < 0 ||
              clipped_share(&histograms[index]) < clipped_share(&histograms[anchor]) - 0.1f))
             anchor = index;
+    return anchor;
+}
 
+void sr_group_exposures(sr_merge *merge, const sr_histogram *histograms)
+{
+    const int count = merge->source.count;
+    const int anchor = choose_anchor(merge, histograms);
     for (int index = 0; index < count; index++) {
         const float measured = measured_ratio(&histograms[index], &histograms[anchor]);
         const float tagged =
             tagged_ratio(&sr_frame_of(merge, index)->info, &sr_frame_of(merge, anchor)->info);
-        const bool tags_hold = measured == 0 || fabsf(log2f(measured / tagged)) < 0.55f;
-        merge->frames[index].exposure = sr_clamp(tags_hold ? tagged : measured, 0x1p-14f, 0x1p14f);
+        /* A frame that is nearly all white is at least as bright as it takes to clip the anchor. */
+        const float least = ratio_by_clipping(&histograms[index], &histograms[anchor]);
+        const bool tags_hold =
+            measured > 0 ? fabsf(log2f(measured / tagged)) < 0.55f : tagged > least / 4;
+        merge->frames[index].exposure = sr_clamp(tags_hold ? tagged : measured > 0 ? measured : least, 0x1p-14f, 0x1p14f);
         merge->frames[index].group = -1;
     }
     for (int group = 0, first; (first = darkest_ungrouped(merge)) >= 0; group++) {

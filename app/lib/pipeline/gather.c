@@ -58,6 +58,7 @@ static superres_status take(sr_merge *merge, const sr_region *region, const int 
 {
     sr_take_args args = {.mosaic = merge->mosaic,
                          .flow = merge->flow,
+                         .bands = merge->has_bands ? merge->bands : (sr_bands){0},
                          .taken = region->taken,
                          .left = region->area.x,
                          .top = region->area.y};
@@ -85,7 +86,7 @@ static float ceiling_of(const sr_merge *merge, int index)
     return merge->frames[index].motion.gain / merge->frames[index].exposure;
 }
 
-static float share_of_color(const sr_mosaic *m, int color)
+float sr_share_of_color(const sr_mosaic *m, int color)
 {
     int sites = 0;
     for (int n = 0; n < m->period_x * m->period_y; n++)
@@ -100,8 +101,8 @@ static void compare(sr_merge *merge, const sr_region *region, const int *indices
                             .reference = region->reference,
                             .excess = region->excess,
                             .guide = region->guide,
-                            .red_weight = 0.5f / share_of_color(&merge->mosaic, SUPERRES_RED),
-                            .green_weight = 1 / share_of_color(&merge->mosaic, SUPERRES_GREEN)};
+                            .red_weight = 0.5f / sr_share_of_color(&merge->mosaic, SUPERRES_RED),
+                            .green_weight = 1 / sr_share_of_color(&merge->mosaic, SUPERRES_GREEN)};
     args.excess.origin = sr_at(&region->excess, 0, 0, SR_EXCESS_PLANES * slot);
     memcpy(args.balance, merge->balance, sizeof args.balance);
     for (int n = 0; n < count; n++)

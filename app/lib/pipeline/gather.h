@@ -6,6 +6,9 @@
 
 bool sr_is_bayer(const sr_mosaic *mosaic);
 
+/* Of all samples. */
+float sr_share_of_color(const sr_mosaic *mosaic, int color);
+
 /* One frame into `region->reference`. */
 superres_status sr_demosaic(sr_merge *merge, const sr_region *region, int index,
                             superres_error *error);

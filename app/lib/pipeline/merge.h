@@ -12,6 +12,16 @@
 #include "pipeline/rect.h"
 #include "pipeline/workspace.h"
 
+/* The solve sees every scene at this mean brightness, so that exposure does not change its prior. */
+#define SR_MIDDLE_GREY 0.18f
+
+enum { SR_CRISP_SPOTS = 8 };
+
+typedef struct {
+    int x, y; /* on the sensor */
+    float crispness;
+} sr_spot;
+
 typedef struct {
     bool enabled, unrelated;
     bool loaded;    /* is whole on the device */
@@ -19,6 +29,7 @@ typedef struct {
     float exposure; /* of the group, over the reference's; the flow's gains refine it */
     float level;    /* mean brightness, with the frame's own white at 1 */
     float curvature[2];
+    sr_spot crisp[SR_CRISP_SPOTS];
     float sharpness;  /* over that of the group's median frame */
     sr_motion motion; /* as alignment left it */
     sr_noise noise;   /* with the frame's own white at 1 */
@@ -43,6 +54,15 @@ typedef struct {
     superres_rect wanted; /* on the sensor */
 } sr_solved;
 
+/* The flow holds those of red and of blue against green after those of the frames. */
+enum { SR_FRINGE_FLOWS = 2 };
+
+typedef struct {
+    bool measured;
+    float blur;   /* sigma, sensor pixels */
+    float fringe; /* the furthest that red or blue lies off green; 0 where that is to be left */
+} sr_lens;
+
 typedef struct {
     sr_device device;
     sr_workspace *workspace;
@@ -52,23 +72,26 @@ typedef struct {
     sr_mosaic mosaic;
     sr_frame_state *frames;
 
-    /* Memory; all but `bands` is cut from `block` by the plan. */
-    sr_block block, bands;
+    /* Memory; all but `outgoing`, which holds bands of the output, is cut from `block` by the plan. */
+    sr_block block, outgoing;
     size_t device_bytes, band_limit;
     sr_store store;
     char *scratch;
     size_t scratch_bytes;
     sr_defect_map defects;
     sr_flow flow;
+    sr_bands bands; /* of each frame, and then of the merge */
+    sr_band_reading *band_readings;
     float *shading;
 
     /* Pass 1 */
-    bool analyzed, has_defects, shares_known;
+    bool analyzed, has_defects, has_bands, shares_known;
     int reference;
     float white_balance[3]; /* as shot, green being 1 */
     float balance[3];       /* the same, and scaled so that the scene is of middling brightness */
     float headroom, longest; /* of the darkest and the longest frames, against the reference */
     bool noise_measured;
+    sr_lens lens; /* once asked for */
     sr_flow host_flow;
     sr_rgb *outline; /* of the reference, once asked for */
     int outline_count;

@@ -6,11 +6,11 @@
 #include "base/statistics.h"
 #include "pipeline/store.h"
 
-enum { MOST_COLUMNS = 96, MOST_ROWS = 24, BINS = 24, FEWEST_IN_BIN = 12 };
-enum { MOST_SAMPLES = MOST_COLUMNS * MOST_ROWS * SR_NOISE_FRAMES };
+enum { MOST_SPOTS = 1024, MOST_FRAMES = 12, BINS = 24, FEWEST_IN_BIN = 16 };
+enum { MOST_SAMPLES = 4 * MOST_SPOTS };
 
-/* The flattest tenth of the blocks shows the noise; chance puts their variance this far below it. */
-static const float FLAT_SHARE = 0.1f, FLAT_BIAS = 0.85f;
+/* The flattest quarter of the blocks shows the noise; chance puts their variance this far below. */
+static const float FLAT_SHARE = 0.25f, FLAT_BIAS = 0.87f;
 
 /* For a lone frame without a profile: a small sensor in fair light. */
 static const sr_noise ASSUMED = {2e-4f, 1e-6f};
@@ -20,11 +20,20 @@ typedef struct {
 } point;
 
 typedef struct {
+    sr_noise_spot spots[MOST_SPOTS];
+    float noisiness[MOST_SPOTS]; /* the variance of a spot's difference, over the reference's own */
+    int spot_count, launched;
     sr_noise_sample samples[MOST_SAMPLES];
     float variances[MOST_SAMPLES];
     uint8_t bins[MOST_SAMPLES];
     int count;
 } readings;
+
+/* Where a frame shows a spot: the nearest sites of like colour, and how far off those are. */
+typedef struct {
+    int index, left, top;
+    float off_x, off_y, roll, gain;
+} view;
 
 static sr_noise profile_of(const sr_merge *merge, int index)
 {
@@ -51,71 +60,124 @@ static sr_noise relative_noise(const sr_merge *merge, int index)
     return (sr_noise){gain, gain * gain};
 }
 
-/* The frames to compare the reference with: of its own exposure, if there are any. */
-static int choose_partners(const sr_merge *merge, int32_t *partners)
+static int view_spot(const sr_merge *merge, const int *indices, int count, int x, int y, view *views)
 {
-    int indices[SR_NOISE_FRAMES + 1], count = 0;
-    int found = sr_spread_frames(merge, merge->frames[merge->reference].group, SR_NOISE_FRAMES + 1,
-                                 indices);
-    if (found < 2)
-        found = sr_spread_frames(merge, -1, SR_NOISE_FRAMES + 1, indices);
-    for (int n = 0; n < found && count < SR_NOISE_FRAMES; n++)
-        if (indices[n] != merge->reference)
-            partners[count++] = indices[n];
-    return count;
+    const sr_mosaic *m = &merge->mosaic;
+    int found = 0;
+    for (int n = 0; n < count; n++) {
+        const sr_node flow =
+            sr_flow_at(&merge->host_flow, indices[n], x + SR_NOISE_BLOCK, y + SR_NOISE_BLOCK);
+        const float dx = (float)flow.dx / SR_FLOW_ONE, dy = (float)flow.dy / SR_FLOW_ONE;
+        const int whole_x = m->period_x * sr_floor(dx * m->inverse_x + 0.5f);
+        const int whole_y = m->period_y * sr_floor(dy * m->inverse_y + 0.5f);
+        const float roll =
+            2 * merge->frames[indices[n]].motion.dy[1] / hypotf((float)m->width, (float)m->height);
+        const superres_rect sites = {x + whole_x, y + whole_y, SR_NOISE_SPOT, SR_NOISE_SPOT};
+        if (sr_contains((superres_rect){0, 0, m->width, m->height}, sites))
+            views[found++] = (view){indices[n],          sites.x, sites.y,  dx - (float)whole_x,
+                                    dy - (float)whole_y, roll,    flow.gain};
+    }
+    return found;
 }
 
-/* Without room for the frames, one row of blocks of one pair is on the device at a time. */
-static superres_status launch_samples(sr_merge *merge, sr_sample_noise_args *args, int rows,
-                                      superres_error *error)
+static bool are_copies(const sr_frame_state *a, const sr_frame_state *b)
 {
-    const bool at_once = merge->store.resident;
-    const int row_step = at_once ? rows : 1, frame_step = at_once ? args->frame_count : 1;
-    for (int row = 0; row < rows; row += row_step)
-        for (args->first = 0; args->first < args->frame_count; args->first += frame_step) {
-            const superres_rect strip = {0, row * args->step_y, merge->mosaic.width, SR_NOISE_BLOCK};
-            sr_store_clear(merge);
-            SR_TRY(sr_fetch(merge, merge->reference, strip, &args->reference, error));
-            for (int n = args->first; n < args->first + frame_step; n++)
-                SR_TRY(sr_fetch(merge, args->indices[n],
-                                sr_follow_flow(merge, args->indices[n], strip), &args->frames[n],
-                                error));
-            sr_launch(&merge->device, SR_KERNEL_sample_noise, args,
-                      (sr_range){0, row, args->columns, row + row_step, frame_step},
-                      4 * SR_NOISE_BLOCK * SR_NOISE_BLOCK);
+    return a->level == b->level && a->curvature[0] == b->curvature[0];
+}
+
+/* Texture adds to a difference with the square of the distance between the sites. */
+static bool closest_pair(const sr_merge *merge, const view *views, int count, view pair[2])
+{
+    float least = INFINITY;
+    for (const view *a = views; a < views + count; a++)
+        for (const view *b = views; b < a; b++) {
+            const float distance = sr_square(a->off_x - b->off_x) + sr_square(a->off_y - b->off_y) +
+                                   sr_square((a->roll - b->roll) * SR_NOISE_BLOCK);
+            if (distance < least && !are_copies(&merge->frames[a->index], &merge->frames[b->index])) {
+                least = distance;
+                pair[0] = *a;
+                pair[1] = *b;
+            }
         }
+    return least < INFINITY;
+}
+
+static sr_sample_noise_args lay_out_readings(const sr_merge *merge)
+{
+    sr_arena arena = sr_scratch(merge);
+    sr_sample_noise_args args = {.channels = merge->mosaic.channels};
+    args.spots = sr_arena_take(&arena, sizeof(sr_noise_spot) * MOST_SPOTS);
+    args.samples = sr_arena_take(&arena, sizeof(sr_noise_sample) * MOST_SAMPLES);
+    return args;
+}
+
+static void launch_spots(sr_merge *merge, readings *r)
+{
+    const sr_sample_noise_args args = lay_out_readings(merge);
+    if (r->spot_count > r->launched)
+        sr_write_out(&merge->device, (sr_noise_spot *)args.spots + r->launched,
+                     r->spots + r->launched, (r->spot_count - r->launched) * sizeof *r->spots);
+    sr_launch(&merge->device, SR_KERNEL_sample_noise, &args,
+              (sr_range){r->launched, 0, r->spot_count, 4, 1}, 4 * SR_NOISE_BLOCK * SR_NOISE_BLOCK);
+    r->launched = r->spot_count;
+    sr_store_clear(merge);
+}
+
+static superres_status add_spot(sr_merge *merge, readings *r, const view pair[2],
+                                superres_error *error)
+{
+    if (!sr_store_has_room(merge, (superres_rect){0, 0, SR_NOISE_SPOT, 4 * SR_NOISE_SPOT}))
+        launch_spots(merge, r);
+    sr_noise_spot *spot = &r->spots[r->spot_count];
+    r->noisiness[r->spot_count] = 0;
+    for (int k = 0; k < 2; k++) {
+        const superres_rect sites = {pair[k].left, pair[k].top, SR_NOISE_SPOT, SR_NOISE_SPOT};
+        sr_raw raw;
+        SR_TRY(sr_fetch(merge, pair[k].index, sites, &raw, error));
+        spot->frames[k].samples =
+            raw.samples + sr_site(&raw, &merge->mosaic, sites.x, sites.y, SUPERRES_GREEN);
+        spot->frames[k].stride = raw.stride;
+        spot->frames[k].black = raw.black;
+        spot->frames[k].white = raw.white;
+        spot->frames[k].gain = raw.gain * pair[k].gain;
+        r->noisiness[r->spot_count] +=
+            relative_noise(merge, pair[k].index).scale / merge->frames[pair[k].index].exposure;
+    }
+    r->spot_count++;
     return SUPERRES_OK;
 }
 
 static superres_status take_readings(sr_merge *merge, readings *r, superres_error *error)
 {
     const sr_mosaic *m = &merge->mosaic;
-    sr_sample_noise_args args = {.mosaic = *m,
-                                 .flow = merge->flow,
-                                 .samples = (sr_noise_sample *)merge->scratch,
-                                 .columns = sr_imin(m->width / SR_NOISE_BLOCK, MOST_COLUMNS)};
-    const int rows = sr_imin(m->height / SR_NOISE_BLOCK, MOST_ROWS);
-    args.step_x = m->width / args.columns;
-    args.step_y = m->height / rows;
-    args.frame_count = choose_partners(merge, args.indices);
-    r->count = rows * args.frame_count * args.columns;
+    int indices[MOST_FRAMES];
+    int frames = sr_spread_frames(merge, merge->frames[merge->reference].group, MOST_FRAMES, indices);
+    if (frames < 2)
+        frames = sr_spread_frames(merge, -1, MOST_FRAMES, indices);
+    int step = SR_NOISE_SPOT;
+    while (sr_ceil_div(m->width, step) * sr_ceil_div(m->height, step) > MOST_SPOTS)
+        step++;
+
+    r->spot_count = r->launched = 0;
+    sr_store_clear(merge);
+    for (int y = 0; y < m->height; y += step)
+        for (int x = 0; x < m->width; x += step) {
+            view views[MOST_FRAMES], pair[2];
+            if (closest_pair(merge, views, view_spot(merge, indices, frames, x, y, views), pair))
+                SR_TRY(add_spot(merge, r, pair, error));
+        }
+    r->count = 4 * r->spot_count;
     if (r->count == 0)
         return SUPERRES_OK;
-    SR_TRY(launch_samples(merge, &args, rows, error));
-    SR_TRY(sr_read_back(&merge->device, r->samples, args.samples, r->count * sizeof *r->samples,
-                        error));
-
-    float partner_noise[SR_NOISE_FRAMES];
-    for (int n = 0; n < args.frame_count; n++)
-        partner_noise[n] =
-            relative_noise(merge, args.indices[n]).scale / merge->frames[args.indices[n]].exposure;
+    launch_spots(merge, r);
+    SR_TRY(sr_read_back(&merge->device, r->samples, lay_out_readings(merge).samples,
+                        r->count * sizeof *r->samples, error));
     for (int n = 0; n < r->count; n++)
-        r->samples[n].variance /= 1 + partner_noise[n / args.columns % args.frame_count];
+        r->samples[n].variance /= r->noisiness[n / 4];
     return SUPERRES_OK;
 }
 
-/* One point for each half octave of brightness. Blocks that do not differ at all are of a copied
- * frame or have no noise, and tell nothing in either case. */
+/* One point for each half octave of brightness. Blocks that do not differ at all tell nothing. */
 static int flat_points(readings *r, point points[BINS])
 {
     for (int n = 0; n < r->count; n++) {
@@ -208,4 +270,16 @@ sr_noise sr_balanced_noise(const sr_merge *merge, int index, float balance)
     const sr_frame_state *frame = &merge->frames[index];
     const float gain = balance / frame->exposure;
     return (sr_noise){frame->noise.scale * gain, frame->noise.offset * gain * gain};
+}
+
+sr_noise sr_merged_noise(const sr_merge *merge)
+{
+    const float balance = merge->balance[SUPERRES_GREEN];
+    const sr_noise own = sr_balanced_noise(merge, merge->reference, balance);
+    float frames = 0;
+    for (int index = 0; index < merge->source.count; index++)
+        if (sr_frame_counts(merge, index))
+            frames += sr_variance(own, SR_MIDDLE_GREY) /
+                      sr_variance(sr_balanced_noise(merge, index, balance), SR_MIDDLE_GREY);
+    return (sr_noise){own.scale / frames, own.offset / frames};
 }

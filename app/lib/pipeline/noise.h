@@ -10,4 +10,7 @@ superres_status sr_estimate_noise(sr_merge *merge, superres_error *error);
 /* A frame's noise in the solve's values, for a colour whose `merge->balance` is `balance`. */
 sr_noise sr_balanced_noise(const sr_merge *merge, int index, float balance);
 
+/* That of the weighted mean of the frames' green, in the same values. */
+sr_noise sr_merged_noise(const sr_merge *merge);
+
 #endif

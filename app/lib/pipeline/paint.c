@@ -3,11 +3,21 @@
 #include <math.h>
 
 #include "pipeline/gather.h"
+#include "pipeline/lens.h"
 #include "pipeline/solve.h"
 #include "pipeline/store.h"
 
-/* Pixels that resampling reads around a position. */
-enum { RESAMPLE_REACH = 3 };
+/* Pixels that resampling reads around a position; its own reach, and the fringes'. */
+static int resample_reach(const sr_merge *merge, const sr_painting *p)
+{
+    return 3 + (p->sharpen > 0 ? (int)merge->lens.fringe : 0);
+}
+
+/* Whether the merge is just the demosaiced reference. Solving it adds a little, at some cost. */
+static bool is_alone(const sr_merge *merge)
+{
+    return sr_frames_used(merge) == 1 && merge->settings.quality != SUPERRES_QUALITY_BEST && sr_tune("alone", 1) > 0 && (sr_is_bayer(&merge->mosaic) || merge->mosaic.planes == 3);
+}
 
 /* Three planes over a region: sensor position p is point density * (p - corner) + phase. */
 typedef struct {
@@ -31,7 +41,7 @@ superres_rect sr_tile_source(const sr_merge *merge, const sr_painting *p, superr
     return sr_grown(sr_rect_between(left, top,
                                     sr_iclamp(r.x + r.width, left + 1, merge->mosaic.width),
                                     sr_iclamp(r.y + r.height, top + 1, merge->mosaic.height)),
-                    RESAMPLE_REACH);
+                    resample_reach(merge, p));
 }
 
 static sr_planes lay_out_tile(const sr_merge *merge, const sr_painting *p, superres_rect tile,
@@ -66,10 +76,17 @@ static superres_status make_merge(sr_merge *merge, const sr_painting *p, const s
 
     /* At scale 1 this is the mean of each 2 x 2 pixels. */
     const float spread = (float)fmax(1 / p->geometry.scale - 0.5, 0);
-    const sr_unroot_args args = {region->roots, region->values, sr_pedestal(merge), spread};
+    sr_unroot_args args = {.roots = region->roots,
+                           .values = region->values,
+                           .top = region->area.y,
+                           .pedestal = sr_pedestal(merge),
+                           .spread = spread};
+    if (merge->has_bands)
+        args.bands = (sr_bands){merge->bands.gains + merge->source.count * merge->bands.count,
+                                merge->bands.count};
     sr_enter_stage(&merge->device, SR_STAGE_DEVELOP);
     sr_launch(&merge->device, SR_KERNEL_unroot, &args,
-              sr_range_of(sr_wanted_points(region, 2, 0), 3), 8);
+              sr_range_of(sr_wanted_points(region, 2, SR_SHARPEN_REACH), 3), 8);
     *made = (picture){region->values, 2, 0.5f - spread};
     return SUPERRES_OK;
 }
@@ -117,20 +134,23 @@ static sr_planes onto_grid(sr_merge *merge, const sr_painting *p, const sr_regio
 {
     const sr_geometry *g = &p->geometry;
     const int left = from.density * region->area.x, top = from.density * region->area.y;
-    if (g->warp.radius == 0 && p->subject != SR_PAINT_ALIGNED_FRAME) {
-        const int x = from.density * g->crop.x - left, y = from.density * g->crop.y - top;
-        if (g->scale == from.density) {
-            from.planes.origin = sr_at(&from.planes, x + grid.x, y + grid.y, 0);
-            return from.planes;
-        }
+    const bool aligned = p->subject == SR_PAINT_ALIGNED_FRAME;
+    const bool defringed = p->sharpen > 0 && merge->lens.fringe > 0;
+    if (g->warp.radius == 0 && !aligned && !defringed && g->scale == from.density) {
+        from.planes.origin = sr_at(&from.planes, from.density * g->crop.x - left + grid.x,
+                                   from.density * g->crop.y - top + grid.y, 0);
+        return from.planes;
     }
+    const int followed = aligned ? p->frame : -1, fringes = merge->source.count;
     const superres_rect valid = sr_wanted_points(region, from.density, 0);
     const sr_resample_args args = {
         .from = from.planes,
         .to = room,
         .warp = g->warp,
-        .flow = p->subject == SR_PAINT_ALIGNED_FRAME ? merge->flow : (sr_flow){0},
-        .frame = p->frame,
+        .flow = merge->flow,
+        .frames = {defringed ? fringes : followed, followed, defringed ? fringes + 1 : followed},
+        .flow_share = aligned ? 1 : sr_min(p->sharpen, 1),
+        .takes_gain = aligned,
         .first_x = grid.x,
         .first_y = grid.y,
         .origin_x = (float)sr_grid_origin(g, g->crop.x),
@@ -212,18 +232,22 @@ superres_status sr_paint_tile(sr_merge *merge, const sr_painting *p, superres_re
     merge->solved.valid = false;
 
     picture made = {region.reference, 1, 0};
-    const bool alone = sr_frames_used(merge) == 1 &&
-                       (sr_is_bayer(&merge->mosaic) || merge->mosaic.planes == 3);
     if (p->subject == SR_PAINT_LAYER)
         SR_TRY(make_layer(merge, p, &region, error));
     else if (p->subject != SR_PAINT_MERGE)
         SR_TRY(sr_demosaic(merge, &region, p->frame, error));
-    else if (alone)
+    else if (is_alone(merge))
         SR_TRY(sr_demosaic(merge, &region, merge->reference, error));
     else
         SR_TRY(make_merge(merge, p, &region, solved, &made, error));
 
     sr_enter_stage(&merge->device, SR_STAGE_DEVELOP);
+    if (p->sharpen > 0) {
+        /* The cells have served, so their memory takes the result. */
+        sr_undo_blur(merge, made.planes, region.cells, sr_wanted_points(&region, made.density, 0),
+                     made.density, p->sharpen);
+        made.planes = region.cells;
+    }
     sr_develop_args args = {.to = pixels, .to_stride = (int64_t)stride};
     develop(merge, p, onto_grid(merge, p, &region, made, sr_to_grid(&p->geometry, tile), room), tile,
             &args);

@@ -68,13 +68,11 @@ static size_t ample_scratch_bytes(const sr_merge *merge)
                   region_bytes(merge, COMFORTABLE_SIDE, COMFORTABLE_SIDE));
 }
 
-/* Strips of several frames for the defects, and a strip of the reference beside a rolled one for the
- * noise. */
+/* Strips of several frames for the defects, or one frame's part of the smallest region. */
 static size_t least_store_bytes(const sr_mosaic *m)
 {
-    const size_t strip = (size_t)(m->width + 1) * m->channels * sizeof(uint16_t) * 48;
-    return larger(larger(SR_DEFECT_FRAMES * strip, strip + rolled_window_bytes(m, m->width, 0)),
-                  rolled_window_bytes(m, SMALLEST_SIDE, SMALLEST_SIDE));
+    return larger(SR_DEFECT_FRAMES * sr_window_bytes(m, m->width, 32),
+                  2 * rolled_window_bytes(m, SMALLEST_SIDE, SMALLEST_SIDE));
 }
 
 static size_t shading_bytes(const sr_merge *merge)
@@ -89,7 +87,7 @@ static size_t shading_bytes(const sr_merge *merge)
 
 static size_t flow_bytes(const sr_merge *merge)
 {
-    return sizeof(sr_node) * merge->source.count * merge->flow.columns * merge->flow.rows;
+    return sizeof(sr_node) * (merge->source.count + SR_FRINGE_FLOWS) * merge->flow.columns * merge->flow.rows;
 }
 
 static void lay_out_lasting(sr_merge *merge, sr_arena *arena)
@@ -98,6 +96,10 @@ static void lay_out_lasting(sr_merge *merge, sr_arena *arena)
     merge->flow.columns = sr_ceil_div(m->width, SR_NODE_STEP) + 3;
     merge->flow.rows = sr_ceil_div(m->height, SR_NODE_STEP) + 3;
     merge->flow.nodes = sr_arena_take(arena, flow_bytes(merge));
+    merge->bands.count = m->height / SR_BAND_STEP;
+    const size_t bands = merge->bands.count * (merge->source.count + 1);
+    merge->bands.gains = sr_arena_take(arena, bands * sizeof(float));
+    merge->band_readings = sr_arena_take(arena, bands * sizeof(sr_band_reading));
     merge->defects.stride = sr_ceil_div(m->width, 32);
     merge->defects.words = sr_arena_take(arena, sizeof(uint32_t) * merge->defects.stride * m->height);
     merge->shading = sr_arena_take(arena, shading_bytes(merge));

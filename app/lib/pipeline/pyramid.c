@@ -17,14 +17,14 @@ sr_pyramid sr_lay_out_pyramid(const sr_mosaic *mosaic, sr_arena *arena, int fram
     }
 }
 
-superres_status sr_make_grey(sr_merge *merge, int index, float ceiling, const sr_pyramid *pyramid,
+superres_status sr_make_grey(sr_merge *merge, int index, const float balance[3], float ceiling, const sr_pyramid *pyramid,
                              int slot, superres_error *error)
 {
     enum { REACH = 4 };
     sr_grey_args args = {.mosaic = merge->mosaic, .to = pyramid->levels[0], .ceiling = ceiling};
     args.to.pixels += slot * args.to.frame_stride;
     for (int color = 0; color < 3; color++)
-        args.balance[color] = merge->white_balance[color];
+        args.balance[color] = balance[color];
     const int step = (sr_store_rows(merge, 1) - 2 * REACH) / 2;
     for (int y = 0; y < args.to.height; y += step) {
         const superres_rect band = {0, y, args.to.width, sr_imin(step, args.to.height - y)};

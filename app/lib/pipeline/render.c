@@ -122,7 +122,7 @@ static superres_image band_at(const job *j, int y)
         band.stride = j->image->stride;
         band.pixels = (char *)j->image->pixels + y * band.stride;
     } else {
-        band.pixels = j->merge->bands.memory + y / j->tile_height % band_count(j) * band_bytes(j);
+        band.pixels = j->merge->outgoing.memory + y / j->tile_height % band_count(j) * band_bytes(j);
     }
     return band;
 }
@@ -141,12 +141,12 @@ static superres_status borrow_bands(const job *j, superres_error *error)
 {
     sr_merge *merge = j->merge;
     const size_t bytes = j->image ? 0 : band_count(j) * band_bytes(j);
-    if (merge->bands.bytes >= bytes)
+    if (merge->outgoing.bytes >= bytes)
         return SUPERRES_OK;
-    sr_workspace_return(merge->workspace, merge->device.backend, SR_BLOCK_DOWNLOAD, &merge->bands);
-    merge->bands =
+    sr_workspace_return(merge->workspace, merge->device.backend, SR_BLOCK_DOWNLOAD, &merge->outgoing);
+    merge->outgoing =
         sr_workspace_borrow(merge->workspace, merge->device.backend, SR_BLOCK_DOWNLOAD, bytes);
-    if (!merge->bands.memory)
+    if (!merge->outgoing.memory)
         return sr_fail(error, SUPERRES_ERROR_MEMORY,
                        "no host memory for %zu MB of the picture; plan for less with --memory",
                        bytes >> 20);

@@ -46,14 +46,10 @@ static void start(sr_merge *merge, const sr_region *region, sr_planes roots, sr_
               sr_range_of(live_points(region, SR_SOLVE_RIM), 1), 16);
 }
 
-/* The variance of a mid-grey once the frames are averaged, over that of a burst in fair light. */
+/* The variance of the merged mid-grey, over that of a burst in fair light. */
 static float relative_noise(const sr_merge *merge)
 {
-    float precision = 0;
-    for (int index = 0; index < merge->source.count; index++)
-        if (sr_frame_counts(merge, index))
-            precision += 1 / sr_variance(sr_balanced_noise(merge, index, merge->balance[1]), 0.18f);
-    return sr_clamp(1 / (precision * 1e-5f), 0.1f, 100);
+    return sr_clamp(sr_variance(sr_merged_noise(merge), SR_MIDDLE_GREY) / 1e-5f, 0.1f, 100);
 }
 
 static void steer(sr_merge *merge, const sr_region *region, sr_planes roots, superres_rect points, int round)

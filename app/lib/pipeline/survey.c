@@ -28,15 +28,31 @@ size_t sr_survey_bytes(const sr_mosaic *mosaic, int frames)
     return arena.peak;
 }
 
-static void summarize(sr_frame_state *frame, sr_histogram *histogram, const sr_survey_cell *cells,
-                      int count)
+/* Keeps the cell among the frame's crispest, which are in falling order. */
+static void rank_spot(sr_frame_state *frame, sr_spot spot)
 {
-    frame->level = frame->curvature[0] = frame->curvature[1] = 0;
+    for (int rank = 0; rank < SR_CRISP_SPOTS; rank++)
+        if (spot.crispness > frame->crisp[rank].crispness) {
+            const sr_spot displaced = frame->crisp[rank];
+            frame->crisp[rank] = spot;
+            spot = displaced;
+        }
+}
+
+static void summarize(sr_frame_state *frame, sr_histogram *histogram, const sr_survey_cell *cells,
+                      const sr_survey_args *grid)
+{
+    const int count = grid->columns * grid->rows;
     for (int n = 0; n < count; n++) {
+        const float crispness = cells[n].curvature[0] + cells[n].curvature[1];
         sr_count_level(histogram, cells[n].level);
         frame->level += sr_abs(cells[n].level) / (float)count;
         for (int axis = 0; axis < 2; axis++)
             frame->curvature[axis] += cells[n].curvature[axis] / (float)count;
+        if (cells[n].level > 0 && crispness > frame->crisp[SR_CRISP_SPOTS - 1].crispness)
+            rank_spot(frame, (sr_spot){(2 * (n % grid->columns) + 1) * grid->grey.width / grid->columns,
+                                       (2 * (n / grid->columns) + 1) * grid->grey.height / grid->rows,
+                                       crispness});
     }
 }
 
@@ -68,7 +84,7 @@ static superres_status survey_each(sr_merge *merge, const sr_survey_args *first,
         SR_TRY(sr_progress(&merge->listener, "surveying", (double)index / merge->source.count,
                            error));
         merge->frames[index].exposure = 1;
-        SR_TRY(sr_make_grey(merge, index, 0.99f, pyramid, 0, error));
+        SR_TRY(sr_make_grey(merge, index, merge->white_balance, 0.99f, pyramid, 0, error));
         sr_launch(&merge->device, SR_KERNEL_survey, &args, sr_extent(args.columns, args.rows, 1),
                   4.0 * (double)args.grey.frame_stride / (args.columns * args.rows));
         args.cells += (size_t)args.columns * args.rows;
@@ -96,8 +112,7 @@ superres_status sr_survey_frames(sr_merge *merge, superres_error *error)
             : sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to survey the frames");
     if (status == SUPERRES_OK) {
         for (size_t index = 0; index < frames; index++)
-            summarize(&merge->frames[index], &histograms[index], cells + index * per_frame,
-                      per_frame);
+            summarize(&merge->frames[index], &histograms[index], cells + index * per_frame, &args);
         sr_group_exposures(merge, histograms);
         rate_sharpness(merge, values);
     }
