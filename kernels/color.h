@@ -97,8 +97,7 @@ SR_INLINE float sr_encode(const sr_encoder *encoder, float v)
 SR_INLINE void sr_apply_curve(const sr_color_transform *t, float values[SR_LANES])
 {
     float sum[SR_LANES];
-    SR_EACH_LANE(lane)
-    {
+    SR_EACH_LANE (lane) {
         const float curved = 1.055f * sr_pow(values[lane], 1.0f / 2.4f) - 0.055f;
         values[lane] = values[lane] < 0.0031308f ? 12.92f * values[lane] : curved;
         sum[lane] = t->curve_black;
@@ -107,14 +106,12 @@ SR_INLINE void sr_apply_curve(const sr_color_transform *t, float values[SR_LANES
     for (int i = 0; i < SR_CURVE_SEGMENTS; i++) {
         const sr_curve_segment s = t->curve[i];
         if (s.width > 0.0f)
-            SR_EACH_LANE(lane)
-            {
+            SR_EACH_LANE (lane) {
                 const float along = sr_clamp(values[lane] - s.start, 0.0f, s.width);
                 sum[lane] += along * (s.linear + along * (s.quadratic + along * s.cubic));
             }
     }
-    SR_EACH_LANE(lane)
-    {
+    SR_EACH_LANE (lane) {
         const float curved = sr_pow((sum[lane] + 0.055f) * (1.0f / 1.055f), 2.4f);
         values[lane] = sum[lane] < 0.04045f ? sum[lane] * (1.0f / 12.92f) : curved;
     }
@@ -136,8 +133,7 @@ SR_INLINE void sr_set_lane_color(float rgb[3][SR_LANES], int lane, sr_rgb c)
 /* Brings a range wider than the display's under 1, and keeps the channels' ratios. */
 SR_INLINE void sr_squeeze(const sr_color_transform *t, float rgb[3][SR_LANES])
 {
-    SR_EACH_LANE(lane)
-    {
+    SR_EACH_LANE (lane) {
         const float high = sr_max(sr_brightest(sr_lane_color(rgb, lane)), 1e-3f);
         const float factor = t->squeeze_scale * sr_log2(1.0f + t->squeeze * high) / high;
         SR_UNROLL
@@ -151,8 +147,7 @@ SR_INLINE void sr_squeeze(const sr_color_transform *t, float rgb[3][SR_LANES])
 SR_INLINE void sr_apply_tone(const sr_color_transform *t, float rgb[3][SR_LANES])
 {
     float high[SR_LANES], low[SR_LANES];
-    SR_EACH_LANE(lane)
-    {
+    SR_EACH_LANE (lane) {
         const sr_rgb given = sr_lane_color(rgb, lane);
         const sr_rgb c = {sr_max(given.r, 0.0f), sr_max(given.g, 0.0f), sr_max(given.b, 0.0f)};
         const float darkest = sr_darkest(c), per_span = 1.0f / (sr_brightest(c) - darkest + 1e-12f);
@@ -166,14 +161,12 @@ SR_INLINE void sr_apply_tone(const sr_color_transform *t, float rgb[3][SR_LANES]
         sr_apply_curve(t, high);
         sr_apply_curve(t, low);
     } else {
-        SR_EACH_LANE(lane)
-        {
+        SR_EACH_LANE (lane) {
             high[lane] = sr_default_tone(t, high[lane]);
             low[lane] = sr_default_tone(t, low[lane]);
         }
     }
-    SR_EACH_LANE(lane)
-    {
+    SR_EACH_LANE (lane) {
         SR_UNROLL
         for (int c = 0; c < 3; c++)
             rgb[c][lane] = sr_mix(low[lane], high[lane], rgb[c][lane]);
@@ -185,8 +178,7 @@ SR_INLINE void sr_apply_tone(const sr_color_transform *t, float rgb[3][SR_LANES]
  * for the steps that the settings leave out. */
 SR_INLINE void sr_apply_color_lanes(const sr_color_transform *t, float rgb[3][SR_LANES])
 {
-    SR_EACH_LANE(lane)
-    {
+    SR_EACH_LANE (lane) {
         const sr_rgb balanced = sr_balance_color(t, sr_lane_color(rgb, lane));
         sr_set_lane_color(rgb, lane, sr_apply_matrix(t->to_working, balanced));
     }
@@ -194,11 +186,10 @@ SR_INLINE void sr_apply_color_lanes(const sr_color_transform *t, float rgb[3][SR
         sr_squeeze(t, rgb);
     if (t->is_toned)
         sr_apply_tone(t, rgb);
-    SR_EACH_LANE(lane)
-    sr_set_lane_color(rgb, lane, sr_apply_matrix(t->to_output, sr_lane_color(rgb, lane)));
+    SR_EACH_LANE (lane)
+        sr_set_lane_color(rgb, lane, sr_apply_matrix(t->to_output, sr_lane_color(rgb, lane)));
     if (t->is_encoded)
-        SR_EACH_LANE(lane)
-        {
+        SR_EACH_LANE (lane) {
             SR_UNROLL
             for (int c = 0; c < 3; c++)
                 rgb[c][lane] = sr_encode(&t->encoder, rgb[c][lane]);

@@ -4,6 +4,7 @@ target_link_libraries(output_support PUBLIC superres_static PkgConfig::WRITERS P
 
 superres_test(output_formats SOURCES test_formats.c LIBRARIES output_support)
 superres_test(output_dng SOURCES test_dng.c LIBRARIES output_support)
+superres_test(output_merge SOURCES test_merge.c LIBRARIES output_support PkgConfig::LCMS)
 superres_test(output_safety SOURCES test_safety.c LIBRARIES output_support)
 target_link_options(test_output_safety PRIVATE LINKER:--wrap=fsync,--wrap=openat)
 

@@ -134,18 +134,25 @@ superres_status save_picture(const char *path, test_picture test, superres_error
     return status;
 }
 
+superres_frame_info bayer_info(int width, int height)
+{
+    const sr_frame frame = tagged_frame();
+    superres_frame_info info = frame.info;
+    info.width = width;
+    info.height = height;
+    info.channels = 1;
+    info.pattern_width = info.pattern_height = 2;
+    memcpy(info.pattern, (uint8_t[]){0, 1, 1, 2}, 4);
+    memcpy(info.xyz_to_camera, frame.color.illuminants[0].xyz_to_camera, sizeof info.xyz_to_camera);
+    snprintf(info.camera, sizeof info.camera, "Acme One");
+    return info;
+}
+
 superres_status save_mosaic(const char *path, superres_error *error)
 {
     enum { SIDE = 64 };
     static const uint16_t samples[SIDE * SIDE];
-    superres_frame_info info = tagged_frame().info;
-    info.width = info.height = SIDE;
-    info.channels = 1;
-    memcpy(info.xyz_to_camera, tagged_frame().color.illuminants[0].xyz_to_camera,
-           sizeof info.xyz_to_camera);
-    info.pattern_width = info.pattern_height = 2;
-    memcpy(info.pattern, (uint8_t[]){0, 1, 1, 2}, 4);
-    snprintf(info.camera, sizeof info.camera, "Acme One");
+    const superres_frame_info info = bayer_info(SIDE, SIDE);
     return superres_save_frame(&info, samples, SIDE * sizeof *samples, path, error);
 }
 

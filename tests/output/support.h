@@ -39,6 +39,9 @@ superres_status write_picture(const char *path, test_picture test, superres_pend
                               superres_error *error);
 superres_status save_picture(const char *path, test_picture test, superres_error *error);
 
+/* Of the camera of `tagged_frame`. */
+superres_frame_info bayer_info(int width, int height);
+
 /* A Bayer frame through superres_save_frame. */
 superres_status save_mosaic(const char *path, superres_error *error);
 
