@@ -130,11 +130,15 @@ SR_INLINE void sr_set_lane_color(float rgb[3][SR_LANES], int lane, sr_rgb c)
     rgb[2][lane] = c.b;
 }
 
-/* Brings a range wider than the display's under 1, and keeps the channels' ratios. */
+/* Brings a range wider than the display's under 1, and keeps the channels' ratios. It goes by
+ * sRGB's brightest channel, which in a strong colour clips long before ProPhoto's. */
 SR_INLINE void sr_squeeze(const sr_color_transform *t, float rgb[3][SR_LANES])
 {
+    const float to_srgb[9] = {2.034f,  -0.727f, -0.307f, -0.229f, 1.232f,
+                              -0.003f, -0.009f, -0.153f, 1.162f};
     SR_EACH_LANE (lane) {
-        const float high = sr_max(sr_brightest(sr_lane_color(rgb, lane)), 1e-3f);
+        const sr_rgb srgb = sr_apply_matrix(to_srgb, sr_lane_color(rgb, lane));
+        const float high = sr_max(sr_brightest(srgb), 1e-3f);
         const float factor = t->squeeze_scale * sr_log2(1.0f + t->squeeze * high) / high;
         SR_UNROLL
         for (int c = 0; c < 3; c++)

@@ -90,8 +90,8 @@ static void the_default_tone_is_like_a_camera_s(void **state)
     const sr_frame frame = daylight_camera();
     const sr_color_transform transform = transform_of(&frame, DEFAULTS, 1);
     assert_near(shown_grey(&transform, 0), 0, 0);
-    assert_near(shown_grey(&transform, 0.1f) * 255, 120, 5);
-    assert_near(shown_grey(&transform, 0.5f) * 255, 226, 8);
+    assert_near(shown_grey(&transform, 0.1f) * 255, 116, 5);
+    assert_near(shown_grey(&transform, 0.5f) * 255, 222, 8);
     assert_near(shown_grey(&transform, 1), 1, 1e-4);
     assert_false(sr_color_needs_scene(&DEFAULTS));
 }
@@ -175,7 +175,7 @@ static float middle_with_automatic_exposure(float light)
 static void automatic_exposure_evens_out_the_light(void **state)
 {
     (void)state;
-    assert_near(middle_with_automatic_exposure(0.002f), 0.44, 0.04);
+    assert_near(middle_with_automatic_exposure(0.002f), 0.42, 0.04);
     assert_near(middle_with_automatic_exposure(0.2f), middle_with_automatic_exposure(0.002f), 1e-3);
     assert_near(middle_with_automatic_exposure(0), 0, 0);
 }

@@ -4,8 +4,8 @@
 
 SR_STATIC_ASSERT(SR_CURVE_SEGMENTS == SUPERRES_MAX_CURVE_POINTS + 1, "a segment for each gap");
 
-/* Cameras meter a mid grey at about a tenth of the sensor's range, and show it at a fifth. */
-static const double MIDTONE_GAIN = 2.2;
+/* Cameras meter a mid grey at about a tenth of the sensor's range, and show it at a sixth. */
+static const double MIDTONE_GAIN = 2;
 
 /* Finds the logarithmic curve that starts with `slope` and takes `white` to 1. */
 static void set_squeeze(sr_color_transform *transform, double white, double slope)
