@@ -201,7 +201,7 @@ const sr_codec *sr_find_codec(int compression)
         {7, "lossless JPEG", decode_jpeg, 1.0 / 64, 0},
         {8, "deflate", decode_deflate, 8.0 / SR_BEST_DEFLATE_RATIO, 0},
         {34892, "lossy JPEG", decode_jpeg, 1.0 / 64, 2},
-        {52546, "JPEG XL", sr_decode_jpeg_xl, 0, 24},
+        {52546, "JPEG XL", sr_decode_jpeg_xl, 1.0 / 16384, 24},
     };
     for (size_t i = 0; i < sizeof codecs / sizeof *codecs; i++)
         if (codecs[i].compression == compression)

@@ -31,9 +31,9 @@ static void read_embedded_exif(const sr_file *file, sr_header *header)
 static superres_status describe_container(const sr_file *file, sr_header *header,
                                           superres_error *error)
 {
-    SR_TRY(sr_describe_vendor(file, header, error));
+    const superres_status status = sr_describe_vendor(file, header, error);
     read_embedded_exif(file, header);
-    return SUPERRES_OK;
+    return status;
 }
 
 /* DNG, most vendor raws and plain pictures all begin as TIFF does. */
@@ -137,11 +137,13 @@ superres_status sr_read_header(const sr_file *file, sr_header *header, sr_pictur
     memset(header, 0, sizeof *header);
     *kind = SR_NO_PICTURE;
     const superres_status status = describe(file, header, kind, error);
+    sr_summarize_capture(&header->frame);
     if (status != SUPERRES_OK) {
         sr_header_free(header);
-        return status;
+        const char *camera = header->frame.info.camera;
+        return status == SUPERRES_ERROR_UNSUPPORTED && camera[0] ? sr_blame(camera, status, error)
+                                                                 : status;
     }
-    sr_summarize_capture(&header->frame);
     sr_header_repair(header, true);
     return SUPERRES_OK;
 }

@@ -238,9 +238,9 @@ static bool derive_matrix(const libraw_colordata_t *color, float xyz_to_camera[9
     if (camera_to_srgb.m[1] == 0 && camera_to_srgb.m[3] == 0)
         return false;
     sr_mat3_to_floats(sr_mat3_inverse(sr_mat3_product(srgb_to_xyz, camera_to_srgb)), xyz_to_camera);
-    const float *daylight = color->pre_mul[0] > 0 && color->pre_mul[2] > 0 ? color->pre_mul : NULL;
-    for (int i = 0; daylight && i < 9; i++)
-        xyz_to_camera[i] *= daylight[1] / daylight[i / 3];
+    const float *day_gains = color->pre_mul[0] > 0 && color->pre_mul[2] > 0 ? color->pre_mul : NULL;
+    for (int i = 0; day_gains && i < 9; i++)
+        xyz_to_camera[i] *= day_gains[1] / day_gains[i / 3];
     return true;
 }
 
