@@ -97,7 +97,8 @@ static superres_status read_first_directory(sr_tiff *tiff, superres_error *error
     if (!tiff->little_endian && order != 0x4d4d)
         return sr_damaged(error, "it has no TIFF header");
     tiff->big = fetch_unsigned(tiff, 2, 2) == BIG_TIFF_VERSION;
-    return read_directory(tiff, fetch_unsigned(tiff, offset_size(tiff), offset_size(tiff)), error);
+    const uint64_t first = fetch_unsigned(tiff, offset_size(tiff), offset_size(tiff));
+    return read_directory(tiff, first ? first : UINT64_MAX, error);
 }
 
 superres_status sr_tiff_open(sr_tiff *tiff, const sr_file *file, uint64_t start, uint64_t size,
