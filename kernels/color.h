@@ -27,19 +27,19 @@ typedef struct {
     int32_t has_curve; /* the user's curve stands in for the default one */
     int32_t is_toned;  /* either curve applies */
 
-    sr_rgb balance;      /* gains, the least being 1 */
-    float inverse_clip;  /* of the level where the camera's channels clip; 0 mends nothing */
-    float to_working[9]; /* balanced camera RGB to exposed linear ProPhoto, row by row */
+    sr_rgb balance;           /* gains, the least being 1 */
+    float clip, inverse_clip; /* where the camera's channels clip; FLT_MAX and 0 mend nothing */
+    float to_working[9];      /* balanced camera RGB to exposed linear ProPhoto, row by row */
     float to_output[9];
 
     float squeeze, squeeze_scale; /* v becomes scale * log2(1 + squeeze * v), unless it is 0 */
-    float shoulder;               /* the default curve's gain in the midtones; at least 1 */
+    float shoulder;               /* the default curve's gain in the midtones */
     float curve_black;
     sr_curve_segment curve[SR_CURVE_SEGMENTS];
     int32_t is_encoded; /* else the output is linear */
     sr_encoder encoder;
 } sr_color_transform;
-SR_ASSERT_SIZE(sr_color_transform, 500);
+SR_ASSERT_SIZE(sr_color_transform, 504);
 
 SR_INLINE float sr_brightest(sr_rgb c)
 {
@@ -58,17 +58,17 @@ SR_INLINE sr_rgb sr_apply_matrix(const float m[9], sr_rgb c)
     return out;
 }
 
-/* Balances the camera's channels. A clipped one is only a lower bound, and left alone it would tint
- * the highlight, so colour gives way to white as the weakest channel nears the clip level too. The
- * brightest channel sets that white, which keeps the shading that red and blue still record. */
+/* Balancing lifts the channels' clip levels apart, which would turn blown areas pink, so all are
+ * cut at the lowest, or at the darkest channel where lens shading has lifted that above it. A blown
+ * channel that merged to just under its level is then drawn up to the others. */
 SR_INLINE sr_rgb sr_balance_color(const sr_color_transform *t, sr_rgb camera)
 {
     const sr_rgb c = {camera.r * t->balance.r, camera.g * t->balance.g, camera.b * t->balance.b};
-    const float clipped = sr_ramp(sr_brightest(camera) * t->inverse_clip, 0.85f, 0.98f);
-    const float pale = sr_ramp(sr_darkest(c) * t->inverse_clip, 0.45f, 0.98f);
-    const float share = clipped * pale, white = sr_brightest(c);
-    const sr_rgb out = {sr_mix(c.r, white, share), sr_mix(c.g, white, share),
-                        sr_mix(c.b, white, share)};
+    const float darkest = sr_darkest(c), top = sr_max(t->clip, darkest);
+    const float nearly = sr_ramp(darkest * t->inverse_clip, 0.85f, 0.96f);
+    const float bottom = sr_mix(darkest, sr_min(sr_brightest(c), top), nearly);
+    const sr_rgb out = {sr_clamp(c.r, bottom, top), sr_clamp(c.g, bottom, top),
+                        sr_clamp(c.b, bottom, top)};
     return out;
 }
 

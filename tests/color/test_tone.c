@@ -51,7 +51,8 @@ static void a_grey_ramp_never_tints(void **state)
 static void blown_areas_are_white(void **state)
 {
     (void)state;
-    const sr_rgb blown[] = {{1, 1, 1}, {0.99f, 1, 1.03f}, {2.4f, 1.9f, 1.7f} /* a shaded corner */};
+    const sr_rgb blown[] = {
+        {1, 1, 1}, {0.99f, 0.97f, 1.03f}, {2.4f, 1.9f, 1.7f} /* a shaded corner */};
     const superres_settings settings[] = {{.balance = SUPERRES_BALANCE_SHOT},
                                           {.balance = SUPERRES_BALANCE_KELVIN, .kelvin = 2500},
                                           {.balance = SUPERRES_BALANCE_KELVIN, .kelvin = 12000}};
@@ -82,6 +83,17 @@ static void colors_approach_white_smoothly(void **state)
         }
         assert_color(last, grey(1), 1e-4);
     }
+}
+
+/* The red of amber glass clips long before its green. */
+static void one_clipped_channel_does_not_take_over(void **state)
+{
+    (void)state;
+    const sr_frame frame = daylight_camera();
+    const sr_color_transform transform =
+        transform_of(&frame, (superres_settings){.exposure = -2}, 1);
+    assert_color(develop(&transform, (sr_rgb){1, 0.6f, 0.2f}),
+                 develop(&transform, (sr_rgb){frame.info.neutral[0], 0.6f, 0.2f}), 1e-4);
 }
 
 static void the_default_tone_is_like_a_camera_s(void **state)
@@ -186,6 +198,7 @@ int main(void)
         cmocka_unit_test(a_grey_ramp_never_tints),
         cmocka_unit_test(blown_areas_are_white),
         cmocka_unit_test(colors_approach_white_smoothly),
+        cmocka_unit_test(one_clipped_channel_does_not_take_over),
         cmocka_unit_test(the_default_tone_is_like_a_camera_s),
         cmocka_unit_test(a_finished_picture_comes_back_as_it_was),
         cmocka_unit_test(every_stop_of_a_bracket_shows),

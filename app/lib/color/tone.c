@@ -28,8 +28,16 @@ static void set_squeeze(sr_color_transform *transform, double white, double slop
  * several stops of highlights a few levels below white. The shadows stay as they are. */
 void sr_set_default_tone(sr_color_transform *transform, double white)
 {
-    const double shoulder = 1 + (MIDTONE_GAIN - 1) / white;
     transform->is_toned = true;
+    if (white < 1) {
+        /* A negative baseline exposure darkens the midtones, but blown areas stay white. */
+        const double stretch = fmin(1 / white, MIDTONE_GAIN);
+        for (int i = 0; i < 9; i++)
+            transform->to_working[i] *= (float)stretch;
+        transform->shoulder = (float)(MIDTONE_GAIN / stretch);
+        return;
+    }
+    const double shoulder = 1 + (MIDTONE_GAIN - 1) / white;
     transform->shoulder = (float)shoulder;
     set_squeeze(transform, white, MIDTONE_GAIN / shoulder);
 }

@@ -6,7 +6,7 @@
 
 #include "kernels/color.h"
 
-/* `white` is the linear value that is to reach the display's white: 1, or more for a bracket. */
+/* `white` is the linear value that is to reach the display's white. `to_working` must be set. */
 void sr_set_default_tone(sr_color_transform *transform, double white);
 void sr_set_user_tone(sr_color_transform *transform, double white,
                       const superres_curve_point *points, int count);

@@ -1,5 +1,6 @@
 #include "color/transform.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "color/automatic.h"
@@ -35,7 +36,7 @@ static rendering rendering_for(const sr_frame *frame, const superres_settings *s
     /* A bracket's longer frames were taken for the shadows, so go halfway to their exposure. */
     const double lift = sqrt(fmax(scene->longest, 1)), range = lift * fmax(scene->headroom, 1);
     if (is_default && !frame->color.already_toned)
-        return (rendering){SUPERRES_TONE_DEFAULT, baseline * lift, fmax(range * baseline, 1)};
+        return (rendering){SUPERRES_TONE_DEFAULT, baseline * lift, range * baseline};
     const bool is_plain = is_default && range == 1;
     return (rendering){is_plain ? SUPERRES_TONE_NONE : SUPERRES_TONE_CURVE, baseline * lift, range};
 }
@@ -93,13 +94,15 @@ sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_
         .gain = (float)(plan.gain * exp2f(choice.exposure)),
         .is_camera = settings->color == SUPERRES_COLOR_CAMERA,
         .balance = {1 / choice.neutral[0], 1 / choice.neutral[1], 1 / choice.neutral[2]},
-        .shoulder = 1,
+        .clip = FLT_MAX,
         .is_encoded = transfer.exponent != 1,
         .encoder = sr_encoder_for(transfer),
     };
     /* Channels that clip at one level, as a JPEG's do, are white when blown without our help. */
-    if (sr_brightest(transform.balance) > 1.001f)
-        transform.inverse_clip = 1 / sr_max(scene->headroom, 1);
+    if (sr_brightest(transform.balance) > 1.001f) {
+        transform.clip = sr_max(scene->headroom, 1);
+        transform.inverse_clip = 1 / transform.clip;
+    }
 
     const sr_mat3 from_working = sr_space_to_d50(WORKING_SPACE);
     const sr_mat3 to_d50 = sr_balanced_to_d50(&frame->color, sr_vec3_from_floats(choice.neutral));
