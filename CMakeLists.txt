@@ -28,6 +28,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmiss
 if(SUPERRES_SANITIZE)
   add_compile_options(-fsanitize=${SUPERRES_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${SUPERRES_SANITIZE})
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>) # checked loops stay scalar
 endif()
 if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND SUPERRES_SANITIZE MATCHES "address")
   set(SUPERRES_FUZZ ON)
