@@ -59,7 +59,9 @@ SR_INLINE void sr_measure_bands(const sr_measure_bands_args *a, int band, int sl
         }
         mean += sum / total;
         scatter = sr_max(squares / total - sr_square(sum / total), 1e-6f);
-        variance = total > 1e-10f ? errors / total / total + scatter / SR_BAND_SPOTS : 1;
+        /* Texture along a row errs alike in all its spots. */
+        const float aliasing = 0.02f * SR_BAND_SPOTS / total;
+        variance = total > 1e-10f ? errors / total / total + scatter / SR_BAND_SPOTS + aliasing : 1;
     }
     const sr_band_reading reading = {(2 + mean) / (2 - mean), variance, flow_gain};
     a->readings[a->indices[slot] * a->count + band] = reading;

@@ -13,7 +13,7 @@ typedef struct {
     sr_taken taken;
     sr_planes weights, reference;
     sr_planes sums;  /* [slot][sum] of earlier batches, per pixel */
-    sr_planes cells; /* written by the last batch */
+    sr_planes cells[3]; /* each colour's mean and code, written by the last batch */
     /* What a clipped sample stands for, before balancing: the burst's brightest value in its darkest
      * frames; 0 in the others, where it is a bound that those frames improve on. */
     float clipped_as[SR_BATCH];
@@ -23,7 +23,7 @@ typedef struct {
     float misfit;      /* variance that no number of samples averages away */
     int32_t resume, finish, unused;
 } sr_bin_args;
-SR_ASSERT_SIZE(sr_bin_args, 248);
+SR_ASSERT_SIZE(sr_bin_args, 280);
 
 SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int plane,
                             float sums[SR_SLOTS][SR_SUMS][SR_LANES])
@@ -78,8 +78,8 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
     }
     SR_UNROLL
     for (int lower = 0; lower < 2; lower++) {
-        float *means = sr_at(&a->cells, 2 * x, 2 * y + lower, SR_CELL_MEAN + color);
-        float *codes = sr_at(&a->cells, 2 * x, 2 * y + lower, SR_CELL_CODE + color);
+        float *means = sr_at(&a->cells[color], 2 * x, 2 * y + lower, 0);
+        float *codes = sr_at(&a->cells[color], 2 * x, 2 * y + lower, 1);
         SR_EACH_LANE (lane) {
             SR_UNROLL
             for (int right = 0; right < 2; right++) {

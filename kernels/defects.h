@@ -1,6 +1,5 @@
-/* Hot, stuck and dead sites. They stay put on the sensor while the scene moves, so they are sought
- * in each site's least and greatest value over several frames, where a drifting star leaves nothing.
- */
+/* Hot, stuck and dead sites. They stay put on the sensor while the scene moves, so they are sought in
+ * each site's mean and range over several frames. A drifting star has a range far above its mean. */
 #ifndef SR_KERNELS_DEFECTS_H
 #define SR_KERNELS_DEFECTS_H
 
@@ -15,105 +14,95 @@ typedef struct {
 } sr_defect_map;
 
 typedef struct {
-    sr_raw frames[SR_DEFECT_FRAMES]; /* alike in exposure; a shorter list repeats a frame */
+    sr_raw frames[SR_DEFECT_FRAMES]; /* alike in exposure and window; a shorter list repeats a frame */
     sr_mosaic mosaic;
     sr_defect_map map;
 } sr_find_defects_args;
 SR_ASSERT_SIZE(sr_find_defects_args, 384);
 
-/* In counts above black. */
-typedef struct {
-    float least, greatest;
-} sr_extremes;
-
-SR_INLINE sr_extremes sr_extremes_at(const sr_find_defects_args *a, int x, int y)
-{
-    sr_extremes over_time = {1e9f, -1e9f};
-    for (int f = 0; f < SR_DEFECT_FRAMES; f++) {
-        int color;
-        const float counts =
-            sr_folded_sample(&a->frames[f], &a->mosaic, x, y, 0, &color) - a->frames[f].black;
-        over_time.least = sr_min(over_time.least, counts);
-        over_time.greatest = sr_max(over_time.greatest, counts);
-    }
-    return over_time;
-}
+enum { SR_DEFECT_RIM = 9, SR_DEFECT_W = SR_TILE_W + 2 * SR_DEFECT_RIM };
 
 /* A lens spreads even a star over the adjacent sites, whatever their colour; a defect is alone. */
-SR_INLINE bool sr_stands_alone(const sr_find_defects_args *a, int x, int y, float excess)
+SR_INLINE bool sr_stands_alone(const float *mean, int across, int down, float excess)
 {
-    float rise = 0;
-    for (int side = 0; side < 4; side++) {
-        const int dx = (side == 0) - (side == 1), dy = (side == 2) - (side == 3);
-        const int far_x = dx * (1 + a->mosaic.period_x), far_y = dy * (1 + a->mosaic.period_y);
-        rise += sr_extremes_at(a, x + dx, y + dy).least -
-                sr_extremes_at(a, x + far_x, y + far_y).least;
-    }
+    const int w = SR_DEFECT_W;
+    const float rise = (mean[-1] - mean[-1 - across]) + (mean[1] - mean[1 + across]) +
+                       (mean[-w] - mean[-w - down]) + (mean[w] - mean[w + down]);
     return rise < 0.4f * excess;
 }
 
-SR_INLINE bool sr_is_defect(const sr_find_defects_args *a, int x, int y)
+/* `across` and `down` lead to the nearest like sites. Values are counts above black. */
+SR_INLINE bool sr_is_defect(const float *mean, const float *range, int across, int down, float full)
 {
-    const sr_extremes site = sr_extremes_at(a, x, y);
-    sr_extremes lows = {1e9f, -1e9f}, highs = lows;
-    float flutter = 0; /* of the like sites around: their mean range over time */
-    for (int n = 0; n < 9; n++) {
-        if (n == 4)
-            continue;
-        const sr_extremes like = sr_extremes_at(a, x + (n % 3 - 1) * a->mosaic.period_x,
-                                                y + (n / 3 - 1) * a->mosaic.period_y);
-        lows.least = sr_min(lows.least, like.least);
-        lows.greatest = sr_max(lows.greatest, like.least);
-        highs.least = sr_min(highs.least, like.greatest);
-        highs.greatest = sr_max(highs.greatest, like.greatest);
-        flutter += (like.greatest - like.least) / 8;
+    float least = 1e9f, greatest = -1e9f, around = 0, flutter = 0;
+    float calmest = sr_min(sr_min(range[-1], range[1]), sr_min(range[-SR_DEFECT_W], range[SR_DEFECT_W]));
+    SR_UNROLL
+    for (int k = 0; k < 8; k++) {
+        const int n = k < 4 ? k : k + 1, like = (n % 3 - 1) * across + (n / 3 - 1) * down;
+        least = sr_min(least, mean[like]);
+        greatest = sr_max(greatest, mean[like]);
+        around += mean[like] / 8;
+        flutter += range[like] / 8;
+        calmest = sr_min(calmest, range[like]);
     }
-    const bool stuck = site.greatest - site.least < 0.05f * flutter;
-    const float excess = site.least - lows.greatest, lack = highs.least - site.greatest;
-    if (excess > (stuck ? 0.5f : 2.0f) * (lows.greatest - lows.least) + flutter)
-        return sr_stands_alone(a, x, y, excess);
-    if (stuck)
-        return site.greatest < 0.25f * highs.least && lack > 0.2f * flutter;
-    return site.greatest < 0.25f * highs.least &&
-           lack > highs.greatest - highs.least + 2 * flutter;
+    const float excess = mean[0] - greatest, lack = least - mean[0], spread = greatest - least;
+    const float margin = 0.4f * flutter + 2;
+    const bool alone = sr_stands_alone(mean, across, down, excess + flutter);
+    const bool hot = (excess > (flutter > spread ? 1.0f : 2.0f) * spread + margin) &
+                     (range[0] < 2 * flutter + excess) & alone;
+    const bool dead = (mean[0] < 0.2f * least) & (lack > 0.15f * spread + 0.3f * margin) &
+                      (range[0] < 0.4f * flutter + 0.1f * lack) & (mean[0] < 0.05f * around);
+    const bool stuck = (range[0] < 0.02f * calmest) & (calmest > 4) &
+                       (mean[0] > -2) &
+                       ((mean[0] < full) | ((excess > 0) & alone));
+    return hot | dead | stuck;
 }
 
-/* Tile; a point is a site. Few sites are a peak or a pit in three frames, so only those are tried. */
+/* Tile; a point is a site. */
 SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
 {
-    SR_SHARED int16_t votes[SR_TILE_H][SR_TILE_W];
+    enum { W = SR_DEFECT_W, H = SR_TILE_H + 2 * SR_DEFECT_RIM };
+    SR_SHARED float means[H * W], ranges[H * W];
+    SR_SHARED int found[SR_TILE_H][SR_TILE_W];
     const sr_mosaic *m = &a->mosaic;
-    const int first = sr_imax(m->period_x - tile.x, 0);
-    const int last = sr_imin(m->width - m->period_x - tile.x, tile.width);
-    const sr_tile inner = {0, 0, 0, last - first, tile.height};
-    SR_EACH (i, j, tile, 0, 0)
-        votes[j][i] = 0;
-    SR_BARRIER();
-    for (int f = 0; f < SR_DEFECT_FRAMES; f += 3) {
-        const sr_raw *raw = &a->frames[f];
-        SR_EACH (i, j, inner, 0, 0) {
-            const int y = tile.y + j;
-            const int up = y >= m->period_y ? -m->period_y : m->period_y;
-            const int down = y + m->period_y < m->height ? m->period_y : -m->period_y;
-            const uint16_t *site =
-                raw->samples + (int64_t)(y - raw->top) * raw->stride + tile.x + first + i;
-            const uint16_t v = site[0], west = site[-m->period_x], east = site[m->period_x];
-            const uint16_t north = site[(int64_t)up * raw->stride];
-            const uint16_t south = site[(int64_t)down * raw->stride];
-            const int peak = (v > west) & (v > east) & (v > north) & (v > south);
-            const int pit = (v < west) & (v < east) & (v < north) & (v < south);
-            votes[j][first + i] = (int16_t)(votes[j][first + i] + peak - pit);
+    const sr_raw *first = &a->frames[0];
+    const int rim_x = m->period_x + 1, rim_y = m->period_y + 1;
+    const int before = sr_imin(rim_x, tile.x), after = sr_imin(rim_x, m->width - tile.x - tile.width);
+    SR_EACH_ROW (j, tile.height + 2 * rim_y) {
+        const int y = sr_fold(tile.y + j - rim_y, 0, m->height, m->period_y, m->inverse_y);
+        const int start = (y - first->top) * first->stride + tile.x - before;
+        SR_EACH_COLUMN (i, before + tile.width + after) {
+            float sum = 0, least = 1e9f, greatest = -1e9f;
+            SR_UNROLL
+            for (int f = 0; f < SR_DEFECT_FRAMES; f++) {
+                const float counts = (float)a->frames[f].samples[start + i] - a->frames[f].black;
+                sum += counts;
+                least = sr_min(least, counts);
+                greatest = sr_max(greatest, counts);
+            }
+            means[j * W + rim_x - before + i] = sum / SR_DEFECT_FRAMES;
+            ranges[j * W + rim_x - before + i] = greatest - least;
         }
     }
     SR_BARRIER();
-    SR_EACH (i, j, tile, 0, 0)
-        if (votes[j][i] * votes[j][i] == 9 && sr_is_defect(a, tile.x + i, tile.y + j))
-            votes[j][i] = INT16_MAX;
+    SR_EACH_ROW (j, tile.height + 2 * rim_y) /* beyond the frame's sides, the like sites inside */
+        SR_EACH_COLUMN (n, 2 * rim_x - before - after) {
+            const int i = n < rim_x - before ? n : n + before + tile.width + after;
+            const int x = sr_fold(tile.x + i - rim_x, 0, m->width, m->period_x, m->inverse_x);
+            means[j * W + i] = means[j * W + x - tile.x + rim_x];
+            ranges[j * W + i] = ranges[j * W + x - tile.x + rim_x];
+        }
     SR_BARRIER();
-    SR_GRID(word, j, (tile.width + 31) / 32, tile.height, SR_TILE_W / 32, SR_TILE_H) {
+    const float full = 0.98f * (first->white - first->black);
+    SR_EACH (i, j, tile, 0, 0) {
+        const int n = (j + rim_y) * W + i + rim_x;
+        found[j][i] = sr_is_defect(&means[n], &ranges[n], m->period_x, m->period_y * W, full);
+    }
+    SR_BARRIER();
+    SR_GRID (word, j, (tile.width + 31) / 32, tile.height, SR_TILE_W / 32, SR_TILE_H) {
         uint32_t bits = 0;
         for (int bit = 0; bit < sr_imin(32, tile.width - 32 * word); bit++)
-            bits |= (uint32_t)(votes[j][32 * word + bit] == INT16_MAX) << bit;
+            bits |= (uint32_t)found[j][32 * word + bit] << bit;
         a->map.words[(tile.y + j) * a->map.stride + tile.x / 32 + word] = bits;
     }
 }

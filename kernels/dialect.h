@@ -85,6 +85,8 @@ enum { SR_STRIP_COLUMNS = XW, SR_STRIP_H = XH, SR_OWN = SR_STRIP_COLUMNS };
 #define SR_INLINE static inline __attribute__((always_inline))
 #define SR_STATIC_ASSERT _Static_assert
 #ifdef __clang__
+/* At low optimisation the hints below come to nothing, which is no fault. */
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define SR_UNROLL _Pragma("unroll")
 #define SR_VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
 #else

@@ -9,6 +9,7 @@
 #include "kernels/calibrate.h"
 #include "kernels/copy.h"
 #include "kernels/defects.h"
+#include "kernels/defringe.h"
 #include "kernels/demosaic.h"
 #include "kernels/develop.h"
 #include "kernels/fit.h"
@@ -64,6 +65,7 @@ SR_ASSERT_SIZE(sr_range, 20);
     POINT(X, consensus) \
     TILE(X, reject) \
     RUN(X, bin) \
+    RUN(X, defringe) \
     TILE(X, start) \
     STRIP(X, bound) \
     STRIP(X, steer) \

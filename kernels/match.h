@@ -66,12 +66,12 @@ SR_INLINE sr_block_motion sr_motion_of_block(const sr_grid *grid, int left, int 
 
 /* A block of the frame at a fractional position. False if that is not within the picture. */
 SR_INLINE bool sr_moved_block(const sr_grey_level *frames, int z, float x, float y,
-                              float block[SR_BLOCK][SR_BLOCK], float *least)
+                              float block[SR_BLOCK][SR_BLOCK])
 {
     if (!(x >= 1 && y >= 1 && x < (float)(frames->width - SR_BLOCK - 1) &&
           y < (float)(frames->height - SR_BLOCK - 1)))
         return false;
-    float across[4], down[4], rows[SR_BLOCK + 3][SR_BLOCK], lows[SR_BLOCK_LANES] = {0};
+    float across[4], down[4], rows[SR_BLOCK + 3][SR_BLOCK];
     sr_cubic_weights(x - (float)(int)x, across);
     sr_cubic_weights(y - (float)(int)y, down);
     SR_UNROLL
@@ -81,7 +81,6 @@ SR_INLINE bool sr_moved_block(const sr_grey_level *frames, int z, float x, float
         for (int i = 0; i < SR_BLOCK; i++) {
             rows[j][i] = across[0] * sr_abs(at[i]) + across[1] * sr_abs(at[i + 1]) +
                          across[2] * sr_abs(at[i + 2]) + across[3] * sr_abs(at[i + 3]);
-            lows[i % SR_BLOCK_LANES] = sr_min(lows[i % SR_BLOCK_LANES], at[i + 1]);
         }
     }
     SR_UNROLL
@@ -91,15 +90,12 @@ SR_INLINE bool sr_moved_block(const sr_grey_level *frames, int z, float x, float
             block[j][i] = down[0] * rows[j][i] + down[1] * rows[j + 1][i] +
                           down[2] * rows[j + 2][i] + down[3] * rows[j + 3][i];
     }
-    SR_UNROLL
-    for (int i = 0; i < SR_BLOCK_LANES; i++)
-        *least = sr_min(*least, lows[i]);
     return true;
 }
 
 /* Means over a block: X and Y are the reference's gradient, L its Laplacian, T its value, F the
- * frame's, and E the frame's excess. */
-enum { SR_X, SR_Y, SR_E, SR_T, SR_XX, SR_XY, SR_YY, SR_XE, SR_YE, SR_EE, SR_TT, SR_FF, SR_LL, SR_MOMENTS };
+ * frame's, and E the frame's excess. The last two are linear, and of unclipped pixels only. */
+enum { SR_X, SR_Y, SR_E, SR_T, SR_XX, SR_XY, SR_YY, SR_XE, SR_YE, SR_EE, SR_TT, SR_FF, SR_LL, SR_BRIGHT_T, SR_BRIGHT_F, SR_MOMENTS };
 
 SR_INLINE void sr_block_moments(const float *reference, int stride, float moved[SR_BLOCK][SR_BLOCK],
                                 const sr_block_motion *motion, float means[SR_MOMENTS], float *least)
@@ -122,7 +118,9 @@ SR_INLINE void sr_block_moments(const float *reference, int stride, float moved[
                             x * (motion->dx_x * u + motion->dx_y * v) +
                             y * (motion->dy_x * u + motion->dy_y * v);
             const float terms[SR_MOMENTS] = {x,     y,     e,     t,     x * x, x * y,
-                                             y * y, x * e, y * e, e * e, t * t, sr_square(t + e), l * l};
+                                             y * y, x * e, y * e, e * e, t * t, sr_square(t + e), l * l,
+                at[i] > 0 ? at[i] * at[i] - SR_GREY_OFFSET : 0,
+                at[i] > 0 ? motion->gain * (moved[j][i] * moved[j][i] - SR_GREY_OFFSET) : 0};
             SR_UNROLL
             for (int k = 0; k < SR_MOMENTS; k++)
                 sums[k][lane] += terms[k];
@@ -150,8 +148,7 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
     const float independent_pixels = 16; /* of the 64, after the pyramid's blur */
     const sr_block_motion motion = sr_motion_of_block(&a->grid, left, top, z);
     float moved[SR_BLOCK][SR_BLOCK], m[SR_MOMENTS], least = 0;
-    if (!sr_moved_block(&a->frames, z, (float)left + motion.dx, (float)top + motion.dy, moved,
-                        &least))
+    if (!sr_moved_block(&a->frames, z, (float)left + motion.dx, (float)top + motion.dy, moved))
         return;
     const float *reference = sr_grey_row(&a->reference, top, 0) + left;
     sr_block_moments(reference, a->reference.width, moved, &motion, m, &least);
@@ -169,13 +166,12 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
     sum->x -= per_area * pixel * (m[SR_XE] - m[SR_X] * m[SR_E]);
     sum->y -= per_area * pixel * (m[SR_YE] - m[SR_Y] * m[SR_E]);
 
-    /* Brightness is compared unrooted, where noise does not bias it. */
-    const float base = sr_abs(reference[0]), root = base + m[SR_T];
-    const float bright = base * (base + 2 * m[SR_T]) + m[SR_TT] - SR_GREY_OFFSET;
-    const float excess =
-        2 * base * m[SR_E] + m[SR_FF] - m[SR_TT] + SR_GREY_OFFSET * (1 - motion.gain);
+    /* Brightness is compared unrooted, where noise does not bias it. Beside clipping it is blurred
+     * with the ceiling, so such a block counts only where there are no others. */
+    const float root = sr_abs(reference[0]) + m[SR_T];
+    const float bright = m[SR_BRIGHT_T], excess = m[SR_BRIGHT_F] - bright;
     const float variance = 4 * root * root * (residual + 1e-7f) + excess * excess;
-    const float gain_weight = least < 0 ? 0 : independent_pixels / 2 / variance;
+    const float gain_weight = (least < 0 ? 0.01f : 0.5f) * independent_pixels / variance;
     sum->gain_weight += gain_weight * bright * bright;
     sum->gain -= gain_weight * bright * excess;
 

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     float level;    /* the reference's white is 1 */
     float variance; /* of the difference; negative where a sample is clipped */
+    float pattern;  /* its squared correlation with the next sites: near 0 for noise alone */
 } sr_noise_sample;
 
 typedef struct {
@@ -34,6 +35,7 @@ SR_INLINE void sr_sample_noise(const sr_sample_noise_args *a, int spot, int bloc
     const int count = SR_NOISE_BLOCK * SR_NOISE_BLOCK;
     const sr_noise_spot pair = a->spots[spot];
     float level = 0, sum = 0, squares = 0;
+    float gaps[SR_NOISE_BLOCK * SR_NOISE_BLOCK], across = 0, down = 0;
     bool clipped = false;
     for (int n = 0; n < count; n++) {
         const int x = block % 2 * SR_NOISE_BLOCK + n % SR_NOISE_BLOCK;
@@ -46,11 +48,19 @@ SR_INLINE void sr_sample_noise(const sr_sample_noise_args *a, int spot, int bloc
             values[k] = (sample - pair.frames[k].black) * pair.frames[k].gain;
         }
         level += (values[0] + values[1]) / 2;
-        sum += values[1] - values[0];
-        squares += sr_square(values[1] - values[0]);
+        gaps[n] = values[1] - values[0];
+        sum += gaps[n];
     }
-    const float variance = sr_max(squares - sum * sum / (float)count, 0) / (float)(count - 1);
-    const sr_noise_sample sample = {level / (float)count, clipped ? -1 : variance};
+    const float mean = sum / (float)count;
+    for (int n = 0; n < count; n++) {
+        const float gap = gaps[n] - mean;
+        squares += gap * gap;
+        across += n % SR_NOISE_BLOCK ? gap * (gaps[n - 1] - mean) : 0;
+        down += n >= SR_NOISE_BLOCK ? gap * (gaps[n - SR_NOISE_BLOCK] - mean) : 0;
+    }
+    const sr_noise_sample sample = {
+        level / (float)count, clipped ? -1 : squares / (float)(count - 1),
+        sr_square(across / (squares + 1e-30f)) + sr_square(down / (squares + 1e-30f))};
     a->samples[4 * spot + block] = sample;
 }
 

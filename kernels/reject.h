@@ -55,7 +55,7 @@ typedef struct {
     sr_frame_trust frames[SR_BATCH];
     sr_noise reference_noise;
     float consent;
-    int32_t unused;
+    float slack; /* as in sr_bin_args */
     float t[12];
 } sr_reject_args;
 SR_ASSERT_SIZE(sr_reject_args, 528);
@@ -110,10 +110,11 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const float worst = sr_max(at[0], a->t[5] * beside) * frame.strictness;
         const float mask = sr_square(sr_ramp(worst, a->t[7], a->t[6]));
         const float level = *sr_at(&a->guide, x, y, SR_LEVEL);
-        *sr_at(&a->masks, x, y, tile.z) = mask;
-        *sr_at(&a->weights, x, y, tile.z) =
-            mask * sr_variance(a->reference_noise, level) /
-            (sr_variance(frame.noise, level) + frame.blur * *sr_at(&a->guide, x, y, SR_TEXTURE));
+        const float texture = *sr_at(&a->guide, x, y, SR_TEXTURE), slack = a->slack * texture;
+        const float sharp = sr_variance(frame.noise, level) + slack;
+        const float trust = mask / (sharp + frame.blur * texture);
+        *sr_at(&a->masks, x, y, tile.z) = trust * sharp;
+        *sr_at(&a->weights, x, y, tile.z) = trust * (sr_variance(a->reference_noise, level) + slack);
     }
 }
 

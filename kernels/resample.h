@@ -55,10 +55,8 @@ SR_INLINE void sr_through_lens(const sr_lens_warp *warp, int color, float *x, fl
 typedef struct {
     sr_planes from, to;
     sr_lens_warp warp;
-    sr_flow flow;
-    int32_t frames[3];  /* whose flow each colour follows; -1 for none */
-    float flow_share;   /* how much of that flow */
-    int32_t takes_gain; /* and whether its gain too */
+    sr_flow flow; /* with nodes, `from` is a part of frame `frame`, which is moved and matched */
+    int32_t frame;
     int32_t first_x, first_y;       /* the output's pixel at the corner of `to` */
     float origin_x, origin_y, step; /* output pixel n lies at origin + n * step on the sensor */
     int32_t left, top;              /* the pixel of the picture at the corner of `from` */
@@ -66,31 +64,7 @@ typedef struct {
     int32_t x0, y0, x1, y1;         /* what may be read of `from` */
     int32_t nearest, unused;
 } sr_resample_args;
-SR_ASSERT_SIZE(sr_resample_args, 216);
-
-SR_INLINE void sr_follow_nodes(const sr_resample_args *a, int frame, float xs[SR_LANES],
-                               float ys[SR_LANES], float gains[SR_LANES])
-{
-    const sr_node *nodes = a->flow.nodes + (int64_t)frame * a->flow.rows * a->flow.columns;
-    const float scale = a->flow_share / SR_FLOW_ONE, takes_gain = (float)a->takes_gain;
-    SR_EACH_LANE (lane) {
-        const float u = sr_clamp((xs[lane] + 0.5f) / SR_NODE_STEP + 1, 0, (float)a->flow.columns - 2);
-        const float v = sr_clamp((ys[lane] + 0.5f) / SR_NODE_STEP + 1, 0, (float)a->flow.rows - 2);
-        const float right = u - (float)(int)u, down = v - (float)(int)v;
-        float dx = 0, dy = 0, gain = 0;
-        SR_UNROLL
-        for (int k = 0; k < 4; k++) {
-            const int n = ((int)v + k / 2) * a->flow.columns + (int)u + k % 2;
-            const float weight = (k % 2 ? right : 1 - right) * (k / 2 ? down : 1 - down);
-            dx += weight * (float)nodes[n].dx;
-            dy += weight * (float)nodes[n].dy;
-            gain += weight * nodes[n].gain;
-        }
-        xs[lane] += scale * dx;
-        ys[lane] += scale * dy;
-        gains[lane] = sr_mix(1, gain, takes_gain);
-    }
-}
+SR_ASSERT_SIZE(sr_resample_args, 200);
 
 /* Run; z counts colours. */
 SR_INLINE void sr_resample(const sr_resample_args *a, int x, int y, int z)
@@ -104,8 +78,12 @@ SR_INLINE void sr_resample(const sr_resample_args *a, int x, int y, int z)
     if (a->warp.radius > 0)
         SR_EACH_LANE (lane)
             sr_through_lens(&a->warp, z, &xs[lane], &ys[lane]);
-    if (a->frames[z] >= 0)
-        sr_follow_nodes(a, a->frames[z], xs, ys, gains);
+    for (int lane = 0; a->flow.nodes && lane < SR_LANES; lane++) {
+        const sr_node flow = sr_flow_at(&a->flow, a->frame, sr_floor(xs[lane]), sr_floor(ys[lane]));
+        xs[lane] += (float)flow.dx / SR_FLOW_ONE;
+        ys[lane] += (float)flow.dy / SR_FLOW_ONE;
+        gains[lane] = flow.gain;
+    }
     const float *plane = sr_at(&a->from, 0, 0, z), fine = a->nearest ? 0.0f : 1.0f;
     float *to = sr_at(&a->to, x, y, z);
     SR_EACH_LANE (lane) {

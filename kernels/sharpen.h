@@ -59,7 +59,7 @@ SR_ASSERT_SIZE(sr_sharpen_args, 64);
  * darkest point nearby, so that no edge gets a halo. */
 SR_INLINE void sr_sharpen(const sr_sharpen_args *a, sr_tile strip)
 {
-    enum { R = SR_SHARPEN_REACH, NEAR = 2 };
+    enum { R = SR_SHARPEN_REACH, NEAR = 3 };
     SR_SHARED float blurred[SR_STRIP_COLUMNS], lows[SR_STRIP_COLUMNS], highs[SR_STRIP_COLUMNS];
     float rows[2 * R + 1][SR_OWN] = {{0}}; /* of brightness, oldest first */
     const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;

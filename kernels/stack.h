@@ -32,9 +32,9 @@ SR_INLINE void sr_stack(const sr_stack_args *a, int column, int row, int z)
         const int left = column * SR_BLOCK, top = row * SR_BLOCK;
         const sr_node flow =
             sr_flow_at(&a->flow, a->indices[slot], 2 * left + SR_BLOCK - 1, 2 * top + SR_BLOCK - 1);
-        float moved[SR_BLOCK][SR_BLOCK], least = 0, squares = 0;
+        float moved[SR_BLOCK][SR_BLOCK], squares = 0;
         if (!sr_moved_block(&a->frames, slot, (float)left + (float)flow.dx / (2 * SR_FLOW_ONE),
-                            (float)top + (float)flow.dy / (2 * SR_FLOW_ONE), moved, &least))
+                            (float)top + (float)flow.dy / (2 * SR_FLOW_ONE), moved))
             continue;
         float *values = &moved[0][0];
         for (int n = 0; n < SR_BLOCK * SR_BLOCK; n++) {

@@ -62,6 +62,9 @@ static bool is_unrelated(const sr_motion *motion, const sr_pyramid *pyramid)
         return false;
     if (fine.blocks < 0.15f * possible)
         return true;
+    /* No noise leaves a residual of 4% of white in the blurred grey. */
+    if (fine.agreeing < 0.35f * fine.blocks && mean_log_residual(fine) > -9.3f)
+        return true;
     return level > 0 && coarse.agreeing < 0.2f * coarse.blocks && fine.agreeing < 0.15f * fine.blocks &&
            mean_log_residual(coarse) > sr_max(mean_log_residual(fine) - 0.5f * (float)level, -20);
 }

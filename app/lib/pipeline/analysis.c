@@ -1,5 +1,6 @@
 #include "pipeline/analysis.h"
 
+#include <stdio.h> //DEBUG
 #include <stdlib.h>
 
 #include "color/transform.h"
@@ -57,6 +58,26 @@ static void find_range(sr_merge *merge)
     }
 }
 
+/* Where alignment found a group's exposure to be off, its frames were cut at the wrong brightness.
+ * Corrects the exposures, and tells whether there were any. */
+static bool correct_exposures(sr_merge *merge)
+{
+    bool corrected = false;
+    for (int group = 0; group < merge->source.count; group++) {
+        int first;
+        if (group == merge->frames[merge->reference].group ||
+            sr_spread_frames(merge, group, 1, &first) == 0)
+            continue;
+        const float gain = merge->frames[first].motion.gain;
+        for (int index = 0; index < merge->source.count && sr_abs(gain - 1) > 0.02f; index++)
+            if (merge->frames[index].group == group) {
+                merge->frames[index].exposure /= gain;
+                corrected = true;
+            }
+    }
+    return corrected;
+}
+
 static int count_enabled(const sr_merge *merge, int *first)
 {
     int count = 0;
@@ -108,6 +129,8 @@ static superres_status analyze(sr_merge *merge, superres_error *error)
         adopt_reference(merge, best_reference(merge, merge->reference));
         SR_TRY(sr_align_frames(merge, error));
     }
+    for (int round = 0; round < 2 && correct_exposures(merge); round++)
+        SR_TRY(sr_align_frames(merge, error));
     SR_TRY(sr_realign_frames(merge, error));
     SR_TRY(sr_even_out_bands(merge, error));
     find_range(merge);
@@ -125,6 +148,11 @@ superres_status sr_analyze(sr_merge *merge, superres_error *error)
         return status;
     }
     merge->analyzed = true;
+    for (int i = 0; sr_tune("say", 0) > 0 && i < merge->source.count; i++) { //DEBUG
+        const sr_frame_state *f = &merge->frames[i]; const sr_tally *t = f->motion.tallies; //DEBUG
+        printf("%d e%.3f g%.3f sh%.2f d%.2f,%.2f lin %.2f %.2f %.2f %.2f u%d n%.2g %.2g b%d |", i, f->exposure, f->motion.gain, f->sharpness, f->motion.dx[0], f->motion.dy[0], f->motion.dx[1], f->motion.dx[2], f->motion.dy[1], f->motion.dy[2], f->unrelated, f->noise.scale, f->noise.offset, merge->has_bands); //DEBUG
+        for (int l = 0; l < 3; l++) printf(" %.0f %.2f %.1f;", t[l].blocks, t[l].agreeing / t[l].blocks, t[l].log_residual / t[l].blocks); //DEBUG
+        printf("\n"); } //DEBUG
     sr_tell_findings(merge);
     return SUPERRES_OK;
 }

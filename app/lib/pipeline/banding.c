@@ -2,17 +2,19 @@
 
 #include <stdlib.h>
 
-/* Bands run through the whole picture, unlike things that moved: most readings must stand out. */
+/* Bands run through the whole picture, unlike things that moved, and span several rows, unlike
+ * aliasing: many readings must stand out together with those a little further down. */
 static bool is_banded(const sr_band_reading *readings, int count, float overall_gain)
 {
     int known = 0, standing_out = 0;
-    for (int band = 0; band < count; band++) {
-        const sr_band_reading r = readings[band];
-        const float excess = r.gain * r.flow_gain / overall_gain - 1;
-        known += r.variance < 1;
-        standing_out += excess * excess > 6 * r.variance + 5e-5f;
+    for (int band = 0; band + 2 < count; band++) {
+        const sr_band_reading a = readings[band], b = readings[band + 2];
+        const float product =
+            (a.gain * a.flow_gain / overall_gain - 1) * (b.gain * b.flow_gain / overall_gain - 1);
+        known += a.variance < 1 && b.variance < 1;
+        standing_out += product > a.variance + b.variance + 1e-4f;
     }
-    return count >= 16 && 5 * standing_out > 2 * known;
+    return known >= 16 && 3 * standing_out > known;
 }
 
 /* Each band leans on its neighbours, and on no change, as far as its own reading is unsure. */

@@ -154,6 +154,7 @@ superres_status sr_weigh_frames(sr_merge *merge, const sr_region *region, const 
         .masks = region->masks,
         .weights = region->weights,
         .reference_noise = sr_balanced_noise(merge, merge->reference, balance),
+        .slack = sr_square(sr_tune("slack2", 0.06f)),
         .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0,
         .t = {sr_tune("rj_sub", 1), sr_tune("rj_near", 0.01f), sr_tune("rj_wide", 0.002f), sr_tune("rj_tint", 0.05f), sr_tune("rj_rough", 0.2f), sr_tune("rj_dil", 0.65f), sr_tune("rj_lo", 10), sr_tune("rj_hi", 30)}};
     for (int n = 0; n < *count; n++) {
@@ -178,17 +179,18 @@ int sr_next_frames(const sr_merge *merge, int next, int indices[SR_BATCH])
     return count;
 }
 
-superres_status sr_gather(sr_merge *merge, const sr_region *region, bool as_sums,
-                          superres_error *error)
+/* Without `cells`, the last batch is left in the sums too. */
+static superres_status gather(sr_merge *merge, const sr_region *region, const sr_planes cells[3],
+ superres_error *error)
 {
     SR_TRY(sr_begin_gathering(merge, region, error));
     sr_bin_args args = {.weights = region->weights,
                         .reference = region->reference,
                         .sums = region->sums,
-                        .cells = region->cells,
                         .slack = sr_square(sr_tune("slack", 0.035f)),
  .misfit = sr_tune("misfit", 3e-7f)};
     for (int color = 0; color < 3; color++) {
+        args.cells[color] = cells ? cells[color] : (sr_planes){0};
         args.balance[color] = merge->balance[color];
         args.noise[color] = sr_balanced_noise(merge, merge->reference, merge->balance[color]);
     }
@@ -199,10 +201,11 @@ superres_status sr_gather(sr_merge *merge, const sr_region *region, bool as_sums
     for (int next = 0, left = sr_frames_used(merge); left > 0; args.resume = true) {
         int count = sr_next_frames(merge, next, indices);
         SR_TRY(sr_weigh_frames(merge, region, indices, &count, error));
+        SR_TRY(sr_poll(merge, error));
         next = indices[count - 1] + 1;
         left -= count;
         args.taken = taken_frames(region, count);
-        args.finish = left == 0 && !as_sums;
+        args.finish = left == 0 && cells;
         for (int n = 0; n < count; n++)
             args.clipped_as[n] =
                 ceiling_of(merge, indices[n]) > 0.7f * merge->headroom ? merge->headroom : 0;
@@ -210,6 +213,33 @@ superres_status sr_gather(sr_merge *merge, const sr_region *region, bool as_sums
         sr_launch(&merge->device, SR_KERNEL_bin, &args, pixels,
                   count * (4 * merge->mosaic.planes + 2) + 192 * args.resume +
                       (args.finish ? 108 : 192));
+    }
+    return SUPERRES_OK;
+}
+
+superres_status sr_gather_sums(sr_merge *merge, const sr_region *region, superres_error *error)
+{
+    return gather(merge, region, NULL, error);
+}
+
+superres_status sr_gather_cells(sr_merge *merge, const sr_region *region, float fringe_share,
+                                superres_error *error)
+{
+    sr_planes cells[3];
+    for (int color = 0; color < 3; color++) {
+        /* Red and blue wait to be moved in the picture's memory, which is still free. */
+        const bool moves = fringe_share > 0 && color != SUPERRES_GREEN;
+        cells[color] = moves ? region->roots : region->cells;
+        cells[color].origin = sr_at(&cells[color], 0, 0, color);
+        cells[color].plane *= moves ? 1 : SR_CELL_CODE;
+    }
+    SR_TRY(gather(merge, region, cells, error));
+    if (fringe_share > 0) {
+        const sr_defringe_args args = {region->roots,  region->cells,  merge->flow, merge->source.count,
+                                       region->area.x, region->area.y, fringe_share};
+        const int rim = 2 * SR_REJECT_REACH * SR_PATCH + SR_DEFRINGE_REACH;
+        sr_launch(&merge->device, SR_KERNEL_defringe, &args,
+                  (sr_range){0, rim, 2 * region->area.width, 2 * region->area.height - rim, 2}, 16);
     }
     return SUPERRES_OK;
 }

@@ -20,9 +20,12 @@ superres_status sr_begin_gathering(sr_merge *merge, const sr_region *region, sup
 superres_status sr_weigh_frames(sr_merge *merge, const sr_region *region, const int *indices,
                                 int *count, superres_error *error);
 
-/* All of it, into the cells or, with `as_sums`, into the sums. */
-superres_status sr_gather(sr_merge *merge, const sr_region *region, bool as_sums,
-                          superres_error *error);
+/* All of it, into the cells, with `fringe_share` of the lens's fringes removed. */
+superres_status sr_gather_cells(sr_merge *merge, const sr_region *region, float fringe_share,
+                                superres_error *error);
+
+/* The same, but only as far as the sums. */
+superres_status sr_gather_sums(sr_merge *merge, const sr_region *region, superres_error *error);
 
 /* The next at most SR_BATCH frames that count, from `*next` on. Returns how many. */
 int sr_next_frames(const sr_merge *merge, int next, int indices[SR_BATCH]);

@@ -52,15 +52,15 @@ typedef struct {
 typedef struct {
     bool valid;
     superres_rect wanted; /* on the sensor */
+    float fringe_share;
 } sr_solved;
 
 /* The flow holds those of red and of blue against green after those of the frames. */
 enum { SR_FRINGE_FLOWS = 2 };
 
 typedef struct {
-    bool measured;
-    float blur;   /* sigma, sensor pixels */
-    float fringe; /* the furthest that red or blue lies off green; 0 where that is to be left */
+    bool measured, has_fringes;
+    float blur; /* sigma, sensor pixels */
 } sr_lens;
 
 typedef struct {
@@ -96,7 +96,9 @@ typedef struct {
     sr_rgb *outline; /* of the reference, once asked for */
     int outline_count;
 
+    /* Pass 2 */
     sr_solved solved;
+    double done; /* the share of the render before the region in hand */
 } sr_merge;
 
 /* Readies a merge of which the back end, workspace, source, listener and settings are set, and all
@@ -115,6 +117,12 @@ static inline const sr_frame *sr_frame_of(const sr_merge *merge, int index)
 static inline bool sr_frame_counts(const sr_merge *merge, int index)
 {
     return merge->frames[index].enabled && !merge->frames[index].unrelated;
+}
+
+/* Lets the listener cancel within a region. */
+static inline superres_status sr_poll(const sr_merge *merge, superres_error *error)
+{
+    return sr_progress(&merge->listener, "merging", merge->done, error);
 }
 
 static inline sr_arena sr_scratch(const sr_merge *merge)

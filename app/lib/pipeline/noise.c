@@ -12,6 +12,9 @@ enum { MOST_SAMPLES = 4 * MOST_SPOTS };
 /* The flattest quarter of the blocks shows the noise; chance puts their variance this far below. */
 static const float FLAT_SHARE = 0.25f, FLAT_BIAS = 0.87f;
 
+/* Nine in ten blocks of white noise show less pattern than this. */
+static const float NOISE_PATTERN = 0.06f;
+
 /* For a lone frame without a profile: a small sensor in fair light. */
 static const sr_noise ASSUMED = {2e-4f, 1e-6f};
 
@@ -177,12 +180,13 @@ static superres_status take_readings(sr_merge *merge, readings *r, superres_erro
     return SUPERRES_OK;
 }
 
-/* One point for each half octave of brightness. Blocks that do not differ at all tell nothing. */
-static int flat_points(readings *r, point points[BINS])
+/* One point for each half octave of brightness. Blocks that do not differ at all tell nothing.
+ * Where few pass `most_pattern`, those are texture that passed by chance. */
+static int flat_points(readings *r, float most_pattern, point points[BINS])
 {
     for (int n = 0; n < r->count; n++) {
         const int bin = (int)(-2 * sr_log2(sr_clamp(r->samples[n].level, 1e-6f, 1)));
-        r->bins[n] = (uint8_t)(r->samples[n].variance > 0 ? sr_imin(bin, BINS - 1) : BINS);
+        r->bins[n] = (uint8_t)(r->samples[n].variance > 0 && r->samples[n].pattern < most_pattern ? sr_imin(bin, BINS - 1) : BINS);
     }
     int found = 0;
     for (int bin = 0; bin < BINS; bin++) {
@@ -198,7 +202,10 @@ static int flat_points(readings *r, point points[BINS])
                                       sr_quantile(r->variances, count, FLAT_SHARE) / FLAT_BIAS,
                                       sqrtf((float)count)};
     }
-    return found;
+    int total = 0;
+    for (int n = 0; n < r->count; n++)
+        total += r->bins[n] < BINS;
+    return 5 * total > r->count || most_pattern > 1 ? found : 0;
 }
 
 /* Least squares of relative errors. Texture only raises a point, so those above the line count
@@ -245,10 +252,15 @@ superres_status sr_estimate_noise(sr_merge *merge, superres_error *error)
     sr_enter_stage(&merge->device, SR_STAGE_NOISE);
     point points[BINS];
     const superres_status status = take_readings(merge, r, error);
-    const int count = status == SUPERRES_OK ? flat_points(r, points) : 0;
+    const sr_noise profile = profile_of(merge, merge->reference);
+    /* Only blocks that look like noise alone may overrule a profile. Demosaiced noise never does. */
+    int count = 0;
+    if (status == SUPERRES_OK && merge->mosaic.channels == 1)
+        count = flat_points(r, NOISE_PATTERN, points);
+    if (status == SUPERRES_OK && count == 0 && !is_known(profile))
+        count = flat_points(r, INFINITY, points);
     free(r);
 
-    const sr_noise profile = profile_of(merge, merge->reference);
     sr_noise noise = is_known(profile) ? profile : ASSUMED;
     const sr_noise measured = count > 0 ? fit_line(points, count) : noise;
     merge->noise_measured =

@@ -7,10 +7,12 @@
 #include "pipeline/solve.h"
 #include "pipeline/store.h"
 
-/* Pixels that resampling reads around a position; its own reach, and the fringes'. */
-static int resample_reach(const sr_merge *merge, const sr_painting *p)
+/* Pixels that resampling reads around a position. */
+enum { RESAMPLE_REACH = 3 };
+
+static float fringe_share(const sr_merge *merge, const sr_painting *p)
 {
-    return 3 + (p->sharpen > 0 ? (int)merge->lens.fringe : 0);
+    return merge->lens.has_fringes ? sr_min(p->sharpen, 1) : 0;
 }
 
 /* Whether the merge is just the demosaiced reference. Solving it adds a little, at some cost. */
@@ -41,7 +43,7 @@ superres_rect sr_tile_source(const sr_merge *merge, const sr_painting *p, superr
     return sr_grown(sr_rect_between(left, top,
                                     sr_iclamp(r.x + r.width, left + 1, merge->mosaic.width),
                                     sr_iclamp(r.y + r.height, top + 1, merge->mosaic.height)),
-                    resample_reach(merge, p));
+                    RESAMPLE_REACH);
 }
 
 static sr_planes lay_out_tile(const sr_merge *merge, const sr_painting *p, superres_rect tile,
@@ -60,19 +62,18 @@ size_t sr_tile_bytes(const sr_merge *merge, const sr_painting *p, superres_rect 
     return arena.peak;
 }
 
-static superres_status solve_region(sr_merge *merge, const sr_region *region, superres_error *error)
+static superres_status solve_region(sr_merge *merge, const sr_painting *p, const sr_region *region, superres_error *error)
 {
-    SR_TRY(sr_gather(merge, region, false, error));
-    sr_solve(merge, region);
-    return SUPERRES_OK;
+    SR_TRY(sr_gather_cells(merge, region, fringe_share(merge, p), error));
+    return sr_solve(merge, region, error);
 }
 
 static superres_status make_merge(sr_merge *merge, const sr_painting *p, const sr_region *region,
                                   bool solved, picture *made, superres_error *error)
 {
     if (!solved)
-        SR_TRY(solve_region(merge, region, error));
-    merge->solved = (sr_solved){true, region->wanted};
+        SR_TRY(solve_region(merge, p, region, error));
+    merge->solved = (sr_solved){true, region->wanted, fringe_share(merge, p)};
 
     /* At scale 1 this is the mean of each 2 x 2 pixels. */
     const float spread = (float)fmax(1 / p->geometry.scale - 0.5, 0);
@@ -110,12 +111,12 @@ static superres_status make_layer(sr_merge *merge, const sr_painting *p, const s
         args.from = region->masks;
         break;
     case SUPERRES_LAYER_SAMPLES:
-        SR_TRY(sr_gather(merge, region, true, error));
+        SR_TRY(sr_gather_sums(merge, region, error));
         args.from = region->sums;
         break;
     case SUPERRES_LAYER_STEERING:
     case SUPERRES_LAYER_CLIPPING:
-        SR_TRY(solve_region(merge, region, error));
+        SR_TRY(solve_region(merge, p, region, error));
         args.from = p->layer == SUPERRES_LAYER_STEERING ? region->prior : region->roots;
         for (int color = 0; color < 3; color++)
             args.clipped_roots[color] =
@@ -135,22 +136,18 @@ static sr_planes onto_grid(sr_merge *merge, const sr_painting *p, const sr_regio
     const sr_geometry *g = &p->geometry;
     const int left = from.density * region->area.x, top = from.density * region->area.y;
     const bool aligned = p->subject == SR_PAINT_ALIGNED_FRAME;
-    const bool defringed = p->sharpen > 0 && merge->lens.fringe > 0;
-    if (g->warp.radius == 0 && !aligned && !defringed && g->scale == from.density) {
+    if (g->warp.radius == 0 && !aligned && g->scale == from.density) {
         from.planes.origin = sr_at(&from.planes, from.density * g->crop.x - left + grid.x,
                                    from.density * g->crop.y - top + grid.y, 0);
         return from.planes;
     }
-    const int followed = aligned ? p->frame : -1, fringes = merge->source.count;
     const superres_rect valid = sr_wanted_points(region, from.density, 0);
     const sr_resample_args args = {
         .from = from.planes,
         .to = room,
         .warp = g->warp,
-        .flow = merge->flow,
-        .frames = {defringed ? fringes : followed, followed, defringed ? fringes + 1 : followed},
-        .flow_share = aligned ? 1 : sr_min(p->sharpen, 1),
-        .takes_gain = aligned,
+        .flow = aligned ? merge->flow : (sr_flow){0},
+        .frame = p->frame,
         .first_x = grid.x,
         .first_y = grid.y,
         .origin_x = (float)sr_grid_origin(g, g->crop.x),
@@ -228,7 +225,8 @@ superres_status sr_paint_tile(sr_merge *merge, const sr_painting *p, superres_re
     sr_arena arena = sr_scratch(merge);
     sr_region region;
     const sr_planes room = lay_out_tile(merge, p, tile, &arena, &region);
-    const bool solved = merge->solved.valid && same_rect(merge->solved.wanted, region.wanted);
+    const bool solved = merge->solved.valid && same_rect(merge->solved.wanted, region.wanted) &&
+ merge->solved.fringe_share == fringe_share(merge, p);
     merge->solved.valid = false;
 
     picture made = {region.reference, 1, 0};
@@ -236,7 +234,7 @@ superres_status sr_paint_tile(sr_merge *merge, const sr_painting *p, superres_re
         SR_TRY(make_layer(merge, p, &region, error));
     else if (p->subject != SR_PAINT_MERGE)
         SR_TRY(sr_demosaic(merge, &region, p->frame, error));
-    else if (is_alone(merge))
+    else if (is_alone(merge) && fringe_share(merge, p) == 0)
         SR_TRY(sr_demosaic(merge, &region, merge->reference, error));
     else
         SR_TRY(make_merge(merge, p, &region, solved, &made, error));

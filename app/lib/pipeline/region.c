@@ -2,7 +2,7 @@
 
 /* Pixels: the solve's rim, what steering and the start read beyond that, and rejection's reach. */
 enum {
-    MARGIN = (SR_SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + 4) / 2 + SR_REJECT_REACH * SR_PATCH,
+    MARGIN = (SR_SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + SR_DEFRINGE_REACH + 2) / 2 + SR_REJECT_REACH * SR_PATCH,
     REFERENCE_RIM = 2 + SR_RED_BLUE_REACH
 };
 
@@ -36,7 +36,7 @@ sr_region sr_lay_out_region(const sr_merge *merge, sr_arena *arena, superres_rec
                                            sr_round_up(grown.y + grown.height, SR_PATCH)),
                    .batch = sr_imin(merge->source.count, SR_BATCH)};
     const int width = r.area.width, height = r.area.height;
-    r.roots = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
+    r.roots = sr_arena_planes(arena, 2 * width, 2 * height, 0, 4);
     r.samples = sr_arena_planes(arena, width, height, REFERENCE_RIM + SR_GREEN_REACH, 1);
     r.reference = sr_arena_planes(arena, width, height, REFERENCE_RIM, 3);
     r.cells = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_CELL_PLANES);

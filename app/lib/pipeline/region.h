@@ -12,7 +12,8 @@ typedef struct {
     superres_rect wanted, area; /* on the sensor; the area's corner is the buffers' origin */
     int batch;                  /* frames gathered at a time */
 
-    sr_planes roots;              /* first, so that a solved picture outlasts its region */
+    sr_planes roots;              /* first, so that a solved picture outlasts its region; the fourth
+ plane is for defringing */
     sr_planes samples, reference; /* one frame, and its demosaic */
     sr_planes cells;
 

@@ -166,8 +166,8 @@ static superres_status render(job *j, superres_error *error)
         const superres_image band = band_at(j, y);
         const sr_mark sent_before = sent;
         for (int x = 0; x < j->all.width; x += j->tile_width) {
-            const double done = (y + (double)band.height * x / j->all.width) / j->all.height;
-            SR_TRY(sr_progress(&j->merge->listener, "merging", done, error));
+            j->merge->done = (y + (double)band.height * x / j->all.width) / j->all.height;
+            SR_TRY(sr_poll(j->merge, error));
             SR_TRY(deliver_tile(j, tile_at(j, x, y), (char *)band.pixels + x * j->pixel_bytes,
                                 band.stride, &sent, error));
         }

@@ -65,12 +65,12 @@ static void steer(sr_merge *merge, const sr_region *region, sr_planes roots, sup
         snprintf(name, sizeof name, "%s_n", T[n].name);
         steering.t[n] *= powf(relative_noise(merge), sr_tune(name, T[n].n));
     }
-    steering.t[4] *= sr_max(merge->settings.denoise, 0.02f);
+    steering.t[4] *= sr_max(merge->settings.denoise, 0.02f) * sr_tune("qlam", 1);
     sr_enter_stage(&merge->device, SR_STAGE_STEER);
     sr_launch(&merge->device, SR_KERNEL_steer, &steering, sr_range_of(sr_grown(points, 1), 1), 20);
 }
 
-void sr_solve(sr_merge *merge, const sr_region *region)
+superres_status sr_solve(sr_merge *merge, const sr_region *region, superres_error *error)
 {
     schedule plan = schedules[merge->settings.quality];
     plan.rounds = (int)sr_tune("rounds", (float)plan.rounds);
@@ -105,6 +105,7 @@ void sr_solve(sr_merge *merge, const sr_region *region)
                 args.step = 2 * next / half;
                 rho = next;
             }
+            SR_TRY(sr_poll(merge, error));
             reach -= SR_SWEEP_REACH;
             sr_launch(&merge->device, SR_KERNEL_sweep, &args,
                       sr_range_of(live_points(region, reach), 1), 72);
@@ -113,4 +114,5 @@ void sr_solve(sr_merge *merge, const sr_region *region)
             args.roots = newest;
         }
     }
+    return SUPERRES_OK;
 }

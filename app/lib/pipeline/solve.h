@@ -8,6 +8,6 @@
 float sr_pedestal(const sr_merge *merge);
 
 /* Leaves the picture in `region->roots`, and the last prior in `region->prior`. */
-void sr_solve(sr_merge *merge, const sr_region *region);
+superres_status sr_solve(sr_merge *merge, const sr_region *region, superres_error *error);
 
 #endif

@@ -7,7 +7,7 @@ function(add_cpu_level level)
   target_compile_definitions(superres_loops_${level} PRIVATE SR_LOOP_TABLE=sr_loops_${level})
   target_compile_options(superres_loops_${level} PRIVATE
     -O3 -fno-trapping-math -fno-math-errno -ffp-contract=fast
-    $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed> ${ARGN})
+    ${ARGN})
   target_sources(superres_static PRIVATE $<TARGET_OBJECTS:superres_loops_${level}>)
 endfunction()
 
