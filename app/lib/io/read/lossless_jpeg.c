@@ -15,11 +15,10 @@ enum {
     MARKER_RESTART_INTERVAL = 0xdd
 };
 
-enum { MAX_COMPONENTS = 4, MAX_CODE_BITS = 16, QUICK_BITS = 10 };
+enum { MAX_COMPONENTS = 4, MAX_CODE_BITS = 16, QUICK_BITS = 11 };
 
 typedef struct {
-    /* By the next QUICK_BITS of the stream: the length of a code with its extra bits, and in the
-     * upper half their mask. 0 for longer codes and for category 16. */
+    /* The meaning of the next QUICK_BITS of the stream; 0 where that takes more bits to tell. */
     uint32_t quick[1 << QUICK_BITS];
     uint8_t counts[MAX_CODE_BITS], categories[256];
     bool defined;
@@ -71,21 +70,32 @@ bool sr_is_lossless_jpeg(const uint8_t *stream, size_t size)
     return marker == MARKER_LOSSLESS_FRAME;
 }
 
+/* A difference is a code followed by as many extra bits as its category, the first of which gives
+ * the sign. Its meaning has that total length in the low byte, and in the upper half what must be
+ * added to all those bits to give the difference, modulo 65536. */
+static uint32_t meaning_of(uint32_t code, unsigned length, unsigned category, bool positive)
+{
+    const unsigned extra_bits = category % 16;
+    const uint32_t lowest = category == 16 ? 0x8000 : positive ? 0 : 1 - (1U << extra_bits);
+    return (lowest - (code << extra_bits)) << 16 | (length + extra_bits);
+}
+
 static bool fill_quick_table(huffman_table *table)
 {
     memset(table->quick, 0, sizeof table->quick);
     uint32_t code = 0;
-    for (int length = 1, symbol = 0; length <= MAX_CODE_BITS; length++, code <<= 1) {
+    for (unsigned length = 1, symbol = 0; length <= MAX_CODE_BITS; length++, code <<= 1) {
         for (int i = 0; i < table->counts[length - 1]; i++, code++) {
-            const int category = table->categories[symbol++];
+            const unsigned category = table->categories[symbol++];
             if (code >> length || category > 16)
                 return false;
-            if (length > QUICK_BITS || category == 16)
-                continue;
-            const uint32_t meaning = ((1U << category) - 1) << 16 | (uint32_t)(length + category);
-            const int spare = QUICK_BITS - length;
-            for (uint32_t tail = 0; tail < 1U << spare; tail++)
-                table->quick[code << spare | tail] = meaning;
+            for (uint32_t sign = 0; sign < 2 && length < QUICK_BITS; sign++) {
+                const uint32_t meaning = meaning_of(code, length, category, sign);
+                const unsigned spare = QUICK_BITS - length - 1;
+                uint32_t *entries = table->quick + ((code << 1 | sign) << spare);
+                for (size_t tail = 0; tail < (size_t)1 << spare; tail++)
+                    entries[tail] = meaning;
+            }
         }
     }
     return true;
@@ -242,29 +252,27 @@ static bool overran(const bit_reader *reader)
     return (reader->at - reader->end) * 8 > (ptrdiff_t)reader->count;
 }
 
-/* Takes `length` bits, of which those under `mask` state a difference. */
-static inline uint32_t take_difference(bit_reader *reader, unsigned length, uint32_t mask)
-{
-    const uint32_t extra = (uint32_t)(reader->bits >> (64 - length)) & mask;
-    reader->bits <<= length;
-    reader->count -= length;
-    return extra - (extra > mask >> 1 ? 0 : mask);
-}
-
-/* The length and category of the code that `bits` begin with; a length of 0 if there is none. */
-static unsigned find_code(const huffman_table *table, uint64_t bits, unsigned *category)
+/* The meaning of the difference that `bits` begin with; 0 if no code matches. */
+static uint32_t find_meaning(const huffman_table *table, uint64_t bits)
 {
     uint32_t first_code = 0, first_symbol = 0;
     for (unsigned length = 1; length <= MAX_CODE_BITS; length++) {
-        const uint32_t rank = (uint32_t)(bits >> (64 - length)) - first_code;
-        if (rank < table->counts[length - 1]) {
-            *category = table->categories[first_symbol + rank];
-            return length;
-        }
-        first_symbol += table->counts[length - 1];
-        first_code = (first_code + table->counts[length - 1]) << 1;
+        const uint32_t code = (uint32_t)(bits >> (64 - length)), count = table->counts[length - 1];
+        if (code - first_code < count)
+            return meaning_of(code, length, table->categories[first_symbol + code - first_code],
+                              bits << length >> 63);
+        first_symbol += count;
+        first_code = (first_code + count) << 1;
     }
     return 0;
+}
+
+static inline uint32_t take_difference(bit_reader *reader, uint32_t meaning)
+{
+    const uint32_t taken = (uint32_t)(reader->bits >> (-meaning & 63));
+    reader->bits <<= meaning & 63;
+    reader->count -= (uint8_t)meaning;
+    return taken + (meaning >> 16);
 }
 
 /* Takes at most 25 bits without refilling, so two fit between refills. */
@@ -273,42 +281,41 @@ __attribute__((always_inline)) static inline uint32_t next_difference(bit_reader
 {
     const uint32_t quick = table->quick[reader->bits >> (64 - QUICK_BITS)];
     if (__builtin_expect(quick != 0, 1))
-        return take_difference(reader, quick & 63, quick >> 16);
+        return take_difference(reader, quick);
     refill(reader);
-    unsigned category = 0;
-    const unsigned length = find_code(table, reader->bits, &category);
-    if (length == 0) {
+    const uint32_t meaning = find_meaning(table, reader->bits);
+    if (meaning == 0) {
         reader->at = reader->end + 16;
         return 0;
     }
-    const unsigned extra_bits = category & 15;
-    const uint32_t difference =
-        take_difference(reader, length + extra_bits, (1U << extra_bits) - 1);
+    const uint32_t difference = take_difference(reader, meaning);
     refill(reader);
-    return category == 16 ? 0x8000 : difference;
+    return difference;
 }
 
-/* Fills the row with differences, each added to the bits of its left neighbour under `keep`. */
-static void read_differences(sr_lossless_jpeg *decoder, uint32_t keep)
+/* Fills the row with differences or, `from_left`, with their sums along each component. */
+__attribute__((always_inline)) static inline void read_differences(sr_lossless_jpeg *decoder,
+                                                                   bool from_left)
 {
     bit_reader reader = decoder->reader;
     const component *turn = decoder->ring;
     const ptrdiff_t left = -decoder->components;
     uint16_t *sample = decoder->row;
-    for (size_t pairs = decoder->row_samples / 2; pairs > 0; pairs--, sample += 2) {
+    for (size_t pairs = decoder->row_samples / 2; pairs > 0; pairs--) {
         refill(&reader);
-        sample[0] = (uint16_t)(next_difference(&reader, turn->table) + (sample[left] & keep));
-        turn = turn->next;
-        sample[1] = (uint16_t)(next_difference(&reader, turn->table) + (sample[left + 1] & keep));
-        turn = turn->next;
+        for (int i = 0; i < 2; i++, sample++, turn = turn->next)
+            *sample =
+                (uint16_t)(next_difference(&reader, turn->table) + (from_left ? sample[left] : 0));
     }
     if (decoder->row_samples % 2) {
         refill(&reader);
-        sample[0] = (uint16_t)(next_difference(&reader, turn->table) + (sample[left] & keep));
+        *sample =
+            (uint16_t)(next_difference(&reader, turn->table) + (from_left ? sample[left] : 0));
     }
     decoder->reader = reader;
 }
 
+/* Table H.1. */
 static inline int predict(int predictor, int left, int above, int diagonal)
 {
     switch (predictor) {
@@ -331,11 +338,14 @@ static void add_predictions(const sr_lossless_jpeg *decoder)
 {
     uint16_t *row = decoder->row;
     const uint16_t *above = decoder->above;
-    const size_t step = (size_t)decoder->components;
-    for (size_t i = 0; i < step; i++)
-        row[i] += above[i];
-    for (size_t i = step; i < decoder->row_samples; i++)
-        row[i] += (uint16_t)predict(decoder->predictor, row[i - step], above[i], above[i - step]);
+    const size_t step = (size_t)decoder->components, count = decoder->row_samples;
+    const int predictor = decoder->predictor;
+    for (size_t first = 0; first < step; first++) {
+        uint16_t left = row[first] += above[first];
+        for (size_t i = first + step; i < count; i += step)
+            row[i] = left =
+                (uint16_t)(row[i] + predict(predictor, left, above[i], above[i - step]));
+    }
 }
 
 static superres_status decode_row(sr_lossless_jpeg *decoder, superres_error *error)
@@ -351,10 +361,12 @@ static superres_status decode_row(sr_lossless_jpeg *decoder, superres_error *err
     const uint16_t middle = (uint16_t)(1U << (decoder->precision - decoder->point_shift - 1));
     for (int c = 0; c < decoder->components; c++)
         decoder->row[c - decoder->components] = restarts ? middle : above[c];
-    const bool from_left = restarts || decoder->predictor == 1;
-    read_differences(decoder, from_left ? 0xffff : 0);
-    if (!from_left)
+    if (restarts || decoder->predictor == 1) {
+        read_differences(decoder, true);
+    } else {
+        read_differences(decoder, false);
         add_predictions(decoder);
+    }
     if (overran(&decoder->reader))
         return sr_damaged(error, "lossless JPEG data is corrupt or ends early");
     decoder->rows_done++;
