@@ -20,8 +20,7 @@ int desk_open(void **fixture)
 
     sr_roll roll = {.number = 1,
                     .name = "quay",
-                    .width = DESK_WIDTH,
-                    .height = DESK_HEIGHT,
+                    .shape = {DESK_WIDTH, DESK_HEIGHT, 1},
                     .named_reference = SUPERRES_AUTO,
                     .frames = calloc(DESK_FRAMES, sizeof *roll.frames)};
     for (int i = 0; i < DESK_FRAMES; i++)

@@ -74,7 +74,8 @@ int main(int argc, char **argv)
     const double whole = first + milliseconds_until(session, is_over);
     sr_state *state = &session->state;
     printf("%d frames of %d x %d on %s; median (least to most) of %d\n",
-           sr_state_frame_count(state), state->roll.width, state->roll.height, state->device, RUNS);
+           sr_state_frame_count(state), state->roll.shape.width, state->roll.shape.height,
+           state->device, RUNS);
     printf("%-28s %8.1f ms\n%-28s %8.1f ms\n", "First frame, fitted", first, "Merge, fitted",
            whole);
     sr_action_perform(state, SR_ACTION_ACTUAL_SIZE);

@@ -70,7 +70,7 @@ static void a_full_gallery_keeps_the_screen_and_the_overview(void **fixture)
     const sr_subject merge = {SR_SUBJECT_MERGE, 0}, frame = {SR_SUBJECT_FRAME, 4};
     const sr_orders orders = {.seen = {0, 0, 200, 100}, .density = 1};
     sr_gallery gallery = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    assert_true(sr_gallery_reset(&gallery, 2048, 1536, 0));
+    sr_gallery_resize(&gallery, 2048, 1536);
     fill_sheet(&gallery, merge);
     fill_sheet(&gallery, frame);
 
@@ -81,7 +81,7 @@ static void a_full_gallery_keeps_the_screen_and_the_overview(void **fixture)
     sr_gallery_trim(&gallery, &orders, 0);
     assert_int_equal(sr_tile_kept_level(sr_gallery_tile(&gallery, merge, 1, 0), 1), 0);
     assert_int_equal(sr_tile_kept_level(sr_gallery_tile(&gallery, merge, 2, 0), 1), 1);
-    sr_gallery_reset(&gallery, 0, 0, 0);
+    sr_gallery_reset(&gallery, 0);
 }
 
 int main(void)

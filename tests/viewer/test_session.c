@@ -137,7 +137,7 @@ static void the_screen_follows_every_stage_of_the_edit(void **fixture)
 {
     sr_session *session = *fixture;
     sr_state *state = &session->state;
-    assert_int_equal(state->roll.width, HEIGHT);
+    assert_int_equal(state->roll.shape.width, HEIGHT);
     assert_shows_the_result(session);
 
     const struct {

@@ -159,6 +159,21 @@ class Window(unittest.TestCase):
         wait_for(sleeps, "every thread to sleep")
         self.assert_quits(viewer, "q")
 
+    def test_the_margins_that_a_file_states_are_left_out(self):
+        subprocess.run(
+            ["exiftool", "-q", "-DefaultCropOrigin=8 4", "-DefaultCropSize=300 180"]
+            + ["-o", "trimmed.dng", self.frames[0]],
+            cwd=self.folder,
+            check=True,
+        )
+        self.superres("trimmed.dng", "--depth", "8", "-o", "trimmed.png")
+        with Image.open(self.folder / "trimmed.png") as trimmed:
+            expected = np.asarray(trimmed)
+        viewer = self.open("view", "trimmed.dng", title="^trimmed - superres$")
+        self.screen.keys("1")
+        self.expect(lambda picture: matches(picture[20:380, 20:620], expected), "600 x 360 pixels")
+        self.assert_quits(viewer, "q")
+
     def test_an_error_appears_in_the_window(self):
         viewer = self.open("view", "missing.dng", title="^superres$")
 
@@ -181,7 +196,8 @@ class Window(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if missing := [tool for tool in ("Xvfb", "xdotool", "xclip") if not shutil.which(tool)]:
+    tools = ("Xvfb", "xdotool", "xclip", "exiftool")
+    if missing := [tool for tool in tools if not shutil.which(tool)]:
         print("Skipped for want of", *missing)
         sys.exit(77)
     unittest.main()

@@ -11,9 +11,11 @@ static void draw_thumbnail(const sr_painter *painter, const sr_gallery *gallery,
     if (frame >= gallery->frame_count || !gallery->thumbnails[frame].rgba)
         return;
     const sr_plate *plate = &gallery->thumbnails[frame];
-    const double fit = fmin(room.width / plate->width, room.height / plate->height);
-    sr_paint_plate(painter, plate,
-                   sr_box_around(sr_box_centre(room), plate->width * fit, plate->height * fit), 0);
+    const double filling = fmax(room.width / plate->width, room.height / plate->height);
+    const sr_painter inside = sr_paint_within(painter, room);
+    sr_paint_plate(
+        &inside, plate,
+        sr_box_around(sr_box_centre(room), plate->width * filling, plate->height * filling), 0);
 }
 
 static void draw_tag(const sr_painter *painter, sr_box room, const char *text, sr_ink ink)

@@ -54,8 +54,9 @@ static void draw_flow(const sr_painter *painter, const sr_view *view, const sr_p
     const double stretch = 0.75 * ARROW_SPACING / fmax(longest, 0.5);
     for (int i = 0; i < count; i++)
         if (layer_at(view, pane, arrow_origin(box, i), flow)) {
-            const sr_point run = sr_upright_direction(
-                (sr_point){flow[0] * stretch, flow[1] * stretch}, view->state->roll.orientation);
+            const sr_point run =
+                sr_upright_direction((sr_point){flow[0] * stretch, flow[1] * stretch},
+                                     view->state->roll.shape.orientation);
             draw_arrow(painter, arrow_origin(box, i), run, 2.8, SR_INK_SHADE);
             draw_arrow(painter, arrow_origin(box, i), run, 1.4, SR_INK_MARK);
         }
@@ -93,7 +94,7 @@ static void draw_steering(const sr_painter *painter, const sr_view *view, const 
             const sr_point at = {middle.x + x * ELLIPSE_SPACING, middle.y + y * ELLIPSE_SPACING};
             float tensor[3];
             if (hypot(x, y) < ELLIPSE_REACH + 0.5 && layer_at(view, pane, at, tensor))
-                draw_ellipse(painter, at, tensor, view->state->roll.orientation,
+                draw_ellipse(painter, at, tensor, view->state->roll.shape.orientation,
                              x || y ? SR_INK_MARK : SR_INK_WHITE);
         }
 }

@@ -9,7 +9,8 @@ enum { SUMMARY_WIDTH = 160, BAR_WIDTH = 90, TEXT_BYTES = 512 };
 static void describe_layer(const sr_state *state, sr_subject_kind layer, const float *v, char *text,
                            size_t size)
 {
-    const sr_point flow = sr_upright_direction((sr_point){v[0], v[1]}, state->roll.orientation);
+    const sr_point flow =
+        sr_upright_direction((sr_point){v[0], v[1]}, state->roll.shape.orientation);
     if (layer == SR_SUBJECT_FLOW)
         snprintf(text, size, "flow %+.2f, %+.2f px", flow.x, flow.y);
     else if (layer == SR_SUBJECT_MASK)
@@ -59,7 +60,7 @@ static void describe_frame(const sr_state *state, int index, char *text)
     if (frame->iso > 0)
         snprintf(iso, sizeof iso, "      ISO %.0f", frame->iso);
     const sr_point shift = sr_upright_direction(
-        (sr_point){frame->report.shift_x, frame->report.shift_y}, state->roll.orientation);
+        (sr_point){frame->report.shift_x, frame->report.shift_y}, state->roll.shape.orientation);
     if (frame->report.size)
         snprintf(motion, sizeof motion, "      shift %+.2f, %+.2f px      roll %+.2f°", shift.x,
                  shift.y, frame->report.roll);

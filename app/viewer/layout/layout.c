@@ -7,6 +7,8 @@ enum {
     STATUS_HEIGHT = 28,
     PANEL_WIDTH = 304,
     STRIP_HEIGHT = 148,
+    TALL_STRIP_HEIGHT = 172,
+    TALL_WINDOW = 900,
     STRIP_HEADER_HEIGHT = 34,
     CELL_WIDTH = 128,
     MOST_CELLS = 60,
@@ -65,6 +67,11 @@ static void add_strip_header(const sr_state *state, sr_layout *layout, sr_box ro
         sr_add_button_at_end(layout, &row, "‹", SR_ACTION_EARLIER_FRAMES);
     }
     layout->strip_summary = row;
+}
+
+static double strip_height(const sr_state *state)
+{
+    return state->window.height >= TALL_WINDOW ? TALL_STRIP_HEIGHT : STRIP_HEIGHT;
 }
 
 static void add_filmstrip(sr_state *state, sr_layout *layout)
@@ -150,7 +157,7 @@ void sr_layout_build(sr_state *state, sr_layout *layout)
         layout->toolbar = sr_cut_top(&layout->canvas, TOOLBAR_HEIGHT);
     if (!state->panels_hidden && has_burst) {
         layout->panel = sr_cut_right(&layout->canvas, PANEL_WIDTH);
-        layout->filmstrip = sr_cut_bottom(&layout->canvas, STRIP_HEIGHT);
+        layout->filmstrip = sr_cut_bottom(&layout->canvas, strip_height(state));
         sr_layout_panel(state, layout);
         add_filmstrip(state, layout);
     }

@@ -30,6 +30,7 @@ typedef struct {
 
 typedef enum {
     SR_NEWS_OPENED,      /* roll */
+    SR_NEWS_SHAPE,       /* shape */
     SR_NEWS_DEVICE,      /* text: its name */
     SR_NEWS_PROGRESS,    /* progress; the gallery may have changed too */
     SR_NEWS_ALIGNED,     /* alignment */
@@ -48,6 +49,7 @@ typedef struct sr_news {
     sr_news_kind kind;
     union {
         char text[SR_MESSAGE_BYTES];
+        sr_shape shape;
         sr_activity progress;
         sr_alignment alignment;
         sr_tones tones;

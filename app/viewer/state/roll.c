@@ -64,9 +64,9 @@ bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_pat
         roll->frames[i].exposure_time = info.exposure_time;
         roll->frames[i].iso = info.iso;
         if (i == 0) {
-            roll->orientation = info.orientation;
-            roll->width = info.orientation >= 5 ? info.height : info.width;
-            roll->height = info.orientation >= 5 ? info.width : info.height;
+            roll->shape = info.orientation >= 5
+                              ? (sr_shape){info.height, info.width, info.orientation}
+                              : (sr_shape){info.width, info.height, info.orientation};
             name_roll(roll, sources);
         }
     }

@@ -21,12 +21,17 @@ typedef struct {
     superres_frame_report report; /* all zero until the frames are weighed */
 } sr_roll_frame;
 
+/* Of the upright result at scale 1. */
+typedef struct {
+    int width, height;
+    int orientation; /* of the sensor, as in TIFF */
+} sr_shape;
+
 typedef struct {
     unsigned number; /* counts the rolls opened, from 1 */
     bool is_revised; /* the roll before, less the frames that proved damaged */
     char name[256];
-    int width, height; /* upright */
-    int orientation;
+    sr_shape shape;      /* of the whole sensor, until the library has said what it keeps of that */
     int named_reference; /* by the command line, else SUPERRES_AUTO */
     sr_path_list paths;
     sr_roll_frame *frames; /* one for each path */

@@ -122,6 +122,9 @@ void sr_state_hear(sr_state *state, sr_news *news)
     case SR_NEWS_OPENED:
         take_roll(state, &news->roll);
         break;
+    case SR_NEWS_SHAPE:
+        state->roll.shape = news->shape;
+        break;
     case SR_NEWS_DEVICE:
         snprintf(state->device, sizeof state->device, "%.255s", news->text);
         break;
@@ -228,7 +231,7 @@ int sr_state_next_frame(const sr_state *state)
 
 sr_box sr_state_whole(const sr_state *state)
 {
-    return (sr_box){0, 0, fmax(state->roll.width, 1), fmax(state->roll.height, 1)};
+    return (sr_box){0, 0, fmax(state->roll.shape.width, 1), fmax(state->roll.shape.height, 1)};
 }
 
 sr_box sr_state_crop(const sr_state *state)

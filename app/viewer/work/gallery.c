@@ -93,19 +93,27 @@ static void remove_sheet(const sr_gallery *gallery, sr_sheet **link)
     free(sheet);
 }
 
-bool sr_gallery_reset(sr_gallery *gallery, int width, int height, int frame_count)
+void sr_gallery_resize(sr_gallery *gallery, int width, int height)
 {
+    if (width == gallery->width && height == gallery->height)
+        return;
     pthread_mutex_lock(&gallery->lock);
     while (gallery->sheets)
         remove_sheet(gallery, &gallery->sheets);
-    for (int i = 0; i < gallery->frame_count; i++)
-        sr_plate_clear(&gallery->thumbnails[i]);
-    free(gallery->thumbnails);
-
     gallery->width = width;
     gallery->height = height;
     gallery->columns = (width + SR_TILE_SIDE - 1) / SR_TILE_SIDE;
     gallery->rows = (height + SR_TILE_SIDE - 1) / SR_TILE_SIDE;
+    pthread_mutex_unlock(&gallery->lock);
+}
+
+bool sr_gallery_reset(sr_gallery *gallery, int frame_count)
+{
+    sr_gallery_resize(gallery, 0, 0);
+    pthread_mutex_lock(&gallery->lock);
+    for (int i = 0; i < gallery->frame_count; i++)
+        sr_plate_clear(&gallery->thumbnails[i]);
+    free(gallery->thumbnails);
     gallery->thumbnails = frame_count ? calloc((size_t)frame_count, sizeof(sr_plate)) : NULL;
     gallery->frame_count = gallery->thumbnails ? frame_count : 0;
     pthread_mutex_unlock(&gallery->lock);

@@ -66,8 +66,11 @@ int sr_tile_shown_level(const sr_tile *tile, double density);
 
 void sr_tile_clear(sr_tile *tile);
 
-/* Empties the gallery for another picture. False when memory runs out. */
-bool sr_gallery_reset(sr_gallery *gallery, int width, int height, int frame_count);
+/* Empties the gallery for another burst. False when memory runs out. */
+bool sr_gallery_reset(sr_gallery *gallery, int frame_count);
+
+/* Another size drops all tiles. */
+void sr_gallery_resize(sr_gallery *gallery, int width, int height);
 
 sr_span sr_gallery_span(const sr_gallery *gallery, sr_box region);
 

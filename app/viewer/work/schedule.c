@@ -140,6 +140,14 @@ static superres_status start_device(schedule *s)
     return SUPERRES_OK;
 }
 
+static superres_status measure(schedule *s)
+{
+    sr_news news = {.kind = SR_NEWS_SHAPE};
+    SR_PASS_ON(sr_studio_measure(&s->studio, &news.shape));
+    sr_mailbox_post(s->mailbox, &news);
+    return SUPERRES_OK;
+}
+
 static superres_status decode(schedule *s)
 {
     sr_news news = {.kind = SR_NEWS_OPENED};
@@ -173,7 +181,7 @@ static superres_status align(schedule *s)
     SR_PASS_ON(sr_studio_align(&s->studio, &news.alignment));
     sr_mailbox_post(s->mailbox, &news);
     s->tones_are_stale = true;
-    return SUPERRES_OK;
+    return measure(s);
 }
 
 static superres_status weigh(schedule *s)
@@ -320,7 +328,7 @@ static superres_status advance(schedule *s)
     case SR_STUDIO_OPENED:
         begin(s, BRIEF, "Decoding", 0);
         sr_studio_preview(studio);
-        return SUPERRES_OK;
+        return studio->burst ? measure(s) : SUPERRES_OK;
     case SR_STUDIO_PREVIEWING:
         return preview(s);
     case SR_STUDIO_DECODED:

@@ -62,7 +62,7 @@ static superres_status begin_roll(sr_studio *studio, sr_roll *roll)
     renew_everything(studio);
     studio->stage = SR_STUDIO_EMPTY;
     if (!sr_roll_describe(roll, studio->frames, &studio->sources) ||
-        !sr_gallery_reset(studio->gallery, roll->width, roll->height, roll->paths.count)) {
+        !sr_gallery_reset(studio->gallery, roll->paths.count)) {
         sr_roll_clear(roll);
         return sr_studio_lacks_memory(studio);
     }
@@ -112,10 +112,15 @@ superres_status sr_studio_start_device(sr_studio *studio)
     return SUPERRES_OK;
 }
 
-void sr_studio_preview(sr_studio *studio)
+static int leading_frame(const sr_studio *studio)
 {
     const int named = studio->orders.edit.settings.reference;
-    const char *path = superres_frames_name(studio->frames, named == SUPERRES_AUTO ? 0 : named);
+    return named == SUPERRES_AUTO ? 0 : named;
+}
+
+void sr_studio_preview(sr_studio *studio)
+{
+    const char *path = superres_frames_name(studio->frames, leading_frame(studio));
     studio->stage = SR_STUDIO_PREVIEWING;
     studio->reference = 0;
     if (superres_frames_create(NULL, &studio->lone_frame, NULL) == SUPERRES_OK &&
@@ -175,6 +180,20 @@ superres_status sr_studio_align(sr_studio *studio, sr_alignment *alignment)
     studio->reference = report.reference;
     studio->stage = SR_STUDIO_ALIGNED;
     renew_everything(studio);
+    return SUPERRES_OK;
+}
+
+superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape)
+{
+    superres_settings settings = sr_studio_camera_settings(studio);
+    settings.scale = 1;
+    SR_PASS_ON(sr_studio_configure(studio, &settings));
+    superres_frame_info info = {.size = sizeof info};
+    SR_PASS_ON(
+        superres_frames_describe(studio->frames, leading_frame(studio), &info, &studio->error));
+    shape->orientation = info.orientation;
+    superres_burst_size(studio->burst, &shape->width, &shape->height);
+    sr_gallery_resize(studio->gallery, shape->width, shape->height);
     return SUPERRES_OK;
 }
 

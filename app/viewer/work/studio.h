@@ -78,6 +78,9 @@ superres_status sr_studio_load(sr_studio *studio);
 
 superres_status sr_studio_align(sr_studio *studio, sr_alignment *alignment);
 
+/* Fits the gallery to the burst's picture, whose margins and orientation are its reference's. */
+superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape);
+
 /* Takes a pass over all frames. `*reports` is the caller's to free, also after a failure. */
 superres_status sr_studio_weigh(sr_studio *studio, superres_frame_report **reports);
 

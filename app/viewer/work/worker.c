@@ -39,7 +39,7 @@ void sr_worker_stop(sr_worker *worker)
     sr_mailbox_send(&worker->mailbox);
     pthread_join(worker->thread, NULL);
     sr_mailbox_close(&worker->mailbox);
-    sr_gallery_reset(&worker->gallery, 0, 0, 0);
+    sr_gallery_reset(&worker->gallery, 0);
     free(worker);
 }
 
