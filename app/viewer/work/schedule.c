@@ -166,7 +166,7 @@ static superres_status load(schedule *s)
     for (int i = 0; i < gallery->frame_count; i++)
         if (!gallery->thumbnails[i].values) {
             begin(s, BRIEF, "Making thumbnails", (double)i / gallery->frame_count);
-            return sr_make_thumbnail(studio, i);
+            return sr_studio_make_thumbnail(studio, i);
         }
     if (studio->burst)
         SR_PASS_ON(sr_develop_thumbnails(studio, &s->worked));

@@ -62,7 +62,7 @@ static superres_status bin_frame(sr_studio *studio, int frame, sr_plate *plate)
     return SUPERRES_OK;
 }
 
-superres_status sr_make_thumbnail(sr_studio *studio, int frame)
+superres_status sr_studio_make_thumbnail(sr_studio *studio, int frame)
 {
     sr_plate plate = {0};
     const superres_status status = bin_frame(studio, frame, &plate);

@@ -5,6 +5,6 @@
 #include "viewer/work/studio.h"
 
 /* Puts one in the gallery, upright and in camera colour. */
-superres_status sr_make_thumbnail(sr_studio *studio, int frame);
+superres_status sr_studio_make_thumbnail(sr_studio *studio, int frame);
 
 #endif
