@@ -3,3 +3,7 @@ pkg_check_modules(READERS REQUIRED IMPORTED_TARGET GLOBAL
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 target_sources(superres_static PRIVATE ${sources})
 target_link_libraries(superres_static PRIVATE PkgConfig::READERS)
+
+# Loops that compare floats are vectorised only if the comparisons cannot trap.
+set_source_files_properties(levels.c TARGET_DIRECTORY superres_static
+  PROPERTIES COMPILE_FLAGS -fno-trapping-math)

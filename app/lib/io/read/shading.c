@@ -198,21 +198,22 @@ void sr_apply_residue(const sr_opcodes *opcodes, sr_span *span)
 {
     const superres_frame_info *info = opcodes->info;
     const sr_shading *grid = &opcodes->residue;
-    const int period = info->pattern_width, cells = cell_count(info);
+    const int period = info->pattern_width, cells = cell_count(info), columns = grid->columns;
     const between y = locate(span->y * (grid->rows - 1) / fmax(info->height - 1, 1), grid->rows);
-    const float nodes_per_pixel = (float)((grid->columns - 1) / fmax(info->width - 1, 1));
+    const double pixels_per_node = fmax(info->width - 1, 1) / (columns - 1);
     for (int phase = 0; phase < period; phase++) {
         const float *gains =
             grid->gains + span->y % info->pattern_height * period + (span->x + phase) % period;
-        float line[MOST_INTERVALS + 2] = {0};
-        for (int node = 0; node < grid->columns; node++)
-            line[node] = mix(gains[(y.before * grid->columns + node) * cells],
-                             gains[(y.after * grid->columns + node) * cells], y.share);
-        line[grid->columns] = line[grid->columns - 1];
-        for (int i = phase; i < span->count; i += period) {
-            const float position = (float)(span->x + i) * nodes_per_pixel;
-            const int node = (int)position;
-            span->values[i] *= mix(line[node], line[node + 1], position - (float)node);
+        /* From one node to the next, the gain is a straight line. */
+        for (int i = phase; i < span->count;) {
+            const between x = locate((span->x + i) / pixels_per_node, columns);
+            const float first = grid_value(gains, columns, cells, x, y);
+            const float last = grid_value(gains, columns, cells, (between){x.after, x.after, 0}, y);
+            const double length = (1 - x.share) * pixels_per_node;
+            const float slope = length >= 1 ? (last - first) / (float)length : 0;
+            const int start = i, end = sr_clamped(i + length + 1, i + 1, span->count);
+            for (; i < end; i += period)
+                span->values[i] *= first + slope * (float)(i - start);
         }
     }
 }

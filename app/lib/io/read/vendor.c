@@ -38,6 +38,8 @@ static superres_status explain(int code, superres_error *error)
 {
     if (code == LIBRAW_UNSUFFICIENT_MEMORY)
         return sr_no_memory(error);
+    if (code == LIBRAW_IO_ERROR)
+        return sr_damaged(error, "its data ends early; copy it again");
     if (code != LIBRAW_FILE_UNSUPPORTED && code != LIBRAW_NOT_IMPLEMENTED)
         return sr_damaged(error, "LibRaw reports: %s", libraw_strerror(code));
     return sr_unsupported(error, "LibRaw %s does not know this camera or its compression; " REMEDY,
