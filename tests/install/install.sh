@@ -14,7 +14,7 @@ cd "$work"
 
 for file in man/man1/superres.1 bash-completion/completions/superres zsh/site-functions/_superres \
     fish/vendor_completions.d/superres.fish; do
-    grep -q jpeg.*quality "$prefix/share/$file"
+    grep -q 'jpeg.*quality' "$prefix/share/$file"
 done
 if (($3)); then
     desktop-file-validate "$prefix/share/applications/superres.desktop"
