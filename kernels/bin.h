@@ -21,7 +21,8 @@ typedef struct {
     sr_noise noise[3]; /* of the reference */
     float slack;       /* the variance of a sample's position, in pixels squared */
     float misfit;      /* variance that no number of samples averages away */
-    int32_t resume, finish, unused;
+    float cut; /* as in sr_calibrate_args */
+    int32_t resume, finish;
 } sr_bin_args;
 SR_ASSERT_SIZE(sr_bin_args, 280);
 
@@ -41,7 +42,7 @@ SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int p
         const int place = places[lane], color = sr_place_color(place) + plane;
         const int across = sr_place_x(place), down = sr_place_y(place);
         const float taken = values[lane], full = terms[SR_SUM_WEIGHT][lane];
-        const float value = taken < SR_CLIPPED ? taken : clipped_as * sr_by_color(a->balance, color);
+        const float value = taken < SR_CLIPPED ? taken : sr_min(clipped_as * sr_by_color(a->balance, color), a->cut);
         const float weight = ((taken < SR_CLIPPED) | (clipped_as > 0)) ? full : 0;
         slots[lane] = color >= SR_NO_COLOR ? SR_SLOTS : 3 * (2 * (down >> 6) + (across >> 6)) + color;
         present |= 1 << slots[lane];
@@ -105,9 +106,11 @@ SR_INLINE void sr_bin(const sr_bin_args *a, int x, int y, int z)
             SR_EACH_LANE (lane)
                 sums[n / SR_SUMS][n % SR_SUMS][lane] = *sr_at(&a->sums, x + lane, y, n);
     }
-    for (int frame = 0; frame < a->taken.frame_count; frame++)
-        for (int plane = 0; plane < a->taken.planes; plane++)
+    for (int plane = 0; plane < a->taken.planes; plane++) {
+        SR_UNROLL_ON_GPU
+        for (int frame = 0; frame < a->taken.frame_count; frame++)
             sr_bin_layer(a, x, y, frame, plane, sums);
+    }
     if (a->finish) {
         SR_UNROLL
         for (int color = 0; color < 3; color++)

@@ -11,7 +11,7 @@ typedef struct {
     sr_planes to;
     int32_t left, top; /* of the region, on the sensor */
     float balance[3];
-    int32_t unused;
+    float cut; /* no balanced value goes above this */
 } sr_calibrate_args;
 SR_ASSERT_SIZE(sr_calibrate_args, 128);
 
@@ -22,7 +22,7 @@ SR_INLINE void sr_calibrate(const sr_calibrate_args *a, int x, int y, int z)
     const sr_raw *raw = &a->frame;
     const float sample = sr_folded_sample(raw, &a->mosaic, a->left + x, a->top + y, z, &color);
     *sr_at(&a->to, x, y, z) =
-        (sr_min(sample, raw->white) - raw->black) * raw->gain * sr_by_color(a->balance, color);
+        sr_min((sr_min(sample, raw->white) - raw->black) * raw->gain * sr_by_color(a->balance, color), a->cut);
 }
 
 #endif

@@ -20,7 +20,7 @@ typedef struct {
     float ceilings[SR_BATCH]; /* where either the frame or the reference clips, before balancing */
     float balance[3];
     float red_weight, green_weight; /* one over twice the share of red sites; over that of green */
-    int32_t unused;
+    float cut; /* as in sr_calibrate_args */
 } sr_compare_args;
 SR_ASSERT_SIZE(sr_compare_args, 200);
 
@@ -83,7 +83,7 @@ SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
                 const float guess = sr_by_color(rgb, color) +
                                     slopes[0][j][i] * (float)(sr_place_x(place) - SR_PLACE_CENTER) +
                                     slopes[1][j][i] * (float)(sr_place_y(place) - SR_PLACE_CENTER);
-                const float ceiling = frame_ceiling * sr_by_color(a->balance, color);
+                const float ceiling = sr_min(frame_ceiling * sr_by_color(a->balance, color), a->cut);
                 const float gap = sr_min(*sr_taken_values(&a->taken, x, y, frame, plane), ceiling) -
                                   sr_min(guess, ceiling);
                 const float excess = color >= SR_NO_COLOR ? 0 : gap;

@@ -22,7 +22,7 @@ typedef struct {
     int64_t to_stride; /* bytes */
     sr_shading_map shading;
     float gains[3]; /* from the values read to camera RGB */
-    int32_t unused;
+    float cut;      /* 0, or the value read that stands for the camera's white in every colour */
     sr_color_transform color;
 } sr_develop_args;
 SR_ASSERT_SIZE(sr_develop_args, (96 + sizeof(sr_color_transform) + 7) / 8 * 8);
@@ -92,6 +92,13 @@ SR_INLINE void sr_develop_run(const sr_develop_args *a, int x, int y, int count)
             for (int lane = 0; lane < SR_LANES; lane++)
                 rgb[c][lane] = plane[(int64_t)sr_imin(lane, count - 1) * a->step_x] * a->gains[c];
         }
+    }
+    SR_UNROLL
+    for (int c = 0; c < 3; c++) {
+        const float cut = a->cut * a->gains[c];
+        if (cut > 0 && cut < 0.9f)
+            SR_EACH_LANE (lane)
+                rgb[c][lane] += (1 - cut) * sr_ramp(rgb[c][lane], 0.97f * cut, cut);
     }
     if (a->shading.gains)
         sr_undo_shading(&a->shading, x, y, rgb);

@@ -39,6 +39,7 @@ enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_STRIP_H = SR_GPU_STRIP_H, SR_
 #define SR_INLINE static inline __attribute__((device, always_inline))
 #define SR_STATIC_ASSERT static_assert
 #define SR_UNROLL _Pragma("unroll")
+#define SR_UNROLL_ON_GPU _Pragma("unroll 4")
 #define SR_KEEP_ROLLED _Pragma("unroll 1")
 #define SR_VECTORIZE SR_UNROLL
 #define SR_SHARED __attribute__((shared))
@@ -73,18 +74,17 @@ SR_INLINE void sr_prefetch(const float *row, int plane_stride, int planes, int c
 #else
 
 enum { SR_LANES = 32, SR_TILE_W = 256 };
-#ifndef XW
-#define XW 256
-#define XH 96
-#endif
-enum { SR_STRIP_COLUMNS = XW, SR_STRIP_H = XH, SR_OWN = SR_STRIP_COLUMNS };
+enum { SR_STRIP_COLUMNS = 256, SR_STRIP_H = 96, SR_OWN = SR_STRIP_COLUMNS };
 #define SR_MINE(i) (i)
 #define SR_EACH_ROW(j, height) for (int(j) = 0; (j) < (height); (j)++)
 #define SR_EACH_COLUMN(i, width) SR_BETWEEN(i, 0, width)
 #define SR_BETWEEN(i, first, end) SR_VECTORIZE for (int(i) = (first), end_ = (end); (i) < end_; (i)++)
 #define SR_INLINE static inline __attribute__((always_inline))
 #define SR_STATIC_ASSERT _Static_assert
-#ifdef __clang__
+#ifdef SR_PLAIN_LOOPS /* under a sanitizer the hints only cost compile time */
+#define SR_UNROLL
+#define SR_VECTORIZE
+#elif defined(__clang__)
 /* At low optimisation the hints below come to nothing, which is no fault. */
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define SR_UNROLL _Pragma("unroll")
@@ -93,6 +93,7 @@ enum { SR_STRIP_COLUMNS = XW, SR_STRIP_H = XH, SR_OWN = SR_STRIP_COLUMNS };
 #define SR_UNROLL _Pragma("GCC unroll 64")
 #define SR_VECTORIZE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
+#define SR_UNROLL_ON_GPU
 #define SR_KEEP_ROLLED
 #define SR_SHARED
 #define SR_BARRIER() ((void)0)
@@ -108,11 +109,9 @@ SR_INLINE float sr_sqrt(float v)
 
 SR_INLINE void sr_prefetch(const float *row, int64_t plane_stride, int planes, int count)
 {
-#ifndef NOPF
     for (int plane = 0; plane < planes; plane++)
         for (int column = 0; column < count; column += 16)
             __builtin_prefetch(row + plane * plane_stride + column, 0, 2);
-#endif
 }
 
 #endif

@@ -39,6 +39,7 @@ SR_ASSERT_SIZE(sr_range, 20);
     TILE(X, shrink) \
     POINT(X, survey) \
     POINT(X, outline) \
+    POINT(X, find_peaks) \
     POINT(X, thumbnail) \
     RUN(X, cross_power) \
     POINT(X, column_peaks) \

@@ -115,7 +115,7 @@ SR_INLINE float sr_pow(float base, float exponent)
     return sr_exp2(exponent * sr_log2(sr_max(base, 1e-30f)));
 }
 
-/* Of a positive base, within 1% for an exponent up to 1; continuous, and needs no division. */
+/* Of a positive base, within 1% for an exponent near 1 or below; continuous, and needs no division. */
 SR_INLINE float sr_rough_pow(float base, float exponent)
 {
     const float unit = 1 << 23, bend = 0.345f;

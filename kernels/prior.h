@@ -17,6 +17,12 @@ typedef struct {
     float along[2];
 } sr_prior;
 
+/* `along` is the squared length of that vector. */
+SR_INLINE float sr_twist_weight(float across, float along)
+{
+    return 2.2f * across + 0.3f * along;
+}
+
 SR_INLINE void sr_store_prior(const sr_planes *planes, int x, int y, sr_prior p)
 {
     *sr_at(planes, x, y, 0) = sr_pack(p.across, p.chroma);

@@ -56,9 +56,8 @@ typedef struct {
     sr_noise reference_noise;
     float consent;
     float slack; /* as in sr_bin_args */
-    float t[12];
 } sr_reject_args;
-SR_ASSERT_SIZE(sr_reject_args, 528);
+SR_ASSERT_SIZE(sr_reject_args, 480);
 
 SR_INLINE float sr_tent(const float *at, int64_t stride)
 {
@@ -90,16 +89,17 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
                                     a->guide.stride);
         const float own_noise = sr_variance(a->reference_noise, level);
         const float noise = own_noise + sr_variance(frame.noise, level) + 1e-4f * level * level;
-        const float texture = sr_max(sr_tent(&allowed[n], W) - a->t[0] * own_noise, 0);
+        const float texture = sr_max(sr_tent(&allowed[n], W) - 0.65f * own_noise, 0);
         const float near_texture = sr_max(texture, allowed[n] - 2 * own_noise);
-        /* Each is a chi-squared of about one degree of freedom. */
-        const float near = sr_square(excess[SR_EXCESS][n]) / (noise / 16 + a->t[1] * near_texture);
+        /* Each is a chi-squared of about one degree of freedom: a squared mean, over the noise left
+         * in that mean and the share of the texture that aliasing leaves in it. */
+        const float near = sr_square(excess[SR_EXCESS][n]) / (noise / 16 + 0.01f * near_texture);
         const float wide =
-            sr_square(sr_tent(&excess[SR_EXCESS][n], W)) / (noise / 114 + a->t[2] * texture);
+            sr_square(sr_tent(&excess[SR_EXCESS][n], W)) / (noise / 114 + 0.0027f * texture);
         const float tint = (sr_square(sr_tent(&excess[SR_EXCESS_RED][n], W)) +
                             sr_square(sr_tent(&excess[SR_EXCESS_GREEN][n], W))) /
-                           (noise / 40 + a->t[3] * texture);
-        const float rough = excess[SR_EXCESS_SQUARED][n] / (noise / 4 + a->t[4] * near_texture);
+                           (noise / 40 + 0.035f * texture);
+        const float rough = excess[SR_EXCESS_SQUARED][n] / (noise / 4 + 0.16f * near_texture);
         surprise[n] = sr_max(sr_max(near, wide), sr_max(tint, rough));
     }
     SR_BARRIER();
@@ -107,8 +107,8 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const int x = tile.x + i, y = tile.y + j;
         const float *at = &surprise[(j + RIM) * W + i + RIM];
         const float beside = sr_max(sr_max(at[-1], at[1]), sr_max(at[-W], at[W]));
-        const float worst = sr_max(at[0], a->t[5] * beside) * frame.strictness;
-        const float mask = sr_square(sr_ramp(worst, a->t[7], a->t[6]));
+        const float worst = sr_max(at[0], 0.85f * beside) * frame.strictness;
+        const float mask = sr_square(sr_ramp(worst, 30, 10));
         const float level = *sr_at(&a->guide, x, y, SR_LEVEL);
         const float texture = *sr_at(&a->guide, x, y, SR_TEXTURE), slack = a->slack * texture;
         const float sharp = sr_variance(frame.noise, level) + slack;

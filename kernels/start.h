@@ -12,9 +12,9 @@ typedef struct {
     sr_planes reference, cells;
     sr_planes roots, previous; /* both get the start */
     float pedestal;
-    float t[5];
+    float doubt; /* the weight of cells at which half of their correction is taken */
 } sr_start_args;
-SR_ASSERT_SIZE(sr_start_args, 88);
+SR_ASSERT_SIZE(sr_start_args, 72);
 
 /* A root stays above this share of the pedestal's, so that its slope never vanishes. */
 #define SR_LEAST_ROOT 0.3f
@@ -41,7 +41,7 @@ SR_INLINE void sr_start(const sr_start_args *a, sr_tile tile)
         gaps[n] = weights[n] * (*sr_at(&a->cells, x, y, SR_CELL_MEAN + tile.z) - enlarged[n]);
     }
     SR_BARRIER();
-    const float near = a->t[0], far = a->t[1];
+    const float near = 0.4f, far = 0.15f;
     SR_EACH (i, j, tile, 5, 0) {
         const int n = (j + RIM) * W + i + RIM - 3;
         const float *w = &weights[n], *g = &gaps[n];
@@ -54,7 +54,7 @@ SR_INLINE void sr_start(const sr_start_args *a, sr_tile tile)
         const float *w = &column_weights[n], *g = &column_gaps[n], *e = &enlarged[n];
         const float weight = w[-1] + w[0] + near * (w[-2] + w[1]) + far * (w[-3] + w[2]);
         const float gap = g[-1] + g[0] + near * (g[-2] + g[1]) + far * (g[-3] + g[2]);
-        const float value = (e[0] + e[-1] + e[-W] + e[-W - 1]) / 4 + gap / (weight + a->t[2]);
+        const float value = (e[0] + e[-1] + e[-W] + e[-W - 1]) / 4 + gap / (weight + a->doubt);
         const float root =
             sr_sqrt(sr_max(value + a->pedestal, sr_square(SR_LEAST_ROOT) * a->pedestal));
         *sr_at(&a->roots, tile.x + i, tile.y + j, tile.z) = root;

@@ -1,5 +1,5 @@
 /* Fits the prior to the picture so far: weak where the picture is busy, steered along its edges, and
- * tying the colours together as far as they move together. */
+ * tying the colours together as far as they move together. "Energy" is a mean squared gradient. */
 #ifndef SR_KERNELS_STEER_H
 #define SR_KERNELS_STEER_H
 
@@ -8,45 +8,73 @@
 enum { SR_STEER_REACH = 3 };
 
 typedef struct {
-    sr_planes roots, prior;
-    float t[24];
-} sr_steer_args;
-SR_ASSERT_SIZE(sr_steer_args, 128);
+    float strength;   /* across an edge, at an energy of SR_TYPICAL_ENERGY */
+    float yielding;   /* the power of the energy by which that falls; 0.5 is total variation */
+    float edge_floor; /* energy below which a direction is taken for noise */
+    float edge_power; /* how strongly direction steers */
+    float chroma;     /* where colour differences have a thirtieth of the energy of brightness */
+    int32_t unused;
+} sr_steering;
 
-/* The structure tensor in the diagonal axes, and the squared gradient of the colour differences. */
+typedef struct {
+    sr_planes roots, prior;
+    sr_steering steering;
+} sr_steer_args;
+SR_ASSERT_SIZE(sr_steer_args, 56);
+
+#define SR_TYPICAL_ENERGY 1e-3f
+
+/* The structure tensor in the diagonal axes, the energy of the colour differences, and that of the
+ * nearest cells alone. */
 enum { SR_FALLING, SR_MIXED, SR_RISING, SR_TINT, SR_NEAR, SR_STEER_SUMS };
 
-SR_INLINE void sr_gradient_products(const sr_steer_args *a, int x, int y, float products[SR_NEAR])
+/* Colour differences count a little toward the tensor, so that an edge of colour alone steers too. */
+SR_INLINE void sr_gradient_products(const sr_planes *roots, int x, int y, float products[SR_NEAR])
 {
     sr_quartet q;
-    sr_load_quartet(&a->roots, x, y, &q);
+    sr_load_quartet(roots, x, y, &q);
     const float falling = sr_sum_of_colors(q.falling), rising = sr_sum_of_colors(q.rising);
     const float bright[3] = {falling * falling / 6, falling * rising / 6, rising * rising / 6};
     float all[3] = {0, 0, 0};
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
-        all[0] += q.falling[color] * q.falling[color] / 2;
-        all[1] += q.falling[color] * q.rising[color] / 2;
-        all[2] += q.rising[color] * q.rising[color] / 2;
+        all[SR_FALLING] += q.falling[color] * q.falling[color] / 2;
+        all[SR_MIXED] += q.falling[color] * q.rising[color] / 2;
+        all[SR_RISING] += q.rising[color] * q.rising[color] / 2;
     }
     SR_UNROLL
-    for (int k = 0; k < 3; k++)
-        products[k] = sr_mix(bright[k], all[k], a->t[0]);
-    products[SR_TINT] = sr_max(all[0] + all[2] - bright[0] - bright[2], 0);
+    for (int k = SR_FALLING; k <= SR_RISING; k++)
+        products[k] = sr_mix(bright[k], all[k], 0.28f);
+    products[SR_TINT] =
+        sr_max(all[SR_FALLING] + all[SR_RISING] - bright[SR_FALLING] - bright[SR_RISING], 0);
 }
 
-SR_INLINE sr_prior sr_prior_for(const sr_steer_args *a, const float sums[SR_STEER_SUMS])
+/* A Gaussian mean along one axis: of sigma 0.9 cells for the tensor, and 1.2 for the tint. */
+SR_INLINE float sr_window(int sum, float first, float second, float middle, float fourth, float fifth)
 {
-    const float *t = a->t;
+    const float near = sum == SR_TINT ? 0.8f : 0.56f, far = sum == SR_NEAR ? 0 : sr_square(near * near);
+    return (middle + near * (second + fourth) + far * (first + fifth)) * (1 / (1 + 2 * (near + far)));
+}
+
+SR_INLINE sr_prior sr_prior_for(const sr_steering *s, const float sums[SR_STEER_SUMS])
+{
     const float energy = sums[SR_FALLING] + sums[SR_RISING];
     const float lean = (sums[SR_FALLING] - sums[SR_RISING]) / 2;
     const float spread = sr_sqrt(lean * lean + sr_square(sums[SR_MIXED]) + 1e-30f);
-    const float across = t[4] * 30 * sr_rough_pow((sr_mix(sums[SR_NEAR], energy, t[5]) + t[6]) * 1000, -t[7]);
-    const float ratio = sr_rough_pow((energy / 2 + spread + t[8]) / (sr_max(energy / 2 - spread, 0) + t[8] + t[9] * energy), t[10]);
-    const float extra = across * sr_max(ratio - 1, 0) / (2 * spread);
-    const float chroma = t[11] * sr_rough_pow((energy + t[12]) / (sums[SR_TINT] + t[13] * energy + t[14]) / 30, t[15]);
-    const float second = sr_sqrt(extra * sr_max(spread + lean, 0));
-    const sr_prior prior = {across, sr_min(chroma, 500), {sr_sqrt(extra * sr_max(spread - lean, 0)), sums[SR_MIXED] > 0 ? -second : second}};
+    const float across =
+        s->strength * sr_rough_pow(sums[SR_NEAR] / SR_TYPICAL_ENERGY + 0.011f, -s->yielding);
+
+    /* The ratio of the tensor's eigenvalues, kept under about 30. */
+    const float direction = (energy / 2 + spread + s->edge_floor) /
+                            (sr_max(energy / 2 - spread, 0) + s->edge_floor + 0.03f * energy);
+    const float extra = across * sr_max(sr_rough_pow(direction, s->edge_power) - 1, 0) / (2 * spread);
+    const float rising = sr_sqrt(extra * sr_max(spread + lean, 0));
+
+    const float greyness = (energy + 6.5e-5f) / (30 * (sums[SR_TINT] + 0.002f * energy + 9e-6f));
+    const sr_prior prior = {
+        across,
+        s->chroma * sr_rough_pow(greyness, 0.7f),
+        {sr_sqrt(extra * sr_max(spread - lean, 0)), sums[SR_MIXED] > 0 ? -rising : rising}};
     return prior;
 }
 
@@ -54,25 +82,27 @@ SR_INLINE sr_prior sr_prior_for(const sr_steer_args *a, const float sums[SR_STEE
 SR_INLINE void sr_steer(const sr_steer_args *a, sr_tile strip)
 {
     SR_SHARED float columns[SR_STEER_SUMS][SR_STRIP_COLUMNS];
-    float above[4][SR_NEAR][SR_OWN] = {{{0}}}; /* the products of the last four rows, oldest first */
+    float above[SR_NEAR][4][SR_OWN] = {{{0}}}; /* the products of the last four rows, oldest first */
     const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
-    const float near = a->t[1];
     for (int y = strip.y - 2; y < strip.y + strip.height + 2; y++) {
         sr_prefetch(sr_at(&a->roots, left, y + 2, 0), a->roots.plane, 3, count);
         SR_ACROSS (i, count) {
             const int me = SR_MINE(i);
-            float products[SR_NEAR];
-            sr_gradient_products(a, left + i, y, products);
-            columns[SR_NEAR][i] = (above[2][SR_FALLING][me] + above[2][SR_RISING][me] +
-                near * (above[1][SR_FALLING][me] + above[1][SR_RISING][me] + above[3][SR_FALLING][me] + above[3][SR_RISING][me]));
+            float products[SR_NEAR], energies[4];
+            sr_gradient_products(&a->roots, left + i, y, products);
+            SR_UNROLL
+            for (int row = 1; row < 4; row++)
+                energies[row] = above[SR_FALLING][row][me] + above[SR_RISING][row][me];
+            columns[SR_NEAR][i] = sr_window(SR_NEAR, 0, energies[1], energies[2], energies[3], 0);
             SR_UNROLL
             for (int k = 0; k < SR_NEAR; k++) {
-                const float w = a->t[k == SR_TINT ? 3 : 2], far = sr_square(w * w);
-                columns[k][i] = above[2][k][me] + w * (above[1][k][me] + above[3][k][me]) + far * (above[0][k][me] + products[k]);
-                above[0][k][me] = above[1][k][me];
-                above[1][k][me] = above[2][k][me];
-                above[2][k][me] = above[3][k][me];
-                above[3][k][me] = products[k];
+                float(*rows)[SR_OWN] = above[k];
+                columns[k][i] =
+                    sr_window(k, rows[0][me], rows[1][me], rows[2][me], rows[3][me], products[k]);
+                rows[0][me] = rows[1][me];
+                rows[1][me] = rows[2][me];
+                rows[2][me] = rows[3][me];
+                rows[3][me] = products[k];
             }
         }
         if (y < strip.y + 2)
@@ -81,12 +111,11 @@ SR_INLINE void sr_steer(const sr_steer_args *a, sr_tile strip)
         SR_BETWEEN (i, SR_STRIP_RIM, count - SR_STRIP_RIM) {
             float sums[SR_STEER_SUMS];
             SR_UNROLL
-            for (int k = 0; k < SR_NEAR; k++) {
-                const float w = a->t[k == SR_TINT ? 3 : 2], far = sr_square(w * w), *v = &columns[k][i];
-                sums[k] = (v[0] + w * (v[-1] + v[1]) + far * (v[-2] + v[2])) * (1 / sr_square(1 + 2 * (w + far)));
+            for (int k = 0; k < SR_STEER_SUMS; k++) {
+                const float *v = &columns[k][i];
+                sums[k] = sr_window(k, v[-2], v[-1], v[0], v[1], v[2]);
             }
-            sums[SR_NEAR] = (columns[SR_NEAR][i] + near * (columns[SR_NEAR][i - 1] + columns[SR_NEAR][i + 1])) * (1 / sr_square(1 + 2 * near));
-            sr_store_prior(&a->prior, left + i, y - 2, sr_prior_for(a, sums));
+            sr_store_prior(&a->prior, left + i, y - 2, sr_prior_for(&a->steering, sums));
         }
         SR_BARRIER();
     }

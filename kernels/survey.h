@@ -76,4 +76,39 @@ SR_INLINE void sr_outline(const sr_outline_args *a, int column, int row, int z)
     a->pixels[row * a->columns + column] = mean;
 }
 
+typedef struct {
+    float brightest[3]; /* of the unclipped samples, with white at 1 */
+    float clipped[3];   /* how many are not */
+} sr_row_peaks;
+
+typedef struct {
+    sr_raw frame;
+    sr_mosaic mosaic;
+    sr_row_peaks *peaks;
+    int32_t row_step, unused;
+} sr_find_peaks_args;
+SR_ASSERT_SIZE(sr_find_peaks_args, 104);
+
+enum { SR_PEAK_PARTS = 8 };
+
+/* Point; x counts the parts of a row of a mosaic, and y every `row_step`th row. */
+SR_INLINE void sr_find_peaks(const sr_find_peaks_args *a, int part, int row, int z)
+{
+    const sr_mosaic *m = &a->mosaic;
+    const int y = row * a->row_step, end = (part + 1) * m->width / SR_PEAK_PARTS;
+    const uint32_t colors = sr_row_colors(m, y);
+    sr_row_peaks peaks = {{0, 0, 0}, {0, 0, 0}};
+    for (int x = part * m->width / SR_PEAK_PARTS; x < end; x++) {
+        const float sample = a->frame.samples[sr_site(&a->frame, m, x, y, 0)];
+        const float value = (sample - a->frame.black) * a->frame.gain;
+        SR_UNROLL
+        for (int color = 0; color < 3; color++) {
+            const bool own = sr_color_in_row(m, colors, x) == color, clipped = sample >= a->frame.white;
+            peaks.brightest[color] = sr_max(peaks.brightest[color], own && !clipped ? value : 0);
+            peaks.clipped[color] += own && clipped ? 1.0f : 0.0f;
+        }
+    }
+    a->peaks[row * SR_PEAK_PARTS + part] = peaks;
+}
+
 #endif

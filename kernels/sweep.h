@@ -21,9 +21,8 @@ typedef struct {
     sr_planes previous; /* replaced by the next picture */
     float pedestal, least_root;
     float momentum, step;
-    float twist_across, twist_along; /* the twist's weight, by the prior's two strengths */
 } sr_sweep_args;
-SR_ASSERT_SIZE(sr_sweep_args, 104);
+SR_ASSERT_SIZE(sr_sweep_args, 96);
 
 /* A force for each colour, and the prior's stiffness for brightness and for colour differences. */
 enum { SR_BRIGHT = 3, SR_TINTED, SR_PUSHES };
@@ -89,7 +88,7 @@ SR_INLINE void sr_sweep_push(const sr_sweep_args *a, int x, int y, int i, sr_swe
     sr_load_quartet(&a->roots, x, y, &q);
     const int me = SR_MINE(i);
     const float along = sr_square(p.along[0]) + sr_square(p.along[1]);
-    const float twist_weight = a->twist_across * p.across + a->twist_along * along;
+    const float twist_weight = sr_twist_weight(p.across, along);
     const float mixed = p.along[0] * p.along[1] / 2;
     const float by_falling = (p.across + sr_square(p.along[0])) / 2;
     const float by_rising = (p.across + sr_square(p.along[1])) / 2;

@@ -67,19 +67,17 @@ SR_INLINE int sr_unrolled(int along, int across, int slope_along, int slope_acro
     return sr_iclamp((turned + SR_FLOW_ONE / 2 + 16) >> (SR_FLOW_BITS - 7), 0, 127);
 }
 
-/* Run; z counts frames. */
-SR_INLINE void sr_take(const sr_take_args *a, int x, int y, int z)
+SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_patch *patch, int x,
+                           int y, int z)
 {
-    const sr_raw *raw = &a->frames[z];
     const sr_mosaic *m = &a->mosaic;
-    const sr_patch patch = sr_patch_at(&a->flow, a->indices[z], a->left + x, a->top + y);
-    const sr_node *c = patch.corner;
+    const sr_node *c = patch->corner;
     const float gain = raw->gain * sr_band_gain(&a->bands, a->indices[z], (float)(a->top + y));
     int sites[SR_LANES], colors[SR_LANES];
     float gains[SR_LANES];
     uint16_t *places = sr_taken_places(&a->taken, x, y, z);
     SR_EACH_LANE (lane) {
-        const sr_node flow = sr_flow_in_patch(&patch, a->left + x + lane, a->top + y);
+        const sr_node flow = sr_flow_in_patch(patch, a->left + x + lane, a->top + y);
         const int middle_x = flow.dx + SR_FLOW_ONE / 4, middle_y = flow.dy + SR_FLOW_ONE / 4;
         const int whole_x = (middle_x + SR_FLOW_ONE / 2 - 1) >> SR_FLOW_BITS;
         const int whole_y = (middle_y + SR_FLOW_ONE / 2 - 1) >> SR_FLOW_BITS;
@@ -97,6 +95,7 @@ SR_INLINE void sr_take(const sr_take_args *a, int x, int y, int z)
                        sr_unrolled(off_y, off_x, c[2].dy - c[0].dy, c[1].dy - c[0].dy) << 7 |
                        sr_unrolled(off_x, off_y, c[1].dx - c[0].dx, c[2].dx - c[0].dx));
     }
+    SR_KEEP_ROLLED
     for (int plane = 0; plane < m->planes; plane++) {
         const uint16_t *channel = raw->samples + sr_imin(plane, m->channels - 1);
         int samples[SR_LANES];
@@ -111,6 +110,18 @@ SR_INLINE void sr_take(const sr_take_args *a, int x, int y, int z)
             values[lane] = sample >= raw->white ? SR_CLIPPED : value;
         }
     }
+}
+
+/* Run; a point is a column of SR_TAKE_ROWS pixels, and z counts frames. */
+enum { SR_TAKE_ROWS = 4 };
+SR_INLINE void sr_take(const sr_take_args *a, int x, int rows, int z)
+{
+    const sr_raw raw = a->frames[z];
+    const int y = SR_TAKE_ROWS * rows;
+    const sr_patch patch = sr_patch_at(&a->flow, a->indices[z], a->left + x, a->top + y);
+    SR_UNROLL_ON_GPU
+    for (int row = 0; row < SR_TAKE_ROWS; row++)
+        sr_take_row(a, &raw, &patch, x, y + row, z);
 }
 
 #endif

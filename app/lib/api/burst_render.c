@@ -61,6 +61,11 @@ static superres_status prepare(superres_burst *burst, sr_painting *painting, sup
         SR_TRY(find_color(merge, &painting->color, error));
     const float automatic = painting->color.is_camera ? 0 : 1;
     painting->sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
+    if (painting->sharpen > 0 && painting->subject != SR_PAINT_LAYER && merge->longest == 1 &&
+        merge->headroom == 1) {
+        SR_TRY(sr_find_early_clipping(merge, error));
+        painting->cut_early = merge->clips_early;
+    }
     if (painting->subject != SR_PAINT_MERGE)
         painting->sharpen = 0;
     if (painting->sharpen > 0)

@@ -195,7 +195,7 @@ superres_status sr_realign_frames(sr_merge *merge, superres_error *error)
 {
     int frames, first = 0;
     const sr_tally tally = typical_tally(merge, &frames);
-    const bool noisy = tally.agreeing < sr_tune("noisy", 0.15f) * tally.blocks;
+    const bool noisy = tally.agreeing < 0.25f * tally.blocks;
     const superres_quality quality = merge->settings.quality;
     if (frames < 4 || tally.blocks == 0 || quality == SUPERRES_QUALITY_FAST ||
         (quality == SUPERRES_QUALITY_NORMAL && !noisy))

@@ -1,6 +1,5 @@
 #include "pipeline/analysis.h"
 
-#include <stdio.h> //DEBUG
 #include <stdlib.h>
 
 #include "color/transform.h"
@@ -102,6 +101,7 @@ void sr_forget_analysis(sr_merge *merge)
     merge->outline = NULL;
     merge->analyzed = merge->has_defects = merge->has_bands = merge->shares_known = merge->solved.valid = false;
     merge->headroom = merge->longest = 1;
+    merge->clipping_known = false;
     merge->lens = (sr_lens){0};
 }
 
@@ -148,11 +148,6 @@ superres_status sr_analyze(sr_merge *merge, superres_error *error)
         return status;
     }
     merge->analyzed = true;
-    for (int i = 0; sr_tune("say", 0) > 0 && i < merge->source.count; i++) { //DEBUG
-        const sr_frame_state *f = &merge->frames[i]; const sr_tally *t = f->motion.tallies; //DEBUG
-        printf("%d e%.3f g%.3f sh%.2f d%.2f,%.2f lin %.2f %.2f %.2f %.2f u%d n%.2g %.2g b%d |", i, f->exposure, f->motion.gain, f->sharpness, f->motion.dx[0], f->motion.dy[0], f->motion.dx[1], f->motion.dx[2], f->motion.dy[1], f->motion.dy[2], f->unrelated, f->noise.scale, f->noise.offset, merge->has_bands); //DEBUG
-        for (int l = 0; l < 3; l++) printf(" %.0f %.2f %.1f;", t[l].blocks, t[l].agreeing / t[l].blocks, t[l].log_residual / t[l].blocks); //DEBUG
-        printf("\n"); } //DEBUG
     sr_tell_findings(merge);
     return SUPERRES_OK;
 }

@@ -97,7 +97,7 @@ static void fit_spline(sr_merge *merge, const sr_batch *b, const sr_grid *grid, 
                                         .knot_columns = sr_ceil_div(grid->columns, spacing) + 2,
                                         .knot_rows = sr_ceil_div(grid->rows, spacing) + 2,
                                         .spacing = spacing,
-                                        .threshold = sr_tune("fit_t", 12) / (float)spacing * (grid->level ? sr_tune("fit_c", 3) : 1),
+                                        .threshold = (grid->level ? 48.0f : 16.0f) / (float)spacing,
                                         .gain_threshold = fits_gain ? 20 : 1e30f};
     sr_device *device = &merge->device;
     sr_launch(device, SR_KERNEL_spline_across, &args,
@@ -153,7 +153,7 @@ void sr_fit_motion(sr_merge *merge, const sr_batch *b, int fine_steps)
         grid = enter_level(merge, b, grid, level);
         for (int step = 0; level == b->frames.top && step < 3; step++)
             improve_motion(merge, b, &grid, AFFINE_ONLY);
-        for (int step = 0; step < (level ? (int)sr_tune("coarse_its", 1) : fine_steps); step++)
+        for (int step = 0; step < (level ? 1 : fine_steps); step++)
             improve_motion(merge, b, &grid, 1);
     }
     fix_flow(merge, &grid, b->indices, b->count);

@@ -8,6 +8,10 @@
 /* A multiple of every period that a pattern may have, and more than any margin. */
 enum { ALL_PERIODS = 840 };
 
+/* The variance of a sample's position, in pixels squared; and that of the error which reading a cell
+ * at its centroid makes even on flat ground, in the solve's values. */
+static const float SLACK = 0.045f * 0.045f, MISFIT = 7e-7f;
+
 bool sr_is_bayer(const sr_mosaic *m)
 {
     return m->planes == 1 && m->period_x == 2 && m->period_y == 2 &&
@@ -26,7 +30,8 @@ superres_status sr_demosaic(sr_merge *merge, const sr_region *region, int index,
     sr_calibrate_args calibrate = {.mosaic = *m,
                                    .to = m->planes == 1 ? region->samples : region->reference,
                                    .left = area.x,
-                                   .top = area.y};
+                                   .top = area.y,
+.cut = region->cut};
     memcpy(calibrate.balance, merge->balance, sizeof calibrate.balance);
     sr_store_clear(merge);
     SR_TRY(sr_fetch(merge, index, sr_grown(area, SR_GREEN_REACH - green.x), &calibrate.frame, error));
@@ -75,8 +80,8 @@ static superres_status take(sr_merge *merge, const sr_region *region, const int 
         args.indices[n] = indices[n];
     }
     sr_launch(&merge->device, SR_KERNEL_take, &args,
-              sr_extent(region->area.width, region->area.height, *count),
-              2 * merge->mosaic.channels + 4 * merge->mosaic.planes + 2);
+              sr_extent(region->area.width, region->area.height / SR_TAKE_ROWS, *count),
+              SR_TAKE_ROWS * (2 * merge->mosaic.channels + 4 * merge->mosaic.planes + 2));
     return SUPERRES_OK;
 }
 
@@ -101,6 +106,7 @@ static void compare(sr_merge *merge, const sr_region *region, const int *indices
                             .reference = region->reference,
                             .excess = region->excess,
                             .guide = region->guide,
+.cut = region->cut,
                             .red_weight = 0.5f / sr_share_of_color(&merge->mosaic, SUPERRES_RED),
                             .green_weight = 1 / sr_share_of_color(&merge->mosaic, SUPERRES_GREEN)};
     args.excess.origin = sr_at(&region->excess, 0, 0, SR_EXCESS_PLANES * slot);
@@ -135,7 +141,7 @@ superres_status sr_begin_gathering(sr_merge *merge, const sr_region *region, sup
 /* Frames of one burst differ by a fifth in sharpness without having been shaken. */
 static float blur_of(const sr_frame_state *frame)
 {
-    return sr_tune("blur", 8) * sr_square(sr_max(0.8f / sr_max(frame->sharpness, 0.05f) - 1, 0));
+    return 8 * sr_square(sr_max(0.8f / sr_max(frame->sharpness, 0.05f) - 1, 0));
 }
 
 superres_status sr_weigh_frames(sr_merge *merge, const sr_region *region, const int *indices,
@@ -154,9 +160,8 @@ superres_status sr_weigh_frames(sr_merge *merge, const sr_region *region, const 
         .masks = region->masks,
         .weights = region->weights,
         .reference_noise = sr_balanced_noise(merge, merge->reference, balance),
-        .slack = sr_square(sr_tune("slack2", 0.06f)),
-        .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0,
-        .t = {sr_tune("rj_sub", 1), sr_tune("rj_near", 0.01f), sr_tune("rj_wide", 0.002f), sr_tune("rj_tint", 0.05f), sr_tune("rj_rough", 0.2f), sr_tune("rj_dil", 0.65f), sr_tune("rj_lo", 10), sr_tune("rj_hi", 30)}};
+        .slack = SLACK,
+        .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0};
     for (int n = 0; n < *count; n++) {
         const bool trusted = mode == SUPERRES_MODE_MEAN ||
                              (mode == SUPERRES_MODE_MERGE && indices[n] == merge->reference);
@@ -187,8 +192,9 @@ static superres_status gather(sr_merge *merge, const sr_region *region, const sr
     sr_bin_args args = {.weights = region->weights,
                         .reference = region->reference,
                         .sums = region->sums,
-                        .slack = sr_square(sr_tune("slack", 0.035f)),
- .misfit = sr_tune("misfit", 3e-7f)};
+                        .slack = SLACK,
+ .misfit = MISFIT,
+.cut = region->cut};
     for (int color = 0; color < 3; color++) {
         args.cells[color] = cells ? cells[color] : (sr_planes){0};
         args.balance[color] = merge->balance[color];

@@ -62,7 +62,6 @@ static superres_status measure_fringes(sr_merge *merge, superres_error *error)
     }
     SR_TRY(sr_read_back_flow(merge, merge->source.count, SR_FRINGE_FLOWS, error));
     const float fringe = furthest_fringe(merge);
-    for (int n = 0; n < 10 && sr_tune("say", 0) > 1; n++) { sr_node q = sr_flow_at(&merge->host_flow, merge->source.count + n / 5, (int[]){1,3,2,1,3}[n % 5] * m->width / 4, (int[]){1,1,2,3,3}[n % 5] * m->height / 4); __builtin_printf("%.2f,%.2f %s", q.dx / 4096., q.dy / 4096., n % 5 == 4 ? "\n" : ""); } //DEBUG
     merge->lens.has_fringes = fringe > LEAST_FRINGE && fringe < MOST_FRINGE;
     return SUPERRES_OK;
 }
@@ -121,11 +120,10 @@ superres_status sr_measure_lens(sr_merge *merge, superres_error *error)
         return SUPERRES_OK;
     merge->solved.valid = false;
     sr_enter_stage(&merge->device, SR_STAGE_LENS);
-    SR_TRY(measure_fringes(merge, error));
+    if (merge->settings.quality != SUPERRES_QUALITY_FAST)
+        SR_TRY(measure_fringes(merge, error));
     SR_TRY(measure_blur(merge, error));
     merge->lens.measured = true;
-    if (sr_tune("say", 0) > 0)
-        sr_tell(&merge->listener, SUPERRES_WARNING, "blur %g fringe %g bands %d noise %g %g", merge->lens.blur, (double)merge->lens.has_fringes, merge->has_bands, merge->frames[merge->reference].noise.scale, merge->frames[merge->reference].noise.offset);
     return SUPERRES_OK;
 }
 
@@ -134,7 +132,7 @@ void sr_undo_blur(sr_merge *merge, sr_planes from, sr_planes to, superres_rect p
 {
     /* A range of a few standard deviations among neighbours is noise. */
     const sr_noise noise = sr_merged_noise(merge);
-    sr_sharpen_args args = {from, to, {0}, sr_tune("amt", 2) * amount, {9 * noise.scale, 9 * noise.offset}};
+    sr_sharpen_args args = {from, to, {0}, 2 * amount, {9 * noise.scale, 9 * noise.offset}};
     const float sigma = merge->lens.blur * (float)density;
     float sum = 0;
     for (int k = -SR_SHARPEN_REACH; k <= SR_SHARPEN_REACH; k++)

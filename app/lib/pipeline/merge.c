@@ -1,18 +1,9 @@
 #include "pipeline/merge.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "pipeline/analysis.h"
 #include "pipeline/plan.h"
-
-float sr_tune(const char *name, float value)
-{
-    char key[64];
-    snprintf(key, sizeof key, "T_%s", name);
-    const char *text = getenv(key);
-    return text ? strtof(text, NULL) : value;
-}
 
 sr_mosaic sr_mosaic_of(const superres_frame_info *info)
 {

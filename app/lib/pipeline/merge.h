@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     bool valid;
     superres_rect wanted; /* on the sensor */
-    float fringe_share;
+    float fringe_share, cut;
 } sr_solved;
 
 /* The flow holds those of red and of blue against green after those of the frames. */
@@ -91,6 +91,7 @@ typedef struct {
     float balance[3];       /* the same, and scaled so that the scene is of middling brightness */
     float headroom, longest; /* of the darkest and the longest frames, against the reference */
     bool noise_measured;
+    bool clipping_known, clips_early;
     sr_lens lens; /* once asked for */
     sr_flow host_flow;
     sr_rgb *outline; /* of the reference, once asked for */
@@ -135,8 +136,5 @@ static inline sr_arena sr_scratch(const sr_merge *merge)
 int sr_spread_frames(const sr_merge *merge, int group, int most, int *indices);
 
 int sr_frames_used(const sr_merge *merge);
-
-/* A temporary tuning hook. */
-float sr_tune(const char *name, float value);
 
 #endif

@@ -18,7 +18,7 @@ static float fringe_share(const sr_merge *merge, const sr_painting *p)
 /* Whether the merge is just the demosaiced reference. Solving it adds a little, at some cost. */
 static bool is_alone(const sr_merge *merge)
 {
-    return sr_frames_used(merge) == 1 && merge->settings.quality != SUPERRES_QUALITY_BEST && sr_tune("alone", 1) > 0 && (sr_is_bayer(&merge->mosaic) || merge->mosaic.planes == 3);
+    return sr_frames_used(merge) == 1 && merge->settings.quality != SUPERRES_QUALITY_BEST && (sr_is_bayer(&merge->mosaic) || merge->mosaic.planes == 3);
 }
 
 /* Three planes over a region: sensor position p is point density * (p - corner) + phase. */
@@ -73,7 +73,7 @@ static superres_status make_merge(sr_merge *merge, const sr_painting *p, const s
 {
     if (!solved)
         SR_TRY(solve_region(merge, p, region, error));
-    merge->solved = (sr_solved){true, region->wanted, fringe_share(merge, p)};
+    merge->solved = (sr_solved){true, region->wanted, fringe_share(merge, p), region->cut};
 
     /* At scale 1 this is the mean of each 2 x 2 pixels. */
     const float spread = (float)fmax(1 / p->geometry.scale - 0.5, 0);
@@ -225,8 +225,10 @@ superres_status sr_paint_tile(sr_merge *merge, const sr_painting *p, superres_re
     sr_arena arena = sr_scratch(merge);
     sr_region region;
     const sr_planes room = lay_out_tile(merge, p, tile, &arena, &region);
+    if (p->cut_early)
+        region.cut = sr_min(merge->balance[0], sr_min(merge->balance[1], merge->balance[2]));
     const bool solved = merge->solved.valid && same_rect(merge->solved.wanted, region.wanted) &&
- merge->solved.fringe_share == fringe_share(merge, p);
+ merge->solved.fringe_share == fringe_share(merge, p) && merge->solved.cut == region.cut;
     merge->solved.valid = false;
 
     picture made = {region.reference, 1, 0};
@@ -246,7 +248,7 @@ superres_status sr_paint_tile(sr_merge *merge, const sr_painting *p, superres_re
                      made.density, p->sharpen);
         made.planes = region.cells;
     }
-    sr_develop_args args = {.to = pixels, .to_stride = (int64_t)stride};
+    sr_develop_args args = {.to = pixels, .to_stride = (int64_t)stride, .cut = p->cut_early ? region.cut : 0};
     develop(merge, p, onto_grid(merge, p, &region, made, sr_to_grid(&p->geometry, tile), room), tile,
             &args);
     return SUPERRES_OK;

@@ -14,6 +14,7 @@ typedef struct {
     sr_geometry geometry;
     sr_color_transform color;
     float sharpen;
+    bool cut_early; /* see sr_find_early_clipping */
     superres_format format;
 } sr_painting;
 

@@ -25,8 +25,8 @@ static size_t smaller(size_t a, size_t b)
 sr_region_size sr_preferred_region(const sr_merge *merge)
 {
     if (!merge->device.backend->is_host)
-        return (sr_region_size){4096, (int)sr_tune("gpu_h", 512)};
-    return (sr_region_size){(int)sr_tune("cpu_w", sr_thread_count() > 4 ? 1024 : 512), (int)sr_tune("cpu_h", 512)};
+        return (sr_region_size){4096, 512};
+    return (sr_region_size){sr_thread_count() > 4 ? 1376 : 672, 512};
 }
 
 static size_t rolled_window_bytes(const sr_mosaic *mosaic, int width, int height)

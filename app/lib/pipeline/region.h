@@ -11,6 +11,7 @@ enum { SR_SOLVE_RIM = 28 };
 typedef struct {
     superres_rect wanted, area; /* on the sensor; the area's corner is the buffers' origin */
     int batch;                  /* frames gathered at a time */
+    float cut; /* where balanced values are cut; FLT_MAX unless the caller lowers it */
 
     sr_planes roots;              /* first, so that a solved picture outlasts its region; the fourth
  plane is for defringing */

@@ -37,8 +37,7 @@ static coverage measure_coverage(const sr_merge *merge)
 static const char *advice_for(const sr_merge *merge, coverage covered)
 {
     if (sr_frames_used(merge) == 1)
-        return "One frame adds no resolution: it was demosaiced and enlarged. Shoot a burst of 8 or "
-               "more.";
+        return "One frame alone adds no resolution. Shoot a burst of 8 or more.";
     if (covered.positions > 0.3f)
         return "";
     if (covered.colors > 0.5f)

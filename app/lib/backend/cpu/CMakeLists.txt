@@ -8,6 +8,9 @@ function(add_cpu_level level)
   target_compile_options(superres_loops_${level} PRIVATE
     -O3 -fno-trapping-math -fno-math-errno -ffp-contract=fast
     ${ARGN})
+  if(SUPERRES_SANITIZE)
+    target_compile_options(superres_loops_${level} PRIVATE -O1 -DSR_PLAIN_LOOPS)
+  endif()
   target_sources(superres_static PRIVATE $<TARGET_OBJECTS:superres_loops_${level}>)
 endfunction()
 
