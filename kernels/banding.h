@@ -6,8 +6,8 @@
 #include "kernels/grey.h"
 
 typedef struct {
-    float gain;     /* that would match the frame to the reference, beyond the flow's gain */
-    float variance; /* of that estimate */
+    float gain;      /* that would match the frame to the reference, beyond the flow's gain */
+    float variance;  /* of that estimate */
     float flow_gain; /* the mean of the flow's own */
 } sr_band_reading;
 

@@ -12,16 +12,16 @@ enum { SR_SUM_WEIGHT, SR_SUM_VALUE, SR_SUM_DX, SR_SUM_DY, SR_SUMS };
 typedef struct {
     sr_taken taken;
     sr_planes weights, reference;
-    sr_planes sums;  /* [slot][sum] of earlier batches, per pixel */
+    sr_planes sums;     /* [slot][sum] of earlier batches, per pixel */
     sr_planes cells[3]; /* each colour's mean and code, written by the last batch */
-    /* What a clipped sample stands for, before balancing: the burst's brightest value in its darkest
-     * frames; 0 in the others, where it is a bound that those frames improve on. */
+    /* What a clipped sample stands for, before balancing: the burst's brightest value in its
+     * darkest frames; 0 in the others, where it is a bound that those frames improve on. */
     float clipped_as[SR_BATCH];
     float balance[3];
     sr_noise noise[3]; /* of the reference */
     float slack;       /* the variance of a sample's position, in pixels squared */
     float misfit;      /* variance that no number of samples averages away */
-    float cut; /* as in sr_calibrate_args */
+    float cut;         /* as in sr_calibrate_args */
     int32_t resume, finish;
 } sr_bin_args;
 SR_ASSERT_SIZE(sr_bin_args, 280);
@@ -42,9 +42,12 @@ SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int p
         const int place = places[lane], color = sr_place_color(place) + plane;
         const int across = sr_place_x(place), down = sr_place_y(place);
         const float taken = values[lane], full = terms[SR_SUM_WEIGHT][lane];
-        const float value = taken < SR_CLIPPED ? taken : sr_min(clipped_as * sr_by_color(a->balance, color), a->cut);
+        const float value = taken < SR_CLIPPED
+                                ? taken
+                                : sr_min(clipped_as * sr_by_color(a->balance, color), a->cut);
         const float weight = ((taken < SR_CLIPPED) | (clipped_as > 0)) ? full : 0;
-        slots[lane] = color >= SR_NO_COLOR ? SR_SLOTS : 3 * (2 * (down >> 6) + (across >> 6)) + color;
+        slots[lane] =
+            color >= SR_NO_COLOR ? SR_SLOTS : 3 * (2 * (down >> 6) + (across >> 6)) + color;
         present |= 1 << slots[lane];
         terms[SR_SUM_WEIGHT][lane] = weight;
         terms[SR_SUM_VALUE][lane] = weight * value;

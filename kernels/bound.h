@@ -1,6 +1,6 @@
 /* How stiffly the cells tie each pixel, at most. With the prior's stiffness this gives a 3 x 3
- * colour block that bounds the normal matrix from above: dividing by it leaves no eigenvalue over 1,
- * whatever the burst, so fixed Chebyshev coefficients are safe. */
+ * colour block that bounds the normal matrix from above: dividing by it leaves no eigenvalue over
+ * 1, whatever the burst, so fixed Chebyshev coefficients are safe. */
 #ifndef SR_KERNELS_BOUND_H
 #define SR_KERNELS_BOUND_H
 
@@ -48,7 +48,8 @@ SR_INLINE void sr_bound(const sr_bound_args *a, sr_tile strip)
                 const sr_centroid c = sr_decode_centroid(
                     *sr_at(&a->cells, strip.x - SR_STRIP_RIM + i, y, SR_CELL_CODE + color));
                 float across[4], down[4];
-                const float weight = c.weight * sr_footprint(c.dx, across) * sr_footprint(c.dy, down);
+                const float weight =
+                    c.weight * sr_footprint(c.dx, across) * sr_footprint(c.dy, down);
                 SR_UNROLL
                 for (int k = 0; k < 4; k++) {
                     float(*rows)[SR_OWN] = pending[color][k];

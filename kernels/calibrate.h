@@ -21,8 +21,9 @@ SR_INLINE void sr_calibrate(const sr_calibrate_args *a, int x, int y, int z)
     int color;
     const sr_raw *raw = &a->frame;
     const float sample = sr_folded_sample(raw, &a->mosaic, a->left + x, a->top + y, z, &color);
-    *sr_at(&a->to, x, y, z) =
-        sr_min((sr_min(sample, raw->white) - raw->black) * raw->gain * sr_by_color(a->balance, color), a->cut);
+    *sr_at(&a->to, x, y, z) = sr_min((sr_min(sample, raw->white) - raw->black) * raw->gain *
+                                         sr_by_color(a->balance, color),
+                                     a->cut);
 }
 
 #endif

@@ -20,7 +20,7 @@ typedef struct {
     float ceilings[SR_BATCH]; /* where either the frame or the reference clips, before balancing */
     float balance[3];
     float red_weight, green_weight; /* one over twice the share of red sites; over that of green */
-    float cut; /* as in sr_calibrate_args */
+    float cut;                      /* as in sr_calibrate_args */
 } sr_compare_args;
 SR_ASSERT_SIZE(sr_compare_args, 200);
 
@@ -29,7 +29,7 @@ SR_INLINE void sr_store_patches(float sums[][SR_TILE_H / SR_PATCH][SR_TILE_W], i
                                 sr_tile tile, const sr_planes *to, int first_plane, float scale)
 {
     const int rows = tile.height / SR_PATCH;
-    SR_GRID(i, n, tile.width / SR_PATCH, count * rows, SR_TILE_W / SR_PATCH, SR_TILE_H) {
+    SR_GRID (i, n, tile.width / SR_PATCH, count * rows, SR_TILE_W / SR_PATCH, SR_TILE_H) {
         const float *columns = &sums[n / rows][n % rows][SR_PATCH * i];
         *sr_at(to, tile.x / SR_PATCH + i, tile.y / SR_PATCH + n % rows, first_plane + n / rows) =
             (columns[0] + columns[1] + columns[2] + columns[3]) * scale;
@@ -42,7 +42,7 @@ SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
     SR_SHARED float expected[3][SR_TILE_H][SR_TILE_W], slopes[2][SR_TILE_H][SR_TILE_W];
     SR_SHARED float sums[SR_EXCESS_PLANES][SR_TILE_H / SR_PATCH][SR_TILE_W];
     const int rows = tile.height / SR_PATCH, stride = a->reference.stride;
-    SR_GRID(i, row, tile.width, rows, SR_TILE_W, SR_TILE_H / SR_PATCH) {
+    SR_GRID (i, row, tile.width, rows, SR_TILE_W, SR_TILE_H / SR_PATCH) {
         float level = 0, texture = 0;
         SR_UNROLL
         for (int k = 0; k < SR_PATCH; k++) {
@@ -72,7 +72,7 @@ SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
         const int frame = layer / a->taken.planes, plane = layer % a->taken.planes;
         const float kept = plane > 0 ? 1.0f : 0.0f, frame_ceiling = a->ceilings[frame];
         SR_BARRIER();
-        SR_GRID(i, row, tile.width, rows, SR_TILE_W, SR_TILE_H / SR_PATCH) {
+        SR_GRID (i, row, tile.width, rows, SR_TILE_W, SR_TILE_H / SR_PATCH) {
             float all = 0, red = 0, green = 0, squares = 0;
             SR_UNROLL
             for (int k = 0; k < SR_PATCH; k++) {
@@ -83,7 +83,8 @@ SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
                 const float guess = sr_by_color(rgb, color) +
                                     slopes[0][j][i] * (float)(sr_place_x(place) - SR_PLACE_CENTER) +
                                     slopes[1][j][i] * (float)(sr_place_y(place) - SR_PLACE_CENTER);
-                const float ceiling = sr_min(frame_ceiling * sr_by_color(a->balance, color), a->cut);
+                const float ceiling =
+                    sr_min(frame_ceiling * sr_by_color(a->balance, color), a->cut);
                 const float gap = sr_min(*sr_taken_values(&a->taken, x, y, frame, plane), ceiling) -
                                   sr_min(guess, ceiling);
                 const float excess = color >= SR_NO_COLOR ? 0 : gap;

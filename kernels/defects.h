@@ -1,5 +1,6 @@
-/* Hot, stuck and dead sites. They stay put on the sensor while the scene moves, so they are sought in
- * each site's mean and range over several frames. A drifting star has a range far above its mean. */
+/* Hot, stuck and dead sites. They stay put on the sensor while the scene moves, so they are sought
+ * in each site's mean and range over several frames. A drifting star has a range far above its
+ * mean. */
 #ifndef SR_KERNELS_DEFECTS_H
 #define SR_KERNELS_DEFECTS_H
 
@@ -14,7 +15,8 @@ typedef struct {
 } sr_defect_map;
 
 typedef struct {
-    sr_raw frames[SR_DEFECT_FRAMES]; /* alike in exposure and window; a shorter list repeats a frame */
+    sr_raw
+        frames[SR_DEFECT_FRAMES]; /* alike in exposure and window; a shorter list repeats a frame */
     sr_mosaic mosaic;
     sr_defect_map map;
 } sr_find_defects_args;
@@ -35,7 +37,8 @@ SR_INLINE bool sr_stands_alone(const float *mean, int across, int down, float ex
 SR_INLINE bool sr_is_defect(const float *mean, const float *range, int across, int down, float full)
 {
     float least = 1e9f, greatest = -1e9f, around = 0, flutter = 0;
-    float calmest = sr_min(sr_min(range[-1], range[1]), sr_min(range[-SR_DEFECT_W], range[SR_DEFECT_W]));
+    float calmest =
+        sr_min(sr_min(range[-1], range[1]), sr_min(range[-SR_DEFECT_W], range[SR_DEFECT_W]));
     SR_UNROLL
     for (int k = 0; k < 8; k++) {
         const int n = k < 4 ? k : k + 1, like = (n % 3 - 1) * across + (n / 3 - 1) * down;
@@ -52,8 +55,7 @@ SR_INLINE bool sr_is_defect(const float *mean, const float *range, int across, i
                      (range[0] < 2 * flutter + excess) & alone;
     const bool dead = (mean[0] < 0.2f * least) & (lack > 0.15f * spread + 0.3f * margin) &
                       (range[0] < 0.4f * flutter + 0.1f * lack) & (mean[0] < 0.05f * around);
-    const bool stuck = (range[0] < 0.02f * calmest) & (calmest > 4) &
-                       (mean[0] > -2) &
+    const bool stuck = (range[0] < 0.02f * calmest) & (calmest > 4) & (mean[0] > -2) &
                        ((mean[0] < full) | ((excess > 0) & alone));
     return hot | dead | stuck;
 }
@@ -67,7 +69,8 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
     const sr_mosaic *m = &a->mosaic;
     const sr_raw *first = &a->frames[0];
     const int rim_x = m->period_x + 1, rim_y = m->period_y + 1;
-    const int before = sr_imin(rim_x, tile.x), after = sr_imin(rim_x, m->width - tile.x - tile.width);
+    const int before = sr_imin(rim_x, tile.x),
+              after = sr_imin(rim_x, m->width - tile.x - tile.width);
     SR_EACH_ROW (j, tile.height + 2 * rim_y) {
         const int y = sr_fold(tile.y + j - rim_y, 0, m->height, m->period_y, m->inverse_y);
         const int start = (y - first->top) * first->stride + tile.x - before;

@@ -38,7 +38,8 @@ SR_INLINE void sr_defringe(const sr_defringe_args *a, int x, int y, int z)
             const float *cell = sr_at(&a->from, x + lane + column, y + row, 2 * z);
             const sr_centroid c = sr_decode_centroid(cell[a->from.plane]);
             const float off_x = c.dx + ((float)column - dx), off_y = c.dy + ((float)row - dy);
-            const bool within = (off_x >= -0.5f) & (off_x < 0.5f) & (off_y >= -0.5f) & (off_y < 0.5f);
+            const bool within =
+                (off_x >= -0.5f) & (off_x < 0.5f) & (off_y >= -0.5f) & (off_y < 0.5f);
             const float weight = within ? c.weight : 0;
             sum.weight += weight;
             sum.dx += weight * off_x;

@@ -26,7 +26,8 @@ SR_INLINE float sr_line_difference(const float *at, int64_t step)
     return (2 * at[0] + at[-2 * step] + at[2 * step]) / 4 - (at[-step] + at[step]) / 2;
 }
 
-/* The colour difference toward one side, added with a weight that falls as that side gets busier. */
+/* The colour difference toward one side, added with a weight that falls as that side gets busier.
+ */
 SR_INLINE void sr_add_side(const float *difference, const float *change, int64_t step, float *sum,
                            float *weights)
 {

@@ -31,10 +31,10 @@ SR_INLINE void sr_undo_shading(const sr_shading_map *map, int x, int y, float rg
 {
     SR_EACH_LANE (lane) {
         const float at_x = (float)(x + lane), at_y = (float)y;
-        const float u = sr_clamp(map->u[0] + map->u[1] * at_x + map->u[2] * at_y, 0,
-                                 (float)(map->columns - 1));
-        const float v = sr_clamp(map->v[0] + map->v[1] * at_x + map->v[2] * at_y, 0,
-                                 (float)(map->rows - 1));
+        const float u =
+            sr_clamp(map->u[0] + map->u[1] * at_x + map->u[2] * at_y, 0, (float)(map->columns - 1));
+        const float v =
+            sr_clamp(map->v[0] + map->v[1] * at_x + map->v[2] * at_y, 0, (float)(map->rows - 1));
         const int left = (int)u, right = sr_imin(left + 1, map->columns - 1);
         const int upper = (int)v * map->columns;
         const int lower = sr_imin((int)v + 1, map->rows - 1) * map->columns;
@@ -72,8 +72,8 @@ SR_INLINE void sr_store_pixels(char *row, int format, int x, int count, float rg
     } else if (format == SR_RGB8) {
         SR_STORE_EACH(bytes[3 * n + c] = (uint8_t)sr_quantize(rgb[c][n], 255))
     } else {
-        SR_STORE_EACH((bytes[4 * n + c] = (uint8_t)sr_quantize(rgb[c][n], 255),
-                       bytes[4 * n + 3] = UINT8_MAX))
+        SR_STORE_EACH(
+            (bytes[4 * n + c] = (uint8_t)sr_quantize(rgb[c][n], 255), bytes[4 * n + 3] = UINT8_MAX))
     }
 #undef SR_STORE_EACH
 }
@@ -110,8 +110,8 @@ SR_INLINE void sr_develop_run(const sr_develop_args *a, int x, int y, int count)
 /* Tile; a point is a pixel of the output. */
 SR_INLINE void sr_develop(const sr_develop_args *a, sr_tile tile)
 {
-    SR_GRID(run, j, (tile.width + SR_LANES - 1) / SR_LANES, tile.height, SR_TILE_W / SR_LANES,
-            SR_TILE_H)
+    SR_GRID (run, j, (tile.width + SR_LANES - 1) / SR_LANES, tile.height, SR_TILE_W / SR_LANES,
+             SR_TILE_H)
         sr_develop_run(a, tile.x + run * SR_LANES, tile.y + j,
                        sr_imin(SR_LANES, tile.width - run * SR_LANES));
 }

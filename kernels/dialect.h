@@ -32,9 +32,10 @@ typedef struct {
 enum { SR_LANES = 1, SR_TILE_W = SR_GPU_TILE_W };
 enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_STRIP_H = SR_GPU_STRIP_H, SR_OWN = 1 };
 #define SR_MINE(i) 0
-#define SR_EACH_ROW(j, height) for (int j = sr_thread() / 32; j < (height); j += SR_BLOCK_THREADS / 32)
+#define SR_EACH_ROW(j, height)                                                                     \
+    for (int j = sr_thread() / 32; j < (height); j += SR_BLOCK_THREADS / 32)
 #define SR_EACH_COLUMN(i, width) for (int i = sr_thread() % 32; i < (width); i += 32)
-#define SR_BETWEEN(i, first, end) \
+#define SR_BETWEEN(i, first, end)                                                                  \
     for (int once_ = 1, i = sr_thread(); once_ && i >= (first) && i < (end); once_ = 0)
 #define SR_INLINE static inline __attribute__((device, always_inline))
 #define SR_STATIC_ASSERT static_assert
@@ -44,11 +45,11 @@ enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_STRIP_H = SR_GPU_STRIP_H, SR_
 #define SR_VECTORIZE SR_UNROLL
 #define SR_SHARED __attribute__((shared))
 #define SR_BARRIER() __syncthreads()
-#define SR_GRID(i, j, width, height, most_width, most_height) \
-    SR_UNROLL \
-    for (int pass_ = 0; pass_ < (most_width) * (most_height); pass_ += SR_BLOCK_THREADS) \
-        for (int once_ = 1, i = (pass_ + sr_thread()) % (unsigned)(most_width), \
-                 j = (pass_ + sr_thread()) / (unsigned)(most_width); \
+#define SR_GRID(i, j, width, height, most_width, most_height)                                      \
+    SR_UNROLL                                                                                      \
+    for (int pass_ = 0; pass_ < (most_width) * (most_height); pass_ += SR_BLOCK_THREADS)           \
+        for (int once_ = 1, i = (pass_ + sr_thread()) % (unsigned)(most_width),                    \
+                 j = (pass_ + sr_thread()) / (unsigned)(most_width);                               \
              once_ && i < (width) && j < (height); once_ = 0)
 
 SR_INLINE unsigned sr_thread(void)
@@ -77,8 +78,10 @@ enum { SR_LANES = 32, SR_TILE_W = 256 };
 enum { SR_STRIP_COLUMNS = 256, SR_STRIP_H = 96, SR_OWN = SR_STRIP_COLUMNS };
 #define SR_MINE(i) (i)
 #define SR_EACH_ROW(j, height) for (int(j) = 0; (j) < (height); (j)++)
-#define SR_EACH_COLUMN(i, width) SR_BETWEEN(i, 0, width)
-#define SR_BETWEEN(i, first, end) SR_VECTORIZE for (int(i) = (first), end_ = (end); (i) < end_; (i)++)
+#define SR_EACH_COLUMN(i, width) SR_BETWEEN (i, 0, width)
+#define SR_BETWEEN(i, first, end)                                                                  \
+    SR_VECTORIZE                                                                                   \
+    for (int(i) = (first), end_ = (end); (i) < end_; (i)++)
 #define SR_INLINE static inline __attribute__((always_inline))
 #define SR_STATIC_ASSERT _Static_assert
 #ifdef SR_PLAIN_LOOPS /* under a sanitizer the hints only cost compile time */
@@ -99,7 +102,7 @@ enum { SR_STRIP_COLUMNS = 256, SR_STRIP_H = 96, SR_OWN = SR_STRIP_COLUMNS };
 #define SR_BARRIER() ((void)0)
 #define SR_GRID(i, j, width, height, most_width, most_height)                                      \
     for (int(j) = 0; (j) < (height); (j)++)                                                        \
-    SR_VECTORIZE                                                                                   \
+        SR_VECTORIZE                                                                               \
     for (int(i) = 0; (i) < (width); (i)++)
 
 SR_INLINE float sr_sqrt(float v)
@@ -120,13 +123,15 @@ enum { SR_STRIP_W = SR_STRIP_COLUMNS - 2 * SR_STRIP_RIM };
 
 /* The points (i, j) of a tile that is `more_x` wider and `more_y` higher, in any order. */
 #define SR_EACH(i, j, tile, more_x, more_y)                                                        \
-    SR_GRID(i, j, (tile).width + (more_x), (tile).height + (more_y), SR_TILE_W + (more_x),         \
-            SR_TILE_H + (more_y))
+    SR_GRID (i, j, (tile).width + (more_x), (tile).height + (more_y), SR_TILE_W + (more_x),        \
+             SR_TILE_H + (more_y))
 
 /* The columns of a strip. */
-#define SR_ACROSS(i, count) SR_BETWEEN(i, 0, count)
+#define SR_ACROSS(i, count) SR_BETWEEN (i, 0, count)
 
-#define SR_EACH_LANE(lane) SR_VECTORIZE for (int(lane) = 0; (lane) < SR_LANES; (lane)++)
+#define SR_EACH_LANE(lane)                                                                         \
+    SR_VECTORIZE                                                                                   \
+    for (int(lane) = 0; (lane) < SR_LANES; (lane)++)
 
 /* Host and device compile the same line, so they cannot disagree about a struct unnoticed. */
 #define SR_ASSERT_SIZE(type, bytes) SR_STATIC_ASSERT(sizeof(type) == (bytes), "size of " #type)

@@ -1,6 +1,6 @@
 /* From the nodes' equations to a smooth motion: first the affine map, then splines of finer and
- * finer spacing, each taking only what is significant in the equations that are left. So the flow is
- * as smooth as the picture allows and as local as it demands, and a tripod shows no motion. */
+ * finer spacing, each taking only what is significant in the equations that are left. So the flow
+ * is as smooth as the picture allows and as local as it demands, and a tripod shows no motion. */
 #ifndef SR_KERNELS_FIT_H
 #define SR_KERNELS_FIT_H
 
@@ -142,8 +142,8 @@ SR_INLINE float sr_spline_weight(int node, int knot, int spacing)
     return distance < 0.5f ? 0.75f - distance * distance : sr_square(1.5f - distance) / 2;
 }
 
-SR_INLINE sr_equation sr_sum_under_knot(const sr_equation *line, int64_t stride, int count, int knot,
-                                        int spacing)
+SR_INLINE sr_equation sr_sum_under_knot(const sr_equation *line, int64_t stride, int count,
+                                        int knot, int spacing)
 {
     sr_equation sum = {0, 0, 0, 0, 0, 0, 0};
     const int end = sr_imin((knot + 1) * spacing, count);
@@ -179,10 +179,9 @@ SR_INLINE void sr_spline_down(const sr_spline_down_args *a, int column, int row,
     const float belief =
         sr_ramp(roundness, 0.05f, 0.3f) * sr_belief(dx * e.x + dy * e.y, a->threshold);
     const float gain = e.gain / (e.gain_weight + 1000);
-    const sr_departure step = {sr_clamp(belief * dx, -pixel, pixel),
-                               sr_clamp(belief * dy, -pixel, pixel),
-                               sr_belief(gain * e.gain, a->gain_threshold) *
-                                   sr_clamp(gain, -0.05f, 0.05f)};
+    const sr_departure step = {
+        sr_clamp(belief * dx, -pixel, pixel), sr_clamp(belief * dy, -pixel, pixel),
+        sr_belief(gain * e.gain, a->gain_threshold) * sr_clamp(gain, -0.05f, 0.05f)};
     a->knots[(z * a->knot_rows + row) * a->knot_columns + column] = step;
 }
 
@@ -193,10 +192,10 @@ SR_INLINE void sr_apply_spline(const sr_apply_spline_args *a, int column, int ro
     sr_departure step = {0, 0, 0};
     SR_UNROLL
     for (int n = 0; n < 9; n++)
-        sr_add_departure(&step,
-                         a->knots[(z * a->knot_rows + top + n / 3) * a->knot_columns + left + n % 3],
-                         sr_spline_weight(column, left + n % 3, a->spacing) *
-                             sr_spline_weight(row, top + n / 3, a->spacing));
+        sr_add_departure(
+            &step, a->knots[(z * a->knot_rows + top + n / 3) * a->knot_columns + left + n % 3],
+            sr_spline_weight(column, left + n % 3, a->spacing) *
+                sr_spline_weight(row, top + n / 3, a->spacing));
     const int node = sr_node_index(&a->grid, column, row, z);
     sr_take_step(&a->equations[node], step);
     sr_add_departure(&a->grid.departures[node], step, 1);

@@ -1,7 +1,7 @@
 /* The finished motion of a frame: where each point of the reference lies in it.
  *
- * Binning is discontinuous, so the flow is kept in fixed point on one grid over the whole frame, and
- * positions come from it in integers; they then do not depend on how the work is cut up.
+ * Binning is discontinuous, so the flow is kept in fixed point on one grid over the whole frame,
+ * and positions come from it in integers; they then do not depend on how the work is cut up.
  */
 #ifndef SR_KERNELS_FLOW_H
 #define SR_KERNELS_FLOW_H

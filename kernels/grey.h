@@ -80,20 +80,21 @@ SR_INLINE void sr_grey(const sr_grey_args *a, sr_tile tile)
             sites[j * W + first + i] =
                 sr_marked_sample(a, raw, row[i], sr_color_in_row(m, colors, left + first + i));
     }
-    SR_EACH_ROW (j, inner < width ? height : 0) SR_EACH_COLUMN (n, width - inner) {
-        const int i = n < first ? n : n + inner;
-        float sum = 0, least = 1;
-        for (int plane = 0; plane < m->planes; plane++) {
-            int color;
-            const float sample = sr_folded_sample(raw, m, left + i, top + j, plane, &color);
-            const float marked = sr_marked_sample(a, raw, sample, color);
-            sum += sr_abs(marked);
-            least = sr_min(least, marked);
+    SR_EACH_ROW (j, inner < width ? height : 0)
+        SR_EACH_COLUMN (n, width - inner) {
+            const int i = n < first ? n : n + inner;
+            float sum = 0, least = 1;
+            for (int plane = 0; plane < m->planes; plane++) {
+                int color;
+                const float sample = sr_folded_sample(raw, m, left + i, top + j, plane, &color);
+                const float marked = sr_marked_sample(a, raw, sample, color);
+                sum += sr_abs(marked);
+                least = sr_min(least, marked);
+            }
+            sites[j * W + i] = (least < 0 ? -sum : sum) / (float)m->planes;
         }
-        sites[j * W + i] = (least < 0 ? -sum : sum) / (float)m->planes;
-    }
     SR_BARRIER();
-    SR_GRID(i, j, width, tile.height, W, SR_TILE_H) {
+    SR_GRID (i, j, width, tile.height, W, SR_TILE_H) {
         const float *column = &sites[2 * j * W + i];
         const float mean = sr_eight_taps(column, W);
         columns[j][i] = sr_min(column[3 * W], column[4 * W]) < 0 ? -mean : mean;
@@ -127,7 +128,7 @@ SR_INLINE void sr_shrink(const sr_shrink_args *a, sr_tile tile)
     SR_SHARED float columns[SR_TILE_H][W];
     const int left = 2 * tile.x - 2, width = 2 * tile.width + 4;
     const int first = sr_imax(-left, 0), inner = sr_imin(width, a->from.width - left) - first;
-    SR_GRID(i, j, inner, tile.height, W, SR_TILE_H) {
+    SR_GRID (i, j, inner, tile.height, W, SR_TILE_H) {
         float column[6];
         SR_UNROLL
         for (int k = 0; k < 6; k++) {
@@ -137,7 +138,7 @@ SR_INLINE void sr_shrink(const sr_shrink_args *a, sr_tile tile)
         columns[j][first + i] = sr_six_taps(column);
     }
     SR_BARRIER();
-    SR_GRID(n, j, width - inner, tile.height, 8, SR_TILE_H)
+    SR_GRID (n, j, width - inner, tile.height, 8, SR_TILE_H)
         columns[j][n < first ? n : n + inner] = columns[j][n < first ? first : first + inner - 1];
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0)

@@ -95,10 +95,28 @@ SR_INLINE bool sr_moved_block(const sr_grey_level *frames, int z, float x, float
 
 /* Means over a block: X and Y are the reference's gradient, L its Laplacian, T its value, F the
  * frame's, and E the frame's excess. The last two are linear, and of unclipped pixels only. */
-enum { SR_X, SR_Y, SR_E, SR_T, SR_XX, SR_XY, SR_YY, SR_XE, SR_YE, SR_EE, SR_TT, SR_FF, SR_LL, SR_BRIGHT_T, SR_BRIGHT_F, SR_MOMENTS };
+enum {
+    SR_X,
+    SR_Y,
+    SR_E,
+    SR_T,
+    SR_XX,
+    SR_XY,
+    SR_YY,
+    SR_XE,
+    SR_YE,
+    SR_EE,
+    SR_TT,
+    SR_FF,
+    SR_LL,
+    SR_BRIGHT_T,
+    SR_BRIGHT_F,
+    SR_MOMENTS
+};
 
 SR_INLINE void sr_block_moments(const float *reference, int stride, float moved[SR_BLOCK][SR_BLOCK],
-                                const sr_block_motion *motion, float means[SR_MOMENTS], float *least)
+                                const sr_block_motion *motion, float means[SR_MOMENTS],
+                                float *least)
 {
     float sums[SR_MOMENTS][SR_BLOCK_LANES] = {{0}}, lows[SR_BLOCK_LANES] = {0};
     const float root_gain = sr_sqrt(motion->gain), base = sr_abs(reference[0]);
@@ -117,8 +135,20 @@ SR_INLINE void sr_block_moments(const float *reference, int stride, float moved[
             const float e = moved[j][i] * root_gain - sr_abs(at[i]) +
                             x * (motion->dx_x * u + motion->dx_y * v) +
                             y * (motion->dy_x * u + motion->dy_y * v);
-            const float terms[SR_MOMENTS] = {x,     y,     e,     t,     x * x, x * y,
-                                             y * y, x * e, y * e, e * e, t * t, sr_square(t + e), l * l,
+            const float terms[SR_MOMENTS] = {
+                x,
+                y,
+                e,
+                t,
+                x * x,
+                x * y,
+                y * y,
+                x * e,
+                y * e,
+                e * e,
+                t * t,
+                sr_square(t + e),
+                l * l,
                 at[i] > 0 ? at[i] * at[i] - SR_GREY_OFFSET : 0,
                 at[i] > 0 ? motion->gain * (moved[j][i] * moved[j][i] - SR_GREY_OFFSET) : 0};
             SR_UNROLL
@@ -189,7 +219,8 @@ SR_INLINE void sr_match(const sr_match_args *a, int column, int row, int z)
     sr_tally tally = {0, 0, 0};
     SR_KEEP_ROLLED
     for (int n = 0; n < 4; n++) {
-        const int left = SR_BLOCK * (2 * column - 3 + n % 2), top = SR_BLOCK * (2 * row - 3 + n / 2);
+        const int left = SR_BLOCK * (2 * column - 3 + n % 2),
+                  top = SR_BLOCK * (2 * row - 3 + n / 2);
         /* Blocks on the picture's edge are nudged inward. */
         if (left >= 0 && top >= 0 && left < last_left + SR_BLOCK && top < last_top + SR_BLOCK &&
             sr_imin(last_left, last_top) >= 2)

@@ -115,12 +115,14 @@ SR_INLINE float sr_pow(float base, float exponent)
     return sr_exp2(exponent * sr_log2(sr_max(base, 1e-30f)));
 }
 
-/* Of a positive base, within 1% for an exponent near 1 or below; continuous, and needs no division. */
+/* Of a positive base, within 1% for an exponent near 1 or below; continuous, and needs no division.
+ */
 SR_INLINE float sr_rough_pow(float base, float exponent)
 {
     const float unit = 1 << 23, bend = 0.345f;
     const float part = (float)(int)(sr_bits(base) & 0x7fffff) / unit;
-    const float octaves = (float)(int)(sr_bits(base) - sr_bits(1)) / unit + bend * part * (1 - part);
+    const float octaves =
+        (float)(int)(sr_bits(base) - sr_bits(1)) / unit + bend * part * (1 - part);
     const float raised = exponent * octaves + 127, rest = raised - (float)(int)raised;
     return sr_from_bits((uint32_t)(int)((raised - bend * rest * (1 - rest)) * unit));
 }

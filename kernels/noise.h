@@ -43,7 +43,8 @@ SR_INLINE void sr_sample_noise(const sr_sample_noise_args *a, int spot, int bloc
         float values[2];
         SR_UNROLL
         for (int k = 0; k < 2; k++) {
-            const float sample = pair.frames[k].samples[y * pair.frames[k].stride + x * a->channels];
+            const float sample =
+                pair.frames[k].samples[y * pair.frames[k].stride + x * a->channels];
             clipped |= sample >= pair.frames[k].white;
             values[k] = (sample - pair.frames[k].black) * pair.frames[k].gain;
         }

@@ -20,7 +20,8 @@ SR_INLINE float *sr_at(const sr_planes *planes, int x, int y, int plane)
 /* Two numbers of 8 significant bits in the room of one. */
 SR_INLINE float sr_pack(float first, float second)
 {
-    return sr_from_bits(((sr_bits(first) + 0x8000) & 0xffff0000) | (sr_bits(second) + 0x8000) >> 16);
+    return sr_from_bits(((sr_bits(first) + 0x8000) & 0xffff0000) |
+                        (sr_bits(second) + 0x8000) >> 16);
 }
 
 SR_INLINE float sr_first(float pair)

@@ -1,5 +1,5 @@
-/* Shift and roll of whole frames, by phase correlation of thumbnails with the reference's, turned to
- * each of a few angles. */
+/* Shift and roll of whole frames, by phase correlation of thumbnails with the reference's, turned
+ * to each of a few angles. */
 #ifndef SR_KERNELS_PREALIGN_H
 #define SR_KERNELS_PREALIGN_H
 
@@ -54,8 +54,8 @@ SR_INLINE void sr_thumbnail(const sr_thumbnail_args *a, int x, int y, int z)
                          sr_grey_between(&a->grey, at_x + 2, at_y, frame) +
                          sr_grey_between(&a->grey, at_x, at_y - 2, frame) +
                          sr_grey_between(&a->grey, at_x, at_y + 2, frame);
-    const float window = sr_max(1 - sr_square(u / half_width), 0) *
-                         sr_max(1 - sr_square(v / half_height), 0);
+    const float window =
+        sr_max(1 - sr_square(u / half_width), 0) * sr_max(1 - sr_square(v / half_height), 0);
     const sr_complex value = {window * (sr_grey_between(&a->grey, at_x, at_y, frame) - around / 4),
                               0};
     a->thumbs[(z * SR_THUMB + y) * SR_THUMB + x] = value;
@@ -77,7 +77,8 @@ SR_INLINE void sr_cross_power(const sr_cross_power_args *a, int x, int y, int z)
         const sr_complex t = a->turned[z % SR_ANGLES * size + row + lane];
         const float real = f.real * t.real + f.imaginary * t.imaginary;
         const float imaginary = f.imaginary * t.real - f.real * t.imaginary;
-        const float frequency = sr_square(sr_signed_index(x + lane)) + sr_square(sr_signed_index(y));
+        const float frequency =
+            sr_square(sr_signed_index(x + lane)) + sr_square(sr_signed_index(y));
         const float weight = sr_exp2(-0.7213f * frequency / (sigma * sigma)) /
                              (area * (sr_sqrt(real * real + imaginary * imaginary) + 1e-7f));
         a->products[z * size + row + lane].real = real * weight;

@@ -21,7 +21,8 @@ typedef struct {
 } sr_consensus_args;
 SR_ASSERT_SIZE(sr_consensus_args, 40);
 
-/* Point; a point is a patch. For the median: the excess of the frame that is nearest to all others. */
+/* Point; a point is a patch. For the median: the excess of the frame that is nearest to all others.
+ */
 SR_INLINE void sr_consensus(const sr_consensus_args *a, int x, int y, int z)
 {
     int best = 0;
@@ -85,8 +86,8 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
     SR_BARRIER();
     SR_EACH (i, j, tile, 2, 2) {
         const int n = (j + RIM - 1) * W + i + RIM - 1;
-        const float level = sr_tent(sr_at(&a->guide, tile.x + i - 1, tile.y + j - 1, SR_LEVEL),
-                                    a->guide.stride);
+        const float level =
+            sr_tent(sr_at(&a->guide, tile.x + i - 1, tile.y + j - 1, SR_LEVEL), a->guide.stride);
         const float own_noise = sr_variance(a->reference_noise, level);
         const float noise = own_noise + sr_variance(frame.noise, level) + 1e-4f * level * level;
         const float texture = sr_max(sr_tent(&allowed[n], W) - 0.65f * own_noise, 0);
@@ -114,7 +115,8 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const float sharp = sr_variance(frame.noise, level) + slack;
         const float trust = mask / (sharp + frame.blur * texture);
         *sr_at(&a->masks, x, y, tile.z) = trust * sharp;
-        *sr_at(&a->weights, x, y, tile.z) = trust * (sr_variance(a->reference_noise, level) + slack);
+        *sr_at(&a->weights, x, y, tile.z) =
+            trust * (sr_variance(a->reference_noise, level) + slack);
     }
 }
 

@@ -16,7 +16,8 @@ SR_ASSERT_SIZE(sr_measure_edges_args, 40);
 enum { SR_EDGE_REACH = 4 };
 
 /* Point; x counts lines and y the two axes. Finds the line's highest clean step. Its width, the
- * squared sum of its differences over the sum of their squares, is 2 sqrt(pi) sigma for a Gaussian. */
+ * squared sum of its differences over the sum of their squares, is 2 sqrt(pi) sigma for a Gaussian.
+ */
 SR_INLINE void sr_measure_edges(const sr_measure_edges_args *a, int line, int axis, int z)
 {
     const int along = axis ? a->picture.stride : 1, beside = axis ? 1 : a->picture.stride;

@@ -26,8 +26,9 @@ SR_INLINE void sr_start(const sr_start_args *a, sr_tile tile)
     SR_SHARED float enlarged[H * W], weights[H * W], gaps[H * W], column_weights[H * W],
         column_gaps[H * W];
     const int stride = a->reference.stride;
-    SR_GRID(i, j, (tile.width + 1) / 2 + RIM, (tile.height + 1) / 2 + RIM, W / 2, H / 2) {
-        const float *at = sr_at(&a->reference, (tile.x - RIM) / 2 + i, (tile.y - RIM) / 2 + j, tile.z);
+    SR_GRID (i, j, (tile.width + 1) / 2 + RIM, (tile.height + 1) / 2 + RIM, W / 2, H / 2) {
+        const float *at =
+            sr_at(&a->reference, (tile.x - RIM) / 2 + i, (tile.y - RIM) / 2 + j, tile.z);
         float *to = &enlarged[2 * j * W + 2 * i];
         to[0] = at[0];
         to[1] = (at[0] + at[1]) / 2;

@@ -1,5 +1,6 @@
-/* Fits the prior to the picture so far: weak where the picture is busy, steered along its edges, and
- * tying the colours together as far as they move together. "Energy" is a mean squared gradient. */
+/* Fits the prior to the picture so far: weak where the picture is busy, steered along its edges,
+ * and tying the colours together as far as they move together. "Energy" is a mean squared gradient.
+ */
 #ifndef SR_KERNELS_STEER_H
 #define SR_KERNELS_STEER_H
 
@@ -28,7 +29,8 @@ SR_ASSERT_SIZE(sr_steer_args, 56);
  * nearest cells alone. */
 enum { SR_FALLING, SR_MIXED, SR_RISING, SR_TINT, SR_NEAR, SR_STEER_SUMS };
 
-/* Colour differences count a little toward the tensor, so that an edge of colour alone steers too. */
+/* Colour differences count a little toward the tensor, so that an edge of colour alone steers too.
+ */
 SR_INLINE void sr_gradient_products(const sr_planes *roots, int x, int y, float products[SR_NEAR])
 {
     sr_quartet q;
@@ -50,10 +52,13 @@ SR_INLINE void sr_gradient_products(const sr_planes *roots, int x, int y, float 
 }
 
 /* A Gaussian mean along one axis: of sigma 0.9 cells for the tensor, and 1.2 for the tint. */
-SR_INLINE float sr_window(int sum, float first, float second, float middle, float fourth, float fifth)
+SR_INLINE float sr_window(int sum, float first, float second, float middle, float fourth,
+                          float fifth)
 {
-    const float near = sum == SR_TINT ? 0.8f : 0.56f, far = sum == SR_NEAR ? 0 : sr_square(near * near);
-    return (middle + near * (second + fourth) + far * (first + fifth)) * (1 / (1 + 2 * (near + far)));
+    const float near = sum == SR_TINT ? 0.8f : 0.56f,
+                far = sum == SR_NEAR ? 0 : sr_square(near * near);
+    return (middle + near * (second + fourth) + far * (first + fifth)) *
+           (1 / (1 + 2 * (near + far)));
 }
 
 SR_INLINE sr_prior sr_prior_for(const sr_steering *s, const float sums[SR_STEER_SUMS])
@@ -67,7 +72,8 @@ SR_INLINE sr_prior sr_prior_for(const sr_steering *s, const float sums[SR_STEER_
     /* The ratio of the tensor's eigenvalues, kept under about 30. */
     const float direction = (energy / 2 + spread + s->edge_floor) /
                             (sr_max(energy / 2 - spread, 0) + s->edge_floor + 0.03f * energy);
-    const float extra = across * sr_max(sr_rough_pow(direction, s->edge_power) - 1, 0) / (2 * spread);
+    const float extra =
+        across * sr_max(sr_rough_pow(direction, s->edge_power) - 1, 0) / (2 * spread);
     const float rising = sr_sqrt(extra * sr_max(spread + lean, 0));
 
     const float greyness = (energy + 6.5e-5f) / (30 * (sums[SR_TINT] + 0.002f * energy + 9e-6f));
@@ -82,7 +88,8 @@ SR_INLINE sr_prior sr_prior_for(const sr_steering *s, const float sums[SR_STEER_
 SR_INLINE void sr_steer(const sr_steer_args *a, sr_tile strip)
 {
     SR_SHARED float columns[SR_STEER_SUMS][SR_STRIP_COLUMNS];
-    float above[SR_NEAR][4][SR_OWN] = {{{0}}}; /* the products of the last four rows, oldest first */
+    float above[SR_NEAR][4][SR_OWN] = {
+        {{0}}}; /* the products of the last four rows, oldest first */
     const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
     for (int y = strip.y - 2; y < strip.y + strip.height + 2; y++) {
         sr_prefetch(sr_at(&a->roots, left, y + 2, 0), a->roots.plane, 3, count);

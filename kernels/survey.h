@@ -31,8 +31,10 @@ SR_INLINE void sr_survey(const sr_survey_args *a, int column, int row, int z)
     for (int y = top; y < top + height; y += 3, count += width) {
         const float *at = sr_grey_row(&a->grey, y, z) + left;
         for (int x = 0; x < width; x++) {
-            const float west = sr_abs(at[x - 1]), east = sr_abs(at[x + 1]), twice = 2 * sr_abs(at[x]);
-            const float north = sr_abs(at[x - a->grey.width]), south = sr_abs(at[x + a->grey.width]);
+            const float west = sr_abs(at[x - 1]), east = sr_abs(at[x + 1]),
+                        twice = 2 * sr_abs(at[x]);
+            const float north = sr_abs(at[x - a->grey.width]),
+                        south = sr_abs(at[x + a->grey.width]);
             along_x += sr_square(west + east - twice);
             along_y += sr_square(north + south - twice);
         }
@@ -44,8 +46,7 @@ SR_INLINE void sr_survey(const sr_survey_args *a, int column, int row, int z)
         least = sr_min(least, value);
     }
     const float level = sr_max(sum / (SPOT * SPOT), 1e-6f), share = 1.0f / (float)count;
-    const sr_survey_cell cell = {
-        least < 0 ? -level : level, {along_x * share, along_y * share}};
+    const sr_survey_cell cell = {least < 0 ? -level : level, {along_x * share, along_y * share}};
     a->cells[(z * a->rows + row) * a->columns + column] = cell;
 }
 
@@ -103,7 +104,8 @@ SR_INLINE void sr_find_peaks(const sr_find_peaks_args *a, int part, int row, int
         const float value = (sample - a->frame.black) * a->frame.gain;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            const bool own = sr_color_in_row(m, colors, x) == color, clipped = sample >= a->frame.white;
+            const bool own = sr_color_in_row(m, colors, x) == color,
+                       clipped = sample >= a->frame.white;
             peaks.brightest[color] = sr_max(peaks.brightest[color], own && !clipped ? value : 0);
             peaks.clipped[color] += own && clipped ? 1.0f : 0.0f;
         }

@@ -1,5 +1,6 @@
 /* One Chebyshev step toward the picture that explains the cells and suits the prior. Its
- * coefficients are fixed, so a pixel depends only on its neighbourhood, and regions equal the whole.
+ * coefficients are fixed, so a pixel depends only on its neighbourhood, and regions equal the
+ * whole.
  *
  * Each row passes through four steps, which trail one another down the strip:
  *   average  the means of 2 x 2 pixels, as a sensor's site would see them
@@ -104,7 +105,8 @@ SR_INLINE void sr_sweep_push(const sr_sweep_args *a, int x, int y, int i, sr_swe
         const float fall = by_falling * falling + mixed * rising;
         const float rise = by_rising * rising + mixed * falling;
         const float pull =
-            (own->pull[color][me] + shared->pull_east[color][i] + shared->pull_west[color][i + 2]) / 2;
+            (own->pull[color][me] + shared->pull_east[color][i] + shared->pull_west[color][i + 2]) /
+            2;
         const float *corners = q.corners[color];
         own->push[color][me] = own->next_push[color][me] + pull * corners[0] + (fall - twist);
         shared->push_east[color][i + 1] =
@@ -121,9 +123,9 @@ SR_INLINE void sr_sweep_push(const sr_sweep_args *a, int x, int y, int i, sr_swe
     }
 }
 
-/* The block is a diagonal plus a multiple of all ones, so Sherman-Morrison divides by it. The cells'
- * part is taken anew in each sweep because it grows with the root. A root changes by half at most,
- * since its square is far from linear beyond that. */
+/* The block is a diagonal plus a multiple of all ones, so Sherman-Morrison divides by it. The
+ * cells' part is taken anew in each sweep because it grows with the root. A root changes by half at
+ * most, since its square is far from linear beyond that. */
 SR_INLINE void sr_sweep_move(const sr_sweep_args *a, int x, int y, int i,
                              const sr_sweep_shared *shared, const sr_sweep_own *own)
 {

@@ -63,7 +63,8 @@ SR_ASSERT_SIZE(sr_take_args, 1192);
 /* From the frame's axes to the reference's, by the flow's slope; then in 128ths of a pixel. */
 SR_INLINE int sr_unrolled(int along, int across, int slope_along, int slope_across)
 {
-    const int turned = along - ((along * slope_along + across * slope_across) >> (SR_FLOW_BITS + 5));
+    const int turned =
+        along - ((along * slope_along + across * slope_across) >> (SR_FLOW_BITS + 5));
     return sr_iclamp((turned + SR_FLOW_ONE / 2 + 16) >> (SR_FLOW_BITS - 7), 0, 127);
 }
 
@@ -81,7 +82,8 @@ SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_pa
         const int middle_x = flow.dx + SR_FLOW_ONE / 4, middle_y = flow.dy + SR_FLOW_ONE / 4;
         const int whole_x = (middle_x + SR_FLOW_ONE / 2 - 1) >> SR_FLOW_BITS;
         const int whole_y = (middle_y + SR_FLOW_ONE / 2 - 1) >> SR_FLOW_BITS;
-        const int off_x = whole_x * SR_FLOW_ONE - middle_x, off_y = whole_y * SR_FLOW_ONE - middle_y;
+        const int off_x = whole_x * SR_FLOW_ONE - middle_x,
+                  off_y = whole_y * SR_FLOW_ONE - middle_y;
         const int site_x = a->left + x + lane + whole_x, site_y = a->top + y + whole_y;
         const int inner_x = sr_iclamp(site_x, raw->left, raw->right - 1);
         const int inner_y = sr_iclamp(site_y, raw->top, raw->bottom - 1);

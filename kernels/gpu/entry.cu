@@ -13,14 +13,14 @@
             sr_##name(&args, x, y, SPECIAL(ctaid_z));                                              \
     }
 
-#define BLOCK_ENTRY(name, threads, width, height) \
-    extern "C" __attribute__((global, launch_bounds(threads))) ENTRY(name) \
-    { \
-        const int x = range.x0 + SPECIAL(ctaid_x) * (width); \
-        const int y = range.y0 + SPECIAL(ctaid_y) * (height); \
-        const sr_tile tile = {x, y, (int)SPECIAL(ctaid_z), sr_imin(width, range.x1 - x), \
-                              sr_imin(height, range.y1 - y)}; \
-        sr_##name(&args, tile); \
+#define BLOCK_ENTRY(name, threads, width, height)                                                  \
+    extern "C" __attribute__((global, launch_bounds(threads))) ENTRY(name)                         \
+    {                                                                                              \
+        const int x = range.x0 + SPECIAL(ctaid_x) * (width);                                       \
+        const int y = range.y0 + SPECIAL(ctaid_y) * (height);                                      \
+        const sr_tile tile = {x, y, (int)SPECIAL(ctaid_z), sr_imin(width, range.x1 - x),           \
+                              sr_imin(height, range.y1 - y)};                                      \
+        sr_##name(&args, tile);                                                                    \
     }
 #define TILE_ENTRY(unused, name) BLOCK_ENTRY(name, SR_BLOCK_THREADS, SR_TILE_W, SR_TILE_H)
 #define STRIP_ENTRY(unused, name) BLOCK_ENTRY(name, SR_STRIP_COLUMNS, SR_STRIP_W, SR_STRIP_H)

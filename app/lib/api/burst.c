@@ -35,8 +35,8 @@ sr_geometry sr_burst_geometry(const superres_burst *burst, bool upright)
     return geometry;
 }
 
-static superres_status check_settings(const superres_burst *burst, const superres_settings *settings,
-                                      superres_error *error)
+static superres_status check_settings(const superres_burst *burst,
+                                      const superres_settings *settings, superres_error *error)
 {
     const sr_merge *merge = &burst->merge;
     SR_TRY(superres_settings_check(settings, error));
@@ -167,7 +167,8 @@ void superres_burst_costs(const superres_burst *burst, superres_costs *costs)
 {
     const sr_merge *merge = &burst->merge;
     superres_costs whole = {.size = sizeof whole, .peak_device_bytes = merge->device_bytes};
-    whole.peak_host_bytes = merge->source.held_bytes + merge->store.ring.bytes + merge->outgoing.bytes +
+    whole.peak_host_bytes = merge->source.held_bytes + merge->store.ring.bytes +
+                            merge->outgoing.bytes +
                             (merge->device.backend->is_host ? merge->device_bytes : 0);
     sr_describe_costs(&merge->device, &whole);
     sr_copy_sized(costs, &whole);

@@ -32,8 +32,8 @@ static superres_status check_range(const char *name, double value, double least,
 {
     if (value >= least && value <= most)
         return SUPERRES_OK;
-    return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", name, value,
-                   least, most);
+    return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", name,
+                   value, least, most);
 }
 
 static superres_status check_curve(const superres_settings *s, superres_error *error)

@@ -65,7 +65,8 @@ static bool is_unrelated(const sr_motion *motion, const sr_pyramid *pyramid)
     /* No noise leaves a residual of 4% of white in the blurred grey. */
     if (fine.agreeing < 0.35f * fine.blocks && mean_log_residual(fine) > -9.3f)
         return true;
-    return level > 0 && coarse.agreeing < 0.2f * coarse.blocks && fine.agreeing < 0.15f * fine.blocks &&
+    return level > 0 && coarse.agreeing < 0.2f * coarse.blocks &&
+           fine.agreeing < 0.15f * fine.blocks &&
            mean_log_residual(coarse) > sr_max(mean_log_residual(fine) - 0.5f * (float)level, -20);
 }
 
@@ -80,8 +81,8 @@ static void fit_batch(sr_merge *merge, const sr_batch *b)
                                   .readings = merge->band_readings,
                                   .count = merge->bands.count};
     memcpy(args.indices, b->indices, sizeof args.indices);
-    sr_launch(&merge->device, SR_KERNEL_measure_bands, &args, sr_extent((int)args.count, b->count, 1),
-              32 * SR_BAND_SPOTS);
+    sr_launch(&merge->device, SR_KERNEL_measure_bands, &args,
+              sr_extent((int)args.count, b->count, 1), 32 * SR_BAND_SPOTS);
 }
 
 static superres_status align_batch(sr_merge *merge, aligner *work, superres_error *error)
@@ -97,7 +98,8 @@ static superres_status align_batch(sr_merge *merge, aligner *work, superres_erro
     return SUPERRES_OK;
 }
 
-/* A group and the reference are cut at the same brightness, so that clipping looks alike in both. */
+/* A group and the reference are cut at the same brightness, so that clipping looks alike in both.
+ */
 static superres_status make_grey(sr_merge *merge, int index, int like, const sr_pyramid *pyramid,
                                  int slot, superres_error *error)
 {
@@ -129,7 +131,8 @@ static superres_status for_group(sr_merge *merge, aligner *work, int first, batc
 static bool begins_group(const sr_merge *merge, int index)
 {
     for (int earlier = 0; earlier < index; earlier++)
-        if (merge->frames[earlier].group == merge->frames[index].group && earlier != merge->reference)
+        if (merge->frames[earlier].group == merge->frames[index].group &&
+            earlier != merge->reference)
             return false;
     return index != merge->reference;
 }

@@ -99,7 +99,8 @@ void sr_forget_analysis(sr_merge *merge)
     }
     free(merge->outline);
     merge->outline = NULL;
-    merge->analyzed = merge->has_defects = merge->has_bands = merge->shares_known = merge->solved.valid = false;
+    merge->analyzed = merge->has_defects = merge->has_bands = merge->shares_known =
+        merge->solved.valid = false;
     merge->headroom = merge->longest = 1;
     merge->clipping_known = false;
     merge->lens = (sr_lens){0};

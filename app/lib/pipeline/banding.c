@@ -32,8 +32,8 @@ static void smooth_gains(const sr_band_reading *readings, int count, float *gain
     }
 }
 
-/* The frames are matched to the reference, bands and all. Their own bands cancel in the mean, so the
- * mean of their gains is the reference's banding, which the merge is rid of at the end. */
+/* The frames are matched to the reference, bands and all. Their own bands cancel in the mean, so
+ * the mean of their gains is the reference's banding, which the merge is rid of at the end. */
 static void find_gains(const sr_merge *merge, const sr_band_reading *readings, float *gains)
 {
     const size_t count = merge->bands.count;
@@ -73,7 +73,8 @@ superres_status sr_even_out_bands(sr_merge *merge, superres_error *error)
     merge->has_bands = 3 * banded >= sr_frames_used(merge);
     if (merge->has_bands) {
         find_gains(merge, readings, gains);
-        sr_write_out(&merge->device, merge->bands.gains, gains, (frames + 1) * count * sizeof *gains);
+        sr_write_out(&merge->device, merge->bands.gains, gains,
+                     (frames + 1) * count * sizeof *gains);
     }
     free(readings);
     free(gains);

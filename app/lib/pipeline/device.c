@@ -1,7 +1,7 @@
 #include "pipeline/device.h"
 
 static const char *const stage_names[SR_STAGE_COUNT + 1] = {
-    "load",   "survey", "defects", "pre-align", "align",   "noise",    "lens", "demosaic",
+    "load",   "survey", "defects", "pre-align", "align",   "noise",    "lens",     "demosaic",
     "reject", "bin",    "steer",   "solve",     "develop", "download", "the merge"};
 
 /* A failure stays with the back end, which reports it again at the next wait. */

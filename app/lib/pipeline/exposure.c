@@ -31,7 +31,8 @@ static float clipped_share(const sr_histogram *histogram)
     return (float)histogram->counts[CLIPPED_BIN] / (float)histogram->total;
 }
 
-/* The same from clipping alone: the frame's white lies at the anchor's quantile of as many spots. */
+/* The same from clipping alone: the frame's white lies at the anchor's quantile of as many spots.
+ */
 static float ratio_by_clipping(const sr_histogram *frame, const sr_histogram *anchor)
 {
     const float unclipped = sr_max(1 - clipped_share(frame), 0.01f);
@@ -100,7 +101,10 @@ void sr_group_exposures(sr_merge *merge, const sr_histogram *histograms)
         const float least = ratio_by_clipping(&histograms[index], &histograms[anchor]);
         const bool tags_hold =
             measured > 0 ? fabsf(log2f(measured / tagged)) < 0.55f : tagged > least / 4;
-        merge->frames[index].exposure = sr_clamp(tags_hold ? tagged : measured > 0 ? measured : least, 0x1p-14f, 0x1p14f);
+        merge->frames[index].exposure = sr_clamp(tags_hold      ? tagged
+                                                 : measured > 0 ? measured
+                                                                : least,
+                                                 0x1p-14f, 0x1p14f);
         merge->frames[index].group = -1;
     }
     for (int group = 0, first; (first = darkest_ungrouped(merge)) >= 0; group++) {

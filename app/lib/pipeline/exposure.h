@@ -1,4 +1,5 @@
-/* Sorts frames into groups of about one exposure, by their tags where the pictures bear those out. */
+/* Sorts frames into groups of about one exposure, by their tags where the pictures bear those out.
+ */
 #ifndef SR_PIPELINE_EXPOSURE_H
 #define SR_PIPELINE_EXPOSURE_H
 

@@ -108,7 +108,8 @@ static void fit_spline(sr_merge *merge, const sr_batch *b, const sr_grid *grid, 
               80);
 }
 
-static void improve_motion(sr_merge *merge, const sr_batch *b, const sr_grid *grid, int finest_spacing)
+static void improve_motion(sr_merge *merge, const sr_batch *b, const sr_grid *grid,
+                           int finest_spacing)
 {
     sr_device *device = &merge->device;
     const sr_range nodes = sr_extent(grid->columns, grid->rows, b->count);

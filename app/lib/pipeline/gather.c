@@ -8,8 +8,8 @@
 /* A multiple of every period that a pattern may have, and more than any margin. */
 enum { ALL_PERIODS = 840 };
 
-/* The variance of a sample's position, in pixels squared; and that of the error which reading a cell
- * at its centroid makes even on flat ground, in the solve's values. */
+/* The variance of a sample's position, in pixels squared; and that of the error which reading a
+ * cell at its centroid makes even on flat ground, in the solve's values. */
 static const float SLACK = 0.045f * 0.045f, MISFIT = 7e-7f;
 
 bool sr_is_bayer(const sr_mosaic *m)
@@ -31,10 +31,11 @@ superres_status sr_demosaic(sr_merge *merge, const sr_region *region, int index,
                                    .to = m->planes == 1 ? region->samples : region->reference,
                                    .left = area.x,
                                    .top = area.y,
-.cut = region->cut};
+                                   .cut = region->cut};
     memcpy(calibrate.balance, merge->balance, sizeof calibrate.balance);
     sr_store_clear(merge);
-    SR_TRY(sr_fetch(merge, index, sr_grown(area, SR_GREEN_REACH - green.x), &calibrate.frame, error));
+    SR_TRY(
+        sr_fetch(merge, index, sr_grown(area, SR_GREEN_REACH - green.x), &calibrate.frame, error));
     if (m->planes == 3) {
         sr_launch(device, SR_KERNEL_calibrate, &calibrate, sr_range_of(rgb, 3), 6);
         return SUPERRES_OK;
@@ -58,8 +59,8 @@ static sr_taken taken_frames(const sr_region *region, int count)
     return taken;
 }
 
-static superres_status take(sr_merge *merge, const sr_region *region, const int *indices, int *count,
-                            superres_error *error)
+static superres_status take(sr_merge *merge, const sr_region *region, const int *indices,
+                            int *count, superres_error *error)
 {
     sr_take_args args = {.mosaic = merge->mosaic,
                          .flow = merge->flow,
@@ -100,13 +101,14 @@ float sr_share_of_color(const sr_mosaic *m, int color)
 }
 
 /* Fills the excess of the batch's frames from `slot` on. */
-static void compare(sr_merge *merge, const sr_region *region, const int *indices, int count, int slot)
+static void compare(sr_merge *merge, const sr_region *region, const int *indices, int count,
+                    int slot)
 {
     sr_compare_args args = {.taken = taken_frames(region, count),
                             .reference = region->reference,
                             .excess = region->excess,
                             .guide = region->guide,
-.cut = region->cut,
+                            .cut = region->cut,
                             .red_weight = 0.5f / sr_share_of_color(&merge->mosaic, SUPERRES_RED),
                             .green_weight = 1 / sr_share_of_color(&merge->mosaic, SUPERRES_GREEN)};
     args.excess.origin = sr_at(&region->excess, 0, 0, SR_EXCESS_PLANES * slot);
@@ -153,15 +155,15 @@ superres_status sr_weigh_frames(sr_merge *merge, const sr_region *region, const 
 
     const superres_mode mode = merge->settings.mode;
     const float balance = (merge->balance[0] + 2 * merge->balance[1] + merge->balance[2]) / 4;
-    sr_reject_args args = {
-        .excess = region->excess,
-        .guide = region->guide,
-        .consensus = mode == SUPERRES_MODE_MEDIAN ? region->consensus : region->excess,
-        .masks = region->masks,
-        .weights = region->weights,
-        .reference_noise = sr_balanced_noise(merge, merge->reference, balance),
-        .slack = SLACK,
-        .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0};
+    sr_reject_args args = {.excess = region->excess,
+                           .guide = region->guide,
+                           .consensus =
+                               mode == SUPERRES_MODE_MEDIAN ? region->consensus : region->excess,
+                           .masks = region->masks,
+                           .weights = region->weights,
+                           .reference_noise = sr_balanced_noise(merge, merge->reference, balance),
+                           .slack = SLACK,
+                           .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0};
     for (int n = 0; n < *count; n++) {
         const bool trusted = mode == SUPERRES_MODE_MEAN ||
                              (mode == SUPERRES_MODE_MERGE && indices[n] == merge->reference);
@@ -186,15 +188,15 @@ int sr_next_frames(const sr_merge *merge, int next, int indices[SR_BATCH])
 
 /* Without `cells`, the last batch is left in the sums too. */
 static superres_status gather(sr_merge *merge, const sr_region *region, const sr_planes cells[3],
- superres_error *error)
+                              superres_error *error)
 {
     SR_TRY(sr_begin_gathering(merge, region, error));
     sr_bin_args args = {.weights = region->weights,
                         .reference = region->reference,
                         .sums = region->sums,
                         .slack = SLACK,
- .misfit = MISFIT,
-.cut = region->cut};
+                        .misfit = MISFIT,
+                        .cut = region->cut};
     for (int color = 0; color < 3; color++) {
         args.cells[color] = cells ? cells[color] : (sr_planes){0};
         args.balance[color] = merge->balance[color];
@@ -241,8 +243,9 @@ superres_status sr_gather_cells(sr_merge *merge, const sr_region *region, float 
     }
     SR_TRY(gather(merge, region, cells, error));
     if (fringe_share > 0) {
-        const sr_defringe_args args = {region->roots,  region->cells,  merge->flow, merge->source.count,
-                                       region->area.x, region->area.y, fringe_share};
+        const sr_defringe_args args = {region->roots,       region->cells,  merge->flow,
+                                       merge->source.count, region->area.x, region->area.y,
+                                       fringe_share};
         const int rim = 2 * SR_REJECT_REACH * SR_PATCH + SR_DEFRINGE_REACH;
         sr_launch(&merge->device, SR_KERNEL_defringe, &args,
                   (sr_range){0, rim, 2 * region->area.width, 2 * region->area.height - rim, 2}, 16);

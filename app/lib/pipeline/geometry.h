@@ -17,7 +17,8 @@ typedef struct {
     sr_lens_warp warp;
 } sr_geometry;
 
-/* Without `upright` the output stays in sensor orientation. Fails for a crop outside the picture. */
+/* Without `upright` the output stays in sensor orientation. Fails for a crop outside the picture.
+ */
 superres_status sr_geometry_for(const sr_frame *frame, const superres_settings *settings,
                                 bool upright, sr_geometry *geometry, superres_error *error);
 

@@ -31,7 +31,8 @@ superres_status sr_merge_open(sr_merge *merge, uint64_t device_budget, uint64_t 
     merge->mosaic = sr_mosaic_of(&sr_frame_of(merge, 0)->info);
     SR_TRY(sr_plan_memory(merge, device_budget, host_budget, error));
     merge->host_flow = merge->flow;
-    merge->host_flow.nodes = malloc((count + SR_FRINGE_FLOWS) * merge->flow.columns * merge->flow.rows * sizeof(sr_node));
+    merge->host_flow.nodes = malloc((count + SR_FRINGE_FLOWS) * merge->flow.columns *
+                                    merge->flow.rows * sizeof(sr_node));
     merge->frames = calloc(count, sizeof *merge->frames);
     if (!merge->frames || !merge->host_flow.nodes)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %zu frames", count);

@@ -12,7 +12,8 @@
 #include "pipeline/rect.h"
 #include "pipeline/workspace.h"
 
-/* The solve sees every scene at this mean brightness, so that exposure does not change its prior. */
+/* The solve sees every scene at this mean brightness, so that exposure does not change its prior.
+ */
 #define SR_MIDDLE_GREY 0.18f
 
 enum { SR_CRISP_SPOTS = 8 };
@@ -72,7 +73,8 @@ typedef struct {
     sr_mosaic mosaic;
     sr_frame_state *frames;
 
-    /* Memory; all but `outgoing`, which holds bands of the output, is cut from `block` by the plan. */
+    /* Memory; all but `outgoing`, which holds bands of the output, is cut from `block` by the plan.
+     */
     sr_block block, outgoing;
     size_t device_bytes, band_limit;
     sr_store store;
@@ -87,8 +89,8 @@ typedef struct {
     /* Pass 1 */
     bool analyzed, has_defects, has_bands, shares_known;
     int reference;
-    float white_balance[3]; /* as shot, green being 1 */
-    float balance[3];       /* the same, and scaled so that the scene is of middling brightness */
+    float white_balance[3];  /* as shot, green being 1 */
+    float balance[3];        /* the same, and scaled so that the scene is of middling brightness */
     float headroom, longest; /* of the darkest and the longest frames, against the reference */
     bool noise_measured;
     bool clipping_known, clips_early;

@@ -63,7 +63,8 @@ static sr_noise relative_noise(const sr_merge *merge, int index)
     return (sr_noise){gain, gain * gain};
 }
 
-static int view_spot(const sr_merge *merge, const int *indices, int count, int x, int y, view *views)
+static int view_spot(const sr_merge *merge, const int *indices, int count, int x, int y,
+                     view *views)
 {
     const sr_mosaic *m = &merge->mosaic;
     int found = 0;
@@ -96,7 +97,8 @@ static bool closest_pair(const sr_merge *merge, const view *views, int count, vi
         for (const view *b = views; b < a; b++) {
             const float distance = sr_square(a->off_x - b->off_x) + sr_square(a->off_y - b->off_y) +
                                    sr_square((a->roll - b->roll) * SR_NOISE_BLOCK);
-            if (distance < least && !are_copies(&merge->frames[a->index], &merge->frames[b->index])) {
+            if (distance < least &&
+                !are_copies(&merge->frames[a->index], &merge->frames[b->index])) {
                 least = distance;
                 pair[0] = *a;
                 pair[1] = *b;
@@ -154,7 +156,8 @@ static superres_status take_readings(sr_merge *merge, readings *r, superres_erro
 {
     const sr_mosaic *m = &merge->mosaic;
     int indices[MOST_FRAMES];
-    int frames = sr_spread_frames(merge, merge->frames[merge->reference].group, MOST_FRAMES, indices);
+    int frames =
+        sr_spread_frames(merge, merge->frames[merge->reference].group, MOST_FRAMES, indices);
     if (frames < 2)
         frames = sr_spread_frames(merge, -1, MOST_FRAMES, indices);
     int step = SR_NOISE_SPOT;
@@ -186,7 +189,9 @@ static int flat_points(readings *r, float most_pattern, point points[BINS])
 {
     for (int n = 0; n < r->count; n++) {
         const int bin = (int)(-2 * sr_log2(sr_clamp(r->samples[n].level, 1e-6f, 1)));
-        r->bins[n] = (uint8_t)(r->samples[n].variance > 0 && r->samples[n].pattern < most_pattern ? sr_imin(bin, BINS - 1) : BINS);
+        r->bins[n] = (uint8_t)(r->samples[n].variance > 0 && r->samples[n].pattern < most_pattern
+                                   ? sr_imin(bin, BINS - 1)
+                                   : BINS);
     }
     int found = 0;
     for (int bin = 0; bin < BINS; bin++) {
@@ -209,7 +214,8 @@ static int flat_points(readings *r, float most_pattern, point points[BINS])
 }
 
 /* Least squares of relative errors. Texture only raises a point, so those above the line count
- * less and less. A weak pull toward an offset of a few photons settles a scene of one brightness. */
+ * less and less. A weak pull toward an offset of a few photons settles a scene of one brightness.
+ */
 static sr_noise fit_line(const point *points, int count)
 {
     sr_noise line = {0, 0};
@@ -253,7 +259,8 @@ superres_status sr_estimate_noise(sr_merge *merge, superres_error *error)
     point points[BINS];
     const superres_status status = take_readings(merge, r, error);
     const sr_noise profile = profile_of(merge, merge->reference);
-    /* Only blocks that look like noise alone may overrule a profile. Demosaiced noise never does. */
+    /* Only blocks that look like noise alone may overrule a profile. Demosaiced noise never does.
+     */
     int count = 0;
     if (status == SUPERRES_OK && merge->mosaic.channels == 1)
         count = flat_points(r, NOISE_PATTERN, points);

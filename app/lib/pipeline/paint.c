@@ -18,7 +18,8 @@ static float fringe_share(const sr_merge *merge, const sr_painting *p)
 /* Whether the merge is just the demosaiced reference. Solving it adds a little, at some cost. */
 static bool is_alone(const sr_merge *merge)
 {
-    return sr_frames_used(merge) == 1 && merge->settings.quality != SUPERRES_QUALITY_BEST && (sr_is_bayer(&merge->mosaic) || merge->mosaic.planes == 3);
+    return sr_frames_used(merge) == 1 && merge->settings.quality != SUPERRES_QUALITY_BEST &&
+           (sr_is_bayer(&merge->mosaic) || merge->mosaic.planes == 3);
 }
 
 /* Three planes over a region: sensor position p is point density * (p - corner) + phase. */
@@ -62,7 +63,8 @@ size_t sr_tile_bytes(const sr_merge *merge, const sr_painting *p, superres_rect 
     return arena.peak;
 }
 
-static superres_status solve_region(sr_merge *merge, const sr_painting *p, const sr_region *region, superres_error *error)
+static superres_status solve_region(sr_merge *merge, const sr_painting *p, const sr_region *region,
+                                    superres_error *error)
 {
     SR_TRY(sr_gather_cells(merge, region, fringe_share(merge, p), error));
     return sr_solve(merge, region, error);
@@ -142,33 +144,33 @@ static sr_planes onto_grid(sr_merge *merge, const sr_painting *p, const sr_regio
         return from.planes;
     }
     const superres_rect valid = sr_wanted_points(region, from.density, 0);
-    const sr_resample_args args = {
-        .from = from.planes,
-        .to = room,
-        .warp = g->warp,
-        .flow = aligned ? merge->flow : (sr_flow){0},
-        .frame = p->frame,
-        .first_x = grid.x,
-        .first_y = grid.y,
-        .origin_x = (float)sr_grid_origin(g, g->crop.x),
-        .origin_y = (float)sr_grid_origin(g, g->crop.y),
-        .step = (float)(1 / g->scale),
-        .left = left,
-        .top = top,
-        .density = (float)from.density,
-        .phase = from.phase,
-        .x0 = valid.x,
-        .y0 = valid.y,
-        .x1 = valid.x + valid.width,
-        .y1 = valid.y + valid.height,
-        .nearest = p->subject == SR_PAINT_LAYER};
+    const sr_resample_args args = {.from = from.planes,
+                                   .to = room,
+                                   .warp = g->warp,
+                                   .flow = aligned ? merge->flow : (sr_flow){0},
+                                   .frame = p->frame,
+                                   .first_x = grid.x,
+                                   .first_y = grid.y,
+                                   .origin_x = (float)sr_grid_origin(g, g->crop.x),
+                                   .origin_y = (float)sr_grid_origin(g, g->crop.y),
+                                   .step = (float)(1 / g->scale),
+                                   .left = left,
+                                   .top = top,
+                                   .density = (float)from.density,
+                                   .phase = from.phase,
+                                   .x0 = valid.x,
+                                   .y0 = valid.y,
+                                   .x1 = valid.x + valid.width,
+                                   .y1 = valid.y + valid.height,
+                                   .nearest = p->subject == SR_PAINT_LAYER};
     sr_launch(&merge->device, SR_KERNEL_resample, &args,
               sr_extent(sr_round_up(grid.width, 32), grid.height, 3), 8);
     return room;
 }
 
 /* One axis of the shading grid as an affine map of the tile's pixels. */
-static void map_shading_axis(float map[3], double start, double step, int along, int nodes, int size)
+static void map_shading_axis(float map[3], double start, double step, int along, int nodes,
+                             int size)
 {
     const double per_pixel = (nodes - 1.0) / (size - 1);
     map[0] = (float)(start * per_pixel);
@@ -205,9 +207,11 @@ static void develop(sr_merge *merge, const sr_painting *p, sr_planes from, super
     if (shading->gains && p->subject != SR_PAINT_LAYER) {
         args->shading = (sr_shading_map){
             .gains = merge->shading, .columns = shading->columns, .rows = shading->rows};
-        map_shading_axis(args->shading.u, sr_grid_origin(g, g->crop.x) + (grid.x + first_x) / g->scale,
+        map_shading_axis(args->shading.u,
+                         sr_grid_origin(g, g->crop.x) + (grid.x + first_x) / g->scale,
                          sign_x / g->scale, g->transposed, shading->columns, merge->mosaic.width);
-        map_shading_axis(args->shading.v, sr_grid_origin(g, g->crop.y) + (grid.y + first_y) / g->scale,
+        map_shading_axis(args->shading.v,
+                         sr_grid_origin(g, g->crop.y) + (grid.y + first_y) / g->scale,
                          sign_y / g->scale, !g->transposed, shading->rows, merge->mosaic.height);
     }
     sr_launch(&merge->device, SR_KERNEL_develop, args, sr_extent(tile.width, tile.height, 1),
@@ -228,7 +232,8 @@ superres_status sr_paint_tile(sr_merge *merge, const sr_painting *p, superres_re
     if (p->cut_early)
         region.cut = sr_min(merge->balance[0], sr_min(merge->balance[1], merge->balance[2]));
     const bool solved = merge->solved.valid && same_rect(merge->solved.wanted, region.wanted) &&
- merge->solved.fringe_share == fringe_share(merge, p) && merge->solved.cut == region.cut;
+                        merge->solved.fringe_share == fringe_share(merge, p) &&
+                        merge->solved.cut == region.cut;
     merge->solved.valid = false;
 
     picture made = {region.reference, 1, 0};
@@ -248,8 +253,9 @@ superres_status sr_paint_tile(sr_merge *merge, const sr_painting *p, superres_re
                      made.density, p->sharpen);
         made.planes = region.cells;
     }
-    sr_develop_args args = {.to = pixels, .to_stride = (int64_t)stride, .cut = p->cut_early ? region.cut : 0};
-    develop(merge, p, onto_grid(merge, p, &region, made, sr_to_grid(&p->geometry, tile), room), tile,
-            &args);
+    sr_develop_args args = {
+        .to = pixels, .to_stride = (int64_t)stride, .cut = p->cut_early ? region.cut : 0};
+    develop(merge, p, onto_grid(merge, p, &region, made, sr_to_grid(&p->geometry, tile), room),
+            tile, &args);
     return SUPERRES_OK;
 }

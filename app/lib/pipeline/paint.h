@@ -22,7 +22,8 @@ typedef struct {
 size_t sr_tile_bytes(const sr_merge *merge, const sr_painting *painting, superres_rect tile);
 
 /* The part of the sensor that a tile is painted from. */
-superres_rect sr_tile_source(const sr_merge *merge, const sr_painting *painting, superres_rect tile);
+superres_rect sr_tile_source(const sr_merge *merge, const sr_painting *painting,
+                             superres_rect tile);
 
 /* `pixels` is device memory, at the tile's corner; `stride` is in bytes. */
 superres_status sr_paint_tile(sr_merge *merge, const sr_painting *painting, superres_rect tile,

@@ -87,7 +87,8 @@ static size_t shading_bytes(const sr_merge *merge)
 
 static size_t flow_bytes(const sr_merge *merge)
 {
-    return sizeof(sr_node) * (merge->source.count + SR_FRINGE_FLOWS) * merge->flow.columns * merge->flow.rows;
+    return sizeof(sr_node) * (merge->source.count + SR_FRINGE_FLOWS) * merge->flow.columns *
+           merge->flow.rows;
 }
 
 static void lay_out_lasting(sr_merge *merge, sr_arena *arena)
@@ -101,7 +102,8 @@ static void lay_out_lasting(sr_merge *merge, sr_arena *arena)
     merge->bands.gains = sr_arena_take(arena, bands * sizeof(float));
     merge->band_readings = sr_arena_take(arena, bands * sizeof(sr_band_reading));
     merge->defects.stride = sr_ceil_div(m->width, 32);
-    merge->defects.words = sr_arena_take(arena, sizeof(uint32_t) * merge->defects.stride * m->height);
+    merge->defects.words =
+        sr_arena_take(arena, sizeof(uint32_t) * merge->defects.stride * m->height);
     merge->shading = sr_arena_take(arena, shading_bytes(merge));
 }
 
@@ -130,7 +132,8 @@ static size_t divide(sr_merge *merge, size_t budget)
         merge->store.resident
             ? frames
             : least_store_bytes(m) + smaller((room - least_windowed) / 8, (size_t)256 * MB);
-    merge->scratch_bytes = smaller(room - merge->store.bytes, ample_scratch_bytes(merge)) / 256 * 256;
+    merge->scratch_bytes =
+        smaller(room - merge->store.bytes, ample_scratch_bytes(merge)) / 256 * 256;
     merge->device_bytes = fixed + merge->store.bytes + merge->scratch_bytes;
     return fixed + least;
 }

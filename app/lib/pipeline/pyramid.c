@@ -17,8 +17,8 @@ sr_pyramid sr_lay_out_pyramid(const sr_mosaic *mosaic, sr_arena *arena, int fram
     }
 }
 
-superres_status sr_make_grey(sr_merge *merge, int index, const float balance[3], float ceiling, const sr_pyramid *pyramid,
-                             int slot, superres_error *error)
+superres_status sr_make_grey(sr_merge *merge, int index, const float balance[3], float ceiling,
+                             const sr_pyramid *pyramid, int slot, superres_error *error)
 {
     enum { REACH = 4 };
     sr_grey_args args = {.mosaic = merge->mosaic, .to = pyramid->levels[0], .ceiling = ceiling};

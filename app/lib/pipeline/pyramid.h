@@ -12,8 +12,8 @@ typedef struct {
 sr_pyramid sr_lay_out_pyramid(const sr_mosaic *mosaic, sr_arena *arena, int frames);
 
 /* Level 0 of a frame, as the batch's frame `slot`. Values above `ceiling` count as clipped. */
-superres_status sr_make_grey(sr_merge *merge, int index, const float balance[3], float ceiling, const sr_pyramid *pyramid,
-                             int slot, superres_error *error);
+superres_status sr_make_grey(sr_merge *merge, int index, const float balance[3], float ceiling,
+                             const sr_pyramid *pyramid, int slot, superres_error *error);
 
 /* The levels above 0. */
 void sr_shrink_pyramid(sr_merge *merge, const sr_pyramid *pyramid, int frames);

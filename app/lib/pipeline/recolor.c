@@ -38,12 +38,12 @@ superres_status sr_recolor(sr_merge *merge, const sr_color_transform *color,
     for (int y = 0; y < image->height; y += step) {
         const int rows = sr_imin(step, image->height - y);
         sr_upload(device, SR_QUEUE_COMPUTE,
-                  &(sr_transfer){merge->scratch, (char *)camera->pixels + y * camera->stride, in_row,
-                                 camera->stride, in_row, rows});
+                  &(sr_transfer){merge->scratch, (char *)camera->pixels + y * camera->stride,
+                                 in_row, camera->stride, in_row, rows});
         sr_launch(device, SR_KERNEL_develop, &args, sr_extent(image->width, rows, 1), traffic);
         sr_download(device, SR_QUEUE_COMPUTE,
-                    &(sr_transfer){(char *)image->pixels + y * image->stride, args.to, image->stride,
-                                   out_row, out_row, rows});
+                    &(sr_transfer){(char *)image->pixels + y * image->stride, args.to,
+                                   image->stride, out_row, out_row, rows});
     }
     return SUPERRES_OK;
 }

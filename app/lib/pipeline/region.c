@@ -4,7 +4,8 @@
 
 /* Pixels: the solve's rim, what steering and the start read beyond that, and rejection's reach. */
 enum {
-    MARGIN = (SR_SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + SR_DEFRINGE_REACH + 2) / 2 + SR_REJECT_REACH * SR_PATCH,
+    MARGIN = (SR_SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + SR_DEFRINGE_REACH + 2) / 2 +
+             SR_REJECT_REACH * SR_PATCH,
     REFERENCE_RIM = 2 + SR_RED_BLUE_REACH
 };
 
@@ -32,7 +33,7 @@ sr_region sr_lay_out_region(const sr_merge *merge, sr_arena *arena, superres_rec
 {
     const superres_rect grown = sr_grown(wanted, MARGIN);
     sr_region r = {.wanted = wanted,
-.cut = FLT_MAX,
+                   .cut = FLT_MAX,
                    .area = sr_rect_between(sr_round_down(grown.x, SR_NODE_STEP),
                                            sr_round_down(grown.y, SR_PATCH),
                                            sr_round_up(grown.x + grown.width, SR_NODE_STEP),

@@ -82,17 +82,19 @@ static superres_status choose_tiles(job *j, superres_error *error)
     while (!tiles_fit(j)) {
         int *longer = j->tile_width > j->tile_height ? &j->tile_width : &j->tile_height;
         if (*longer <= 16)
-            return sr_fail(error, SUPERRES_ERROR_MEMORY,
-                           "not even a tile of 16 x 16 pixels fits in the %zu MB of working memory; "
-                           "allow more with --memory",
-                           j->merge->scratch_bytes >> 20);
+            return sr_fail(
+                error, SUPERRES_ERROR_MEMORY,
+                "not even a tile of 16 x 16 pixels fits in the %zu MB of working memory; "
+                "allow more with --memory",
+                j->merge->scratch_bytes >> 20);
         const int total = longer == &j->tile_width ? j->all.width : j->all.height;
         *longer = sr_imin(even_part(total, *longer * 0.75, scale), *longer * 7 / 8);
     }
     return SUPERRES_OK;
 }
 
-/* Paints a tile into host memory that the device can write to, and sets `*sent` to when it is there.
+/* Paints a tile into host memory that the device can write to, and sets `*sent` to when it is
+ * there.
  */
 static superres_status deliver_tile(job *j, superres_rect tile, char *pixels, size_t stride,
                                     sr_mark *sent, superres_error *error)
@@ -108,7 +110,8 @@ static superres_status deliver_tile(job *j, superres_rect tile, char *pixels, si
     SR_TRY(sr_wait(&merge->device, j->tile_sent[slot], error));
     SR_TRY(sr_paint_tile(merge, j->painting, tile, outbox, row_bytes, error));
     sr_enter_stage(&merge->device, SR_STAGE_NONE);
-    backend->ops->await(backend, SR_QUEUE_DOWNLOAD, sr_mark_queue(&merge->device, SR_QUEUE_COMPUTE));
+    backend->ops->await(backend, SR_QUEUE_DOWNLOAD,
+                        sr_mark_queue(&merge->device, SR_QUEUE_COMPUTE));
     const sr_transfer rows = {pixels, outbox, stride, row_bytes, row_bytes, tile.height};
     *sent = j->tile_sent[slot] = sr_download(&merge->device, SR_QUEUE_DOWNLOAD, &rows);
     return SUPERRES_OK;
@@ -122,7 +125,8 @@ static superres_image band_at(const job *j, int y)
         band.stride = j->image->stride;
         band.pixels = (char *)j->image->pixels + y * band.stride;
     } else {
-        band.pixels = j->merge->outgoing.memory + y / j->tile_height % band_count(j) * band_bytes(j);
+        band.pixels =
+            j->merge->outgoing.memory + y / j->tile_height % band_count(j) * band_bytes(j);
     }
     return band;
 }
@@ -143,7 +147,8 @@ static superres_status borrow_bands(const job *j, superres_error *error)
     const size_t bytes = j->image ? 0 : band_count(j) * band_bytes(j);
     if (merge->outgoing.bytes >= bytes)
         return SUPERRES_OK;
-    sr_workspace_return(merge->workspace, merge->device.backend, SR_BLOCK_DOWNLOAD, &merge->outgoing);
+    sr_workspace_return(merge->workspace, merge->device.backend, SR_BLOCK_DOWNLOAD,
+                        &merge->outgoing);
     merge->outgoing =
         sr_workspace_borrow(merge->workspace, merge->device.backend, SR_BLOCK_DOWNLOAD, bytes);
     if (!merge->outgoing.memory)

@@ -25,8 +25,8 @@ static coverage measure_coverage(const sr_merge *merge)
             const int half_x = (flow.dx + SR_FLOW_ONE / 4) >> (SR_FLOW_BITS - 1);
             const int half_y = (flow.dy + SR_FLOW_ONE / 4) >> (SR_FLOW_BITS - 1);
             cells |= 1u << (2 * (half_y & 1) + (half_x & 1));
-            colors |= 1u << sr_color_at(m, sr_imax(x + (half_x >> 1), 0),
-                                        sr_imax(y + (half_y >> 1), 0));
+            colors |=
+                1u << sr_color_at(m, sr_imax(x + (half_x >> 1), 0), sr_imax(y + (half_y >> 1), 0));
         }
         mean.positions += (float)__builtin_popcount(cells) / (4 * SIDE * SIDE);
         mean.colors += (float)__builtin_popcount(colors) / (3 * SIDE * SIDE);
@@ -41,7 +41,8 @@ static const char *advice_for(const sr_merge *merge, coverage covered)
     if (covered.positions > 0.3f)
         return "";
     if (covered.colors > 0.5f)
-        return "The frames differ by whole pixels, as with sensor shift: that gives full colour and "
+        return "The frames differ by whole pixels, as with sensor shift: that gives full colour "
+               "and "
                "less noise, but no finer grid. --scale 1 holds all the detail.";
     return "The camera did not move between frames, so they lower the noise but add no resolution. "
            "Shoot handheld.";

@@ -24,7 +24,8 @@ static superres_status add_region(sr_merge *merge, superres_rect wanted, superre
         sr_launch(&merge->device, SR_KERNEL_sum_masks, &args, sr_extent(rows, count, 1),
                   4 * args.columns);
         float totals[SR_BATCH * MOST_ROWS];
-        SR_TRY(sr_read_back(&merge->device, totals, args.totals, sizeof *totals * count * rows, error));
+        SR_TRY(sr_read_back(&merge->device, totals, args.totals, sizeof *totals * count * rows,
+                            error));
         for (int n = 0; n < count * rows; n++)
             merge->frames[indices[n / rows]].share += totals[n];
     }

@@ -12,10 +12,9 @@ typedef struct {
     float strength, yielding, chroma;
 } schedule;
 
-static const schedule schedules[] = {
-    [SUPERRES_QUALITY_FAST] = {1, 4, 0.05f, 720, 0.8f, 17},
-    [SUPERRES_QUALITY_NORMAL] = {3, 4, 0.024f, 370, 0.875f, 17},
-    [SUPERRES_QUALITY_BEST] = {6, 6, 0.018f, 300, 0.82f, 15.5f}};
+static const schedule schedules[] = {[SUPERRES_QUALITY_FAST] = {1, 4, 0.05f, 720, 0.8f, 17},
+                                     [SUPERRES_QUALITY_NORMAL] = {3, 4, 0.024f, 370, 0.875f, 17},
+                                     [SUPERRES_QUALITY_BEST] = {6, 6, 0.018f, 300, 0.82f, 15.5f}};
 
 /* Chebyshev's recurrence. It runs on through the rounds, which change the prior only a little. */
 typedef struct {
@@ -57,9 +56,9 @@ static superres_rect live_points(const sr_region *region, int reach)
 static void start(sr_merge *merge, const sr_region *region, const sr_sweep_args *sweep)
 {
     const sr_noise noise = sr_balanced_noise(merge, merge->reference, merge->balance[1]);
-    const sr_start_args args = {region->reference, region->cells,
-                                sweep->roots,      sweep->previous,
-                                sweep->pedestal,   0.005f / (sr_variance(noise, SR_MIDDLE_GREY) + 1e-4f)};
+    const sr_start_args args = {
+        region->reference, region->cells,   sweep->roots,
+        sweep->previous,   sweep->pedestal, 0.005f / (sr_variance(noise, SR_MIDDLE_GREY) + 1e-4f)};
     const int rim = sr_round_up(SR_SOLVE_RIM + SR_STEER_REACH + 1, 2);
     sr_enter_stage(&merge->device, SR_STAGE_STEER);
     sr_launch(&merge->device, SR_KERNEL_start, &args,
@@ -80,12 +79,12 @@ static sr_steering steering_for(const sr_merge *merge, const schedule *plan, int
     /* In the dark, a prior that yields readily would keep outliers of the noise as specks. */
     const float darkness = sr_ramp(log2f(noise), 2.5f, 5.5f);
     const bool first = round == 0;
-    return (sr_steering){
-        .strength = plan->strength * denoise * powf(noise, -0.18f) * (first ? 0.53f : 1),
-        .yielding = plan->yielding * (first ? 0.95f : 1) * (1 - 0.35f * darkness),
-        .edge_floor = 6.4e-6f * powf(noise, 0.7f),
-        .edge_power = first ? 0.76f : 1.14f,
-        .chroma = plan->chroma * (first ? 1.3f : 1)};
+    return (sr_steering){.strength =
+                             plan->strength * denoise * powf(noise, -0.18f) * (first ? 0.53f : 1),
+                         .yielding = plan->yielding * (first ? 0.95f : 1) * (1 - 0.35f * darkness),
+                         .edge_floor = 6.4e-6f * powf(noise, 0.7f),
+                         .edge_power = first ? 0.76f : 1.14f,
+                         .chroma = plan->chroma * (first ? 1.3f : 1)};
 }
 
 static void steer(sr_merge *merge, const sr_region *region, sr_planes roots, sr_steering steering,

@@ -116,7 +116,8 @@ static superres_status load(sr_merge *merge, int index, const sr_raw *raw, super
     if (queue != SR_QUEUE_COMPUTE) {
         const sr_stage interrupted = device->stage;
         sr_enter_stage(device, SR_STAGE_NONE);
-        device->backend->ops->await(device->backend, SR_QUEUE_COMPUTE, sr_mark_queue(device, queue));
+        device->backend->ops->await(device->backend, SR_QUEUE_COMPUTE,
+                                    sr_mark_queue(device, queue));
         sr_enter_stage(device, interrupted);
     }
     return SUPERRES_OK;

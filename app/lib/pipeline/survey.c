@@ -50,9 +50,10 @@ static void summarize(sr_frame_state *frame, sr_histogram *histogram, const sr_s
         for (int axis = 0; axis < 2; axis++)
             frame->curvature[axis] += cells[n].curvature[axis] / (float)count;
         if (cells[n].level > 0 && crispness > frame->crisp[SR_CRISP_SPOTS - 1].crispness)
-            rank_spot(frame, (sr_spot){(2 * (n % grid->columns) + 1) * grid->grey.width / grid->columns,
-                                       (2 * (n / grid->columns) + 1) * grid->grey.height / grid->rows,
-                                       crispness});
+            rank_spot(frame,
+                      (sr_spot){(2 * (n % grid->columns) + 1) * grid->grey.width / grid->columns,
+                                (2 * (n / grid->columns) + 1) * grid->grey.height / grid->rows,
+                                crispness});
     }
 }
 
@@ -81,8 +82,8 @@ static superres_status survey_each(sr_merge *merge, const sr_survey_args *first,
 {
     sr_survey_args args = *first;
     for (int index = 0; index < merge->source.count; index++) {
-        SR_TRY(sr_progress(&merge->listener, "surveying", (double)index / merge->source.count,
-                           error));
+        SR_TRY(
+            sr_progress(&merge->listener, "surveying", (double)index / merge->source.count, error));
         merge->frames[index].exposure = 1;
         SR_TRY(sr_make_grey(merge, index, merge->white_balance, 0.99f, pyramid, 0, error));
         sr_launch(&merge->device, SR_KERNEL_survey, &args, sr_extent(args.columns, args.rows, 1),
@@ -177,8 +178,8 @@ superres_status sr_find_early_clipping(sr_merge *merge, superres_error *error)
     for (int row = 0; row < rows; row += step) {
         sr_find_peaks_args args = all;
         sr_store_clear(merge);
-        SR_TRY(sr_fetch(merge, merge->reference, (superres_rect){0, row * all.row_step, m->width, 1},
-                        &args.frame, error));
+        SR_TRY(sr_fetch(merge, merge->reference,
+                        (superres_rect){0, row * all.row_step, m->width, 1}, &args.frame, error));
         sr_launch(&merge->device, SR_KERNEL_find_peaks, &args,
                   (sr_range){0, row, SR_PEAK_PARTS, row + step, 1}, 2.0 * m->width / SR_PEAK_PARTS);
     }
@@ -194,7 +195,8 @@ superres_status sr_find_early_clipping(sr_merge *merge, superres_error *error)
 superres_status sr_outline_reference(sr_merge *merge, superres_error *error)
 {
     const sr_mosaic *m = &merge->mosaic;
-    const int step = sr_imax(sr_ceil_div(sr_imax(m->width, m->height), OUTLINE_SIDE), SR_OUTLINE_SPOT);
+    const int step =
+        sr_imax(sr_ceil_div(sr_imax(m->width, m->height), OUTLINE_SIDE), SR_OUTLINE_SPOT);
     const int columns = sr_imax(m->width / step, 1), rows = sr_imax(m->height / step, 1);
     sr_outline_args args = {.mosaic = *m, .pixels = (sr_rgb *)merge->scratch, columns, step};
     merge->solved.valid = false;
