@@ -30,6 +30,25 @@ static void aligns_where_noise_equals_the_signal(void **state)
     expect_at_least(gain_over_one_frame(test), 7);
 }
 
+/* Square tiles that differ by a few percent, as real ones do. */
+static sim_color tiled_wall(float x, float y)
+{
+    const float pitch = 10.4F;
+    if (brush_wrap(x, pitch) < 1.3F || brush_wrap(y, pitch) < 1.3F)
+        return sim_grey(0.08F);
+    return sim_grey(0.47F + 0.06F * brush_tiles(1, x / pitch, y / pitch));
+}
+
+static void aligns_a_repeating_pattern(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(tiled_wall, WIDTH, HEIGHT, FRAMES);
+    sim_hold_by_hand(&recipe, 7, 0.2F);
+    trial *test = shoot(&recipe);
+    expect_at_most(flow_error(test), 0.15);
+    expect_at_least(gain_over_one_frame(test), 5);
+}
+
 static sim_color wall_with_a_painting(float x, float y)
 {
     if (brush_between(x, 16, 80) && brush_between(y, 16, 70))
@@ -131,6 +150,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(aligns_a_handheld_burst),
         QUALITY_CASE(aligns_where_noise_equals_the_signal),
+        QUALITY_CASE(aligns_a_repeating_pattern),
         QUALITY_CASE(carries_the_motion_across_a_blank_wall),
         QUALITY_CASE(aligns_shifts_of_a_tenth_of_the_frame),
         QUALITY_CASE(aligns_rolls_of_eight_degrees),

@@ -28,6 +28,23 @@ static void resolves_a_star_beyond_the_sensors_limit(void **state)
     expect_at_least(line_pairs_a_pixel, 0.65);
 }
 
+static sim_color regular_grid(float x, float y)
+{
+    return sim_grey(brush_wrap(x, 8) < 2 || brush_wrap(y, 8) < 2 ? 0.05F : 0.6F);
+}
+
+static void unshifted_frames_of_a_grid_stay_in_place(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(regular_grid, WIDTH, HEIGHT, FRAMES);
+    recipe.lens.blur = 0.4F;
+    sim_hold_by_hand(&recipe, 0, 0);
+    trial *test = shoot(&recipe);
+    expect_at_most(flow_error(test), 0.02);
+    expect_at_least(least_share(test), 0.85);
+    expect_at_least(gain_over_one_frame(test), 0);
+}
+
 /* Grey blocks with edges in every place, as lens faults need to be measured. */
 static sim_color blocks(float x, float y)
 {
@@ -41,6 +58,33 @@ static trial *developed(const sim_recipe *recipe)
     trial *test = shoot(recipe);
     test->settings.color = SUPERRES_COLOR_LINEAR;
     return test;
+}
+
+static void removes_the_fringes_of_a_lens(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(blocks, 256, 192, FRAMES);
+    recipe.lens = (sim_lens){.blur = 0.6F, .fringe = 1};
+    trial *test = developed(&recipe);
+    const picture corrected = merged(test);
+    const double drawn = worst_tint(truth(test, NULL), inside(corrected));
+    expect_at_most(worst_tint(corrected, inside(corrected)) / drawn, 0.35);
+    test->settings.sharpen = 0;
+    expect_at_least(worst_tint(merged(test), inside(corrected)) / drawn, 0.6);
+}
+
+static void undoes_the_blur_of_a_lens(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    recipe.lens.blur = 0.8F;
+    trial *test = developed(&recipe);
+    const picture sharp = truth(test, &(sim_lens){0});
+    const double restored = psnr_in(merged(test), sharp, inside(sharp));
+    expect_at_least(restored - psnr_in(truth(test, NULL), sharp, inside(sharp)), 1);
+    test->settings.sharpen = 0;
+    expect_at_least(restored - psnr_in(merged(test), sharp, inside(sharp)), 1);
+    expect_at_least(score(test), 38);
 }
 
 static sim_color two_tones(float x, float y)
@@ -69,6 +113,16 @@ static void sharpens_without_halos(void **state)
     }
 }
 
+static void x_trans_is_close_to_bayer(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    recipe.frame_count = 12;
+    const double bayer = score(shoot(&recipe));
+    recipe.sensor.mosaic = SIM_XTRANS;
+    expect_at_least(score(shoot(&recipe)) - bayer, -1.5);
+}
+
 static void monochrome_and_rgb_frames_gain_too(void **state)
 {
     (void)state;
@@ -83,7 +137,11 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(resolves_a_star_beyond_the_sensors_limit),
+        QUALITY_CASE(unshifted_frames_of_a_grid_stay_in_place),
+        QUALITY_CASE(removes_the_fringes_of_a_lens),
+        QUALITY_CASE(undoes_the_blur_of_a_lens),
         QUALITY_CASE(sharpens_without_halos),
+        QUALITY_CASE(x_trans_is_close_to_bayer),
         QUALITY_CASE(monochrome_and_rgb_frames_gain_too),
     };
     return RUN_CASES(cases, argc, argv);

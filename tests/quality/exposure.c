@@ -47,6 +47,18 @@ static void clipped_highlights_come_out_white(void **state)
     }
 }
 
+static sim_recipe bracket_recipe(void)
+{
+    sim_recipe recipe = street_recipe();
+    recipe.frame_count = 9;
+    recipe.lens.blur = 0.4F;
+    recipe.sensor.noise_scale = 3e-3F;
+    recipe.sensor.noise_offset = 1e-4F;
+    for (int i = 0; i < recipe.frame_count; i++)
+        recipe.shots[i].exposure = (float)(1 << 2 * (i % 3));
+    return recipe;
+}
+
 static void a_bracket_has_the_shortest_frames_highlights(void **state)
 {
     (void)state;
@@ -60,6 +72,24 @@ static void a_bracket_has_the_shortest_frames_highlights(void **state)
     for (int c = 0; c < 3; c++)
         expect_near(mean_in(image, c, bright) / mean_in(right, c, bright), 1, 0.015);
     expect_near(report(test).headroom, 3.8, 0.3);
+}
+
+static void a_bracket_needs_no_exposure_tags(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = bracket_recipe();
+    const double tagged = score(shoot(&recipe));
+    trial *bare = shoot(&recipe), *by_aperture = shoot(&recipe);
+    for (int i = 0; i < recipe.frame_count; i++) {
+        bare->infos[i].exposure_time = bare->infos[i].f_number = bare->infos[i].iso = 0;
+        /* A manual lens: the times are equal, and the aperture that changed is not recorded. */
+        by_aperture->infos[i].exposure_time = 0.01F;
+        by_aperture->infos[i].f_number = 0;
+    }
+    expect_at_least(score(bare) - tagged, -0.3);
+    expect_near(frame_report(bare, 1).exposure, 4, 0.08);
+    expect_near(frame_report(bare, 2).exposure, 16, 0.4);
+    expect_at_least(score(by_aperture) - tagged, -0.3);
 }
 
 static void each_frame_is_read_by_its_own_tags(void **state)
@@ -89,6 +119,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(a_ramp_stays_grey_where_the_long_frame_clips),
         QUALITY_CASE(clipped_highlights_come_out_white),
         QUALITY_CASE(a_bracket_has_the_shortest_frames_highlights),
+        QUALITY_CASE(a_bracket_needs_no_exposure_tags),
         QUALITY_CASE(each_frame_is_read_by_its_own_tags),
     };
     return RUN_CASES(cases, argc, argv);

@@ -1,6 +1,32 @@
 /* Noise, uneven light and defective pixels. */
 #include "trial.h"
 
+static sim_recipe dusk_recipe(void)
+{
+    sim_recipe recipe = street_recipe();
+    recipe.lens.blur = 0.4F;
+    recipe.sensor.noise_scale = 2e-3F;
+    recipe.sensor.noise_offset = 6e-5F;
+    return recipe;
+}
+
+static void a_wrong_or_missing_profile_costs_little(void **state)
+{
+    (void)state;
+    sim_recipe recipe = dusk_recipe();
+    const double rightly_stated = score(shoot(&recipe)), level = 0.2;
+    const double variance = recipe.sensor.noise_scale * level + recipe.sensor.noise_offset;
+    const float factors[] = {0.1F, 10, 0};
+    for (int i = 0; i < 3; i++) {
+        recipe.sensor.stated_noise = factors[i];
+        trial *test = shoot(&recipe);
+        expect_near(score(test) - rightly_stated, 0, 0.5);
+        const superres_report found = report(test);
+        expect_near(found.noise_measured, true, 0);
+        expect_near(log2((found.noise_scale * level + found.noise_offset) / variance), 0, 0.6);
+    }
+}
+
 static sim_color plain_wall(float x, float y)
 {
     (void)x;
@@ -90,6 +116,7 @@ static void keeps_drifting_stars_among_hot_pixels(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
+        QUALITY_CASE(a_wrong_or_missing_profile_costs_little),
         QUALITY_CASE(a_flat_wall_has_even_noise),
         QUALITY_CASE(denoise_scales_the_smoothing),
         QUALITY_CASE(keeps_drifting_stars_among_hot_pixels),

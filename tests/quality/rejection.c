@@ -114,6 +114,68 @@ static void median_mode_removes_a_passer_by(void **state)
     expect_at_least(psnr_in(image, street, ball_track) - psnr_in(single, street, ball_track), 1);
 }
 
+static void shaken_frames_lose_weight_and_are_not_the_reference(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    recipe.frame_count = 10;
+    recipe.shots[0].smear = 5;
+    recipe.shots[5].smear = 3.5F;
+    trial *test = shoot(&recipe);
+    test->settings.reference = SUPERRES_AUTO;
+    const int reference = report(test).reference;
+    assert_true(reference != 0 && reference != 5);
+    expect_at_most(frame_report(test, 0).share, 0.5);
+    expect_at_most(frame_report(test, 5).share, 0.6);
+
+    /* The eight steady frames alone, the same one first. */
+    sim_recipe steady = recipe;
+    steady.frame_count = 1;
+    steady.shots[0] = recipe.shots[reference];
+    for (int i = 0; i < recipe.frame_count; i++)
+        if (i != reference && recipe.shots[i].smear == 0)
+            steady.shots[steady.frame_count++] = recipe.shots[i];
+    trial *ideal = shoot(&steady);
+    const picture right = truth(ideal, NULL);
+    expect_at_least(psnr_in(merged(test), right, inside(right)) - score(ideal), -0.5);
+}
+
+/* The score of the street without one of its frames. */
+static double score_without(int index)
+{
+    const sim_recipe recipe = street_recipe();
+    trial *test = shoot(&recipe);
+    superres_error error;
+    require(superres_burst_enable_frame(burst_of(test), index, false, &error), &error);
+    return score(test);
+}
+
+static void drops_and_names_a_frame_of_another_scene(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    trial *test = shoot(&recipe);
+    recipe.frame_count = 1;
+    recipe.top += 170;
+    memcpy(sim_frame_samples(test->shot, 3), sim_frame_samples(shoot(&recipe)->shot, 0),
+           sizeof(uint16_t) * WIDTH * HEIGHT);
+    expect_at_least(score(test) - score_without(3), -0.2);
+    expect_near(frame_report(test, 3).use, SUPERRES_FRAME_UNRELATED, 0);
+    expect_at_most(frame_report(test, 3).share, 0);
+    expect_near(report(test).frames_used, FRAMES - 1, 0);
+    assert_non_null(strstr(test->warnings, superres_frames_name(test->frames, 3)));
+}
+
+static void a_frame_beyond_the_search_range_does_no_harm(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    recipe.shots[6].shift_y = 0.9F * HEIGHT;
+    trial *test = shoot(&recipe);
+    expect_at_least(score(test) - score_without(6), -0.2);
+    expect_at_most(frame_report(test, 6).share, 0.1);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
@@ -123,6 +185,9 @@ int main(int argc, char **argv)
         QUALITY_CASE(keeps_noise_even_where_few_frames_count),
         QUALITY_CASE(mean_mode_keeps_the_trail),
         QUALITY_CASE(median_mode_removes_a_passer_by),
+        QUALITY_CASE(shaken_frames_lose_weight_and_are_not_the_reference),
+        QUALITY_CASE(drops_and_names_a_frame_of_another_scene),
+        QUALITY_CASE(a_frame_beyond_the_search_range_does_no_harm),
     };
     return RUN_CASES(cases, argc, argv);
 }
