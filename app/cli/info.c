@@ -61,7 +61,7 @@ static void print_exposure(const superres_frame_info *info)
     if (info->exposure_time <= 0)
         printf("time not stated");
     else if (info->exposure_time < 0.3F)
-        printf("1/%.5g s", round(10 / info->exposure_time) / 10);
+        printf("1/%.5g s", roundf(10 / info->exposure_time) / 10);
     else
         printf("%.4g s", info->exposure_time);
     if (info->f_number > 0)

@@ -149,7 +149,7 @@ static void put_row(buffer *out, const dng_layout *layout, const double *numbers
         const size_t start = out->size;
         for (int i = 0; i < count * size; i++)
             put_number(out, bits_of(layout, numbers[i % count]) >> 8 * (size - 1 - i / count), 1);
-        for (size_t i = out->size - 1; i >= start + back; i--)
+        for (size_t i = out->size; out->bytes && i-- > start + back;)
             out->bytes[i] -= out->bytes[i - back];
     } else if (layout->is_float || layout->bits == 16 || layout->bits == 32 || predictor) {
         for (int i = 0; i < count; i++)
@@ -309,6 +309,22 @@ static double put_directory(buffer *out, const dng *file, dng_directory *directo
     return (double)offset;
 }
 
+static void free_directory(dng_directory *directory)
+{
+    for (int i = 0; i < directory->count; i++)
+        buffer_free(&directory->tags[i].value);
+}
+
+static void free_dng(dng *file)
+{
+    free_directory(&file->raw);
+    free_directory(&file->first);
+    free_directory(&file->exif);
+    free_directory(&file->gps);
+    free(file->numbers);
+    free(file);
+}
+
 void save_dng(dng *file, const char *path)
 {
     const bool big = file->layout.big_tiff;
@@ -339,16 +355,6 @@ void save_dng(dng *file, const char *path)
     keep_seed("dng", out.bytes, size);
     buffer_free(&out);
     free_dng(file);
-}
-
-void free_dng(dng *file)
-{
-    dng_directory *directories[] = {&file->raw, &file->first, &file->exif, &file->gps};
-    for (int d = 0; d < COUNT(directories); d++)
-        for (int i = 0; i < directories[d]->count; i++)
-            buffer_free(&directories[d]->tags[i].value);
-    free(file->numbers);
-    free(file);
 }
 
 void add_opcode(buffer *list, int id, bool optional, buffer *parameters)

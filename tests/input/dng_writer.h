@@ -52,7 +52,6 @@ dng *new_dng(int width, int height, int planes, dng_layout layout);
 
 /* Frees `file`. Tags that were set win over those that describe the layout. */
 void save_dng(dng *file, const char *path);
-void free_dng(dng *file);
 
 double *number_at(const dng *file, int x, int y, int plane);
 void fill(dng *file, double number);
