@@ -48,6 +48,8 @@ class Screen:
             "SDL_RENDER_DRIVER": "software",
             "SDL_FRAMEBUFFER_ACCELERATION": "0",
             "SUPERRES_UI_SCALE": "",
+            # SDL never shuts D-Bus down. The tests without a window look for leaks.
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0",
         }
 
     def close(self):

@@ -161,7 +161,7 @@ class Window(unittest.TestCase):
 
     def test_the_margins_that_a_file_states_are_left_out(self):
         subprocess.run(
-            ["exiftool", "-q", "-DefaultCropOrigin=8 4", "-DefaultCropSize=300 180"]
+            ["exiftool", "-q", "-IFD0:DefaultCropOrigin=8 4", "-IFD0:DefaultCropSize=300 180"]
             + ["-o", "trimmed.dng", self.frames[0]],
             cwd=self.folder,
             check=True,
@@ -200,4 +200,4 @@ if __name__ == "__main__":
     if missing := [tool for tool in tools if not shutil.which(tool)]:
         print("Skipped for want of", *missing)
         sys.exit(77)
-    unittest.main()
+    unittest.main(failfast=True)
