@@ -91,7 +91,10 @@ class Window(unittest.TestCase):
         self.expect(lambda picture: matches(picture[after], self.merged[after]), "the merge")
         reference = self.picture()[before]
         self.assertFalse(matches(reference, self.merged[before]))
-        self.assertLess(np.abs(reference.astype(int) - self.merged[before]).mean(), 12)
+        in_place, aside = (
+            np.abs(reference.astype(int) - self.merged[:, x : x + 200]).mean() for x in (0, 8)
+        )
+        self.assertLess(in_place, aside / 2)
 
         self.screen.xdotool("key", "s", "keydown", "b")
         self.expect(lambda picture: not matches(picture[after], self.merged[after]), "the flip")

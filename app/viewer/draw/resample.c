@@ -55,7 +55,7 @@ static void blend_rows(const sr_plate *plate, taps rows, int first, int count,
 static void blend_columns(const uint16_t *line, int first, const taps *columns, int count,
                           uint8_t *restrict out)
 {
-    uint16_t sums[4 * CHUNK];
+    uint16_t sums[4 * CHUNK] = {0};
     for (int x = 0; x < count; x++) {
         uint64_t sum = UINT64_C(0x0001000100010001) * (UNIT / 2);
         for (int i = 0; i < TAPS; i++) {
