@@ -213,7 +213,14 @@ static void a_flat_field_under_gain_maps_comes_out_flat_and_grey(void **state)
         set_opcodes(file, 2, &list);
         save_frame(file, frame);
     }
-    assert_merges_to(grey, 0.006);
+    /* The shading is steep here, a percent a pixel, and the rim has no neighbours beyond it. */
+    const superres_image picture = merge();
+    for (int i = 0; i < WIDTH * HEIGHT * 3; i++) {
+        const int x = i / 3 % WIDTH, y = i / 3 / WIDTH;
+        const bool on_rim = x < 4 || y < 4 || x >= WIDTH - 4 || y >= HEIGHT - 4;
+        assert_near(value_at(picture, x, y, i % 3), grey(x, y, i % 3), on_rim ? 0.012 : 0.002);
+    }
+    free(picture.pixels);
 }
 
 static void each_orientation_of_the_default_crop(void **state)
