@@ -1,0 +1,45 @@
+"""vectorised.py OBJDUMP OBJECT: the hot loops of the AVX2 build work on whole vectors.
+
+A vectorised loop keeps a scalar copy for its last points, so it has about one vector instruction
+for each scalar one, or more. A loop that the compiler gave up on has none.
+"""
+
+import re
+import subprocess
+import sys
+
+# The least ratio of vector to scalar arithmetic. `grey` does its rim site by site.
+HOT_LOOPS = {
+    "grey": 0.25,
+    "shrink": 0.8,
+    "find_defects": 0.8,
+    "match": 0.8,
+    "take": 0.8,
+    "compare": 0.8,
+    "bin": 0.8,
+    "defringe": 0.8,
+    "start": 0.8,
+    "bound": 0.8,
+    "steer": 0.8,
+    "sweep": 0.8,
+    "resample": 0.8,
+    "develop": 0.8,
+}
+ARITHMETIC = r"\bv(?:add|sub|mul|div|sqrt|min|max|fn?m(?:add|sub)\d+)"
+
+
+def main():
+    command = [sys.argv[1], "--disassemble", "--no-show-raw-insn", sys.argv[2]]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    bodies = dict(re.findall(r"<loop_(\w+)>:\n(.*?)\n\n", listing + "\n\n", re.DOTALL))
+    failed = False
+    for name, least in HOT_LOOPS.items():
+        vector = len(re.findall(ARITHMETIC + r"ps\s.*ymm", bodies[name]))
+        scalar = len(re.findall(ARITHMETIC + r"ss\s", bodies[name]))
+        sound = vector > least * scalar
+        print(f"{name:14}{vector:5} vector{scalar:5} scalar", "" if sound else "NOT VECTORISED")
+        failed |= not sound
+    return failed
+
+
+sys.exit(main())
