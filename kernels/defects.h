@@ -53,11 +53,20 @@ SR_INLINE bool sr_is_defect(const float *mean, const float *range, int across, i
     const bool alone = sr_stands_alone(mean, across, down, excess + flutter);
     const bool hot = (excess > (flutter > spread ? 1.0f : 2.0f) * spread + margin) &
                      (range[0] < 2 * flutter + excess) & alone;
-    const bool dead = (mean[0] < 0.2f * least) & (lack > 0.15f * spread + 0.3f * margin) &
-                      (range[0] < 0.4f * flutter + 0.1f * lack) & (mean[0] < 0.05f * around);
-    const bool stuck = (range[0] < 0.02f * calmest) & (calmest > 4) & (mean[0] > -2) &
+    const bool dead = (mean[0] < 0.25f * least) & (mean[0] < 0.05f * around) &
+                      (lack > 2 * range[0] + 2) & (range[0] < 0.4f * flutter + 0.1f * lack);
+    const bool stuck = (range[0] <= 2) & (calmest > 8 * (range[0] + 1)) &
                        ((mean[0] < full) | ((excess > 0) & alone));
     return hot | dead | stuck;
+}
+
+/* Beyond the frame's edge, the second like site inside, so that no site is its own neighbour; or
+ * the first, where the second is not within [low, high), the part that is at hand. */
+SR_INLINE int sr_mirror(int position, int low, int high, int period, float inverse)
+{
+    const int first = sr_fold(position, low, high, period, inverse);
+    const int second = first + (position < low ? period : position >= high ? -period : 0);
+    return second >= low && second < high ? second : first;
 }
 
 /* Tile; a point is a site. */
@@ -72,7 +81,7 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
     const int before = sr_imin(rim_x, tile.x),
               after = sr_imin(rim_x, m->width - tile.x - tile.width);
     SR_EACH_ROW (j, tile.height + 2 * rim_y) {
-        const int y = sr_fold(tile.y + j - rim_y, 0, m->height, m->period_y, m->inverse_y);
+        const int y = sr_mirror(tile.y + j - rim_y, first->top, first->bottom, m->period_y, m->inverse_y);
         const int start = (y - first->top) * first->stride + tile.x - before;
         SR_EACH_COLUMN (i, before + tile.width + after) {
             float sum = 0, least = 1e9f, greatest = -1e9f;
@@ -91,7 +100,7 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
     SR_EACH_ROW (j, tile.height + 2 * rim_y) /* beyond the frame's sides, the like sites inside */
         SR_EACH_COLUMN (n, 2 * rim_x - before - after) {
             const int i = n < rim_x - before ? n : n + before + tile.width + after;
-            const int x = sr_fold(tile.x + i - rim_x, 0, m->width, m->period_x, m->inverse_x);
+            const int x = sr_mirror(tile.x + i - rim_x, tile.x - before, tile.x + tile.width + after, m->period_x, m->inverse_x);
             means[j * W + i] = means[j * W + x - tile.x + rim_x];
             ranges[j * W + i] = ranges[j * W + x - tile.x + rim_x];
         }

@@ -20,6 +20,18 @@ typedef struct {
 typedef sr_bayer_green_args sr_bayer_red_blue_args, sr_any_green_args, sr_any_red_blue_args;
 SR_ASSERT_SIZE(sr_bayer_green_args, 88);
 
+/* 1 or 0, in a Bayer mosaic. */
+SR_INLINE float sr_is_green(const sr_bayer_green_args *a, int x, int y)
+{
+    return (float)((a->left + x + a->top + y + (int)a->mosaic.colors[0]) & 1);
+}
+
+SR_INLINE float sr_in_red_row(const sr_bayer_green_args *a, int y)
+{
+    const uint32_t has_blue = a->mosaic.colors[0] >> 16 * ((a->top + y) & 1) & 0xa;
+    return (float)(has_blue == 0);
+}
+
 /* A site's value less the other colour of its line there. */
 SR_INLINE float sr_line_difference(const float *at, int64_t step)
 {
@@ -69,8 +81,8 @@ SR_INLINE void sr_bayer_green(const sr_bayer_green_args *a, sr_tile tile)
         sr_add_side(&across[n], &across_change[n], -1, &sum, &weights);
         sr_add_side(&down[n], &down_change[n], W, &sum, &weights);
         sr_add_side(&down[n], &down_change[n], -W, &sum, &weights);
-        const bool green = sr_color_at(&a->mosaic, a->left + x, a->top + y) == 1;
-        *sr_at(&a->rgb, x, y, 1) = *sr_at(&a->samples, x, y, 0) - (green ? 0 : sum / weights);
+        const float lacks_green = 1 - sr_is_green(a, x, y);
+        *sr_at(&a->rgb, x, y, 1) = *sr_at(&a->samples, x, y, 0) - lacks_green * sum / weights;
     }
 }
 
@@ -91,15 +103,14 @@ SR_INLINE void sr_bayer_red_blue(const sr_bayer_red_blue_args *a, sr_tile tile)
         const float far = at[-3 * W - 1] + at[-3 * W + 1] + at[3 * W - 1] + at[3 * W + 1] +
                           at[-W - 3] + at[-W + 3] + at[W - 3] + at[W + 3];
         const float opposite = (10 * near - far) / 32, here = at[0];
-        const bool is_red =
-            sr_color_at(&a->mosaic, a->left + tile.x + i - 1, a->top + tile.y + j - 1) == 0;
-        red[n] = is_red ? here : opposite;
-        blue[n] = is_red ? opposite : here;
+        const float is_red = sr_in_red_row(a, tile.y + j - 1);
+        red[n] = sr_mix(opposite, here, is_red);
+        blue[n] = sr_mix(here, opposite, is_red);
     }
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j, n = (j + RIM) * W + i + RIM;
-        const float is_green = (float)(sr_color_at(&a->mosaic, a->left + x, a->top + y) & 1);
+        const float is_green = sr_is_green(a, x, y);
         const float green = *sr_at(&a->rgb, x, y, 1), red_here = red[n], blue_here = blue[n];
         const float red_around = (red[n - 1] + red[n + 1] + red[n - W] + red[n + W]) / 4;
         const float blue_around = (blue[n - 1] + blue[n + 1] + blue[n - W] + blue[n + W]) / 4;

@@ -61,15 +61,15 @@ static superres_status prepare(superres_burst *burst, sr_painting *painting, sup
         SR_TRY(find_color(merge, &painting->color, error));
     const float automatic = painting->color.is_camera ? 0 : 1;
     painting->sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
-    if (painting->sharpen > 0 && painting->subject != SR_PAINT_LAYER && merge->longest == 1 &&
-        merge->headroom == 1) {
+    const bool developed = painting->sharpen > 0 || !painting->color.is_camera;
+    if (developed && painting->subject != SR_PAINT_LAYER && merge->longest * merge->headroom == 1) {
         SR_TRY(sr_find_early_clipping(merge, error));
         painting->cut_early = merge->clips_early;
     }
     if (painting->subject != SR_PAINT_MERGE)
         painting->sharpen = 0;
-    if (painting->sharpen > 0)
-        SR_TRY(sr_measure_lens(merge, error));
+    if (painting->sharpen > 0 && !sr_is_demosaic(merge))
+        SR_TRY(sr_measure_fringes(merge, error));
 
     const sr_shading *shading = &sr_frame_of(merge, merge->reference)->shading;
     const size_t bytes = sizeof(float) * 3 * shading->columns * shading->rows;

@@ -5,6 +5,7 @@
 #include "color/transform.h"
 #include "pipeline/align.h"
 #include "pipeline/banding.h"
+#include "pipeline/lens.h"
 #include "pipeline/noise.h"
 #include "pipeline/report.h"
 #include "pipeline/survey.h"
@@ -135,7 +136,8 @@ static superres_status analyze(sr_merge *merge, superres_error *error)
     SR_TRY(sr_realign_frames(merge, error));
     SR_TRY(sr_even_out_bands(merge, error));
     find_range(merge);
-    return sr_estimate_noise(merge, error);
+    SR_TRY(sr_estimate_noise(merge, error));
+    return sr_measure_blur(merge, error);
 }
 
 superres_status sr_analyze(sr_merge *merge, superres_error *error)

@@ -14,8 +14,8 @@ enum { SPOT_SIDE = 64, WIDTHS = SR_CRISP_SPOTS * 2 * SPOT_SIDE };
 /* Pixels. Less fringing than this cannot be seen, and more is not a lens's. */
 static const float LEAST_FRINGE = 0.15f, MOST_FRINGE = 6;
 
-/* The blur is taken to be at least the first, and is undone up to the second; pixels. */
-static const float LEAST_BLUR = 0.3f, MOST_BLUR = 1.2f;
+/* Pixels. Where no edge shows the blur, it is taken to be the usual one. */
+static const float LEAST_BLUR = 0.3f, USUAL_BLUR = 0.45f, MOST_BLUR = 1.2f;
 
 static bool file_corrects_fringes(const sr_warp *warp)
 {
@@ -45,12 +45,14 @@ static float furthest_fringe(const sr_merge *merge)
 }
 
 /* Red and blue are aligned to green as frames are to the reference. */
-static superres_status measure_fringes(sr_merge *merge, superres_error *error)
+superres_status sr_measure_fringes(sr_merge *merge, superres_error *error)
 {
     const sr_mosaic *m = &merge->mosaic;
     const bool monochrome = m->planes > m->channels;
-    if (monochrome || file_corrects_fringes(&sr_frame_of(merge, merge->reference)->warp))
+    if (merge->lens.fringes_known || merge->settings.quality == SUPERRES_QUALITY_FAST || monochrome || file_corrects_fringes(&sr_frame_of(merge, merge->reference)->warp))
         return SUPERRES_OK;
+    merge->solved.valid = false;
+    sr_enter_stage(&merge->device, SR_STAGE_LENS);
     sr_arena arena = sr_scratch(merge);
     sr_batch batch = sr_lay_out_batch(m, &arena, 1);
     batch.count = 1;
@@ -63,6 +65,7 @@ static superres_status measure_fringes(sr_merge *merge, superres_error *error)
     SR_TRY(sr_read_back_flow(merge, merge->source.count, SR_FRINGE_FLOWS, error));
     const float fringe = furthest_fringe(merge);
     merge->lens.has_fringes = fringe > LEAST_FRINGE && fringe < MOST_FRINGE;
+    merge->lens.fringes_known = true;
     return SUPERRES_OK;
 }
 
@@ -95,9 +98,9 @@ static superres_status measure_edges(sr_merge *merge, float widths[WIDTHS], supe
     return sr_read_back(&merge->device, widths, all, sizeof(float) * WIDTHS, error);
 }
 
-static superres_status measure_blur(sr_merge *merge, superres_error *error)
+superres_status sr_measure_blur(sr_merge *merge, superres_error *error)
 {
-    merge->lens.blur = LEAST_BLUR;
+    merge->lens.blur = USUAL_BLUR;
     if (merge->mosaic.width < SPOT_SIDE || merge->mosaic.height < SPOT_SIDE)
         return SUPERRES_OK;
     float widths[WIDTHS];
@@ -114,17 +117,9 @@ static superres_status measure_blur(sr_merge *merge, superres_error *error)
     return SUPERRES_OK;
 }
 
-superres_status sr_measure_lens(sr_merge *merge, superres_error *error)
+float sr_softness(const sr_merge *merge)
 {
-    if (merge->lens.measured)
-        return SUPERRES_OK;
-    merge->solved.valid = false;
-    sr_enter_stage(&merge->device, SR_STAGE_LENS);
-    if (merge->settings.quality != SUPERRES_QUALITY_FAST)
-        SR_TRY(measure_fringes(merge, error));
-    SR_TRY(measure_blur(merge, error));
-    merge->lens.measured = true;
-    return SUPERRES_OK;
+    return merge->lens.blur / USUAL_BLUR;
 }
 
 void sr_undo_blur(sr_merge *merge, sr_planes from, sr_planes to, superres_rect points, int density,

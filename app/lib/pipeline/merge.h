@@ -60,7 +60,7 @@ typedef struct {
 enum { SR_FRINGE_FLOWS = 2 };
 
 typedef struct {
-    bool measured, has_fringes;
+    bool fringes_known, has_fringes;
     float blur; /* sigma, sensor pixels */
 } sr_lens;
 
@@ -94,7 +94,7 @@ typedef struct {
     float headroom, longest; /* of the darkest and the longest frames, against the reference */
     bool noise_measured;
     bool clipping_known, clips_early;
-    sr_lens lens; /* once asked for */
+    sr_lens lens;
     sr_flow host_flow;
     sr_rgb *outline; /* of the reference, once asked for */
     int outline_count;

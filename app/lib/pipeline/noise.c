@@ -295,9 +295,10 @@ sr_noise sr_merged_noise(const sr_merge *merge)
 {
     const float balance = merge->balance[SUPERRES_GREEN];
     const sr_noise own = sr_balanced_noise(merge, merge->reference, balance);
+    const float longest = sr_max(0.3f / merge->frames[merge->reference].level, 1); /* unclipped */
     float frames = 0;
     for (int index = 0; index < merge->source.count; index++)
-        if (sr_frame_counts(merge, index))
+        if (sr_frame_counts(merge, index) && merge->frames[index].exposure <= longest)
             frames += sr_variance(own, SR_MIDDLE_GREY) /
                       sr_variance(sr_balanced_noise(merge, index, balance), SR_MIDDLE_GREY);
     return (sr_noise){own.scale / frames, own.offset / frames};

@@ -15,8 +15,7 @@ static float fringe_share(const sr_merge *merge, const sr_painting *p)
     return merge->lens.has_fringes ? sr_min(p->sharpen, 1) : 0;
 }
 
-/* Whether the merge is just the demosaiced reference. Solving it adds a little, at some cost. */
-static bool is_alone(const sr_merge *merge)
+bool sr_is_demosaic(const sr_merge *merge)
 {
     return sr_frames_used(merge) == 1 && merge->settings.quality != SUPERRES_QUALITY_BEST &&
            (sr_is_bayer(&merge->mosaic) || merge->mosaic.planes == 3);
@@ -241,7 +240,7 @@ superres_status sr_paint_tile(sr_merge *merge, const sr_painting *p, superres_re
         SR_TRY(make_layer(merge, p, &region, error));
     else if (p->subject != SR_PAINT_MERGE)
         SR_TRY(sr_demosaic(merge, &region, p->frame, error));
-    else if (is_alone(merge) && fringe_share(merge, p) == 0)
+    else if (sr_is_demosaic(merge))
         SR_TRY(sr_demosaic(merge, &region, merge->reference, error));
     else
         SR_TRY(make_merge(merge, p, &region, solved, &made, error));

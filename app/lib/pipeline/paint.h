@@ -18,6 +18,10 @@ typedef struct {
     superres_format format;
 } sr_painting;
 
+/* Whether the merge is just the demosaiced reference: a lone frame is solved only for the best
+ * quality, or for a mosaic that has no good demosaic. */
+bool sr_is_demosaic(const sr_merge *merge);
+
 /* Scratch memory that a tile takes. */
 size_t sr_tile_bytes(const sr_merge *merge, const sr_painting *painting, superres_rect tile);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "pipeline/lens.h"
 #include "pipeline/noise.h"
 
 /* Each round fits the prior anew and then sweeps. Stopping early smooths as a prior does, so every
@@ -68,7 +69,8 @@ static void start(sr_merge *merge, const sr_region *region, const sr_sweep_args 
               sr_range_of(live_points(region, SR_SOLVE_RIM), 1), 16);
 }
 
-/* The cells' weights already carry the noise, so the prior need hardly follow it. The first round
+/* The cells' weights already carry the noise, so the prior need hardly follow it; a soft lens
+ * leaves less fine detail to lose. The first round
  * sees a blurred start, so it trusts less what it sees. */
 static sr_steering steering_for(const sr_merge *merge, const schedule *plan, int round)
 {
@@ -78,9 +80,10 @@ static sr_steering steering_for(const sr_merge *merge, const schedule *plan, int
     const float denoise = sr_max(merge->settings.denoise, 0.02f);
     /* In the dark, a prior that yields readily would keep outliers of the noise as specks. */
     const float darkness = sr_ramp(log2f(noise), 2.5f, 5.5f);
+    const float softness = sr_clamp(sr_softness(merge), 0.8f, 1.5f);
     const bool first = round == 0;
     return (sr_steering){.strength =
-                             plan->strength * denoise * powf(noise, -0.18f) * (first ? 0.53f : 1),
+                             plan->strength * denoise * softness * powf(noise, -0.18f) * (first ? 0.53f : 1),
                          .yielding = plan->yielding * (first ? 0.95f : 1) * (1 - 0.35f * darkness),
                          .edge_floor = 6.4e-6f * powf(noise, 0.7f),
                          .edge_power = first ? 0.76f : 1.14f,
