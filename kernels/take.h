@@ -2,8 +2,8 @@
 #ifndef SR_KERNELS_TAKE_H
 #define SR_KERNELS_TAKE_H
 
+#include "kernels/defects.h"
 #include "kernels/flow.h"
-#include "kernels/mosaic.h"
 
 /* The value of a clipped sample: it says only that the light was at least the frame's white. */
 #define SR_CLIPPED 1e30f
@@ -53,12 +53,13 @@ typedef struct {
     sr_mosaic mosaic;
     sr_flow flow;
     sr_bands bands;
+    sr_defect_map defects; /* a mended sample is a guess, so it is not taken; may have no words */
     sr_taken taken;
     int32_t left, top; /* of the region, on the sensor; multiples of SR_NODE_STEP */
     float balance[3];
     int32_t unused;
 } sr_take_args;
-SR_ASSERT_SIZE(sr_take_args, 1192);
+SR_ASSERT_SIZE(sr_take_args, 1208);
 
 /* From the frame's axes to the reference's, by the flow's slope; then in 128ths of a pixel. */
 SR_INLINE int sr_unrolled(int along, int across, int slope_along, int slope_across)
@@ -74,7 +75,7 @@ SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_pa
     const sr_mosaic *m = &a->mosaic;
     const sr_node *c = patch->corner;
     const float gain = raw->gain * sr_band_gain(&a->bands, a->indices[z], (float)(a->top + y));
-    int sites[SR_LANES], colors[SR_LANES];
+    int sites[SR_LANES], colors[SR_LANES], defect_words[SR_LANES], defect_bits[SR_LANES];
     float gains[SR_LANES];
     uint16_t *places = sr_taken_places(&a->taken, x, y, z);
     SR_EACH_LANE (lane) {
@@ -91,12 +92,19 @@ SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_pa
         const bool inside = (inner_x == site_x) & (inner_y == site_y);
         sites[lane] = sr_site(raw, m, inner_x, inner_y, 0);
         colors[lane] = color;
+        defect_words[lane] = inner_y * (int)a->defects.stride + (inner_x >> 5);
+        defect_bits[lane] = inner_x & 31;
         gains[lane] = gain * flow.gain;
         places[lane] =
             (uint16_t)((inside ? color : SR_NO_COLOR) << 14 |
                        sr_unrolled(off_y, off_x, c[2].dy - c[0].dy, c[1].dy - c[0].dy) << 7 |
                        sr_unrolled(off_x, off_y, c[1].dx - c[0].dx, c[2].dx - c[0].dx));
     }
+    if (a->defects.words)
+        SR_EACH_LANE (lane) {
+            const uint32_t faulty = a->defects.words[defect_words[lane]] >> defect_bits[lane] & 1;
+            places[lane] |= (uint16_t)(faulty * SR_NO_COLOR << 14);
+        }
     SR_KEEP_ROLLED
     for (int plane = 0; plane < m->planes; plane++) {
         const uint16_t *channel = raw->samples + sr_imin(plane, m->channels - 1);

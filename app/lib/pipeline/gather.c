@@ -65,6 +65,7 @@ static superres_status take(sr_merge *merge, const sr_region *region, const int 
     sr_take_args args = {.mosaic = merge->mosaic,
                          .flow = merge->flow,
                          .bands = merge->has_bands ? merge->bands : (sr_bands){0},
+                         .defects = merge->has_defects ? merge->defects : (sr_defect_map){0},
                          .taken = region->taken,
                          .left = region->area.x,
                          .top = region->area.y};
