@@ -1,6 +1,6 @@
 /* Hot, stuck and dead sites. They stay put on the sensor while the scene moves, so they are sought
- * in each site's mean and range over several frames. A drifting star has a range far above its
- * mean. */
+ * in each site's mean, least value and range over several frames. A drifting star has a range far
+ * above its mean. */
 #ifndef SR_KERNELS_DEFECTS_H
 #define SR_KERNELS_DEFECTS_H
 
@@ -34,9 +34,11 @@ SR_INLINE bool sr_stands_alone(const float *mean, int across, int down, float ex
 }
 
 /* `across` and `down` lead to the nearest like sites. Values are counts above black. */
-SR_INLINE bool sr_is_defect(const float *mean, const float *range, int across, int down, float full)
+SR_INLINE bool sr_is_defect(const float *mean, const float *range, const float *low, int across,
+                            int down, float full)
 {
-    float least = 1e9f, greatest = -1e9f, around = 0, flutter = 0;
+    float least = 1e9f, greatest = -1e9f, around = 0, flutter = 0, least_low = 1e9f,
+          greatest_low = -1e9f;
     float calmest =
         sr_min(sr_min(range[-1], range[1]), sr_min(range[-SR_DEFECT_W], range[SR_DEFECT_W]));
     SR_UNROLL
@@ -44,6 +46,8 @@ SR_INLINE bool sr_is_defect(const float *mean, const float *range, int across, i
         const int n = k < 4 ? k : k + 1, like = (n % 3 - 1) * across + (n / 3 - 1) * down;
         least = sr_min(least, mean[like]);
         greatest = sr_max(greatest, mean[like]);
+        least_low = sr_min(least_low, low[like]);
+        greatest_low = sr_max(greatest_low, low[like]);
         around += mean[like] / 8;
         flutter += range[like] / 8;
         calmest = sr_min(calmest, range[like]);
@@ -53,11 +57,16 @@ SR_INLINE bool sr_is_defect(const float *mean, const float *range, int across, i
     const bool alone = sr_stands_alone(mean, across, down, excess + flutter);
     const bool hot = (excess > (flutter > spread ? 1.0f : 2.0f) * spread + margin) &
                      (range[0] < 2 * flutter + excess) & alone;
+    /* Where a busy scene passes by, every sound site is dark at some time. */
+    const float low_excess = low[0] - greatest_low;
+    const bool never_dark = (low_excess > greatest_low - least_low + margin) &
+                            (low_excess < 4 * flutter) &
+                            sr_stands_alone(low, across, down, low_excess);
     const bool dead = (mean[0] < 0.25f * least) & (mean[0] < 0.05f * around) &
                       (lack > 2 * range[0] + 2) & (range[0] < 0.4f * flutter + 0.1f * lack);
     const bool stuck = (range[0] <= 2) & (calmest > 8 * (range[0] + 1)) &
                        ((mean[0] < full) | ((excess > 0) & alone));
-    return hot | dead | stuck;
+    return hot | never_dark | dead | stuck;
 }
 
 /* Beyond the frame's edge, the second like site inside, so that no site is its own neighbour; or
@@ -73,7 +82,7 @@ SR_INLINE int sr_mirror(int position, int low, int high, int period, float inver
 SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
 {
     enum { W = SR_DEFECT_W, H = SR_TILE_H + 2 * SR_DEFECT_RIM };
-    SR_SHARED float means[H * W], ranges[H * W];
+    SR_SHARED float means[H * W], ranges[H * W], lows[H * W];
     SR_SHARED int found[SR_TILE_H][SR_TILE_W];
     const sr_mosaic *m = &a->mosaic;
     const sr_raw *first = &a->frames[0];
@@ -81,7 +90,8 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
     const int before = sr_imin(rim_x, tile.x),
               after = sr_imin(rim_x, m->width - tile.x - tile.width);
     SR_EACH_ROW (j, tile.height + 2 * rim_y) {
-        const int y = sr_mirror(tile.y + j - rim_y, first->top, first->bottom, m->period_y, m->inverse_y);
+        const int y =
+            sr_mirror(tile.y + j - rim_y, first->top, first->bottom, m->period_y, m->inverse_y);
         const int start = (y - first->top) * first->stride + tile.x - before;
         SR_EACH_COLUMN (i, before + tile.width + after) {
             float sum = 0, least = 1e9f, greatest = -1e9f;
@@ -94,21 +104,25 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
             }
             means[j * W + rim_x - before + i] = sum / SR_DEFECT_FRAMES;
             ranges[j * W + rim_x - before + i] = greatest - least;
+            lows[j * W + rim_x - before + i] = least;
         }
     }
     SR_BARRIER();
     SR_EACH_ROW (j, tile.height + 2 * rim_y) /* beyond the frame's sides, the like sites inside */
         SR_EACH_COLUMN (n, 2 * rim_x - before - after) {
             const int i = n < rim_x - before ? n : n + before + tile.width + after;
-            const int x = sr_mirror(tile.x + i - rim_x, tile.x - before, tile.x + tile.width + after, m->period_x, m->inverse_x);
+            const int x = sr_mirror(tile.x + i - rim_x, tile.x - before,
+                                    tile.x + tile.width + after, m->period_x, m->inverse_x);
             means[j * W + i] = means[j * W + x - tile.x + rim_x];
             ranges[j * W + i] = ranges[j * W + x - tile.x + rim_x];
+            lows[j * W + i] = lows[j * W + x - tile.x + rim_x];
         }
     SR_BARRIER();
     const float full = 0.98f * (first->white - first->black);
     SR_EACH (i, j, tile, 0, 0) {
         const int n = (j + rim_y) * W + i + rim_x;
-        found[j][i] = sr_is_defect(&means[n], &ranges[n], m->period_x, m->period_y * W, full);
+        found[j][i] =
+            sr_is_defect(&means[n], &ranges[n], &lows[n], m->period_x, m->period_y * W, full);
     }
     SR_BARRIER();
     SR_GRID (word, j, (tile.width + 31) / 32, tile.height, SR_TILE_W / 32, SR_TILE_H) {

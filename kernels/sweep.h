@@ -22,8 +22,10 @@ typedef struct {
     sr_planes previous; /* replaced by the next picture */
     float pedestal, least_root;
     float momentum, step;
+    float suspicion; /* one over the chi-squared at which a cell counts half; 0 trusts all */
+    int32_t unused;
 } sr_sweep_args;
-SR_ASSERT_SIZE(sr_sweep_args, 96);
+SR_ASSERT_SIZE(sr_sweep_args, 104);
 
 /* A force for each colour, and the prior's stiffness for brightness and for colour differences. */
 enum { SR_BRIGHT = 3, SR_TINTED, SR_PUSHES };
@@ -66,7 +68,8 @@ SR_INLINE void sr_sweep_pull(const sr_sweep_args *a, int x, int y, int color, in
     const float seen = center * here[0] + across.before * here[-1] + across.after * here[1] +
                        down.before * north[0] + down.after * south[0] +
                        corner * ((north[-1] + south[1]) - (north[1] + south[-1]));
-    const float force = c.weight * (*sr_at(&a->cells, x, y, SR_CELL_MEAN + color) - seen);
+    const float gap = *sr_at(&a->cells, x, y, SR_CELL_MEAN + color) - seen;
+    const float force = c.weight * gap / (1 + a->suspicion * c.weight * gap * gap);
 
     const int me = SR_MINE(i);
     const float cross = force * corner, cross_above = own->cross[color][me];

@@ -49,7 +49,8 @@ superres_status sr_measure_fringes(sr_merge *merge, superres_error *error)
 {
     const sr_mosaic *m = &merge->mosaic;
     const bool monochrome = m->planes > m->channels;
-    if (merge->lens.fringes_known || merge->settings.quality == SUPERRES_QUALITY_FAST || monochrome || file_corrects_fringes(&sr_frame_of(merge, merge->reference)->warp))
+    if (merge->lens.fringes_known || merge->settings.quality == SUPERRES_QUALITY_FAST ||
+        monochrome || file_corrects_fringes(&sr_frame_of(merge, merge->reference)->warp))
         return SUPERRES_OK;
     merge->solved.valid = false;
     sr_enter_stage(&merge->device, SR_STAGE_LENS);

@@ -82,8 +82,8 @@ static sr_steering steering_for(const sr_merge *merge, const schedule *plan, int
     const float darkness = sr_ramp(log2f(noise), 2.5f, 5.5f);
     const float softness = sr_clamp(sr_softness(merge), 0.8f, 1.5f);
     const bool first = round == 0;
-    return (sr_steering){.strength =
-                             plan->strength * denoise * softness * powf(noise, -0.18f) * (first ? 0.53f : 1),
+    return (sr_steering){.strength = plan->strength * denoise * softness * powf(noise, -0.18f) *
+                                     (first ? 0.53f : 1),
                          .yielding = plan->yielding * (first ? 0.95f : 1) * (1 - 0.35f * darkness),
                          .edge_floor = 6.4e-6f * powf(noise, 0.7f),
                          .edge_power = first ? 0.76f : 1.14f,
@@ -117,6 +117,8 @@ superres_status sr_solve(sr_merge *merge, const sr_region *region, superres_erro
     for (int round = 0; round < plan->rounds; round++) {
         reach -= SR_STEER_REACH;
         steer(merge, region, args.roots, steering_for(merge, plan, round), reach);
+        /* What stays far off once the picture has formed is a glint or a faulty site. */
+        args.suspicion = round == 0 ? 1.0f / 150 : 1.0f / 50;
         sr_enter_stage(&merge->device, SR_STAGE_SOLVE);
         for (int sweep = 0; sweep < plan->sweeps; sweep++) {
             SR_TRY(sr_poll(merge, error));
