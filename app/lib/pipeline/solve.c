@@ -118,7 +118,8 @@ superres_status sr_solve(sr_merge *merge, const sr_region *region, superres_erro
         reach -= SR_STEER_REACH;
         steer(merge, region, args.roots, steering_for(merge, plan, round), reach);
         /* What stays far off once the picture has formed is a glint or a faulty site. */
-        args.suspicion = round == 0 ? 1.0f / 150 : 1.0f / 50;
+        if (merge->settings.mode != SUPERRES_MODE_MEAN)
+            args.suspicion = round == 0 ? 1.0f / 150 : 1.0f / 50;
         sr_enter_stage(&merge->device, SR_STAGE_SOLVE);
         for (int sweep = 0; sweep < plan->sweeps; sweep++) {
             SR_TRY(sr_poll(merge, error));
