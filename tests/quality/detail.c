@@ -28,6 +28,54 @@ static void resolves_a_star_beyond_the_sensors_limit(void **state)
     expect_at_least(line_pairs_a_pixel, 0.65);
 }
 
+/* Black and white spokes that reach the sensor's limit 15 pixels from the centre. A star alone
+ * looks the same at every zoom, so it lies on a patterned card. */
+static sim_color siemens_star(float x, float y)
+{
+    if (hypotf(x - WIDTH / 2.0F, y - HEIGHT / 2.0F) > 60)
+        return sim_grey(0.1F + 0.5F * brush_tiles(1, x / 7, y / 7));
+    return sim_grey(sinf(48 * atan2f(y - HEIGHT / 2.0F, x - WIDTH / 2.0F)) > 0 ? 0.7F : 0.05F);
+}
+
+static void restores_a_star_from_whole_pixel_offsets(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(siemens_star, WIDTH, HEIGHT, 4);
+    sim_hold_by_hand(&recipe, 0, 0);
+    recipe.shots[1].shift_x = recipe.shots[3].shift_x = 1;
+    recipe.shots[2].shift_y = recipe.shots[3].shift_y = 1;
+    trial *test = shoot(&recipe);
+    test->settings.scale = 1;
+    expect_at_most(flow_error(test), 0.05);
+    expect_at_least(score(test), 42);
+}
+
+/* A black wedge, from nothing to three pixels wide, in a frame that can be aligned. */
+static sim_color tapering_line(float x, float y)
+{
+    if (!brush_between(y, 32, 112))
+        return sim_grey(0.1F + 0.5F * brush_tiles(1, x / 6, y / 6));
+    return sim_grey(fabsf(y - 60 - 0.13F * x) < 1.5F * x / WIDTH ? 0.02F : 0.8F);
+}
+
+static void a_thin_line_has_no_color_specks(void **state)
+{
+    (void)state;
+    const superres_rect around_line = {BORDER, 48, WIDTH - 2 * BORDER, 48};
+    const struct {
+        int frames;
+        double tint;
+    } limits[] = {{2, 0.15}, {4, 0.1}, {8, 0.06}};
+    for (int i = 0; i < 3; i++) {
+        const sim_recipe recipe =
+            sim_default_recipe(tapering_line, WIDTH, HEIGHT, limits[i].frames);
+        trial *test = shoot(&recipe);
+        const double tint = worst_tint(merged(test), around_line);
+        expect_at_most(tint, limits[i].tint);
+        expect_at_most(tint, worst_tint(one_frame(test), around_line));
+    }
+}
+
 static sim_color regular_grid(float x, float y)
 {
     return sim_grey(brush_wrap(x, 8) < 2 || brush_wrap(y, 8) < 2 ? 0.05F : 0.6F);
@@ -113,6 +161,18 @@ static void sharpens_without_halos(void **state)
     }
 }
 
+static void best_quality_scores_higher_and_fast_little_lower(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = street_recipe();
+    trial *test = shoot(&recipe);
+    const double normal = score(test);
+    test->settings.quality = SUPERRES_QUALITY_BEST;
+    expect_at_least(score(test) - normal, 0.1);
+    test->settings.quality = SUPERRES_QUALITY_FAST;
+    expect_at_least(score(test) - normal, -3);
+}
+
 static void x_trans_is_close_to_bayer(void **state)
 {
     (void)state;
@@ -137,10 +197,13 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(resolves_a_star_beyond_the_sensors_limit),
+        QUALITY_CASE(restores_a_star_from_whole_pixel_offsets),
+        QUALITY_CASE(a_thin_line_has_no_color_specks),
         QUALITY_CASE(unshifted_frames_of_a_grid_stay_in_place),
         QUALITY_CASE(removes_the_fringes_of_a_lens),
         QUALITY_CASE(undoes_the_blur_of_a_lens),
         QUALITY_CASE(sharpens_without_halos),
+        QUALITY_CASE(best_quality_scores_higher_and_fast_little_lower),
         QUALITY_CASE(x_trans_is_close_to_bayer),
         QUALITY_CASE(monochrome_and_rgb_frames_gain_too),
     };

@@ -59,6 +59,23 @@ static sim_recipe bracket_recipe(void)
     return recipe;
 }
 
+static void a_bracket_has_the_longest_frames_shadows(void **state)
+{
+    (void)state;
+    sim_recipe recipe = bracket_recipe();
+    trial *bracket = shoot(&recipe);
+    for (int i = 0; i < recipe.frame_count; i++)
+        recipe.shots[i].exposure = 1;
+    trial *short_frames = shoot(&recipe);
+    bracket->settings.scale = short_frames->settings.scale = 1;
+    const picture right = truth(bracket, NULL), image = merged(bracket),
+                  plain = merged(short_frames);
+    const superres_rect shop_windows = {BORDER, 98, WIDTH - 2 * BORDER, 16};
+    expect_at_least(psnr_in(image, right, shop_windows) - psnr_in(plain, right, shop_windows), 1.5);
+    expect_at_least(psnr_in(image, right, inside(right)) - psnr_in(plain, right, inside(right)),
+                    0.1);
+}
+
 static void a_bracket_has_the_shortest_frames_highlights(void **state)
 {
     (void)state;
@@ -118,6 +135,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(a_ramp_stays_grey_where_the_long_frame_clips),
         QUALITY_CASE(clipped_highlights_come_out_white),
+        QUALITY_CASE(a_bracket_has_the_longest_frames_shadows),
         QUALITY_CASE(a_bracket_has_the_shortest_frames_highlights),
         QUALITY_CASE(a_bracket_needs_no_exposure_tags),
         QUALITY_CASE(each_frame_is_read_by_its_own_tags),

@@ -72,6 +72,47 @@ static void denoise_scales_the_smoothing(void **state)
     expect_at_most(deviation_in(merged(test), right, inside(right)) / usual, 0.95);
 }
 
+static void evens_out_flicker(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    const double steady = score(shoot(&recipe));
+    for (int i = 1; i < FRAMES; i++)
+        recipe.shots[i].flicker = 0.12F * sinf(2.3F * (float)i);
+    expect_at_least(score(shoot(&recipe)) - steady, -0.65);
+}
+
+static void evens_out_bands_of_rows(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    recipe.frame_count = 12;
+    const double steady = score(shoot(&recipe));
+    recipe.sensor.banding = 0.08F;
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL);
+    double least = INFINITY, most = 0;
+    for (int y = BORDER; y < HEIGHT - BORDER; y += 8) {
+        const superres_rect band = {BORDER, y, WIDTH - 2 * BORDER, 8};
+        const double ratio =
+            mean_in(image, SUPERRES_GREEN, band) / mean_in(right, SUPERRES_GREEN, band);
+        least = fmin(least, ratio);
+        most = fmax(most, ratio);
+    }
+    /* The reference's own stripes swing by 16%. */
+    expect_at_most(most - least, 0.085);
+    expect_at_least(psnr_in(image, right, inside(right)) - steady, -1.8);
+}
+
+static void hot_stuck_and_dead_pixels_cost_little(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    const double sound = score(shoot(&recipe));
+    recipe.sensor.defects = 2e-3F;
+    expect_at_least(score(shoot(&recipe)) - sound, -1.7);
+}
+
 enum { STAR_PITCH = 16 };
 
 /* The star of one square of sky, each about a pixel wide. */
@@ -119,6 +160,9 @@ int main(int argc, char **argv)
         QUALITY_CASE(a_wrong_or_missing_profile_costs_little),
         QUALITY_CASE(a_flat_wall_has_even_noise),
         QUALITY_CASE(denoise_scales_the_smoothing),
+        QUALITY_CASE(evens_out_flicker),
+        QUALITY_CASE(evens_out_bands_of_rows),
+        QUALITY_CASE(hot_stuck_and_dead_pixels_cost_little),
         QUALITY_CASE(keeps_drifting_stars_among_hot_pixels),
     };
     return RUN_CASES(cases, argc, argv);
