@@ -92,12 +92,12 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
     SR_EACH_ROW (j, tile.height + 2 * rim_y) {
         const int y =
             sr_mirror(tile.y + j - rim_y, first->top, first->bottom, m->period_y, m->inverse_y);
-        const int start = (y - first->top) * first->stride + tile.x - before;
+        const int offset = (y - first->top) * first->stride + tile.x - before;
         SR_EACH_COLUMN (i, before + tile.width + after) {
             float sum = 0, least = 1e9f, greatest = -1e9f;
             SR_UNROLL
             for (int f = 0; f < SR_DEFECT_FRAMES; f++) {
-                const float counts = (float)a->frames[f].samples[start + i] - a->frames[f].black;
+                const float counts = (float)a->frames[f].samples[offset + i] - a->frames[f].black;
                 sum += counts;
                 least = sr_min(least, counts);
                 greatest = sr_max(greatest, counts);

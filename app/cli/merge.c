@@ -114,7 +114,8 @@ static superres_status write_files(merge_job *job, superres_error *error)
     job->merged_at = sr_wall_seconds();
     json_object_set_new(job->report, "output", sr_json_text(options->output));
     if (status == SUPERRES_OK)
-        status = sr_describe_burst(job->start.context, job->frames, job->burst, job->report, error);
+        status = sr_describe_burst(options, job->start.context, job->frames, job->burst,
+                                   job->report, error);
     if (status == SUPERRES_OK && sr_interrupted())
         status = sr_refuse(error, SUPERRES_CANCELLED, "cancelled while writing");
     if (status == SUPERRES_OK && options->report)

@@ -71,14 +71,19 @@ static void describe_whole(const superres_context *context, const superres_frame
                   sr_json_text(*whole->advice ? whole->advice : NULL)));
 }
 
-superres_status sr_describe_burst(const superres_context *context, const superres_frames *frames,
-                                  superres_burst *burst, json_t *report, superres_error *error)
+superres_status sr_describe_burst(const sr_options *options, const superres_context *context,
+                                  const superres_frames *frames, superres_burst *burst,
+                                  json_t *report, superres_error *error)
 {
     superres_report whole = {.size = sizeof whole};
     superres_status status = superres_burst_report(burst, &whole, error);
     if (status != SUPERRES_OK)
         return status;
     describe_whole(context, frames, burst, &whole, report);
+    json_object_set_new(report, "frame_count", json_integer(superres_frames_count(frames)));
+    describe_costs(burst, report);
+    if (!options->report && !options->json)
+        return SUPERRES_OK;
     json_t *list = json_array();
     for (int32_t i = 0; i < superres_frames_count(frames) && status == SUPERRES_OK; i++) {
         superres_frame_report frame = {.size = sizeof frame};
@@ -86,7 +91,6 @@ superres_status sr_describe_burst(const superres_context *context, const superre
         json_array_append_new(list, frame_json(superres_frames_name(frames, i), &frame));
     }
     json_object_set_new(report, "frames", list);
-    describe_costs(burst, report);
     return status;
 }
 
@@ -126,7 +130,7 @@ void sr_tell_outcome(const json_t *report, const char *output, double seconds)
     }
     if (*text_in(report, "advice"))
         sr_say(SR_WARNING, "%s: %s", output, text_in(report, "advice"));
-    const size_t count = json_array_size(json_object_get(report, "frames"));
+    const size_t count = (size_t)number_in(report, "frame_count");
     sr_say(SR_NOTE, "Wrote %s: %.0f of %zu frame%s, %.0f x %.0f, %s%s, %.2f s", output,
            number_in(report, "frames_used"), count, count == 1 ? "" : "s",
            number_in(report, "width"), number_in(report, "height"), on_gpu ? "CUDA on " : "",

@@ -11,9 +11,11 @@ enum { SR_REPORT_VERSION = 1 };
 superres_status sr_check_report_path(const sr_options *options, const superres_frames *frames,
                                      superres_error *error);
 
-/* Adds the fields of a report to the object `report`. Fails as superres_burst_report does. */
-superres_status sr_describe_burst(const superres_context *context, const superres_frames *frames,
-                                  superres_burst *burst, json_t *report, superres_error *error);
+/* Adds the fields of a report to the object `report`; those of each frame, which cost another pass
+ * over the burst, only if the options ask for a report. Fails as superres_burst_report does. */
+superres_status sr_describe_burst(const sr_options *options, const superres_context *context,
+                                  const superres_frames *frames, superres_burst *burst,
+                                  json_t *report, superres_error *error);
 
 /* Says why --backend auto took the CPU, if it did. */
 void sr_tell_fallback(const superres_context *context);

@@ -115,7 +115,8 @@ static superres_status merge_burst(device_lane *lane, passage *burst, superres_e
     if (status == SUPERRES_OK)
         status = superres_burst_write(merged, job->output, &job->options.save, &burst->file, error);
     if (status == SUPERRES_OK)
-        status = sr_describe_burst(lane->context, burst->frames, merged, job->report, error);
+        status = sr_describe_burst(&job->options, lane->context, burst->frames, merged, job->report,
+                                   error);
     superres_burst_destroy(merged);
     if (status == SUPERRES_ERROR_DEVICE)
         start_lane(lane);
