@@ -8,6 +8,9 @@
 
 enum { CPU_REPEATS = 3, GPU_REPEATS = 9 };
 
+/* Smaller than the sample, so that all datasets take under a minute on two cores. */
+static const char default_size[] = "640x480";
+
 typedef struct {
     const sr_options *options;
     const json_t *earlier;
@@ -98,8 +101,8 @@ static superres_status run_built_in(session *run, const char *name, superres_err
     bench_extent extent;
     sim_recipe recipe;
     bench_dataset dataset = {0};
-    superres_status status =
-        bench_parse_extent(options->bench.size, options->bench.frames, &extent, error);
+    const char *size = options->bench.size ? options->bench.size : default_size;
+    superres_status status = bench_parse_extent(size, options->bench.frames, &extent, error);
     if (status == SUPERRES_OK)
         status = bench_find_recipe(name, extent, &recipe, error);
     if (status == SUPERRES_OK)

@@ -34,7 +34,8 @@ const sr_option sr_option_table[] = {
     {"dataset", "NAME", SR_SAMPLE | SR_BENCH, SR_GROUP_COMMAND, &sr_text_value, AT(bench.dataset),
      .help = "One built-in dataset: harbour (the sample), chart, night, motion, bracket or xtrans"},
     {"size", "SIZE", SR_SAMPLE | SR_BENCH, SR_GROUP_COMMAND, &sr_text_value, AT(bench.size),
-     .help = "Size of the built-in frames, such as 1920x1080 or 12MP (default 960x640); full is 20 "
+     .help = "Size of the built-in frames, such as 1920x1080 or 12MP (default 960x640, or 640x480 "
+             "for bench); full is 20 "
              "frames of 4032x3024"},
     {"frames", "N", SR_SAMPLE | SR_BENCH, SR_GROUP_COMMAND, &sr_integer_value, AT(bench.frames),
      .least = 1, .most = 512, .help = "Frames in a built-in burst (default 12)"},
