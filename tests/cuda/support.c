@@ -23,15 +23,15 @@ void use_machine(const char *variables)
 
 static void listen(void *user, superres_severity severity, const char *text)
 {
-    start *attempt = user;
+    start_attempt *attempt = user;
     const size_t used = strlen(attempt->heard);
     snprintf(attempt->heard + used, sizeof attempt->heard - used, "%s: %s\n",
              severity == SUPERRES_WARNING ? "warning" : "note", text);
 }
 
-start start_with(superres_context_options options)
+start_attempt start_with(superres_context_options options)
 {
-    start attempt = {.info.size = sizeof attempt.info};
+    start_attempt attempt = {.info.size = sizeof attempt.info};
     options.size = sizeof options;
     options.listener = (superres_listener){.user = &attempt, .message = listen};
     attempt.status = superres_context_create(&options, &attempt.context, &attempt.error);
@@ -43,7 +43,7 @@ start start_with(superres_context_options options)
     return attempt;
 }
 
-start start_cuda(const char *variables)
+start_attempt start_cuda(const char *variables)
 {
     use_machine(variables);
     return start_with((superres_context_options){.backend = SUPERRES_BACKEND_CUDA});

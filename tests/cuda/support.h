@@ -21,14 +21,14 @@ typedef struct {
     superres_context_info info;
     superres_error error;
     char heard[4096]; /* by the listener, a message a line */
-} start;
+} start_attempt;
 
 /* Sets up a fresh machine. `variables` is such as "FAKE_CUDA_GPUS=laptop FAKE_CUDA_VERSION=9000";
  * those of the last call are undone. */
 void use_machine(const char *variables);
 
-start start_with(superres_context_options options);
-start start_cuda(const char *variables);
+start_attempt start_with(superres_context_options options);
+start_attempt start_cuda(const char *variables);
 
 void assert_mentions(const char *text, const char *part);
 

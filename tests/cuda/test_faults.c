@@ -52,7 +52,7 @@ static bool survive_failure(const char *machine, int code, int nth)
 {
     char variables[128];
     snprintf(variables, sizeof variables, "%s FAKE_CUDA_FAIL=cu:%d:%d", machine, code, nth);
-    start attempt = start_cuda(variables);
+    start_attempt attempt = start_cuda(variables);
     if (attempt.context)
         attempt.status = exercise(attempt.context, &attempt.error);
     superres_context_destroy(attempt.context);
@@ -87,7 +87,7 @@ static void any_call_may_fail_with_any_error(void **state)
 static void a_fault_ends_the_work_and_names_the_stage(void **state)
 {
     (void)state;
-    const start attempt = start_cuda("");
+    const start_attempt attempt = start_cuda("");
     fake_fail("cuEventSynchronize:700:1");
     superres_error error, later;
     assert_int_equal(exercise(attempt.context, &error), SUPERRES_ERROR_DEVICE);
@@ -106,7 +106,7 @@ static void ffts_move_to_the_cpu_when_cufft_fails(void **state)
     (void)state;
     static const char *const RULES[] = {"", "cufftMakePlan:2", "cufftExec:6"};
     for (size_t i = 0; i < COUNT_OF(RULES); i++) {
-        const start attempt = start_cuda("");
+        const start_attempt attempt = start_cuda("");
         fake_fail(RULES[i]);
         assert_int_equal(exercise(attempt.context, NULL), SUPERRES_OK);
         assert_int_equal(exercise(attempt.context, NULL), SUPERRES_OK);
@@ -119,7 +119,7 @@ static void ffts_move_to_the_cpu_when_cufft_fails(void **state)
 static void ordinary_memory_serves_when_pinning_fails(void **state)
 {
     (void)state;
-    const start attempt = start_cuda("FAKE_CUDA_FAIL=cuMemHostAlloc:2 SUPERRES_NO_CUFFT=1");
+    const start_attempt attempt = start_cuda("FAKE_CUDA_FAIL=cuMemHostAlloc:2 SUPERRES_NO_CUFFT=1");
     sr_backend *backend = attempt.context->backend;
     void *memory = superres_pinned_alloc(attempt.context, BYTES);
     assert_non_null(memory);
@@ -132,7 +132,7 @@ static void ordinary_memory_serves_when_pinning_fails(void **state)
 static int launches_for_a_tall_copy(const char *machine)
 {
     const int rows = 60000 * sr_kernel_shapes[SR_KERNEL_copy].points_y;
-    const start attempt = start_cuda(machine);
+    const start_attempt attempt = start_cuda(machine);
     sr_backend *backend = attempt.context->backend;
     sr_quad *from = backend->ops->allocate(backend, 2 * sizeof *from * rows);
     const sr_copy_args args = {from + rows, from, 1};

@@ -48,7 +48,7 @@ static void the_picture_is_the_cpus_whatever_the_machine(void **state)
                                            "FAKE_CUDA_FAIL=cufftExec:6:2",
                                            "FAKE_CUDA_FAIL=cuMemHostAlloc:2"};
     for (size_t i = 0; i < COUNT_OF(MACHINES); i++) {
-        const start attempt = start_cuda(MACHINES[i]);
+        const start_attempt attempt = start_cuda(MACHINES[i]);
         assert_merges_as_the_cpu_does(attempt.context, MACHINES[i]);
         if (i == 0)
             assert_merges_as_the_cpu_does(attempt.context, "the memory of an earlier burst");
@@ -59,7 +59,7 @@ static void the_picture_is_the_cpus_whatever_the_machine(void **state)
 static void a_small_limit_holds_and_changes_nothing(void **state)
 {
     (void)state;
-    start attempt = start_cuda("");
+    start_attempt attempt = start_cuda("");
     assert_merges_as_the_cpu_does(attempt.context, "");
     superres_context_destroy(attempt.context);
     const uint64_t limit = fake_count().peak_device_bytes * 9 / 10;
@@ -74,7 +74,7 @@ static void a_small_limit_holds_and_changes_nothing(void **state)
 static void memory_taken_after_the_check_fails_early_with_figures(void **state)
 {
     (void)state;
-    const start attempt = start_cuda("");
+    const start_attempt attempt = start_cuda("");
     const int launches = fake_count().launches;
     fake_leave_free(100000);
     superres_error error;
@@ -91,7 +91,7 @@ static void a_fault_at_any_time_ends_the_merge_and_names_the_stage(void **state)
 {
     (void)state;
     enum { MOMENTS = 7 };
-    start attempt = start_cuda("");
+    start_attempt attempt = start_cuda("");
     const int before = fake_count().launches;
     assert_merges_as_the_cpu_does(attempt.context, "");
     const int launches = fake_count().launches - before;
@@ -116,7 +116,8 @@ static int merge_on_cpu(void **state)
     (void)state;
     const sim_recipe recipe = sim_default_recipe(scene_harbour, WIDTH, HEIGHT, FRAMES);
     shot = sim_shoot(&recipe);
-    const start attempt = start_with((superres_context_options){.backend = SUPERRES_BACKEND_CPU});
+    const start_attempt attempt =
+        start_with((superres_context_options){.backend = SUPERRES_BACKEND_CPU});
     const bool merged = shot && superres_frames_create(NULL, &frames, NULL) == SUPERRES_OK &&
                         sim_add_frames(shot, frames, NULL) == SUPERRES_OK &&
                         merge(attempt.context, on_cpu, NULL) == SUPERRES_OK;

@@ -50,7 +50,7 @@ static void each_failure_has_its_cause_and_remedy(void **state)
 {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(FAILURES); i++) {
-        const start attempt = start_cuda(FAILURES[i].machine);
+        const start_attempt attempt = start_cuda(FAILURES[i].machine);
         assert_int_equal(attempt.status, strstr(FAILURES[i].cause, "out of memory")
                                              ? SUPERRES_ERROR_MEMORY
                                              : SUPERRES_ERROR_DEVICE);
@@ -65,7 +65,7 @@ static void auto_takes_the_cpu_and_gives_the_cause_in_one_line(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(FAILURES); i++) {
         use_machine(FAILURES[i].machine);
-        const start attempt = start_with((superres_context_options){0});
+        const start_attempt attempt = start_with((superres_context_options){0});
         assert_int_equal(attempt.info.backend, SUPERRES_BACKEND_CPU);
         assert_mentions(attempt.info.fallback_reason, FAILURES[i].cause);
         assert_null(strchr(attempt.info.fallback_reason, '\n'));
@@ -77,7 +77,7 @@ static void auto_takes_the_cpu_and_gives_the_cause_in_one_line(void **state)
 static void driver_older_than_the_ptx(void **state)
 {
     (void)state;
-    start attempt = start_cuda("FAKE_CUDA_GPUS=laptop FAKE_CUDA_VERSION=8000");
+    start_attempt attempt = start_cuda("FAKE_CUDA_GPUS=laptop FAKE_CUDA_VERSION=8000");
     assert_diagnosis(&attempt.error, "is too old for the kernels", "Upgrade the driver to 384");
     assert_mentions(attempt.error.message, "runs CUDA 8.0, and PTX 6.0 needs CUDA 9.0");
 
@@ -91,7 +91,7 @@ static void driver_older_than_the_ptx(void **state)
 static void ptx_target_above_the_device(void **state)
 {
     (void)state;
-    start attempt = start_cuda("FAKE_CUDA_GPUS=kepler");
+    start_attempt attempt = start_cuda("FAKE_CUDA_GPUS=kepler");
     assert_diagnosis(&attempt.error, "is too old: it has compute capability", "--backend cpu");
     assert_mentions(attempt.error.message, "3.0, and the kernels need 5.0");
 
@@ -106,12 +106,12 @@ static void debug_ptx_and_a_log_cut_short(void **state)
     (void)state;
     assert_null(strstr(sr_ptx, ", debug"));
     assert_null(strstr(sr_ptx, ".debug_info"));
-    const start attempt = start_cuda("FAKE_CUDA_FAIL=cuModuleLoad:218");
+    const start_attempt attempt = start_cuda("FAKE_CUDA_FAIL=cuModuleLoad:218");
     assert_diagnosis(&attempt.error, "could not compile the kernels", "a harmless remark\n");
     assert_mentions(attempt.error.message, "line 77; error   : the real cause");
 }
 
-static superres_cufft_info cufft_of(const start *attempt)
+static superres_cufft_info cufft_of(const start_attempt *attempt)
 {
     superres_cufft_info cufft = {.size = sizeof cufft};
     assert_int_equal(attempt->status, SUPERRES_OK);
@@ -124,7 +124,7 @@ static superres_cufft_info cufft_of(const start *attempt)
 static void library_not_on_the_search_path(void **state)
 {
     (void)state;
-    const start attempt = start_cuda("FAKE_CUDA_VERSION=11080");
+    const start_attempt attempt = start_cuda("FAKE_CUDA_VERSION=11080");
     const superres_cufft_info cufft = cufft_of(&attempt);
     assert_int_equal(cufft.version, 0);
     assert_mentions(cufft.problem, "no suitable cuFFT was found");
@@ -138,7 +138,7 @@ static void library_not_on_the_search_path(void **state)
 static void arguments_of_another_size_than_the_kernel_takes(void **state)
 {
     (void)state;
-    const start attempt = start_cuda("FAKE_CUDA_QUIRK=narrow-pointers");
+    const start_attempt attempt = start_cuda("FAKE_CUDA_QUIRK=narrow-pointers");
     assert_diagnosis(&attempt.error, "does not match its launch", "rebuild");
     assert_mentions(attempt.error.message, "24 bytes of arguments, where it takes 16");
 }
@@ -146,7 +146,7 @@ static void arguments_of_another_size_than_the_kernel_takes(void **state)
 static void cufft_is_chosen_by_driver_and_gpu(void **state)
 {
     (void)state;
-    start attempt = start_cuda("");
+    start_attempt attempt = start_cuda("");
     superres_cufft_info cufft = cufft_of(&attempt);
     assert_int_equal(cufft.version, 12000);
     assert_mentions(cufft.path, "fake-cuda/libcufft.so.12");
@@ -176,7 +176,7 @@ static void what_only_slows_the_work_is_a_warning(void **state)
         {"CUDA_CACHE_PATH=/dev/null/cache", "/dev/null/cache cannot be written",
          "CUDA_CACHE_PATH"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        const start attempt = start_cuda(CASES[i][0]);
+        const start_attempt attempt = start_cuda(CASES[i][0]);
         assert_int_equal(attempt.status, SUPERRES_OK);
         assert_mentions(attempt.heard, "warning: ");
         assert_mentions(attempt.heard, CASES[i][1]);
@@ -195,7 +195,7 @@ static void the_best_usable_gpu_is_taken(void **state)
         {"FAKE_CUDA_GPUS=full,medium", "Fake Medium", "Fake Full is out of memory"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         use_machine(CASES[i][0]);
-        const start attempt = start_with((superres_context_options){0});
+        const start_attempt attempt = start_with((superres_context_options){0});
         assert_int_equal(attempt.info.backend, SUPERRES_BACKEND_CUDA);
         assert_string_equal(attempt.info.device_name, CASES[i][1]);
         assert_string_equal(attempt.info.fallback_reason, "");
@@ -203,7 +203,7 @@ static void the_best_usable_gpu_is_taken(void **state)
         assert_int_equal(fake_count().contexts, 1);
         superres_context_destroy(attempt.context);
     }
-    const start none = start_cuda("FAKE_CUDA_GPUS=kepler,taken");
+    const start_attempt none = start_cuda("FAKE_CUDA_GPUS=kepler,taken");
     assert_diagnosis(&none.error, "is in exclusive compute mode", "GPU 0 be used: Fake Kepler");
 }
 
@@ -213,7 +213,7 @@ static void a_gpu_can_be_named(void **state)
     use_machine("FAKE_CUDA_GPUS=large,laptop");
     superres_context_options options = {
         .backend = SUPERRES_BACKEND_CUDA, .use_device = true, .device = 1};
-    start attempt = start_with(options);
+    start_attempt attempt = start_with(options);
     assert_string_equal(attempt.info.device_name, "Fake GTX 960M");
     superres_context_destroy(attempt.context);
 
@@ -228,7 +228,8 @@ static void the_cpu_back_end_leaves_the_driver_alone(void **state)
 {
     (void)state;
     use_machine("");
-    const start attempt = start_with((superres_context_options){.backend = SUPERRES_BACKEND_CPU});
+    const start_attempt attempt =
+        start_with((superres_context_options){.backend = SUPERRES_BACKEND_CPU});
     assert_int_equal(attempt.info.backend, SUPERRES_BACKEND_CPU);
     assert_string_equal(attempt.info.fallback_reason, "");
     assert_int_equal(attempt.info.device_budget, attempt.info.host_budget);
@@ -244,7 +245,8 @@ static void the_budget_is_the_limit_or_what_is_free(void **state)
                                         {200000000, 190000000, 195000000}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         use_machine("FAKE_CUDA_GPUS=laptop"); /* 1700 MB are free */
-        const start attempt = start_with((superres_context_options){.memory_limit = CASES[i][0]});
+        const start_attempt attempt =
+            start_with((superres_context_options){.memory_limit = CASES[i][0]});
         assert_in_range(attempt.info.device_budget, CASES[i][1], CASES[i][2]);
         superres_context_destroy(attempt.context);
     }
