@@ -168,7 +168,7 @@ static superres_status take_readings(sr_merge *merge, readings *r, superres_erro
     sr_store_clear(merge);
     for (int y = 0; y < m->height; y += step)
         for (int x = 0; x < m->width; x += step) {
-            view views[MOST_FRAMES], pair[2];
+            view views[MOST_FRAMES], pair[2] = {0};
             if (closest_pair(merge, views, view_spot(merge, indices, frames, x, y, views), pair))
                 SR_TRY(add_spot(merge, r, pair, error));
         }

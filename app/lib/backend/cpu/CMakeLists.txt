@@ -8,8 +8,12 @@ function(add_cpu_level level)
   target_compile_options(superres_loops_${level} PRIVATE
     -O3 -fno-trapping-math -fno-math-errno -ffp-contract=fast
     ${ARGN})
-  if(SUPERRES_SANITIZE)
+  # Sanitized loops are some thirty times slower. The kernel tests run the baseline's, which are the
+  # same source, and all other tests keep their speed.
+  if(SUPERRES_SANITIZE AND level STREQUAL baseline)
     target_compile_options(superres_loops_${level} PRIVATE -O1 -DSR_PLAIN_LOOPS)
+  elseif(SUPERRES_SANITIZE)
+    target_compile_options(superres_loops_${level} PRIVATE -fno-sanitize=address,undefined -g0)
   endif()
   target_sources(superres_static PRIVATE $<TARGET_OBJECTS:superres_loops_${level}>)
 endfunction()
