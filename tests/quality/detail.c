@@ -47,6 +47,8 @@ static void restores_a_star_from_whole_pixel_offsets(void **state)
     trial *test = shoot(&recipe);
     test->settings.scale = 1;
     expect_at_most(flow_error(test), 0.05);
+    const picture image = merged(test);
+    expect_at_most(worst_tint(image, inside(image)), 0.06);
     expect_at_least(score(test), 42);
 }
 

@@ -104,13 +104,13 @@ static void evens_out_bands_of_rows(void **state)
     expect_at_least(psnr_in(image, right, inside(right)) - steady, -1.8);
 }
 
-static void hot_stuck_and_dead_pixels_cost_little(void **state)
+static void removes_hot_stuck_and_dead_pixels(void **state)
 {
     (void)state;
     sim_recipe recipe = street_recipe();
     const double sound = score(shoot(&recipe));
     recipe.sensor.defects = 2e-3F;
-    expect_at_least(score(shoot(&recipe)) - sound, -1.7);
+    expect_at_least(score(shoot(&recipe)) - sound, -0.5);
 }
 
 enum { STAR_PITCH = 16 };
@@ -162,7 +162,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(denoise_scales_the_smoothing),
         QUALITY_CASE(evens_out_flicker),
         QUALITY_CASE(evens_out_bands_of_rows),
-        QUALITY_CASE(hot_stuck_and_dead_pixels_cost_little),
+        QUALITY_CASE(removes_hot_stuck_and_dead_pixels),
         QUALITY_CASE(keeps_drifting_stars_among_hot_pixels),
     };
     return RUN_CASES(cases, argc, argv);

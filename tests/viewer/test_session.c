@@ -185,7 +185,7 @@ static void a_picked_colour_turns_grey(void **fixture)
 {
     sr_session *session = *fixture;
     sr_state *state = &session->state;
-    const sr_point sky = {HEIGHT - 8, 8};
+    const sr_point sky = {HEIGHT / 2.0, 8}; /* low, where its blue is within the kelvin range */
     const sr_sample before = sample_at(session, sr_state_subject(state), sky, 0.25);
     sr_key_press(state, 'w');
     sr_pointer_move(state, &session->layout, sr_viewport_to_screen(&state->viewport, sky));

@@ -217,7 +217,7 @@ static superres_status gather(sr_merge *merge, const sr_region *region, const sr
         args.finish = left == 0 && cells;
         for (int n = 0; n < count; n++)
             args.clipped_as[n] =
-                ceiling_of(merge, indices[n]) > 0.7f * merge->headroom ? merge->headroom : 0;
+                ceiling_of(merge, indices[n]) > 0.96f * merge->headroom ? merge->headroom : 0;
         sr_enter_stage(&merge->device, SR_STAGE_BIN);
         sr_launch(&merge->device, SR_KERNEL_bin, &args, pixels,
                   count * (4 * merge->mosaic.planes + 2) + 192 * args.resume +

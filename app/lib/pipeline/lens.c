@@ -128,7 +128,7 @@ void sr_undo_blur(sr_merge *merge, sr_planes from, sr_planes to, superres_rect p
 {
     /* A range of a few standard deviations among neighbours is noise. */
     const sr_noise noise = sr_merged_noise(merge);
-    sr_sharpen_args args = {from, to, {0}, 2 * amount, {9 * noise.scale, 9 * noise.offset}};
+    sr_sharpen_args args = {from, to, {0}, 2.2f * amount, {9 * noise.scale, 9 * noise.offset}};
     const float sigma = merge->lens.blur * (float)density;
     float sum = 0;
     for (int k = -SR_SHARPEN_REACH; k <= SR_SHARPEN_REACH; k++)
