@@ -4,6 +4,9 @@ add_library(superres_simulator STATIC
   scenes/brushes.c scenes/chart.c scenes/harbour.c scenes/houses.c)
 target_include_directories(superres_simulator PUBLIC "${PROJECT_SOURCE_DIR}/app")
 target_link_libraries(superres_simulator PUBLIC superres_static Threads::Threads m)
+if(SUPERRES_SANITIZE) # it reads no input, and would take most of the tests' time
+  target_compile_options(superres_simulator PRIVATE -O2 -fno-sanitize=address,undefined)
+endif()
 
 # The datasets become the bytes of one JSON list, in the order in which they are run.
 set(definitions "")

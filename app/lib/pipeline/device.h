@@ -50,8 +50,8 @@ void sr_launch(sr_device *device, sr_kernel kernel, const void *args, sr_range r
 sr_mark sr_mark_queue(sr_device *device, sr_queue queue);
 
 /* Queues a transfer that counts toward loading or downloading, and returns the mark after it. */
-sr_mark sr_upload(sr_device *device, sr_queue queue, const sr_transfer *transfer);
-sr_mark sr_download(sr_device *device, sr_queue queue, const sr_transfer *transfer);
+sr_mark sr_upload(sr_device *device, sr_queue queue, const sr_transfer *rows);
+sr_mark sr_download(sr_device *device, sr_queue queue, const sr_transfer *rows);
 
 superres_status sr_wait(sr_device *device, sr_mark mark, superres_error *error);
 
