@@ -95,10 +95,10 @@ SR_INLINE void sr_develop_run(const sr_develop_args *a, int x, int y, int count)
     }
     SR_UNROLL
     for (int c = 0; c < 3; c++) {
-        const float cut = a->cut * a->gains[c];
-        if (cut > 0 && cut < 0.9f)
+        const float cut = a->cut * a->gains[c], white = a->color.is_camera ? a->color.gain : 1;
+        if (cut > 0 && cut < 0.9f * white)
             SR_EACH_LANE (lane)
-                rgb[c][lane] += (1 - cut) * sr_ramp(rgb[c][lane], 0.97f * cut, cut);
+                rgb[c][lane] += (white - cut) * sr_ramp(rgb[c][lane], 0.97f * cut, cut);
     }
     if (a->shading.gains)
         sr_undo_shading(&a->shading, x, y, rgb);

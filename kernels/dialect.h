@@ -74,8 +74,9 @@ SR_INLINE void sr_prefetch(const float *row, int plane_stride, int planes, int c
 
 #else
 
-enum { SR_LANES = 32, SR_TILE_W = 256 };
-enum { SR_STRIP_COLUMNS = 256, SR_STRIP_H = 96, SR_OWN = SR_STRIP_COLUMNS };
+/* Rows this long stream from memory at full speed; short ones wait for it, prefetched or not. */
+enum { SR_LANES = 32, SR_TILE_W = 768 };
+enum { SR_STRIP_COLUMNS = 1408, SR_OWN = SR_STRIP_COLUMNS };
 #define SR_MINE(i) (i)
 #define SR_EACH_ROW(j, height) for (int(j) = 0; (j) < (height); (j)++)
 #define SR_EACH_COLUMN(i, width) SR_BETWEEN (i, 0, width)
@@ -112,9 +113,6 @@ SR_INLINE float sr_sqrt(float v)
 
 SR_INLINE void sr_prefetch(const float *row, int64_t plane_stride, int planes, int count)
 {
-    for (int plane = 0; plane < planes; plane++)
-        for (int column = 0; column < count; column += 16)
-            __builtin_prefetch(row + plane * plane_stride + column, 0, 2);
 }
 
 #endif

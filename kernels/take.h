@@ -55,7 +55,8 @@ typedef struct {
     sr_bands bands;
     sr_defect_map defects; /* a mended sample is a guess, so it is not taken; may have no words */
     sr_taken taken;
-    int32_t left, top; /* of the region, on the sensor; multiples of SR_NODE_STEP */
+    int32_t left,
+        top; /* of the region, on the sensor; multiples of SR_NODE_STEP and SR_TAKE_ROWS */
     float balance[3];
     int32_t unused;
 } sr_take_args;

@@ -91,7 +91,8 @@ SUPERRES_API void superres_burst_settings(const superres_burst *burst, superres_
 SUPERRES_API superres_status superres_burst_enable_frame(superres_burst *burst, int32_t index,
                                                          bool enabled, superres_error *error);
 
-/* The size of the output. Runs no stage. */
+/* The size of the output. Runs no stage: until the settings name a reference, the first frame gives
+ * the crop and the orientation. */
 SUPERRES_API void superres_burst_size(const superres_burst *burst, int32_t *width, int32_t *height);
 
 /* Renders the region of the image's size whose corner is (x, y). Rendering the same region again
@@ -107,7 +108,8 @@ SUPERRES_API superres_status superres_burst_stream(superres_burst *burst, superr
 
 /* As superres_burst_render, of one frame: demosaiced, enlarged and developed like the merge, but
  * not sharpened. With `aligned` it is moved onto the reference and matched to its exposure;
- * without, no other frame is looked at unless the settings are automatic. */
+ * without, no other frame is looked at unless the reference is automatic, so until the burst has
+ * been analysed a bracket is toned as a single exposure. */
 SUPERRES_API superres_status superres_burst_render_frame(superres_burst *burst, int32_t index,
                                                          bool aligned, int32_t x, int32_t y,
                                                          const superres_image *image,

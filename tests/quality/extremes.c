@@ -142,11 +142,23 @@ static void senseless_tags_are_replaced(void **state)
     }
 }
 
+static void thin_frames_all_count(void **state)
+{
+    (void)state;
+    sim_recipe recipe = small_recipe(4);
+    recipe.sensor.width = 2400;
+    recipe.sensor.height = 18;
+    sim_hold_by_hand(&recipe, 0, 0);
+    trial *test = shoot(&recipe);
+    expect_near(report(test).frames_used, recipe.frame_count, 0);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(five_hundred_files_merge_with_few_descriptors),
         QUALITY_CASE(tiny_frames_merge_or_are_refused_with_the_minimum),
+        QUALITY_CASE(thin_frames_all_count),
         QUALITY_CASE(one_frame_is_demosaiced_and_said_to_gain_nothing),
         QUALITY_CASE(identical_frames_are_as_good_as_one),
         QUALITY_CASE(all_black_and_all_white_stay_so),

@@ -27,6 +27,20 @@ static void a_wrong_or_missing_profile_costs_little(void **state)
     }
 }
 
+static sim_color moon(float x, float y)
+{
+    const bool within = hypotf(x - WIDTH / 2.0F, y - HEIGHT / 2.0F) < 14;
+    return sim_grey(within ? 0.3F + 0.4F * brush_tiles(1, x / 2, y / 2) : 0);
+}
+
+static void a_black_sky_does_not_inflate_the_noise_of_bright_things(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(moon, WIDTH, HEIGHT, FRAMES);
+    recipe.sensor.stated_noise = 0;
+    expect_at_most(report(shoot(&recipe)).noise_scale, 5 * recipe.sensor.noise_scale);
+}
+
 static sim_color plain_wall(float x, float y)
 {
     (void)x;
@@ -158,6 +172,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(a_wrong_or_missing_profile_costs_little),
+        QUALITY_CASE(a_black_sky_does_not_inflate_the_noise_of_bright_things),
         QUALITY_CASE(a_flat_wall_has_even_noise),
         QUALITY_CASE(denoise_scales_the_smoothing),
         QUALITY_CASE(evens_out_flicker),

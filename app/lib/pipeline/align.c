@@ -58,7 +58,8 @@ static bool is_unrelated(const sr_motion *motion, const sr_pyramid *pyramid)
     const int level = sr_imin(2, pyramid->top);
     const sr_tally fine = motion->tallies[0], coarse = motion->tallies[level];
     const float possible = (float)pyramid->levels[0].frame_stride / (SR_BLOCK * SR_BLOCK);
-    if (possible < 64)
+    if (possible < 64 ||
+        sr_imin(pyramid->levels[0].width, pyramid->levels[0].height) < 4 * SR_BLOCK)
         return false;
     if (fine.blocks < 0.15f * possible)
         return true;

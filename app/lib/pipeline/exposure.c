@@ -71,7 +71,12 @@ static int darkest_ungrouped(const sr_merge *merge)
     int darkest = -1;
     for (int index = 0; index < merge->source.count; index++) {
         const sr_frame_state *frame = &merge->frames[index];
-        if (frame->group < 0 && (darkest < 0 || frame->exposure < merge->frames[darkest].exposure))
+        if (frame->group >= 0)
+            continue;
+        /* A frame that is switched off must not move the others' groups. */
+        if (darkest < 0 || frame->enabled > merge->frames[darkest].enabled ||
+            (frame->enabled == merge->frames[darkest].enabled &&
+             frame->exposure < merge->frames[darkest].exposure))
             darkest = index;
     }
     return darkest;
@@ -111,7 +116,8 @@ void sr_group_exposures(sr_merge *merge, const sr_histogram *histograms)
         const float exposure = merge->frames[first].exposure;
         for (int index = 0; index < count; index++) {
             sr_frame_state *frame = &merge->frames[index];
-            if (frame->group < 0 && frame->exposure < GROUP_RATIO * exposure) {
+            if (frame->group < 0 && frame->exposure < GROUP_RATIO * exposure &&
+                frame->exposure > exposure / GROUP_RATIO) {
                 frame->group = group;
                 frame->exposure = exposure;
             }

@@ -232,7 +232,9 @@ static sr_noise fit_line(const point *points, int count)
             lv += weight * p.level * p.variance;
             v += weight * p.variance;
         }
-        const double pull = 1e-3 * ones, typical = l1 / ones + 1e-9, ratio = 0.2 * typical;
+        /* Blocks within the noise of black say nothing of the slope. */
+        const double typical = fmax(l1 / ones, 3 * sqrt(v / ones));
+        const double pull = 1e-3 * ones, ratio = 0.2 * typical;
         const double a = ll + pull * ratio * ratio, b = l1 - pull * ratio, c = ones + pull;
         const double scale = fmin(fmax((lv * c - v * b) / (a * c - b * b), 0), v / ones / typical);
         line = (sr_noise){(float)scale, (float)fmax((v - scale * l1) / ones, 1e-3 * v / ones)};

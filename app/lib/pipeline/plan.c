@@ -26,7 +26,7 @@ sr_region_size sr_preferred_region(const sr_merge *merge)
 {
     if (!merge->device.backend->is_host)
         return (sr_region_size){4096, 512};
-    return (sr_region_size){sr_thread_count() > 4 ? 1376 : 672, 512};
+    return (sr_region_size){sr_thread_count() > 4 ? 1344 : 672, 512};
 }
 
 static size_t rolled_window_bytes(const sr_mosaic *mosaic, int width, int height)

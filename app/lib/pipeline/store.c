@@ -31,7 +31,9 @@ bool sr_store_has_room(const sr_merge *merge, superres_rect rect)
 int sr_store_rows(const sr_merge *merge, int frames)
 {
     const size_t row = window_stride(&merge->mosaic, merge->mosaic.width) * sizeof(uint16_t);
-    return merge->store.resident ? INT_MAX / 2 : (int)(merge->store.bytes / frames / row) - 2 * RIM;
+    const size_t rows = merge->store.bytes / frames / row;
+    const bool whole = merge->store.resident || rows >= (size_t)merge->mosaic.height;
+    return whole ? INT_MAX / 8 : (int)rows - 2 * RIM;
 }
 
 static sr_raw describe_window(const sr_merge *merge, int index, superres_rect rect, size_t offset)

@@ -57,17 +57,27 @@ static void run_piece(void *user, int index)
 #endif
 }
 
+static int parts(int total, int size)
+{
+    return (total + size - 1) / size;
+}
+
+/* A few strips for each thread, but none so low that the rows it must read first dominate. */
+static int strip_height(int height, int columns)
+{
+    return sr_imax(parts(height, parts(4 * sr_thread_count(), columns)), 32);
+}
+
 static void run(sr_backend *backend, sr_kernel kernel, const void *args, sr_range range)
 {
     if (range.x1 <= range.x0 || range.y1 <= range.y0)
         return;
-    launch job = {.loop = ((cpu_backend *)backend)->loops[kernel],
-                  .args = args,
-                  .range = range,
-                  .width = is_strip(kernel) ? SR_STRIP_W : SR_TILE_W,
-                  .height = is_strip(kernel) ? SR_STRIP_H : SR_TILE_H};
-    job.columns = (range.x1 - range.x0 + job.width - 1) / job.width;
-    job.rows = (range.y1 - range.y0 + job.height - 1) / job.height;
+    const int width = range.x1 - range.x0, height = range.y1 - range.y0;
+    launch job = {.loop = ((cpu_backend *)backend)->loops[kernel], .args = args, .range = range};
+    job.columns = parts(width, is_strip(kernel) ? SR_STRIP_W : SR_TILE_W);
+    job.width = is_strip(kernel) ? 8 * parts(width, 8 * job.columns) : SR_TILE_W;
+    job.height = is_strip(kernel) ? strip_height(height, job.columns) : SR_TILE_H;
+    job.rows = parts(height, job.height);
     sr_parallel_for(job.columns * job.rows * range.depth, run_piece, &job);
 }
 
