@@ -31,7 +31,7 @@ sr_region_size sr_preferred_region(const sr_merge *merge)
 
 static size_t rolled_window_bytes(const sr_mosaic *mosaic, int width, int height)
 {
-    enum { MARGINS = 192 };
+    enum { MARGINS = 192 + 2 * SR_BEST_MARGIN };
     return sr_window_bytes(mosaic, width + MARGINS + height / 4, height + MARGINS + width / 4);
 }
 
@@ -45,8 +45,11 @@ bool sr_region_fits_store(const sr_merge *merge, int width, int height)
 static size_t region_bytes(const sr_merge *merge, int width, int height)
 {
     sr_arena arena = {0};
-    const superres_rect wanted = {1, 1, sr_imin(width, merge->mosaic.width) + SR_NODE_STEP,
-                                  sr_imin(height, merge->mosaic.height) + SR_NODE_STEP};
+    enum {
+        SLACK = SR_NODE_STEP + 2 * SR_BEST_MARGIN
+    }; /* for alignment, and a later change of quality */
+    const superres_rect wanted = {1, 1, sr_imin(width, merge->mosaic.width) + SLACK,
+                                  sr_imin(height, merge->mosaic.height) + SLACK};
     sr_lay_out_region(merge, &arena, wanted, width <= COMFORTABLE_SIDE);
     return arena.peak + sizeof(float) * 3 * 3 * 4 * wanted.width * wanted.height;
 }

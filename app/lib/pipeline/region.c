@@ -4,7 +4,8 @@
 
 /* Pixels: the solve's rim, what steering and the start read beyond that, and rejection's reach. */
 enum {
-    MARGIN = (SR_SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + SR_DEFRINGE_REACH + 2) / 2 +
+    SOLVE_RIM = 28, /* cells */
+    MARGIN = (SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + SR_DEFRINGE_REACH + 2) / 2 +
              SR_REJECT_REACH * SR_PATCH,
     REFERENCE_RIM = 2 + SR_RED_BLUE_REACH
 };
@@ -31,8 +32,10 @@ static void lay_out_gathering(const sr_merge *merge, sr_arena *arena, sr_region 
 sr_region sr_lay_out_region(const sr_merge *merge, sr_arena *arena, superres_rect wanted,
                             bool keep_sums)
 {
-    const superres_rect grown = sr_grown(wanted, MARGIN);
+    const int extra = merge->settings.quality == SUPERRES_QUALITY_BEST ? SR_BEST_MARGIN : 0;
+    const superres_rect grown = sr_grown(wanted, MARGIN + extra);
     sr_region r = {.wanted = wanted,
+                   .solve_rim = SOLVE_RIM + 2 * extra,
                    .cut = FLT_MAX,
                    .area = sr_rect_between(sr_round_down(grown.x, SR_NODE_STEP),
                                            sr_round_down(grown.y, SR_PATCH),

@@ -4,13 +4,15 @@
 
 #include "pipeline/merge.h"
 
-/* Cells around the wanted part that the solve keeps up to date. What lies beyond stays as it
- * started, and its pull fades to a few counts of 65535 on the way in. */
-enum { SR_SOLVE_RIM = 28 };
+/* How much wider a region's margin is, in pixels, for the best quality than for the others. */
+enum { SR_BEST_MARGIN = 16 };
 
 typedef struct {
     superres_rect wanted, area; /* on the sensor; the area's corner is the buffers' origin */
-    int batch;                  /* frames gathered at a time */
+    /* Cells around the wanted part that the solve keeps up to date. What lies beyond stays as it
+     * started, and its pull fades to a few counts of 65535 on the way in. */
+    int solve_rim;
+    int batch; /* frames gathered at a time */
     float cut; /* where balanced values are cut; FLT_MAX unless the caller lowers it */
 
     sr_planes roots;              /* first, so that a solved picture outlasts its region; the fourth

@@ -15,7 +15,7 @@ typedef struct {
 
 static const schedule schedules[] = {[SUPERRES_QUALITY_FAST] = {1, 4, 0.05f, 720, 0.8f, 17},
                                      [SUPERRES_QUALITY_NORMAL] = {3, 4, 0.024f, 370, 0.875f, 17},
-                                     [SUPERRES_QUALITY_BEST] = {6, 6, 0.018f, 300, 0.82f, 15.5f}};
+                                     [SUPERRES_QUALITY_BEST] = {6, 6, 0.018f, 320, 0.77f, 15.5f}};
 
 /* Chebyshev's recurrence. It runs on through the rounds, which change the prior only a little. */
 typedef struct {
@@ -48,7 +48,8 @@ float sr_pedestal(const sr_merge *merge)
 static superres_rect live_points(const sr_region *region, int reach)
 {
     enum { VECTOR = 8 };
-    const superres_rect least = sr_wanted_points(region, 2, sr_imin(reach, SR_SOLVE_RIM - VECTOR));
+    const superres_rect least =
+        sr_wanted_points(region, 2, sr_imin(reach, region->solve_rim - VECTOR));
     return sr_rect_between(sr_round_down(least.x - SR_STRIP_RIM, VECTOR) + SR_STRIP_RIM, least.y,
                            sr_round_up(least.x + least.width + SR_STRIP_RIM, VECTOR) - SR_STRIP_RIM,
                            least.y + least.height);
@@ -60,13 +61,13 @@ static void start(sr_merge *merge, const sr_region *region, const sr_sweep_args 
     const sr_start_args args = {
         region->reference, region->cells,   sweep->roots,
         sweep->previous,   sweep->pedestal, 0.005f / (sr_variance(noise, SR_MIDDLE_GREY) + 1e-4f)};
-    const int rim = sr_round_up(SR_SOLVE_RIM + SR_STEER_REACH + 1, 2);
+    const int rim = sr_round_up(region->solve_rim + SR_STEER_REACH + 1, 2);
     sr_enter_stage(&merge->device, SR_STAGE_STEER);
     sr_launch(&merge->device, SR_KERNEL_start, &args,
               sr_range_of(sr_wanted_points(region, 2, rim), 3), 17);
     const sr_bound_args bound = {region->cells, region->bounds};
     sr_launch(&merge->device, SR_KERNEL_bound, &bound,
-              sr_range_of(live_points(region, SR_SOLVE_RIM), 1), 16);
+              sr_range_of(live_points(region, region->solve_rim), 1), 16);
 }
 
 /* The cells' weights already carry the noise, so the prior need hardly follow it; a soft lens
@@ -78,11 +79,15 @@ static sr_steering steering_for(const sr_merge *merge, const schedule *plan, int
     const float noise =
         sr_clamp(sr_variance(sr_merged_noise(merge), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);
     const float denoise = sr_max(merge->settings.denoise, 0.02f);
-    /* In the dark, a prior that yields readily would keep outliers of the noise as specks. */
+    /* In the dark, a prior that yields readily would keep outliers of the noise as specks;
+     * one that yields less can be weaker, which keeps faint texture. */
     const float darkness = sr_ramp(log2f(noise), 2.5f, 5.5f);
     const float softness = sr_clamp(sr_softness(merge), 0.8f, 1.5f);
+    /* With few samples, the prior already has most of the say. */
+    const float density = sr_min(0.4f * sqrtf((float)sr_frames_used(merge)), 1);
     const bool first = round == 0;
-    return (sr_steering){.strength = plan->strength * denoise * softness * powf(noise, -0.18f) *
+    return (sr_steering){.strength = plan->strength * denoise * softness * density *
+                                     (1 - 0.3f * darkness) * powf(noise, -0.18f) *
                                      (first ? 0.53f : 1),
                          .yielding = plan->yielding * (first ? 0.95f : 1) * (1 - 0.35f * darkness),
                          .edge_floor = 6.4e-6f * powf(noise, 0.7f),
