@@ -45,11 +45,8 @@ bool sr_region_fits_store(const sr_merge *merge, int width, int height)
 static size_t region_bytes(const sr_merge *merge, int width, int height)
 {
     sr_arena arena = {0};
-    enum {
-        SLACK = SR_NODE_STEP + 2 * SR_BEST_MARGIN
-    }; /* for alignment, and a later change of quality */
-    const superres_rect wanted = {1, 1, sr_imin(width, merge->mosaic.width) + SLACK,
-                                  sr_imin(height, merge->mosaic.height) + SLACK};
+    const superres_rect wanted = {1, 1, sr_imin(width, merge->mosaic.width) + SR_NODE_STEP,
+                                  sr_imin(height, merge->mosaic.height) + SR_NODE_STEP};
     sr_lay_out_region(merge, &arena, wanted, width <= COMFORTABLE_SIDE);
     return arena.peak + sizeof(float) * 3 * 3 * 4 * wanted.width * wanted.height;
 }
