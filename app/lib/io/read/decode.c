@@ -122,7 +122,10 @@ superres_status superres_frames_decode(superres_frames *frames, uint64_t memory_
     superres_status status = plan(&job, sr_host_budget(memory_limit), error);
     if (status == SUPERRES_OK && job.count > 0) {
         sr_watch_start(&job.watch, &frames->listener, job.count);
-        status = sr_parallel_try(job.count, job.lanes, decode_frame, &job, error);
+        /* The pool may take every frame, and only this thread may ask the listener. */
+        status = sr_watch_poll(&job.watch, error);
+        if (status == SUPERRES_OK)
+            status = sr_parallel_try(job.count, job.lanes, decode_frame, &job, error);
         drop_skipped(&job);
         if (status == SUPERRES_OK)
             status = sr_progress(&frames->listener, "decoding", 1, error);
