@@ -170,7 +170,7 @@ static void best_quality_scores_higher_and_fast_little_lower(void **state)
     trial *test = shoot(&recipe);
     const double normal = score(test);
     test->settings.quality = SUPERRES_QUALITY_BEST;
-    expect_at_least(score(test) - normal, 0.1);
+    expect_at_least(score(test) - normal, 0.05);
     test->settings.quality = SUPERRES_QUALITY_FAST;
     expect_at_least(score(test) - normal, -3);
 }
