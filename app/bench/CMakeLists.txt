@@ -1,9 +1,9 @@
 # The simulated camera and its scenes, which tests use too.
 add_library(superres_simulator STATIC
-  simulator/parallel.c simulator/plate.c simulator/simulator.c
+  simulator/plate.c simulator/simulator.c
   scenes/brushes.c scenes/chart.c scenes/harbour.c scenes/houses.c)
 target_include_directories(superres_simulator PUBLIC "${PROJECT_SOURCE_DIR}/app")
-target_link_libraries(superres_simulator PUBLIC superres_static Threads::Threads m)
+target_link_libraries(superres_simulator PUBLIC superres_common m)
 if(SUPERRES_SANITIZE) # it reads no input, and would take most of the tests' time
   target_compile_options(superres_simulator PRIVATE -O2 -fno-sanitize=address,undefined)
 endif()

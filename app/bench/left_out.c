@@ -1,8 +1,8 @@
 #include "bench/left_out.h"
 
 #include "bench/picture.h"
-#include "bench/simulator/parallel.h"
 #include "common/console.h"
+#include "common/threads.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -183,7 +183,7 @@ superres_status bench_predict_frame(const bench_held_frame *frame, const bench_r
     prediction job = {frame, renders, region, calloc(BANDS, sizeof *job.bands)};
     if (!job.bands)
         return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for the left-out score");
-    sim_parallel_for(BANDS, predict_band, &job);
+    sr_for_rows(BANDS, predict_band, &job);
     tally bins[SLOPE_BINS] = {{0}}, all = {0};
     for (int band = 0; band < BANDS; band++)
         for (int i = 0; i < SLOPE_BINS; i++) {

@@ -1,7 +1,7 @@
 #include "bench/results.h"
 
-#include "bench/simulator/parallel.h"
 #include "common/console.h"
+#include "common/threads.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,7 +17,7 @@ json_t *bench_new_document(void)
     json_t *document = sr_json_document(FORMAT_VERSION);
     json_t *rest = json_pack(
         "{s{so so si sI s{}} s[]}", "machine", "system", sr_json_text(system.sysname),
-        "architecture", sr_json_text(system.machine), "cores", sim_core_count(), "memory_bytes",
+        "architecture", sr_json_text(system.machine), "cores", sr_core_count(), "memory_bytes",
         (json_int_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), "backends", "results");
     if (json_object_update_new(document, rest) == 0)
         return document;

@@ -5,8 +5,8 @@
  * shot depends on distant ones, shards agree on every group while each decodes only its share.
  */
 #include "cli/batch/card.h"
-#include "cli/batch/threads.h"
 #include "common/console.h"
+#include "common/threads.h"
 
 #include <ctype.h>
 #include <math.h>

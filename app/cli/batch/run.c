@@ -5,10 +5,10 @@
 #include "cli/batch/run.h"
 
 #include "cli/batch/record.h"
-#include "cli/batch/threads.h"
 #include "cli/report.h"
 #include "common/console.h"
 #include "common/open.h"
+#include "common/threads.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,8 +1,8 @@
 /* Finding the pictures below a folder and reading their headers. */
 #include "cli/batch/card.h"
 #include "cli/batch/record.h"
-#include "cli/batch/threads.h"
 #include "common/console.h"
+#include "common/threads.h"
 
 #include <errno.h>
 #include <fts.h>

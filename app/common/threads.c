@@ -1,4 +1,4 @@
-#include "cli/batch/threads.h"
+#include "common/threads.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -39,4 +39,12 @@ int32_t sr_core_count(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void sr_for_rows(int32_t count, void (*task)(void *user, int32_t index), void *user)
+{
+    enum { ROWS_PER_THREAD = 16 };
+    const int32_t worthwhile = (count + ROWS_PER_THREAD - 1) / ROWS_PER_THREAD;
+    const int32_t cores = sr_core_count();
+    sr_for_each(0, count, worthwhile < cores ? worthwhile : cores, task, user);
 }
