@@ -5,7 +5,7 @@
 #include "pipeline/analysis.h"
 #include "pipeline/plan.h"
 
-sr_mosaic sr_mosaic_of(const superres_frame_info *info)
+static sr_mosaic mosaic_of(const superres_frame_info *info)
 {
     const bool has_pattern = info->channels == 1 && info->pattern_width > 0;
     sr_mosaic m = {.width = info->width,
@@ -28,7 +28,7 @@ superres_status sr_merge_open(sr_merge *merge, uint64_t device_budget, uint64_t 
 {
     const size_t count = merge->source.count;
     merge->device.stage = SR_STAGE_NONE;
-    merge->mosaic = sr_mosaic_of(&sr_frame_of(merge, 0)->info);
+    merge->mosaic = mosaic_of(&sr_frame_of(merge, 0)->info);
     SR_TRY(sr_plan_memory(merge, device_budget, host_budget, error));
     merge->host_flow = merge->flow;
     merge->host_flow.nodes = malloc((count + SR_FRINGE_FLOWS) * merge->flow.columns *

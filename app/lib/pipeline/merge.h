@@ -110,8 +110,6 @@ superres_status sr_merge_open(sr_merge *merge, uint64_t device_budget, uint64_t 
                               superres_error *error);
 void sr_merge_close(sr_merge *merge);
 
-sr_mosaic sr_mosaic_of(const superres_frame_info *info);
-
 static inline const sr_frame *sr_frame_of(const sr_merge *merge, int index)
 {
     return merge->source.get(merge->source.owner, index).frame;
