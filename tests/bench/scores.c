@@ -1,5 +1,5 @@
 /* The benchmark's measures, on pictures whose scores are known. */
-#include "near.h"
+#include "tests/near.h"
 
 #include "bench/left_out.h"
 #include "bench/metrics.h"

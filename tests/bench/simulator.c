@@ -1,5 +1,5 @@
 /* The simulated camera against arithmetic, and the datasets against their definitions. */
-#include "near.h"
+#include "tests/near.h"
 
 #include "bench/catalog.h"
 #include "bench/scenes/scenes.h"

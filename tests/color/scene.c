@@ -6,15 +6,6 @@ static const sr_mat3 SRGB_TO_XYZ = {
     {0.412391, 0.357584, 0.180481, 0.212639, 0.715169, 0.072192, 0.019331, 0.119195, 0.950532}};
 static const sr_mat3 XYZ_TO_CAMERA = {{0.67, -0.06, -0.10, -0.43, 1.25, 0.20, -0.09, 0.22, 0.57}};
 
-void check_near(double value, double expected, double tolerance, const char *name, const char *file,
-                int line)
-{
-    if (fabs(value - expected) <= tolerance)
-        return;
-    print_error("%s is %g, not %g within %g\n", name, value, expected, tolerance);
-    _fail(file, line);
-}
-
 void check_color(sr_rgb color, sr_rgb expected, double tolerance, const char *file, int line)
 {
     check_near(color.r, expected.r, tolerance, "red", file, line);

@@ -2,22 +2,13 @@
 #ifndef TESTS_COLOR_SCENE_H
 #define TESTS_COLOR_SCENE_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
 #include "color/camera.h"
 #include "color/transform.h"
+#include "tests/near.h"
 
-#define assert_near(value, expected, tolerance)                                                    \
-    check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
 #define assert_color(color, expected, tolerance)                                                   \
     check_color(color, expected, tolerance, __FILE__, __LINE__)
 
-void check_near(double value, double expected, double tolerance, const char *name, const char *file,
-                int line);
 void check_color(sr_rgb color, sr_rgb expected, double tolerance, const char *file, int line);
 
 /* Calibrated for D65 and shot under it; green is its most sensitive channel. */

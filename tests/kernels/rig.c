@@ -257,15 +257,6 @@ double texture(double x, double y)
     return sum;
 }
 
-void check_near(double value, double right, double tolerance, const char *what, const char *file,
-                int line)
-{
-    if (fabs(value - right) <= tolerance)
-        return;
-    print_error("%s is %.9g, not %.9g within %.3g\n", what, value, right, tolerance);
-    _fail(file, line);
-}
-
 int count_untested_kernels(void)
 {
 #define NAME(name, ...) #name,

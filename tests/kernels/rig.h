@@ -7,16 +7,10 @@
 #ifndef TESTS_KERNELS_RIG_H
 #define TESTS_KERNELS_RIG_H
 
-#include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <superres/superres.h>
 
 #include "backend/backend.h"
+#include "tests/near.h"
 
 /* Odd, and more than one tile or strip of any back end. Run kernels need whole runs. */
 enum { WIDTH = 263, HEIGHT = 101, RUN_WIDTH = 288 };
@@ -78,11 +72,6 @@ float uniform(double low, double high);
 
 /* Smooth, from 0 to 1, with features about one unit across. */
 double texture(double x, double y);
-
-#define assert_near(value, right, tolerance)                                                       \
-    check_near(value, right, tolerance, #value, __FILE__, __LINE__)
-void check_near(double value, double right, double tolerance, const char *what, const char *file,
-                int line);
 
 /* Each gives the number of failures. */
 int test_frames(void);

@@ -2,13 +2,7 @@
 #ifndef TESTS_VIEWER_DESK_H
 #define TESTS_VIEWER_DESK_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
+#include "tests/near.h"
 #include "viewer/input/keys.h"
 #include "viewer/input/pointer.h"
 
@@ -24,8 +18,6 @@ int desk_open(void **fixture);
 int desk_close(void **fixture);
 
 #define DESK_TEST(test) cmocka_unit_test_setup_teardown(test, desk_open, desk_close)
-
-#define assert_near(a, b, tolerance) assert_true(fabs((double)(a) - (b)) <= (tolerance))
 
 void desk_resize(desk *d, int width, int height, double preferred_density);
 void desk_hear(desk *d, sr_news news);
