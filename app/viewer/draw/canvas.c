@@ -1,9 +1,9 @@
-/* The picture, and what lies on it: the split, the crop and the labels. */
+#include "viewer/draw/canvas.h"
+
 #include <stdio.h>
 
-#include "viewer/draw/draw.h"
-
-enum { BADGE_HEIGHT = 22, BADGE_MARGIN = 10 };
+#include "viewer/draw/badge.h"
+#include "viewer/draw/layer_shapes.h"
 
 static const char *const legends[] = {
     [SR_SUBJECT_FLOW] = "Arrows: where each place lies in the selected frame",
@@ -11,16 +11,6 @@ static const char *const legends[] = {
     [SR_SUBJECT_SAMPLES] = "Samples gathered in red, green and blue; light grey is all frames",
     [SR_SUBJECT_STEERING] = "Ellipses at the pointer: the direction and strength of smoothing",
     [SR_SUBJECT_CLIPPING] = "Red: all colours are clipped. Yellow: some are"};
-
-void sr_draw_badge(const sr_painter *painter, sr_box room, sr_align align, const char *text)
-{
-    const double width = sr_text_width(painter, SR_FONT_BODY, text) + 2 * BADGE_MARGIN;
-    if (width > room.width)
-        return;
-    const sr_box box = {room.x + (room.width - width) * align / 2, room.y, width, BADGE_HEIGHT};
-    sr_paint_rounded(painter, box, BADGE_HEIGHT / 2.0, SR_INK_SHADE);
-    sr_paint_text(painter, box, (sr_style){SR_FONT_BODY, SR_INK_WHITE, SR_CENTRE}, text);
-}
 
 static void draw_tile(const sr_painter *painter, const sr_viewport *viewport, const sr_tile *tile,
                       unsigned manner)
@@ -132,7 +122,7 @@ void sr_draw_canvas(const sr_painter *painter, const sr_view *view)
         char name[64];
         draw_pane(painter, view, pane);
         name_subject(state, pane->subject, name, sizeof name);
-        sr_draw_badge(painter, sr_box_inset(pane->box, BADGE_MARGIN, BADGE_MARGIN),
+        sr_draw_badge(painter, sr_box_inset(pane->box, SR_BADGE_MARGIN, SR_BADGE_MARGIN),
                       i == 0 ? SR_LEFT : SR_RIGHT, name);
     }
     if (!layout->pane_count)
@@ -147,6 +137,6 @@ void sr_draw_canvas(const sr_painter *painter, const sr_view *view)
     const char *instruction = instruction_for(state, after);
     sr_box room = layout->canvas;
     if (instruction)
-        sr_draw_badge(painter, sr_cut_bottom(&room, BADGE_HEIGHT + BADGE_MARGIN), SR_CENTRE,
+        sr_draw_badge(painter, sr_cut_bottom(&room, SR_BADGE_HEIGHT + SR_BADGE_MARGIN), SR_CENTRE,
                       instruction);
 }

@@ -2,6 +2,9 @@
 
 #include <stdio.h>
 
+#include "viewer/draw/canvas.h"
+#include "viewer/draw/status_bar.h"
+#include "viewer/draw/widgets.h"
 #include "viewer/input/keys.h"
 
 static void draw_bar(const sr_painter *painter, sr_box box)

@@ -1,7 +1,8 @@
-/* A frame's cell: its thumbnail, its switch and its figures. */
+#include "viewer/draw/filmstrip.h"
+
 #include <stdio.h>
 
-#include "viewer/draw/draw.h"
+#include "viewer/draw/badge.h"
 
 enum { PADDING = 5, LINE_HEIGHT = 14 };
 
@@ -16,14 +17,6 @@ static void draw_thumbnail(const sr_painter *painter, const sr_gallery *gallery,
     sr_paint_plate(
         &inside, plate,
         sr_box_around(sr_box_centre(room), plate->width * filling, plate->height * filling), 0);
-}
-
-static void draw_tag(const sr_painter *painter, sr_box room, const char *text, sr_ink ink)
-{
-    const sr_box tag = {room.x + 2, room.y + 2, sr_text_width(painter, SR_FONT_SMALL, text) + 10,
-                        16};
-    sr_paint_rounded(painter, tag, 3, SR_INK_SHADE);
-    sr_paint_text(painter, tag, (sr_style){SR_FONT_SMALL, ink, SR_CENTRE}, text);
 }
 
 static void draw_figures(const sr_painter *painter, sr_box row, const char *left, const char *right,
@@ -84,7 +77,7 @@ void sr_draw_frame_cell(const sr_painter *painter, const sr_view *view, const sr
     const bool is_reference = widget->index == sr_state_reference(state);
     char number[32];
     snprintf(number, sizeof number, is_reference ? "%d reference" : "%d", widget->index + 1);
-    draw_tag(painter, room, number, is_reference ? SR_INK_MARK : SR_INK_WHITE);
+    sr_draw_tag(painter, room, number, is_reference ? SR_INK_MARK : SR_INK_WHITE);
 }
 
 void sr_draw_frame_switch(const sr_painter *painter, const sr_view *view, const sr_widget *widget)

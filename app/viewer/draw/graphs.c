@@ -1,5 +1,4 @@
-/* The histogram and the tone curve. */
-#include "viewer/draw/draw.h"
+#include "viewer/draw/graphs.h"
 
 static void draw_well(const sr_painter *painter, sr_box box, sr_box plot, bool has_rows)
 {

@@ -1,7 +1,8 @@
-/* The layers that are drawn as shapes: flow as arrows, steering as ellipses. */
+#include "viewer/draw/layer_shapes.h"
+
 #include <stdio.h>
 
-#include "viewer/draw/draw.h"
+#include "viewer/draw/badge.h"
 
 enum { ARROW_SPACING = 48, ELLIPSE_SPACING = 26, ELLIPSE_REACH = 4, ELLIPSE_SIDES = 20 };
 

@@ -1,7 +1,7 @@
-/* Zoom and size; what is under the pointer; the latest note; progress, or the device. */
+#include "viewer/draw/status_bar.h"
+
 #include <stdio.h>
 
-#include "viewer/draw/draw.h"
 #include "viewer/state/controls.h"
 
 enum { SUMMARY_WIDTH = 160, BAR_WIDTH = 90, TEXT_BYTES = 512 };

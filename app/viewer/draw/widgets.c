@@ -1,6 +1,9 @@
+#include "viewer/draw/widgets.h"
+
 #include <stdio.h>
 
-#include "viewer/draw/draw.h"
+#include "viewer/draw/filmstrip.h"
+#include "viewer/draw/graphs.h"
 #include "viewer/state/controls.h"
 
 static bool has_focus(const sr_view *view, const sr_widget *widget)
