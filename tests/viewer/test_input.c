@@ -119,6 +119,36 @@ static void the_reference_and_one_frame_always_stay_on(void **fixture)
     assert_int_equal(sr_state_frames_on(&d->state), 1);
 }
 
+static void look_at_a_frame(desk *d)
+{
+    desk_key(d, '.');
+    assert_int_equal(d->layout.panes[0].subject.kind, SR_SUBJECT_ALIGNED_FRAME);
+}
+
+static void every_adjustment_returns_to_the_merge(void **fixture)
+{
+    desk *d = *fixture;
+    const sr_subject *shown = &d->layout.panes[0].subject;
+    const int keys[] = {'x',           'r', 'z' | SR_CTRL, 'y' | SR_CTRL,
+                        'r' | SR_CTRL, 'w', 'c',           's' | SR_CTRL};
+    for (int i = 0; i < SR_COUNT(keys); i++) {
+        look_at_a_frame(d);
+        desk_key(d, keys[i]);
+        assert_int_equal(shown->kind, SR_SUBJECT_MERGE);
+    }
+    desk_key(d, SR_KEY_ESCAPE);
+
+    /* Already while the slider is held, and by the wheel. */
+    desk_move(d, sr_box_centre(track_of(d, SR_WIDGET_SLIDER, SR_CONTROL_DENOISE)));
+    look_at_a_frame(d);
+    sr_pointer_press(&d->state, &d->layout, SR_CLICK_SINGLE);
+    assert_false(d->state.shows_frame);
+    sr_pointer_release(&d->state);
+    look_at_a_frame(d);
+    desk_wheel(d, 1);
+    assert_int_equal(shown->kind, SR_SUBJECT_MERGE);
+}
+
 static void looking_and_undone_changes_do_not_hold_up_closing(void **fixture)
 {
     desk *d = *fixture;
@@ -248,6 +278,7 @@ int main(void)
         DESK_TEST(curve_points_are_added_moved_and_removed),
         DESK_TEST(a_crop_is_drawn_resized_and_moved),
         DESK_TEST(the_reference_and_one_frame_always_stay_on),
+        DESK_TEST(every_adjustment_returns_to_the_merge),
         DESK_TEST(looking_and_undone_changes_do_not_hold_up_closing),
         DESK_TEST(closing_asks_about_a_changed_frame),
         DESK_TEST(closing_waits_for_a_save_and_not_for_one_that_failed),

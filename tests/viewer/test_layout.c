@@ -120,6 +120,18 @@ static void the_flip_lasts_while_its_key_is_held(void **fixture)
     assert_int_equal(d->layout.panes[0].subject.kind, SR_SUBJECT_MERGE);
 }
 
+static void a_comparison_always_holds_the_merge(void **fixture)
+{
+    desk *d = *fixture;
+    const sr_pane *panes = d->layout.panes;
+    for (const char *key = "s.a b.dm"; *key; key++) {
+        desk_key(d, *key);
+        assert_int_equal(d->layout.pane_count, 2);
+        assert_true((panes[0].subject.kind == SR_SUBJECT_MERGE) !=
+                    (panes[1].subject.kind == SR_SUBJECT_MERGE));
+    }
+}
+
 static void the_filmstrip_scrolls_to_the_frame_on_show(void **fixture)
 {
     desk *d = *fixture;
@@ -153,6 +165,7 @@ int main(void)
         DESK_TEST(panning_follows_the_pointer_and_stops_at_the_edge),
         DESK_TEST(a_split_asks_only_for_what_each_side_shows),
         DESK_TEST(the_flip_lasts_while_its_key_is_held),
+        DESK_TEST(a_comparison_always_holds_the_merge),
         DESK_TEST(the_filmstrip_scrolls_to_the_frame_on_show),
         cmocka_unit_test(directions_turn_with_each_orientation),
     };

@@ -201,6 +201,7 @@ static void playing_shows_the_frames_that_are_on(void **fixture)
 {
     sr_session *session = *fixture;
     sr_switch_frame(&session->state, 2);
+    settle(session);
     sr_key_press(&session->state, ' ');
     for (const char *expected = "1301"; *expected; expected++) {
         settle(session);

@@ -59,21 +59,37 @@ static void draw_crop(const sr_painter *painter, const sr_view *view, const sr_p
                              SR_INK_WHITE);
 }
 
-static void name_subject(const sr_state *state, sr_subject subject, char *text, size_t size)
+/* Whatever is not the merge, and not plainly its opponent in a comparison, is framed in colour. */
+static void label_pane(const sr_painter *painter, const sr_state *state, const sr_pane *pane,
+                       sr_align align)
 {
+    const sr_subject subject = pane->subject;
     const int reference = sr_state_reference(state);
-    const char *lead = state->compare && !state->flipped ? "After: " : "";
-    if (subject.kind >= SR_SUBJECT_FRAME)
-        snprintf(text, size, "Frame %d, %s", subject.frame + 1,
-                 subject.kind == SR_SUBJECT_FRAME ? "as shot" : "aligned");
-    else if (!state->has_alignment)
-        snprintf(text, size, "One frame, not yet merged");
-    else if (subject.kind == SR_SUBJECT_MERGE)
-        snprintf(text, size, "%s%s", lead, *lead ? "merge" : "Merge");
-    else if (reference == SUPERRES_AUTO)
-        snprintf(text, size, "Before: reference");
-    else
-        snprintf(text, size, "Before: reference, frame %d", reference + 1);
+    bool is_marked = subject.kind != SR_SUBJECT_MERGE && !state->compare;
+    char name[96];
+    if (subject.kind >= SR_SUBJECT_FRAME) {
+        snprintf(name, sizeof name, "Frame %d alone, %s%s", subject.frame + 1,
+                 subject.kind == SR_SUBJECT_FRAME ? "as shot" : "aligned",
+                 state->compare ? "" : ". This is not the result: M shows the merge");
+        is_marked = true;
+    } else if (!state->has_alignment) {
+        snprintf(name, sizeof name, "One frame, not yet merged");
+        is_marked = true;
+    } else if (subject.kind == SR_SUBJECT_MERGE) {
+        snprintf(name, sizeof name, "%s", state->compare ? "After: merge" : "Merge");
+    } else if (reference == SUPERRES_AUTO) {
+        snprintf(name, sizeof name, "Before: the reference alone");
+    } else {
+        snprintf(name, sizeof name, "Before: frame %d alone", reference + 1);
+    }
+
+    const sr_box room = sr_box_inset(pane->box, SR_BADGE_MARGIN, SR_BADGE_MARGIN);
+    if (is_marked) {
+        sr_paint_outline(painter, pane->box, 0, 4, SR_INK_MARK);
+        sr_draw_alert_badge(painter, room, align, name);
+    } else {
+        sr_draw_badge(painter, room, align, name);
+    }
 }
 
 static const char *instruction_for(const sr_state *state, const sr_pane *pane)
@@ -118,12 +134,8 @@ void sr_draw_canvas(const sr_painter *painter, const sr_view *view)
     const sr_layout *layout = view->layout;
     sr_paint_box(painter, layout->canvas, SR_INK_BACKDROP);
     for (int i = 0; i < layout->pane_count; i++) {
-        const sr_pane *pane = &layout->panes[i];
-        char name[64];
-        draw_pane(painter, view, pane);
-        name_subject(state, pane->subject, name, sizeof name);
-        sr_draw_badge(painter, sr_box_inset(pane->box, SR_BADGE_MARGIN, SR_BADGE_MARGIN),
-                      i == 0 ? SR_LEFT : SR_RIGHT, name);
+        draw_pane(painter, view, &layout->panes[i]);
+        label_pane(painter, state, &layout->panes[i], i == 0 ? SR_LEFT : SR_RIGHT);
     }
     if (!layout->pane_count)
         return;

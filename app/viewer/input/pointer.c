@@ -104,8 +104,10 @@ static void press_widget(sr_state *state, const sr_widget *widget, sr_click clic
 {
     if (click == SR_CLICK_RIGHT && widget->kind != SR_WIDGET_CURVE)
         return;
-    if (widget->control >= SR_CONTROL_SCALE)
+    if (widget->control >= SR_CONTROL_SCALE) {
         state->focus = widget->control;
+        sr_state_show_merge(state);
+    }
     switch (widget->kind) {
     case SR_WIDGET_OPTION:
         sr_control_set(state, widget->control, widget->index);
@@ -144,6 +146,7 @@ static void press_picture(sr_state *state, const sr_layout *layout, const sr_pan
     } else if (tool == SR_TOOL_CROP) {
         state->drag = (sr_drag){SR_DRAG_CROP, sr_state_crop(state), state->pointer, at,
                                 crop_grip(state, pane)};
+        sr_state_show_merge(state);
     } else if (sr_box_contains(layout->divider, state->pointer)) {
         state->drag.kind = SR_DRAG_SPLIT;
     } else if (click == SR_CLICK_DOUBLE) {

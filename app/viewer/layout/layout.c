@@ -41,7 +41,7 @@ static void add_toolbar(const sr_state *state, sr_layout *layout)
     if (!sr_state_frame_count(state))
         return;
     sr_add_button_at_end(layout, &row, "Save…", SR_ACTION_ASK_SAVE);
-    sr_add_button_at_end(layout, &row, "Command", SR_ACTION_COMMAND);
+    sr_add_button_at_end(layout, &row, "Copy command", SR_ACTION_COMMAND);
 
     sr_add_button(layout, &row, "Fit", SR_ACTION_FIT);
     sr_add_button(layout, &row, "100%", SR_ACTION_ACTUAL_SIZE);
@@ -127,25 +127,34 @@ static void fit_viewport(sr_state *state, sr_box canvas)
     sr_viewport_settle(view);
 }
 
+/* A comparison always holds the merge; the flip only changes its side. */
 static void add_panes(const sr_state *state, sr_layout *layout)
 {
-    sr_pane before = {layout->canvas, state->viewport, .subject = {SR_SUBJECT_REFERENCE, 0}};
-    sr_pane after = before;
-    if (!state->flipped) {
-        after.subject = sr_state_subject(state);
-        after.layer = sr_state_layer(state);
+    const sr_subject merge = {SR_SUBJECT_MERGE, 0}, reference = {SR_SUBJECT_REFERENCE, 0};
+    sr_pane *left = &layout->panes[0], *right = &layout->panes[1];
+    *left =
+        (sr_pane){layout->canvas, state->viewport, sr_state_subject(state), sr_state_layer(state)};
+    if (!state->compare) {
+        if (state->flipped)
+            *left = (sr_pane){layout->canvas, state->viewport, .subject = reference};
+        layout->pane_count = 1;
+        return;
     }
+
+    *right = *left;
+    sr_pane *before = state->flipped ? right : left, *after = state->flipped ? left : right;
+    after->subject = merge;
+    before->subject = state->shows_frame ? sr_state_subject(state) : reference;
+    before->layer = (sr_subject){0};
     if (state->compare == SR_COMPARE_SPLIT) {
-        before.box = sr_cut_left(&after.box, on_pixel(state, state->split * after.box.width));
+        left->box = sr_cut_left(&right->box, on_pixel(state, state->split * right->box.width));
         layout->divider =
-            sr_box_around(sr_box_at(after.box, 0, 0.5), 2 * DIVIDER_REACH, after.box.height);
-    } else if (state->compare == SR_COMPARE_SIDE_BY_SIDE) {
-        before.box = sr_cut_left(&after.box, state->viewport.pane.width);
-        after.viewport.pane.x = after.box.x;
+            sr_box_around(sr_box_at(right->box, 0, 0.5), 2 * DIVIDER_REACH, right->box.height);
+    } else {
+        left->box = sr_cut_left(&right->box, state->viewport.pane.width);
+        right->viewport.pane.x = right->box.x;
     }
-    if (state->compare != SR_COMPARE_OFF)
-        layout->panes[layout->pane_count++] = before;
-    layout->panes[layout->pane_count++] = after;
+    layout->pane_count = 2;
 }
 
 void sr_layout_build(sr_state *state, sr_layout *layout)

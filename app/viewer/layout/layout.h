@@ -48,7 +48,7 @@ typedef struct {
     sr_box strip_summary, status_text, progress;
     sr_box dialog, dialog_text;
 
-    sr_pane panes[2]; /* the reference first */
+    sr_pane panes[2]; /* from left to right */
     int pane_count;
     sr_box divider; /* the part of the split that can be grabbed */
 

@@ -247,7 +247,7 @@ static void change_frames(sr_state *state, sr_action action)
 {
     switch (action) {
     case SR_ACTION_SHOW_MERGE:
-        state->shows_frame = state->playing = false;
+        sr_state_show_merge(state);
         break;
     case SR_ACTION_SHOW_FRAME:
         sr_show_frame(state, state->frame);
@@ -281,6 +281,7 @@ static void change_frames(sr_state *state, sr_action action)
 
 static void change_edit(sr_state *state, sr_action action)
 {
+    sr_state_show_merge(state);
     switch (action) {
     case SR_ACTION_PICK_GREY:
         toggle_tool(state, SR_TOOL_GREY);

@@ -164,10 +164,18 @@ void sr_state_hear(sr_state *state, sr_news *news)
     }
 }
 
+void sr_state_show_merge(sr_state *state)
+{
+    state->shows_frame = state->playing = false;
+}
+
 void sr_state_commit(sr_state *state)
 {
-    if (sr_edit_change(&state->history.steps[state->history.current], &state->edit) >=
-        SR_CHANGE_MERGE)
+    const sr_change change =
+        sr_edit_change(&state->history.steps[state->history.current], &state->edit);
+    if (change != SR_CHANGE_NONE)
+        sr_state_show_merge(state);
+    if (change >= SR_CHANGE_MERGE)
         sr_state_resume(state);
     sr_history_record(&state->history, &state->edit);
 }
@@ -187,6 +195,8 @@ void sr_state_leave(sr_state *state, sr_request how)
 
 void sr_state_open_dialog(sr_state *state, sr_dialog dialog)
 {
+    if (dialog == SR_DIALOG_SAVE)
+        sr_state_show_merge(state);
     state->dialog = dialog;
     state->drag.kind = SR_DRAG_NONE;
     state->focus = dialog == SR_DIALOG_SAVE ? SR_CONTROL_PATH : SR_CONTROL_NONE;

@@ -134,10 +134,12 @@ void sr_state_clear(sr_state *state);
 /* Takes over what the news owns, where it wants that. */
 void sr_state_hear(sr_state *state, sr_news *news);
 
-/* Ends a change of the edit: it becomes a step to undo, and work that had stopped goes on. */
+/* Ends a change of the edit: it becomes a step to undo and comes into view, and work that had
+ * stopped goes on. */
 void sr_state_commit(sr_state *state);
 
 void sr_state_resume(sr_state *state);
+void sr_state_show_merge(sr_state *state);
 
 /* Requests QUIT or OPEN, once no unsaved change would be lost unasked. */
 void sr_state_leave(sr_state *state, sr_request how);
@@ -157,7 +159,7 @@ int sr_state_next_frame(const sr_state *state);
 sr_box sr_state_whole(const sr_state *state);
 sr_box sr_state_crop(const sr_state *state);
 
-/* The picture that is compared with the reference, and the layer over it. */
+/* The merge or the frame that is looked at, and the layer over it. */
 sr_subject sr_state_subject(const sr_state *state);
 sr_subject sr_state_layer(const sr_state *state);
 
