@@ -33,6 +33,6 @@ expect capture 'Acme|Acme One|Prime "35"|Zoë [2J|© 100%s|2024:02:29 23:59:58.2
     "$(values "${capture[@]}" full*)"
 expect stripped '-|-|-|-|-|-|-|-|-|-|-|-|-' "$(values "${capture[@]}" stripped*)"
 expect "traces of the camera" "" "$(grep -l -a -e Acme -e 2024: stripped* || true)"
-expect software superres "$(values -Software ./* | cut -d' ' -f1)"
+expect software superres "$(values -Software ./* | cut -d' ' -f1 | uniq)"
 expect profile sRGB "$(values -ProfileDescription ./*.tif ./*.png ./*.jpg)"
 expect preview JPEG "$(exiftool -b -PreviewImage full.dng | values -FileType -)"

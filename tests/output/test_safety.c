@@ -210,6 +210,27 @@ static void so_does_one_whose_editor_kept_our_name(void **state)
     assert_needs_force("out.jpg");
 }
 
+static void so_does_one_with_any_byte_changed_or_added(void **state)
+{
+    (void)state;
+    for (int i = 0; i < OUTPUT_COUNT; i++) {
+        assert_int_equal(save_picture(OUTPUTS[i], (test_picture){.width = 8, .height = 8}, NULL),
+                         SUPERRES_OK);
+        const file_content content = read_file(OUTPUTS[i]);
+        for (size_t at = 0; at < content.size; at += 13) {
+            content.bytes[at] ^= 4;
+            write_file(OUTPUTS[i], content.bytes, content.size);
+            content.bytes[at] ^= 4;
+            assert_int_equal(check(NULL, OUTPUTS[i], false, NULL), SUPERRES_ERROR_OUTPUT);
+        }
+        write_file(OUTPUTS[i], content.bytes, content.size);
+        assert_int_equal(check(NULL, OUTPUTS[i], false, NULL), SUPERRES_OK);
+        assert_int_equal(truncate(OUTPUTS[i], (off_t)content.size + 1), 0);
+        assert_needs_force(OUTPUTS[i]);
+        free(content.bytes);
+    }
+}
+
 static void any_other_file_needs_force(void **state)
 {
     (void)state;
@@ -324,6 +345,7 @@ int main(void)
         folder_test(our_own_results_are_replaced_unasked),
         folder_test(a_retouched_result_needs_force),
         folder_test(so_does_one_whose_editor_kept_our_name),
+        folder_test(so_does_one_with_any_byte_changed_or_added),
         folder_test(any_other_file_needs_force),
         folder_test(damage_to_an_existing_file_does_no_harm),
         folder_test(a_raw_file_is_never_replaced),

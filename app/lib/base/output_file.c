@@ -180,6 +180,11 @@ uint64_t sr_output_size(const sr_output *file)
     return file->size;
 }
 
+sr_file sr_output_view(const sr_output *file)
+{
+    return (sr_file){file->descriptor, file->path, {.size = file->size}};
+}
+
 superres_status sr_output_status(const sr_output *file, superres_error *error)
 {
     return file->failure ? refuse(file->path, file->failure, error) : SUPERRES_OK;

@@ -2,7 +2,7 @@
 #ifndef SR_BASE_OUTPUT_FILE_H
 #define SR_BASE_OUTPUT_FILE_H
 
-#include <superres/types.h>
+#include "base/input_file.h"
 
 typedef struct sr_output sr_output;
 
@@ -26,6 +26,9 @@ bool sr_output_append(sr_output *file, const void *bytes, size_t count);
 bool sr_output_read_at(sr_output *file, uint64_t offset, void *bytes, size_t count);
 
 uint64_t sr_output_size(const sr_output *file);
+
+/* For reading what was written so far, on any thread. It is not to be closed. */
+sr_file sr_output_view(const sr_output *file);
 
 /* Describes the remembered failure, if there is one. */
 superres_status sr_output_status(const sr_output *file, superres_error *error);

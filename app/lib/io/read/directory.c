@@ -259,6 +259,12 @@ int sr_tag_int(const sr_directory *directory, int tag, int otherwise)
     return sr_clamped(sr_tag_number(directory, tag, otherwise), INT_MIN, INT_MAX);
 }
 
+uint64_t sr_tag_offset(const sr_directory *directory, int tag)
+{
+    entry found = find(directory, tag);
+    return sr_take_unsigned(&found.field, found.field.left);
+}
+
 uint8_t *sr_tag_bytes(const sr_directory *directory, int tag, size_t *size)
 {
     const entry found = find(directory, tag);

@@ -41,6 +41,9 @@ const sr_directory *sr_tag_directory(const sr_directory *directory, int tag);
 /* How many values the tag has. */
 size_t sr_tag_count(const sr_directory *directory, int tag);
 
+/* Where a value that is too long for its entry lies, from the start of the structure. */
+uint64_t sr_tag_offset(const sr_directory *directory, int tag);
+
 /* The first `count` values, of whatever numeric type. False, with `values` untouched, if there are
  * fewer. A fraction over zero is NaN. */
 bool sr_tag_numbers(const sr_directory *directory, int tag, double *values, size_t count);

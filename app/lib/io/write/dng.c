@@ -6,6 +6,7 @@
 #include "base/status.h"
 #include "color/camera.h"
 #include "io/write/preview.h"
+#include "io/write/seal.h"
 #include "io/write/tiff_file.h"
 
 enum { TAG_FORWARD_MATRIX_1 = 50964, PREVIEW_QUALITY = 90 };
@@ -150,6 +151,7 @@ superres_status sr_write_dng(const sr_picture *picture, sr_output *output, super
     const double white[] = {UINT16_MAX, UINT16_MAX, UINT16_MAX};
     sr_metadata metadata;
     sr_describe_capture(picture->reference, picture->options.strip, false, &metadata);
+    sr_put_text(&metadata.main, TIFFTAG_SOFTWARE, SR_SOFTWARE_TO_SEAL);
     sr_add_dng_identity(picture->reference, picture->options.strip, &metadata.main);
     describe_rendering(picture, &metadata.main);
     sr_put_numbers(&metadata.main, TIFFTAG_WHITELEVEL, TIFF_LONG, white, 3);

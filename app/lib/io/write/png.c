@@ -7,6 +7,7 @@
 #include "color/profile.h"
 #include "io/write/deflate.h"
 #include "io/write/exif.h"
+#include "io/write/seal.h"
 
 typedef struct {
     png_structp png;
@@ -90,7 +91,7 @@ static superres_status write_pixels(void *user, int piece, uint8_t *bytes, size_
 static superres_status write_header(png_file *file, const sr_picture *picture,
                                     const sr_profile *profile, superres_error *error)
 {
-    static char key[] = "Software", software[] = SR_SOFTWARE;
+    static char key[] = "Software", software[] = SR_SOFTWARE_TO_SEAL;
     const png_text text = {.compression = PNG_TEXT_COMPRESSION_NONE, .key = key, .text = software};
     if (setjmp(png_jmpbuf(file->png)))
         return describe_failure(file, error);

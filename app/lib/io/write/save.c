@@ -7,6 +7,7 @@
 
 #include "base/status.h"
 #include "io/write/dng.h"
+#include "io/write/seal.h"
 #include "io/write/tiff_file.h"
 
 enum { DEFAULT_DEPTH = 16, DEFAULT_JPEG_QUALITY = 95, JPEG_MAX_SIDE = 65500 };
@@ -174,6 +175,7 @@ static superres_status commit(superres_pending_file *file, superres_error *error
 {
     if (!file)
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "there is no file to commit");
+    SR_TRY(sr_seal(file->output, error));
     SR_TRY(sr_output_sync(file->output, error));
     SR_TRY(guard_target(sr_output_path(file->output), file->own_origin, file->force, error));
     return sr_output_publish(file->output, error);

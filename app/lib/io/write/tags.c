@@ -5,10 +5,14 @@
 
 static sr_tag *insert(sr_tags *list, uint16_t id, TIFFDataType type, int count)
 {
-    assert(list->count < SR_MAX_TAGS);
-    int at = list->count++;
-    for (; at > 0 && list->tags[at - 1].id > id; at--)
-        list->tags[at] = list->tags[at - 1];
+    int at = 0;
+    while (at < list->count && list->tags[at].id < id)
+        at++;
+    if (at == list->count || list->tags[at].id != id) {
+        assert(list->count < SR_MAX_TAGS);
+        memmove(&list->tags[at + 1], &list->tags[at],
+                (size_t)(list->count++ - at) * sizeof(sr_tag));
+    }
     list->tags[at] = (sr_tag){.id = id, .type = type, .count = (uint32_t)count};
     return &list->tags[at];
 }

@@ -18,7 +18,7 @@ typedef struct {
     };
 } sr_tag;
 
-/* In rising order of id, as in a file. */
+/* In rising order of id, as in a file. A tag that is put again is replaced. */
 typedef struct {
     int count;
     sr_tag tags[SR_MAX_TAGS];
