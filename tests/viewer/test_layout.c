@@ -105,7 +105,7 @@ static void a_split_asks_only_for_what_each_side_shows(void **fixture)
     sr_layout_orders(&d->state, &d->layout, &orders);
     assert_int_equal(orders.wish_count, 2);
     assert_int_equal(orders.wishes[0].subject.kind, SR_SUBJECT_MERGE);
-    assert_int_equal(orders.wishes[1].subject.kind, SR_SUBJECT_REFERENCE);
+    assert_int_equal(orders.wishes[1].subject.kind, SR_SUBJECT_BEFORE);
     assert_near(orders.wishes[0].region.width, 0.75 * orders.seen.width, 1e-6);
     assert_near(sr_box_right(orders.wishes[1].region), orders.wishes[0].region.x, 1e-6);
 }
@@ -114,7 +114,7 @@ static void the_flip_lasts_while_its_key_is_held(void **fixture)
 {
     desk *d = *fixture;
     desk_key(d, 'b');
-    assert_int_equal(d->layout.panes[0].subject.kind, SR_SUBJECT_REFERENCE);
+    assert_int_equal(d->layout.panes[0].subject.kind, SR_SUBJECT_BEFORE);
     sr_key_release(&d->state, 'b' | SR_SHIFT);
     desk_move(d, d->state.pointer);
     assert_int_equal(d->layout.panes[0].subject.kind, SR_SUBJECT_MERGE);

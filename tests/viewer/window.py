@@ -89,16 +89,12 @@ class Window(unittest.TestCase):
         before, after = np.s_[:, :200], np.s_[:, 240:]
         self.expect(lambda picture: (picture[:150, 220] == 255).all(), "the divider")
         self.expect(lambda picture: matches(picture[after], self.merged[after]), "the merge")
-        reference = self.picture()[before]
-        self.assertFalse(matches(reference, self.merged[before]))
-        in_place, aside = (
-            np.abs(reference.astype(int) - self.merged[:, x : x + 200]).mean() for x in (0, 8)
-        )
-        self.assertLess(in_place, aside / 2)
+        alone = self.merge(self.frames[0], "--quality", "best")
+        self.assertFalse(matches(alone[before], self.merged[before]))
+        self.expect(lambda picture: matches(picture[before], alone[before]), "the lone frame")
 
         self.screen.xdotool("key", "s", "keydown", "b")
-        self.expect(lambda picture: not matches(picture[after], self.merged[after]), "the flip")
-        self.expect(lambda picture: matches(picture[before], reference), "the same reference")
+        self.expect(lambda picture: matches(picture, alone), "the flip")
         self.screen.xdotool("keyup", "b")
         self.expect(lambda picture: matches(picture, self.merged), "the merge again")
         self.assert_quits(viewer, "q")

@@ -130,13 +130,13 @@ static void fit_viewport(sr_state *state, sr_box canvas)
 /* A comparison always holds the merge; the flip only changes its side. */
 static void add_panes(const sr_state *state, sr_layout *layout)
 {
-    const sr_subject merge = {SR_SUBJECT_MERGE, 0}, reference = {SR_SUBJECT_REFERENCE, 0};
+    const sr_subject merge = {SR_SUBJECT_MERGE, 0}, lone = {SR_SUBJECT_BEFORE, 0};
     sr_pane *left = &layout->panes[0], *right = &layout->panes[1];
     *left =
         (sr_pane){layout->canvas, state->viewport, sr_state_subject(state), sr_state_layer(state)};
     if (!state->compare) {
         if (state->flipped)
-            *left = (sr_pane){layout->canvas, state->viewport, .subject = reference};
+            *left = (sr_pane){layout->canvas, state->viewport, .subject = lone};
         layout->pane_count = 1;
         return;
     }
@@ -144,7 +144,7 @@ static void add_panes(const sr_state *state, sr_layout *layout)
     *right = *left;
     sr_pane *before = state->flipped ? right : left, *after = state->flipped ? left : right;
     after->subject = merge;
-    before->subject = state->shows_frame ? sr_state_subject(state) : reference;
+    before->subject = state->shows_frame ? sr_state_subject(state) : lone;
     before->layer = (sr_subject){0};
     if (state->compare == SR_COMPARE_SPLIT) {
         left->box = sr_cut_left(&right->box, on_pixel(state, state->split * right->box.width));

@@ -14,7 +14,8 @@ typedef enum {
     SR_SUBJECT_STEERING,
     SR_SUBJECT_CLIPPING,
     SR_SUBJECT_MERGE,
-    SR_SUBJECT_REFERENCE,
+    SR_SUBJECT_BEFORE,    /* the best that can be made of the reference alone */
+    SR_SUBJECT_REFERENCE, /* only demosaiced: it stands in for pictures that have not arrived */
     SR_SUBJECT_FRAME,
     SR_SUBJECT_ALIGNED_FRAME
 } sr_subject_kind;

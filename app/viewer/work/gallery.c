@@ -186,7 +186,7 @@ bool sr_gallery_exchange(sr_gallery *gallery, sr_subject subject, sr_span span, 
 
 static bool is_wanted(const sr_orders *orders, sr_subject subject)
 {
-    return subject.kind == SR_SUBJECT_MERGE || subject.kind == SR_SUBJECT_REFERENCE ||
+    return (subject.kind >= SR_SUBJECT_MERGE && subject.kind <= SR_SUBJECT_REFERENCE) ||
            !sr_box_is_empty(sr_orders_region(orders, subject));
 }
 

@@ -19,7 +19,7 @@ static const superres_layer layers[] = {[SR_SUBJECT_FLOW] = SUPERRES_LAYER_FLOW,
 
 static unsigned recipe_of(const sr_studio *studio, sr_subject subject)
 {
-    const bool is_solved = subject.kind >= SR_SUBJECT_SAMPLES && subject.kind <= SR_SUBJECT_MERGE;
+    const bool is_solved = subject.kind >= SR_SUBJECT_SAMPLES && subject.kind <= SR_SUBJECT_BEFORE;
     return is_solved ? studio->merge_recipe : studio->frame_recipe;
 }
 
@@ -117,6 +117,8 @@ static superres_status fetch(sr_studio *studio, sr_subject subject, superres_rec
                                       region.y, image, error);
     if (subject.kind == SR_SUBJECT_MERGE)
         return superres_burst_render(burst, region.x, region.y, image, error);
+    if (subject.kind == SR_SUBJECT_BEFORE)
+        return sr_studio_render_before(studio, region, image);
     const int frame = subject.kind == SR_SUBJECT_REFERENCE ? studio->reference : subject.frame;
     return superres_burst_render_frame(burst, frame, subject.kind == SR_SUBJECT_ALIGNED_FRAME,
                                        region.x, region.y, image, error);

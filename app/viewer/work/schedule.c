@@ -34,7 +34,8 @@ typedef struct {
     bool tones_are_stale;
 } schedule;
 
-static const sr_subject merge = {SR_SUBJECT_MERGE, 0}, reference = {SR_SUBJECT_REFERENCE, 0};
+static const sr_subject merge = {SR_SUBJECT_MERGE, 0}, lone = {SR_SUBJECT_BEFORE, 0},
+                        reference = {SR_SUBJECT_REFERENCE, 0};
 
 static void post_progress(schedule *s, const char *activity, double fraction)
 {
@@ -224,6 +225,8 @@ static const char *activity_for(sr_subject subject, bool urgent)
 {
     if (sr_subject_is_layer(subject))
         return "Drawing the layer";
+    if (subject.kind == SR_SUBJECT_BEFORE)
+        return "Refining \"before\"";
     if (subject.kind != SR_SUBJECT_MERGE)
         return "";
     return urgent ? "Merging" : "Merging the rest";
@@ -239,7 +242,8 @@ static superres_status render(schedule *s, sr_wish wish, double density, bool ur
         sr_box_between((sr_point){span.left * SR_TILE_SIDE, span.top * SR_TILE_SIDE},
                        (sr_point){span.right * SR_TILE_SIDE, span.bottom * SR_TILE_SIDE});
     begin(s, urgent ? ON_SCREEN : OFF_SCREEN, activity_for(wish.subject, urgent), block.done);
-    s->tones_are_stale |= wish.subject.kind == SR_SUBJECT_MERGE || s->studio.lone_frame;
+    s->tones_are_stale |=
+        wish.subject.kind == SR_SUBJECT_MERGE || s->studio.stage == SR_STUDIO_PREVIEWING;
     return sr_render_block(&s->studio, &block);
 }
 
@@ -260,7 +264,8 @@ static superres_status develop_screen(schedule *s)
     return SUPERRES_OK;
 }
 
-/* Keeps the filmstrip, the flip and the overview ready. */
+/* Keeps the filmstrip, the flip and the overview ready. "Before" costs more than the merge, so it
+ * is made ahead only for an enlarged view. */
 static superres_status work_off_screen(schedule *s)
 {
     sr_studio *studio = &s->studio;
@@ -269,10 +274,13 @@ static superres_status work_off_screen(schedule *s)
     const struct {
         sr_wish wish;
         double density;
-    } chores[] = {{{reference, orders->seen}, orders->density},
-                  {{merge, orders->seen}, orders->density},
-                  {{merge, orders->bounds}, overview},
-                  {{reference, orders->bounds}, overview}};
+    } chores[] = {
+        {{reference, orders->seen}, orders->density},
+        {{merge, orders->seen}, orders->density},
+        {{merge, orders->bounds}, overview},
+        {{reference, orders->bounds}, overview},
+        {{lone, orders->density > 1 && !studio->lone_is_unfit ? orders->seen : (sr_box){0}},
+         orders->density}};
     SR_PASS_ON(sr_develop_thumbnails(studio, &s->worked));
     for (int i = 0; i < SR_COUNT(chores) && !s->worked; i++)
         SR_PASS_ON(sr_develop_wish(studio, chores[i].wish, chores[i].density, &s->worked));
@@ -287,6 +295,9 @@ static superres_status fill_gallery(schedule *s)
 {
     const sr_orders *orders = &s->studio.orders;
     SR_PASS_ON(develop_screen(s));
+    if (!s->worked) /* the quick stand-in comes first */
+        SR_PASS_ON(
+            render(s, (sr_wish){reference, sr_orders_region(orders, lone)}, orders->density, true));
     for (int i = 0; i < orders->wish_count && !s->worked; i++)
         SR_PASS_ON(render(s, orders->wishes[i], orders->density, true));
     if (s->worked)

@@ -8,10 +8,12 @@
 
 static void drop_burst(sr_studio *studio)
 {
-    superres_burst_destroy(studio->burst);
-    superres_frames_destroy(studio->lone_frame);
+    if (studio->burst != studio->lone.burst)
+        superres_burst_destroy(studio->burst);
+    sr_lone_close(&studio->lone);
     studio->burst = NULL;
-    studio->lone_frame = NULL;
+    studio->lone_is_unfit =
+        studio->options.context.memory_limit != 0; /* the burst may take it all */
 }
 
 static void free_scratch(sr_studio *studio, sr_scratch *scratch)
@@ -120,13 +122,10 @@ static int leading_frame(const sr_studio *studio)
 
 void sr_studio_preview(sr_studio *studio)
 {
-    const char *path = superres_frames_name(studio->frames, leading_frame(studio));
     studio->stage = SR_STUDIO_PREVIEWING;
     studio->reference = 0;
-    if (superres_frames_create(NULL, &studio->lone_frame, NULL) == SUPERRES_OK &&
-        superres_frames_add_path(studio->lone_frame, path, false, NULL) == SUPERRES_OK)
-        superres_burst_create(studio->context, studio->lone_frame, NULL, NULL, &studio->burst,
-                              NULL);
+    sr_lone_open(&studio->lone, studio->context, studio->frames, leading_frame(studio), NULL, NULL);
+    studio->burst = studio->lone.burst;
 }
 
 superres_status sr_studio_decode(sr_studio *studio, sr_roll *roll)
@@ -177,10 +176,39 @@ superres_status sr_studio_align(sr_studio *studio, sr_alignment *alignment)
     memcpy(alignment->advice, report.advice, sizeof alignment->advice);
     SR_PASS_ON(superres_burst_balance_of(studio->burst, NULL, &alignment->shot.kelvin,
                                          &alignment->shot.tint, &studio->error));
+    if (studio->reference != report.reference)
+        sr_lone_close(&studio->lone);
     studio->reference = report.reference;
     studio->stage = SR_STUDIO_ALIGNED;
     renew_everything(studio);
     return SUPERRES_OK;
+}
+
+superres_status sr_studio_render_before(sr_studio *studio, superres_rect region,
+                                        const superres_image *image)
+{
+    sr_lone *lone = &studio->lone;
+    superres_error *error = &studio->error;
+    if (!lone->burst && !studio->lone_is_unfit) {
+        const superres_status status = sr_lone_open(lone, studio->context, studio->frames,
+                                                    studio->reference, &studio->listener, error);
+        studio->lone_is_unfit = status == SUPERRES_ERROR_MEMORY;
+        if (status != SUPERRES_OK && !studio->lone_is_unfit)
+            return status;
+    }
+    if (!lone->burst) {
+        studio->listener.message(studio->listener.user, SUPERRES_NOTE,
+                                 "For want of memory, \"before\" is only demosaiced");
+        return superres_burst_render_frame(studio->burst, studio->reference, false, region.x,
+                                           region.y, image, error);
+    }
+    superres_settings settings = {.size = sizeof settings};
+    superres_burst_settings(studio->burst, &settings);
+    settings.reference = 0;
+    settings.quality = SUPERRES_QUALITY_BEST;
+    settings.mode = SUPERRES_MODE_MERGE;
+    SR_PASS_ON(superres_burst_configure(lone->burst, &settings, error));
+    return superres_burst_render(lone->burst, region.x, region.y, image, error);
 }
 
 superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape)

@@ -6,6 +6,7 @@
 #include "common/options.h"
 #include "viewer/state/news.h"
 #include "viewer/work/gallery.h"
+#include "viewer/work/lone.h"
 
 /* Returns from the calling function unless `call` gives SUPERRES_OK. */
 #define SR_PASS_ON(call)                                                                           \
@@ -18,7 +19,7 @@
 typedef enum {
     SR_STUDIO_EMPTY,
     SR_STUDIO_OPENED,     /* the headers are read */
-    SR_STUDIO_PREVIEWING, /* `burst` is one frame alone, which gives the first picture */
+    SR_STUDIO_PREVIEWING, /* `burst` is that of `lone`, which gives the first picture */
     SR_STUDIO_DECODED,
     SR_STUDIO_UNALIGNED, /* from here on `burst` is all frames */
     SR_STUDIO_ALIGNED,
@@ -44,10 +45,12 @@ typedef struct {
     sr_path_list sources;
     superres_context *context;
     superres_context_info device;
-    superres_frames *frames, *lone_frame;
+    superres_frames *frames;
     superres_burst *burst;
-    sr_edit applied; /* the frames that are switched off in `burst` */
-    int reference;   /* in `burst` */
+    sr_lone lone;       /* the first picture, and later "before" */
+    bool lone_is_unfit; /* there is no memory for it beside the burst */
+    sr_edit applied;    /* the frames that are switched off in `burst` */
+    int reference;      /* in `burst` */
 
     /* Each counts up when what the orders ask for makes earlier results stale. */
     unsigned frame_recipe, merge_recipe, look;
@@ -77,6 +80,11 @@ superres_status sr_studio_decode(sr_studio *studio, sr_roll *roll);
 superres_status sr_studio_load(sr_studio *studio);
 
 superres_status sr_studio_align(sr_studio *studio, sr_alignment *alignment);
+
+/* As superres_burst_render, of what `--quality best` makes of the reference alone with the burst's
+ * other settings. Where there is no memory for a second burst, it is only demosaiced. */
+superres_status sr_studio_render_before(sr_studio *studio, superres_rect region,
+                                        const superres_image *image);
 
 /* Fits the gallery to the burst's picture, whose margins and orientation are its reference's. */
 superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape);
