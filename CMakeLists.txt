@@ -3,7 +3,6 @@ project(superres VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Merges a handheld raw burst into one sharper, cleaner, larger picture")
 
 find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 pkg_check_modules(CMOCKA QUIET cmocka)
 
 option(SUPERRES_VIEWER "Build the SDL2 viewer" ON)

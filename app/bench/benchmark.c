@@ -2,6 +2,7 @@
 
 #include "bench/picture.h"
 #include "common/console.h"
+#include "os/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -121,10 +122,10 @@ static const char *name_folder(const sr_options *options, int index, char buffer
     for (int i = 0; i < options->path_count; i++) {
         char other[PATH_MAX];
         bench_folder_name(options->paths[i], other);
-        if (i != index && strcmp(basename(other), basename(buffer)) == 0)
+        if (i != index && strcmp(sr_path_name(other), sr_path_name(buffer)) == 0)
             return buffer;
     }
-    return basename(buffer);
+    return sr_path_name(buffer);
 }
 
 static superres_status run_folder(session *run, int index, superres_error *error)

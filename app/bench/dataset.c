@@ -3,11 +3,12 @@
 #include "bench/picture.h"
 #include "bench/scenes/scenes.h"
 #include "common/console.h"
+#include "os/memory.h"
+#include "os/path.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_SCALE = 4, FIRST_TRANSPOSED_ORIENTATION = 5 };
 
@@ -64,7 +65,7 @@ superres_status bench_shoot_dataset(const sim_recipe *recipe, double truth_scale
     const bench_extent extent = {recipe->sensor.width, recipe->sensor.height, recipe->frame_count};
     /* The plate takes 48 bytes a pixel, the truth up to 48, and each frame is held twice. */
     const double needed = (96 + 4.0 * extent.frames) * extent.width * extent.height;
-    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    const double installed = (double)sr_host_memory_installed();
     sim_burst *burst = needed < installed ? sim_shoot(recipe) : NULL;
     if (!burst)
         return refuse_size(extent.frames, extent.width, extent.height, error);
@@ -106,7 +107,7 @@ static superres_status read_truth(const char *folder, bench_dataset *dataset, su
 {
     char path[PATH_MAX];
     superres_status status = bench_truth_path(folder, path, error);
-    if (status != SUPERRES_OK || access(path, F_OK) != 0)
+    if (status != SUPERRES_OK || !sr_path_exists(path))
         return status;
     const superres_frame_info *info = dataset->infos;
     const bool transposed = info->orientation >= FIRST_TRANSPOSED_ORIENTATION;

@@ -2,7 +2,7 @@
 
 #include "bench/picture.h"
 #include "common/console.h"
-#include "common/threads.h"
+#include "os/parallel.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -183,7 +183,7 @@ superres_status bench_predict_frame(const bench_held_frame *frame, const bench_r
     prediction job = {frame, renders, region, calloc(BANDS, sizeof *job.bands)};
     if (!job.bands)
         return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for the left-out score");
-    sr_for_rows(BANDS, predict_band, &job);
+    sr_parallel_for(BANDS, predict_band, &job);
     tally bins[SLOPE_BINS] = {{0}}, all = {0};
     for (int band = 0; band < BANDS; band++)
         for (int i = 0; i < SLOPE_BINS; i++) {

@@ -3,7 +3,7 @@
 #include "bench/picture.h"
 #include "bench/scenes/scenes.h"
 #include "bench/simulator/simulator.h"
-#include "common/threads.h"
+#include "os/parallel.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ void bench_to_display(const superres_image *image, const float gains[3], bool sr
         const float linear = (float)i / CURVE_STEPS;
         job.curve[i] = srgb ? sim_encode_srgb(linear) : linear;
     }
-    sr_for_rows(image->height, display_row, &job);
+    sr_parallel_for(image->height, display_row, &job);
 }
 
 /* Value number `index` of row `y`. */
@@ -154,7 +154,7 @@ bench_likeness bench_compare(const superres_image *image, const superres_image *
         total += job.window[i] = expf((float)((i - REACH) * (i - REACH)) / (-2 * 1.5F * 1.5F));
     for (int i = 0; i < WINDOW; i++)
         job.window[i] /= total;
-    sr_for_rows(tiles, compare_tile, &job);
+    sr_parallel_for(tiles, compare_tile, &job);
     tile_sums sums = {0};
     for (int i = 0; i < tiles; i++) {
         sums.squared_error += job.sums[i].squared_error;

@@ -1,13 +1,12 @@
 #include "bench/picture.h"
 
 #include "common/console.h"
+#include "os/output_file.h"
 
 #include <errno.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 superres_status bench_new_image(int width, int height, superres_format format,
                                 superres_image *image, superres_error *error)
@@ -24,11 +23,14 @@ superres_status bench_new_image(int width, int height, superres_format format,
 void bench_folder_name(const char *folder, char name[PATH_MAX])
 {
     snprintf(name, PATH_MAX, "%s", folder);
-    for (size_t length = strlen(name); length > 1 && name[length - 1] == '/'; length--)
+    for (size_t length = strlen(name); length > 1 && sr_is_separator(name[length - 1]); length--)
         name[length - 1] = '\0';
-    const char *last = basename(name);
-    if ((strcmp(last, ".") == 0 || strcmp(last, "..") == 0) && !realpath(folder, name))
-        snprintf(name, PATH_MAX, "%s", folder);
+    const char *last = sr_path_name(name);
+    char *resolved =
+        strcmp(last, ".") == 0 || strcmp(last, "..") == 0 ? sr_path_resolve(folder) : NULL;
+    if (resolved)
+        snprintf(name, PATH_MAX, "%s", resolved);
+    free(resolved);
 }
 
 superres_status bench_truth_path(const char *folder, char path[PATH_MAX], superres_error *error)
@@ -40,32 +42,11 @@ superres_status bench_truth_path(const char *folder, char path[PATH_MAX], superr
     return SUPERRES_OK;
 }
 
-superres_status bench_make_folder(const char *folder, superres_error *error)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s", folder);
-    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0777); /* a parent that cannot be made shows below */
-        *slash = '/';
-    }
-    struct stat existing;
-    if (mkdir(folder, 0777) == 0)
-        return SUPERRES_OK;
-    if (errno != EEXIST)
-        return sr_refuse(error, SUPERRES_ERROR_OUTPUT, "cannot make the folder %s: %s", folder,
-                         strerror(errno));
-    if (stat(folder, &existing) != 0 || !S_ISDIR(existing.st_mode))
-        return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
-                         "%s exists and is not a folder; choose another name", folder);
-    return SUPERRES_OK;
-}
-
-superres_status bench_read_png(const char *path, int max_width, int max_height,
-                               superres_image *image, superres_error *error)
+static superres_status decode_png(FILE *stream, const char *path, int max_width, int max_height,
+                                  superres_image *image, superres_error *error)
 {
     png_image png = {.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_file(&png, path))
+    if (!png_image_begin_read_from_stdio(&png, stream))
         return sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s", path, png.message);
     png.format = PNG_FORMAT_RGB;
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
@@ -80,7 +61,19 @@ superres_status bench_read_png(const char *path, int max_width, int max_height,
     return status;
 }
 
-/* libpng's own handler would print; errno has the cause. */
+superres_status bench_read_png(const char *path, int max_width, int max_height,
+                               superres_image *image, superres_error *error)
+{
+    FILE *stream = sr_stream_open(path);
+    if (!stream)
+        return sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s", path,
+                         sr_error_text(errno));
+    const superres_status status = decode_png(stream, path, max_width, max_height, image, error);
+    fclose(stream);
+    return status;
+}
+
+/* libpng's own handler would print. */
 static void abandon_png(png_structp png, png_const_charp message)
 {
     (void)message;
@@ -106,31 +99,34 @@ static bool encode_png(png_structp png, png_infop info, const superres_image *im
     return true;
 }
 
-static bool write_stream(FILE *stream, const superres_image *image)
+/* The file remembers a failure. */
+static void append(png_structp png, png_bytep bytes, size_t count)
+{
+    sr_output_append(png_get_io_ptr(png), bytes, count);
+}
+
+static bool write_file(sr_output *file, const superres_image *image)
 {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, abandon_png, NULL);
     png_infop info = png_create_info_struct(png);
-    png_init_io(png, stream);
+    png_set_write_fn(png, file, append, NULL);
     const bool encoded = info && encode_png(png, info, image);
     png_destroy_write_struct(&png, &info);
-    return encoded && fflush(stream) == 0 && fsync(fileno(stream)) == 0;
+    return encoded;
 }
 
 superres_status bench_write_png(const superres_image *image, const char *path, bool force,
                                 superres_error *error)
 {
     const superres_save_options options = {.size = sizeof options, .force = force};
-    const superres_status status = superres_save_check(NULL, path, &options, error);
+    sr_output *file = NULL;
+    superres_status status = superres_save_check(NULL, path, &options, error);
+    if (status == SUPERRES_OK)
+        status = sr_output_open(path, &file, error);
     if (status != SUPERRES_OK)
         return status;
-    char temporary[PATH_MAX + 32];
-    snprintf(temporary, sizeof temporary, "%s.%ld.tmp", path, (long)getpid());
-    FILE *stream = fopen(temporary, "wxe");
-    const bool opened = stream, written = opened && write_stream(stream, image);
-    if (opened && fclose(stream) == 0 && written && rename(temporary, path) == 0)
-        return SUPERRES_OK;
-    const int cause = errno;
-    if (opened)
-        unlink(temporary);
-    return sr_refuse(error, SUPERRES_ERROR_OUTPUT, "cannot write %s: %s", path, strerror(cause));
+    if (write_file(file, image))
+        return sr_output_finish(file, error);
+    sr_output_close(file);
+    return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for writing %s", path);
 }

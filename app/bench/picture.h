@@ -21,9 +21,6 @@ void bench_folder_name(const char *folder, char name[PATH_MAX]);
 /* FOLDER-truth.png. Fails with ARGUMENT when that is too long. */
 superres_status bench_truth_path(const char *folder, char path[PATH_MAX], superres_error *error);
 
-/* Makes a folder and its parents, unless they exist. Fails with OUTPUT. */
-superres_status bench_make_folder(const char *folder, superres_error *error);
-
 /* Reads a PNG as RGB8, unless it is larger than the limits. The caller frees `pixels`, also after
  * a failure. Fails with INPUT or MEMORY. */
 superres_status bench_read_png(const char *path, int max_width, int max_height,

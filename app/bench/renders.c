@@ -2,7 +2,7 @@
 
 #include "bench/picture.h"
 #include "common/console.h"
-#include "common/threads.h"
+#include "os/parallel.h"
 
 #include <stdlib.h>
 
@@ -35,7 +35,7 @@ static superres_status render_mean(superres_burst *burst, int frame_count, super
         if (status != SUPERRES_OK)
             return status;
         job.count++;
-        sr_for_rows(region.height, add_row, &job);
+        sr_parallel_for(region.height, add_row, &job);
     }
     return SUPERRES_OK;
 }

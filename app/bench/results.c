@@ -1,24 +1,22 @@
 #include "bench/results.h"
 
 #include "common/console.h"
-#include "common/threads.h"
+#include "os/memory.h"
+#include "os/thread.h"
 
 #include <math.h>
 #include <string.h>
-#include <sys/utsname.h>
-#include <unistd.h>
 
 enum { FORMAT_VERSION = 1 };
 
 json_t *bench_new_document(void)
 {
-    struct utsname system = {0};
-    uname(&system);
+    const sr_system_name system = sr_name_system();
     json_t *document = sr_json_document(FORMAT_VERSION);
-    json_t *rest = json_pack(
-        "{s{so so si sI s{}} s[]}", "machine", "system", sr_json_text(system.sysname),
-        "architecture", sr_json_text(system.machine), "cores", sr_core_count(), "memory_bytes",
-        (json_int_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), "backends", "results");
+    json_t *rest =
+        json_pack("{s{so so si sI s{}} s[]}", "machine", "system", sr_json_text(system.name),
+                  "architecture", sr_json_text(system.architecture), "cores", sr_core_count(),
+                  "memory_bytes", (json_int_t)sr_host_memory_installed(), "backends", "results");
     if (json_object_update_new(document, rest) == 0)
         return document;
     json_decref(document);
@@ -161,7 +159,7 @@ superres_status bench_add_result(json_t *document, const bench_result *result,
 superres_status bench_load_document(const char *path, json_t **document, superres_error *error)
 {
     json_error_t fault;
-    *document = json_load_file(path, 0, &fault);
+    *document = sr_json_load(path, &fault);
     if (!*document && json_error_code(&fault) == json_error_cannot_open_file)
         return sr_refuse(error, SUPERRES_ERROR_INPUT, "%s", fault.text);
     if (!*document)

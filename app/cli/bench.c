@@ -1,11 +1,10 @@
 #include "bench/benchmark.h"
-#include "bench/picture.h"
 #include "cli/commands.h"
 #include "common/console.h"
+#include "os/folder.h"
+#include "os/path.h"
 
 #include <errno.h>
-#include <string.h>
-#include <sys/stat.h>
 
 /* Finds what can be found wrong before minutes are spent on measuring. */
 static superres_status check_request(const sr_options *options, superres_error *error)
@@ -21,15 +20,15 @@ static superres_status check_request(const sr_options *options, superres_error *
             "--save needs the pictures that --times-only leaves out; drop one of them");
     for (int i = 0; i < options->path_count; i++) {
         const char *path = options->paths[i];
-        struct stat entry;
-        if (stat(path, &entry) != 0)
+        sr_file_identity entry;
+        if (!sr_file_identify(path, &entry))
             return sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s", path,
-                             strerror(errno));
-        if (!S_ISDIR(entry.st_mode))
+                             sr_error_text(errno));
+        if (!entry.is_folder)
             return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
                              "%s is not a folder; bench takes one folder for each burst", path);
     }
-    return options->bench.save ? bench_make_folder(options->bench.save, error) : SUPERRES_OK;
+    return options->bench.save ? sr_make_folder(options->bench.save, error) : SUPERRES_OK;
 }
 
 int sr_bench_command(const sr_options *options)

@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include "cli/parse.h"
+#include "os/text_stream.h"
 
 #include <string.h>
 
@@ -44,14 +45,15 @@ static void print_option(const sr_option *option)
     if (option->argument)
         column += printf(" %s", option->argument);
     char text[SR_VALUE_SIZE] = "";
-    FILE *stream = fmemopen(text, sizeof text - 1, "w");
+    sr_text_stream memory;
+    FILE *stream = sr_text_open(&memory);
     if (stream) {
         fputs(option->help, stream);
         if (sr_lists_values(option)) {
             fputs(". Takes ", stream);
             sr_write_expectation(stream, option);
         }
-        fclose(stream);
+        sr_text_close_into(&memory, text, sizeof text);
     }
     print_wrapped(text, column);
 }

@@ -2,22 +2,8 @@
 #include "cli/parse.h"
 #include "common/console.h"
 
-#include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-/* A closed pipe or a file-size limit becomes an error of the write that meets it. A standard
- * descriptor that is closed is filled, or the picture's file would get it, and our messages. */
-static void guard_output(void)
-{
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        if (fcntl(descriptor, F_GETFD) < 0)
-            open("/dev/null", O_RDWR);
-}
 
 static int run(sr_invocation *invocation)
 {
@@ -53,7 +39,7 @@ static int parse_and_run(int count, const char *const *words, const char **paths
 
 int main(int argc, char **argv)
 {
-    guard_output();
+    sr_process_prepare(&argc, &argv);
     const char **paths = calloc((size_t)argc + 1, sizeof *paths);
     if (!paths) {
         sr_say(SR_ERROR, "out of memory");

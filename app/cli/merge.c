@@ -4,10 +4,11 @@
 #include "cli/report.h"
 #include "common/console.h"
 #include "common/open.h"
+#include "os/path.h"
+#include "os/thread.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 #ifdef SR_SANITIZED
 static const bool checks_leaks = true;
@@ -34,14 +35,13 @@ typedef struct {
     double began, read_at, started_at, merged_at;
 } merge_job;
 
-static void *start_context(void *user)
+static void start_context(void *user)
 {
     start_up *start = user;
     const double began = sr_wall_seconds();
     start->failed =
         superres_context_create(start->options, &start->context, &start->error) != SUPERRES_OK;
     start->seconds = sr_wall_seconds() - began;
-    return NULL;
 }
 
 /* Decoding stops as soon as there is nothing to merge on. */
@@ -60,7 +60,7 @@ static superres_status check_usage(const sr_options *options, superres_error *er
         return status == SUPERRES_ERROR_ARGUMENT ? status : SUPERRES_OK;
     }
     const char *first = options->paths[0];
-    const char *meant = access(first, F_OK) == 0 ? NULL : sr_suggest_command(first);
+    const char *meant = sr_path_exists(first) ? NULL : sr_suggest_command(first);
     if (meant)
         return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
                          "'%s' is neither a command nor a file; did you mean %s?", first, meant);
@@ -85,15 +85,14 @@ static superres_status check_files(merge_job *job, superres_error *error)
 
 static superres_status start_and_decode(merge_job *job, superres_error *error)
 {
-    pthread_t thread;
-    const bool threaded = pthread_create(&thread, NULL, start_context, &job->start) == 0;
-    if (!threaded)
+    sr_os_thread *thread = sr_thread_start(start_context, &job->start);
+    if (!thread)
         start_context(&job->start);
     const superres_status status =
         sr_decode_frames(job->options, job->frames, &job->settings, error);
     job->read_at = sr_wall_seconds();
-    if (threaded)
-        pthread_join(thread, NULL);
+    if (thread)
+        sr_thread_join(thread);
     job->started_at = sr_wall_seconds();
     if (job->start.failed) {
         *error = job->start.error;
@@ -163,7 +162,7 @@ static void exit_if_on_gpu(const superres_context *context, int exit_status)
     superres_context_info device = {.size = sizeof device};
     superres_context_describe(context, &device);
     if (device.backend == SUPERRES_BACKEND_CUDA && !checks_leaks)
-        _exit(sr_console_close(exit_status));
+        _Exit(sr_console_close(exit_status));
 }
 
 int sr_merge_command(const sr_options *options)

@@ -1,6 +1,7 @@
 #include "cli/parse.h"
 
 #include "common/console.h"
+#include "os/text_stream.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -107,10 +108,11 @@ static superres_status refuse_value(const sr_option *option, const char *value,
                                     superres_error *error)
 {
     char expected[512] = "";
-    FILE *stream = fmemopen(expected, sizeof expected - 1, "w");
+    sr_text_stream memory;
+    FILE *stream = sr_text_open(&memory);
     if (stream) {
         sr_write_expectation(stream, option);
-        fclose(stream);
+        sr_text_close_into(&memory, expected, sizeof expected);
     }
     if (!value)
         return sr_refuse(error, SUPERRES_ERROR_ARGUMENT, "--%s needs %s", option->name,

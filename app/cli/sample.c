@@ -2,8 +2,8 @@
 #include "bench/picture.h"
 #include "cli/commands.h"
 #include "common/console.h"
-
-#include <unistd.h>
+#include "os/folder.h"
+#include "os/path.h"
 
 static void name_frame(const char *folder, int index, char path[PATH_MAX + 32])
 {
@@ -15,13 +15,13 @@ static superres_status check_targets(const sr_options *options, const char *fold
 {
     char surplus[PATH_MAX + 32];
     name_frame(folder, frames, surplus);
-    if (access(surplus, F_OK) == 0)
+    if (sr_path_exists(surplus))
         return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
                          "%s would be left among the %d new frames; choose another folder", surplus,
                          frames);
     superres_status status = bench_truth_path(folder, truth_path, error);
     if (status == SUPERRES_OK)
-        status = bench_make_folder(folder, error);
+        status = sr_make_folder(folder, error);
     if (status == SUPERRES_OK)
         status = superres_save_check(NULL, truth_path, &options->save, error);
     return status;

@@ -1,8 +1,8 @@
 /* From options back to the words that ask for them. */
 #include "common/console.h"
 #include "common/options.h"
+#include "os/text_stream.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_plain(const char *word)
@@ -73,9 +73,8 @@ void sr_write_options(FILE *stream, const sr_options *options, sr_option_group g
 
 char *sr_command_line(const sr_options *options)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&text, &length);
+    sr_text_stream text;
+    FILE *stream = sr_text_open(&text);
     if (!stream)
         return NULL;
     fputs("superres", stream);
@@ -83,8 +82,5 @@ char *sr_command_line(const sr_options *options)
         write_path(stream, options->paths[i], i == 0);
     for (sr_option_group group = 0; group < SR_GROUP_MESSAGES; group++)
         sr_write_options(stream, options, group);
-    if (fclose(stream) == 0)
-        return text;
-    free(text);
-    return NULL;
+    return sr_text_close(&text);
 }

@@ -1,39 +1,42 @@
 #include "common/console.h"
 
-#include <pthread.h>
+#include "os/clock.h"
+#include "os/thread.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { LINE_SIZE = 8192, BAR_CELLS = 24 };
 static const double redraw_seconds = 0.05;
 
 static struct {
-    pthread_mutex_t lock;
+    sr_mutex lock;
     sr_level shown;
     bool draws_bar, bar_visible;
     double drawn_at;
-} console = {.lock = PTHREAD_MUTEX_INITIALIZER, .shown = SR_NOTE};
+} console = {.shown = SR_NOTE};
 
 double sr_wall_seconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return sr_now_ms() / 1000;
 }
 
 void sr_console_open(bool quiet, bool verbose)
 {
-    const char *terminal = getenv("TERM");
     const sr_level usual = quiet ? SR_ERROR : SR_NOTE;
     console.shown = verbose ? SR_DETAIL : usual;
-    console.draws_bar =
-        !quiet && isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* whole lines, where several runs share a log */
+    console.draws_bar = !quiet && sr_terminal_columns() > 0;
+}
+
+void sr_release_signals(void)
+{
+    sr_restore_signals();
+    if (sr_interrupted()) {
+        sr_clear_progress();
+        fflush(stdout);
+        sr_end_as_interrupted();
+    }
 }
 
 int sr_console_close(int exit_status)
@@ -43,9 +46,7 @@ int sr_console_close(int exit_status)
     if (fflush(stdout) == 0 && !ferror(stdout))
         return exit_status;
     /* A pipe fails only when its reader has left, as head does on purpose. */
-    struct stat output;
-    if (fstat(STDOUT_FILENO, &output) == 0 &&
-        (S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode)))
+    if (sr_output_is_pipe())
         return exit_status;
     sr_say(SR_ERROR, "cannot write to standard output; is its disk full?");
     return exit_status == SR_EXIT_DONE ? SR_EXIT_FAILED : exit_status;
@@ -60,10 +61,10 @@ static void erase_bar(void)
 
 void sr_clear_progress(void)
 {
-    pthread_mutex_lock(&console.lock);
+    sr_lock(&console.lock);
     erase_bar();
     fflush(stderr);
-    pthread_mutex_unlock(&console.lock);
+    sr_unlock(&console.lock);
 }
 
 static void draw_bar(const char *activity, double fraction)
@@ -72,9 +73,7 @@ static void draw_bar(const char *activity, double fraction)
     for (int i = 0; i < BAR_CELLS; i++)
         cells[i] = i + 0.5 < fraction * BAR_CELLS ? '#' : '.';
     snprintf(line, sizeof line, "[%s] %3.0f%% %s", cells, 100 * fraction, activity);
-    struct winsize window = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    fprintf(stderr, "\r%.*s\033[K", (window.ws_col ? window.ws_col : 80) - 1, line);
+    fprintf(stderr, "\r%.*s\033[K", sr_terminal_columns() - 1, line);
     fflush(stderr);
     console.bar_visible = true;
 }
@@ -83,13 +82,13 @@ static bool show_progress(void *user, const char *activity, double fraction)
 {
     (void)user;
     if (console.draws_bar) {
-        pthread_mutex_lock(&console.lock);
+        sr_lock(&console.lock);
         const double now = sr_wall_seconds();
         if (now - console.drawn_at >= redraw_seconds) {
             console.drawn_at = now;
             draw_bar(activity, fraction);
         }
-        pthread_mutex_unlock(&console.lock);
+        sr_unlock(&console.lock);
     }
     return !sr_interrupted();
 }
@@ -100,7 +99,7 @@ static void print_message(sr_level level, const char *text, bool keep_breaks)
     static const char *const prefixes[] = {"superres: ", "superres: warning: ", "", ""};
     if (level > console.shown)
         return;
-    pthread_mutex_lock(&console.lock);
+    sr_lock(&console.lock);
     erase_bar();
     fputs(prefixes[level], stderr);
     while (*text) {
@@ -113,7 +112,8 @@ static void print_message(sr_level level, const char *text, bool keep_breaks)
             fputs("\n  ", stderr);
     }
     fputc('\n', stderr);
-    pthread_mutex_unlock(&console.lock);
+    fflush(stderr);
+    sr_unlock(&console.lock);
 }
 
 static void show_message(void *user, superres_severity severity, const char *text)
@@ -142,11 +142,7 @@ void sr_describe_refusal(superres_error *error, superres_status status, const ch
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
     *error = (superres_error){.status = status};
-    FILE *message = fmemopen(error->message, sizeof error->message - 1, "w");
-    if (message) {
-        sr_write_text(message, text);
-        fclose(message);
-    }
+    sr_escape_text(error->message, sizeof error->message, text);
 }
 
 int sr_report_failure(const superres_error *error)

@@ -4,6 +4,9 @@
 #ifndef SR_COMMON_CONSOLE_H
 #define SR_COMMON_CONSOLE_H
 
+#include "common/text.h"
+#include "os/process.h"
+
 #include <stdio.h>
 #include <superres/types.h>
 
@@ -46,22 +49,6 @@ void sr_describe_refusal(superres_error *error, superres_status status, const ch
 
 /* Prints the failure, and gives its exit status. */
 int sr_report_failure(const superres_error *error);
-
-/* Writes a name or a tag's text, with \xNN for each byte that is not printable UTF-8. */
-void sr_write_text(FILE *stream, const char *text);
-
-/* Bytes of the UTF-8 character at `text`; 0 if it is malformed. */
-size_t sr_utf8_length(const char *text);
-
-/* The same, but 0 for a control character too. */
-size_t sr_printable_length(const char *text);
-
-/* From now on SIGINT, SIGTERM and SIGHUP cancel the work instead of ending the program, so that
- * temporary files are removed. main() then ends by that signal. */
-void sr_catch_signals(void);
-
-/* Whether such a signal came. */
-bool sr_interrupted(void);
 
 /* Undoes sr_catch_signals, and ends the program by the signal if one came. */
 void sr_release_signals(void);

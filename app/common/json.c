@@ -1,17 +1,12 @@
 #include "common/json.h"
 
 #include "common/console.h"
+#include "os/output_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char generator[] = "superres ";
 static const size_t layout = JSON_INDENT(2) | JSON_REAL_PRECISION(7);
@@ -60,18 +55,28 @@ int sr_json_print(json_t *document)
 
 static superres_status cannot_write(const char *path, int cause, superres_error *error)
 {
-    return sr_refuse(error, SUPERRES_ERROR_OUTPUT, "cannot write %s: %s", path, strerror(cause));
+    return sr_refuse(error, SUPERRES_ERROR_OUTPUT, "cannot write %s: %s", path,
+                     sr_error_text(cause));
 }
 
-static const char *folder_of(const char *path, char buffer[PATH_MAX])
+json_t *sr_json_load(const char *path, json_error_t *fault)
 {
-    snprintf(buffer, PATH_MAX, "%s", path);
-    return dirname(buffer);
+    FILE *stream = sr_stream_open(path);
+    if (!stream) {
+        if (fault) {
+            *fault = (json_error_t){.line = -1};
+            snprintf(fault->text, sizeof fault->text - 1, "%s", sr_error_text(errno));
+        }
+        return NULL;
+    }
+    json_t *document = json_loadf(stream, 0, fault);
+    fclose(stream);
+    return document;
 }
 
 static bool is_ours(const char *path)
 {
-    json_t *document = json_load_file(path, 0, NULL);
+    json_t *document = sr_json_load(path, NULL);
     const char *writer = json_string_value(json_object_get(document, "generator"));
     const bool ours = writer && strncmp(writer, generator, strlen(generator)) == 0;
     json_decref(document);
@@ -80,16 +85,18 @@ static bool is_ours(const char *path)
 
 superres_status sr_json_check_target(const char *path, bool force, superres_error *error)
 {
-    char buffer[PATH_MAX];
-    if (access(folder_of(path, buffer), W_OK | X_OK) != 0)
-        return cannot_write(path, errno, error);
-    struct stat file;
-    if (stat(path, &file) != 0)
+    char *folder = sr_path_folder(path);
+    const int cause = folder && sr_path_is_writable(folder) ? 0 : errno;
+    free(folder);
+    if (cause)
+        return cannot_write(path, cause, error);
+    sr_file_identity file;
+    if (!sr_file_identify(path, &file))
         return errno == ENOENT ? SUPERRES_OK : cannot_write(path, errno, error);
-    if (!S_ISREG(file.st_mode))
+    if (!file.is_regular)
         return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
                          "%s is not an ordinary file; choose another name", path);
-    if (force || file.st_size == 0 || is_ours(path))
+    if (force || file.size == 0 || is_ours(path))
         return SUPERRES_OK;
     return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
                      "%s exists and superres did not write it; choose another name or add --force",
@@ -98,19 +105,15 @@ superres_status sr_json_check_target(const char *path, bool force, superres_erro
 
 superres_status sr_json_save(const json_t *document, const char *path, superres_error *error)
 {
-    char buffer[PATH_MAX], temporary[PATH_MAX + 64];
-    unsigned long long unique = 0;
-    if (!document || getrandom(&unique, sizeof unique, 0) < 0)
-        return cannot_write(path, ENOMEM, error);
-    snprintf(temporary, sizeof temporary, "%s/.superres-%llx.tmp", folder_of(path, buffer), unique);
-    FILE *stream = fopen(temporary, "wxe");
-    if (!stream)
-        return cannot_write(path, errno, error);
-    const bool written = json_dumpf(document, stream, layout) == 0 && fputc('\n', stream) != EOF &&
-                         fflush(stream) == 0 && fsync(fileno(stream)) == 0;
-    if (fclose(stream) == 0 && written && rename(temporary, path) == 0)
-        return SUPERRES_OK;
-    const int cause = errno;
-    unlink(temporary);
-    return cannot_write(path, cause, error);
+    char *text = json_dumps(document, layout);
+    sr_output *file = NULL;
+    superres_status status =
+        text ? sr_output_open(path, &file, error) : cannot_write(path, ENOMEM, error);
+    if (status == SUPERRES_OK) {
+        sr_output_append(file, text, strlen(text));
+        sr_output_append(file, "\n", 1);
+        status = sr_output_finish(file, error);
+    }
+    free(text);
+    return status;
 }

@@ -18,11 +18,14 @@ json_t *sr_json_number(double number);
  * document that could not be built. */
 int sr_json_print(json_t *document);
 
+/* NULL on failure, which `fault`, if given, describes. */
+json_t *sr_json_load(const char *path, json_error_t *fault);
+
 /* Whether sr_json_save may write at `path`: where nothing is yet, over a document of ours or, with
  * `force`, over other JSON. Fails with OUTPUT. */
 superres_status sr_json_check_target(const char *path, bool force, superres_error *error);
 
-/* Writes beside `path`, then renames. Fails with OUTPUT. */
+/* The file takes its name only once it is whole. Fails with OUTPUT. */
 superres_status sr_json_save(const json_t *document, const char *path, superres_error *error);
 
 #endif

@@ -1,5 +1,8 @@
-/* File names and tags are any bytes; terminals and JSON take only some. */
-#include "common/console.h"
+#include "common/text.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
 
 size_t sr_utf8_length(const char *text)
 {
@@ -28,13 +31,28 @@ size_t sr_printable_length(const char *text)
     return control ? 0 : sr_utf8_length(text);
 }
 
+enum { SPELLING_SIZE = sizeof "\\x00" };
+
+/* Spells the first character, and gives the rest of the text. */
+static const char *spell(const char *text, char spelling[SPELLING_SIZE])
+{
+    const size_t length = sr_printable_length(text);
+    if (length)
+        snprintf(spelling, SPELLING_SIZE, "%.*s", (int)length, text);
+    else
+        snprintf(spelling, SPELLING_SIZE, "\\x%02x", (unsigned char)*text);
+    return text + (length ? length : 1);
+}
+
 void sr_write_text(FILE *stream, const char *text)
 {
-    for (size_t length = 0; *text; text += length ? length : 1) {
-        length = sr_printable_length(text);
-        if (length)
-            fwrite(text, 1, length, stream);
-        else
-            fprintf(stream, "\\x%02x", (unsigned char)*text);
-    }
+    for (char spelling[SPELLING_SIZE]; *text; fputs(spelling, stream))
+        text = spell(text, spelling);
+}
+
+void sr_escape_text(char *out, size_t size, const char *text)
+{
+    *out = '\0';
+    for (size_t used = 0; *text && used + SPELLING_SIZE <= size; used += strlen(out + used))
+        text = spell(text, out + used);
 }

@@ -5,9 +5,9 @@ target_include_directories(superres_static
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
   PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(superres_static PRIVATE SR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(superres_static PRIVATE Threads::Threads m)
+target_link_libraries(superres_static PRIVATE m)
 
-foreach(folder base backend/cpu backend/cuda color io/read io/write pipeline api)
+foreach(folder os base backend/cpu backend/cuda color io/read io/write pipeline api)
   add_subdirectory(${folder})
 endforeach()
 

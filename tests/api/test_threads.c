@@ -99,6 +99,20 @@ static void two_contexts_work_at_once(void **state)
     assert_as_alone(&jobs[1]);
 }
 
+static void a_thread_with_a_small_stack_merges(void **state)
+{
+    (void)state;
+    static merge job;
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    assert_int_equal(pthread_attr_setstacksize(&small, 256 << 10), 0);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, &small, run, &job), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&small);
+    assert_as_alone(&job);
+}
+
 static void a_cancelled_burst_goes_on_to_the_same_picture(void **state)
 {
     (void)state;
@@ -116,6 +130,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_contexts_work_at_once),
+        cmocka_unit_test(a_thread_with_a_small_stack_merges),
         cmocka_unit_test(a_cancelled_burst_goes_on_to_the_same_picture),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

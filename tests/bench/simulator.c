@@ -3,8 +3,9 @@
 
 #include "bench/catalog.h"
 #include "bench/scenes/scenes.h"
+#include "os/parallel.h"
+#include "os/thread.h"
 
-#include <sched.h>
 #include <string.h>
 
 enum { SIDE = 96, PIXELS = SIDE * SIDE };
@@ -40,17 +41,36 @@ static sim_color waves(float x, float y)
     return sim_grey(0.5F + 0.3F * cosf(2 * (float)M_PI * 0.3F * x));
 }
 
+typedef struct {
+    const sim_recipe *recipe;
+    sim_burst *burst;
+    sr_mutex lock;
+    sr_condition done;
+    int arrived;
+} lone_shoot;
+
+/* The last thread of the pool to arrive shoots, while the others are kept from helping. */
+static void shoot_alone(void *user, int index)
+{
+    (void)index;
+    lone_shoot *shoot = user;
+    sr_lock(&shoot->lock);
+    if (++shoot->arrived == sr_thread_count()) {
+        shoot->burst = sim_shoot(shoot->recipe);
+        sr_condition_wake_all(&shoot->done);
+    }
+    while (!shoot->burst)
+        sr_condition_wait(&shoot->done, &shoot->lock);
+    sr_unlock(&shoot->lock);
+}
+
 static void one_core_gives_the_same_samples(void **state)
 {
     (void)state;
     sim_recipe recipe = sim_default_recipe(scene_harbour, SIDE, SIDE, 3);
-    cpu_set_t all, one;
-    assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
-    CPU_ZERO(&one);
-    CPU_SET(sched_getcpu(), &one);
-    assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
-    sim_burst *serial = sim_shoot(&recipe);
-    assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
+    lone_shoot alone = {.recipe = &recipe};
+    sr_parallel_for(sr_thread_count(), shoot_alone, &alone);
+    sim_burst *serial = alone.burst;
     sim_burst *parallel = sim_shoot(&recipe);
     recipe.seed++;
     sim_burst *other = sim_shoot(&recipe);

@@ -12,13 +12,13 @@ static void one_code_is_told_apart_by_the_system(void **state)
         sr_system_facts system;
         const char *cause, *remedy;
     } CASES[] = {
-        {100, {.control_node = SR_PATH_MISSING}, "kernel module is not loaded", "modprobe nvidia"},
+        {100, {.control_node = SR_NODE_MISSING}, "kernel module is not loaded", "modprobe nvidia"},
         {100, {.module_version = "580.65.06"}, "/dev/nvidiactl is missing", "--gpus all"},
-        {100, {.control_node = SR_PATH_DENIED}, "may not open /dev/nvidiactl", "group"},
-        {100, {.control_node = SR_PATH_WRITABLE}, "is running, but has no GPU", "nvidia-smi"},
+        {100, {.control_node = SR_NODE_DENIED}, "may not open /dev/nvidiactl", "group"},
+        {100, {.control_node = SR_NODE_WRITABLE}, "is running, but has no GPU", "nvidia-smi"},
         {100, {.is_wsl = true}, "no NVIDIA GPU is visible to WSL2", "install no Linux driver"},
-        {999, {.uvm_node = SR_PATH_MISSING}, "nvidia_uvm kernel module is not loaded", "modprobe"},
-        {999, {.uvm_node = SR_PATH_WRITABLE}, "as happens after a suspend", "modprobe"},
+        {999, {.uvm_node = SR_NODE_MISSING}, "nvidia_uvm kernel module is not loaded", "modprobe"},
+        {999, {.uvm_node = SR_NODE_WRITABLE}, "as happens after a suspend", "modprobe"},
         {999, {.is_wsl = true}, "could not start under WSL2", "Windows"}};
     const sr_driver driver = {0};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {

@@ -12,7 +12,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "base/memory.h"
+#include "os/memory.h"
 
 static char root[32];
 

@@ -1,6 +1,6 @@
 #include "bench/simulator/plate.h"
 
-#include "common/threads.h"
+#include "os/parallel.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -82,7 +82,7 @@ static void repaint_movers(const sim_plate *plate, int time)
         patch area = {plate, cell_at(plate, x - reach, plate->width),
                       cell_at(plate, y - reach, plate->height),
                       cell_at(plate, x + reach, plate->width), plate->scene->mover_count};
-        sr_for_rows(cell_at(plate, y + reach, plate->height) - area.top, paint_row, &area);
+        sr_parallel_for(cell_at(plate, y + reach, plate->height) - area.top, paint_row, &area);
     }
 }
 
@@ -99,7 +99,7 @@ bool sim_plate_init(sim_plate *plate, const sim_scene *scene, sim_box seen, int 
     if (!plate->cells)
         return false;
     patch whole = {.plate = plate, .right = plate->width};
-    sr_for_rows(plate->height, paint_row, &whole);
+    sr_parallel_for(plate->height, paint_row, &whole);
     repaint_movers(plate, 0);
     return true;
 }

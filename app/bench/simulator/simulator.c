@@ -2,7 +2,7 @@
 
 #include "bench/simulator/plate.h"
 #include "bench/simulator/random.h"
-#include "common/threads.h"
+#include "os/parallel.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -238,7 +238,7 @@ static void expose(sim_burst *burst, int index)
     sim_filter_init(&frame.camera.across, &burst->plate, recipe->lens.blur, hypotf(1, shot->smear));
     sim_filter_init(&frame.camera.down, &burst->plate, recipe->lens.blur, 1);
     sim_plate_set_time(&burst->plate, index);
-    sr_for_rows(recipe->sensor.height, expose_row, &frame);
+    sr_parallel_for(recipe->sensor.height, expose_row, &frame);
 }
 
 sim_burst *sim_shoot(const sim_recipe *recipe)
@@ -344,5 +344,5 @@ void sim_truth(const sim_burst *burst, const sim_lens *lens, const superres_imag
     sim_filter_init(&truth.camera.across, &burst->plate, lens->blur,
                     (float)recipe->sensor.width / (float)image->width);
     truth.camera.down = truth.camera.across;
-    sr_for_rows(image->height, draw_truth_row, &truth);
+    sr_parallel_for(image->height, draw_truth_row, &truth);
 }

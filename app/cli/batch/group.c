@@ -6,7 +6,8 @@
  */
 #include "cli/batch/card.h"
 #include "common/console.h"
-#include "common/threads.h"
+#include "os/parallel.h"
+#include "os/thread.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -151,8 +152,8 @@ static void link_shot(void *user, int32_t index)
 static int32_t link_up_to(grouping *work, int32_t end, int32_t last_owned)
 {
     sr_shot *shots = work->card->shots;
-    sr_for_each(work->looked_to, end, work->threads, look_at, work);
-    sr_for_each(work->linked_to, end, sr_core_count(), link_shot, work);
+    sr_parallel_range(work->looked_to, end, work->threads, look_at, work);
+    sr_parallel_range(work->linked_to, end, sr_core_count(), link_shot, work);
     for (int32_t i = work->linked_to; i < end; i++) {
         shots[i].first = shots[shots[i].first].first;
         if (shots[i].first >= work->begin && shots[i].first < work->end)

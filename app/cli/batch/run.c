@@ -8,7 +8,7 @@
 #include "cli/report.h"
 #include "common/console.h"
 #include "common/open.h"
-#include "common/threads.h"
+#include "os/parallel.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -224,7 +224,7 @@ static bool all_lost(const batch_run *run)
 static void start_lanes(batch_run *run, const superres_context_options *wanted)
 {
     plan_lanes(run, wanted);
-    sr_for_each(0, run->lane_count, run->lane_count, start_nth_lane, run);
+    sr_side_by_side(run->lane_count, start_nth_lane, run);
     if (run->lane_count > 1 && all_lost(run)) {
         run->lanes[0].options = *wanted;
         run->lane_count = 1;
@@ -256,7 +256,7 @@ superres_status sr_run_jobs(const sr_options *options, sr_job *jobs, int32_t cou
     /* Under --memory there is no room for a second burst. */
     const int32_t workers = run.lane_count * (options->context.memory_limit ? 1 : WORKERS_PER_LANE);
     sr_catch_signals();
-    sr_for_each(0, workers, workers, work, &run);
+    sr_side_by_side(workers, work, &run);
 
     for (device_lane *lane = run.lanes; lane < run.lanes + run.lane_count; lane++) {
         superres_context_destroy(lane->context);

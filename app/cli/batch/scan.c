@@ -2,7 +2,7 @@
 #include "cli/batch/card.h"
 #include "cli/batch/record.h"
 #include "common/console.h"
-#include "common/threads.h"
+#include "os/parallel.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -177,7 +177,7 @@ superres_status sr_card_scan(sr_card *card, const char *folder, const char *outp
     if (!card->shot_count)
         return sr_refuse(error, SUPERRES_ERROR_INPUT, "there is no picture in %s or below it",
                          folder);
-    sr_for_each(0, card->shot_count, sr_core_count(), read_header, card);
+    sr_parallel_for(card->shot_count, read_header, card);
     sort_shots(card);
     return SUPERRES_OK;
 }

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "backend/cuda/cufft.h"
-#include "base/memory.h"
 #include "base/status.h"
+#include "os/memory.h"
 
 enum {
     /* Not all that a GPU calls free can be had, and the driver, cuFFT and the desktop grow. */

@@ -5,9 +5,9 @@
 #include "api/context.h"
 #include "backend/cuda/ptx.h"
 #include "backend/cuda/state.h"
-#include "base/memory.h"
-#include "base/parallel.h"
 #include "base/status.h"
+#include "os/memory.h"
+#include "os/parallel.h"
 
 static superres_cpu_level best_cpu_level(void)
 {

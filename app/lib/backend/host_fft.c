@@ -3,7 +3,7 @@
 #include <kiss_fft.h>
 #include <string.h>
 
-#include "base/parallel.h"
+#include "os/parallel.h"
 
 enum {
     MAX_SIDE = 512,

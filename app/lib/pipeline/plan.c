@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/parallel.h"
+#include "os/parallel.h"
 #include "pipeline/align.h"
 #include "pipeline/region.h"
 #include "pipeline/store.h"

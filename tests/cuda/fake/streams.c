@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "backend/backend.h"
-#include "base/clock.h"
 #include "internal.h"
+#include "os/clock.h"
 
 typedef struct work {
     void (*perform)(void *data);

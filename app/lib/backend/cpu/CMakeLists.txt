@@ -7,6 +7,7 @@ function(add_cpu_level level)
   target_compile_definitions(superres_loops_${level} PRIVATE SR_LOOP_TABLE=sr_loops_${level})
   target_compile_options(superres_loops_${level} PRIVATE
     -O3 -fno-trapping-math -fno-math-errno -ffp-contract=fast
+    -Wframe-larger-than=3900000 # sr_parallel_for_deep promises 4 MiB of stack
     ${ARGN})
   # Sanitized loops are some thirty times slower. The kernel tests run the baseline's, which are the
   # same source, and all other tests keep their speed.

@@ -8,15 +8,15 @@
 #include "backend/backend.h"
 #include "backend/cpu/loops.h"
 #include "backend/host_fft.h"
-#include "base/clock.h"
-#include "base/memory.h"
-#include "base/parallel.h"
 #include "base/status.h"
+#include "os/clock.h"
+#include "os/memory.h"
+#include "os/parallel.h"
 
 typedef struct {
     sr_backend base;
     const sr_loop *loops;
-    bool fft_failed;
+    const char *lacked; /* what there was no memory for since the last `finish`, or NULL */
     sr_mark latest_mark;
     double mark_ms[SR_LIVE_MARKS];
 } cpu_backend;
@@ -78,12 +78,14 @@ static void run(sr_backend *backend, sr_kernel kernel, const void *args, sr_rang
     job.width = is_strip(kernel) ? 8 * parts(width, 8 * job.columns) : SR_TILE_W;
     job.height = is_strip(kernel) ? strip_height(height, job.columns) : SR_TILE_H;
     job.rows = parts(height, job.height);
-    sr_parallel_for(job.columns * job.rows * range.depth, run_piece, &job);
+    if (!sr_parallel_for_deep(job.columns * job.rows * range.depth, run_piece, &job))
+        ((cpu_backend *)backend)->lacked = "a thread's stack";
 }
 
 static void fft(sr_backend *backend, float *images, int side, int batch, bool inverse)
 {
-    ((cpu_backend *)backend)->fft_failed |= !sr_host_fft(images, side, batch, inverse);
+    if (!sr_host_fft(images, side, batch, inverse))
+        ((cpu_backend *)backend)->lacked = "an FFT";
 }
 
 static void destroy(sr_backend *backend)
@@ -131,10 +133,12 @@ static superres_status finish(sr_backend *backend, sr_mark passed, const char *s
                               superres_error *error)
 {
     cpu_backend *cpu = (cpu_backend *)backend;
-    if (!cpu->fft_failed)
+    const char *lacked = cpu->lacked;
+    if (!lacked)
         return SUPERRES_OK;
-    cpu->fft_failed = false;
-    return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for an FFT in the stage '%s'", stage);
+    cpu->lacked = NULL;
+    return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for %s in the stage '%s'", lacked,
+                   stage);
 }
 
 static double elapsed_ms(sr_backend *backend, sr_mark from, sr_mark to)

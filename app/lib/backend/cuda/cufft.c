@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/library.h"
 #include "base/status.h"
+#include "os/library.h"
 
 typedef struct {
     const char *soname;

@@ -8,6 +8,7 @@
 
 #include "backend/cuda/ptx.h"
 #include "base/status.h"
+#include "os/path.h"
 
 static const char OUR_FAULT[] =
     "This is a fault in superres: please report it with the output of `superres doctor`. "
@@ -67,7 +68,7 @@ static const struct {
 static void read_module_version(char *version, size_t size)
 {
     char line[256];
-    sr_probe_first_line("/proc/driver/nvidia/version", line, sizeof line);
+    sr_read_first_line("/proc/driver/nvidia/version", line, sizeof line);
     const char *word = strchr(line, ' ');
     while (word && !isdigit((unsigned char)word[1]))
         word = strchr(word + 1, ' ');
@@ -75,12 +76,19 @@ static void read_module_version(char *version, size_t size)
     snprintf(version, size, "%.*s", (int)strspn(word, "0123456789."), word);
 }
 
+static sr_node_state probe_node(const char *path)
+{
+    if (!sr_path_exists(path))
+        return SR_NODE_MISSING;
+    return sr_path_is_writable(path) ? SR_NODE_WRITABLE : SR_NODE_DENIED;
+}
+
 sr_system_facts sr_gather_system_facts(void)
 {
     sr_system_facts system = {.visible_devices = getenv("CUDA_VISIBLE_DEVICES"),
-                              .control_node = sr_probe_path("/dev/nvidiactl"),
-                              .uvm_node = sr_probe_path("/dev/nvidia-uvm"),
-                              .is_wsl = sr_probe_path("/dev/dxg") != SR_PATH_MISSING};
+                              .control_node = probe_node("/dev/nvidiactl"),
+                              .uvm_node = probe_node("/dev/nvidia-uvm"),
+                              .is_wsl = sr_path_exists("/dev/dxg")};
     read_module_version(system.module_version, sizeof system.module_version);
     return system;
 }
@@ -134,11 +142,11 @@ static void explain_no_device(const patient *p)
     } else if (system->is_wsl) {
         state_cause(p, "no NVIDIA GPU is visible to WSL2");
         sr_add_line(p->error, "%s", WSL_REMEDY);
-    } else if (system->control_node == SR_PATH_DENIED) {
+    } else if (system->control_node == SR_NODE_DENIED) {
         state_cause(p, "no GPU can be used: this user may not open /dev/nvidiactl");
         sr_add_line(p->error, "Join the group that owns /dev/nvidia*, often `video`, and log in "
                               "again.");
-    } else if (system->control_node == SR_PATH_WRITABLE) {
+    } else if (system->control_node == SR_NODE_WRITABLE) {
         state_cause(p, "the NVIDIA driver is running, but has no GPU");
         sr_add_line(p->error, "See whether nvidia-smi lists one. A container or a cluster job must "
                               "be given a GPU.");
@@ -160,7 +168,7 @@ static void explain_unknown_at_start(const patient *p)
         return;
     }
     state_cause(p, "the nvidia_uvm kernel module is %s",
-                p->system->uvm_node == SR_PATH_MISSING ? "not loaded"
+                p->system->uvm_node == SR_NODE_MISSING ? "not loaded"
                                                        : "not working, as happens after a suspend");
     sr_add_line(p->error,
                 "Run `sudo modprobe -r nvidia_uvm; sudo modprobe nvidia_uvm`, or reboot.");

@@ -3,7 +3,6 @@
 #define SR_BACKEND_CUDA_DIAGNOSIS_H
 
 #include "backend/cuda/gpu.h"
-#include "base/probe.h"
 
 typedef struct {
     const sr_driver *driver;
@@ -15,12 +14,14 @@ typedef struct {
     const char *jit_log; /* may be NULL */
 } sr_cuda_failure;
 
+typedef enum { SR_NODE_MISSING, SR_NODE_DENIED, SR_NODE_WRITABLE } sr_node_state;
+
 /* What tells apart the causes that share a code. */
 typedef struct {
     bool is_wsl;
     const char *visible_devices; /* CUDA_VISIBLE_DEVICES, or NULL */
     char module_version[32];     /* of the kernel module; empty when that is not loaded */
-    sr_path_state control_node, uvm_node;
+    sr_node_state control_node, uvm_node;
 } sr_system_facts;
 
 sr_system_facts sr_gather_system_facts(void);

@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "backend/cuda/diagnosis.h"
-#include "base/library.h"
 #include "base/status.h"
+#include "os/library.h"
 
 /* The bare `libcuda.so` is a development name, and may be the toolkit's stub. */
 static const char SONAME[] = "libcuda.so.1";

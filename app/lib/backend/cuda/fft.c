@@ -4,8 +4,8 @@
 
 #include "backend/cuda/state.h"
 #include "backend/host_fft.h"
-#include "base/memory.h"
 #include "base/status.h"
+#include "os/memory.h"
 
 enum { TRIAL_SIDE = 64 };
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "backend/cuda/state.h"
-#include "base/memory.h"
+#include "os/memory.h"
 
 /* The driver takes a copy of so little pageable memory in the call, without waiting for the GPU. */
 enum { STAGED_UPLOAD_BYTES = 64 << 10 };

@@ -7,6 +7,7 @@
 #include "backend/cuda/ptx.h"
 #include "backend/cuda/state.h"
 #include "base/status.h"
+#include "os/folder.h"
 
 const sr_kernel_shape sr_kernel_shapes[SR_KERNEL_COUNT] = {
 #define SHAPE(name, threads_x, threads_y, points_x, points_y)                                      \
@@ -35,7 +36,7 @@ static void warn_of_slow_starts(const superres_listener *listener)
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s%s", chosen ? chosen : home,
              chosen ? "" : "/.nv/ComputeCache");
-    if (!sr_probe_folder_writable(folder))
+    if (!sr_could_make_folder(folder))
         sr_tell(listener, SUPERRES_WARNING,
                 "the JIT cache %s cannot be written, %s; set CUDA_CACHE_PATH to a folder that can",
                 folder, SLOW);

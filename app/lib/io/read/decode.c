@@ -2,10 +2,10 @@
  */
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "base/parallel.h"
 #include "io/frames.h"
 #include "io/read/list.h"
+#include "os/memory.h"
+#include "os/parallel.h"
 
 /* A frame that is being decoded has one or two files open. */
 enum { MAX_FRAMES_AT_ONCE = 16 };

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/parallel.h"
 #include "color/matrix.h"
 #include "io/read/cursor.h"
 #include "io/read/tags.h"
+#include "os/parallel.h"
 
 enum { LEVELS = 1 << 16, ROWS_PER_TASK = 16 };
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/parallel.h"
+#include "os/parallel.h"
 
 enum {
     LARGEST_SAMPLE = 65535,

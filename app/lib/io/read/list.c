@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "io/read/tags.h"
+#include "os/memory.h"
 
 superres_status superres_frames_create(const superres_listener *listener, superres_frames **frames,
                                        superres_error *error)

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/parallel.h"
 #include "io/read/list.h"
+#include "os/folder.h"
 
 enum { MAX_OPEN_FILES = 8 };
 
@@ -89,9 +89,8 @@ static superres_status examine_member(void *user, int index, superres_error *err
     const folder *content = user;
     const char *path = content->listing.paths[index];
     candidate *found = &content->candidates[index];
-    sr_file_identity identity;
     const bool is_sidecar = ends_in_one_of(path, " aae dop json lrv pp3 thm txt xmp ");
-    if (!is_sidecar && !(sr_file_identify(path, &identity) && identity.is_folder)) {
+    if (!is_sidecar && !sr_path_is_folder(path)) {
         const sr_picture_kind kind = examine(path, found);
         found->claim = rank_of(path, kind, &found->entry.header);
     }
@@ -178,8 +177,7 @@ superres_status superres_frames_add_path(superres_frames *frames, const char *pa
     if (!frames || !path)
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "frames and a path must be given");
     const int before = frames->count;
-    sr_file_identity identity;
-    const superres_status status = sr_file_identify(path, &identity) && identity.is_folder
+    const superres_status status = sr_path_is_folder(path)
                                        ? add_folder(frames, path, skip_bad, error)
                                        : add_file(frames, path, skip_bad, error);
     while (status != SUPERRES_OK && frames->count > before)
@@ -193,7 +191,7 @@ static bool has_raw_twin(const folder *content, int index)
 {
     char *const *paths = content->listing.paths;
     const char *dot = strrchr(paths[index], '.');
-    if (!dot || strchr(dot, '/'))
+    if (!dot || dot < sr_path_name(paths[index]))
         return false;
     const size_t stem = (size_t)(dot - paths[index]) + 1;
     for (int step = -1; step <= 1; step += 2)

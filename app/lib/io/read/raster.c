@@ -3,9 +3,9 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "base/parallel.h"
 #include "io/read/lossless_jpeg.h"
 #include "io/read/tags.h"
+#include "os/parallel.h"
 
 enum {
     UNCOMPRESSED = 1,

@@ -5,9 +5,9 @@
 #define SR_READ_READER_H
 
 #include "base/frame.h"
-#include "base/input_file.h"
 #include "base/status.h"
 #include "io/read/watch.h"
+#include "os/input_file.h"
 
 /* docs/formats.md states these. */
 enum {

@@ -1,8 +1,8 @@
 /* Copies regions of frames from wherever their samples are. */
-#include "base/memory.h"
-#include "base/parallel.h"
 #include "io/frames.h"
 #include "io/read/list.h"
+#include "os/memory.h"
+#include "os/parallel.h"
 
 enum { BYTES_PER_TASK = 512 << 10 };
 

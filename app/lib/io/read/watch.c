@@ -1,8 +1,8 @@
 #include "io/read/watch.h"
 
-#include "base/clock.h"
-#include "base/parallel.h"
 #include "base/status.h"
+#include "os/clock.h"
+#include "os/parallel.h"
 
 enum { REPORT_INTERVAL_MS = 40 };
 

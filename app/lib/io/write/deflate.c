@@ -4,8 +4,8 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "base/parallel.h"
 #include "base/status.h"
+#include "os/parallel.h"
 
 enum {
     PIECE_BYTES = 256 << 10,

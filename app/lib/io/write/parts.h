@@ -2,7 +2,7 @@
 #ifndef SR_WRITE_PARTS_H
 #define SR_WRITE_PARTS_H
 
-#include "base/input_file.h"
+#include "os/input_file.h"
 
 #define SR_JPEG_EXIF "\xff\xe1"
 #define SR_JPEG_SCAN "\xff\xda"

@@ -5,8 +5,8 @@
 #include <superres/save.h>
 
 #include "base/frame.h"
-#include "base/output_file.h"
 #include "color/transform.h"
+#include "os/output_file.h"
 
 typedef struct sr_picture {
     int width, height; /* as stored: a DNG's are in sensor orientation */

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/parallel.h"
 #include "base/status.h"
+#include "os/parallel.h"
 
 enum { LONGEST_SIDE = 1024 };
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "base/parallel.h"
 #include "io/read/directory.h"
 #include "io/write/parts.h"
+#include "os/parallel.h"
 
 enum { DIGITS = 8, PIECES = 64, READ_BYTES = 256 << 10 };
 

@@ -3,9 +3,9 @@
 #ifndef SR_WRITE_SEAL_H
 #define SR_WRITE_SEAL_H
 
-#include "base/input_file.h"
-#include "base/output_file.h"
 #include "io/write/metadata.h"
+#include "os/input_file.h"
+#include "os/output_file.h"
 
 /* What writers put; sr_seal fills in the digits. */
 #define SR_SEAL_START " (crc32 "

@@ -5,8 +5,8 @@
 
 #include <tiffio.h>
 
-#include "base/output_file.h"
 #include "io/write/metadata.h"
+#include "os/output_file.h"
 
 typedef struct {
     TIFF *handle;

@@ -2,7 +2,7 @@
 #ifndef SR_WRITE_UNSEALED_H
 #define SR_WRITE_UNSEALED_H
 
-#include "base/input_file.h"
+#include "os/input_file.h"
 
 /* Whether the file is laid out as superres did it, and holds nothing that editors add. */
 bool sr_looks_untouched(const sr_file *file);

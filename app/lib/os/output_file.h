@@ -1,8 +1,8 @@
 /* A file that takes its name only once it is whole and on disk. Failures are OUTPUT or MEMORY. */
-#ifndef SR_BASE_OUTPUT_FILE_H
-#define SR_BASE_OUTPUT_FILE_H
+#ifndef SR_OS_OUTPUT_FILE_H
+#define SR_OS_OUTPUT_FILE_H
 
-#include "base/input_file.h"
+#include "os/input_file.h"
 
 typedef struct sr_output sr_output;
 
@@ -27,7 +27,7 @@ bool sr_output_read_at(sr_output *file, uint64_t offset, void *bytes, size_t cou
 
 uint64_t sr_output_size(const sr_output *file);
 
-/* For reading what was written so far, on any thread. It is not to be closed. */
+/* What is written so far, for reading. Not to be closed. */
 sr_file sr_output_view(const sr_output *file);
 
 /* Describes the remembered failure, if there is one. */
@@ -38,6 +38,9 @@ superres_status sr_output_sync(sr_output *file, superres_error *error);
 
 /* Gives a synced file its name, in place of any file there. */
 superres_status sr_output_publish(sr_output *file, superres_error *error);
+
+/* Syncs, publishes and closes; `file` is freed whatever the result. */
+superres_status sr_output_finish(sr_output *file, superres_error *error);
 
 /* Frees `file`, which may be NULL, and removes it unless it was published. */
 void sr_output_close(sr_output *file);

@@ -1,6 +1,6 @@
 /* Shared libraries that are loaded at run time. */
-#ifndef SR_BASE_LIBRARY_H
-#define SR_BASE_LIBRARY_H
+#ifndef SR_OS_LIBRARY_H
+#define SR_OS_LIBRARY_H
 
 #include <stdbool.h>
 #include <stddef.h>

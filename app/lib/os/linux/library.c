@@ -1,4 +1,4 @@
-#include "base/library.h"
+#include "os/library.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "base/memory.h"
+#include "os/memory.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/parallel.h"
+#include "os/parallel.h"
 
 #if defined(__SANITIZE_ADDRESS__)
 #define WATCHED_HEAP
@@ -18,9 +18,6 @@
 #endif
 #endif
 
-static const uint64_t DEFAULT_CEILING = 2500000000;
-/* Code, libraries, stacks and small allocations, which no plan counts. */
-static const uint64_t PROGRAM_BYTES = 150000000;
 /* Address space that malloc reserves for each thread that calls it. */
 static const uint64_t ARENA_BYTES = 64 << 20;
 
@@ -133,9 +130,14 @@ static uint64_t room_under_rlimit(const char *root, int resource, const char *us
     return resource == RLIMIT_AS ? room - least(arenas, room / 2) : room;
 }
 
+uint64_t sr_host_memory_installed(void)
+{
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
 uint64_t sr_host_memory_free_under(const char *root)
 {
-    const uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    const uint64_t installed = sr_host_memory_installed();
     uint64_t room = read_number(root, "proc/meminfo", "MemAvailable:", installed >> 11) << 10;
     room = least(room, room_in_cgroups(root));
     room = least(room, room_under_rlimit(root, RLIMIT_AS, "VmSize:"));
@@ -145,17 +147,6 @@ uint64_t sr_host_memory_free_under(const char *root)
 uint64_t sr_host_memory_free(void)
 {
     return sr_host_memory_free_under("");
-}
-
-uint64_t sr_host_budget_within(uint64_t limit, uint64_t free_bytes)
-{
-    const uint64_t usable = free_bytes - least(PROGRAM_BYTES, free_bytes / 4);
-    return least(limit ? limit : DEFAULT_CEILING - PROGRAM_BYTES, usable);
-}
-
-uint64_t sr_host_budget(uint64_t limit)
-{
-    return sr_host_budget_within(limit, sr_host_memory_free());
 }
 
 #ifdef WATCHED_HEAP
