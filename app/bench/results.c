@@ -2,6 +2,7 @@
 
 #include "common/console.h"
 #include "os/memory.h"
+#include "os/system.h"
 #include "os/thread.h"
 
 #include <math.h>

@@ -7,8 +7,9 @@
 void use_machine(const char *variables)
 {
     static const char *const NAMES[] = {
-        "FAKE_CUDA_GPUS",  "FAKE_CUDA_VERSION",    "FAKE_CUDA_FAIL",     "FAKE_CUDA_EAGER",
-        "FAKE_CUDA_QUIRK", "CUDA_VISIBLE_DEVICES", "CUDA_CACHE_DISABLE", "SUPERRES_NO_CUFFT"};
+        "FAKE_CUDA_GPUS",     "FAKE_CUDA_VERSION", "FAKE_CUDA_FAIL",
+        "FAKE_CUDA_EAGER",    "FAKE_CUDA_QUIRK",   "CUDA_VISIBLE_DEVICES",
+        "CUDA_CACHE_DISABLE", "SUPERRES_NO_CUFFT", "FAKE_CUFFT_VERSION"};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++)
         unsetenv(NAMES[i]);
     setenv("CUDA_CACHE_PATH", "cache", true);

@@ -8,6 +8,8 @@
 
 #include "api/context.h"
 #include "backend/cuda/state.h"
+#include "fake/internal.h"
+#include "os/system.h"
 
 enum { SIDE = 8, FLOATS = 2 * SIDE * SIDE, BYTES = FLOATS * sizeof(float), QUADS = FLOATS / 4 };
 
@@ -147,7 +149,10 @@ static void launches_are_cut_only_under_a_watchdog(void **state)
 {
     (void)state;
     assert_int_equal(launches_for_a_tall_copy("FAKE_CUDA_GPUS=large"), 1);
-    assert_in_range(launches_for_a_tall_copy("FAKE_CUDA_GPUS=laptop"), 2, 10);
+    assert_int_equal(fake_count().queries, 0);
+    const int launches = launches_for_a_tall_copy("FAKE_CUDA_GPUS=laptop");
+    assert_in_range(launches, 2, 10);
+    assert_in_range(fake_count().queries, sr_is_windows * (launches - 1), sr_is_windows * launches);
 }
 
 static void one_thread_may_alternate_between_gpus(void **state)
@@ -167,6 +172,39 @@ static void one_thread_may_alternate_between_gpus(void **state)
     }
 }
 
+static void assert_current(CUcontext expected)
+{
+    CUcontext current;
+    assert_int_equal(cuCtxGetCurrent(&current), CUDA_SUCCESS);
+    assert_ptr_equal(current, expected);
+}
+
+static void the_callers_context_stays_current(void **state)
+{
+    (void)state;
+    /* None, the one that superres uses too, and another GPU's. */
+    for (int device = -1; device < 2; device++) {
+        use_machine("FAKE_CUDA_GPUS=large,medium");
+        CUcontext callers = NULL;
+        if (device >= 0)
+            cuDevicePrimaryCtxRetain(&callers, device);
+        cuCtxSetCurrent(callers);
+        superres_context *context =
+            start_with((superres_context_options){.backend = SUPERRES_BACKEND_CUDA}).context;
+        assert_current(callers);
+        assert_int_equal(exercise(context, NULL), SUPERRES_OK);
+        assert_current(callers);
+        fake_fail("cuLaunchKernel:700");
+        assert_int_equal(exercise(context, NULL), SUPERRES_ERROR_DEVICE);
+        assert_current(callers);
+        superres_context_destroy(context);
+        assert_current(callers);
+        cuCtxSetCurrent(NULL);
+        if (device >= 0)
+            cuDevicePrimaryCtxRelease_v2(device);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(any_call_may_fail_with_any_error),
@@ -174,6 +212,7 @@ int main(void)
                                        cmocka_unit_test(ffts_move_to_the_cpu_when_cufft_fails),
                                        cmocka_unit_test(ordinary_memory_serves_when_pinning_fails),
                                        cmocka_unit_test(launches_are_cut_only_under_a_watchdog),
+                                       cmocka_unit_test(the_callers_context_stays_current),
                                        cmocka_unit_test(one_thread_may_alternate_between_gpus)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,6 +71,27 @@ static void a_small_limit_holds_and_changes_nothing(void **state)
     superres_context_destroy(attempt.context);
 }
 
+static void an_integrated_gpu_shares_the_hosts_budget(void **state)
+{
+    (void)state;
+    start_attempt attempt = start_cuda("FAKE_CUDA_GPUS=integrated");
+    assert_in_range(attempt.info.device_budget, 1, attempt.info.host_budget);
+    assert_merges_as_the_cpu_does(attempt.context, "an integrated GPU");
+    superres_context_destroy(attempt.context);
+
+    /* Under one limit, the frames and bands on the host leave it less than a card has. */
+    const superres_context_options limited = {.memory_limit = fake_count().peak_device_bytes};
+    uint64_t peaks[2];
+    for (int i = 0; i < 2; i++) {
+        use_machine(i ? "FAKE_CUDA_GPUS=integrated" : "");
+        attempt = start_with(limited);
+        assert_merges_as_the_cpu_does(attempt.context, "a limit");
+        peaks[i] = fake_count().peak_device_bytes;
+        superres_context_destroy(attempt.context);
+    }
+    assert_true(peaks[1] < peaks[0]);
+}
+
 static void memory_taken_after_the_check_fails_early_with_figures(void **state)
 {
     (void)state;
@@ -138,6 +159,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_picture_is_the_cpus_whatever_the_machine),
         cmocka_unit_test(a_small_limit_holds_and_changes_nothing),
+        cmocka_unit_test(an_integrated_gpu_shares_the_hosts_budget),
         cmocka_unit_test(memory_taken_after_the_check_fails_early_with_figures),
         cmocka_unit_test(a_fault_at_any_time_ends_the_merge_and_names_the_stage)};
     return cmocka_run_group_tests(tests, merge_on_cpu, release_burst);

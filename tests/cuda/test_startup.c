@@ -164,6 +164,29 @@ static void cufft_is_chosen_by_driver_and_gpu(void **state)
     assert_string_equal(cufft_of(&attempt).sought, "");
 }
 
+static void a_cufft_older_than_the_gpu_is_left_alone(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *machine;
+        int version;
+        const char *sought, *remedy;
+    } CASES[] = {
+        {"FAKE_CUDA_GPUS=blackwell FAKE_CUFFT_VERSION=11300", 0, "older than this GPU",
+         "of CUDA 13"},
+        {"FAKE_CUDA_GPUS=blackwell FAKE_CUFFT_VERSION=11303", 11303, "loaded", ""},
+        {"FAKE_CUDA_GPUS=large FAKE_CUFFT_VERSION=10702", 0, "older than this GPU", "of CUDA 13"},
+        {"FAKE_CUDA_GPUS=medium FAKE_CUFFT_VERSION=10702", 10702, "loaded", ""},
+        {"FAKE_CUDA_GPUS=future", 0, "", "upgrade superres"}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const start_attempt attempt = start_cuda(CASES[i].machine);
+        const superres_cufft_info cufft = cufft_of(&attempt);
+        assert_int_equal(cufft.version, CASES[i].version);
+        assert_mentions(cufft.sought, CASES[i].sought);
+        assert_mentions(cufft.problem, CASES[i].remedy);
+    }
+}
+
 static void what_only_slows_the_work_is_a_warning(void **state)
 {
     (void)state;
@@ -287,6 +310,7 @@ int main(void)
         cmocka_unit_test(library_not_on_the_search_path),
         cmocka_unit_test(arguments_of_another_size_than_the_kernel_takes),
         cmocka_unit_test(cufft_is_chosen_by_driver_and_gpu),
+        cmocka_unit_test(a_cufft_older_than_the_gpu_is_left_alone),
         cmocka_unit_test(what_only_slows_the_work_is_a_warning),
         cmocka_unit_test(the_best_usable_gpu_is_taken),
         cmocka_unit_test(a_gpu_can_be_named),

@@ -169,7 +169,7 @@ void superres_burst_costs(const superres_burst *burst, superres_costs *costs)
     superres_costs whole = {.size = sizeof whole, .peak_device_bytes = merge->device_bytes};
     whole.peak_host_bytes = merge->source.held_bytes + merge->store.ring.bytes +
                             merge->outgoing.bytes +
-                            (merge->device.backend->is_host ? merge->device_bytes : 0);
+                            (merge->device.backend->shares_memory ? merge->device_bytes : 0);
     sr_describe_costs(&merge->device, &whole);
     sr_copy_sized(costs, &whole);
 }

@@ -88,8 +88,9 @@ superres_status superres_context_create(const superres_context_options *options,
     }
     made->memory_limit = chosen.memory_limit;
     made->host_budget = sr_host_budget(chosen.memory_limit);
+    const uint64_t limit = made->backend->shares_memory ? made->host_budget : chosen.memory_limit;
     made->device_budget =
-        made->backend->is_host ? made->host_budget : gpu_budget(made->backend, chosen.memory_limit);
+        made->backend->is_host ? made->host_budget : gpu_budget(made->backend, limit);
     *context = made;
     return SUPERRES_OK;
 }

@@ -64,7 +64,8 @@ typedef struct {
 
 struct sr_backend {
     const sr_backend_ops *ops;
-    bool is_host; /* device memory is host memory, so nothing need be copied */
+    bool is_host;       /* device memory is host memory, so nothing need be copied */
+    bool shares_memory; /* device memory comes out of the host's, as on an integrated GPU too */
     char name[256];
 };
 

@@ -25,10 +25,4 @@ int sr_terminal_columns(void);
 /* Whether standard output is a pipe or a socket. */
 bool sr_output_is_pipe(void);
 
-typedef struct {
-    char name[72], architecture[72]; /* such as "Linux" and "x86_64" */
-} sr_system_name;
-
-sr_system_name sr_name_system(void);
-
 #endif

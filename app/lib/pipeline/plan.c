@@ -160,8 +160,9 @@ superres_status sr_plan_memory(sr_merge *merge, uint64_t device_budget, uint64_t
     sr_arena arena = {0};
     lay_out_lasting(merge, &arena);
     merge->band_limit = smaller(host_budget / 10, MOST_BAND_BYTES);
-    const size_t on_host =
-        backend->is_host ? merge->source.held_bytes + flow_bytes(merge) + merge->band_limit : 0;
+    const size_t on_host = backend->shares_memory
+                               ? merge->source.held_bytes + flow_bytes(merge) + merge->band_limit
+                               : 0;
 
     /* Another process may have taken memory since the budget was made. */
     for (size_t budget = device_budget; !merge->block.memory;

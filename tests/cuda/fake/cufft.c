@@ -33,7 +33,7 @@ static size_t data_bytes(const fake_plan *plan)
 int cufftGetVersion(int *version)
 {
     FAKE_CALL(false);
-    *version = 12000;
+    *version = fake.cufft_version;
     return CUFFT_SUCCESS;
 }
 

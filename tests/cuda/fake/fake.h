@@ -8,6 +8,7 @@
  *
  *   FAKE_CUDA_GPUS     models from machine.c, such as "large,laptop"; default "large"
  *   FAKE_CUDA_VERSION  the driver's CUDA; default 13000
+ *   FAKE_CUFFT_VERSION default 12000
  *   FAKE_CUDA_FAIL     "CALL:CODE" fails each call whose name begins with CALL, "CALL:CODE:N" the
  *                      Nth alone. Faults are sticky, as on a GPU
  *   FAKE_CUDA_EAGER    a queue, 0 to 2, whose work runs as early as it may instead of as late
@@ -23,7 +24,7 @@
 
 typedef struct {
     int calls, injected_failures;
-    int launches, cufft_transforms;
+    int launches, queries, cufft_transforms;
     int contexts; /* retained and not yet released */
     uint64_t device_bytes, peak_device_bytes;
 } fake_counts;

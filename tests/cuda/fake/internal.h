@@ -13,7 +13,7 @@ SR_CUFFT_CALLS(FAKE_DECLARE)
 
 typedef struct {
     const char *key, *name;
-    int capability, multiprocessors, total_mb, free_mb, watchdog, compute_mode;
+    int capability, multiprocessors, total_mb, free_mb, watchdog, compute_mode, integrated;
 } fake_model;
 
 /* A GPU with its primary context. */
@@ -46,7 +46,7 @@ typedef struct fake_object {
 typedef struct {
     fake_object *newest;
     fake_counts counts;
-    int eager_queue;
+    int eager_queue, cufft_version;
     char quirk[32];
 } fake_state;
 

@@ -1,25 +1,28 @@
 /* The fake's GPUs, contexts and handles, and the failures that it is told to have. */
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "internal.h"
+#include "os/thread.h"
 
 static const fake_model MODELS[] = {
-    {"large", "Fake Large", 90, 132, 80000, 79000, 0, 0},
-    {"medium", "Fake Medium", 86, 28, 12000, 11000, 0, 0},
-    {"laptop", "Fake GTX 960M", 50, 5, 2000, 1700, 1, 0},
-    {"kepler", "Fake Kepler", 30, 8, 2000, 1900, 0, 0},
-    {"full", "Fake Full", 90, 132, 80000, 100, 0, 0},
-    {"prohibited", "Fake Prohibited", 90, 132, 80000, 79000, 0, CU_COMPUTEMODE_PROHIBITED},
-    {"taken", "Fake Taken", 90, 132, 80000, 79000, 0, CU_COMPUTEMODE_EXCLUSIVE_PROCESS}};
+    {"large", "Fake Large", 90, 132, 80000, 79000, 0, 0, 0},
+    {"medium", "Fake Medium", 86, 28, 12000, 11000, 0, 0, 0},
+    {"laptop", "Fake GTX 960M", 50, 5, 2000, 1700, 1, 0, 0},
+    {"blackwell", "Fake Blackwell", 120, 84, 16000, 15000, 0, 0, 0},
+    {"future", "Fake Future", 150, 84, 16000, 15000, 0, 0, 0},
+    {"integrated", "Fake Integrated", 87, 16, 64000, 60000, 0, 0, 1},
+    {"kepler", "Fake Kepler", 30, 8, 2000, 1900, 0, 0, 0},
+    {"full", "Fake Full", 90, 132, 80000, 100, 0, 0, 0},
+    {"prohibited", "Fake Prohibited", 90, 132, 80000, 79000, 0, CU_COMPUTEMODE_PROHIBITED, 0},
+    {"taken", "Fake Taken", 90, 132, 80000, 79000, 0, CU_COMPUTEMODE_EXCLUSIVE_PROCESS, 0}};
 
 enum { MAX_GPUS = 8, CLOCK_KHZ = 1500000 };
 static const uint64_t MEGABYTE = 1000000;
 
 fake_state fake;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static sr_mutex lock;
 static _Thread_local CUcontext current;
 static _Thread_local const char *current_call = "the end";
 
@@ -93,6 +96,7 @@ void fake_restart(void)
         key += length + (key[length] == ',');
     }
     fake.eager_queue = (int)strtol(variable("FAKE_CUDA_EAGER", "-1"), NULL, 10);
+    fake.cufft_version = (int)strtol(variable("FAKE_CUFFT_VERSION", "12000"), NULL, 10);
     snprintf(fake.quirk, sizeof fake.quirk, "%s", variable("FAKE_CUDA_QUIRK", ""));
     fake_fail(variable("FAKE_CUDA_FAIL", ""));
 }
@@ -121,7 +125,7 @@ static bool is_sticky(long code)
 
 int fake_enter(const char *call, bool needs_context)
 {
-    pthread_mutex_lock(&lock);
+    sr_lock(&lock);
     current_call = call;
     if (!machine.configured) {
         FAKE_REQUIRE(strcmp(call, "cuInit") == 0, "cuInit has not been called");
@@ -143,7 +147,7 @@ void fake_leave(const int *entered)
 {
     (void)entered;
     current_call = "the end";
-    pthread_mutex_unlock(&lock);
+    sr_unlock(&lock);
 }
 
 CUcontext fake_context(void)
@@ -238,6 +242,8 @@ int cuDeviceGetAttribute(int *value, int attribute, int device)
         {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, CLOCK_KHZ},
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, model->multiprocessors},
         {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, model->watchdog},
+        {CU_DEVICE_ATTRIBUTE_INTEGRATED, model->integrated},
+        {CU_DEVICE_ATTRIBUTE_TCC_DRIVER, model == &MODELS[0]},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, model->compute_mode},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, model->capability / 10},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, model->capability % 10}};
@@ -277,6 +283,13 @@ int cuDevicePrimaryCtxRelease_v2(int device)
 int cuDevicePrimaryCtxRelease(int device)
 {
     return cuDevicePrimaryCtxRelease_v2(device);
+}
+
+int cuCtxGetCurrent(CUcontext *context)
+{
+    FAKE_CALL(false);
+    *context = current;
+    return CUDA_SUCCESS;
 }
 
 int cuCtxSetCurrent(CUcontext context)

@@ -91,6 +91,14 @@ int cuStreamDestroy_v2(CUstream stream)
     return failure;
 }
 
+int cuStreamQuery(CUstream stream)
+{
+    FAKE_CALL(true);
+    fake_require_live(stream, FAKE_STREAM);
+    fake.counts.queries++;
+    return CUDA_SUCCESS;
+}
+
 int cuStreamSynchronize(CUstream stream)
 {
     FAKE_ENTER(true);

@@ -193,7 +193,7 @@ superres_status sr_cpu_create(superres_cpu_level level, sr_backend **backend, su
     if (!cpu)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for the CPU back end");
     cpu->base.ops = &cpu_ops;
-    cpu->base.is_host = true;
+    cpu->base.is_host = cpu->base.shares_memory = true;
     cpu->loops = loops_of(level);
     snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%d thread%s, %s)", sr_thread_count(),
              sr_thread_count() == 1 ? "" : "s", names[level]);

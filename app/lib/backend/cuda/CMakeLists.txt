@@ -4,4 +4,5 @@ superres_embed_ptx(superres_static "${PROJECT_SOURCE_DIR}/kernels/gpu/entry.cu")
 pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET GLOBAL kissfft-float)
 target_link_libraries(superres_static PRIVATE PkgConfig::KISSFFT)
 target_sources(superres_static PRIVATE
-  ../host_fft.c cufft.c diagnosis.c driver.c fft.c gpu.c memory.c module.c ptx.c queues.c startup.c)
+  ../host_fft.c cufft.c diagnosis.c diagnosis_windows.c driver.c fft.c gpu.c
+  memory.c module.c places.c ptx.c queues.c startup.c)

@@ -57,7 +57,9 @@ enum {
     CU_DEVICE_ATTRIBUTE_CLOCK_RATE = 13,
     CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
     CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT = 17,
+    CU_DEVICE_ATTRIBUTE_INTEGRATED = 18,
     CU_DEVICE_ATTRIBUTE_COMPUTE_MODE = 20,
+    CU_DEVICE_ATTRIBUTE_TCC_DRIVER = 35,
     CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
     CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76
 };
@@ -94,6 +96,7 @@ _Static_assert(sizeof(sr_cu_copy) == 128, "size of CUDA_MEMCPY2D");
     X(cuDeviceTotalMem_v2, (size_t * bytes, int device))                                           \
     X(cuDevicePrimaryCtxRetain, (CUcontext * context, int device))                                 \
     X(cuDevicePrimaryCtxRelease, (int device))                                                     \
+    X(cuCtxGetCurrent, (CUcontext * context))                                                      \
     X(cuCtxSetCurrent, (CUcontext context))                                                        \
     X(cuModuleLoadDataEx,                                                                          \
       (CUmodule * module, const void *image, unsigned count, int *options, void **values))         \
@@ -110,6 +113,7 @@ _Static_assert(sizeof(sr_cu_copy) == 128, "size of CUDA_MEMCPY2D");
     X(cuMemcpy2DAsync_v2, (const sr_cu_copy *copy, CUstream stream))                               \
     X(cuStreamCreate, (CUstream * stream, unsigned flags))                                         \
     X(cuStreamDestroy_v2, (CUstream stream))                                                       \
+    X(cuStreamQuery, (CUstream stream))                                                            \
     X(cuStreamSynchronize, (CUstream stream))                                                      \
     X(cuStreamWaitEvent, (CUstream stream, CUevent event, unsigned flags))                         \
     X(cuEventCreate, (CUevent * event, unsigned flags))                                            \

@@ -5,27 +5,51 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cuda/places.h"
 #include "base/status.h"
 #include "os/library.h"
+#include "os/path.h"
 
 typedef struct {
-    const char *soname;
-    int toolkit; /* the major CUDA release that ships it, which the driver must run */
-    /* Compute capabilities. For a GPU newer than itself, cuFFT would compile for minutes. */
-    int oldest_gpu, newest_gpu;
+    int major;
+    int toolkit;    /* the major CUDA release that ships it, which the driver must run */
+    int oldest_gpu; /* compute capability */
 } release;
 
-static const release RELEASES[] = {{"libcufft.so.12", 13, 75, INT_MAX},
-                                   {"libcufft.so.11", 12, 50, 129},
-                                   {"libcufft.so.10", 11, 35, 90}};
-enum { RELEASE_COUNT = sizeof RELEASES / sizeof *RELEASES };
+static const release RELEASES[] = {{12, 13, 75}, {11, 12, 50}, {10, 11, 35}};
+enum { RELEASE_COUNT = sizeof RELEASES / sizeof *RELEASES, NAME_SIZE = 32 };
 
 static const char ON_CPU[] = "so the small FFTs run on the CPU";
+
+/* The first cuFFT with code for this GPU. An older one would have the driver compile for minutes.
+ */
+static int least_version(const sr_gpu *gpu)
+{
+    switch (gpu->capability / 10) {
+    case 9:
+        return 10900; /* CUDA 11.8 */
+    case 10:
+    case 12:
+        return 11303; /* CUDA 12.8 */
+    case 11:
+        return 12000; /* CUDA 13.0 */
+    default:
+        return gpu->capability < 90 ? 1 : INT_MAX;
+    }
+}
 
 static bool suits(const release *candidate, const sr_driver *driver, const sr_gpu *gpu)
 {
     return driver->version >= 1000 * candidate->toolkit &&
-           gpu->capability >= candidate->oldest_gpu && gpu->capability <= candidate->newest_gpu;
+           gpu->capability >= candidate->oldest_gpu &&
+           candidate->major >= least_version(gpu) / 1000;
+}
+
+static const char *name_of(const release *library, char name[NAME_SIZE])
+{
+    const sr_places *places = sr_nvidia_places();
+    snprintf(name, NAME_SIZE, "%s%d%s", places->cufft_head, library->major, places->cufft_tail);
+    return name;
 }
 
 /* Ends `problem` with the remedy. */
@@ -35,13 +59,15 @@ static void name_suitable(superres_cufft_info *info, const sr_driver *driver, co
     while (best < RELEASES + RELEASE_COUNT && !suits(best, driver, gpu))
         best++;
     const size_t used = strlen(info->problem);
+    char name[NAME_SIZE];
     if (best < RELEASES + RELEASE_COUNT)
         snprintf(info->problem + used, sizeof info->problem - used,
-                 "\nThe picture is the same. %s, of CUDA %d, suits this GPU and driver.",
-                 best->soname, best->toolkit);
+                 "\nThe picture is the same. The latest %s, of CUDA %d, suits this GPU and driver.",
+                 name_of(best, name), best->toolkit);
     else
         snprintf(info->problem + used, sizeof info->problem - used,
-                 "\nThe picture is the same. To use cuFFT, upgrade the driver.");
+                 "\nThe picture is the same. To use cuFFT, upgrade %s.",
+                 least_version(gpu) == INT_MAX ? "superres" : "the driver");
 }
 
 static bool bind_calls(sr_cufft *cufft, void *library)
@@ -53,41 +79,53 @@ static bool bind_calls(sr_cufft *cufft, void *library)
     return whole;
 }
 
-static bool try_path(sr_cufft *cufft, const char *path)
+static bool try_path(sr_cufft *cufft, const char *path, const sr_gpu *gpu)
 {
     superres_cufft_info *info = &cufft->info;
     const char *reason;
     void *library = sr_library_open(path, &reason);
     int version = 0;
-    const bool usable = library && bind_calls(cufft, library) &&
-                        cufft->cufftGetVersion(&version) == CUFFT_SUCCESS && version > 0;
+    const bool works = library && bind_calls(cufft, library) &&
+                       cufft->cufftGetVersion(&version) == CUFFT_SUCCESS && version > 0;
+    const bool usable = works && version >= least_version(gpu);
     if (usable) {
         info->version = version;
         sr_library_path(library, info->path, sizeof info->path);
     } else if (library) {
-        reason = "not a working cuFFT";
+        reason = works ? "older than this GPU" : "not a working cuFFT";
     } else if (strstr(reason, path) == reason && strstr(reason, "No such file")) {
         reason = "not found";
     }
     const size_t used = strlen(info->sought);
     snprintf(info->sought + used, sizeof info->sought - used, "%s%s%s: %s", used ? "\n" : "", path,
-             strchr(path, '/') ? "" : " on the library path", usable ? "loaded" : reason);
+             sr_path_name(path) != path ? "" : " on the library path", usable ? "loaded" : reason);
     return usable;
 }
 
-static bool try_release(sr_cufft *cufft, const char *soname)
+static bool try_toolkit(sr_cufft *cufft, const char *toolkit, const char *name, const sr_gpu *gpu)
 {
-    if (try_path(cufft, soname))
+    for (const char *const *folder = sr_nvidia_places()->library_folders; *folder; folder++) {
+        char path[512];
+        snprintf(path, sizeof path, "%s%c%s%c%s", toolkit, *sr_separators, *folder, *sr_separators,
+                 name);
+        if (try_path(cufft, path, gpu))
+            return true;
+    }
+    return false;
+}
+
+static bool try_release(sr_cufft *cufft, const release *library, const sr_gpu *gpu)
+{
+    char name[NAME_SIZE];
+    if (try_path(cufft, name_of(library, name), gpu))
         return true;
     /* A toolkit that the user has named stands in place of the usual ones. */
     const char *named = getenv("CUDA_HOME") ? getenv("CUDA_HOME") : getenv("CUDA_PATH");
-    const char *const toolkits[] = {named ? named : "/usr/local/cuda", named ? NULL : "/opt/cuda"};
-    for (size_t i = 0; i < sizeof toolkits / sizeof *toolkits && toolkits[i]; i++) {
-        char path[512];
-        snprintf(path, sizeof path, "%s/lib64/%s", toolkits[i], soname);
-        if (try_path(cufft, path))
+    if (named)
+        return try_toolkit(cufft, named, name, gpu);
+    for (const char *const *toolkit = sr_nvidia_places()->toolkits; *toolkit; toolkit++)
+        if (try_toolkit(cufft, *toolkit, name, gpu))
             return true;
-    }
     return false;
 }
 
@@ -101,7 +139,7 @@ void sr_cufft_open(sr_cufft *cufft, const sr_driver *driver, const sr_gpu *gpu)
         return;
     }
     for (int i = 0; i < RELEASE_COUNT; i++)
-        if (suits(&RELEASES[i], driver, gpu) && try_release(cufft, RELEASES[i].soname))
+        if (suits(&RELEASES[i], driver, gpu) && try_release(cufft, &RELEASES[i], gpu))
             return;
     snprintf(info->problem, sizeof info->problem, "no suitable cuFFT was found, %s", ON_CPU);
     name_suitable(info, driver, gpu);

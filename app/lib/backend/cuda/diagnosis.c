@@ -9,6 +9,7 @@
 #include "backend/cuda/ptx.h"
 #include "base/status.h"
 #include "os/path.h"
+#include "os/system.h"
 
 static const char OUR_FAULT[] =
     "This is a fault in superres: please report it with the output of `superres doctor`. "
@@ -22,11 +23,7 @@ static const char CLOSE_PROGRAMS[] =
 static const char WSL_REMEDY[] =
     "Under WSL2 the driver comes from Windows: update it there, and install no Linux driver.";
 
-/* The codes that have one cause, with no figures to it. */
-static const struct {
-    int result;
-    const char *cause, *remedy;
-} PLAIN_DIAGNOSES[] = {
+static const sr_plain_diagnosis PLAIN_DIAGNOSES[] = {
     {CUDA_ERROR_NOT_INITIALIZED, "the NVIDIA driver could not start in this process",
      "A process forked from one that had used CUDA cannot use it: start a fresh one. Otherwise "
      "see whether nvidia-smi works, and reboot if it does not."},
@@ -85,7 +82,8 @@ static sr_node_state probe_node(const char *path)
 
 sr_system_facts sr_gather_system_facts(void)
 {
-    sr_system_facts system = {.visible_devices = getenv("CUDA_VISIBLE_DEVICES"),
+    sr_system_facts system = {.is_windows = sr_is_windows,
+                              .visible_devices = getenv("CUDA_VISIBLE_DEVICES"),
                               .control_node = probe_node("/dev/nvidiactl"),
                               .uvm_node = probe_node("/dev/nvidia-uvm"),
                               .is_wsl = sr_path_exists("/dev/dxg")};
@@ -98,6 +96,10 @@ void sr_diagnose_missing_driver(const sr_system_facts *system, const char *loade
 {
     sr_describe_failure(error, SUPERRES_ERROR_DEVICE, "no NVIDIA driver was found (%s)",
                         loader_message);
+    if (system->is_windows) {
+        sr_add_line(error, "%s", sr_missing_driver_on_windows);
+        return;
+    }
     sr_add_line(error, "%s",
                 system->is_wsl ? WSL_REMEDY
                                : "If this machine has an NVIDIA GPU, install its driver; the CUDA "
@@ -250,13 +252,18 @@ static void explain_no_memory(const patient *p)
     sr_add_line(p->error, "%s", CLOSE_PROGRAMS);
 }
 
+static void tell(const patient *p, const sr_plain_diagnosis *diagnosis)
+{
+    state_cause(p, "%s", diagnosis->cause);
+    sr_add_line(p->error, "%s", diagnosis->remedy);
+}
+
 static void explain_plainly(const patient *p)
 {
     const sr_cuda_failure *failure = p->failure;
     for (size_t i = 0; i < sizeof PLAIN_DIAGNOSES / sizeof *PLAIN_DIAGNOSES; i++) {
         if (PLAIN_DIAGNOSES[i].result == failure->result) {
-            state_cause(p, "%s", PLAIN_DIAGNOSES[i].cause);
-            sr_add_line(p->error, "%s", PLAIN_DIAGNOSES[i].remedy);
+            tell(p, &PLAIN_DIAGNOSES[i]);
             return;
         }
     }
@@ -278,7 +285,11 @@ static void explain(const patient *p)
     /* Old drivers call a GPU that is taken invalid. */
     const bool taken = result == CUDA_ERROR_INVALID_DEVICE && failure->gpu &&
                        failure->gpu->compute_mode == CU_COMPUTEMODE_EXCLUSIVE_PROCESS;
-    if (result == CUDA_ERROR_STUB_LIBRARY) {
+    const sr_plain_diagnosis *on_windows =
+        p->system->is_windows ? sr_diagnosis_on_windows(p->system, failure) : NULL;
+    if (on_windows) {
+        tell(p, on_windows);
+    } else if (result == CUDA_ERROR_STUB_LIBRARY) {
         state_cause(p, "%s is the CUDA toolkit's stub, not a driver", failure->driver->path);
         sr_add_line(p->error, "Take the `stubs` folder off LD_LIBRARY_PATH, and install the NVIDIA "
                               "driver if there is none.");

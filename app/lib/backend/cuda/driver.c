@@ -3,26 +3,24 @@
 #include <stdio.h>
 
 #include "backend/cuda/diagnosis.h"
+#include "backend/cuda/places.h"
 #include "base/status.h"
 #include "os/library.h"
 
-/* The bare `libcuda.so` is a development name, and may be the toolkit's stub. */
-static const char SONAME[] = "libcuda.so.1";
-static const char WSL_PATH[] = "/usr/lib/wsl/lib/libcuda.so.1";
-
 static superres_status find_library(void **library, superres_error *error)
 {
+    const sr_places *places = sr_nvidia_places();
     const char *reason;
-    *library = sr_library_open(SONAME, &reason);
+    *library = sr_library_open(places->driver, &reason);
     if (*library)
         return SUPERRES_OK;
     char first_reason[512];
     snprintf(first_reason, sizeof first_reason, "%s", reason);
-    *library = sr_library_open(WSL_PATH, &reason);
+    *library = places->other_driver ? sr_library_open(places->other_driver, &reason) : NULL;
     if (*library)
         return SUPERRES_OK;
     const sr_system_facts system = sr_gather_system_facts();
-    sr_diagnose_missing_driver(&system, first_reason, WSL_PATH, error);
+    sr_diagnose_missing_driver(&system, first_reason, places->other_driver, error);
     return SUPERRES_ERROR_DEVICE;
 }
 

@@ -109,7 +109,8 @@ void sr_cuda_fft(sr_backend *backend, float *images, int side, int batch, bool i
 {
     sr_cuda *cuda = (sr_cuda *)backend;
     const int per_part = (int)(SR_FFT_PART_BYTES / image_bytes(side));
-    for (int first = 0; first < batch && sr_cuda_enter(cuda); first += per_part) {
+    SR_CUDA_ENTER(cuda);
+    for (int first = 0; first < batch && sr_cuda_is_sound(cuda); first += per_part) {
         float *part = images + (size_t)first * image_bytes(side) / sizeof(float);
         const int count = batch - first < per_part ? batch - first : per_part;
         if (!transform_on_gpu(cuda, part, side, count, inverse))

@@ -3,22 +3,27 @@
 #include "backend/cuda/diagnosis.h"
 #include "backend/cuda/ptx.h"
 #include "base/status.h"
+#include "os/system.h"
 
 static int read_attributes(const sr_driver *driver, sr_gpu *gpu)
 {
-    int major = 0, minor = 0, watchdog = 0;
+    int major = 0, minor = 0, watchdog = 0, integrated = 0, computes_only = 0;
     const struct {
         int attribute, *value;
     } wanted[] = {{CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
                   {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
                   {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &gpu->multiprocessors},
                   {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, &watchdog},
+                  {CU_DEVICE_ATTRIBUTE_INTEGRATED, &integrated},
+                  {CU_DEVICE_ATTRIBUTE_TCC_DRIVER, &computes_only},
                   {CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, &gpu->compute_mode}};
     int result = CUDA_SUCCESS;
     for (size_t i = 0; i < sizeof wanted / sizeof *wanted && result == CUDA_SUCCESS; i++)
         result = driver->cuDeviceGetAttribute(wanted[i].value, wanted[i].attribute, gpu->handle);
     gpu->capability = 10 * major + minor;
-    gpu->has_watchdog = watchdog != 0;
+    /* Windows watches every GPU that could drive a display, whether or not it does. */
+    gpu->has_watchdog = watchdog || (sr_is_windows && !computes_only);
+    gpu->is_integrated = integrated != 0;
     /* The clock is slow to read, and only ranks GPUs. */
     if (result == CUDA_SUCCESS && driver->gpu_count > 1)
         result = driver->cuDeviceGetAttribute(&gpu->clock_khz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE,

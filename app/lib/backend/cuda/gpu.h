@@ -9,7 +9,7 @@ typedef struct {
     char name[200];
     int capability; /* 10 x major + minor */
     int multiprocessors, clock_khz, compute_mode;
-    bool has_watchdog;
+    bool has_watchdog, is_integrated;
     size_t total_memory;
 } sr_gpu;
 

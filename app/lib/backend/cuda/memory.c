@@ -11,7 +11,7 @@ void *sr_cuda_allocate(sr_backend *backend, size_t bytes)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
     void *memory = NULL;
-    sr_cuda_enter(cuda);
+    SR_CUDA_ENTER(cuda);
     const int result = cuda->driver.cuMemAlloc_v2(&memory, bytes ? bytes : 1);
     if (result == CUDA_ERROR_OUT_OF_MEMORY || !sr_cuda_check(cuda, "cuMemAlloc", result))
         return NULL;
@@ -23,6 +23,7 @@ void sr_cuda_release(sr_backend *backend, void *memory)
     sr_cuda *cuda = (sr_cuda *)backend;
     if (!memory)
         return;
+    SR_CUDA_ENTER(cuda);
     sr_cuda_drain(cuda);
     SR_CUDA(cuda, cuMemFree_v2, memory);
 }
@@ -31,7 +32,7 @@ uint64_t sr_cuda_free_memory(sr_backend *backend)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
     size_t free_bytes = 0, total_bytes = 0;
-    sr_cuda_enter(cuda);
+    SR_CUDA_ENTER(cuda);
     return SR_CUDA(cuda, cuMemGetInfo_v2, &free_bytes, &total_bytes) ? free_bytes : 0;
 }
 
@@ -40,7 +41,8 @@ void *sr_cuda_allocate_pinned(sr_backend *backend, size_t bytes)
     sr_cuda *cuda = (sr_cuda *)backend;
     sr_pinned_block *block = malloc(sizeof *block);
     void *memory = NULL;
-    if (!block || !sr_cuda_enter(cuda) ||
+    SR_CUDA_ENTER(cuda);
+    if (!block || !sr_cuda_is_sound(cuda) ||
         cuda->driver.cuMemHostAlloc(&memory, bytes, 0) != CUDA_SUCCESS || !memory) {
         free(block);
         return sr_large_alloc(bytes);
@@ -67,6 +69,7 @@ void sr_cuda_release_pinned(sr_backend *backend, void *memory)
         sr_large_free(memory);
         return;
     }
+    SR_CUDA_ENTER(cuda);
     sr_cuda_drain(cuda);
     SR_CUDA(cuda, cuMemFreeHost, memory);
     *link = block->next;
@@ -94,7 +97,8 @@ static sr_cu_copy_end copy_end(bool on_device, const void *memory, size_t stride
 
 static void copy(sr_cuda *cuda, sr_queue queue, const sr_transfer *transfer, bool up)
 {
-    if (transfer->rows <= 0 || transfer->row_bytes == 0 || !sr_cuda_enter(cuda))
+    SR_CUDA_ENTER(cuda);
+    if (transfer->rows <= 0 || transfer->row_bytes == 0 || !sr_cuda_is_sound(cuda))
         return;
     CUstream stream = cuda->streams[queue];
     const size_t bytes = transfer->row_bytes * (size_t)transfer->rows;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cuda/places.h"
 #include "backend/cuda/ptx.h"
 #include "backend/cuda/state.h"
 #include "base/status.h"
@@ -30,12 +31,12 @@ static void warn_of_slow_starts(const superres_listener *listener)
         sr_tell(listener, SUPERRES_WARNING, "CUDA_CACHE_DISABLE is set, %s; unset it", SLOW);
         return;
     }
-    const char *home = getenv("HOME");
+    const char *home = getenv(sr_nvidia_places()->cache_variable);
     if (!chosen && !home)
         return;
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s%s", chosen ? chosen : home,
-             chosen ? "" : "/.nv/ComputeCache");
+             chosen ? "" : sr_nvidia_places()->cache);
     if (!sr_could_make_folder(folder))
         sr_tell(listener, SUPERRES_WARNING,
                 "the JIT cache %s cannot be written, %s; set CUDA_CACHE_PATH to a folder that can",

@@ -1,5 +1,6 @@
 /* Launches, and the marks that order and time them. */
 #include "backend/cuda/state.h"
+#include "os/system.h"
 
 enum {
     MAX_BLOCKS_Y = 65535,
@@ -13,35 +14,60 @@ static int64_t divide_up(int64_t count, int64_t size)
     return (count + size - 1) / size;
 }
 
+static int64_t most_work(const sr_cuda *cuda)
+{
+    return (int64_t)WATCHDOG_POINTS * cuda->gpu.multiprocessors;
+}
+
+static int64_t block_work(const sr_kernel_shape *shape)
+{
+    const int threads = shape->threads_x * shape->threads_y;
+    const int points = shape->points_x * shape->points_y;
+    return points > threads ? points : threads;
+}
+
 /* The rows of blocks that one launch may have. */
-static int64_t band_height(const sr_cuda *cuda, const sr_kernel_shape *shape, int64_t row_blocks)
+static int64_t band_height(const sr_cuda *cuda, int64_t row_work)
 {
     if (!cuda->gpu.has_watchdog)
         return MAX_BLOCKS_Y;
-    const int threads = shape->threads_x * shape->threads_y;
-    const int points = shape->points_x * shape->points_y;
-    const int64_t row_work = row_blocks * (points > threads ? points : threads);
-    const int64_t height = (int64_t)WATCHDOG_POINTS * cuda->gpu.multiprocessors / row_work;
+    const int64_t height = most_work(cuda) / row_work;
     if (height < 1)
         return 1;
     return height < MAX_BLOCKS_Y ? height : MAX_BLOCKS_Y;
 }
 
+/* Windows gathers launches into packets, and its watchdog times a packet. A query sends one off. */
+static void make_room_in_packet(sr_cuda *cuda, int64_t work)
+{
+    if (!sr_is_windows || !cuda->gpu.has_watchdog)
+        return;
+    cuda->gathered_work += work;
+    if (cuda->gathered_work > most_work(cuda)) {
+        cuda->driver.cuStreamQuery(cuda->streams[SR_QUEUE_COMPUTE]);
+        cuda->gathered_work = work;
+    }
+}
+
 void sr_cuda_run(sr_backend *backend, sr_kernel kernel, const void *args, sr_range range)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
-    if (range.x1 <= range.x0 || range.y1 <= range.y0 || range.depth <= 0 || !sr_cuda_enter(cuda))
+    SR_CUDA_ENTER(cuda);
+    if (range.x1 <= range.x0 || range.y1 <= range.y0 || range.depth <= 0 || !sr_cuda_is_sound(cuda))
         return;
     const sr_kernel_shape *shape = &sr_kernel_shapes[kernel];
     const int64_t blocks_x = divide_up(range.x1 - range.x0, shape->points_x);
-    const int64_t rows = band_height(cuda, shape, blocks_x * range.depth) * shape->points_y;
+    const int64_t row_work = blocks_x * range.depth * block_work(shape);
+    const int64_t rows = band_height(cuda, row_work) * shape->points_y;
     for (sr_range band = range; band.y0 < range.y1; band.y0 = band.y1) {
         band.y1 = band.y0 + rows < range.y1 ? (int32_t)(band.y0 + rows) : range.y1;
+        const int64_t blocks_y = divide_up(band.y1 - band.y0, shape->points_y);
+        make_room_in_packet(cuda, blocks_y * row_work);
         void *parameters[] = {(void *)args, &band};
         if (!SR_CUDA(cuda, cuLaunchKernel, cuda->functions[kernel], (unsigned)blocks_x,
-                     (unsigned)divide_up(band.y1 - band.y0, shape->points_y), (unsigned)range.depth,
-                     (unsigned)shape->threads_x, (unsigned)shape->threads_y, 1, 0,
-                     cuda->streams[SR_QUEUE_COMPUTE], parameters, NULL)) {
+                     (unsigned)blocks_y, (unsigned)range.depth, (unsigned)shape->threads_x,
+                     (unsigned)shape->threads_y, 1, 0, cuda->streams[SR_QUEUE_COMPUTE], parameters,
+                     NULL)) {
             cuda->failure.kernel = shape->entry;
             return;
         }
@@ -58,8 +84,9 @@ static CUevent live_event(const sr_cuda *cuda, sr_mark mark)
 sr_mark sr_cuda_mark(sr_backend *backend, sr_queue queue)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
+    SR_CUDA_ENTER(cuda);
     const sr_mark mark = ++cuda->latest_mark;
-    if (!sr_cuda_enter(cuda))
+    if (!sr_cuda_is_sound(cuda))
         return mark;
     /* The slot's last mark counts as passed from now on, so it has to be. */
     CUevent event = cuda->events[mark % SR_LIVE_MARKS];
@@ -74,14 +101,15 @@ sr_mark sr_cuda_mark(sr_backend *backend, sr_queue queue)
 void sr_cuda_await(sr_backend *backend, sr_queue queue, sr_mark mark)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
+    SR_CUDA_ENTER(cuda);
     CUevent event = live_event(cuda, mark);
-    if (event && sr_cuda_enter(cuda))
+    if (event && sr_cuda_is_sound(cuda))
         SR_CUDA(cuda, cuStreamWaitEvent, cuda->streams[queue], event, 0);
 }
 
 void sr_cuda_drain(sr_cuda *cuda)
 {
-    sr_cuda_enter(cuda);
+    SR_CUDA_ENTER(cuda);
     for (int queue = 0; queue < SR_QUEUE_COUNT; queue++)
         if (cuda->streams[queue])
             SR_CUDA(cuda, cuStreamSynchronize, cuda->streams[queue]);
@@ -91,8 +119,9 @@ superres_status sr_cuda_finish(sr_backend *backend, sr_mark mark, const char *st
                                superres_error *error)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
+    SR_CUDA_ENTER(cuda);
     CUevent event = live_event(cuda, mark);
-    if (event && sr_cuda_enter(cuda))
+    if (event && sr_cuda_is_sound(cuda))
         SR_CUDA(cuda, cuEventSynchronize, event);
     if (cuda->failure.result == CUDA_SUCCESS)
         return SUPERRES_OK;
@@ -111,9 +140,10 @@ superres_status sr_cuda_finish(sr_backend *backend, sr_mark mark, const char *st
 double sr_cuda_elapsed_ms(sr_backend *backend, sr_mark from, sr_mark to)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
+    SR_CUDA_ENTER(cuda);
     CUevent start = live_event(cuda, from), end = live_event(cuda, to);
     float ms = 0;
-    if (start && end && sr_cuda_enter(cuda) &&
+    if (start && end && sr_cuda_is_sound(cuda) &&
         cuda->driver.cuEventElapsedTime(&ms, start, end) == CUDA_SUCCESS)
         return ms;
     return 0;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cuda/places.h"
 #include "backend/cuda/state.h"
 #include "base/status.h"
 
@@ -14,22 +15,28 @@ enum {
     MAX_GPUS = 64
 };
 
+static void empty_context(sr_cuda *cuda)
+{
+    const sr_driver *driver = &cuda->driver;
+    SR_CUDA_ENTER(cuda);
+    sr_cuda_drain(cuda);
+    sr_cuda_stop_fft(cuda);
+    for (int i = 0; i < SR_LIVE_MARKS; i++)
+        if (cuda->events[i])
+            driver->cuEventDestroy_v2(cuda->events[i]);
+    for (int queue = 0; queue < SR_QUEUE_COUNT; queue++)
+        if (cuda->streams[queue])
+            driver->cuStreamDestroy_v2(cuda->streams[queue]);
+    if (cuda->module)
+        driver->cuModuleUnload(cuda->module);
+}
+
 static void destroy(sr_backend *backend)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
     const sr_driver *driver = &cuda->driver;
     if (cuda->context) {
-        sr_cuda_drain(cuda);
-        sr_cuda_stop_fft(cuda);
-        for (int i = 0; i < SR_LIVE_MARKS; i++)
-            if (cuda->events[i])
-                driver->cuEventDestroy_v2(cuda->events[i]);
-        for (int queue = 0; queue < SR_QUEUE_COUNT; queue++)
-            if (cuda->streams[queue])
-                driver->cuStreamDestroy_v2(cuda->streams[queue]);
-        if (cuda->module)
-            driver->cuModuleUnload(cuda->module);
-        driver->cuCtxSetCurrent(NULL);
+        empty_context(cuda);
         if (driver->cuDevicePrimaryCtxRelease_v2)
             driver->cuDevicePrimaryCtxRelease_v2(cuda->gpu.handle);
         else
@@ -61,9 +68,15 @@ static superres_status open_context(sr_cuda *cuda, superres_error *error)
     if (!SR_CUDA(cuda, cuDevicePrimaryCtxRetain, &context, cuda->gpu.handle))
         return sr_diagnose(&cuda->failure, error);
     cuda->context = context;
+    return SUPERRES_OK;
+}
+
+static superres_status open_queues(sr_cuda *cuda, superres_error *error)
+{
     for (int queue = 0; queue < SR_QUEUE_COUNT; queue++) {
         CUstream stream;
-        if (!sr_cuda_enter(cuda) || !SR_CUDA(cuda, cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING))
+        if (!sr_cuda_is_sound(cuda) ||
+            !SR_CUDA(cuda, cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING))
             return sr_diagnose(&cuda->failure, error);
         cuda->streams[queue] = stream;
     }
@@ -105,8 +118,10 @@ static superres_status try_launch(sr_cuda *cuda, superres_error *error)
         return SUPERRES_OK;
     sr_describe_failure(error, SUPERRES_ERROR_DEVICE, "%s gave a wrong result in the trial launch",
                         cuda->gpu.name);
-    sr_add_line(error, "Delete the JIT cache, ~/.nv/ComputeCache, and reboot. If it recurs, the "
-                       "driver or the card is faulty: use --backend cpu.");
+    sr_add_line(error,
+                "Delete the JIT cache, %s, and reboot. If it recurs, the driver or the card is "
+                "faulty: use --backend cpu.",
+                sr_nvidia_places()->cache_in_words);
     return SUPERRES_ERROR_DEVICE;
 }
 
@@ -115,6 +130,8 @@ static superres_status start(sr_cuda *cuda, const superres_listener *listener,
 {
     SR_TRY(sr_gpu_check(&cuda->driver, &cuda->gpu, error));
     SR_TRY(open_context(cuda, error));
+    SR_CUDA_ENTER(cuda);
+    SR_TRY(open_queues(cuda, error));
     SR_TRY(sr_cuda_load_module(cuda, listener, error));
     sr_cuda_start_fft(cuda, listener);
     const uint64_t free_bytes = sr_cuda_free_memory(&cuda->base);
@@ -133,6 +150,7 @@ static superres_status create_on(const sr_driver *driver, int index,
     if (!cuda)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "out of memory");
     cuda->base.ops = &OPS;
+    cuda->base.shares_memory = gpu.is_integrated;
     cuda->driver = *driver;
     cuda->gpu = gpu;
     snprintf(cuda->base.name, sizeof cuda->base.name, "%s", gpu.name);

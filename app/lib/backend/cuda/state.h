@@ -30,12 +30,14 @@ typedef struct {
     sr_backend base;
     sr_driver driver;
     sr_gpu gpu;
-    CUcontext context;
+    CUcontext context, callers_context;
+    int depth; /* of SR_CUDA_ENTER */
     CUmodule module;
     CUfunction functions[SR_KERNEL_COUNT];
     CUstream streams[SR_QUEUE_COUNT];
     CUevent events[SR_LIVE_MARKS]; /* mark m has slot m % SR_LIVE_MARKS; made on first use */
     sr_mark latest_mark;
+    int64_t gathered_work; /* of the launches that Windows may still hold back */
     sr_pinned_block *pinned;
 
     sr_cufft cufft;
@@ -60,11 +62,29 @@ static inline bool sr_cuda_check(sr_cuda *cuda, const char *call, int result)
 
 #define SR_CUDA(cuda, call, ...) sr_cuda_check(cuda, #call, (cuda)->driver.call(__VA_ARGS__))
 
-/* Makes the context current, since callers may change threads and threads may change contexts.
- * Gives whether work may be queued. */
-static inline bool sr_cuda_enter(sr_cuda *cuda)
+/* Whether work may be queued. */
+static inline bool sr_cuda_is_sound(const sr_cuda *cuda)
 {
-    return SR_CUDA(cuda, cuCtxSetCurrent, cuda->context) && cuda->failure.result == CUDA_SUCCESS;
+    return cuda->failure.result == CUDA_SUCCESS;
+}
+
+/* Makes our context current until the block ends, and then the one that the caller had. */
+#define SR_CUDA_ENTER(cuda)                                                                        \
+    sr_cuda *const entered_ __attribute__((cleanup(sr_cuda_leave), unused)) = sr_cuda_enter(cuda)
+
+static inline sr_cuda *sr_cuda_enter(sr_cuda *cuda)
+{
+    if (cuda->depth++ == 0 && !SR_CUDA(cuda, cuCtxGetCurrent, &cuda->callers_context))
+        cuda->callers_context = NULL;
+    SR_CUDA(cuda, cuCtxSetCurrent, cuda->context);
+    return cuda;
+}
+
+static inline void sr_cuda_leave(sr_cuda *const *entered)
+{
+    sr_cuda *cuda = *entered;
+    if (--cuda->depth == 0)
+        SR_CUDA(cuda, cuCtxSetCurrent, cuda->callers_context);
 }
 
 /* module.c */
@@ -88,7 +108,7 @@ void sr_cuda_await(sr_backend *backend, sr_queue queue, sr_mark mark);
 superres_status sr_cuda_finish(sr_backend *backend, sr_mark mark, const char *stage,
                                superres_error *error);
 double sr_cuda_elapsed_ms(sr_backend *backend, sr_mark from, sr_mark to);
-/* Waits for every queue, even after a failure, and leaves the context current. */
+/* Waits for every queue, even after a failure. */
 void sr_cuda_drain(sr_cuda *cuda);
 
 /* fft.c */

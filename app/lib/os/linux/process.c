@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 /* A closed pipe or a file-size limit becomes an error of the write that meets it. A standard
@@ -80,14 +79,4 @@ bool sr_output_is_pipe(void)
     struct stat output;
     return fstat(STDOUT_FILENO, &output) == 0 &&
            (S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode));
-}
-
-sr_system_name sr_name_system(void)
-{
-    struct utsname facts = {0};
-    uname(&facts);
-    sr_system_name system;
-    snprintf(system.name, sizeof system.name, "%s", facts.sysname);
-    snprintf(system.architecture, sizeof system.architecture, "%s", facts.machine);
-    return system;
 }
