@@ -30,8 +30,6 @@ SR_INLINE sr_centroid sr_decode_centroid(float code)
 
 /* Weights of the cells before, at and after a position `d` cells from the middle one. The slope is
  * steeper than a parabola's, which would fall short on fine detail. */
-#define SR_TAP_SLOPE 0.575f
-
 typedef struct {
     float before, at, after;
 } sr_taps;

@@ -3,26 +3,11 @@
 #ifndef SR_KERNELS_LIST_H
 #define SR_KERNELS_LIST_H
 
-#include "kernels/banding.h"
-#include "kernels/bin.h"
-#include "kernels/bound.h"
-#include "kernels/calibrate.h"
-#include "kernels/copy.h"
-#include "kernels/defects.h"
-#include "kernels/defringe.h"
-#include "kernels/demosaic.h"
-#include "kernels/develop.h"
-#include "kernels/fit.h"
-#include "kernels/layers.h"
-#include "kernels/noise.h"
-#include "kernels/prealign.h"
-#include "kernels/resample.h"
-#include "kernels/sharpen.h"
-#include "kernels/stack.h"
-#include "kernels/start.h"
-#include "kernels/steer.h"
-#include "kernels/survey.h"
-#include "kernels/sweep.h"
+#include "kernels/groups/alignment.h"
+#include "kernels/groups/finishing.h"
+#include "kernels/groups/frames.h"
+#include "kernels/groups/gathering.h"
+#include "kernels/groups/solve.h"
 
 /* The points (x, y, z) that a launch covers; the upper ends are excluded, and z starts at 0. */
 typedef struct {
@@ -30,54 +15,14 @@ typedef struct {
 } sr_range;
 SR_ASSERT_SIZE(sr_range, 20);
 
-/* Each kernel with its shape (see dialect.h); X is passed through. */
+/* Each kernel with its shape (see dialect.h); X is passed through. The CPU compiles each group
+ * apart. */
 #define SR_KERNELS_BY_SHAPE(POINT, RUN, TILE, STRIP, X)                                            \
-    POINT(X, copy)                                                                                 \
-    TILE(X, find_defects)                                                                          \
-    POINT(X, mend)                                                                                 \
-    TILE(X, grey)                                                                                  \
-    TILE(X, shrink)                                                                                \
-    POINT(X, survey)                                                                               \
-    POINT(X, outline)                                                                              \
-    POINT(X, find_peaks)                                                                           \
-    POINT(X, thumbnail)                                                                            \
-    RUN(X, cross_power)                                                                            \
-    POINT(X, column_peaks)                                                                         \
-    POINT(X, choose_pose)                                                                          \
-    POINT(X, subdivide)                                                                            \
-    POINT(X, match)                                                                                \
-    POINT(X, sum_rows)                                                                             \
-    POINT(X, fit_affine)                                                                           \
-    POINT(X, apply_affine)                                                                         \
-    POINT(X, spline_across)                                                                        \
-    POINT(X, spline_down)                                                                          \
-    POINT(X, apply_spline)                                                                         \
-    POINT(X, fix_flow)                                                                             \
-    POINT(X, stack)                                                                                \
-    POINT(X, measure_bands)                                                                        \
-    POINT(X, sample_noise)                                                                         \
-    POINT(X, calibrate)                                                                            \
-    TILE(X, bayer_green)                                                                           \
-    TILE(X, bayer_red_blue)                                                                        \
-    POINT(X, any_green)                                                                            \
-    POINT(X, any_red_blue)                                                                         \
-    RUN(X, take)                                                                                   \
-    TILE(X, compare)                                                                               \
-    POINT(X, consensus)                                                                            \
-    TILE(X, reject)                                                                                \
-    RUN(X, bin)                                                                                    \
-    RUN(X, defringe)                                                                               \
-    TILE(X, start)                                                                                 \
-    STRIP(X, bound)                                                                                \
-    STRIP(X, steer)                                                                                \
-    STRIP(X, sweep)                                                                                \
-    POINT(X, measure_edges)                                                                        \
-    TILE(X, unroot)                                                                                \
-    STRIP(X, sharpen)                                                                              \
-    RUN(X, resample)                                                                               \
-    TILE(X, develop)                                                                               \
-    POINT(X, show_layer)                                                                           \
-    POINT(X, sum_masks)
+    SR_FRAMES_KERNELS(POINT, RUN, TILE, STRIP, X)                                                  \
+    SR_ALIGNMENT_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
+    SR_GATHERING_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
+    SR_SOLVE_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
+    SR_FINISHING_KERNELS(POINT, RUN, TILE, STRIP, X)
 
 /* X(name, threads_x, threads_y, points_x, points_y): on a GPU, a block of threads_x by threads_y
  * threads covers points_x by points_y points of one z. */

@@ -175,7 +175,7 @@ SR_INLINE void sr_block_moments(const float *reference, int stride, float moved[
 SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, sr_equation *sum,
                               sr_tally *tally)
 {
-    const float independent_pixels = 16; /* of the 64, after the pyramid's blur */
+    const float independent_pixels = SR_BLOCK_FREEDOM;
     const sr_block_motion motion = sr_motion_of_block(&a->grid, left, top, z);
     float moved[SR_BLOCK][SR_BLOCK], m[SR_MOMENTS], least = 0;
     if (!sr_moved_block(&a->frames, z, (float)left + motion.dx, (float)top + motion.dy, moved))
@@ -187,8 +187,9 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
     const float residual = sr_max(m[SR_EE] - m[SR_E] * m[SR_E], 0) + 1e-10f;
     const float texture = m[SR_TT] - sr_square(m[SR_T]) + m[SR_FF] - sr_square(m[SR_T] + m[SR_E]);
     /* Detail near the level's limit may be an alias, which moves the wrong way. */
-    const float credible = sr_ramp(m[SR_LL] / (xx + yy + 1e-12f), 6, 3.5f);
-    const float weight = credible * independent_pixels / (residual + 2e-4f * (xx + yy) + 1e-8f);
+    const float credible = sr_ramp(m[SR_LL] / (xx + yy + 1e-12f), SR_ALIAS_SURE, SR_ALIAS_FROM);
+    const float weight =
+        credible * independent_pixels / (residual + SR_BLOCK_SLACK * (xx + yy) + 1e-8f);
     const float pixel = a->grid.step / (2 * SR_BLOCK), per_area = weight / (pixel * pixel);
     sum->xx += per_area * xx;
     sum->xy += per_area * (m[SR_XY] - m[SR_X] * m[SR_Y]);
@@ -206,7 +207,7 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
     sum->gain -= gain_weight * bright * excess;
 
     tally->blocks += 1;
-    tally->agreeing += residual < 0.15f * texture ? 1.0f : 0.0f;
+    tally->agreeing += residual < SR_AGREEMENT * texture ? 1.0f : 0.0f;
     tally->log_residual += sr_log2(residual);
 }
 

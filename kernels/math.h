@@ -3,6 +3,7 @@
 #define SR_KERNELS_MATH_H
 
 #include "kernels/dialect.h"
+#include "kernels/tuning.h"
 
 typedef struct {
     float r, g, b;

@@ -17,6 +17,13 @@ SR_INLINE float *sr_at(const sr_planes *planes, int x, int y, int plane)
     return planes->origin + offset;
 }
 
+/* The same memory, with this point as its origin. */
+SR_INLINE sr_planes sr_planes_from(sr_planes planes, int x, int y, int plane)
+{
+    planes.origin = sr_at(&planes, x, y, plane);
+    return planes;
+}
+
 /* Two numbers of 8 significant bits in the room of one. */
 SR_INLINE float sr_pack(float first, float second)
 {

@@ -20,7 +20,7 @@ typedef struct {
 /* `along` is the squared length of that vector. */
 SR_INLINE float sr_twist_weight(float across, float along)
 {
-    return 2.2f * across + 0.3f * along;
+    return SR_TWIST_ACROSS * across + SR_TWIST_ALONG * along;
 }
 
 SR_INLINE void sr_store_prior(const sr_planes *planes, int x, int y, sr_prior p)

@@ -89,18 +89,21 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const float level =
             sr_tent(sr_at(&a->guide, tile.x + i - 1, tile.y + j - 1, SR_LEVEL), a->guide.stride);
         const float own_noise = sr_variance(a->reference_noise, level);
-        const float noise = own_noise + sr_variance(frame.noise, level) + 1e-4f * level * level;
-        const float texture = sr_max(sr_tent(&allowed[n], W) - 0.65f * own_noise, 0);
+        const float noise =
+            own_noise + sr_variance(frame.noise, level) + SR_GAIN_SLACK * level * level;
+        const float texture = sr_max(sr_tent(&allowed[n], W) - SR_NOISE_TEXTURE * own_noise, 0);
         const float near_texture = sr_max(texture, allowed[n] - 2 * own_noise);
         /* Each is a chi-squared of about one degree of freedom: a squared mean, over the noise left
          * in that mean and the share of the texture that aliasing leaves in it. */
-        const float near = sr_square(excess[SR_EXCESS][n]) / (noise / 16 + 0.01f * near_texture);
+        const float near =
+            sr_square(excess[SR_EXCESS][n]) / (noise / 16 + SR_NEAR_ALIAS * near_texture);
         const float wide =
-            sr_square(sr_tent(&excess[SR_EXCESS][n], W)) / (noise / 114 + 0.0027f * texture);
+            sr_square(sr_tent(&excess[SR_EXCESS][n], W)) / (noise / 114 + SR_WIDE_ALIAS * texture);
         const float tint = (sr_square(sr_tent(&excess[SR_EXCESS_RED][n], W)) +
                             sr_square(sr_tent(&excess[SR_EXCESS_GREEN][n], W))) /
-                           (noise / 40 + 0.035f * texture);
-        const float rough = excess[SR_EXCESS_SQUARED][n] / (noise / 4 + 0.16f * near_texture);
+                           (noise / 40 + SR_TINT_ALIAS * texture);
+        const float rough =
+            excess[SR_EXCESS_SQUARED][n] / (noise / 4 + SR_ROUGH_ALIAS * near_texture);
         surprise[n] = sr_max(sr_max(near, wide), sr_max(tint, rough));
     }
     SR_BARRIER();
@@ -108,8 +111,8 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const int x = tile.x + i, y = tile.y + j;
         const float *at = &surprise[(j + RIM) * W + i + RIM];
         const float beside = sr_max(sr_max(at[-1], at[1]), sr_max(at[-W], at[W]));
-        const float worst = sr_max(at[0], 0.85f * beside) * frame.strictness;
-        const float mask = sr_square(sr_ramp(worst, 30, 10));
+        const float worst = sr_max(at[0], SR_REJECT_SPREAD * beside) * frame.strictness;
+        const float mask = sr_square(sr_ramp(worst, SR_REJECT_SURE, SR_REJECT_FROM));
         const float level = *sr_at(&a->guide, x, y, SR_LEVEL);
         const float texture = *sr_at(&a->guide, x, y, SR_TEXTURE), slack = a->slack * texture;
         const float sharp = sr_variance(frame.noise, level) + slack;

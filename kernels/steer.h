@@ -46,7 +46,7 @@ SR_INLINE void sr_gradient_products(const sr_planes *roots, int x, int y, float 
     }
     SR_UNROLL
     for (int k = SR_FALLING; k <= SR_RISING; k++)
-        products[k] = sr_mix(bright[k], all[k], 0.28f);
+        products[k] = sr_mix(bright[k], all[k], SR_TINT_STEERS);
     products[SR_TINT] =
         sr_max(all[SR_FALLING] + all[SR_RISING] - bright[SR_FALLING] - bright[SR_RISING], 0);
 }
@@ -55,7 +55,7 @@ SR_INLINE void sr_gradient_products(const sr_planes *roots, int x, int y, float 
 SR_INLINE float sr_window(int sum, float first, float second, float middle, float fourth,
                           float fifth)
 {
-    const float near = sum == SR_TINT ? 0.8f : 0.56f,
+    const float near = sum == SR_TINT ? SR_TINT_WINDOW : SR_EDGE_WINDOW,
                 far = sum == SR_NEAR ? 0 : sr_square(near * near);
     return (middle + near * (second + fourth) + far * (first + fifth)) *
            (1 / (1 + 2 * (near + far)));
@@ -67,19 +67,24 @@ SR_INLINE sr_prior sr_prior_for(const sr_steering *s, const float sums[SR_STEER_
     const float lean = (sums[SR_FALLING] - sums[SR_RISING]) / 2;
     const float spread = sr_sqrt(lean * lean + sr_square(sums[SR_MIXED]) + 1e-30f);
     const float across =
-        s->strength * sr_rough_pow(sums[SR_NEAR] / SR_TYPICAL_ENERGY + 0.011f, -s->yielding);
+        s->strength *
+        sr_rough_pow(sums[SR_NEAR] / SR_TYPICAL_ENERGY + SR_CALM_ENERGY, -s->yielding);
 
     /* The ratio of the tensor's eigenvalues, kept under about 30. */
-    const float direction = (energy / 2 + spread + s->edge_floor) /
-                            (sr_max(energy / 2 - spread, 0) + s->edge_floor + 0.03f * energy);
+    const float direction =
+        (energy / 2 + spread + s->edge_floor) /
+        (sr_max(energy / 2 - spread, 0) + s->edge_floor + SR_EDGE_ROUNDNESS * energy);
     const float extra =
         across * sr_max(sr_rough_pow(direction, s->edge_power) - 1, 0) / (2 * spread);
     const float rising = sr_sqrt(extra * sr_max(spread + lean, 0));
 
-    const float greyness = (energy + 6.5e-5f) / (30 * (sums[SR_TINT] + 0.002f * energy + 9e-6f));
+    /* The energy of brightness over that of the colour differences, 1 being thirty to one. The
+     * floors keep it finite, and decide it on flat ground. */
+    const float tint_energy = sums[SR_TINT] + SR_LEAST_TINT * energy + SR_TINT_FLOOR;
+    const float greyness = (energy + SR_BRIGHT_FLOOR) / (30 * tint_energy);
     const sr_prior prior = {
         across,
-        s->chroma * sr_rough_pow(greyness, 0.7f),
+        s->chroma * sr_rough_pow(greyness, SR_GREYNESS_POWER),
         {sr_sqrt(extra * sr_max(spread - lean, 0)), sums[SR_MIXED] > 0 ? -rising : rising}};
     return prior;
 }

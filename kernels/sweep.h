@@ -64,13 +64,19 @@ SR_INLINE void sr_sweep_pull(const sr_sweep_args *a, int x, int y, int color, in
     const float *south = &shared->means[(y + 1) & 3][color][i + 1];
     const sr_centroid c = sr_decode_centroid(*sr_at(&a->cells, x, y, SR_CELL_CODE + color));
     const sr_taps across = sr_taps_at(c.dx), down = sr_taps_at(c.dy);
+    /* The means at the centroid: a parabola along each axis, plus the mixed term dx * dy * m_xy. */
     const float center = across.at + down.at - 1, corner = sr_square(SR_TAP_SLOPE) * c.dx * c.dy;
     const float seen = center * here[0] + across.before * here[-1] + across.after * here[1] +
                        down.before * north[0] + down.after * south[0] +
                        corner * ((north[-1] + south[1]) - (north[1] + south[-1]));
     const float gap = *sr_at(&a->cells, x, y, SR_CELL_MEAN + color) - seen;
+    /* The slope of Cauchy's loss, log(1 + suspicion * weight * gap^2) / (2 * suspicion). */
     const float force = c.weight * gap / (1 + a->suspicion * c.weight * gap * gap);
 
+    /* The transpose of `seen`: each of the nine means gets the force times the weight that it was
+     * read with. Those of this column are summed in `pull` (row y - 1), `next_pull` (y) and
+     * `last_pull` (y + 1); those of the columns beside it likewise, and are handed over once their
+     * row is complete. `cross` is the share of the four diagonal neighbours. */
     const int me = SR_MINE(i);
     const float cross = force * corner, cross_above = own->cross[color][me];
     own->pull[color][me] = own->next_pull[color][me] + force * down.before;

@@ -62,12 +62,15 @@ typedef struct {
 } sr_take_args;
 SR_ASSERT_SIZE(sr_take_args, 1208);
 
-/* From the frame's axes to the reference's, by the flow's slope; then in 128ths of a pixel. */
+/* One coordinate of a place. The site lies (along, across) from where the flow lands, in the
+ * frame's axes. In the reference's that is (I + J)^-1 times as much, or nearly (I - J), where J is
+ * the flow's Jacobian: the slopes, which are given per node step. */
 SR_INLINE int sr_unrolled(int along, int across, int slope_along, int slope_across)
 {
+    enum { NODE_STEP_BITS = 5, TO_PLACE = SR_FLOW_BITS - 7, HALF_PLACE = 1 << (TO_PLACE - 1) };
     const int turned =
-        along - ((along * slope_along + across * slope_across) >> (SR_FLOW_BITS + 5));
-    return sr_iclamp((turned + SR_FLOW_ONE / 2 + 16) >> (SR_FLOW_BITS - 7), 0, 127);
+        along - ((along * slope_along + across * slope_across) >> (SR_FLOW_BITS + NODE_STEP_BITS));
+    return sr_iclamp((turned + SR_FLOW_ONE / 2 + HALF_PLACE) >> TO_PLACE, 0, 127);
 }
 
 SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_patch *patch, int x,

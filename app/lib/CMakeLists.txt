@@ -7,7 +7,12 @@ target_include_directories(superres_static
 target_compile_definitions(superres_static PRIVATE SR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(superres_static PRIVATE m)
 
-foreach(folder os base backend/cpu backend/cuda color io/read io/write pipeline api)
+if(SUPERRES_TUNING)
+  include(Tuning)
+  superres_make_tunable(superres_static)
+endif()
+
+foreach(folder os base backend/cpu backend/cuda color io/read io/write engine analysis render pipeline api)
   add_subdirectory(${folder})
 endforeach()
 

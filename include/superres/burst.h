@@ -47,10 +47,12 @@ typedef struct superres_stage_cost {
     uint64_t bytes; /* read and written, counting each buffer once a kernel */
 } superres_stage_cost;
 
+enum { SUPERRES_MAX_STAGES = 16 }; /* never changes: further stages are summed as "other" */
+
 typedef struct superres_costs {
     uint32_t size;
     int32_t stage_count;
-    superres_stage_cost stages[16]; /* on a GPU, transfers overlap the others */
+    superres_stage_cost stages[SUPERRES_MAX_STAGES]; /* on a GPU, transfers overlap the others */
     uint64_t peak_device_bytes, peak_host_bytes;
 } superres_costs;
 

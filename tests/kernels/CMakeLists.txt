@@ -16,5 +16,5 @@ if(TARGET superres_loops_avx2 AND NOT SUPERRES_SANITIZE)
   find_package(Python3 REQUIRED)
   add_test(NAME loops_vectorise
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/vectorised.py" "${CMAKE_OBJDUMP}"
-            $<TARGET_OBJECTS:superres_loops_avx2>)
+            "$<TARGET_OBJECTS:superres_loops_avx2>")
 endif()

@@ -1,4 +1,4 @@
-"""vectorised.py OBJDUMP OBJECT: the hot loops of the AVX2 build work on whole vectors.
+"""vectorised.py OBJDUMP OBJECTS: the hot loops of the AVX2 build work on whole vectors.
 
 A vectorised loop keeps a scalar copy for its last points, so it has about one vector instruction
 for each scalar one, or more. A loop that the compiler gave up on has none.
@@ -29,9 +29,9 @@ ARITHMETIC = r"\bv(?:add|sub|mul|div|sqrt|min|max|fn?m(?:add|sub)\d+)"
 
 
 def main():
-    command = [sys.argv[1], "--disassemble", "--no-show-raw-insn", sys.argv[2]]
+    command = [sys.argv[1], "--disassemble", "--no-show-raw-insn", *sys.argv[2].split(";")]
     listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    bodies = dict(re.findall(r"<loop_(\w+)>:\n(.*?)\n\n", listing + "\n\n", re.DOTALL))
+    bodies = dict(re.findall(r"<sr_loop_(\w+)_avx2>:\n(.*?)\n\n", listing + "\n\n", re.DOTALL))
     failed = False
     for name, least in HOT_LOOPS.items():
         vector = len(re.findall(ARITHMETIC + r"ps\s.*ymm", bodies[name]))

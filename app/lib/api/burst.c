@@ -7,25 +7,23 @@
 #include "api/context.h"
 #include "api/settings.h"
 #include "io/frames.h"
-#include "pipeline/analysis.h"
 #include "pipeline/report.h"
-#include "pipeline/shares.h"
 
 superres_status sr_check_frame_index(const superres_burst *burst, int32_t index,
                                      superres_error *error)
 {
-    if (index >= 0 && index < burst->merge.source.count)
+    if (index >= 0 && index < burst->merge.engine.source.count)
         return SUPERRES_OK;
     return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "there is no frame %d among the %d", index,
-                   burst->merge.source.count);
+                   burst->merge.engine.source.count);
 }
 
 /* The size must be known before a reference is chosen, so without one the first frame sets it. */
 static superres_status geometry_of(const sr_merge *merge, const superres_settings *settings,
                                    bool upright, sr_geometry *geometry, superres_error *error)
 {
-    return sr_geometry_for(sr_frame_of(merge, sr_imax(settings->reference, 0)), settings, upright,
-                           geometry, error);
+    return sr_geometry_for(sr_frame_of(&merge->engine, sr_imax(settings->reference, 0)), settings,
+                           upright, geometry, error);
 }
 
 sr_geometry sr_burst_geometry(const superres_burst *burst, bool upright)
@@ -42,7 +40,7 @@ static superres_status check_settings(const superres_burst *burst,
     SR_TRY(superres_settings_check(settings, error));
     if (settings->reference != SUPERRES_AUTO) {
         SR_TRY(sr_check_frame_index(burst, settings->reference, error));
-        if (merge->frames && !merge->frames[settings->reference].enabled)
+        if (merge->analysis.frames && !merge->analysis.frames[settings->reference].enabled)
             return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
                            "frame %d is switched off, so it cannot be the reference",
                            settings->reference);
@@ -64,13 +62,11 @@ superres_status superres_burst_create(superres_context *context, superres_frames
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst");
     burst->frames = frames;
     sr_merge *merge = &burst->merge;
-    merge->device.backend = context->backend;
-    merge->workspace = &context->workspace;
-    merge->source = sr_frames_source(frames);
     merge->settings = sr_whole_settings(settings);
-    if (listener)
-        merge->listener = *listener;
-    superres_status status = check_settings(burst, &merge->settings, error);
+    superres_status status = sr_engine_open(&merge->engine, context->backend, &context->workspace,
+                                            sr_frames_source(frames), listener, error);
+    if (status == SUPERRES_OK)
+        status = check_settings(burst, &merge->settings, error);
     if (status == SUPERRES_OK)
         status = sr_merge_open(merge, context->device_budget, context->host_budget, error);
     if (status == SUPERRES_OK)
@@ -95,18 +91,9 @@ const superres_frames *sr_burst_frames(const superres_burst *burst)
 superres_status superres_burst_configure(superres_burst *burst, const superres_settings *given,
                                          superres_error *error)
 {
-    const superres_settings settings = sr_whole_settings(given), before = burst->merge.settings;
+    const superres_settings settings = sr_whole_settings(given);
     SR_TRY(check_settings(burst, &settings, error));
-    sr_merge *merge = &burst->merge;
-    merge->settings = settings;
-    const bool same_reference = settings.reference == before.reference ||
-                                (merge->analyzed && settings.reference == merge->reference);
-    if (!same_reference || settings.quality != before.quality)
-        sr_forget_analysis(merge);
-    if (settings.mode != before.mode)
-        merge->shares_known = false;
-    if (settings.mode != before.mode || settings.denoise != before.denoise)
-        merge->solved.valid = false;
+    sr_merge_configure(&burst->merge, &settings);
     return SUPERRES_OK;
 }
 
@@ -120,16 +107,15 @@ superres_status superres_burst_enable_frame(superres_burst *burst, int32_t index
 {
     sr_merge *merge = &burst->merge;
     SR_TRY(sr_check_frame_index(burst, index, error));
-    if (merge->frames[index].enabled == enabled)
+    if (merge->analysis.frames[index].enabled == enabled)
         return SUPERRES_OK;
     int others = 0;
-    for (int other = 0; other < merge->source.count; other++)
-        others += other != index && merge->frames[other].enabled;
+    for (int other = 0; other < merge->engine.source.count; other++)
+        others += other != index && merge->analysis.frames[other].enabled;
     if (!enabled && (others == 0 || index == merge->settings.reference))
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "%s cannot be switched off",
                        others == 0 ? "the last frame" : "the reference");
-    merge->frames[index].enabled = enabled;
-    sr_forget_analysis(merge);
+    sr_merge_enable(merge, index, enabled);
     return SUPERRES_OK;
 }
 
@@ -143,8 +129,9 @@ void superres_burst_size(const superres_burst *burst, int32_t *width, int32_t *h
 superres_status superres_burst_report(superres_burst *burst, superres_report *report,
                                       superres_error *error)
 {
-    SR_TRY(sr_drain(&burst->merge.device, sr_analyze(&burst->merge, error), error));
-    const superres_report whole = sr_report_burst(&burst->merge);
+    SR_TRY(sr_drain(&burst->merge.engine.device,
+                    sr_merge_analyze(&burst->merge, SR_FIND_BURST, error), error));
+    const superres_report whole = sr_report_burst(&burst->merge.engine, &burst->merge.analysis);
     sr_copy_sized(report, &whole);
     return SUPERRES_OK;
 }
@@ -154,22 +141,20 @@ superres_status superres_burst_frame_report(superres_burst *burst, int32_t index
 {
     sr_merge *merge = &burst->merge;
     SR_TRY(sr_check_frame_index(burst, index, error));
-    superres_status status = sr_analyze(merge, error);
-    if (status == SUPERRES_OK)
-        status = sr_measure_shares(merge, error);
-    SR_TRY(sr_drain(&merge->device, status, error));
-    const superres_frame_report whole = sr_report_frame(merge, index);
+    SR_TRY(sr_drain(&merge->engine.device, sr_merge_measure_shares(merge, error), error));
+    superres_frame_report whole = sr_report_frame(&merge->engine, &merge->analysis, index);
+    whole.share = merge->shares[index];
     sr_copy_sized(report, &whole);
     return SUPERRES_OK;
 }
 
 void superres_burst_costs(const superres_burst *burst, superres_costs *costs)
 {
-    const sr_merge *merge = &burst->merge;
-    superres_costs whole = {.size = sizeof whole, .peak_device_bytes = merge->device_bytes};
-    whole.peak_host_bytes = merge->source.held_bytes + merge->store.ring.bytes +
-                            merge->outgoing.bytes +
-                            (merge->device.backend->shares_memory ? merge->device_bytes : 0);
-    sr_describe_costs(&merge->device, &whole);
+    const sr_engine *engine = &burst->merge.engine;
+    superres_costs whole = {.size = sizeof whole, .peak_device_bytes = engine->device_bytes};
+    whole.peak_host_bytes = engine->source.held_bytes + engine->store.ring.bytes +
+                            engine->outgoing.bytes +
+                            (engine->device.backend->shares_memory ? engine->device_bytes : 0);
+    sr_describe_costs(&engine->device, &whole);
     sr_copy_sized(costs, &whole);
 }

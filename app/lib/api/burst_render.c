@@ -2,11 +2,8 @@
 #include "api/burst.h"
 #include "api/burst_state.h"
 #include "color/transform.h"
-#include "pipeline/analysis.h"
-#include "pipeline/lens.h"
-#include "pipeline/recolor.h"
-#include "pipeline/render.h"
-#include "pipeline/survey.h"
+#include "render/recolor.h"
+#include "render/render.h"
 
 static superres_status check_image(const superres_image *image, superres_error *error)
 {
@@ -22,60 +19,10 @@ static superres_status check_image(const superres_image *image, superres_error *
                    image->width, image->height, (int)image->format, image->stride);
 }
 
-static superres_status describe_scene(sr_merge *merge, sr_scene *scene, superres_error *error)
-{
-    *scene = (sr_scene){.headroom = merge->headroom, .longest = merge->longest};
-    if (sr_color_needs_scene(&merge->settings)) {
-        if (!merge->outline)
-            SR_TRY(sr_outline_reference(merge, error));
-        scene->pixels = merge->outline;
-        scene->count = merge->outline_count;
-    }
-    return SUPERRES_OK;
-}
-
 superres_status sr_burst_scene(superres_burst *burst, sr_scene *scene, superres_error *error)
 {
-    superres_status status = sr_analyze(&burst->merge, error);
-    if (status == SUPERRES_OK)
-        status = describe_scene(&burst->merge, scene, error);
-    return sr_drain(&burst->merge.device, status, error);
-}
-
-static superres_status find_color(sr_merge *merge, sr_color_transform *color, superres_error *error)
-{
-    sr_scene scene;
-    SR_TRY(describe_scene(merge, &scene, error));
-    *color = sr_color_transform_for(sr_frame_of(merge, merge->reference), &merge->settings, &scene);
-    return SUPERRES_OK;
-}
-
-/* Runs the stages that the subject needs, and fills in the rest of `painting`. One whose colour is
- * set already keeps it. */
-static superres_status prepare(superres_burst *burst, sr_painting *painting, superres_error *error)
-{
-    sr_merge *merge = &burst->merge;
-    SR_TRY(painting->subject == SR_PAINT_FRAME ? sr_know_reference(merge, error)
-                                               : sr_analyze(merge, error));
-    if (!painting->color.is_camera)
-        SR_TRY(find_color(merge, &painting->color, error));
-    const float automatic = painting->color.is_camera ? 0 : 1;
-    painting->sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
-    const bool developed = painting->sharpen > 0 || !painting->color.is_camera;
-    if (developed && painting->subject != SR_PAINT_LAYER && merge->longest * merge->headroom == 1) {
-        SR_TRY(sr_find_early_clipping(merge, error));
-        painting->cut_early = merge->clips_early;
-    }
-    if (painting->subject != SR_PAINT_MERGE)
-        painting->sharpen = 0;
-    if (painting->sharpen > 0 && !sr_is_demosaic(merge))
-        SR_TRY(sr_measure_fringes(merge, error));
-
-    const sr_shading *shading = &sr_frame_of(merge, merge->reference)->shading;
-    const size_t bytes = sizeof(float) * 3 * shading->columns * shading->rows;
-    if (shading->gains)
-        sr_write_out(&merge->device, merge->shading, shading->gains, bytes);
-    return SUPERRES_OK;
+    return sr_drain(&burst->merge.engine.device,
+                    sr_merge_scene(&burst->merge, SR_FIND_BURST, scene, error), error);
 }
 
 static superres_status render(superres_burst *burst, sr_painting *painting, int32_t x, int32_t y,
@@ -89,10 +36,11 @@ static superres_status render(superres_burst *burst, sr_painting *painting, int3
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
                        "%d x %d pixels at %d,%d reach outside the picture of %d x %d", image->width,
                        image->height, x, y, width, height);
-    superres_status status = prepare(burst, painting, error);
+    const sr_pass pass = sr_merge_pass(&burst->merge);
+    superres_status status = sr_merge_prepare(&burst->merge, painting, error);
     if (status == SUPERRES_OK)
-        status = sr_render_image(&burst->merge, painting, x, y, image, error);
-    return sr_drain(&burst->merge.device, status, error);
+        status = sr_render_image(&pass, painting, x, y, image, error);
+    return sr_drain(&burst->merge.engine.device, status, error);
 }
 
 static superres_status stream(superres_burst *burst, sr_painting *painting, superres_band_sink sink,
@@ -100,10 +48,11 @@ static superres_status stream(superres_burst *burst, sr_painting *painting, supe
 {
     if (!sink || superres_pixel_size(painting->format) == 0)
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "streaming needs a sink and a known format");
-    superres_status status = prepare(burst, painting, error);
+    const sr_pass pass = sr_merge_pass(&burst->merge);
+    superres_status status = sr_merge_prepare(&burst->merge, painting, error);
     if (status == SUPERRES_OK)
-        status = sr_render_bands(&burst->merge, painting, sink, user, error);
-    return sr_drain(&burst->merge.device, status, error);
+        status = sr_render_bands(&pass, painting, sink, user, error);
+    return sr_drain(&burst->merge.engine.device, status, error);
 }
 
 superres_status superres_burst_render(superres_burst *burst, int32_t x, int32_t y,
@@ -165,12 +114,10 @@ superres_status superres_burst_develop(superres_burst *burst, const superres_ima
                        "developing needs floats of the same size as the image");
     sr_merge *merge = &burst->merge;
     sr_color_transform color;
-    superres_status status = sr_know_reference(merge, error);
+    superres_status status = sr_merge_color(merge, SR_FIND_REFERENCE, &color, error);
     if (status == SUPERRES_OK)
-        status = find_color(merge, &color, error);
-    if (status == SUPERRES_OK)
-        status = sr_recolor(merge, &color, camera, image, error);
-    return sr_drain(&merge->device, status, error);
+        status = sr_recolor(&merge->engine, &color, camera, image, error);
+    return sr_drain(&merge->engine.device, status, error);
 }
 
 superres_status superres_burst_balance_of(superres_burst *burst, const float camera_rgb[3],
@@ -179,8 +126,9 @@ superres_status superres_burst_balance_of(superres_burst *burst, const float cam
     sr_merge *merge = &burst->merge;
     if (camera_rgb && !(camera_rgb[0] > 0 && camera_rgb[1] > 0 && camera_rgb[2] > 0))
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "that colour is too dark to balance by");
-    SR_TRY(sr_drain(&merge->device, sr_know_reference(merge, error), error));
-    const sr_frame *frame = sr_frame_of(merge, merge->reference);
+    SR_TRY(
+        sr_drain(&merge->engine.device, sr_merge_analyze(merge, SR_FIND_REFERENCE, error), error));
+    const sr_frame *frame = sr_frame_of(&merge->engine, merge->analysis.reference);
     float shot[3];
     sr_shot_neutral(frame, shot);
     sr_neutral_to_kelvin(frame, camera_rgb ? camera_rgb : shot, kelvin, tint);

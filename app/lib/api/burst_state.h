@@ -2,8 +2,8 @@
 #ifndef SR_API_BURST_STATE_H
 #define SR_API_BURST_STATE_H
 
-#include "pipeline/geometry.h"
 #include "pipeline/merge.h"
+#include "render/geometry.h"
 
 struct superres_burst {
     const superres_frames *frames;

@@ -8,6 +8,7 @@
 #include "backend/cuda/cufft.h"
 #include "base/status.h"
 #include "os/memory.h"
+#include "pipeline/needs.h"
 
 enum {
     /* Not all that a GPU calls free can be had, and the driver, cuFFT and the desktop grow. */

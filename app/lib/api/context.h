@@ -4,7 +4,7 @@
 #include <superres/context.h>
 
 #include "backend/backend.h"
-#include "pipeline/workspace.h"
+#include "engine/workspace.h"
 
 struct superres_context {
     sr_backend *backend;

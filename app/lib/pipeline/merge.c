@@ -2,81 +2,156 @@
 
 #include <stdlib.h>
 
-#include "pipeline/analysis.h"
-#include "pipeline/plan.h"
+#include "pipeline/needs.h"
+#include "pipeline/report.h"
+#include "render/shares.h"
 
-static sr_mosaic mosaic_of(const superres_frame_info *info)
+static size_t shading_bytes(const sr_shading *shading)
 {
-    const bool has_pattern = info->channels == 1 && info->pattern_width > 0;
-    sr_mosaic m = {.width = info->width,
-                   .height = info->height,
-                   .channels = info->channels,
-                   .planes = has_pattern ? 1 : 3,
-                   .period_x = has_pattern ? info->pattern_width : 1,
-                   .period_y = has_pattern ? info->pattern_height : 1};
-    m.inverse_x = 1.0f / (float)m.period_x;
-    m.inverse_y = 1.0f / (float)m.period_y;
-    for (int n = 0; has_pattern && n < m.period_x * m.period_y; n++) {
-        const int x = n % m.period_x, y = n / m.period_x;
-        m.colors[y / 2] |= (uint32_t)info->pattern[n] << (16 * (y % 2) + 2 * x);
-    }
-    return m;
+    return sizeof(float) * 3 * shading->columns * shading->rows;
 }
 
 superres_status sr_merge_open(sr_merge *merge, uint64_t device_budget, uint64_t host_budget,
                               superres_error *error)
 {
-    const size_t count = merge->source.count;
-    merge->device.stage = SR_STAGE_NONE;
-    merge->mosaic = mosaic_of(&sr_frame_of(merge, 0)->info);
-    SR_TRY(sr_plan_memory(merge, device_budget, host_budget, error));
-    merge->host_flow = merge->flow;
-    merge->host_flow.nodes = malloc((count + SR_FRINGE_FLOWS) * merge->flow.columns *
-                                    merge->flow.rows * sizeof(sr_node));
-    merge->frames = calloc(count, sizeof *merge->frames);
-    if (!merge->frames || !merge->host_flow.nodes)
-        return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %zu frames", count);
-    for (size_t index = 0; index < count; index++)
-        merge->frames[index].enabled = true;
-    sr_forget_analysis(merge);
+    sr_engine *engine = &merge->engine;
+    const int count = engine->source.count;
+    size_t shading = 0;
+    for (int index = 0; index < count; index++)
+        shading = sr_larger(shading, shading_bytes(&sr_frame_of(engine, index)->shading));
+    const sr_needs needs = sr_needs_of(&engine->mosaic, count, merge->settings.quality,
+                                       engine->device.backend->is_host, shading);
+    SR_TRY(sr_plan_memory(engine, &needs, device_budget, host_budget, error));
+    sr_arena lasting = {.memory = engine->lasting};
+    SR_TRY(sr_analysis_open(engine, &merge->analysis, &lasting, error));
+    merge->shading = sr_arena_take(&lasting, shading);
+    merge->shares = calloc(count, sizeof *merge->shares);
+    if (!merge->shares)
+        return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %d frames", count);
     return SUPERRES_OK;
 }
 
 void sr_merge_close(sr_merge *merge)
 {
-    sr_backend *backend = merge->device.backend;
-    sr_workspace_return(merge->workspace, backend, SR_BLOCK_DEVICE, &merge->block);
-    sr_workspace_return(merge->workspace, backend, SR_BLOCK_UPLOAD, &merge->store.ring);
-    sr_workspace_return(merge->workspace, backend, SR_BLOCK_DOWNLOAD, &merge->outgoing);
-    free(merge->frames);
-    free(merge->host_flow.nodes);
-    free(merge->outline);
+    sr_analysis_close(&merge->analysis);
+    sr_engine_close(&merge->engine);
+    free(merge->shares);
 }
 
-static bool is_among(const sr_merge *merge, int index, int group)
+/* Each takes those before it along. */
+typedef enum { DROP_NOTHING, DROP_SOLVED, DROP_SHARES, DROP_ANALYSIS } loss;
+
+static void drop(sr_merge *merge, loss lost)
 {
-    return sr_frame_counts(merge, index) && (group < 0 || merge->frames[index].group == group);
+    if (lost >= DROP_SOLVED)
+        merge->solved = (sr_solved){0};
+    if (lost >= DROP_SHARES)
+        merge->shares_known = false;
+    if (lost >= DROP_ANALYSIS)
+        sr_forget_analysis(&merge->engine, &merge->analysis);
 }
 
-static int count_frames(const sr_merge *merge, int group)
+/* Which setting drops what. The rest only change how the solved picture is developed. */
+static loss loss_by(const sr_merge *merge, const superres_settings *now)
 {
-    int count = 0;
-    for (int index = 0; index < merge->source.count; index++)
-        count += is_among(merge, index, group);
-    return count;
+    const superres_settings *before = &merge->settings;
+    const bool same_reference =
+        now->reference == before->reference ||
+        (merge->analysis.known & SR_FIND_BURST && now->reference == merge->analysis.reference);
+    if (!same_reference || now->quality != before->quality)
+        return DROP_ANALYSIS;
+    if (now->mode != before->mode)
+        return DROP_SHARES;
+    return now->denoise != before->denoise ? DROP_SOLVED : DROP_NOTHING;
 }
 
-int sr_frames_used(const sr_merge *merge)
+void sr_merge_configure(sr_merge *merge, const superres_settings *settings)
 {
-    return count_frames(merge, -1);
+    drop(merge, loss_by(merge, settings));
+    merge->settings = *settings;
 }
 
-int sr_spread_frames(const sr_merge *merge, int group, int most, int *indices)
+void sr_merge_enable(sr_merge *merge, int index, bool enabled)
 {
-    const int available = count_frames(merge, group), wanted = sr_imin(available, most);
-    int chosen = 0;
-    for (int index = 0, seen = 0; chosen < wanted; index++)
-        if (is_among(merge, index, group) && seen++ == chosen * available / wanted)
-            indices[chosen++] = index;
-    return chosen;
+    merge->analysis.frames[index].enabled = enabled;
+    drop(merge, DROP_ANALYSIS);
+}
+
+superres_status sr_merge_analyze(sr_merge *merge, unsigned topics, superres_error *error)
+{
+    const sr_request request = {merge->settings.reference, merge->settings.quality};
+    const unsigned known = merge->analysis.known;
+    SR_TRY(sr_analyze(&merge->engine, &merge->analysis, request, topics, error));
+    if (merge->analysis.known & ~known & SR_FIND_BURST)
+        sr_tell_findings(&merge->engine, &merge->analysis);
+    return SUPERRES_OK;
+}
+
+sr_pass sr_merge_pass(sr_merge *merge)
+{
+    const superres_settings *s = &merge->settings;
+    return (sr_pass){&merge->engine, &merge->analysis, {s->quality, s->mode, s->denoise}, 0};
+}
+
+superres_status sr_merge_measure_shares(sr_merge *merge, superres_error *error)
+{
+    SR_TRY(sr_merge_analyze(merge, SR_FIND_BURST, error));
+    const sr_pass pass = sr_merge_pass(merge);
+    if (!merge->shares_known)
+        SR_TRY(sr_measure_shares(&pass, merge->shares, error));
+    merge->shares_known = true;
+    return SUPERRES_OK;
+}
+
+superres_status sr_merge_scene(sr_merge *merge, sr_topic topic, sr_scene *scene,
+                               superres_error *error)
+{
+    const sr_analysis *analysis = &merge->analysis;
+    const bool outlined = sr_color_needs_scene(&merge->settings);
+    SR_TRY(sr_merge_analyze(merge, topic | (outlined ? SR_FIND_OUTLINE : 0), error));
+    *scene = (sr_scene){.headroom = analysis->headroom, .longest = analysis->longest};
+    if (outlined) {
+        scene->pixels = analysis->outline;
+        scene->count = analysis->outline_count;
+    }
+    return SUPERRES_OK;
+}
+
+superres_status sr_merge_color(sr_merge *merge, sr_topic topic, sr_color_transform *color,
+                               superres_error *error)
+{
+    sr_scene scene;
+    SR_TRY(sr_merge_scene(merge, topic, &scene, error));
+    *color = sr_color_transform_for(sr_frame_of(&merge->engine, merge->analysis.reference),
+                                    &merge->settings, &scene);
+    return SUPERRES_OK;
+}
+
+superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, superres_error *error)
+{
+    const sr_analysis *analysis = &merge->analysis;
+    const sr_pass pass = sr_merge_pass(merge);
+    const sr_topic topic = painting->subject == SR_PAINT_FRAME ? SR_FIND_REFERENCE : SR_FIND_BURST;
+    SR_TRY(painting->color.is_camera ? sr_merge_analyze(merge, topic, error)
+                                     : sr_merge_color(merge, topic, &painting->color, error));
+    const float automatic = painting->color.is_camera ? 0 : 1;
+    painting->sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
+    const bool developed = painting->sharpen > 0 || !painting->color.is_camera;
+    if (developed && painting->subject != SR_PAINT_LAYER &&
+        analysis->longest * analysis->headroom == 1) {
+        SR_TRY(sr_merge_analyze(merge, SR_FIND_CLIPPING, error));
+        painting->cut_early = analysis->clips_early;
+    }
+    if (painting->subject != SR_PAINT_MERGE)
+        painting->sharpen = 0;
+    if (painting->sharpen > 0 && !sr_is_demosaic(&pass) &&
+        pass.method.quality != SUPERRES_QUALITY_FAST)
+        SR_TRY(sr_merge_analyze(merge, SR_FIND_FRINGES, error));
+
+    const sr_shading *shading = &sr_frame_of(&merge->engine, analysis->reference)->shading;
+    if (shading->gains)
+        sr_write_out(&merge->engine.device, merge->shading, shading->gains, shading_bytes(shading));
+    painting->shading = merge->shading;
+    painting->solved = &merge->solved;
+    return SUPERRES_OK;
 }

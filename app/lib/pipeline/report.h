@@ -2,14 +2,15 @@
 #ifndef SR_PIPELINE_REPORT_H
 #define SR_PIPELINE_REPORT_H
 
-#include "pipeline/merge.h"
+#include "analysis/findings.h"
 
-superres_report sr_report_burst(const sr_merge *merge);
+superres_report sr_report_burst(const sr_engine *engine, const sr_analysis *analysis);
 
-/* Its `share` is known once sr_measure_shares has run. */
-superres_frame_report sr_report_frame(const sr_merge *merge, int index);
+/* All but its `share`. */
+superres_frame_report sr_report_frame(const sr_engine *engine, const sr_analysis *analysis,
+                                      int index);
 
 /* Warns the listener of dropped frames, and of a burst that adds no resolution. */
-void sr_tell_findings(const sr_merge *merge);
+void sr_tell_findings(const sr_engine *engine, const sr_analysis *analysis);
 
 #endif

@@ -1,10 +1,21 @@
 target_sources(superres_static PRIVATE cpu.c)
 
+# group.h once for each group of kernels, so that a change compiles only its own.
+file(GLOB groups CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/groups/*.h")
+foreach(header ${groups})
+  cmake_path(GET header STEM group)
+  string(TOUPPER ${group} name)
+  list(APPEND loops "${CMAKE_CURRENT_BINARY_DIR}/loops_${group}.c")
+  file(CONFIGURE OUTPUT loops_${group}.c CONTENT "#define SR_GROUP SR_${name}_KERNELS
+#define SR_GROUP_HEADER \"kernels/groups/${group}.h\"
+#include \"backend/cpu/group.h\"\n")
+endforeach()
+
 function(add_cpu_level level)
-  add_library(superres_loops_${level} OBJECT loops.c)
+  add_library(superres_loops_${level} OBJECT ${loops})
   target_include_directories(superres_loops_${level} PRIVATE
     "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/app/lib")
-  target_compile_definitions(superres_loops_${level} PRIVATE SR_LOOP_TABLE=sr_loops_${level})
+  target_compile_definitions(superres_loops_${level} PRIVATE SR_ISA=${level})
   target_compile_options(superres_loops_${level} PRIVATE
     -O3 -fno-trapping-math -fno-math-errno -ffp-contract=fast
     -Wframe-larger-than=3900000 # sr_parallel_for_deep promises 4 MiB of stack

@@ -15,14 +15,14 @@
 
 typedef struct {
     sr_backend base;
-    const sr_loop *loops;
+    sr_loop *const *loops;
     const char *lacked; /* what there was no memory for since the last `finish`, or NULL */
     sr_mark latest_mark;
     double mark_ms[SR_LIVE_MARKS];
 } cpu_backend;
 
 typedef struct {
-    sr_loop loop;
+    sr_loop *loop;
     const void *args;
     sr_range range;
     int width, height; /* of a piece */
@@ -163,19 +163,30 @@ static const sr_backend_ops cpu_ops = {.destroy = destroy,
                                        .finish = finish,
                                        .elapsed_ms = elapsed_ms};
 
+#define DECLARE(isa, name) sr_loop SR_LOOP(name, isa);
+#define ENTRY(isa, name) SR_LOOP(name, isa),
+#define TABLE(isa)                                                                                 \
+    SR_KERNELS_BY_SHAPE(DECLARE, DECLARE, DECLARE, DECLARE, isa)                                   \
+    static sr_loop *const loops_##isa[] = {SR_KERNELS_BY_SHAPE(ENTRY, ENTRY, ENTRY, ENTRY, isa)}
+TABLE(baseline);
+#ifdef __x86_64__
+TABLE(avx2);
+TABLE(avx512);
+#endif
+
 /* NULL for a level that this processor lacks. */
-static const sr_loop *loops_of(superres_cpu_level level)
+static sr_loop *const *loops_of(superres_cpu_level level)
 {
 #ifdef __x86_64__
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     if (level == SUPERRES_CPU_AVX2 && avx2)
-        return sr_loops_avx2;
+        return loops_avx2;
     if (level == SUPERRES_CPU_AVX512 && avx2 && __builtin_cpu_supports("avx512f") &&
         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vl"))
-        return sr_loops_avx512;
+        return loops_avx512;
 #endif
-    return level == SUPERRES_CPU_BASELINE ? sr_loops_baseline : NULL;
+    return level == SUPERRES_CPU_BASELINE ? loops_baseline : NULL;
 }
 
 superres_status sr_cpu_create(superres_cpu_level level, sr_backend **backend, superres_error *error)

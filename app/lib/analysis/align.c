@@ -1,0 +1,234 @@
+#include "analysis/align.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "analysis/fit.h"
+
+typedef struct {
+    sr_batch batch;
+    sr_pyramid stack;
+    float *stack_counts;
+    superres_quality quality;
+    bool stack_begun;
+    int done; /* frames, for the progress */
+} aligner;
+
+typedef superres_status (*batch_step)(sr_engine *engine, sr_analysis *analysis, aligner *work,
+                                      superres_error *error);
+
+static aligner lay_out_aligner(const sr_mosaic *mosaic, sr_flow flow, sr_arena *arena, int capacity)
+{
+    aligner work = {.batch = sr_lay_out_batch(mosaic, flow, arena, capacity)};
+    work.stack = sr_lay_out_pyramid(mosaic, arena, 1);
+    work.stack_counts = sr_arena_take(arena, sizeof(float) * work.stack.levels[0].frame_stride /
+                                                 (SR_BLOCK * SR_BLOCK));
+    return work;
+}
+
+size_t sr_align_bytes(const sr_mosaic *mosaic, int batch)
+{
+    sr_arena arena = {0};
+    lay_out_aligner(mosaic, (sr_flow){0}, &arena, batch);
+    return arena.peak;
+}
+
+/* On the CPU a few frames keep the cores busy, and more would only fall out of cache. */
+static aligner begin_aligning(sr_engine *engine, sr_analysis *analysis, superres_quality quality)
+{
+    enum { HOST_BYTES = 128 << 20 };
+    const size_t room = engine->device.backend->is_host && engine->scratch_bytes > HOST_BYTES
+                            ? HOST_BYTES
+                            : engine->scratch_bytes;
+    int capacity = sr_iclamp(analysis->count - 1, 1, SR_BATCH);
+    while (capacity > 1 && sr_align_bytes(&engine->mosaic, capacity) > room)
+        capacity--;
+    sr_arena arena = sr_claim_scratch(engine);
+    sr_enter_stage(&engine->device, SR_STAGE_ALIGN);
+    aligner work = lay_out_aligner(&engine->mosaic, analysis->flow, &arena, capacity);
+    work.quality = quality;
+    return work;
+}
+
+static float mean_log_residual(sr_tally tally)
+{
+    return tally.log_residual / sr_max(tally.blocks, 1);
+}
+
+/* Another scene agrees nowhere, and what it leaves unexplained does not fade from level to level as
+ * noise does. A blank wall agrees nowhere either, but leaves only noise. */
+static bool is_unrelated(const sr_motion *motion, const sr_pyramid *pyramid)
+{
+    const int level = sr_imin(2, pyramid->top);
+    const sr_tally fine = motion->tallies[0], coarse = motion->tallies[level];
+    const float possible = (float)pyramid->levels[0].frame_stride / (SR_BLOCK * SR_BLOCK);
+    if (possible < 64 ||
+        sr_imin(pyramid->levels[0].width, pyramid->levels[0].height) < 4 * SR_BLOCK)
+        return false;
+    if (fine.blocks < 0.15f * possible)
+        return true;
+    /* No noise leaves a residual of 4% of white in the blurred grey. */
+    if (fine.agreeing < 0.35f * fine.blocks && mean_log_residual(fine) > -9.3f)
+        return true;
+    return level > 0 && coarse.agreeing < 0.2f * coarse.blocks &&
+           fine.agreeing < 0.15f * fine.blocks &&
+           mean_log_residual(coarse) > sr_max(mean_log_residual(fine) - 0.5f * (float)level, -20);
+}
+
+static void fit_batch(sr_engine *engine, sr_analysis *analysis, const sr_batch *b,
+                      superres_quality quality)
+{
+    const bool hurried =
+        quality == SUPERRES_QUALITY_FAST && analysis->frames[b->indices[0]].exposure == 1;
+    sr_fit_motion(&engine->device, b, hurried ? 1 : 2);
+    sr_measure_bands_args args = {.reference = b->reference.levels[0],
+                                  .frames = b->frames.levels[0],
+                                  .flow = analysis->flow,
+                                  .readings = analysis->band_readings,
+                                  .count = analysis->bands.count};
+    memcpy(args.indices, b->indices, sizeof args.indices);
+    sr_launch(&engine->device, SR_KERNEL_measure_bands, &args,
+              sr_extent((int)args.count, b->count, 1), 32 * SR_BAND_SPOTS);
+}
+
+static superres_status align_batch(sr_engine *engine, sr_analysis *analysis, aligner *work,
+                                   superres_error *error)
+{
+    const sr_batch *b = &work->batch;
+    sr_motion motions[SR_BATCH];
+    fit_batch(engine, analysis, b, work->quality);
+    SR_TRY(sr_read_back(&engine->device, motions, b->motions, b->count * sizeof *motions, error));
+    for (int n = 0; n < b->count; n++) {
+        analysis->frames[b->indices[n]].motion = motions[n];
+        analysis->frames[b->indices[n]].unrelated = is_unrelated(&motions[n], &b->frames);
+    }
+    return SUPERRES_OK;
+}
+
+/* A group and the reference are cut at the same brightness, so that clipping looks alike in both.
+ */
+static superres_status make_grey(sr_engine *engine, const sr_analysis *analysis, int index,
+                                 int like, const sr_pyramid *pyramid, int slot,
+                                 superres_error *error)
+{
+    const float ceiling = 0.99f / sr_max(analysis->frames[like].exposure, 1);
+    return sr_make_grey(engine, analysis, index, analysis->white_balance, ceiling, pyramid, slot,
+                        error);
+}
+
+/* Fills batches with the frames of the group that `first` begins, and does `step` on each. */
+static superres_status for_group(sr_engine *engine, sr_analysis *analysis, aligner *work, int first,
+                                 batch_step step, superres_error *error)
+{
+    sr_batch *b = &work->batch;
+    b->count = 0;
+    for (int index = first; index < analysis->count; index++) {
+        if (analysis->frames[index].group != analysis->frames[first].group ||
+            index == analysis->reference)
+            continue;
+        SR_TRY(sr_progress(&engine->listener, "aligning",
+                           fmin((double)work->done++ / analysis->count, 1), error));
+        SR_TRY(make_grey(engine, analysis, index, first, &b->frames, b->count, error));
+        b->indices[b->count++] = index;
+        if (b->count == b->capacity) {
+            SR_TRY(step(engine, analysis, work, error));
+            b->count = 0;
+        }
+    }
+    return b->count ? step(engine, analysis, work, error) : SUPERRES_OK;
+}
+
+static bool begins_group(const sr_analysis *analysis, int index)
+{
+    for (int earlier = 0; earlier < index; earlier++)
+        if (analysis->frames[earlier].group == analysis->frames[index].group &&
+            earlier != analysis->reference)
+            return false;
+    return index != analysis->reference;
+}
+
+superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int first, int count,
+                                  superres_error *error)
+{
+    const size_t nodes = (size_t)analysis->flow.rows * analysis->flow.columns;
+    return sr_read_back(&engine->device, analysis->host_flow.nodes + first * nodes,
+                        analysis->flow.nodes + first * nodes, count * nodes * sizeof(sr_node),
+                        error);
+}
+
+superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, superres_quality quality,
+                                superres_error *error)
+{
+    aligner work = begin_aligning(engine, analysis, quality);
+    sr_fix_no_motion(&engine->device, &work.batch, analysis->reference);
+    analysis->frames[analysis->reference].motion = (sr_motion){.gain = 1};
+    analysis->frames[analysis->reference].unrelated = false;
+    for (int first = 0; first < analysis->count; first++) {
+        if (!begins_group(analysis, first))
+            continue;
+        SR_TRY(make_grey(engine, analysis, analysis->reference, first, &work.batch.reference, 0,
+                         error));
+        sr_shrink_pyramid(&engine->device, &work.batch.reference, 1);
+        SR_TRY(for_group(engine, analysis, &work, first, align_batch, error));
+    }
+    return sr_read_back_flow(engine, analysis, 0, analysis->count, error);
+}
+
+/* Of the finest level, over the frames of the reference's exposure. */
+static sr_tally typical_tally(const sr_analysis *analysis, int *frames)
+{
+    sr_tally sum = {0};
+    *frames = 0;
+    for (int index = 0; index < analysis->count; index++)
+        if (sr_frame_counts(analysis, index) && analysis->frames[index].exposure == 1) {
+            sr_add_tally(&sum, analysis->frames[index].motion.tallies[0]);
+            ++*frames;
+        }
+    return sum;
+}
+
+static superres_status stack_batch(sr_engine *engine, sr_analysis *analysis, aligner *work,
+                                   superres_error *error)
+{
+    const sr_batch *b = &work->batch;
+    int frames;
+    sr_stack_args args = {.reference = b->reference.levels[0],
+                          .frames = b->frames.levels[0],
+                          .stack = work->stack.levels[0],
+                          .flow = analysis->flow,
+                          .counts = work->stack_counts,
+                          .frame_count = b->count,
+                          .is_first = !work->stack_begun,
+                          .tolerance = exp2f(mean_log_residual(typical_tally(analysis, &frames)))};
+    for (int n = 0; n < b->count; n++)
+        args.indices[n] = sr_frame_counts(analysis, b->indices[n]) ? b->indices[n] : -1;
+    sr_launch(&engine->device, SR_KERNEL_stack, &args,
+              sr_extent(args.stack.width / SR_BLOCK, args.stack.height / SR_BLOCK, 1),
+              4 * SR_BLOCK * SR_BLOCK * (b->count + 3));
+    work->stack_begun = true;
+    return SUPERRES_OK;
+}
+
+superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis,
+                                  superres_quality quality, superres_error *error)
+{
+    int frames, first = 0;
+    const sr_tally tally = typical_tally(analysis, &frames);
+    const bool noisy = tally.agreeing < 0.25f * tally.blocks;
+    if (frames < 4 || tally.blocks == 0 || quality == SUPERRES_QUALITY_FAST ||
+        (quality == SUPERRES_QUALITY_NORMAL && !noisy))
+        return SUPERRES_OK;
+    while (analysis->frames[first].group != analysis->frames[analysis->reference].group)
+        first++;
+
+    aligner work = begin_aligning(engine, analysis, quality);
+    SR_TRY(
+        make_grey(engine, analysis, analysis->reference, first, &work.batch.reference, 0, error));
+    SR_TRY(make_grey(engine, analysis, analysis->reference, first, &work.stack, 0, error));
+    SR_TRY(for_group(engine, analysis, &work, first, stack_batch, error));
+    sr_shrink_pyramid(&engine->device, &work.stack, 1);
+    work.batch.reference = work.stack;
+    work.done = 0;
+    SR_TRY(for_group(engine, analysis, &work, first, align_batch, error));
+    return sr_read_back_flow(engine, analysis, 0, analysis->count, error);
+}

@@ -1,0 +1,23 @@
+/* The flow of every frame against the reference. */
+#ifndef SR_ANALYSIS_ALIGN_H
+#define SR_ANALYSIS_ALIGN_H
+
+#include "analysis/findings.h"
+
+/* Scratch memory for aligning `batch` frames at a time. */
+size_t sr_align_bytes(const sr_mosaic *mosaic, int batch);
+
+/* Fills `flow` and its copy on the host, and sets each frame's `motion` and `unrelated`. */
+superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, superres_quality quality,
+                                superres_error *error);
+
+/* Where the reference is mostly noise, or the best is wanted: the same again, against the mean of
+ * the aligned frames. */
+superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis,
+                                  superres_quality quality, superres_error *error);
+
+/* Copies the flows from `first` on to the host. */
+superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int first, int count,
+                                  superres_error *error);
+
+#endif

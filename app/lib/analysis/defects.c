@@ -1,0 +1,29 @@
+#include "analysis/defects.h"
+
+superres_status sr_map_defects(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+{
+    const sr_mosaic *m = &engine->mosaic;
+    int indices[SR_DEFECT_FRAMES];
+    const int count = sr_spread_frames(analysis, analysis->frames[analysis->reference].group,
+                                       SR_DEFECT_FRAMES, indices);
+    /* In fewer frames a defect cannot be told from detail; RGB frames have been mended. */
+    if (count < 3 || m->channels > 1)
+        return SUPERRES_OK;
+
+    sr_enter_stage(&engine->device, SR_STAGE_DEFECTS);
+    sr_find_defects_args args = {.mosaic = *m, .map = analysis->defects};
+    const int step = sr_store_rows(&engine->store, count) - 2;
+    for (int y = 0; y < m->height; y += step) {
+        const superres_rect band = {0, y, m->width, sr_imin(step, m->height - y)};
+        sr_store_clear(&engine->store);
+        for (int n = 0; n < count; n++)
+            SR_TRY(
+                sr_fetch(engine, analysis, indices[n], sr_grown(band, 1), &args.frames[n], error));
+        for (int n = count; n < SR_DEFECT_FRAMES; n++)
+            args.frames[n] = args.frames[n - count];
+        sr_launch(&engine->device, SR_KERNEL_find_defects, &args, sr_range_of(band, 1), 2 * count);
+    }
+    analysis->has_defects = true;
+    sr_store_mend(&engine->store, analysis->defects);
+    return SUPERRES_OK;
+}

@@ -1,0 +1,51 @@
+#include "analysis/demosaic.h"
+
+#include <string.h>
+
+#include "engine/pattern.h"
+
+/* A multiple of every period that a pattern may have, and more than any margin. */
+enum { ALL_PERIODS = 840 };
+
+sr_view sr_lay_out_view(sr_arena *arena, superres_rect area)
+{
+    enum { RIM = SR_VIEW_RIM + SR_RED_BLUE_REACH };
+    sr_view view = {.area = area};
+    view.samples = sr_arena_planes(arena, area.width, area.height, RIM + SR_GREEN_REACH, 1);
+    view.rgb = sr_arena_planes(arena, area.width, area.height, RIM, 3);
+    return view;
+}
+
+superres_status sr_demosaic(sr_engine *engine, const sr_analysis *analysis, const sr_view *view,
+                            int index, float cut, superres_error *error)
+{
+    sr_device *device = &engine->device;
+    const sr_mosaic *m = &engine->mosaic;
+    const superres_rect area = view->area,
+                        rgb = sr_grown((superres_rect){0, 0, area.width, area.height}, SR_VIEW_RIM);
+    const superres_rect green = sr_grown(rgb, SR_RED_BLUE_REACH);
+    sr_enter_stage(device, SR_STAGE_DEMOSAIC);
+    sr_calibrate_args calibrate = {.mosaic = *m,
+                                   .to = m->planes == 1 ? view->samples : view->rgb,
+                                   .left = area.x,
+                                   .top = area.y,
+                                   .cut = cut};
+    memcpy(calibrate.balance, analysis->balance, sizeof calibrate.balance);
+    sr_store_clear(&engine->store);
+    SR_TRY(sr_fetch(engine, analysis, index, sr_grown(area, SR_GREEN_REACH - green.x),
+                    &calibrate.frame, error));
+    if (m->planes == 3) {
+        sr_launch(device, SR_KERNEL_calibrate, &calibrate, sr_range_of(rgb, 3), 6);
+        return SUPERRES_OK;
+    }
+    sr_launch(device, SR_KERNEL_calibrate, &calibrate,
+              sr_range_of(sr_grown(green, SR_GREEN_REACH), 1), 6);
+    const sr_bayer_green_args args = {view->samples, view->rgb, *m, area.x + ALL_PERIODS,
+                                      area.y + ALL_PERIODS};
+    const bool bayer = sr_is_bayer(m);
+    sr_launch(device, bayer ? SR_KERNEL_bayer_green : SR_KERNEL_any_green, &args,
+              sr_range_of(green, 1), 8);
+    sr_launch(device, bayer ? SR_KERNEL_bayer_red_blue : SR_KERNEL_any_red_blue, &args,
+              sr_range_of(rgb, 1), 16);
+    return SUPERRES_OK;
+}

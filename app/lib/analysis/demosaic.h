@@ -1,0 +1,21 @@
+/* A part of one frame in full colour. Both passes look at frames so. */
+#ifndef SR_ANALYSIS_DEMOSAIC_H
+#define SR_ANALYSIS_DEMOSAIC_H
+
+#include "analysis/findings.h"
+
+/* Pixels around a view's area that are demosaiced too. */
+enum { SR_VIEW_RIM = 2 };
+
+typedef struct {
+    superres_rect area; /* on the sensor; its corner is the planes' origin */
+    sr_planes samples, rgb;
+} sr_view;
+
+sr_view sr_lay_out_view(sr_arena *arena, superres_rect area);
+
+/* Fills the view with balanced values, none above `cut`. */
+superres_status sr_demosaic(sr_engine *engine, const sr_analysis *analysis, const sr_view *view,
+                            int index, float cut, superres_error *error);
+
+#endif

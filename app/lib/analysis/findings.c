@@ -1,0 +1,84 @@
+#include "analysis/findings.h"
+
+#include <limits.h>
+
+static bool is_among(const sr_analysis *analysis, int index, int group)
+{
+    return sr_frame_counts(analysis, index) &&
+           (group < 0 || analysis->frames[index].group == group);
+}
+
+static int count_frames(const sr_analysis *analysis, int group)
+{
+    int count = 0;
+    for (int index = 0; index < analysis->count; index++)
+        count += is_among(analysis, index, group);
+    return count;
+}
+
+int sr_frames_used(const sr_analysis *analysis)
+{
+    return count_frames(analysis, -1);
+}
+
+int sr_spread_frames(const sr_analysis *analysis, int group, int most, int *indices)
+{
+    const int available = count_frames(analysis, group), wanted = sr_imin(available, most);
+    int chosen = 0;
+    for (int index = 0, seen = 0; chosen < wanted; index++)
+        if (is_among(analysis, index, group) && seen++ == chosen * available / wanted)
+            indices[chosen++] = index;
+    return chosen;
+}
+
+int sr_next_frames(const sr_analysis *analysis, int next, int indices[SR_BATCH])
+{
+    int count = 0;
+    for (; next < analysis->count && count < SR_BATCH; next++)
+        if (sr_frame_counts(analysis, next))
+            indices[count++] = next;
+    return count;
+}
+
+superres_rect sr_follow_flow(const sr_analysis *analysis, int index, superres_rect rect)
+{
+    const sr_flow *flow = &analysis->host_flow;
+    const int left = sr_iclamp(rect.x / SR_NODE_STEP, 0, flow->columns - 2);
+    const int top = sr_iclamp(rect.y / SR_NODE_STEP, 0, flow->rows - 2);
+    const int right = sr_iclamp((rect.x + rect.width) / SR_NODE_STEP + 3, left + 2, flow->columns);
+    const int bottom = sr_iclamp((rect.y + rect.height) / SR_NODE_STEP + 3, top + 2, flow->rows);
+    int least_x = INT_MAX, least_y = INT_MAX, most_x = INT_MIN, most_y = INT_MIN;
+    for (int row = top; row < bottom; row++) {
+        const sr_node *nodes = flow->nodes + ((size_t)index * flow->rows + row) * flow->columns;
+        for (int column = left; column < right; column++) {
+            least_x = sr_imin(least_x, nodes[column].dx);
+            least_y = sr_imin(least_y, nodes[column].dy);
+            most_x = sr_imax(most_x, nodes[column].dx);
+            most_y = sr_imax(most_y, nodes[column].dy);
+        }
+    }
+    return sr_rect_between(rect.x + (least_x >> SR_FLOW_BITS), rect.y + (least_y >> SR_FLOW_BITS),
+                           rect.x + rect.width + (most_x >> SR_FLOW_BITS) + 2,
+                           rect.y + rect.height + (most_y >> SR_FLOW_BITS) + 2);
+}
+
+sr_noise sr_balanced_noise(const sr_analysis *analysis, int index, float balance)
+{
+    const sr_frame_state *frame = &analysis->frames[index];
+    const float gain = balance / frame->exposure;
+    return (sr_noise){frame->noise.scale * gain, frame->noise.offset * gain * gain};
+}
+
+sr_noise sr_merged_noise(const sr_analysis *analysis)
+{
+    const float balance = analysis->balance[SUPERRES_GREEN];
+    const sr_noise own = sr_balanced_noise(analysis, analysis->reference, balance);
+    const float longest =
+        sr_max(0.3f / analysis->frames[analysis->reference].level, 1); /* unclipped */
+    float frames = 0;
+    for (int index = 0; index < analysis->count; index++)
+        if (sr_frame_counts(analysis, index) && analysis->frames[index].exposure <= longest)
+            frames += sr_variance(own, SR_MIDDLE_GREY) /
+                      sr_variance(sr_balanced_noise(analysis, index, balance), SR_MIDDLE_GREY);
+    return (sr_noise){own.scale / frames, own.offset / frames};
+}

@@ -1,0 +1,107 @@
+/* The result of pass 1: all that holds for the whole burst. Pass 2 only reads it. */
+#ifndef SR_ANALYSIS_FINDINGS_H
+#define SR_ANALYSIS_FINDINGS_H
+
+#include "engine/engine.h"
+
+/* The solve sees every scene at this mean brightness, so that exposure does not change its prior.
+ */
+#define SR_MIDDLE_GREY 0.18f
+
+enum { SR_CRISP_SPOTS = 8 };
+
+typedef struct {
+    int x, y; /* on the sensor */
+    float crispness;
+} sr_spot;
+
+typedef struct {
+    bool enabled, unrelated;
+    int group;      /* frames of about one exposure; 0 is the darkest */
+    float exposure; /* of the group, over the reference's; the flow's gains refine it */
+    float level;    /* mean brightness, with the frame's own white at 1 */
+    float curvature[2];
+    sr_spot crisp[SR_CRISP_SPOTS];
+    float sharpness;  /* over that of the group's median frame */
+    sr_motion motion; /* as alignment left it */
+    sr_noise noise;   /* with the frame's own white at 1 */
+} sr_frame_state;
+
+/* The flow holds those of red and of blue against green after those of the frames. */
+enum { SR_FRINGE_FLOWS = 2 };
+
+/* Pixels: the blur of an ordinary lens. */
+#define SR_USUAL_BLUR 0.45f
+
+/* Parts of the analysis, which can be asked for apart. */
+typedef enum {
+    SR_FIND_REFERENCE = 1, /* which frame it is, and its white balance */
+    SR_FIND_BURST = 2,     /* exposures, defects, flow, bands, noise and blur */
+    SR_FIND_FRINGES = 4,   /* `has_fringes`, and their flows */
+    SR_FIND_CLIPPING = 8,  /* `clips_early` */
+    SR_FIND_OUTLINE = 16
+} sr_topic;
+
+typedef struct {
+    unsigned known; /* of sr_topic */
+    int count;
+    sr_frame_state *frames;
+
+    int reference;
+    float white_balance[3];  /* as shot, green being 1 */
+    float balance[3];        /* the same, and scaled so that the scene is of middling brightness */
+    float headroom, longest; /* of the darkest and the longest frames, against the reference */
+    bool noise_measured;
+    float lens_blur; /* sigma, sensor pixels */
+    bool has_defects, has_bands, has_fringes, clips_early;
+
+    /* On the device */
+    sr_defect_map defects;
+    sr_flow flow;
+    sr_bands bands; /* of each frame, and then of the merge */
+    sr_band_reading *band_readings;
+
+    /* On the host */
+    sr_flow host_flow;
+    sr_rgb *outline; /* a thumbnail of the reference */
+    int outline_count;
+} sr_analysis;
+
+static inline bool sr_frame_counts(const sr_analysis *analysis, int index)
+{
+    return analysis->frames[index].enabled && !analysis->frames[index].unrelated;
+}
+
+/* The level at which a frame clips, with the reference's white at 1. */
+static inline float sr_ceiling_of(const sr_analysis *analysis, int index)
+{
+    return analysis->frames[index].motion.gain / analysis->frames[index].exposure;
+}
+
+int sr_frames_used(const sr_analysis *analysis);
+
+/* Fills `indices` with at most `most` of the frames that count, spread evenly over the burst. With
+ * `group` not negative, only with that group's. Returns how many. */
+int sr_spread_frames(const sr_analysis *analysis, int group, int most, int *indices);
+
+/* The next at most SR_BATCH frames that count, from `next` on. Returns how many. */
+int sr_next_frames(const sr_analysis *analysis, int next, int indices[SR_BATCH]);
+
+/* As sr_store_fetch, at the reference's exposure. */
+static inline superres_status sr_fetch(sr_engine *engine, const sr_analysis *analysis, int index,
+                                       superres_rect rect, sr_raw *raw, superres_error *error)
+{
+    return sr_store_fetch(&engine->store, index, analysis->frames[index].exposure, rect, raw,
+                          error);
+}
+
+/* The part of a frame that holds the samples for `rect` of the reference. */
+superres_rect sr_follow_flow(const sr_analysis *analysis, int index, superres_rect rect);
+
+/* A frame's noise in the solve's values, for a colour whose `balance` is `balance`. */
+sr_noise sr_balanced_noise(const sr_analysis *analysis, int index, float balance);
+
+/* That of the weighted mean of the frames' green, in the same values. */
+sr_noise sr_merged_noise(const sr_analysis *analysis);
+
+#endif

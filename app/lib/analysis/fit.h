@@ -1,0 +1,35 @@
+/* Fits the motion of a batch of grey pictures against a reference. It knows nothing of frames. */
+#ifndef SR_ANALYSIS_FIT_H
+#define SR_ANALYSIS_FIT_H
+
+#include "analysis/pyramid.h"
+
+typedef struct {
+    const sr_mosaic *mosaic;
+    sr_flow flow;          /* takes the results */
+    int capacity, count;   /* of pictures */
+    int indices[SR_BATCH]; /* where each one's flow goes */
+    sr_pyramid reference, frames;
+    sr_motion *motions;
+    sr_departure *departures[2]; /* of even and odd levels */
+    sr_equation *equations, *across;
+    sr_tally *tallies;
+    sr_row_sums *rows;
+    sr_departure *knots;
+    float *steps;
+    sr_complex *turned, *thumbs, *products;
+    sr_peak *peaks;
+} sr_batch;
+
+sr_batch sr_lay_out_batch(const sr_mosaic *mosaic, sr_flow flow, sr_arena *arena, int capacity);
+
+/* From nothing: by FFT, then down the pyramids. Of the frames only level 0 need be filled. */
+void sr_fit_motion(sr_device *device, const sr_batch *batch, int fine_steps);
+
+/* For a motion of a pixel or two that changes slowly; needs level 0 only. */
+void sr_fit_slight_motion(sr_device *device, const sr_batch *batch);
+
+/* The flow of a frame that does not move. */
+void sr_fix_no_motion(sr_device *device, const sr_batch *batch, int index);
+
+#endif

@@ -1,0 +1,22 @@
+/* Grey pyramids of a batch of frames. */
+#ifndef SR_ANALYSIS_PYRAMID_H
+#define SR_ANALYSIS_PYRAMID_H
+
+#include "analysis/findings.h"
+
+typedef struct {
+    int top; /* the level that is about as small as a thumbnail */
+    sr_grey_level levels[SR_MAX_LEVELS];
+} sr_pyramid;
+
+sr_pyramid sr_lay_out_pyramid(const sr_mosaic *mosaic, sr_arena *arena, int frames);
+
+/* Level 0 of a frame, as the batch's frame `slot`. Values above `ceiling` count as clipped. */
+superres_status sr_make_grey(sr_engine *engine, const sr_analysis *analysis, int index,
+                             const float balance[3], float ceiling, const sr_pyramid *pyramid,
+                             int slot, superres_error *error);
+
+/* The levels above 0. */
+void sr_shrink_pyramid(sr_device *device, const sr_pyramid *pyramid, int frames);
+
+#endif

@@ -1,0 +1,36 @@
+#include "engine/engine.h"
+
+#include <stdlib.h>
+
+#include "engine/pattern.h"
+
+superres_status sr_engine_open(sr_engine *engine, sr_backend *backend, sr_workspace *workspace,
+                               sr_source source, const superres_listener *listener,
+                               superres_error *error)
+{
+    engine->device.backend = backend;
+    engine->device.stage = SR_STAGE_NONE;
+    engine->workspace = workspace;
+    engine->source = source;
+    if (listener)
+        engine->listener = *listener;
+    engine->mosaic = sr_mosaic_of(&sr_frame_of(engine, 0)->info);
+    engine->store = (sr_store){.device = &engine->device,
+                               .workspace = workspace,
+                               .source = &engine->source,
+                               .mosaic = &engine->mosaic,
+                               .loaded = calloc(source.count, sizeof(bool))};
+    if (!engine->store.loaded)
+        return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %d frames",
+                       source.count);
+    return SUPERRES_OK;
+}
+
+void sr_engine_close(sr_engine *engine)
+{
+    sr_backend *backend = engine->device.backend;
+    sr_workspace_return(engine->workspace, backend, SR_BLOCK_DEVICE, &engine->block);
+    sr_workspace_return(engine->workspace, backend, SR_BLOCK_UPLOAD, &engine->store.ring);
+    sr_workspace_return(engine->workspace, backend, SR_BLOCK_DOWNLOAD, &engine->outgoing);
+    free(engine->store.loaded);
+}

@@ -1,0 +1,49 @@
+/* What both passes run on: a device, the frames on it, and memory to work in. It knows no stage. */
+#ifndef SR_ENGINE_ENGINE_H
+#define SR_ENGINE_ENGINE_H
+
+#include "base/status.h"
+#include "engine/arena.h"
+#include "engine/rect.h"
+#include "engine/store.h"
+
+typedef struct {
+    sr_device device;
+    sr_workspace *workspace;
+    sr_source source;
+    superres_listener listener;
+    sr_mosaic mosaic;
+
+    /* The plan cuts `block` into what lasts as long as the burst, the store and the scratch. */
+    sr_block block;
+    size_t device_bytes;
+    char *lasting;
+    sr_store store;
+    char *scratch;
+    size_t scratch_bytes;
+    uint64_t scratch_claims; /* what was left in the scratch memory holds until this changes */
+
+    sr_block outgoing; /* bands of the output, on the host */
+    size_t band_limit; /* bytes that they may take */
+} sr_engine;
+
+/* Readies an engine that is all zero, and that must not move afterwards. It has no memory until it
+ * is planned, and must be closed even if this fails. `listener` may be NULL. */
+superres_status sr_engine_open(sr_engine *engine, sr_backend *backend, sr_workspace *workspace,
+                               sr_source source, const superres_listener *listener,
+                               superres_error *error);
+void sr_engine_close(sr_engine *engine);
+
+static inline const sr_frame *sr_frame_of(const sr_engine *engine, int index)
+{
+    return engine->source.get(engine->source.owner, index).frame;
+}
+
+/* All of the scratch memory, whatever was in it. */
+static inline sr_arena sr_claim_scratch(sr_engine *engine)
+{
+    engine->scratch_claims++;
+    return (sr_arena){.memory = engine->scratch};
+}
+
+#endif

@@ -1,0 +1,51 @@
+#ifndef SR_ENGINE_RECT_H
+#define SR_ENGINE_RECT_H
+
+#include <superres/types.h>
+
+#include "kernels/list.h"
+
+static inline int sr_ceil_div(int value, int divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+/* To a multiple of a power of two. */
+static inline int sr_round_down(int value, int multiple)
+{
+    return value & -multiple;
+}
+
+static inline int sr_round_up(int value, int multiple)
+{
+    return sr_round_down(value + multiple - 1, multiple);
+}
+
+static inline superres_rect sr_rect_between(int left, int top, int right, int bottom)
+{
+    return (superres_rect){left, top, right - left, bottom - top};
+}
+
+static inline superres_rect sr_grown(superres_rect r, int rim)
+{
+    return (superres_rect){r.x - rim, r.y - rim, r.width + 2 * rim, r.height + 2 * rim};
+}
+
+static inline bool sr_contains(superres_rect outer, superres_rect inner)
+{
+    return inner.x >= outer.x && inner.y >= outer.y &&
+           inner.x + inner.width <= outer.x + outer.width &&
+           inner.y + inner.height <= outer.y + outer.height;
+}
+
+static inline sr_range sr_range_of(superres_rect r, int depth)
+{
+    return (sr_range){r.x, r.y, r.x + r.width, r.y + r.height, depth};
+}
+
+static inline sr_range sr_extent(int width, int height, int depth)
+{
+    return (sr_range){0, 0, width, height, depth};
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* How much memory the two passes ask of the plan. */
+#ifndef SR_PIPELINE_NEEDS_H
+#define SR_PIPELINE_NEEDS_H
+
+#include "engine/plan.h"
+#include <superres/settings.h>
+
+/* `shading_bytes` are those of the largest gain map. */
+sr_needs sr_needs_of(const sr_mosaic *mosaic, int frames, superres_quality quality, bool on_host,
+                     size_t shading_bytes);
+
+/* The most mosaic frames of this size that stay on a GPU with this budget. */
+int sr_frame_capacity(uint64_t device_budget, int width, int height);
+
+#endif

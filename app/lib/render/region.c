@@ -1,0 +1,87 @@
+#include "render/region.h"
+
+#include <float.h>
+
+/* Pixels: the solve's rim, what steering and the start read beyond that, and rejection's reach. */
+enum {
+    SOLVE_RIM = 28, /* cells */
+    MARGIN = (SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + SR_DEFRINGE_REACH + 2) / 2 +
+             SR_REJECT_REACH * SR_PATCH
+};
+
+sr_workload sr_workload_of(const sr_pass *pass)
+{
+    const sr_engine *engine = pass->engine;
+    return (sr_workload){engine->source.count, engine->mosaic.planes, engine->store.resident,
+                         pass->method.quality};
+}
+
+static void lay_out_gathering(sr_workload workload, sr_arena *arena, sr_region *r, bool keep_sums)
+{
+    const int width = r->area.width, height = r->area.height, planes = workload.planes;
+    const int columns = width / SR_PATCH, rows = height / SR_PATCH;
+    const size_t layers = (size_t)r->batch * width * height;
+    r->taken = (sr_taken){.values = sr_arena_take(arena, layers * planes * sizeof(float)),
+                          .width = width,
+                          .height = height,
+                          .planes = planes};
+    r->taken.places = sr_arena_take(arena, layers * sizeof(uint16_t));
+    r->excess = sr_arena_planes(arena, columns, rows, 0, SR_EXCESS_PLANES * r->batch);
+    r->consensus = sr_arena_planes(arena, columns, rows, 0, SR_EXCESS_PLANES);
+    r->guide = sr_arena_planes(arena, columns, rows, 0, SR_GUIDE_PLANES);
+    r->masks = sr_arena_planes(arena, columns, rows, 0, r->batch);
+    r->weights = sr_arena_planes(arena, columns, rows, 0, r->batch);
+    if (keep_sums || workload.frames > r->batch || !workload.resident)
+        r->sums = sr_arena_planes(arena, width, height, 0, SR_SLOTS * SR_SUMS);
+}
+
+sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect wanted,
+                            bool keep_sums)
+{
+    const int extra = workload.quality == SUPERRES_QUALITY_BEST ? SR_BEST_MARGIN : 0;
+    const superres_rect grown = sr_grown(wanted, MARGIN + extra);
+    sr_region r = {.wanted = wanted,
+                   .solve_rim = SOLVE_RIM + 2 * extra,
+                   .cut = FLT_MAX,
+                   .area = sr_rect_between(sr_round_down(grown.x, SR_NODE_STEP),
+                                           sr_round_down(grown.y, SR_PATCH),
+                                           sr_round_up(grown.x + grown.width, SR_NODE_STEP),
+                                           sr_round_up(grown.y + grown.height, SR_PATCH)),
+                   .batch = sr_imin(workload.frames, SR_BATCH)};
+    const int width = r.area.width, height = r.area.height;
+    r.roots = sr_arena_planes(arena, 2 * width, 2 * height, 0, 4);
+    r.view = sr_lay_out_view(arena, r.area);
+    r.cells = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_CELL_PLANES);
+
+    const size_t shared = arena->used;
+    lay_out_gathering(workload, arena, &r, keep_sums);
+    arena->used = shared;
+    r.previous = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
+    r.bounds = sr_arena_planes(arena, 2 * width, 2 * height, 0, 1);
+    r.prior = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_PRIOR_PLANES);
+    arena->used = shared;
+    r.values = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
+    return r;
+}
+
+bool sr_region_fits_store(const sr_pass *pass, const sr_region *region)
+{
+    const sr_analysis *analysis = pass->analysis;
+    const sr_store *store = &pass->engine->store;
+    const bool aligned = analysis->known & SR_FIND_BURST;
+    for (int index = 0; aligned && !store->resident && index < analysis->count; index++)
+        if (sr_frame_counts(analysis, index) &&
+            !sr_store_could_hold(store, sr_follow_flow(analysis, index, region->area)))
+            return false;
+    return sr_store_could_hold(
+        store, sr_grown(region->area, SR_VIEW_RIM + SR_RED_BLUE_REACH + SR_GREEN_REACH));
+}
+
+superres_rect sr_wanted_points(const sr_region *region, int density, int rim)
+{
+    const superres_rect wanted = region->wanted;
+    return sr_grown((superres_rect){density * (wanted.x - region->area.x),
+                                    density * (wanted.y - region->area.y), density * wanted.width,
+                                    density * wanted.height},
+                    rim);
+}

@@ -1,0 +1,55 @@
+/* One piece of pass 2: a part of the sensor with its margin, and the buffers that work on it. */
+#ifndef SR_RENDER_REGION_H
+#define SR_RENDER_REGION_H
+
+#include "analysis/demosaic.h"
+#include "render/pass.h"
+
+/* How much wider a region's margin is, in pixels, for the best quality than for the others. */
+enum { SR_BEST_MARGIN = 16 };
+
+typedef struct {
+    superres_rect wanted, area; /* on the sensor; the area's corner is the buffers' origin */
+    /* Cells around the wanted part that the solve keeps up to date. What lies beyond stays as it
+     * started, and its pull fades to a few counts of 65535 on the way in. */
+    int solve_rim;
+    int batch; /* frames gathered at a time */
+    float cut; /* where balanced values are cut; FLT_MAX unless the caller lowers it */
+
+    /* First, so that a solved picture outlasts its region. The fourth plane is for defringing. */
+    sr_planes roots;
+    sr_view view; /* of one frame, mostly the reference */
+    sr_planes cells;
+
+    /* While gathering */
+    sr_taken taken;
+    sr_planes excess, guide, consensus, masks, weights, sums;
+
+    /* While solving, in the same memory */
+    sr_planes previous, bounds, prior;
+
+    /* While developing, in the same memory */
+    sr_planes values;
+} sr_region;
+
+/* All that a region's buffers depend on, besides its size. */
+typedef struct {
+    int frames, planes;
+    bool resident;
+    superres_quality quality;
+} sr_workload;
+
+sr_workload sr_workload_of(const sr_pass *pass);
+
+/* With `keep_sums` there is room for the sums even where one batch holds all frames. Leaves the
+ * arena after `values`. */
+sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect wanted,
+                            bool keep_sums);
+
+/* Whether the store has room for each frame's part of the region. */
+bool sr_region_fits_store(const sr_pass *pass, const sr_region *region);
+
+/* The wanted part in the region's coordinates, at `density` points a pixel, with `rim` more. */
+superres_rect sr_wanted_points(const sr_region *region, int density, int rim);
+
+#endif

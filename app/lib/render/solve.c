@@ -1,0 +1,153 @@
+#include "render/solve.h"
+
+#include <math.h>
+
+/* Each round fits the prior anew and then sweeps. Stopping early smooths as a prior does, so every
+ * schedule has strengths of its own. */
+typedef struct {
+    int rounds, sweeps;
+    float lowest; /* the least eigenvalue that the sweeps are aimed at; the greatest is 1 */
+    float strength, yielding, chroma;
+} schedule;
+
+static schedule schedule_for(superres_quality quality)
+{
+    const schedule schedules[] = {
+        [SUPERRES_QUALITY_FAST] = {1, 4, SR_FAST_LOWEST, SR_FAST_STRENGTH, SR_FAST_YIELDING,
+                                   SR_FAST_CHROMA},
+        [SUPERRES_QUALITY_NORMAL] = {3, 4, SR_NORMAL_LOWEST, SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING,
+                                     SR_NORMAL_CHROMA},
+        [SUPERRES_QUALITY_BEST] = {6, 6, SR_BEST_LOWEST, SR_BEST_STRENGTH, SR_BEST_YIELDING,
+                                   SR_BEST_CHROMA},
+    };
+    return schedules[quality];
+}
+
+/* Chebyshev's recurrence. It runs on through the rounds, which change the prior only a little. */
+typedef struct {
+    float middle, half_width, rho;
+} recurrence;
+
+static recurrence begin_recurrence(float lowest)
+{
+    const float highest = 1.05f; /* rounding and the roots' curvature add a little */
+    return (recurrence){(highest + lowest) / 2, (highest - lowest) / 2, 0};
+}
+
+static void next_coefficients(recurrence *r, sr_sweep_args *args)
+{
+    const float before = r->rho;
+    r->rho = before > 0 ? 1 / (2 * r->middle / r->half_width - before) : r->half_width / r->middle;
+    args->momentum = r->rho * before;
+    args->step = before > 0 ? 2 * r->rho / r->half_width : 1 / r->middle;
+}
+
+/* High enough that noise about black stays within the roots' range. */
+float sr_pedestal(const sr_analysis *analysis)
+{
+    const sr_noise noise = sr_balanced_noise(analysis, analysis->reference, analysis->balance[1]);
+    return SR_PEDESTAL + SR_PEDESTAL_NOISE * sqrtf(noise.offset);
+}
+
+/* The points to update when the steps still to come read `reach` further; a little wider, so that
+ * strips start and end on whole vectors. */
+static superres_rect live_points(const sr_region *region, int reach)
+{
+    enum { VECTOR = 8 };
+    const superres_rect least =
+        sr_wanted_points(region, 2, sr_imin(reach, region->solve_rim - VECTOR));
+    return sr_rect_between(sr_round_down(least.x - SR_STRIP_RIM, VECTOR) + SR_STRIP_RIM, least.y,
+                           sr_round_up(least.x + least.width + SR_STRIP_RIM, VECTOR) - SR_STRIP_RIM,
+                           least.y + least.height);
+}
+
+static void start(const sr_pass *pass, const sr_region *region, const sr_sweep_args *sweep)
+{
+    sr_engine *engine = pass->engine;
+    const sr_analysis *analysis = pass->analysis;
+    const sr_noise noise = sr_balanced_noise(analysis, analysis->reference, analysis->balance[1]);
+    const sr_start_args args = {
+        region->view.rgb, region->cells,
+        sweep->roots,     sweep->previous,
+        sweep->pedestal,  SR_START_DOUBT / (sr_variance(noise, SR_MIDDLE_GREY) + 1e-4f)};
+    const int rim = sr_round_up(region->solve_rim + SR_STEER_REACH + 1, 2);
+    sr_enter_stage(&engine->device, SR_STAGE_STEER);
+    sr_launch(&engine->device, SR_KERNEL_start, &args,
+              sr_range_of(sr_wanted_points(region, 2, rim), 3), 17);
+    const sr_bound_args bound = {region->cells, region->bounds};
+    sr_launch(&engine->device, SR_KERNEL_bound, &bound,
+              sr_range_of(live_points(region, region->solve_rim), 1), 16);
+}
+
+/* The cells' weights already carry the noise, so the prior need hardly follow it; a soft lens
+ * leaves less fine detail to lose. The first round
+ * sees a blurred start, so it trusts less what it sees. */
+static sr_steering steering_for(const sr_pass *pass, const schedule *plan, int round)
+{
+    const sr_analysis *analysis = pass->analysis;
+    const float fair_light = 1e-5f; /* the merged variance of mid-grey */
+    const float noise =
+        sr_clamp(sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);
+    const float denoise = sr_max(pass->method.denoise, 0.02f);
+    /* In the dark, a prior that yields readily would keep outliers of the noise as specks;
+     * one that yields less can be weaker, which keeps faint texture. */
+    const float darkness = sr_ramp(log2f(noise), SR_DARK_FROM, SR_DARK_SURE);
+    const float softness = sr_clamp(analysis->lens_blur / SR_USUAL_BLUR, 0.8f, 1.5f);
+    /* With few samples, the prior already has most of the say. */
+    const float density = sr_min(SR_DENSITY * sqrtf((float)sr_frames_used(analysis)), 1);
+    const bool first = round == 0;
+    const float for_burst = plan->strength * denoise * softness * density;
+    const float in_this_light =
+        for_burst * (1 - SR_DARK_STRENGTH * darkness) * powf(noise, -SR_NOISE_POWER);
+    return (sr_steering){.strength = in_this_light * (first ? SR_FIRST_STRENGTH : 1),
+                         .yielding = plan->yielding * (first ? SR_FIRST_YIELDING : 1) *
+                                     (1 - SR_DARK_YIELDING * darkness),
+                         .edge_floor = SR_EDGE_FLOOR * powf(noise, SR_EDGE_FLOOR_POWER),
+                         .edge_power = first ? SR_FIRST_EDGE_POWER : SR_EDGE_POWER,
+                         .chroma = plan->chroma * (first ? SR_FIRST_CHROMA : 1)};
+}
+
+static void steer(const sr_pass *pass, const sr_region *region, sr_planes roots,
+                  sr_steering steering, int reach)
+{
+    const sr_steer_args args = {roots, region->prior, steering};
+    sr_enter_stage(&pass->engine->device, SR_STAGE_STEER);
+    sr_launch(&pass->engine->device, SR_KERNEL_steer, &args,
+              sr_range_of(sr_grown(live_points(region, reach), 1), 1), 20);
+}
+
+superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_error *error)
+{
+    const schedule plan = schedule_for(pass->method.quality);
+    const int total = plan.rounds * plan.sweeps;
+    sr_sweep_args args = {.cells = region->cells,
+                          .prior = region->prior,
+                          .bounds = region->bounds,
+                          .roots = total % 2 ? region->previous : region->roots,
+                          .previous = total % 2 ? region->roots : region->previous,
+                          .pedestal = sr_pedestal(pass->analysis)};
+    args.least_root = SR_LEAST_ROOT * sqrtf(args.pedestal);
+    start(pass, region, &args);
+
+    recurrence coefficients = begin_recurrence(plan.lowest);
+    int reach = total * SR_SWEEP_REACH + plan.rounds * SR_STEER_REACH + SR_SHARPEN_REACH + 1;
+    for (int round = 0; round < plan.rounds; round++) {
+        reach -= SR_STEER_REACH;
+        steer(pass, region, args.roots, steering_for(pass, &plan, round), reach);
+        /* What stays far off once the picture has formed is a glint or a faulty site. */
+        if (pass->method.mode != SUPERRES_MODE_MEAN)
+            args.suspicion = round == 0 ? 1 / SR_FIRST_OUTLIER : 1 / SR_OUTLIER;
+        sr_enter_stage(&pass->engine->device, SR_STAGE_SOLVE);
+        for (int sweep = 0; sweep < plan.sweeps; sweep++) {
+            SR_TRY(sr_poll(pass, error));
+            reach -= SR_SWEEP_REACH;
+            next_coefficients(&coefficients, &args);
+            sr_launch(&pass->engine->device, SR_KERNEL_sweep, &args,
+                      sr_range_of(live_points(region, reach), 1), 72);
+            const sr_planes newest = args.previous;
+            args.previous = args.roots;
+            args.roots = newest;
+        }
+    }
+    return SUPERRES_OK;
+}

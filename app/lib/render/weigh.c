@@ -1,0 +1,89 @@
+#include "render/weigh.h"
+
+#include <string.h>
+
+#include "engine/pattern.h"
+#include "render/take.h"
+
+/* Fills the excess of the batch's frames from `slot` on. */
+static void compare(const sr_pass *pass, const sr_region *region, const int *indices, int count,
+                    int slot)
+{
+    sr_engine *engine = pass->engine;
+    sr_compare_args args = {.taken = sr_taken_frames(region, count),
+                            .reference = region->view.rgb,
+                            .excess = region->excess,
+                            .guide = region->guide,
+                            .cut = region->cut,
+                            .red_weight = 0.5f / sr_share_of_color(&engine->mosaic, SUPERRES_RED),
+                            .green_weight = 1 / sr_share_of_color(&engine->mosaic, SUPERRES_GREEN)};
+    args.excess.origin = sr_at(&region->excess, 0, 0, SR_EXCESS_PLANES * slot);
+    memcpy(args.balance, pass->analysis->balance, sizeof args.balance);
+    for (int n = 0; n < count; n++)
+        args.ceilings[n] = 0.98f * sr_min(sr_ceiling_of(pass->analysis, indices[n]), 1);
+    sr_launch(&engine->device, SR_KERNEL_compare, &args,
+              sr_extent(region->area.width, region->area.height, 1),
+              12 + count * (4 * engine->mosaic.planes + 3));
+}
+
+superres_status sr_begin_weighing(const sr_pass *pass, const sr_region *region,
+                                  superres_error *error)
+{
+    sr_engine *engine = pass->engine;
+    const sr_analysis *analysis = pass->analysis;
+    SR_TRY(sr_demosaic(engine, analysis, &region->view, analysis->reference, region->cut, error));
+    sr_enter_stage(&engine->device, SR_STAGE_REJECT);
+    if (pass->method.mode != SUPERRES_MODE_MEDIAN)
+        return SUPERRES_OK;
+    int indices[SR_BATCH];
+    const int voters = sr_spread_frames(analysis, -1, region->batch, indices);
+    for (int done = 0, count; done < voters; done += count) {
+        count = voters - done;
+        SR_TRY(sr_take_frames(pass, region, indices + done, &count, error));
+        compare(pass, region, indices + done, count, done);
+    }
+    const sr_consensus_args args = {region->excess, region->consensus, voters, 0};
+    sr_launch(&engine->device, SR_KERNEL_consensus, &args,
+              sr_extent(region->area.width / SR_PATCH, region->area.height / SR_PATCH, 1),
+              16 * (voters + 1));
+    return SUPERRES_OK;
+}
+
+/* Frames of one burst differ by a fifth in sharpness without having been shaken. */
+static float blur_of(const sr_frame_state *frame)
+{
+    return 8 * sr_square(sr_max(0.8f / sr_max(frame->sharpness, 0.05f) - 1, 0));
+}
+
+superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, const int *indices,
+                                int *count, superres_error *error)
+{
+    const sr_analysis *analysis = pass->analysis;
+    sr_enter_stage(&pass->engine->device, SR_STAGE_REJECT);
+    SR_TRY(sr_take_frames(pass, region, indices, count, error));
+    compare(pass, region, indices, *count, 0);
+
+    const superres_mode mode = pass->method.mode;
+    const float balance =
+        (analysis->balance[0] + 2 * analysis->balance[1] + analysis->balance[2]) / 4;
+    sr_reject_args args = {
+        .excess = region->excess,
+        .guide = region->guide,
+        .consensus = mode == SUPERRES_MODE_MEDIAN ? region->consensus : region->excess,
+        .masks = region->masks,
+        .weights = region->weights,
+        .reference_noise = sr_balanced_noise(analysis, analysis->reference, balance),
+        .slack = (SR_SLACK * SR_SLACK),
+        .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0};
+    for (int n = 0; n < *count; n++) {
+        const bool trusted = mode == SUPERRES_MODE_MEAN ||
+                             (mode == SUPERRES_MODE_MERGE && indices[n] == analysis->reference);
+        args.frames[n] = (sr_frame_trust){sr_balanced_noise(analysis, indices[n], balance),
+                                          blur_of(&analysis->frames[indices[n]]), trusted ? 0 : 1};
+    }
+    const superres_rect patches = {0, 0, region->area.width / SR_PATCH,
+                                   region->area.height / SR_PATCH};
+    sr_launch(&pass->engine->device, SR_KERNEL_reject, &args,
+              sr_range_of(sr_grown(patches, -SR_REJECT_REACH), *count), 24);
+    return SUPERRES_OK;
+}

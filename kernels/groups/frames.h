@@ -1,0 +1,28 @@
+/* Single frames: their defects, grey pictures, survey and demosaic. */
+#ifndef SR_KERNELS_GROUPS_FRAMES_H
+#define SR_KERNELS_GROUPS_FRAMES_H
+
+#include "kernels/calibrate.h"
+#include "kernels/copy.h"
+#include "kernels/defects.h"
+#include "kernels/demosaic.h"
+#include "kernels/noise.h"
+#include "kernels/survey.h"
+
+#define SR_FRAMES_KERNELS(POINT, RUN, TILE, STRIP, X)                                              \
+    POINT(X, copy)                                                                                 \
+    TILE(X, find_defects)                                                                          \
+    POINT(X, mend)                                                                                 \
+    TILE(X, grey)                                                                                  \
+    TILE(X, shrink)                                                                                \
+    POINT(X, survey)                                                                               \
+    POINT(X, outline)                                                                              \
+    POINT(X, find_peaks)                                                                           \
+    POINT(X, sample_noise)                                                                         \
+    POINT(X, calibrate)                                                                            \
+    TILE(X, bayer_green)                                                                           \
+    TILE(X, bayer_red_blue)                                                                        \
+    POINT(X, any_green)                                                                            \
+    POINT(X, any_red_blue)
+
+#endif

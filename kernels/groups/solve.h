@@ -1,0 +1,15 @@
+/* From cells to the picture. */
+#ifndef SR_KERNELS_GROUPS_SOLVE_H
+#define SR_KERNELS_GROUPS_SOLVE_H
+
+#include "kernels/start.h"
+#include "kernels/steer.h"
+#include "kernels/sweep.h"
+
+#define SR_SOLVE_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
+    TILE(X, start)                                                                                 \
+    STRIP(X, bound)                                                                                \
+    STRIP(X, steer)                                                                                \
+    STRIP(X, sweep)
+
+#endif
