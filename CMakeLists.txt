@@ -36,6 +36,7 @@ endif()
 
 add_subdirectory(app/lib)
 add_subdirectory(app/common)
+add_subdirectory(app/card)
 add_subdirectory(app/bench)
 if(SUPERRES_VIEWER)
   add_subdirectory(app/viewer)

@@ -1,9 +1,9 @@
 # Everything but main(), so that tests and the fuzzer can link it.
-file(GLOB sources CONFIGURE_DEPENDS *.c batch/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(superres_cli STATIC ${sources})
 target_link_libraries(superres_cli
-  PUBLIC superres_common PRIVATE $<TARGET_NAME_IF_EXISTS:superres_bench>)
+  PUBLIC superres_card superres_common PRIVATE $<TARGET_NAME_IF_EXISTS:superres_bench>)
 if(SUPERRES_SANITIZE)
   target_compile_definitions(superres_cli PRIVATE SR_SANITIZED)
 endif()

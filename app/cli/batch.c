@@ -1,14 +1,15 @@
 /* superres batch DIR -o OUTDIR */
-#include "cli/batch/record.h"
-#include "cli/batch/run.h"
+#include "card/run.h"
 #include "cli/commands.h"
 #include "cli/report.h"
 #include "common/console.h"
+#include "os/folder.h"
+#include "os/path.h"
+#include "os/process.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { SUMMARY_VERSION = 1 };
 
@@ -19,52 +20,17 @@ typedef struct {
     sr_card card;
     sr_job *jobs;
     int32_t job_count;
+    json_t *reports; /* one for each job */
 } batch_plan;
 
-/* Results lie in the same subfolders as their frames, so equal names cannot collide. */
-static char *name_result(const sr_options *options, const sr_shot *first)
+static bool is_unreadable(const sr_group *group)
 {
-    const char *folder = options->output ? options->output : "";
-    const char *slash = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
-    const size_t dropped = first->shares_stem ? 0 : strlen(sr_shot_ending(first));
-    char *path = NULL;
-    const int length =
-        asprintf(&path, "%s%s%.*s.%s", folder, slash, (int)(strlen(first->relative) - dropped),
-                 first->relative, sr_batch_formats[options->batch.format]);
-    return length < 0 ? NULL : path;
+    return group->shots[0]->problem != NULL;
 }
 
-/* --reference holds for the one burst that the file is in. */
-static const char *reference_in(const sr_group *group, const char *reference)
+static bool is_merged(const batch_plan *plan, const sr_group *group)
 {
-    struct stat wanted, frame;
-    if (!reference || stat(reference, &wanted) != 0)
-        return NULL;
-    for (int32_t i = 0; i < group->count; i++)
-        if (stat(group->paths[i], &frame) == 0 && frame.st_dev == wanted.st_dev &&
-            frame.st_ino == wanted.st_ino)
-            return group->paths[i];
-    return NULL;
-}
-
-static bool plan_job(const sr_options *options, const sr_group *group, sr_job *job)
-{
-    *job = (sr_job){group, name_result(options, group->first), *options, .report = json_object()};
-    job->options.paths = group->paths;
-    job->options.path_count = group->count;
-    job->options.output = job->output;
-    job->options.reference = reference_in(group, options->reference);
-    job->recipe = sr_recipe_of(&job->options);
-    if (!job->output || !job->recipe || !job->report)
-        return false;
-    const sr_standing standing = sr_record_check(job->output, job->recipe);
-    if (standing == SR_RESULT_ALTERED && !options->save.force)
-        sr_say(SR_WARNING,
-               "%s has changed since it was merged, and is left alone; --force redoes it",
-               job->output);
-    if (standing == SR_RESULT_CURRENT || (standing == SR_RESULT_ALTERED && !options->save.force))
-        job->outcome = SR_SKIPPED;
-    return true;
+    return sr_group_frames(group) >= plan->options->batch.min_frames;
 }
 
 static superres_status check_usage(const sr_options *options, superres_error *error)
@@ -72,14 +38,42 @@ static superres_status check_usage(const sr_options *options, superres_error *er
     if (!options->output && !options->batch.dry_run)
         return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
                          "name the folder for the results, as in -o merged");
+    const char *suffix = options->batch.suffix;
+    if (suffix && (strpbrk(suffix, "/\\") || strlen(suffix) > SR_LONGEST_SUFFIX))
+        return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
+                         "--suffix takes up to %d bytes without a slash, not '%s'",
+                         SR_LONGEST_SUFFIX, suffix);
     char example[16];
     snprintf(example, sizeof example, "result.%s", sr_batch_formats[options->batch.format]);
     if (superres_save_check(NULL, example, &options->save, error) == SUPERRES_ERROR_ARGUMENT)
         return SUPERRES_ERROR_ARGUMENT;
-    struct stat reference;
-    if (options->reference && stat(options->reference, &reference) != 0)
+    if (options->reference && !sr_path_exists(options->reference))
         return sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s", options->reference,
-                         strerror(errno));
+                         sr_error_text(errno));
+    return SUPERRES_OK;
+}
+
+static superres_status plan_jobs(batch_plan *plan, superres_error *error)
+{
+    const sr_options *options = plan->options;
+    const sr_card *card = &plan->card;
+    plan->jobs = calloc((size_t)card->group_count + 1, sizeof *plan->jobs);
+    plan->reports = json_array();
+    if (!plan->jobs)
+        return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for the list of bursts");
+    bool has_reference = false;
+    for (const sr_group *group = card->groups; group < card->groups + card->group_count; group++) {
+        if (!is_merged(plan, group))
+            continue;
+        sr_job *job = &plan->jobs[plan->job_count++];
+        json_array_append_new(plan->reports, json_object());
+        if (sr_plan_job(card, group, options, &sr_console_listener, job, error) != SUPERRES_OK)
+            return error->status;
+        has_reference |= job->options.reference != NULL;
+    }
+    if (options->reference && !has_reference)
+        sr_say(SR_WARNING, "--reference %s is in no burst%s, and has no effect", options->reference,
+               options->batch.shard.count > 1 ? " of this shard" : "");
     return SUPERRES_OK;
 }
 
@@ -87,26 +81,39 @@ static superres_status make_plan(batch_plan *plan, superres_error *error)
 {
     const sr_options *options = plan->options;
     sr_card *card = &plan->card;
+    const sr_card_listener listener = {.base = sr_console_listener};
     superres_status status = check_usage(options, error);
     if (status == SUPERRES_OK)
-        status = sr_card_scan(card, options->paths[0], options->output, error);
+        status = sr_card_scan(card, options, &listener, error);
     if (status == SUPERRES_OK && !options->batch.dry_run)
-        status = sr_make_folders(options->output, strlen(options->output), error);
+        status = sr_make_folder(options->output, error);
     if (status == SUPERRES_OK && !options->batch.dry_run)
         status = sr_check_report_path(options, NULL, error);
     if (status == SUPERRES_OK)
-        status = sr_card_group(card, options->batch.shard, options->context.memory_limit, error);
-    if (status != SUPERRES_OK)
-        return status;
+        status = sr_card_group(card, options, &listener, error);
+    return status == SUPERRES_OK ? plan_jobs(plan, error) : status;
+}
 
-    plan->jobs = calloc((size_t)card->group_count + 1, sizeof *plan->jobs);
-    bool planned = plan->jobs != NULL;
-    for (int32_t i = 0; i < card->group_count && planned; i++)
-        if (card->groups[i].count > 1)
-            planned = plan_job(options, &card->groups[i], &plan->jobs[plan->job_count++]);
-    if (!planned)
-        return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for the list of bursts");
-    return SUPERRES_OK;
+static json_t *report_of(const batch_plan *plan, const sr_job *job)
+{
+    return json_array_get(plan->reports, (size_t)(job - plan->jobs));
+}
+
+static superres_status take_report(void *user, const sr_job *job, const superres_context *context,
+                                   const superres_frames *frames, superres_burst *burst,
+                                   superres_error *error)
+{
+    return sr_describe_burst(&job->options, context, frames, burst, report_of(user, job), error);
+}
+
+static void tell_finished(void *user, const sr_job *job)
+{
+    if (job->outcome == SR_MERGED) {
+        sr_tell_outcome(report_of(user, job), job->options.output, job->seconds);
+        return;
+    }
+    sr_say(SR_ERROR, "the burst of %s failed:", job->options.paths[0]);
+    sr_report_failure(&job->error);
 }
 
 static void print_line(const char *label, const char *text)
@@ -122,18 +129,20 @@ static void print_groups(const batch_plan *plan)
     const sr_job *job = plan->jobs;
     for (int32_t i = 0; i < plan->card.group_count; i++) {
         const sr_group *group = &plan->card.groups[i];
-        if (group->first->problem)
+        if (is_unreadable(group))
             continue;
-        if (group->count == 1) {
-            print_line("Single shot: ", group->first->path);
-            print_line("  why: ", group->reason);
-            continue;
+        const int32_t frames = sr_group_frames(group);
+        if (is_merged(plan, group)) {
+            printf("Burst of %d frames%s", frames, job->outcome == SR_SKIPPED ? ", done" : "");
+            print_line(": ", job++->options.output);
+        } else if (frames > 1) {
+            printf("Burst of %d frames, fewer than --min-frames\n", frames);
+        } else {
+            print_line("Single shot: ", group->shots[0]->path);
         }
-        printf("Burst of %d frames%s", group->count, job->outcome == SR_SKIPPED ? ", done" : "");
-        print_line(": ", job++->output);
         print_line("  why: ", group->reason);
-        for (int32_t frame = 0; frame < group->count; frame++)
-            print_line("  ", group->paths[frame]);
+        for (int32_t shot = 0; shot < group->count && frames > 1; shot++)
+            print_line("  ", group->shots[shot]->path);
     }
     fflush(stdout);
 }
@@ -142,23 +151,44 @@ static void tell_leftovers(const batch_plan *plan)
 {
     for (int32_t i = 0; i < plan->card.group_count; i++) {
         const sr_group *group = &plan->card.groups[i];
-        if (group->first->problem)
-            sr_say(plan->options->skip_bad ? SR_WARNING : SR_ERROR, "%s", group->first->problem);
-        else if (group->count == 1 && !plan->options->batch.dry_run)
-            sr_say(SR_NOTE, "Single shot, left alone: %s", group->first->path);
+        const sr_shot *first = group->shots[0];
+        const int32_t frames = sr_group_frames(group);
+        if (is_unreadable(group))
+            sr_say(plan->options->skip_bad ? SR_WARNING : SR_ERROR, "%s", first->problem);
+        else if (is_merged(plan, group) || plan->options->batch.dry_run)
+            continue;
+        else if (frames == 1)
+            sr_say(SR_NOTE, "Single shot, left alone: %s", first->path);
+        else
+            sr_say(SR_NOTE, "Only %d frames, left alone: %s", frames, first->path);
     }
 }
 
-static json_t *job_json(const sr_job *job)
+static json_t *job_json(const batch_plan *plan, const sr_job *job)
 {
     json_t *files = json_array();
-    for (int32_t i = 0; i < job->group->count; i++)
-        json_array_append_new(files, sr_json_text(job->group->paths[i]));
-    json_t *entry = json_pack("{so ss so so}", "output", sr_json_text(job->output), "status",
-                              outcome_names[job->outcome], "files", files, "reason",
-                              sr_json_text(job->group->reason));
-    json_object_update(entry, job->report);
+    for (int32_t i = 0; i < job->options.path_count; i++)
+        json_array_append_new(files, sr_json_text(job->options.paths[i]));
+    json_t *entry = json_pack("{so ss so so}", "output", sr_json_text(job->options.output),
+                              "status", outcome_names[job->outcome], "files", files, "reason",
+                              sr_json_text(job->group.reason));
+    json_object_update(entry, report_of(plan, job));
+    if (job->outcome == SR_FAILED)
+        json_object_set_new(entry, "error", sr_json_text(job->error.message));
     return entry;
+}
+
+static void list_singles(const sr_group *group, json_t *singles)
+{
+    const int32_t frames = sr_group_frames(group);
+    char too_short[64];
+    snprintf(too_short, sizeof too_short, "in a burst of %d frames, fewer than --min-frames",
+             frames);
+    for (int32_t i = 0; i < group->count; i++)
+        if (!group->shots[i]->problem)
+            json_array_append_new(
+                singles, json_pack("{so so}", "file", sr_json_text(group->shots[i]->path), "reason",
+                                   sr_json_text(frames > 1 ? too_short : group->reason)));
 }
 
 static json_t *summarise(const batch_plan *plan, double seconds)
@@ -167,16 +197,17 @@ static json_t *summarise(const batch_plan *plan, double seconds)
     int counts[SR_OUTCOMES] = {0};
     for (int32_t i = 0; i < plan->job_count; i++) {
         counts[plan->jobs[i].outcome]++;
-        json_array_append_new(bursts, job_json(&plan->jobs[i]));
+        json_array_append_new(bursts, job_json(plan, &plan->jobs[i]));
     }
     for (int32_t i = 0; i < plan->card.group_count; i++) {
         const sr_group *group = &plan->card.groups[i];
-        const char *problem = group->first->problem;
-        if (group->count == 1)
-            json_array_append_new(problem ? unreadable : singles,
-                                  json_pack("{so so}", "file", sr_json_text(group->first->path),
-                                            problem ? "error" : "reason",
-                                            sr_json_text(problem ? problem : group->reason)));
+        const sr_shot *first = group->shots[0];
+        if (is_unreadable(group))
+            json_array_append_new(unreadable,
+                                  json_pack("{so so}", "file", sr_json_text(first->path), "error",
+                                            sr_json_text(first->problem)));
+        else if (!is_merged(plan, group))
+            list_singles(group, singles);
     }
     json_t *summary = sr_json_document(SUMMARY_VERSION);
     for (int outcome = 0; outcome < SR_OUTCOMES; outcome++)
@@ -214,7 +245,7 @@ static int conclude(const batch_plan *plan, double seconds)
     return exit_status;
 }
 
-static int carry_out(const batch_plan *plan, double began)
+static int carry_out(batch_plan *plan, double began)
 {
     const sr_options *options = plan->options;
     if (options->batch.dry_run && !options->json)
@@ -222,8 +253,14 @@ static int carry_out(const batch_plan *plan, double began)
     tell_leftovers(plan);
     superres_error error;
     int stopped = SR_EXIT_DONE;
-    if (!options->batch.dry_run &&
-        sr_run_jobs(options, plan->jobs, plan->job_count, &error) != SUPERRES_OK)
+    const sr_run_listener listener = {
+        .base = {plan, sr_console_listener.progress, sr_console_listener.message},
+        .merged = take_report,
+        .finished = tell_finished,
+    };
+    sr_catch_signals();
+    if (!options->batch.dry_run && sr_run_jobs(&options->context, plan->jobs, plan->job_count,
+                                               &listener, &error) != SUPERRES_OK)
         stopped = sr_report_failure(&error);
     const int concluded = conclude(plan, sr_wall_seconds() - began);
     return stopped != SR_EXIT_DONE ? stopped : concluded;
@@ -236,11 +273,9 @@ int sr_batch_command(const sr_options *options)
     superres_error error;
     const int exit_status = make_plan(&plan, &error) == SUPERRES_OK ? carry_out(&plan, began)
                                                                     : sr_report_failure(&error);
-    for (int32_t i = 0; i < plan.job_count; i++) {
-        free(plan.jobs[i].output);
-        json_decref(plan.jobs[i].recipe);
-        json_decref(plan.jobs[i].report);
-    }
+    for (int32_t i = 0; i < plan.job_count; i++)
+        sr_job_free(&plan.jobs[i]);
+    json_decref(plan.reports);
     free(plan.jobs);
     sr_card_free(&plan.card);
     return exit_status;

@@ -24,6 +24,10 @@ const sr_option sr_option_table[] = {
      .help = "The folder for the results; made if it is missing"},
     {"format", "FORMAT", SR_BATCH, SR_GROUP_COMMAND, &sr_choice_value, AT(batch.format),
      .choices = sr_batch_formats, .help = "Format and ending of the results (default tiff)"},
+    {"suffix", "TEXT", SR_BATCH, SR_GROUP_COMMAND, &sr_text_value, AT(batch.suffix),
+     .help = "Add this to each result's name, before its ending"},
+    {"min-frames", "N", SR_BATCH, SR_GROUP_COMMAND, &sr_integer_value, AT(batch.min_frames),
+     .least = 1, .most = 10000, .help = "Leave bursts of fewer frames alone (default 2)"},
     {"dry-run", NULL, SR_BATCH, SR_GROUP_COMMAND, &sr_flag_value, AT(batch.dry_run),
      .help = "Show the groups and the reasons for them; write nothing"},
     {"shard", "I/N", SR_BATCH, SR_GROUP_COMMAND, &sr_shard_value, AT(batch.shard),
@@ -128,7 +132,7 @@ void sr_options_init(sr_options *options)
     *options = (sr_options){
         .context.size = sizeof options->context,
         .save.size = sizeof options->save,
-        .batch.shard = {1, 1},
+        .batch = {.shard = {1, 1}, .min_frames = 2},
     };
     superres_settings_init(&options->settings, sizeof options->settings);
 }

@@ -23,6 +23,8 @@ typedef struct sr_shard {
     int32_t number, count; /* 1 <= number <= count */
 } sr_shard;
 
+enum { SR_LONGEST_SUFFIX = 64 }; /* bytes */
+
 /* Strings are borrowed from the arguments, and NULL when not given. */
 typedef struct sr_options {
     const char *const *paths;
@@ -40,6 +42,8 @@ typedef struct sr_options {
         int32_t format; /* index into sr_batch_formats */
         bool dry_run;
         sr_shard shard;
+        int32_t min_frames;
+        const char *suffix;
     } batch;
 
     struct {

@@ -1,5 +1,6 @@
 """superres batch: finding bursts, rerunning, sharding and several GPUs."""
 
+import json
 import os
 import shutil
 import signal
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import tifffile
 from PIL import Image
-from support import PROGRAM, CommandTest, machine, shoot, snapshot
+from support import PROGRAM, SOURCE, CommandTest, machine, shoot, snapshot
 
 
 def results(folder="out"):
@@ -63,12 +64,31 @@ class Grouping(CommandTest):
     def test_what_is_no_frame_is_passed_over(self):
         shoot("card/")
         shoot("card/.Trashes/")
+        shoot("card/@eaDir/0001.dng/")
         for path in sorted(Path("card").glob("*.dng")):
             Image.new("RGB", (128, 96)).save(path.with_suffix(".JPG"))
             path.with_suffix(".xmp").write_text("<xmp/>")
         Path("card/clip.MOV").write_bytes(bytes(100))
         os.symlink(".", "card/loop")
         self.assert_groups([3])
+
+    def test_a_linked_folder_counts_once_and_by_its_own_name(self):
+        shoot("card/year/day/")
+        shoot("elsewhere/", frames=4)
+        for link, target in ("best", "year/day"), ("x", "../elsewhere"), ("y", "../elsewhere"):
+            os.symlink(target, f"card/{link}")
+        outputs = [burst["output"] for burst in self.assert_groups([4, 3])]
+        self.assertEqual(outputs, ["x/0001.tiff", "year/day/0001.tiff"])
+
+    def test_a_slow_pan_is_cut_where_the_view_has_moved_by_a_quarter(self):
+        shoot("card/", time=0, frames=30, shift=2.5)
+        bursts = self.json_of("batch", "card", "--dry-run")["bursts"]
+        sizes = [len(burst["files"]) for burst in bursts]
+        self.assertEqual((len(sizes), sum(sizes)), (3, 30))
+        self.assertAlmostEqual(sizes[0] * 2.5, 128 / 4, delta=6)
+        self.assertIn("moved by a quarter", bursts[1]["reason"])
+        parts = [self.json_of("batch", "card", "--dry-run", "--shard", f"{i}/3") for i in "123"]
+        self.assertEqual([burst for part in parts for burst in part["bursts"]], bursts)
 
     def test_a_dry_run_gives_reasons_and_writes_nothing(self):
         shoot("card/", time=0)
@@ -119,6 +139,26 @@ class Merging(CommandTest):
         self.assertEqual(self.statuses("--scale", "1", status=1), "failed merged merged")
         self.assertEqual(tifffile.imread(self.everything[0]).shape, (8, 8, 3))
         self.assertEqual(self.statuses("--scale", "1", "--force"), "merged skipped skipped")
+
+    def test_min_frames_and_suffix(self):
+        shoot("card/c/", frames=4)
+        summary = self.json_of(*self.batch, "--min-frames", "4", "--suffix", "_big")
+        self.assertEqual((results(), len(summary["singles"])), (["out/c/0001_big.tiff"], 10))
+        summary = self.json_of(*self.batch, "--min-frames", "1", "--dry-run")
+        self.assertEqual((summary["pending"], summary["singles"]), (5, []))
+        self.refused(*self.batch, "--suffix", "/../x", status=2, says=["--suffix"])
+
+    def test_a_reference_in_no_burst_is_warned_of(self):
+        for name, warned in ("IMG_0009", True), ("IMG_0002", False):
+            done = self.superres(*self.batch, "--dry-run", "--reference", f"card/b/{name}.dng")
+            self.assertEqual("in no burst" in done.stderr, warned)
+
+    def test_the_longest_names_get_results_and_records(self):
+        shutil.rmtree("card")
+        for scene, letter in enumerate("ab"):
+            shoot(f"card/{'é' * 123}{letter}", scene=scene)
+        self.assertEqual(self.statuses("--suffix", "-merged"), "merged merged")
+        self.assertEqual(self.statuses("--suffix", "-merged"), "skipped skipped")
 
     def test_a_rerun_finishes_what_a_signal_stopped(self):
         for number in signal.SIGKILL, signal.SIGTERM:
@@ -181,6 +221,92 @@ class Merging(CommandTest):
         done = subprocess.run([PROGRAM, *self.batch], env=faulty, capture_output=True, text=True)
         self.assertIn(done.returncode, (1, 3), done.stderr)
         self.assertNotIn(self.everything[0], results())
+
+
+class SeveralCards(CommandTest):
+    """Cards A, B and C have files of the same names, sizes and times."""
+
+    def setUp(self):
+        super().setUp()
+        for seed, card in enumerate("ABC"):
+            shoot(f"{card}/", time=0, seed=seed, width=64, height=48)
+            for path in Path(card).iterdir():
+                os.utime(path, (1e9, 1e9))
+
+    def outcome(self, card, *words):
+        (burst,) = self.json_of("batch", card, "-o", "out", *words)["bursts"]
+        return f"{burst['status']} {burst['output']}"
+
+    def test_each_keeps_its_result_and_skips_its_own(self):
+        self.assertEqual(self.outcome("A"), "merged out/0001.tiff")
+        first = Path("out/0001.tiff").read_bytes()
+        self.assertEqual(self.outcome("B", "--force"), "merged out/0001-2.tiff")
+        self.assertEqual(self.outcome("C"), "merged out/0001-3.tiff")
+        self.assertEqual(self.outcome("A"), "skipped out/0001.tiff")
+        self.assertEqual(self.outcome("B", "--scale", "1"), "merged out/0001-2.tiff")
+        self.assertEqual(Path("out/0001.tiff").read_bytes(), first)
+        for path in Path("out").glob("*0001[.-][t2]*"):
+            path.unlink()
+        self.assertEqual(self.outcome("C"), "skipped out/0001-3.tiff")
+
+    def test_a_copy_of_a_card_is_the_same_card(self):
+        self.outcome("A")
+        shutil.copytree("A", "copy", copy_function=shutil.copy)
+        self.assertEqual(self.outcome("copy"), "merged out/0001.tiff")
+
+    def test_a_result_that_lost_its_record_is_kept(self):
+        self.outcome("A")
+        os.remove("out/.0001.tiff.superres")
+        self.assertEqual(self.outcome("B"), "merged out/0001-2.tiff")
+
+    def test_a_numbered_name_is_not_taken_from_another_burst(self):
+        self.outcome("A")
+        shoot("B/z", time=100, scene=1)
+        os.rename("B/z0001.dng", "B/0001-2.dng")
+        self.assertEqual(self.json_of("batch", "B", "-o", "out")["merged"], 2)
+        self.assertEqual(results(), ["out/0001-2.tiff", "out/0001-3.tiff", "out/0001.tiff"])
+
+
+class FirstRelease(CommandTest):
+    """A card and its results, as superres 0.1.0 left them."""
+
+    endings = "tiff", "png", "jpg", "dng"
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(SOURCE / "tests/cli/stored/0.1.0", ".", dirs_exist_ok=True)
+        for path in Path("merged").glob(".*.superres"):
+            record = json.loads(path.read_text())
+            frames = [("card", stamp) for stamp in record["recipe"]["frames"]]
+            for folder, stamp in [*frames, ("merged", record["result"])]:
+                changed = stamp["changed"][0] * 10**9 + stamp["changed"][1]
+                os.utime(f"{folder}/{stamp['name']}", ns=(changed, changed))
+
+    def outcome(self, ending, scale, card="card", **options):
+        words = "batch", card, "-o", "merged", "--format", ending, "--scale", scale
+        (burst,) = self.json_of(*words, **options)["bursts"]
+        return f"{burst['status']} {burst['output']}"
+
+    def test_its_results_are_skipped_and_replaced_as_ours(self):
+        for ending in self.endings:
+            self.assertEqual(self.outcome(ending, "1"), f"skipped merged/IMG_0001.{ending}")
+            self.assertEqual(self.outcome(ending, "2"), f"merged merged/IMG_0001.{ending}")
+
+    def test_another_card_leaves_them_alone(self):
+        shoot("other/IMG_", width=32, height=32, frames=2, time=0, seed=2)
+        self.assertEqual(self.outcome("png", "1", "other"), "merged merged/IMG_0001-2.png")
+
+    def test_one_retouched_in_place_is_kept(self):
+        with open("merged/IMG_0001.tiff", "r+b") as result:
+            result.seek(2000)
+            result.write(bytes(100))
+        self.assertEqual(self.outcome("tiff", "2", status=1), "failed merged/IMG_0001.tiff")
+
+    @unittest.skipUnless(shutil.which("exiftool"), "needs ExifTool")
+    def test_one_that_was_tagged_is_kept(self):
+        subprocess.run(["exiftool", "-q", "-ImageDescription=Dawn", "merged"], check=True)
+        for ending in self.endings:
+            self.refused("card", "-o", f"merged/IMG_0001.{ending}", says=["--force"])
 
 
 if __name__ == "__main__":

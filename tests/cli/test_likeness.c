@@ -1,6 +1,6 @@
 #include "bench/simulator/simulator.h"
 #include "blots.h"
-#include "cli/batch/likeness.h"
+#include "card/likeness.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -35,7 +35,7 @@ static float likeness_of(const sim_recipe *first, const sim_recipe *second)
 {
     const sr_thumbnail a = thumbnail_of(first, 0),
                        b = thumbnail_of(second, second->frame_count - 1);
-    return sr_likeness(&a, &b);
+    return sr_match_thumbnails(&a, &b).likeness;
 }
 
 static void a_wide_move_leaves_the_scene_alike_in_every_mosaic(void **state)

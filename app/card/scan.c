@@ -1,36 +1,24 @@
 /* Finding the pictures below a folder and reading their headers. */
-#include "cli/batch/card.h"
-#include "cli/batch/record.h"
-#include "common/console.h"
+#include "card/record.h"
+#include "card/shot.h"
+#include "card/walk.h"
 #include "os/parallel.h"
+#include "os/path.h"
 
 #include <errno.h>
-#include <fts.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 typedef struct {
     sr_card *card;
+    const superres_listener *listener;
     size_t root_length;
     int32_t capacity;
     bool out_of_memory;
+    atomic_bool cancelled;
 } collector;
-
-const char *sr_shot_ending(const sr_shot *shot)
-{
-    const char *dot = strrchr(shot->name, '.');
-    return dot ? dot : "";
-}
-
-int sr_compare_folders(const sr_shot *a, const sr_shot *b)
-{
-    const size_t a_length = (size_t)(a->name - a->relative);
-    const size_t b_length = (size_t)(b->name - b->relative);
-    const int order = memcmp(a->relative, b->relative, a_length < b_length ? a_length : b_length);
-    return order ? order : (a_length > b_length) - (a_length < b_length);
-}
 
 static void add_shot(collector *found, const char *path, const char *problem)
 {
@@ -45,13 +33,15 @@ static void add_shot(collector *found, const char *path, const char *problem)
         card->shots = grown;
         found->capacity = capacity;
     }
-    sr_shot shot = {.path = strdup(path), .first = -1, .info.size = sizeof shot.info};
+    sr_shot shot = {
+        .path = strdup(path), .follows = -1, .chain = -1, .info.size = sizeof shot.info};
     if (!shot.path) {
         found->out_of_memory = true;
         return;
     }
-    shot.relative = shot.path + found->root_length + strspn(path + found->root_length, "/");
-    shot.name = basename(shot.relative);
+    shot.relative =
+        shot.path + found->root_length + strspn(path + found->root_length, sr_separators);
+    shot.name = sr_path_name(shot.relative);
     shot.problem = problem ? strdup(problem) : NULL;
     card->shots[card->shot_count++] = shot;
 }
@@ -62,49 +52,32 @@ static void add_picture(void *user, const char *path)
         add_shot(user, path, NULL);
 }
 
-static bool is_same_file(const struct stat *a, const struct stat *b)
+static bool list_folder(void *user, const char *folder)
 {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-/* Follows symbolic links, but not in circles. */
-static superres_status walk(collector *found, const char *root, const struct stat *left_out,
-                            superres_error *error)
-{
-    char *const roots[] = {(char *)root, NULL};
-    FTS *tree = fts_open(roots, FTS_LOGICAL, NULL);
-    if (!tree)
-        return sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s", root, strerror(errno));
-    for (FTSENT *entry = fts_read(tree); entry; entry = fts_read(tree)) {
-        if (entry->fts_info != FTS_D)
-            continue;
-        superres_error problem;
-        if (entry->fts_level > 0 &&
-            (entry->fts_name[0] == '.' || is_same_file(entry->fts_statp, left_out)))
-            fts_set(tree, entry, FTS_SKIP);
-        else if (superres_list_pictures(entry->fts_path, &sr_console_listener, add_picture, found,
-                                        &problem) != SUPERRES_OK)
-            add_shot(found, entry->fts_path, problem.message);
-    }
-    fts_close(tree);
-    if (found->out_of_memory)
-        return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory while listing %s", root);
-    return SUPERRES_OK;
+    collector *found = user;
+    superres_error problem;
+    if (superres_list_pictures(folder, found->listener, add_picture, found, &problem) !=
+        SUPERRES_OK)
+        add_shot(found, folder, problem.message);
+    found->cancelled = !sr_go_on(found->listener, "listing folders", 0);
+    return !found->cancelled;
 }
 
 static void read_header(void *user, int32_t index)
 {
-    const sr_card *card = user;
-    sr_shot *shot = &card->shots[index];
-    if (shot->problem)
+    collector *found = user;
+    sr_shot *shot = &found->card->shots[index];
+    if (shot->problem || found->cancelled)
         return;
-    sr_console_listener.progress(NULL, "reading headers", (double)index / card->shot_count);
+    if (!sr_go_on(found->listener, "reading headers", (double)index / found->card->shot_count))
+        found->cancelled = true;
     superres_frames *frames = NULL;
     superres_error error;
     if (superres_frames_create(NULL, &frames, &error) != SUPERRES_OK ||
         superres_frames_add_path(frames, shot->path, false, &error) != SUPERRES_OK ||
         superres_frames_describe(frames, 0, &shot->info, &error) != SUPERRES_OK)
         shot->problem = strdup(error.message);
+    shot->frame_count = superres_frames_count(frames);
     superres_frames_destroy(frames);
 }
 
@@ -112,8 +85,7 @@ static void read_header(void *user, int32_t index)
 static int compare_stems(const void *first, const void *second)
 {
     const sr_shot *a = first, *b = second;
-    const size_t a_length = strlen(a->relative) - strlen(sr_shot_ending(a));
-    const size_t b_length = strlen(b->relative) - strlen(sr_shot_ending(b));
+    const size_t a_length = sr_shot_stem_length(a), b_length = sr_shot_stem_length(b);
     if (a_length != b_length)
         return a_length < b_length ? -1 : 1;
     return strncasecmp(a->relative, b->relative, a_length);
@@ -153,31 +125,37 @@ static void sort_shots(sr_card *card)
     qsort(shots, (size_t)card->shot_count, sizeof *shots, compare_shots);
 }
 
-superres_status sr_card_scan(sr_card *card, const char *folder, const char *output_folder,
-                             superres_error *error)
+superres_status sr_card_scan(sr_card *card, const sr_options *options,
+                             const sr_card_listener *listener, superres_error *error)
 {
-    struct stat root, output = {0};
-    if (stat(folder, &root) != 0)
+    const char *folder = options->paths[0], *output_folder = options->output;
+    sr_file_identity root, output;
+    if (!sr_file_identify(folder, &root))
         return sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s", folder,
-                         strerror(errno));
-    if (!S_ISDIR(root.st_mode))
+                         sr_error_text(errno));
+    if (!root.is_folder)
         return sr_refuse(error, SUPERRES_ERROR_INPUT,
                          "%s is not a folder; give batch the folder that holds the pictures",
                          folder);
-    if (output_folder && stat(output_folder, &output) == 0 && is_same_file(&root, &output))
+    if (output_folder && sr_file_identify(output_folder, &output) &&
+        sr_is_same_file(&root, &output))
         return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
                          "the results need a folder of their own, such as %s/merged", folder);
 
-    collector found = {.card = card, .root_length = strlen(folder)};
-    while (found.root_length > 0 && folder[found.root_length - 1] == '/')
+    collector found = {.card = card, .listener = &listener->base, .root_length = strlen(folder)};
+    while (found.root_length > 0 && sr_is_separator(folder[found.root_length - 1]))
         found.root_length--;
-    const superres_status status = walk(&found, folder, &output, error);
-    if (status != SUPERRES_OK)
-        return status;
+    const char *const left_out[] = {output_folder};
+    if (!sr_walk_folders(folder, left_out, sizeof left_out / sizeof *left_out, list_folder,
+                         &found) ||
+        found.out_of_memory)
+        return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory while listing %s", folder);
+    sr_parallel_range(0, card->shot_count, sr_thread_count(), read_header, &found);
+    if (found.cancelled)
+        return sr_refuse(error, SUPERRES_CANCELLED, "cancelled");
     if (!card->shot_count)
         return sr_refuse(error, SUPERRES_ERROR_INPUT, "there is no picture in %s or below it",
                          folder);
-    sr_parallel_for(card->shot_count, read_header, card);
     sort_shots(card);
     return SUPERRES_OK;
 }
@@ -187,10 +165,9 @@ void sr_card_free(sr_card *card)
     for (int32_t i = 0; i < card->shot_count; i++) {
         free(card->shots[i].path);
         free(card->shots[i].problem);
-        free(card->shots[i].thumbnail);
     }
     for (int32_t i = 0; i < card->group_count; i++)
-        free((void *)card->groups[i].paths);
+        free((void *)card->groups[i].shots);
     free(card->shots);
     free(card->groups);
 }

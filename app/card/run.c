@@ -2,22 +2,20 @@
  * merging and writing, and holds the lane's lock for a step until it has that for the next. So one
  * burst is read and one is synced to the disk while a third merges, and no more are in memory.
  */
-#include "cli/batch/run.h"
+#include "card/run.h"
 
-#include "cli/batch/record.h"
-#include "cli/report.h"
-#include "common/console.h"
+#include "card/record.h"
+#include "card/shot.h"
 #include "common/open.h"
+#include "os/folder.h"
 #include "os/parallel.h"
+#include "os/path.h"
+#include "os/thread.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <superres/machine.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_LANES = 16, WORKERS_PER_LANE = 3 };
 
@@ -26,13 +24,15 @@ typedef struct {
     superres_context *context; /* guarded by `merging` */
     atomic_bool lost;
     superres_error error; /* why it is lost */
-    pthread_mutex_t reading, merging;
+    sr_mutex reading, merging;
 } device_lane;
 
 typedef struct {
     sr_job *jobs;
     int32_t job_count, due_count;
+    const sr_run_listener *listener;
     atomic_int next_job, done_count;
+    atomic_bool cancelled;
     device_lane lanes[MAX_LANES];
     int32_t lane_count;
 } batch_run;
@@ -47,46 +47,65 @@ typedef struct {
     superres_pending_file *file;
 } passage;
 
-superres_status sr_make_folders(const char *path, size_t length, superres_error *error)
+static superres_status make_folder_for(const char *output, superres_error *error)
 {
-    char folder[PATH_MAX] = ".";
-    for (size_t end = 1; end <= length; end++) {
-        if (end < length && path[end] != '/')
-            continue;
-        snprintf(folder, sizeof folder, "%.*s/", (int)end, path);
-        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-            return sr_refuse(error, SUPERRES_ERROR_OUTPUT, "cannot make the folder %s: %s", folder,
-                             strerror(errno));
-    }
-    if (access(folder, W_OK | X_OK) != 0)
-        return sr_refuse(error, SUPERRES_ERROR_OUTPUT, "cannot write in %s: %s", folder,
-                         strerror(errno));
-    return SUPERRES_OK;
+    char *folder = sr_path_folder(output);
+    const superres_status status =
+        folder ? sr_make_folder(folder, error)
+               : sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for %s", output);
+    free(folder);
+    return status;
 }
 
-/* The bar counts bursts, since several are under way at once. */
-static bool show_progress(void *user, const char *activity, double fraction)
+/* Progress counts bursts, since several are under way at once. */
+static bool goes_on(batch_run *run)
 {
-    (void)activity;
-    (void)fraction;
-    const batch_run *run = ((const passage *)user)->run;
-    return sr_console_listener.progress(NULL, "merging bursts",
-                                        (double)run->done_count / run->due_count);
+    if (!sr_go_on(&run->listener->base, "merging bursts", (double)run->done_count / run->due_count))
+        run->cancelled = true;
+    return !run->cancelled;
 }
 
-static void show_message(void *user, superres_severity severity, const char *text)
+static bool pass_progress(void *user, const char *activity, double fraction)
 {
     const passage *burst = user;
-    sr_say(severity == SUPERRES_WARNING ? SR_WARNING : SR_NOTE, "%s: %s", burst->job->output, text);
+    const sr_run_listener *listener = burst->run->listener;
+    if (listener->advanced)
+        listener->advanced(listener->base.user, burst->job, activity, fraction);
+    return goes_on(burst->run);
+}
+
+static void pass_message(void *user, superres_severity severity, const char *text)
+{
+    const passage *burst = user;
+    sr_tell_listener(&burst->run->listener->base, severity, "%s: %s", burst->job->options.output,
+                     text);
+}
+
+/* What only the record can tell. The guards of saving do the rest. */
+static superres_status check_record(const sr_job *job, superres_error *error)
+{
+    const char *output = job->options.output;
+    const sr_standing standing = sr_record_check(output, job->record);
+    if (standing == SR_RESULT_OF_OTHERS)
+        return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
+                         "will not replace %s: another run has just written it; run this one again",
+                         output);
+    if (standing == SR_RESULT_SUSPECT && !job->options.save.force)
+        return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
+                         "will not replace %s: it has changed since it was merged; use --force",
+                         output);
+    return SUPERRES_OK;
 }
 
 static superres_status read_burst(passage *burst, superres_error *error)
 {
     const sr_options *options = &burst->job->options;
     const char *output = options->output;
-    superres_status status = sr_open_frames(options, &burst->listener, &burst->frames, error);
+    superres_status status = check_record(burst->job, error);
     if (status == SUPERRES_OK)
-        status = sr_make_folders(output, (size_t)(basename(output) - output), error);
+        status = sr_open_frames(options, &burst->listener, &burst->frames, error);
+    if (status == SUPERRES_OK)
+        status = make_folder_for(output, error);
     if (status == SUPERRES_OK)
         status = superres_save_check(burst->frames, output, &options->save, error);
     if (status == SUPERRES_OK)
@@ -109,14 +128,16 @@ static superres_status merge_burst(device_lane *lane, passage *burst, superres_e
         return error->status;
     }
     const sr_job *job = burst->job;
+    const sr_run_listener *listener = burst->run->listener;
     superres_burst *merged = NULL;
     superres_status status = superres_burst_create(lane->context, burst->frames, &burst->settings,
                                                    &burst->listener, &merged, error);
     if (status == SUPERRES_OK)
-        status = superres_burst_write(merged, job->output, &job->options.save, &burst->file, error);
-    if (status == SUPERRES_OK)
-        status = sr_describe_burst(&job->options, lane->context, burst->frames, merged, job->report,
-                                   error);
+        status = superres_burst_write(merged, job->options.output, &job->options.save, &burst->file,
+                                      error);
+    if (status == SUPERRES_OK && listener->merged)
+        status =
+            listener->merged(listener->base.user, job, lane->context, burst->frames, merged, error);
     superres_burst_destroy(merged);
     if (status == SUPERRES_ERROR_DEVICE)
         start_lane(lane);
@@ -126,39 +147,44 @@ static superres_status merge_burst(device_lane *lane, passage *burst, superres_e
 static superres_status commit_burst(passage *burst, superres_error *error)
 {
     const sr_job *job = burst->job;
-    sr_record_remove(job->output);
-    const superres_status status = superres_pending_file_commit(burst->file, error);
+    const char *output = job->options.output;
+    superres_status status = check_record(job, error);
+    if (status == SUPERRES_OK)
+        status = sr_record_write(output, job->record, false, error);
+    if (status != SUPERRES_OK)
+        return status;
+    status = superres_pending_file_commit(burst->file, error);
     burst->file = NULL;
-    return status == SUPERRES_OK ? sr_record_write(job->output, job->recipe, error) : status;
+    return status == SUPERRES_OK ? sr_record_write(output, job->record, true, error) : status;
 }
 
 /* Called with the lane's `reading` held. */
 static void pass_through(batch_run *run, device_lane *lane, sr_job *job)
 {
     const double began = sr_wall_seconds();
-    passage burst = {.run = run, .job = job, .listener = {&burst, show_progress, show_message}};
+    passage burst = {.run = run, .job = job, .listener = {&burst, pass_progress, pass_message}};
+    pass_progress(&burst, "reading", 0);
     superres_error error;
     superres_status status = read_burst(&burst, &error);
-    pthread_mutex_lock(&lane->merging);
-    pthread_mutex_unlock(&lane->reading);
+    sr_lock(&lane->merging);
+    sr_unlock(&lane->reading);
     if (status == SUPERRES_OK)
         status = merge_burst(lane, &burst, &error);
-    pthread_mutex_unlock(&lane->merging);
+    sr_unlock(&lane->merging);
     superres_frames_destroy(burst.frames);
     if (status == SUPERRES_OK)
         status = commit_burst(&burst, &error);
     superres_pending_file_discard(burst.file);
 
     run->done_count++;
-    if (status == SUPERRES_OK) {
-        job->outcome = SR_MERGED;
-        sr_tell_outcome(job->report, job->output, sr_wall_seconds() - began);
-    } else if (status != SUPERRES_CANCELLED) {
-        job->outcome = SR_FAILED;
-        json_object_set_new(job->report, "error", sr_json_text(error.message));
-        sr_say(SR_ERROR, "the burst of %s failed:", job->group->first->path);
-        sr_report_failure(&error);
-    }
+    if (status == SUPERRES_CANCELLED)
+        return;
+    job->outcome = status == SUPERRES_OK ? SR_MERGED : SR_FAILED;
+    job->seconds = sr_wall_seconds() - began;
+    if (status != SUPERRES_OK)
+        job->error = error;
+    if (run->listener->finished)
+        run->listener->finished(run->listener->base.user, job);
 }
 
 static sr_job *take_job(batch_run *run)
@@ -174,13 +200,13 @@ static void work(void *user, int32_t worker)
     batch_run *run = user;
     device_lane *lane = &run->lanes[worker % run->lane_count];
     for (;;) {
-        pthread_mutex_lock(&lane->reading);
-        sr_job *job = lane->lost || sr_interrupted() ? NULL : take_job(run);
+        sr_lock(&lane->reading);
+        sr_job *job = lane->lost || !goes_on(run) ? NULL : take_job(run);
         if (!job)
             break;
         pass_through(run, lane, job);
     }
-    pthread_mutex_unlock(&lane->reading);
+    sr_unlock(&lane->reading);
 }
 
 /* A lane for each usable GPU where there are several; else the one that a merge would take. */
@@ -221,6 +247,20 @@ static bool all_lost(const batch_run *run)
     return true;
 }
 
+static void tell_of_lane(const batch_run *run, const device_lane *lane)
+{
+    const superres_listener *listener = &run->listener->base;
+    superres_context_info device = {.size = sizeof device};
+    if (!lane->lost)
+        superres_context_describe(lane->context, &device);
+    if (*device.fallback_reason)
+        sr_tell_listener(listener, SUPERRES_NOTE, "Using the CPU: %s", device.fallback_reason);
+    if (lane->lost && run->lane_count > 1)
+        sr_tell_listener(listener, SUPERRES_WARNING, "GPU %d is left out: %.*s",
+                         lane->options.device, (int)strcspn(lane->error.message, "\n"),
+                         lane->error.message);
+}
+
 static void start_lanes(batch_run *run, const superres_context_options *wanted)
 {
     plan_lanes(run, wanted);
@@ -231,39 +271,30 @@ static void start_lanes(batch_run *run, const superres_context_options *wanted)
         start_lane(&run->lanes[0]);
     }
     for (device_lane *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
-        pthread_mutex_init(&lane->reading, NULL);
-        pthread_mutex_init(&lane->merging, NULL);
-        if (!lane->lost)
-            sr_tell_fallback(lane->context);
-        else if (run->lane_count > 1)
-            sr_say(SR_WARNING, "GPU %d is left out: %.*s", lane->options.device,
-                   (int)strcspn(lane->error.message, "\n"), lane->error.message);
+        tell_of_lane(run, lane);
     }
     for (int32_t i = 0; i < run->job_count; i++)
         run->jobs[i].options.context.memory_limit = run->lanes[0].options.memory_limit;
 }
 
-superres_status sr_run_jobs(const sr_options *options, sr_job *jobs, int32_t count,
-                            superres_error *error)
+superres_status sr_run_jobs(const superres_context_options *devices, sr_job *jobs, int32_t count,
+                            const sr_run_listener *listener, superres_error *error)
 {
-    batch_run run = {.jobs = jobs, .job_count = count};
+    batch_run run = {.jobs = jobs, .job_count = count, .listener = listener};
     for (int32_t i = 0; i < count; i++)
         run.due_count += jobs[i].outcome == SR_PENDING;
     if (!run.due_count)
         return SUPERRES_OK;
-    start_lanes(&run, &options->context);
+    start_lanes(&run, devices);
 
     /* Under --memory there is no room for a second burst. */
-    const int32_t workers = run.lane_count * (options->context.memory_limit ? 1 : WORKERS_PER_LANE);
-    sr_catch_signals();
+    const int32_t workers = run.lane_count * (devices->memory_limit ? 1 : WORKERS_PER_LANE);
     sr_side_by_side(workers, work, &run);
 
     for (device_lane *lane = run.lanes; lane < run.lanes + run.lane_count; lane++) {
         superres_context_destroy(lane->context);
-        pthread_mutex_destroy(&lane->reading);
-        pthread_mutex_destroy(&lane->merging);
     }
-    if (sr_interrupted())
+    if (run.cancelled)
         return sr_refuse(error, SUPERRES_CANCELLED,
                          "cancelled; the same command goes on from here");
     if (!all_lost(&run))

@@ -1,7 +1,7 @@
 /* Each thumbnail is reduced to its local contrast, which exposure, vignetting and gradients leave
  * alone. The likeness is the best correlation of the two over shifts and rolls.
  */
-#include "cli/batch/likeness.h"
+#include "card/likeness.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -164,31 +164,34 @@ static void turn(const float *cells, int32_t width, int32_t height, float degree
     }
 }
 
-static float best_over_shifts(const float *a, const float *b, int32_t width, int32_t height,
-                              int32_t reach_x, int32_t reach_y)
+static void try_shifts(const float *a, const float *b, int32_t width, int32_t height,
+                       sr_match *best)
 {
-    float best = 0;
-    for (int32_t dy = -reach_y; dy <= reach_y; dy++)
-        for (int32_t dx = -reach_x; dx <= reach_x; dx++)
-            best = fmaxf(best, correlate(a, b, width, height, dx, dy));
-    return best;
+    const int32_t reach_x = width / SR_MATCH_REACH, reach_y = height / SR_MATCH_REACH;
+    for (int32_t dy = -reach_y; dy <= reach_y; dy++) {
+        for (int32_t dx = -reach_x; dx <= reach_x; dx++) {
+            const float likeness = correlate(a, b, width, height, dx, dy);
+            if (likeness > best->likeness)
+                *best = (sr_match){likeness, dx, dy};
+        }
+    }
 }
 
-float sr_likeness(const sr_thumbnail *a, const sr_thumbnail *b)
+sr_match sr_match_thumbnails(const sr_thumbnail *a, const sr_thumbnail *b)
 {
     static const float rolls[] = {0, 3, -3, 6, -6, 9, -9}, beyond_doubt = 0.75f;
     if (a->featureless && b->featureless)
-        return 1;
+        return (sr_match){.likeness = 1};
     const int32_t width = a->width, height = a->height;
     const float clipped = fmaxf(a->clipped, b->clipped);
     float first[CELLS], second[CELLS], turned[CELLS];
     contrast_of(a, clipped, first);
     contrast_of(b, clipped, second);
 
-    float best = best_over_shifts(first, second, width, height, 1, 1);
-    for (size_t i = 0; i < sizeof rolls / sizeof *rolls && best < beyond_doubt; i++) {
+    sr_match best = {0};
+    for (size_t i = 0; i < sizeof rolls / sizeof *rolls && best.likeness < beyond_doubt; i++) {
         turn(second, width, height, rolls[i], turned);
-        best = fmaxf(best, best_over_shifts(first, turned, width, height, width / 7, height / 7));
+        try_shifts(first, turned, width, height, &best);
     }
     return best;
 }

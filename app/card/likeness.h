@@ -1,10 +1,12 @@
 /* Whether two frames show the same scene, judged on thumbnails. */
-#ifndef SR_CLI_BATCH_LIKENESS_H
-#define SR_CLI_BATCH_LIKENESS_H
+#ifndef SR_CARD_LIKENESS_H
+#define SR_CARD_LIKENESS_H
 
 #include <superres/superres.h>
 
 enum { SR_THUMBNAIL_SIDE = 64, SR_THUMBNAIL_CELLS = SR_THUMBNAIL_SIDE * SR_THUMBNAIL_SIDE };
+
+enum { SR_MATCH_REACH = 7 }; /* shifts are found up to the side over this */
 
 typedef struct sr_thumbnail {
     int32_t width, height;
@@ -17,9 +19,14 @@ typedef struct sr_thumbnail {
 void sr_make_thumbnail(const superres_frame_info *info, const uint16_t *samples,
                        sr_thumbnail *thumbnail);
 
-/* Up to 1; from SR_ALIKE on, the frames show one scene. Exposure, a shift of a seventh of the frame
- * and a roll of 10 degrees make little difference. Both thumbnails have one size. */
-float sr_likeness(const sr_thumbnail *a, const sr_thumbnail *b);
+typedef struct sr_match {
+    float likeness; /* up to 1; from SR_ALIKE on, the frames show one scene */
+    int32_t dx, dy; /* cells by which that scene has moved */
+} sr_match;
+
+/* Exposure, a shift of a seventh of the frame and a roll of 10 degrees make little difference to
+ * the likeness. Both thumbnails have one size. */
+sr_match sr_match_thumbnails(const sr_thumbnail *a, const sr_thumbnail *b);
 
 #define SR_ALIKE 0.5f
 
