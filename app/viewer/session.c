@@ -11,19 +11,18 @@ sr_session *sr_session_start(const sr_options *options, void (*wake)(void *user)
     sr_state *state = &session->state;
     sr_state_start(state, &options->settings);
     sr_layout_resize(state, SR_LEAST_WIDTH, SR_LEAST_HEIGHT, 1);
-    sr_text_field_set(&state->form.path, options->output ? options->output : "");
-    state->form.options = options->save;
+    sr_save_form_start(&state->form, options->output, &options->save);
 
     bool has_memory = true;
     for (int i = 0; i < options->path_count; i++)
-        has_memory &= sr_path_list_add(&session->dropped, options->paths[i]);
+        has_memory &= sr_path_list_add(&state->to_open, options->paths[i]);
     if (!has_memory || !(session->worker = sr_worker_start(options, wake, user))) {
         sr_session_end(session);
         return NULL;
     }
-    if (session->dropped.count) {
+    if (state->to_open.count) {
         state->progress = (sr_activity){"Opening", 0};
-        sr_worker_open(session->worker, &session->dropped);
+        sr_worker_open(session->worker, &state->to_open);
     }
     return session;
 }
@@ -33,7 +32,6 @@ void sr_session_end(sr_session *session)
     if (session->worker)
         sr_worker_stop(session->worker);
     sr_state_clear(&session->state);
-    sr_path_list_clear(&session->dropped);
     free(session);
 }
 
@@ -97,7 +95,8 @@ static void find_grey(sr_session *session)
 sr_request sr_session_update(sr_session *session)
 {
     sr_state *state = &session->state;
-    sr_worker_deliver(session->worker, state);
+    if (!state->request) /* else news could make another */
+        sr_worker_deliver(session->worker, state);
     const sr_request request = state->request;
     state->request = SR_REQUEST_NONE;
     if (request == SR_REQUEST_COMMAND) {
@@ -111,7 +110,7 @@ sr_request sr_session_update(sr_session *session)
     sr_worker_order(session->worker, &orders);
 
     if (request == SR_REQUEST_OPEN) {
-        sr_worker_open(session->worker, &session->dropped);
+        sr_worker_open(session->worker, &state->to_open);
     } else if (request == SR_REQUEST_SAVE) {
         const sr_save_target target = sr_save_form_target(&state->form);
         sr_worker_save(session->worker, &target);

@@ -10,7 +10,6 @@ typedef struct {
     sr_state state;
     sr_layout layout;
     sr_worker *worker;
-    sr_path_list dropped; /* until they are opened */
 } sr_session;
 
 /* Begins to open `options->paths`. `wake` is as for sr_worker_start. NULL when memory runs out. */

@@ -18,12 +18,14 @@ typedef struct {
 static const struct {
     SDL_Keycode code;
     int key;
-} named_keys[] = {
-    {SDLK_ESCAPE, SR_KEY_ESCAPE}, {SDLK_RETURN, SR_KEY_ENTER},  {SDLK_KP_ENTER, SR_KEY_ENTER},
-    {SDLK_TAB, SR_KEY_TAB},       {SDLK_DELETE, SR_KEY_DELETE}, {SDLK_BACKSPACE, SR_KEY_BACKSPACE},
-    {SDLK_INSERT, SR_KEY_INSERT}, {SDLK_HOME, SR_KEY_HOME},     {SDLK_END, SR_KEY_END},
-    {SDLK_LEFT, SR_KEY_LEFT},     {SDLK_RIGHT, SR_KEY_RIGHT},   {SDLK_UP, SR_KEY_UP},
-    {SDLK_DOWN, SR_KEY_DOWN},     {SDLK_F11, SR_KEY_F11}};
+} named_keys[] = {{SDLK_ESCAPE, SR_KEY_ESCAPE},  {SDLK_RETURN, SR_KEY_ENTER},
+                  {SDLK_KP_ENTER, SR_KEY_ENTER}, {SDLK_TAB, SR_KEY_TAB},
+                  {SDLK_DELETE, SR_KEY_DELETE},  {SDLK_BACKSPACE, SR_KEY_BACKSPACE},
+                  {SDLK_INSERT, SR_KEY_INSERT},  {SDLK_HOME, SR_KEY_HOME},
+                  {SDLK_END, SR_KEY_END},        {SDLK_LEFT, SR_KEY_LEFT},
+                  {SDLK_RIGHT, SR_KEY_RIGHT},    {SDLK_UP, SR_KEY_UP},
+                  {SDLK_DOWN, SR_KEY_DOWN},      {SDLK_F11, SR_KEY_F11},
+                  {SDLK_PAGEUP, SR_KEY_PAGE_UP}, {SDLK_PAGEDOWN, SR_KEY_PAGE_DOWN}};
 
 /* 0 for signs and digits, which arrive as text, and for keys that are not ours. On a keyboard
  * without Latin letters, they count where an English one has them. */
@@ -65,6 +67,8 @@ static void handle_press(viewer *app, const SDL_MouseButtonEvent *event)
     sr_click click = event->clicks == 2 ? SR_CLICK_DOUBLE : SR_CLICK_SINGLE;
     if (event->button != SDL_BUTTON_LEFT)
         click = SR_CLICK_RIGHT;
+    else if (SDL_GetModState() & (KMOD_CTRL | KMOD_GUI | KMOD_SHIFT))
+        click = SDL_GetModState() & KMOD_SHIFT ? SR_CLICK_SHIFT : SR_CLICK_CTRL;
     move_pointer(app, event->x, event->y);
     sr_pointer_press(&app->session->state, &app->session->layout, click);
 }
@@ -97,14 +101,14 @@ static void handle_window(viewer *app, const SDL_WindowEvent *event)
     }
 }
 
-static void handle_drop(sr_session *session, const SDL_DropEvent *event)
+static void handle_drop(sr_state *state, const SDL_DropEvent *event)
 {
     if (event->type == SDL_DROPBEGIN)
-        sr_path_list_clear(&session->dropped);
+        sr_path_list_clear(&state->to_open);
     else if (event->type == SDL_DROPFILE)
-        sr_path_list_add(&session->dropped, event->file);
-    else if (event->type == SDL_DROPCOMPLETE && session->dropped.count)
-        sr_state_leave(&session->state, SR_REQUEST_OPEN);
+        sr_path_list_add(&state->to_open, event->file);
+    else if (event->type == SDL_DROPCOMPLETE && state->to_open.count)
+        sr_state_leave(state, SR_REQUEST_OPEN);
     SDL_free(event->file);
 }
 
@@ -141,7 +145,7 @@ static void handle(viewer *app, const SDL_Event *event)
     case SDL_DROPFILE:
     case SDL_DROPTEXT:
     case SDL_DROPCOMPLETE:
-        handle_drop(app->session, &event->drop);
+        handle_drop(state, &event->drop);
         break;
     }
 }

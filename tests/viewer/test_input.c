@@ -210,7 +210,7 @@ static void the_file_name_is_text_and_gives_the_format(void **fixture)
     for (int i = 0; i < 4; i++)
         desk_key(d, SR_KEY_LEFT);
     desk_key(d, SR_KEY_BACKSPACE);
-    assert_string_equal(d->state.form.path.text, "q? caf.TIF");
+    assert_string_equal(d->state.form.name.text, "q? caf.TIF");
     assert_int_equal(d->state.request, SR_REQUEST_NONE);
 
     sr_control_set(&d->state, SR_CONTROL_DEPTH, 2);
@@ -218,7 +218,7 @@ static void the_file_name_is_text_and_gives_the_format(void **fixture)
     desk_click(d, sr_box_centre(desk_find(d, SR_WIDGET_OPTION, SR_CONTROL_FORMAT, 2)->box),
                SR_CLICK_SINGLE);
     const sr_save_target target = sr_save_form_target(&d->state.form);
-    assert_string_equal(target.path, "q? caf.jpg");
+    assert_string_equal(sr_file_name(target.path), "q? caf.jpg");
     assert_int_equal(target.options.depth, 0);
 }
 

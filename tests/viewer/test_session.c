@@ -54,7 +54,7 @@ static void settle(sr_session *session)
 
 static void drop(sr_session *session, const char *path)
 {
-    assert_true(sr_path_list_add(&session->dropped, path));
+    assert_true(sr_path_list_add(&session->state.to_open, path));
     sr_state_leave(&session->state, SR_REQUEST_OPEN);
 }
 

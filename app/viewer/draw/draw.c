@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "viewer/draw/canvas.h"
+#include "viewer/draw/dialogs.h"
 #include "viewer/draw/status_bar.h"
 #include "viewer/draw/widgets.h"
-#include "viewer/input/keys.h"
 
 static void draw_bar(const sr_painter *painter, sr_box box)
 {
@@ -26,13 +26,12 @@ static void draw_strip_summary(const sr_painter *painter, const sr_view *view)
                   (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_RIGHT}, text);
 }
 
-static void draw_invitation(const sr_painter *painter, sr_box canvas)
+static void draw_invitation(const sr_painter *painter, sr_box box)
 {
-    sr_box box = sr_box_around(sr_box_centre(canvas), 600, 220);
     sr_paint_outline(painter, box, 14, 1.5, SR_INK_TRACK);
-    sr_cut_top(&box, 60);
+    sr_cut_top(&box, 40);
     sr_paint_text(painter, sr_cut_top(&box, 48), (sr_style){SR_FONT_LARGE, SR_INK_TEXT, SR_CENTRE},
-                  "Drop a burst here");
+                  "Drop a burst or a card here");
     sr_paint_text(painter, sr_cut_top(&box, 32), (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_CENTRE},
                   "A folder, or several raw, JPEG, PNG or TIFF files of one scene");
 }
@@ -53,60 +52,13 @@ static void draw_banner(const sr_painter *painter, const sr_banner *banner, sr_b
                   "Esc or a click dismisses this");
 }
 
-static void draw_keys(const sr_painter *painter, sr_box box)
-{
-    enum { LINES = SR_KEY_HELP_LINES / 2, KEYS_WIDTH = 130 };
-    for (int i = 0; i < SR_KEY_HELP_LINES; i++) {
-        const sr_key_help *help = &sr_key_help_lines[i];
-        const int column = i / LINES, line = i % LINES;
-        sr_box row = {box.x + column * box.width / 2, box.y + line * box.height / LINES,
-                      box.width / 2, box.height / LINES};
-        if (help->keys)
-            sr_paint_text(painter, sr_cut_left(&row, KEYS_WIDTH),
-                          (sr_style){SR_FONT_BODY, SR_INK_FOCUS, SR_LEFT}, help->keys);
-        sr_paint_text(painter, row,
-                      (sr_style){help->keys ? SR_FONT_BODY : SR_FONT_BOLD, SR_INK_TEXT, SR_LEFT},
-                      help->meaning);
-    }
-}
-
-static void draw_dialog(const sr_painter *painter, const sr_view *view)
-{
-    const sr_state *state = view->state;
-    const sr_box box = view->layout->dialog, text = view->layout->dialog_text;
-    sr_paint_box(painter, state->window, 0x00000080U);
-    sr_paint_rounded(painter, box, 8, SR_INK_PANEL);
-    sr_paint_outline(painter, box, 8, 1, SR_INK_TRACK);
-    switch (state->dialog) {
-    case SR_DIALOG_NONE:
-        break;
-    case SR_DIALOG_KEYS:
-        draw_keys(painter, text);
-        break;
-    case SR_DIALOG_COMMAND:
-        sr_paint_rounded(painter, text, SR_CORNER_RADIUS, SR_INK_WELL);
-        sr_paint_paragraph(painter, sr_box_inset(text, 10, 8),
-                           (sr_style){SR_FONT_CODE, SR_INK_TEXT, SR_LEFT},
-                           state->command ? state->command : "");
-        break;
-    case SR_DIALOG_SAVE:
-        sr_paint_paragraph(painter, text, (sr_style){SR_FONT_BODY, SR_INK_ALERT, SR_LEFT},
-                           state->form.failure);
-        break;
-    case SR_DIALOG_UNSAVED:
-        sr_paint_paragraph(painter, text, (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_LEFT},
-                           "The picture has not been saved with these settings and frames.");
-        break;
-    }
-}
-
 void sr_draw_window(const sr_painter *painter, const sr_view *view)
 {
     const sr_state *state = view->state;
     const sr_layout *layout = view->layout;
     sr_draw_canvas(painter, view);
-    if (!sr_state_frame_count(state) && !state->progress.activity[0])
-        draw_invitation(painter, layout->canvas);
+    if (!sr_box_is_empty(layout->invitation))
+        draw_invitation(painter, layout->invitation);
     if (state->banner.text[0])
         draw_banner(painter, &state->banner, layout->canvas);
 
@@ -119,7 +71,7 @@ void sr_draw_window(const sr_painter *painter, const sr_view *view)
 
     for (int i = 0; i < layout->widget_count; i++) {
         if (i == layout->first_of_dialog)
-            draw_dialog(painter, view);
+            sr_draw_dialog(painter, view);
         sr_draw_widget(painter, view, &layout->widgets[i]);
     }
 }

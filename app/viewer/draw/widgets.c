@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "viewer/draw/browser.h"
 #include "viewer/draw/filmstrip.h"
 #include "viewer/draw/graphs.h"
 #include "viewer/state/controls.h"
@@ -61,7 +62,7 @@ static void draw_slider(const sr_painter *painter, const sr_view *view, const sr
 /* Scrolls so that the caret is in sight. */
 static void draw_text_field(const sr_painter *painter, const sr_view *view, const sr_widget *widget)
 {
-    const sr_text_field *field = &view->state->form.path;
+    const sr_text_field *field = sr_control_field(view->state, widget->control);
     const bool is_focused = has_focus(view, widget);
     sr_paint_rounded(painter, widget->box, SR_CORNER_RADIUS, SR_INK_WELL);
     sr_paint_outline(painter, widget->box, SR_CORNER_RADIUS, 1,
@@ -123,6 +124,15 @@ void sr_draw_widget(const sr_painter *painter, const sr_view *view, const sr_wid
         break;
     case SR_WIDGET_TEXT_FIELD:
         draw_text_field(painter, view, widget);
+        break;
+    case SR_WIDGET_SCROLL_BAR:
+        sr_draw_scroll_bar(painter, &view->state->browser.list, widget->box);
+        break;
+    case SR_WIDGET_PLACE:
+        sr_draw_place(painter, view, widget);
+        break;
+    case SR_WIDGET_ENTRY:
+        sr_draw_entry(painter, view, widget);
         break;
     case SR_WIDGET_FRAME:
         sr_draw_frame_cell(painter, view, widget);

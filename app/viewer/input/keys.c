@@ -41,6 +41,7 @@ static const struct {
     {'z' | SR_CTRL | SR_SHIFT, SR_ACTION_REDO},
     {'y' | SR_CTRL, SR_ACTION_REDO},
     {'r' | SR_CTRL, SR_ACTION_RESET},
+    {'o' | SR_CTRL, SR_ACTION_ASK_OPEN},
     {'s' | SR_CTRL, SR_ACTION_ASK_SAVE},
     {'c' | SR_CTRL, SR_ACTION_COMMAND},
     {SR_KEY_ESCAPE, SR_ACTION_BACK},
@@ -116,7 +117,7 @@ static heading arrow_of(int key)
 
 static void move_focus(sr_state *state, int direction)
 {
-    const int first = state->dialog ? SR_CONTROL_PATH : SR_CONTROL_SCALE;
+    const int first = state->dialog ? SR_CONTROL_NAME : SR_CONTROL_SCALE;
     const int last = state->dialog ? SR_CONTROL_REPLACE : SR_CONTROL_CURVE;
     int focus = (int)state->focus;
     do {
@@ -126,13 +127,18 @@ static void move_focus(sr_state *state, int direction)
     } while (!sr_control_applies(state, (sr_control)focus));
     state->focus = (sr_control)focus;
     state->panels_hidden = false;
+    sr_text_field *field = sr_control_field(state, state->focus);
+    if (field)
+        field->selected = true;
 }
 
 /* Each of the following says whether it had a use for the key. */
 
 static bool edit_path(sr_state *state, int key)
 {
-    sr_text_field *path = &state->form.path;
+    sr_text_field *path = sr_control_field(state, state->focus);
+    if (!path)
+        return false;
     if (key == SR_KEY_LEFT || key == SR_KEY_RIGHT)
         sr_text_field_move(path, key == SR_KEY_LEFT ? -1 : 1);
     else if (key == SR_KEY_HOME || key == SR_KEY_END)
@@ -179,7 +185,7 @@ static bool edit_control(sr_state *state, int key)
 {
     if (state->focus == SR_CONTROL_CURVE)
         return edit_curve(state, key);
-    if (state->focus == SR_CONTROL_PATH && edit_path(state, key))
+    if (edit_path(state, key))
         return true;
     const heading arrow = arrow_of(key);
     if (arrow.x)
@@ -211,8 +217,42 @@ static bool move_picture(sr_state *state, int key)
     return true;
 }
 
+static bool move_in_list(sr_list *list, int key)
+{
+    const heading arrow = arrow_of(key);
+    const sr_pick how = key & SR_SHIFT ? SR_PICK_RANGE : SR_PICK_ONE;
+    const int plain = key & ~SR_SHIFT;
+    if (arrow.x || arrow.y)
+        sr_list_step(list, arrow.x, arrow.y, how);
+    else if (plain == SR_KEY_PAGE_UP || plain == SR_KEY_PAGE_DOWN)
+        sr_list_step(list, 0, plain == SR_KEY_PAGE_UP ? -list->rows : list->rows, how);
+    else if (plain == SR_KEY_HOME || plain == SR_KEY_END)
+        sr_list_pick(list, plain == SR_KEY_HOME ? 0 : list->count - 1, how);
+    else if (key == ('a' | SR_CTRL))
+        sr_list_pick_all(list);
+    else
+        return false;
+    return true;
+}
+
+/* The location has the keys that edit text, but for Ctrl+A while it is all selected. */
+static bool use_browser(sr_state *state, int key)
+{
+    sr_browser *browser = &state->browser;
+    if ((key != ('a' | SR_CTRL) || !browser->location.selected) && edit_path(state, key))
+        return true;
+    if (!move_in_list(&browser->list, key))
+        return false;
+    sr_browser_drop_typing(browser);
+    return true;
+}
+
 static bool use_controls(sr_state *state, int key)
 {
+    if (state->dialog == SR_DIALOG_BROWSE)
+        return use_browser(state, key);
+    if (state->dialog ? !state->focus : !sr_state_frame_count(state))
+        return false;
     if ((key & ~SR_SHIFT) == SR_KEY_TAB) {
         move_focus(state, key & SR_SHIFT ? -1 : 1);
         return true;
@@ -232,6 +272,14 @@ static sr_action action_in_dialog(sr_dialog dialog, int key)
     const bool confirms = key == SR_KEY_ENTER || usual == SR_ACTION_ASK_SAVE;
     if (usual == SR_ACTION_BACK)
         return usual;
+    if (dialog == SR_DIALOG_BROWSE && key == (SR_KEY_UP | SR_CTRL))
+        return SR_ACTION_GO_UP;
+    if (dialog == SR_DIALOG_BROWSE)
+        return key == SR_KEY_ENTER               ? SR_ACTION_GO_INTO
+               : key == (SR_KEY_ENTER | SR_CTRL) ? SR_ACTION_CHOOSE
+                                                 : SR_ACTION_NONE;
+    if (dialog == SR_DIALOG_SAVE && usual == SR_ACTION_ASK_OPEN)
+        return SR_ACTION_ASK_FOLDER;
     if (dialog == SR_DIALOG_SAVE)
         return confirms ? SR_ACTION_SAVE : SR_ACTION_NONE;
     if (dialog == SR_DIALOG_UNSAVED && usual == SR_ACTION_QUIT)
@@ -248,9 +296,7 @@ void sr_key_press(sr_state *state, int key)
     if (state->drag.kind >= SR_DRAG_CROP)
         return;
     state->note[0] = '\0';
-    const bool has_controls =
-        state->dialog ? state->dialog == SR_DIALOG_SAVE : sr_state_frame_count(state) > 0;
-    if (!has_controls || !use_controls(state, key))
+    if (!use_controls(state, key))
         sr_action_perform(state,
                           state->dialog ? action_in_dialog(state->dialog, key) : action_of(key));
     sr_state_commit(state);
@@ -264,8 +310,9 @@ void sr_key_release(sr_state *state, int key)
 
 void sr_key_type(sr_state *state, const char *text)
 {
-    if (state->focus == SR_CONTROL_PATH)
-        sr_text_field_type(&state->form.path, text);
+    sr_text_field *field = sr_control_field(state, state->focus);
+    if (field)
+        sr_text_field_type(field, text);
     else if (strlen(text) == 1 && !isalpha((unsigned char)text[0]))
         sr_key_press(state, (unsigned char)text[0]);
 }

@@ -14,6 +14,8 @@ enum {
     SR_KEY_INSERT,
     SR_KEY_HOME,
     SR_KEY_END,
+    SR_KEY_PAGE_UP,
+    SR_KEY_PAGE_DOWN,
     SR_KEY_LEFT,
     SR_KEY_RIGHT,
     SR_KEY_UP,

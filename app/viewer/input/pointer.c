@@ -46,6 +46,15 @@ static void drag_crop(sr_state *state)
             sr_crop_drag(drag->box, sr_state_whole(state), drag->edges, drag->from, to);
 }
 
+/* The middle of the thumb follows the pointer. */
+static void drag_scroll_bar(sr_state *state)
+{
+    sr_list *list = sr_state_list(state);
+    const double down = 1 - in_plot(state->drag.box, state->pointer).y;
+    if (list)
+        list->first_row = (int)lround(down * sr_list_row_count(list) - list->rows / 2.0);
+}
+
 void sr_pointer_move(sr_state *state, const sr_layout *layout, sr_point to)
 {
     const sr_point by = {to.x - state->pointer.x, to.y - state->pointer.y};
@@ -58,6 +67,9 @@ void sr_pointer_move(sr_state *state, const sr_layout *layout, sr_point to)
         break;
     case SR_DRAG_SPLIT:
         state->split = sr_within(in_plot(layout->canvas, to).x, 0.02, 0.98);
+        break;
+    case SR_DRAG_SCROLL:
+        drag_scroll_bar(state);
         break;
     case SR_DRAG_CROP:
         drag_crop(state);
@@ -100,6 +112,22 @@ static void press_slider(sr_state *state, const sr_widget *slider, sr_click clic
     sr_control_slide(state, slider->control, in_plot(state->drag.box, state->pointer).x);
 }
 
+static void press_field(sr_text_field *field, sr_click click)
+{
+    sr_text_field_move(field, SR_PATH_BYTES);
+    field->selected = click == SR_CLICK_DOUBLE;
+}
+
+static void press_item(sr_state *state, int index, sr_click click, sr_action on_double_click)
+{
+    const sr_pick how = click == SR_CLICK_CTRL    ? SR_PICK_TOGGLE
+                        : click == SR_CLICK_SHIFT ? SR_PICK_RANGE
+                                                  : SR_PICK_ONE;
+    sr_list_pick(sr_state_list(state), index, how);
+    if (click == SR_CLICK_DOUBLE)
+        sr_action_perform(state, on_double_click);
+}
+
 static void press_widget(sr_state *state, const sr_widget *widget, sr_click click)
 {
     if (click == SR_CLICK_RIGHT && widget->kind != SR_WIDGET_CURVE)
@@ -119,8 +147,18 @@ static void press_widget(sr_state *state, const sr_widget *widget, sr_click clic
         press_curve(state, sr_layout_track(widget), click);
         break;
     case SR_WIDGET_TEXT_FIELD:
-        sr_text_field_move(&state->form.path, SR_PATH_BYTES);
-        state->form.path.selected = click == SR_CLICK_DOUBLE;
+        press_field(sr_control_field(state, widget->control), click);
+        break;
+    case SR_WIDGET_SCROLL_BAR:
+        state->drag = (sr_drag){.kind = SR_DRAG_SCROLL, .box = widget->box};
+        drag_scroll_bar(state);
+        break;
+    case SR_WIDGET_PLACE:
+        sr_browser_go(&state->browser, state->browser.places.items[widget->index]);
+        break;
+    case SR_WIDGET_ENTRY:
+        sr_browser_drop_typing(&state->browser);
+        press_item(state, widget->index, click, SR_ACTION_GO_INTO);
         break;
     case SR_WIDGET_FRAME:
         state->playing = false;
@@ -184,6 +222,7 @@ void sr_pointer_release(sr_state *state)
 void sr_pointer_wheel(sr_state *state, const sr_layout *layout, int notches)
 {
     const sr_widget *widget = sr_layout_widget_at(layout, state->pointer);
+    sr_list *list = sr_state_list(state);
     if (!notches || state->drag.kind >= SR_DRAG_CROP)
         return;
     if (widget && widget->kind == SR_WIDGET_SLIDER) {
@@ -193,6 +232,8 @@ void sr_pointer_wheel(sr_state *state, const sr_layout *layout, int notches)
         sr_viewport_zoom_by(&state->viewport, notches, sr_zoom_anchor(state));
     } else if (!state->dialog && sr_box_contains(layout->filmstrip, state->pointer)) {
         state->first_in_strip -= notches;
+    } else if (list) {
+        list->first_row -= notches * (list->columns > 1 ? 1 : 3);
     }
 }
 

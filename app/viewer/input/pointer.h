@@ -4,7 +4,13 @@
 
 #include "viewer/layout/layout.h"
 
-typedef enum { SR_CLICK_SINGLE, SR_CLICK_DOUBLE, SR_CLICK_RIGHT } sr_click;
+typedef enum {
+    SR_CLICK_SINGLE,
+    SR_CLICK_DOUBLE,
+    SR_CLICK_RIGHT,
+    SR_CLICK_CTRL,
+    SR_CLICK_SHIFT
+} sr_click;
 
 typedef enum {
     SR_CURSOR_ARROW,

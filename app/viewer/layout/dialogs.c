@@ -1,9 +1,17 @@
+#include "viewer/layout/dialogs.h"
+
 #include <string.h>
 
 #include "viewer/layout/rows.h"
 #include "viewer/state/controls.h"
 
-enum { PADDING = 20, TITLE_HEIGHT = 36, BUTTONS_HEIGHT = 36, FORM_ROW_HEIGHT = 32 };
+enum {
+    PADDING = 20,
+    TITLE_HEIGHT = 36,
+    BUTTONS_HEIGHT = 36,
+    FORM_ROW_HEIGHT = 32,
+    ENTRY_HEIGHT = 24
+};
 
 /* Places the dialog and its title, leaves `content` points in dialog_text, and gives the row for
  * buttons. */
@@ -23,7 +31,7 @@ static sr_box open_dialog(const sr_state *state, sr_layout *layout, const char *
 static void add_default_button(sr_layout *layout, sr_box *row, const char *label, sr_action action)
 {
     sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_DEFAULT_BUTTON,
-                                      .box = sr_cut_right(row, 84),
+                                      .box = sr_cut_right(row, 104),
                                       .label = label,
                                       .action = action});
     sr_cut_right(row, SR_GAP);
@@ -32,15 +40,66 @@ static void add_default_button(sr_layout *layout, sr_box *row, const char *label
 /* Its size is the same for every format, so that nothing moves under the pointer. */
 static void add_save_dialog(const sr_state *state, sr_layout *layout)
 {
-    enum { MOST_ROWS = 7, MESSAGE_HEIGHT = 64 };
+    enum { MOST_ROWS = 8, MESSAGE_HEIGHT = 64 };
     sr_box buttons = open_dialog(state, layout, "Save the picture", 640,
                                  MOST_ROWS * FORM_ROW_HEIGHT + MESSAGE_HEIGHT);
-    for (sr_control control = SR_CONTROL_PATH; control < SR_CONTROL_COUNT; control++)
-        if (sr_control_applies(state, control))
-            sr_add_control_row(layout, state, sr_cut_top(&layout->dialog_text, FORM_ROW_HEIGHT),
-                               control);
+    for (sr_control control = SR_CONTROL_NAME; control <= SR_CONTROL_REPLACE; control++) {
+        if (!sr_control_applies(state, control))
+            continue;
+        sr_box row = sr_cut_top(&layout->dialog_text, FORM_ROW_HEIGHT);
+        if (control == SR_CONTROL_FOLDER)
+            sr_add_button_at_end(layout, &row, "Choose…", SR_ACTION_ASK_FOLDER);
+        sr_add_control_row(layout, state, row, control);
+    }
     sr_cut_top(&layout->dialog_text, SR_MARGIN);
     add_default_button(layout, &buttons, "Save", SR_ACTION_SAVE);
+    sr_add_button_at_end(layout, &buttons, "Cancel", SR_ACTION_CLOSE_DIALOG);
+}
+
+static void add_entries(sr_list *list, sr_layout *layout, sr_box room)
+{
+    layout->dialog_list = room;
+    sr_list_fit(list, 1, (int)(room.height / ENTRY_HEIGHT));
+    sr_add_scroll_bar(layout, list, sr_cut_right(&room, SR_SCROLL_BAR_WIDTH));
+    for (int i = list->first_row; i < list->first_row + list->rows && i < list->count; i++)
+        sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_ENTRY,
+                                          .box = sr_cut_top(&room, ENTRY_HEIGHT),
+                                          .index = i});
+}
+
+static const char *choice_label(const sr_browser *browser)
+{
+    if (browser->wants_folder)
+        return "Use folder";
+    for (int i = browser->folder_count; i < browser->list.count; i++)
+        if (browser->list.chosen[i])
+            return "Open files";
+    return "Open folder";
+}
+
+static void add_browser(sr_state *state, sr_layout *layout)
+{
+    enum { ROWS = 18, PLACES_WIDTH = 150, MESSAGE_HEIGHT = 24 };
+    sr_browser *browser = &state->browser;
+    const char *title =
+        browser->wants_folder ? "Choose a folder" : "Open frames, a burst's folder or a card";
+    sr_box buttons =
+        open_dialog(state, layout, title, 800,
+                    FORM_ROW_HEIGHT + 2 * SR_GAP + ROWS * ENTRY_HEIGHT + MESSAGE_HEIGHT);
+    sr_box row = sr_cut_top(&layout->dialog_text, FORM_ROW_HEIGHT);
+    sr_add_button_at_end(layout, &row, "Up", SR_ACTION_GO_UP);
+    sr_add_control_row(layout, state, row, SR_CONTROL_LOCATION);
+
+    sr_box room =
+        sr_box_inset(sr_cut_top(&layout->dialog_text, ROWS * ENTRY_HEIGHT + 2 * SR_GAP), 0, SR_GAP);
+    sr_box places = sr_cut_left(&room, PLACES_WIDTH);
+    sr_cut_left(&room, SR_GAP);
+    for (int i = 0; i < browser->places.count; i++)
+        sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_PLACE,
+                                          .box = sr_cut_top(&places, ENTRY_HEIGHT),
+                                          .index = i});
+    add_entries(&browser->list, layout, room);
+    add_default_button(layout, &buttons, choice_label(browser), SR_ACTION_CHOOSE);
     sr_add_button_at_end(layout, &buttons, "Cancel", SR_ACTION_CLOSE_DIALOG);
 }
 
@@ -66,7 +125,7 @@ static double command_height(const char *command)
     return sr_within(lines + 2, 3, 28) * LINE_HEIGHT;
 }
 
-void sr_layout_dialog(const sr_state *state, sr_layout *layout)
+void sr_layout_dialog(sr_state *state, sr_layout *layout)
 {
     switch (state->dialog) {
     case SR_DIALOG_NONE:
@@ -80,6 +139,9 @@ void sr_layout_dialog(const sr_state *state, sr_layout *layout)
         break;
     case SR_DIALOG_SAVE:
         add_save_dialog(state, layout);
+        break;
+    case SR_DIALOG_BROWSE:
+        add_browser(state, layout);
         break;
     case SR_DIALOG_UNSAVED:
         add_unsaved_dialog(state, layout);

@@ -1,5 +1,7 @@
 #include "viewer/layout/layout.h"
 
+#include "viewer/layout/dialogs.h"
+#include "viewer/layout/panel.h"
 #include "viewer/layout/rows.h"
 
 enum {
@@ -38,16 +40,18 @@ static void add_toolbar(const sr_state *state, sr_layout *layout)
 {
     sr_box row = sr_box_inset(layout->toolbar, SR_MARGIN, 0);
     sr_add_button_at_end(layout, &row, " ? ", SR_ACTION_KEYS);
+    sr_add_button(layout, &row, "Open…", SR_ACTION_ASK_OPEN);
     if (!sr_state_frame_count(state))
         return;
     sr_add_button_at_end(layout, &row, "Save…", SR_ACTION_ASK_SAVE);
     sr_add_button_at_end(layout, &row, "Copy command", SR_ACTION_COMMAND);
 
+    sr_cut_left(&row, SR_GAP);
     sr_add_button(layout, &row, "Fit", SR_ACTION_FIT);
     sr_add_button(layout, &row, "100%", SR_ACTION_ACTUAL_SIZE);
-    sr_cut_left(&row, SR_MARGIN);
+    sr_cut_left(&row, SR_GAP);
     sr_add_choice(layout, state, &row, SR_CONTROL_COMPARE);
-    sr_cut_left(&row, SR_MARGIN + SR_GAP);
+    sr_cut_left(&row, SR_MARGIN);
     sr_add_choice(layout, state, &row, SR_CONTROL_LAYER);
 }
 
@@ -109,6 +113,16 @@ static void add_status_bar(const sr_state *state, sr_layout *layout)
     layout->progress = sr_cut_right(&row, PROGRESS_WIDTH);
     sr_cut_right(&row, SR_MARGIN);
     layout->status_text = row;
+}
+
+static void add_invitation(sr_layout *layout)
+{
+    layout->invitation = sr_box_around(sr_box_centre(layout->canvas), 600, 220);
+    sr_add_widget(
+        layout, (sr_widget){.kind = SR_WIDGET_DEFAULT_BUTTON,
+                            .box = sr_box_around(sr_box_at(layout->invitation, 0.5, 0.74), 120, 30),
+                            .label = "Open…",
+                            .action = SR_ACTION_ASK_OPEN});
 }
 
 static double on_pixel(const sr_state *state, double points)
@@ -177,6 +191,8 @@ void sr_layout_build(sr_state *state, sr_layout *layout)
     fit_viewport(state, layout->canvas);
     if (has_burst)
         add_panes(state, layout);
+    else if (!state->progress.activity[0])
+        add_invitation(layout);
     layout->first_of_dialog = layout->widget_count;
     sr_layout_dialog(state, layout);
 }

@@ -21,6 +21,9 @@ typedef enum {
     SR_WIDGET_SLIDER,
     SR_WIDGET_CURVE,
     SR_WIDGET_TEXT_FIELD,
+    SR_WIDGET_SCROLL_BAR,
+    SR_WIDGET_PLACE,
+    SR_WIDGET_ENTRY, /* of a folder */
     SR_WIDGET_FRAME,
     SR_WIDGET_FRAME_SWITCH
 } sr_widget_kind;
@@ -31,7 +34,7 @@ typedef struct {
     const char *label; /* static storage */
     sr_action action;
     sr_control control;
-    int index; /* of the option or the frame */
+    int index; /* of the option, the frame or the item */
 } sr_widget;
 
 /* One view of the picture. Comparing shows two. */
@@ -41,12 +44,13 @@ typedef struct {
     sr_subject subject, layer;
 } sr_pane;
 
-enum { SR_MAX_WIDGETS = 256 };
+enum { SR_MAX_WIDGETS = 512 };
 
 typedef struct {
     sr_box toolbar, canvas, panel, filmstrip, status_bar;
     sr_box strip_summary, status_text, progress;
-    sr_box dialog, dialog_text;
+    sr_box invitation; /* where there is nothing to show yet */
+    sr_box dialog, dialog_text, dialog_list;
 
     sr_pane panes[2]; /* from left to right */
     int pane_count;

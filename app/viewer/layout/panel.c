@@ -1,4 +1,5 @@
-/* The panel of adjustments, in the order of the stages. */
+#include "viewer/layout/panel.h"
+
 #include "viewer/layout/rows.h"
 
 enum { HEADING_HEIGHT = 28, HISTOGRAM_HEIGHT = 64, TALLEST_HISTOGRAM = 110 };

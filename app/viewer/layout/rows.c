@@ -26,12 +26,6 @@ void sr_add_widget(sr_layout *layout, sr_widget widget)
         layout->widgets[layout->widget_count++] = widget;
 }
 
-void sr_add_label(sr_layout *layout, sr_box *row, const char *label)
-{
-    const sr_box box = sr_cut_left(row, room_for(label));
-    sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_LABEL, .box = box, .label = label});
-}
-
 static void add_button_in(sr_layout *layout, sr_box room, const char *label, sr_action action)
 {
     const sr_widget button = {
@@ -77,7 +71,6 @@ static void add_options(sr_layout *layout, const sr_state *state, sr_box room, s
 
 void sr_add_choice(sr_layout *layout, const sr_state *state, sr_box *row, sr_control control)
 {
-    sr_add_label(layout, row, sr_control_spec_of(control)->label);
     add_options(layout, state, sr_cut_left(row, room_for_options(state, control)), control);
 }
 
@@ -91,7 +84,7 @@ void sr_add_control_row(sr_layout *layout, const sr_state *state, sr_box row, sr
         add_options(layout, state, row, control);
         return;
     }
-    const bool is_text = control == SR_CONTROL_PATH;
+    const bool is_text = sr_control_field(state, control) != NULL;
     if (!is_text) {
         const sr_box value = sr_cut_right(&row, VALUE_WIDTH);
         sr_add_widget(layout,
@@ -100,4 +93,10 @@ void sr_add_control_row(sr_layout *layout, const sr_state *state, sr_box row, sr
     sr_add_widget(layout, (sr_widget){.kind = is_text ? SR_WIDGET_TEXT_FIELD : SR_WIDGET_SLIDER,
                                       .box = sr_box_inset(row, 0, is_text ? 2 : 0),
                                       .control = control});
+}
+
+void sr_add_scroll_bar(sr_layout *layout, const sr_list *list, sr_box box)
+{
+    if (sr_list_row_count(list) > list->rows)
+        sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_SCROLL_BAR, .box = box});
 }

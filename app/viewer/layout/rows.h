@@ -4,12 +4,17 @@
 
 #include "viewer/layout/layout.h"
 
-enum { SR_GAP = 6, SR_MARGIN = 12, SR_ROW_HEIGHT = 26, SR_BUTTON_HEIGHT = 22 };
+enum {
+    SR_GAP = 6,
+    SR_MARGIN = 12,
+    SR_ROW_HEIGHT = 26,
+    SR_BUTTON_HEIGHT = 22,
+    SR_SCROLL_BAR_WIDTH = 20
+};
 
 void sr_add_widget(sr_layout *layout, sr_widget widget);
 
 /* These take their room from the left of `row`, or from the right. */
-void sr_add_label(sr_layout *layout, sr_box *row, const char *label);
 void sr_add_button(sr_layout *layout, sr_box *row, const char *label, sr_action action);
 void sr_add_button_at_end(sr_layout *layout, sr_box *row, const char *label, sr_action action);
 void sr_add_choice(sr_layout *layout, const sr_state *state, sr_box *row, sr_control control);
@@ -17,7 +22,7 @@ void sr_add_choice(sr_layout *layout, const sr_state *state, sr_box *row, sr_con
 /* A labelled slider, choice or field that fills `row`. */
 void sr_add_control_row(sr_layout *layout, const sr_state *state, sr_box row, sr_control control);
 
-void sr_layout_panel(const sr_state *state, sr_layout *layout);
-void sr_layout_dialog(const sr_state *state, sr_layout *layout);
+/* Only if the list has more rows than room. */
+void sr_add_scroll_bar(sr_layout *layout, const sr_list *list, sr_box box);
 
 #endif

@@ -1,5 +1,6 @@
 #include "viewer/state/actions.h"
 
+#include "viewer/state/choosing.h"
 #include "viewer/state/controls.h"
 
 static const char *const hints[SR_ACTION_COUNT] = {
@@ -21,6 +22,9 @@ static const char *const hints[SR_ACTION_COUNT] = {
     [SR_ACTION_RESUME] = "Go on with the merge (Enter)",
     [SR_ACTION_COMMAND] = "Show and copy the command that makes this picture (Ctrl+C)",
     [SR_ACTION_ASK_SAVE] = "Save the picture (Ctrl+S)",
+    [SR_ACTION_ASK_OPEN] = "Open frames, a burst's folder or a whole card (Ctrl+O)",
+    [SR_ACTION_ASK_FOLDER] = "Choose the folder (Ctrl+O)",
+    [SR_ACTION_GO_UP] = "To the folder above (Ctrl+Up)",
     [SR_ACTION_KEYS] = "List the keys (?)"};
 
 const char *sr_action_hint(sr_action action)
@@ -62,8 +66,9 @@ bool sr_action_is_available(const sr_state *state, sr_action action)
     case SR_ACTION_RESUME:
         return state->paused && !state->is_saving;
     case SR_ACTION_ASK_SAVE:
-    case SR_ACTION_SAVE:
         return !state->is_saving;
+    case SR_ACTION_SAVE:
+        return !state->is_saving && *sr_file_name(state->form.name.text);
     default:
         return true;
     }
@@ -178,6 +183,10 @@ static void stop(sr_state *state)
 
 static void close_dialog(sr_state *state)
 {
+    if (state->dialog == SR_DIALOG_BROWSE) {
+        sr_choosing_cancel(state);
+        return;
+    }
     sr_state_open_dialog(state, SR_DIALOG_NONE);
     state->leaving = SR_REQUEST_NONE;
 }
@@ -185,6 +194,7 @@ static void close_dialog(sr_state *state)
 static void save(sr_state *state)
 {
     sr_state_open_dialog(state, SR_DIALOG_NONE);
+    state->form.format = sr_save_form_format(&state->form);
     state->saving = state->edit;
     state->is_saving = true;
     state->request = SR_REQUEST_SAVE;
@@ -327,6 +337,19 @@ static void change_session(sr_state *state, sr_action action)
     case SR_ACTION_DISCARD:
         state->request = state->leaving;
         close_dialog(state);
+        break;
+    case SR_ACTION_ASK_OPEN:
+    case SR_ACTION_ASK_FOLDER:
+        sr_choosing_begin(state,
+                          action == SR_ACTION_ASK_OPEN ? SR_CONTROL_NONE : SR_CONTROL_FOLDER);
+        break;
+    case SR_ACTION_GO_UP:
+        sr_browser_go(&state->browser, "..");
+        break;
+    case SR_ACTION_GO_INTO:
+    case SR_ACTION_CHOOSE:
+        if (action == SR_ACTION_CHOOSE || !sr_browser_enter(&state->browser))
+            sr_choosing_accept(state);
         break;
     case SR_ACTION_CLOSE_DIALOG:
         close_dialog(state);

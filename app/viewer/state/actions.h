@@ -44,6 +44,11 @@ typedef enum {
 
     /* These need no burst. */
     SR_ACTION_DISCARD,
+    SR_ACTION_ASK_OPEN,
+    SR_ACTION_ASK_FOLDER,
+    SR_ACTION_GO_UP,
+    SR_ACTION_GO_INTO,
+    SR_ACTION_CHOOSE,
     SR_ACTION_CLOSE_DIALOG,
     SR_ACTION_BACK,
     SR_ACTION_KEYS,

@@ -9,9 +9,9 @@ enum { DEFAULT_JPEG_QUALITY = 95, DAYLIGHT_KELVIN = 5500 };
 /* clang-format off */
 static const sr_control_spec specs[SR_CONTROL_COUNT] = {
     [SR_CONTROL_COMPARE] = {"Compare", "Compare with the reference frame (S, D; hold B to flip)",
-        .options = {"Off", "Split", "Side by side"}},
+        .options = {"Single", "Split", "Side by side"}},
     [SR_CONTROL_LAYER] = {"Layer", "Look into the merge (L)",
-        .options = {"None", "Flow", "Mask", "Samples", "Steering", "Clipping"}},
+        .options = {"No layer", "Flow", "Mask", "Samples", "Steering", "Clipping"}},
 
     [SR_CONTROL_SCALE] = {"Scale", "The size of the result, in times the size of a frame",
         .least = 1, .most = 4, .step = 0.25, .key_step = 0.25, .decimals = 2, .unit = "×"},
@@ -39,7 +39,8 @@ static const sr_control_spec specs[SR_CONTROL_COUNT] = {
         .options = {"Camera", "None", "Custom"}},
     [SR_CONTROL_CURVE] = {"Curve", .hint = "Drag to shape it; right-click a point to remove it"},
 
-    [SR_CONTROL_PATH] = {"File", .hint = "The ending gives the format"},
+    [SR_CONTROL_NAME] = {"Name", .hint = "Without an ending it gets that of the format"},
+    [SR_CONTROL_FOLDER] = {"Folder", .hint = "Where the picture goes"},
     [SR_CONTROL_FORMAT] = {"Format", "A DNG holds camera colour, to be developed elsewhere",
         .options = {"TIFF", "PNG", "JPEG", "DNG"}},
     [SR_CONTROL_COLOR] = {"Colour", "The colour space of the file; the window always shows sRGB",
@@ -54,6 +55,8 @@ static const sr_control_spec specs[SR_CONTROL_COUNT] = {
         .options = {"Keep", "Strip"}},
     [SR_CONTROL_REPLACE] = {"Replace", "A camera's raw file or a frame is never replaced",
         .options = {"Only an earlier result", "Other files too"}},
+
+    [SR_CONTROL_LOCATION] = {"Place", .hint = "Type a folder or a file, and press Enter"},
 };
 /* clang-format on */
 
@@ -87,6 +90,15 @@ bool sr_control_applies(const sr_state *state, sr_control control)
     default:
         return true;
     }
+}
+
+sr_text_field *sr_control_field(const sr_state *state, sr_control control)
+{
+    const sr_text_field *const fields[SR_CONTROL_COUNT] = {
+        [SR_CONTROL_NAME] = &state->form.name,
+        [SR_CONTROL_FOLDER] = &state->form.folder,
+        [SR_CONTROL_LOCATION] = &state->browser.location};
+    return (sr_text_field *)fields[control];
 }
 
 static sr_white white_of(const sr_state *state)

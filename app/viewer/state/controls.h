@@ -29,6 +29,9 @@ int sr_control_option_count(const sr_state *state, sr_control control);
 /* Whether the control applies to the format being saved; those outside that dialog always do. */
 bool sr_control_applies(const sr_state *state, sr_control control);
 
+/* NULL unless the control is text. As with strchr, it may be changed if the state may. */
+sr_text_field *sr_control_field(const sr_state *state, sr_control control);
+
 double sr_control_value(const sr_state *state, sr_control control);
 void sr_control_set(sr_state *state, sr_control control, double value);
 void sr_control_step(sr_state *state, sr_control control, int steps);

@@ -4,33 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool sr_path_list_add(sr_path_list *list, const char *path)
-{
-    char **items = (char **)realloc((void *)list->items, (list->count + 1U) * sizeof *items);
-    if (!items)
-        return false;
-    list->items = items;
-    items[list->count] = strdup(path);
-    if (!items[list->count])
-        return false;
-    list->count++;
-    return true;
-}
-
-void sr_path_list_clear(sr_path_list *list)
-{
-    for (int i = 0; i < list->count; i++)
-        free(list->items[i]);
-    free((void *)list->items);
-    *list = (sr_path_list){0};
-}
-
-const char *sr_file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* A burst is called after its folder; a lone file, or files of the working folder, after the first
  * of them. */
 static void name_roll(sr_roll *roll, const sr_path_list *sources)

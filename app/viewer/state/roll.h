@@ -4,17 +4,7 @@
 
 #include <superres/burst.h>
 
-typedef struct {
-    char **items;
-    int count;
-} sr_path_list;
-
-/* Appends a copy; false when memory runs out. */
-bool sr_path_list_add(sr_path_list *list, const char *path);
-void sr_path_list_clear(sr_path_list *list);
-
-/* The last part of a path that does not end in a slash. */
-const char *sr_file_name(const char *path);
+#include "viewer/state/paths.h"
 
 typedef struct {
     float exposure_time, iso;

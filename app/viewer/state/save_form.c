@@ -1,7 +1,6 @@
 #include "viewer/state/save_form.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -14,35 +13,77 @@ static const struct {
 } endings[] = {{".tiff", SR_FILE_TIFF}, {".png", SR_FILE_PNG},  {".jpg", SR_FILE_JPEG},
                {".dng", SR_FILE_DNG},   {".tif", SR_FILE_TIFF}, {".jpeg", SR_FILE_JPEG}};
 
-sr_file_format sr_save_form_format(const sr_save_form *form)
+/* Its index; -1 if the name has none of these. */
+static int ending_of(const sr_save_form *form)
 {
-    const char *ending = strrchr(form->path.text, '.');
+    const char *ending = strrchr(form->name.text, '.');
     for (int i = 0; ending && i < SR_COUNT(endings); i++)
         if (strcasecmp(ending, endings[i].ending) == 0)
-            return endings[i].format;
-    return SR_FILE_UNKNOWN;
+            return i;
+    return -1;
+}
+
+void sr_save_form_start(sr_save_form *form, const char *output,
+                        const superres_save_options *options)
+{
+    output = output ? output : "";
+    const char *name = sr_file_name(output);
+    char given[SR_PATH_BYTES], folder[SR_PATH_BYTES];
+    snprintf(given, sizeof given, "%.*s", (int)(name - output), output);
+    sr_full_path(given, folder);
+    *form = (sr_save_form){.options = *options};
+    sr_text_field_set(&form->folder, folder);
+    sr_text_field_set(&form->name, name);
+    form->format = sr_save_form_format(form);
+}
+
+void sr_save_form_name_result(sr_save_form *form, const char *burst)
+{
+    const sr_file_format format = sr_save_form_format(form);
+    sr_text_field_set(&form->name, burst);
+    sr_text_field_type(&form->name, "-merged");
+    sr_save_form_set_format(form, format);
+}
+
+void sr_save_form_name_results(sr_save_form *form, const char *card)
+{
+    char path[SR_PATH_BYTES];
+    sr_join_path(form->folder.text, card, path);
+    sr_text_field_set(&form->results, path);
+    sr_text_field_type(&form->results, "-merged");
+}
+
+sr_file_format sr_save_form_format(const sr_save_form *form)
+{
+    const int index = ending_of(form);
+    return index < 0 ? form->format : endings[index].format;
 }
 
 void sr_save_form_set_format(sr_save_form *form, sr_file_format format)
 {
-    sr_text_field *path = &form->path;
-    char *ending = strrchr(path->text, '.');
-    if (ending && sr_save_form_format(form) != SR_FILE_UNKNOWN)
-        *ending = '\0';
-    path->caret = strlen(path->text);
-    path->selected = false;
-    sr_text_field_type(path, endings[format].ending);
+    sr_text_field *name = &form->name;
+    const int old = ending_of(form);
+    name->caret = strlen(name->text) - (old < 0 ? 0 : strlen(endings[old].ending));
+    name->text[name->caret] = '\0';
+    name->selected = false;
+    if (name->caret)
+        sr_text_field_type(name, endings[format].ending);
+    form->format = format;
+}
+
+const char *sr_save_form_ending(const sr_save_form *form)
+{
+    return endings[sr_save_form_format(form)].ending + 1;
 }
 
 sr_save_target sr_save_form_target(const sr_save_form *form)
 {
     sr_save_target target = {.options = form->options};
-    const char *path = form->path.text, *home = getenv("HOME");
-    const bool expands =
-        home && strncmp(path, "~/", 2) == 0 &&
-        snprintf(target.path, sizeof target.path, "%s%s", home, path + 1) < (int)sizeof target.path;
-    if (!expands)
-        memcpy(target.path, path, sizeof target.path);
+    char folder[SR_PATH_BYTES], name[SR_PATH_BYTES + 8];
+    snprintf(name, sizeof name, "%s%s", form->name.text,
+             ending_of(form) < 0 ? endings[form->format].ending : "");
+    sr_full_path(form->folder.text, folder);
+    sr_resolve_path(folder, name, target.path);
 
     const sr_file_format format = sr_save_form_format(form);
     superres_save_options *options = &target.options;

@@ -1,4 +1,4 @@
-/* Where and how the result is to be saved. The ending of the path gives the format. */
+/* Where and how a result, or those of a card, are to be saved. */
 #ifndef SR_VIEWER_SAVE_FORM_H
 #define SR_VIEWER_SAVE_FORM_H
 
@@ -7,16 +7,12 @@
 #include "viewer/state/news.h"
 #include "viewer/state/text_field.h"
 
-typedef enum {
-    SR_FILE_TIFF,
-    SR_FILE_PNG,
-    SR_FILE_JPEG,
-    SR_FILE_DNG,
-    SR_FILE_UNKNOWN
-} sr_file_format;
+typedef enum { SR_FILE_TIFF, SR_FILE_PNG, SR_FILE_JPEG, SR_FILE_DNG } sr_file_format;
 
 typedef struct {
-    sr_text_field path;
+    sr_text_field name, folder;
+    sr_text_field results;         /* the folder for those of a card */
+    sr_file_format format;         /* unless the ending of the name says otherwise */
     superres_save_options options; /* as chosen, whether or not the format has them */
     char failure[SR_MESSAGE_BYTES];
 } sr_save_form;
@@ -26,10 +22,21 @@ typedef struct {
     superres_save_options options;
 } sr_save_target;
 
+/* `output` may be NULL, for the working folder and no name yet. */
+void sr_save_form_start(sr_save_form *form, const char *output,
+                        const superres_save_options *options);
+
+/* Offers a name for the result of the burst, or for the folder of the card, that is called so. */
+void sr_save_form_name_result(sr_save_form *form, const char *burst);
+void sr_save_form_name_results(sr_save_form *form, const char *card);
+
 sr_file_format sr_save_form_format(const sr_save_form *form);
 void sr_save_form_set_format(sr_save_form *form, sr_file_format format);
 
-/* The path with a leading ~ expanded, and those options that its format has. */
+/* Without the dot. */
+const char *sr_save_form_ending(const sr_save_form *form);
+
+/* The whole path, always with an ending, and those options that its format has. */
 sr_save_target sr_save_form_target(const sr_save_form *form);
 
 #endif

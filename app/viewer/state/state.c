@@ -21,6 +21,8 @@ void sr_state_start(sr_state *state, const superres_settings *settings)
 void sr_state_clear(sr_state *state)
 {
     sr_roll_clear(&state->roll);
+    sr_browser_clear(&state->browser);
+    sr_path_list_clear(&state->to_open);
     free(state->command);
     state->command = NULL;
 }
@@ -44,10 +46,8 @@ static void take_roll(sr_state *state, sr_roll *roll)
     state->saved = state->edit = (sr_edit){.settings = settings};
     sr_history_start(&state->history, &state->edit);
 
-    if (is_another || !state->form.path.text[0]) {
-        sr_text_field_set(&state->form.path, roll->name);
-        sr_text_field_type(&state->form.path, "-merged.tiff");
-    }
+    if (is_another || !state->form.name.text[0])
+        sr_save_form_name_result(&state->form, roll->name);
     if (state->banner.is_error)
         state->banner.text[0] = '\0';
     sr_roll_clear(&state->roll);
@@ -195,13 +195,20 @@ void sr_state_leave(sr_state *state, sr_request how)
 
 void sr_state_open_dialog(sr_state *state, sr_dialog dialog)
 {
+    static const sr_control first_controls[SR_DIALOG_UNSAVED + 1] = {
+        [SR_DIALOG_SAVE] = SR_CONTROL_NAME, [SR_DIALOG_BROWSE] = SR_CONTROL_LOCATION};
     if (dialog == SR_DIALOG_SAVE)
         sr_state_show_merge(state);
     state->dialog = dialog;
     state->drag.kind = SR_DRAG_NONE;
-    state->focus = dialog == SR_DIALOG_SAVE ? SR_CONTROL_PATH : SR_CONTROL_NONE;
-    state->form.path.selected = true;
+    state->focus = first_controls[dialog];
+    state->form.name.selected = true;
     state->form.failure[0] = '\0';
+}
+
+sr_list *sr_state_list(sr_state *state)
+{
+    return state->dialog == SR_DIALOG_BROWSE ? &state->browser.list : NULL;
 }
 
 void sr_state_note(sr_state *state, const char *text)

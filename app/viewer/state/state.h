@@ -3,6 +3,7 @@
 #ifndef SR_VIEWER_STATE_H
 #define SR_VIEWER_STATE_H
 
+#include "viewer/state/browser.h"
 #include "viewer/state/news.h"
 #include "viewer/state/orders.h"
 #include "viewer/state/save_form.h"
@@ -18,6 +19,7 @@ typedef enum {
     SR_DIALOG_KEYS,
     SR_DIALOG_COMMAND,
     SR_DIALOG_SAVE,
+    SR_DIALOG_BROWSE,
     SR_DIALOG_UNSAVED
 } sr_dialog;
 
@@ -40,7 +42,8 @@ typedef enum {
     SR_CONTROL_TONE,
     SR_CONTROL_CURVE,
 
-    SR_CONTROL_PATH,
+    SR_CONTROL_NAME,
+    SR_CONTROL_FOLDER,
     SR_CONTROL_FORMAT,
     SR_CONTROL_COLOR,
     SR_CONTROL_DEPTH,
@@ -48,6 +51,8 @@ typedef enum {
     SR_CONTROL_JPEG_QUALITY,
     SR_CONTROL_METADATA,
     SR_CONTROL_REPLACE,
+
+    SR_CONTROL_LOCATION,
     SR_CONTROL_COUNT
 } sr_control;
 
@@ -55,6 +60,7 @@ typedef enum {
     SR_DRAG_NONE,
     SR_DRAG_PAN,
     SR_DRAG_SPLIT,
+    SR_DRAG_SCROLL,
     SR_DRAG_CROP,   /* this and the later ones change the edit */
     SR_DRAG_SLIDER, /* the one in focus */
     SR_DRAG_CURVE
@@ -62,7 +68,7 @@ typedef enum {
 
 typedef struct {
     sr_drag_kind kind;
-    sr_box box;     /* the slider's track, the curve's plot, or the crop when the drag began */
+    sr_box box;     /* a track, the curve's plot, or the crop when the drag began */
     sr_point start; /* on screen */
     sr_point from;  /* the same in the picture */
     unsigned edges; /* of the crop */
@@ -72,7 +78,7 @@ typedef struct {
 typedef enum {
     SR_REQUEST_NONE,
     SR_REQUEST_QUIT,
-    SR_REQUEST_OPEN, /* what was dropped */
+    SR_REQUEST_OPEN, /* `to_open` */
     SR_REQUEST_FULL_SCREEN,
     SR_REQUEST_SAVE,
     SR_REQUEST_CANCEL_SAVE,
@@ -117,6 +123,9 @@ typedef struct {
 
     sr_dialog dialog;
     sr_save_form form;
+    sr_browser browser;
+    sr_control browsing_for; /* NONE: for something to open */
+    sr_path_list to_open;
     char *command; /* owned */
     sr_request request;
     sr_request leaving; /* QUIT or OPEN, while it waits for an answer or a save */
@@ -145,6 +154,10 @@ void sr_state_show_merge(sr_state *state);
 void sr_state_leave(sr_state *state, sr_request how);
 
 void sr_state_open_dialog(sr_state *state, sr_dialog dialog);
+
+/* The one that keys and the wheel act on; NULL if there is none. */
+sr_list *sr_state_list(sr_state *state);
+
 void sr_state_note(sr_state *state, const char *text);
 
 int sr_state_frame_count(const sr_state *state);

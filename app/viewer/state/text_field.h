@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { SR_PATH_BYTES = 4096 };
+#include "viewer/state/paths.h"
 
 typedef struct {
     char text[SR_PATH_BYTES];

@@ -1,0 +1,9 @@
+/* The panel of adjustments, in the order of the stages. */
+#ifndef SR_VIEWER_LAYOUT_PANEL_H
+#define SR_VIEWER_LAYOUT_PANEL_H
+
+#include "viewer/layout/layout.h"
+
+void sr_layout_panel(const sr_state *state, sr_layout *layout);
+
+#endif
