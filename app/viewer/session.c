@@ -1,6 +1,7 @@
 #include "viewer/session.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 sr_session *sr_session_start(const sr_options *options, void (*wake)(void *user), void *user)
 {
@@ -15,7 +16,7 @@ sr_session *sr_session_start(const sr_options *options, void (*wake)(void *user)
 
     bool has_memory = true;
     for (int i = 0; i < options->path_count; i++)
-        has_memory &= sr_path_list_add(&state->to_open, options->paths[i]);
+        has_memory &= sr_listing_add(&state->to_open, strdup(options->paths[i]));
     if (!has_memory || !(session->worker = sr_worker_start(options, wake, user))) {
         sr_session_end(session);
         return NULL;
@@ -39,7 +40,7 @@ void sr_session_end(sr_session *session)
 static char *spell_command(const sr_session *session)
 {
     const sr_state *state = &session->state;
-    const sr_path_list *all = &state->roll.paths;
+    const sr_listing *all = &state->roll.files;
     const char **paths = (const char **)calloc((size_t)all->count, sizeof *paths);
     if (!paths)
         return NULL;
@@ -50,8 +51,8 @@ static char *spell_command(const sr_session *session)
     options.paths = paths;
     for (int i = 0; i < all->count; i++)
         if (sr_edit_frame_is_on(&state->edit, i))
-            paths[options.path_count++] = all->items[i];
-    options.reference = reference == SUPERRES_AUTO ? NULL : all->items[reference];
+            paths[options.path_count++] = all->paths[i];
+    options.reference = reference == SUPERRES_AUTO ? NULL : all->paths[reference];
     options.output = target.path;
     options.save = target.options;
     options.settings = state->edit.settings;
@@ -75,7 +76,7 @@ static void find_grey(sr_session *session)
     sr_gallery *gallery = sr_worker_gallery(session->worker);
     float sum[3] = {0}, count = 0;
 
-    pthread_mutex_lock(&gallery->lock);
+    sr_lock(&gallery->lock);
     for (int y = -REACH; y <= REACH; y++)
         for (int x = -REACH; x <= REACH; x++) {
             const sr_point at = {middle.x + x * step, middle.y + y * step};
@@ -86,7 +87,7 @@ static void find_grey(sr_session *session)
                 sum[c] += sample.values[c];
             count++;
         }
-    pthread_mutex_unlock(&gallery->lock);
+    sr_unlock(&gallery->lock);
     if (count > 0)
         sr_worker_find_grey(session->worker,
                             (float[]){sum[0] / count, sum[1] / count, sum[2] / count});

@@ -1,6 +1,8 @@
 /* The event loop: turns SDL's events into input, and sleeps whenever there are none. */
 #include "viewer/viewer.h"
 
+#include <string.h>
+
 #include "common/console.h"
 #include "viewer/input/keys.h"
 #include "viewer/session.h"
@@ -104,9 +106,9 @@ static void handle_window(viewer *app, const SDL_WindowEvent *event)
 static void handle_drop(sr_state *state, const SDL_DropEvent *event)
 {
     if (event->type == SDL_DROPBEGIN)
-        sr_path_list_clear(&state->to_open);
+        sr_listing_free(&state->to_open);
     else if (event->type == SDL_DROPFILE)
-        sr_path_list_add(&state->to_open, event->file);
+        sr_listing_add(&state->to_open, strdup(event->file));
     else if (event->type == SDL_DROPCOMPLETE && state->to_open.count)
         sr_state_leave(state, SR_REQUEST_OPEN);
     SDL_free(event->file);

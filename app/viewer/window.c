@@ -148,9 +148,9 @@ void sr_window_show(sr_window *window, const sr_state *state, const sr_layout *l
     const SDL_Surface *pixels = window->pixels;
     const sr_painter painter = {pixels->pixels, (size_t)pixels->pitch, window->density,
                                 (sr_area){0, 0, pixels->w, pixels->h}, window->fonts};
-    pthread_mutex_lock(&gallery->lock);
+    sr_lock(&gallery->lock);
     sr_draw_window(&painter, &(sr_view){state, layout, gallery});
-    pthread_mutex_unlock(&gallery->lock);
+    sr_unlock(&gallery->lock);
     present(window);
 
     set_title(window, state);

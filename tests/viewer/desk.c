@@ -1,6 +1,7 @@
 #include "desk.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void refresh(desk *d)
 {
@@ -24,7 +25,7 @@ int desk_open(void **fixture)
                     .named_reference = SUPERRES_AUTO,
                     .frames = calloc(DESK_FRAMES, sizeof *roll.frames)};
     for (int i = 0; i < DESK_FRAMES; i++)
-        sr_path_list_add(&roll.paths, "frame.dng");
+        sr_listing_add(&roll.files, strdup("frame.dng"));
     desk_hear(d, (sr_news){.kind = SR_NEWS_OPENED, .roll = roll});
 
     desk_hear(d, (sr_news){.kind = SR_NEWS_ALIGNED,

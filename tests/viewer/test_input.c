@@ -218,7 +218,7 @@ static void the_file_name_is_text_and_gives_the_format(void **fixture)
     desk_click(d, sr_box_centre(desk_find(d, SR_WIDGET_OPTION, SR_CONTROL_FORMAT, 2)->box),
                SR_CLICK_SINGLE);
     const sr_save_target target = sr_save_form_target(&d->state.form);
-    assert_string_equal(sr_file_name(target.path), "q? caf.jpg");
+    assert_string_equal(sr_path_name(target.path), "q? caf.jpg");
     assert_int_equal(target.options.depth, 0);
 }
 

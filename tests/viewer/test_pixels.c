@@ -69,7 +69,7 @@ static void a_full_gallery_keeps_the_screen_and_the_overview(void **fixture)
     (void)fixture;
     const sr_subject merge = {SR_SUBJECT_MERGE, 0}, frame = {SR_SUBJECT_FRAME, 4};
     const sr_orders orders = {.seen = {0, 0, 200, 100}, .density = 1};
-    sr_gallery gallery = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    sr_gallery gallery = {0};
     sr_gallery_resize(&gallery, 2048, 1536);
     fill_sheet(&gallery, merge);
     fill_sheet(&gallery, frame);

@@ -54,7 +54,7 @@ static void settle(sr_session *session)
 
 static void drop(sr_session *session, const char *path)
 {
-    assert_true(sr_path_list_add(&session->state.to_open, path));
+    assert_true(sr_listing_add(&session->state.to_open, strdup(path)));
     sr_state_leave(&session->state, SR_REQUEST_OPEN);
 }
 
@@ -106,9 +106,9 @@ static sr_sample sample_at(sr_session *session, sr_subject subject, sr_point at,
 {
     sr_gallery *gallery = sr_worker_gallery(session->worker);
     sr_sample sample = {0};
-    pthread_mutex_lock(&gallery->lock);
+    sr_lock(&gallery->lock);
     const bool is_there = sr_gallery_sample(gallery, subject, at, density, &sample);
-    pthread_mutex_unlock(&gallery->lock);
+    sr_unlock(&gallery->lock);
     assert_true(is_there);
     return sample;
 }

@@ -22,14 +22,14 @@ void sr_draw_entry(const sr_painter *painter, const sr_view *view, const sr_widg
 {
     const sr_browser *browser = &view->state->browser;
     const int i = widget->index;
-    draw_row(painter, widget->box, browser->names.items[i], i < browser->folder_count,
-             browser->list.chosen[i]);
+    draw_row(painter, widget->box, sr_path_name(browser->entries.paths[i]),
+             i < browser->folder_count, browser->list.chosen[i]);
 }
 
 void sr_draw_place(const sr_painter *painter, const sr_view *view, const sr_widget *widget)
 {
     const sr_browser *browser = &view->state->browser;
-    const char *path = browser->places.items[widget->index], *name = sr_file_name(path);
+    const char *path = browser->places.paths[widget->index], *name = sr_path_name(path);
     draw_row(painter, widget->box, *name ? name : path, true, strcmp(path, browser->folder) == 0);
 }
 

@@ -36,7 +36,7 @@ static void draw_target(const sr_painter *painter, sr_box box, const sr_save_for
     char remark[SR_PATH_BYTES + 16];
     snprintf(remark, sizeof remark, "Saves %s", target.path);
     draw_remark(painter, box, form->failure,
-                *sr_file_name(form->name.text) ? remark : "Type a name.");
+                *sr_path_name(form->name.text) ? remark : "Type a name.");
 }
 
 void sr_draw_dialog(const sr_painter *painter, const sr_view *view)

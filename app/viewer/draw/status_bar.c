@@ -64,7 +64,7 @@ static void describe_frame(const sr_state *state, int index, char *text)
     if (frame->report.size)
         snprintf(motion, sizeof motion, "      shift %+.2f, %+.2f px      roll %+.2f°", shift.x,
                  shift.y, frame->report.roll);
-    snprintf(text, TEXT_BYTES, "%s%s%s", sr_file_name(state->roll.paths.items[index]), iso, motion);
+    snprintf(text, TEXT_BYTES, "%s%s%s", sr_path_name(state->roll.files.paths[index]), iso, motion);
 }
 
 /* NULL if there is nothing to say. */

@@ -159,7 +159,9 @@ static const char *break_line(const sr_painter *painter, double width, sr_font f
     copy_line(line, text);
     size_t length = fitting_bytes(painter, font, line, width);
     if (line[length]) {
-        const char *space = memrchr(line, ' ', length);
+        const char *space = NULL;
+        for (size_t i = 0; i < length; i++)
+            space = line[i] == ' ' ? line + i : space;
         length = space ? (size_t)(space - line) + 1 : SDL_max(length, sr_utf8_length(line));
     }
     line[length] = '\0';

@@ -154,7 +154,7 @@ static void press_widget(sr_state *state, const sr_widget *widget, sr_click clic
         drag_scroll_bar(state);
         break;
     case SR_WIDGET_PLACE:
-        sr_browser_go(&state->browser, state->browser.places.items[widget->index]);
+        sr_browser_go(&state->browser, state->browser.places.paths[widget->index]);
         break;
     case SR_WIDGET_ENTRY:
         sr_browser_drop_typing(&state->browser);

@@ -68,7 +68,7 @@ bool sr_action_is_available(const sr_state *state, sr_action action)
     case SR_ACTION_ASK_SAVE:
         return !state->is_saving;
     case SR_ACTION_SAVE:
-        return !state->is_saving && *sr_file_name(state->form.name.text);
+        return !state->is_saving && *sr_path_name(state->form.name.text);
     default:
         return true;
     }

@@ -1,72 +1,43 @@
 #include "viewer/state/browser.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
-/* Appends, in order, the names of the folders or of the files in `folder`. */
-static bool add_names(sr_path_list *names, const char *folder, bool of_folders)
-{
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return false;
-    const int first = names->count;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        char path[SR_PATH_BYTES];
-        sr_join_path(folder, entry->d_name, path);
-        if (entry->d_name[0] != '.' && is_folder(path) == of_folders)
-            sr_path_list_add(names, entry->d_name);
-    }
-    closedir(listing);
-    if (names->count > first)
-        qsort((void *)(names->items + first), (size_t)(names->count - first), sizeof(char *),
-              compare_names);
-    return true;
-}
-
-static void add_place(sr_path_list *places, const char *where)
+static void add_place(sr_listing *places, const char *where)
 {
     char path[SR_PATH_BYTES];
     sr_full_path(where, path);
     for (int i = 0; i < places->count; i++)
-        if (strcmp(places->items[i], path) == 0)
+        if (strcmp(places->paths[i], path) == 0)
             return;
-    if (places->count < SR_MOST_PLACES && is_folder(path))
-        sr_path_list_add(places, path);
+    if (places->count < SR_MOST_PLACES && sr_path_is_folder(path))
+        sr_listing_add(places, strdup(path));
 }
 
-static void find_places(sr_path_list *places)
+static void find_places(sr_listing *places)
 {
     add_place(places, "~");
     add_place(places, "~/Pictures");
     add_place(places, ".");
-    add_place(places, "/");
+    sr_listing volumes;
+    sr_list_volumes(&volumes);
+    for (int i = 0; i < volumes.count; i++)
+        add_place(places, volumes.paths[i]);
+    sr_listing_free(&volumes);
 }
 
 static void forget_folder(sr_browser *browser)
 {
-    sr_path_list_clear(&browser->names);
+    sr_listing_free(&browser->entries);
     sr_list_clear(&browser->list);
 }
 
 void sr_browser_clear(sr_browser *browser)
 {
     forget_folder(browser);
-    sr_path_list_clear(&browser->places);
+    sr_listing_free(&browser->places);
 }
 
 static void tell_failure(sr_browser *browser, const char *path, const char *cause)
@@ -80,27 +51,40 @@ void sr_browser_drop_typing(sr_browser *browser)
     browser->location.selected = true;
 }
 
+/* Moves the folders to the front, each kind keeping its order, and gives their number. */
+static int put_folders_first(sr_listing *entries)
+{
+    int folders = 0;
+    for (int i = 0; i < entries->count; i++) {
+        char *path = entries->paths[i], **place = entries->paths + folders;
+        if (!sr_path_is_folder(path))
+            continue;
+        memmove((void *)(place + 1), (const void *)place, (size_t)(i - folders++) * sizeof path);
+        *place = path;
+    }
+    return folders;
+}
+
 void sr_browser_go(sr_browser *browser, const char *where)
 {
-    char typed[SR_PATH_BYTES], folder[SR_PATH_BYTES];
+    char folder[SR_PATH_BYTES], typed[SR_PATH_BYTES];
     sr_resolve_path(browser->folder, where, typed);
     sr_full_path(typed, folder);
-    sr_path_list names = {0};
+    sr_listing entries = {0};
     sr_list list;
-    const bool is_listed = add_names(&names, folder, true);
-    const int folder_count = names.count;
-    if (!is_listed || (!browser->wants_folder && !add_names(&names, folder, false)) ||
-        !sr_list_start(&list, names.count)) {
-        tell_failure(browser, folder, strerror(errno));
-        sr_path_list_clear(&names);
+    superres_error error = {.message = "too little memory"};
+    if (sr_list_folder(folder, &entries, &error) != SUPERRES_OK ||
+        !sr_list_start(&list, entries.count)) {
+        tell_failure(browser, folder, error.message);
+        sr_listing_free(&entries);
         return;
     }
     forget_folder(browser);
     memcpy(browser->folder, folder, sizeof folder);
-    browser->names = names;
-    browser->folder_count = folder_count;
+    browser->folder_count = put_folders_first(&entries);
+    browser->entries = entries;
     browser->list = list;
-    browser->list.count = names.count;
+    browser->list.count = browser->wants_folder ? browser->folder_count : entries.count;
     browser->failure[0] = '\0';
     sr_browser_drop_typing(browser);
 }
@@ -109,8 +93,9 @@ void sr_browser_start(sr_browser *browser, const char *start, bool wants_folder)
 {
     char folder[SR_PATH_BYTES];
     sr_full_path(start, folder);
-    for (size_t length = strlen(folder); length && !is_folder(folder); folder[length] = '\0')
-        for (length--; length && folder[length - 1] != '/';)
+    for (size_t length = strlen(folder); length && !sr_path_is_folder(folder);
+         folder[length] = '\0')
+        for (length--; length && !sr_is_separator(folder[length - 1]);)
             length--;
     sr_browser_clear(browser);
     browser->wants_folder = wants_folder;
@@ -125,35 +110,31 @@ static bool is_typed(const sr_browser *browser)
 
 bool sr_browser_enter(sr_browser *browser)
 {
-    const sr_list *list = &browser->list;
     char path[SR_PATH_BYTES];
     sr_resolve_path(browser->folder, browser->location.text, path);
-    if (is_typed(browser) && (browser->wants_folder || is_folder(path)))
-        sr_browser_go(browser, path);
-    else if (!is_typed(browser) && sr_list_chosen_count(list) == 1 && list->cursor >= 0 &&
-             list->cursor < browser->folder_count && list->chosen[list->cursor]) {
-        sr_join_path(browser->folder, browser->names.items[list->cursor], path);
-        sr_browser_go(browser, path);
-    } else
-        return false;
-    return true;
+    const char *target = NULL;
+    if (is_typed(browser))
+        target = browser->wants_folder || sr_path_is_folder(path) ? path : NULL;
+    else if (sr_list_chosen_count(&browser->list) == 1)
+        for (int i = 0; i < browser->folder_count; i++)
+            target = browser->list.chosen[i] ? browser->entries.paths[i] : target;
+    if (target)
+        sr_browser_go(browser, target);
+    return target != NULL;
 }
 
-bool sr_browser_choice(sr_browser *browser, sr_path_list *paths)
+bool sr_browser_choice(sr_browser *browser, sr_listing *paths)
 {
-    char path[SR_PATH_BYTES];
-    sr_path_list_clear(paths);
-    for (int i = 0; i < browser->list.count && !is_typed(browser); i++) {
-        sr_join_path(browser->folder, browser->names.items[i], path);
-        if (browser->list.chosen[i] && !sr_path_list_add(paths, path))
+    for (int i = 0; i < browser->list.count && !is_typed(browser); i++)
+        if (browser->list.chosen[i] && !sr_listing_add(paths, strdup(browser->entries.paths[i])))
             return false;
-    }
     if (paths->count)
         return true;
-    sr_resolve_path(browser->folder, browser->location.text, path);
-    struct stat status;
-    if (stat(path, &status) == 0)
-        return sr_path_list_add(paths, path);
-    tell_failure(browser, path, strerror(errno));
+    char typed[SR_PATH_BYTES], path[SR_PATH_BYTES];
+    sr_resolve_path(browser->folder, browser->location.text, typed);
+    sr_full_path(typed, path);
+    if (sr_path_exists(path))
+        return sr_listing_add(paths, strdup(path));
+    tell_failure(browser, path, sr_error_text(errno));
     return false;
 }

@@ -11,10 +11,10 @@ typedef struct {
     bool wants_folder; /* so that no files are listed */
     char folder[SR_PATH_BYTES];
     sr_text_field location; /* the folder, until something else is typed */
-    sr_path_list names;     /* of what it holds: folders, then files */
+    sr_listing entries;     /* folders, then files */
     int folder_count;
     sr_list list;
-    sr_path_list places; /* home, pictures, the working folder and mounted volumes */
+    sr_listing places; /* home, pictures, the working folder and mounted volumes */
     char failure[SR_PATH_BYTES + 256];
 } sr_browser;
 
@@ -32,8 +32,8 @@ void sr_browser_drop_typing(sr_browser *browser);
  * cannot. False if there is nowhere to go, and the choice stands. */
 bool sr_browser_enter(sr_browser *browser);
 
-/* Gives what is typed, else what is chosen, else the folder. False if what is typed is not there,
- * or memory runs out. */
-bool sr_browser_choice(sr_browser *browser, sr_path_list *paths);
+/* Adds to empty `paths` what is typed, else what is chosen, else the folder. False if what is typed
+ * is not there, or memory runs out. */
+bool sr_browser_choice(sr_browser *browser, sr_listing *paths);
 
 #endif

@@ -9,7 +9,7 @@ void sr_choosing_begin(sr_state *state, sr_control control)
     if (field)
         start = field->text;
     else if (sr_state_frame_count(state))
-        start = state->roll.paths.items[0];
+        start = state->roll.files.paths[0];
     sr_browser_start(&state->browser, start, field != NULL);
     state->browsing_for = control;
     sr_state_open_dialog(state, SR_DIALOG_BROWSE);
@@ -24,18 +24,18 @@ void sr_choosing_cancel(sr_state *state)
 
 void sr_choosing_accept(sr_state *state)
 {
-    sr_path_list paths = {0};
+    sr_listing paths = {0};
     sr_text_field *field = sr_control_field(state, state->browsing_for);
     if (sr_browser_choice(&state->browser, &paths)) {
         sr_choosing_cancel(state);
         if (field) {
-            sr_text_field_set(field, paths.items[0]);
+            sr_text_field_set(field, paths.paths[0]);
         } else {
-            const sr_path_list earlier = state->to_open;
+            const sr_listing earlier = state->to_open;
             state->to_open = paths;
             paths = earlier;
             sr_state_leave(state, SR_REQUEST_OPEN);
         }
     }
-    sr_path_list_clear(&paths);
+    sr_listing_free(&paths);
 }

@@ -6,14 +6,14 @@
 
 /* A burst is called after its folder; a lone file, or files of the working folder, after the first
  * of them. */
-static void name_roll(sr_roll *roll, const sr_path_list *sources)
+static void name_roll(sr_roll *roll, const sr_listing *sources)
 {
-    const char *first = roll->paths.items[0], *file = sr_file_name(first);
-    const bool is_lone_file = roll->paths.count == 1 && strcmp(sources->items[0], first) == 0;
+    const char *first = roll->files.paths[0], *file = sr_path_name(first);
+    const bool is_lone_file = roll->files.count == 1 && strcmp(sources->paths[0], first) == 0;
     char *folder = is_lone_file ? NULL : strndup(first, (size_t)(file - first));
-    char *resolved = folder ? realpath(folder, NULL) : NULL;
-    if (resolved && *sr_file_name(resolved)) {
-        snprintf(roll->name, sizeof roll->name, "%s", sr_file_name(resolved));
+    char *resolved = folder ? sr_path_resolve(folder) : NULL;
+    if (resolved && *sr_path_name(resolved)) {
+        snprintf(roll->name, sizeof roll->name, "%s", sr_path_name(resolved));
     } else {
         const char *ending = strrchr(file, '.');
         const size_t length = ending && ending > file ? (size_t)(ending - file) : strlen(file);
@@ -23,12 +23,13 @@ static void name_roll(sr_roll *roll, const sr_path_list *sources)
     free(folder);
 }
 
-bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_path_list *sources)
+bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_listing *sources)
 {
     const int count = superres_frames_count(frames);
     *roll = (sr_roll){.frames = calloc((size_t)count, sizeof *roll->frames)};
     for (int i = 0; i < count; i++) {
-        if (!roll->frames || !sr_path_list_add(&roll->paths, superres_frames_name(frames, i))) {
+        if (!roll->frames ||
+            !sr_listing_add(&roll->files, strdup(superres_frames_name(frames, i)))) {
             sr_roll_clear(roll);
             return false;
         }
@@ -48,7 +49,7 @@ bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_pat
 
 void sr_roll_clear(sr_roll *roll)
 {
-    sr_path_list_clear(&roll->paths);
+    sr_listing_free(&roll->files);
     free(roll->frames);
     *roll = (sr_roll){0};
 }

@@ -23,12 +23,12 @@ typedef struct {
     char name[256];
     sr_shape shape;      /* of the whole sensor, until the library has said what it keeps of that */
     int named_reference; /* by the command line, else SUPERRES_AUTO */
-    sr_path_list paths;
-    sr_roll_frame *frames; /* one for each path */
+    sr_listing files;
+    sr_roll_frame *frames; /* one for each of `files` */
 } sr_roll;
 
 /* Describes `frames`, which came from `sources`. False when memory runs out. */
-bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_path_list *sources);
+bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_listing *sources);
 void sr_roll_clear(sr_roll *roll);
 
 #endif

@@ -27,7 +27,7 @@ void sr_save_form_start(sr_save_form *form, const char *output,
                         const superres_save_options *options)
 {
     output = output ? output : "";
-    const char *name = sr_file_name(output);
+    const char *name = sr_path_name(output);
     char given[SR_PATH_BYTES], folder[SR_PATH_BYTES];
     snprintf(given, sizeof given, "%.*s", (int)(name - output), output);
     sr_full_path(given, folder);
@@ -48,7 +48,7 @@ void sr_save_form_name_result(sr_save_form *form, const char *burst)
 void sr_save_form_name_results(sr_save_form *form, const char *card)
 {
     char path[SR_PATH_BYTES];
-    sr_join_path(form->folder.text, card, path);
+    sr_resolve_path(form->folder.text, card, path);
     sr_text_field_set(&form->results, path);
     sr_text_field_type(&form->results, "-merged");
 }

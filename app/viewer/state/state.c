@@ -22,7 +22,7 @@ void sr_state_clear(sr_state *state)
 {
     sr_roll_clear(&state->roll);
     sr_browser_clear(&state->browser);
-    sr_path_list_clear(&state->to_open);
+    sr_listing_free(&state->to_open);
     free(state->command);
     state->command = NULL;
 }
@@ -218,7 +218,7 @@ void sr_state_note(sr_state *state, const char *text)
 
 int sr_state_frame_count(const sr_state *state)
 {
-    return state->roll.paths.count;
+    return state->roll.files.count;
 }
 
 int sr_state_frames_on(const sr_state *state)

@@ -125,7 +125,7 @@ typedef struct {
     sr_save_form form;
     sr_browser browser;
     sr_control browsing_for; /* NONE: for something to open */
-    sr_path_list to_open;
+    sr_listing to_open;
     char *command; /* owned */
     sr_request request;
     sr_request leaving; /* QUIT or OPEN, while it waits for an answer or a save */

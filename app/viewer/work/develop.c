@@ -44,7 +44,7 @@ static superres_status hand_out_colours(sr_studio *studio, unsigned look, sr_pla
 {
     const uint8_t *rgba = studio->colours.memory;
     int done = 0;
-    pthread_mutex_lock(&studio->gallery->lock);
+    sr_lock(&studio->gallery->lock);
     for (; done < count; done++) {
         sr_plate *plate = plates[done];
         const size_t bytes = 4 * pixels_in(plate);
@@ -54,7 +54,7 @@ static superres_status hand_out_colours(sr_studio *studio, unsigned look, sr_pla
         plate->look = look;
         rgba += bytes;
     }
-    pthread_mutex_unlock(&studio->gallery->lock);
+    sr_unlock(&studio->gallery->lock);
     return done == count ? SUPERRES_OK : sr_studio_lacks_memory(studio);
 }
 

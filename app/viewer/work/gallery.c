@@ -97,26 +97,26 @@ void sr_gallery_resize(sr_gallery *gallery, int width, int height)
 {
     if (width == gallery->width && height == gallery->height)
         return;
-    pthread_mutex_lock(&gallery->lock);
+    sr_lock(&gallery->lock);
     while (gallery->sheets)
         remove_sheet(gallery, &gallery->sheets);
     gallery->width = width;
     gallery->height = height;
     gallery->columns = (width + SR_TILE_SIDE - 1) / SR_TILE_SIDE;
     gallery->rows = (height + SR_TILE_SIDE - 1) / SR_TILE_SIDE;
-    pthread_mutex_unlock(&gallery->lock);
+    sr_unlock(&gallery->lock);
 }
 
 bool sr_gallery_reset(sr_gallery *gallery, int frame_count)
 {
     sr_gallery_resize(gallery, 0, 0);
-    pthread_mutex_lock(&gallery->lock);
+    sr_lock(&gallery->lock);
     for (int i = 0; i < gallery->frame_count; i++)
         sr_plate_clear(&gallery->thumbnails[i]);
     free(gallery->thumbnails);
     gallery->thumbnails = frame_count ? calloc((size_t)frame_count, sizeof(sr_plate)) : NULL;
     gallery->frame_count = gallery->thumbnails ? frame_count : 0;
-    pthread_mutex_unlock(&gallery->lock);
+    sr_unlock(&gallery->lock);
     return gallery->frame_count == frame_count;
 }
 
@@ -167,7 +167,7 @@ bool sr_gallery_exchange(sr_gallery *gallery, sr_subject subject, sr_span span, 
     if (!sheet)
         return false;
 
-    pthread_mutex_lock(&gallery->lock);
+    sr_lock(&gallery->lock);
     if (is_new) {
         sheet->subject = subject;
         sheet->next = gallery->sheets;
@@ -180,7 +180,7 @@ bool sr_gallery_exchange(sr_gallery *gallery, sr_subject subject, sr_span span, 
             *place = *tiles;
             *tiles++ = old;
         }
-    pthread_mutex_unlock(&gallery->lock);
+    sr_unlock(&gallery->lock);
     return true;
 }
 
@@ -217,7 +217,7 @@ void sr_gallery_trim(sr_gallery *gallery, const sr_orders *orders, size_t budget
     for (const sr_sheet *sheet = gallery->sheets; sheet; sheet = sheet->next)
         bytes += sheet_bytes(gallery, sheet);
 
-    pthread_mutex_lock(&gallery->lock);
+    sr_lock(&gallery->lock);
     for (sr_sheet **link = &gallery->sheets; *link && bytes > budget;)
         if (is_wanted(orders, (*link)->subject)) {
             link = &(*link)->next;
@@ -231,7 +231,7 @@ void sr_gallery_trim(sr_gallery *gallery, const sr_orders *orders, size_t budget
             for (sr_sheet *sheet = gallery->sheets; sheet && bytes > budget; sheet = sheet->next)
                 if ((sheet->subject.kind == SR_SUBJECT_MERGE) == of_merge)
                     bytes -= thin_sheet(gallery, sheet, orders, level, bytes - budget);
-    pthread_mutex_unlock(&gallery->lock);
+    sr_unlock(&gallery->lock);
 }
 
 bool sr_gallery_sample(const sr_gallery *gallery, sr_subject subject, sr_point at, double density,

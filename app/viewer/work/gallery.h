@@ -10,8 +10,7 @@
 #ifndef SR_VIEWER_GALLERY_H
 #define SR_VIEWER_GALLERY_H
 
-#include <pthread.h>
-
+#include "os/thread.h"
 #include "viewer/state/orders.h"
 
 enum { SR_TILE_SIDE = 128, SR_TILE_LEVELS = 7 };
@@ -37,7 +36,7 @@ typedef struct sr_sheet {
 } sr_sheet;
 
 typedef struct {
-    pthread_mutex_t lock;
+    sr_mutex lock;
     int width, height; /* of the picture */
     int columns, rows;
     sr_sheet *sheets;

@@ -2,14 +2,12 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "os/clock.h"
 
 void sr_mailbox_open(sr_mailbox *mailbox, void (*wake)(void *user), void *user)
 {
-    *mailbox = (sr_mailbox){.lock = PTHREAD_MUTEX_INITIALIZER,
-                            .changed = PTHREAD_COND_INITIALIZER,
-                            .wake = wake,
-                            .user = user};
+    *mailbox = (sr_mailbox){.wake = wake, .user = user};
 }
 
 void sr_mailbox_close(sr_mailbox *mailbox)
@@ -19,36 +17,32 @@ void sr_mailbox_close(sr_mailbox *mailbox)
         sr_news_clear(news);
         free(news);
     }
-    sr_path_list_clear(&mailbox->requests.to_open);
+    sr_listing_free(&mailbox->requests.to_open);
 }
 
 sr_requests *sr_mailbox_begin(sr_mailbox *mailbox)
 {
-    pthread_mutex_lock(&mailbox->lock);
+    sr_lock(&mailbox->lock);
     return &mailbox->requests;
 }
 
 void sr_mailbox_send(sr_mailbox *mailbox)
 {
     mailbox->requests.serial++;
-    pthread_cond_signal(&mailbox->changed);
-    pthread_mutex_unlock(&mailbox->lock);
+    sr_condition_wake_all(&mailbox->changed);
+    sr_unlock(&mailbox->lock);
 }
 
 void sr_mailbox_wait(sr_mailbox *mailbox, unsigned serial, double seconds)
 {
-    struct timespec until;
-    timespec_get(&until, TIME_UTC);
-    const long nanoseconds = until.tv_nsec + (long)(seconds * 1e9);
-    until.tv_sec += nanoseconds / 1000000000;
-    until.tv_nsec = nanoseconds % 1000000000;
-
-    pthread_mutex_lock(&mailbox->lock);
-    int timed_out = 0;
-    while (mailbox->requests.serial == serial && !timed_out)
-        timed_out = seconds > 0 ? pthread_cond_timedwait(&mailbox->changed, &mailbox->lock, &until)
-                                : pthread_cond_wait(&mailbox->changed, &mailbox->lock);
-    pthread_mutex_unlock(&mailbox->lock);
+    const double deadline = sr_now_ms() + 1000 * seconds;
+    sr_lock(&mailbox->lock);
+    for (bool has_time = true; mailbox->requests.serial == serial && has_time;)
+        if (seconds > 0)
+            has_time = sr_condition_wait_until(&mailbox->changed, &mailbox->lock, deadline);
+        else
+            sr_condition_wait(&mailbox->changed, &mailbox->lock);
+    sr_unlock(&mailbox->lock);
 }
 
 void sr_mailbox_post(sr_mailbox *mailbox, sr_news *news)
@@ -61,11 +55,11 @@ void sr_mailbox_post(sr_mailbox *mailbox, sr_news *news)
     *copy = *news;
     copy->next = NULL;
 
-    pthread_mutex_lock(&mailbox->lock);
+    sr_lock(&mailbox->lock);
     const bool was_empty = !mailbox->newest;
     *(was_empty ? &mailbox->oldest : &mailbox->newest->next) = copy;
     mailbox->newest = copy;
-    pthread_mutex_unlock(&mailbox->lock);
+    sr_unlock(&mailbox->lock);
     if (was_empty)
         mailbox->wake(mailbox->user);
 }
@@ -79,10 +73,10 @@ void sr_mailbox_post_text(sr_mailbox *mailbox, sr_news_kind kind, const char *te
 
 sr_news *sr_mailbox_collect(sr_mailbox *mailbox)
 {
-    pthread_mutex_lock(&mailbox->lock);
+    sr_lock(&mailbox->lock);
     sr_news *all = mailbox->oldest;
     mailbox->oldest = mailbox->newest = NULL;
-    pthread_mutex_unlock(&mailbox->lock);
+    sr_unlock(&mailbox->lock);
     return all;
 }
 

@@ -2,8 +2,7 @@
 #ifndef SR_VIEWER_MAILBOX_H
 #define SR_VIEWER_MAILBOX_H
 
-#include <pthread.h>
-
+#include "os/thread.h"
 #include "viewer/state/orders.h"
 #include "viewer/state/save_form.h"
 
@@ -12,7 +11,7 @@ typedef struct {
     unsigned serial; /* counts the changes */
     sr_orders orders;
     bool wants_stop;
-    sr_path_list to_open;
+    sr_listing to_open;
     bool wants_grey;
     float grey[3];
     bool wants_save, save_cancelled;
@@ -21,8 +20,8 @@ typedef struct {
 } sr_requests;
 
 typedef struct {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    sr_mutex lock;
+    sr_condition changed;
     sr_requests requests;
     unsigned settled_serial; /* of the requests whose wishes were last found fulfilled */
     sr_news *oldest, *newest;

@@ -67,9 +67,9 @@ static bool hear_progress(void *user, const char *activity, double fraction)
     schedule *s = user;
     if (s->task >= WEIGHING && sr_wall_seconds() - s->progress_at > progress_interval)
         post_progress(s, s->task == SAVING ? "Saving" : activity, fraction);
-    pthread_mutex_lock(&s->mailbox->lock);
+    sr_lock(&s->mailbox->lock);
     const bool goes_on = !is_overtaken(s, &s->mailbox->requests);
-    pthread_mutex_unlock(&s->mailbox->lock);
+    sr_unlock(&s->mailbox->lock);
     return goes_on;
 }
 
@@ -92,10 +92,10 @@ static void begin(schedule *s, task kind, const char *activity, double fraction)
 static void read_requests(schedule *s)
 {
     const unsigned serial = s->requests.serial;
-    pthread_mutex_lock(&s->mailbox->lock);
+    sr_lock(&s->mailbox->lock);
     s->requests = s->mailbox->requests;
-    s->mailbox->requests.to_open = (sr_path_list){0};
-    pthread_mutex_unlock(&s->mailbox->lock);
+    s->mailbox->requests.to_open = (sr_listing){0};
+    sr_unlock(&s->mailbox->lock);
     if (s->requests.serial != serial)
         s->changed_at = sr_wall_seconds();
 
@@ -303,9 +303,9 @@ static superres_status fill_gallery(schedule *s)
     if (s->worked)
         return SUPERRES_OK;
 
-    pthread_mutex_lock(&s->mailbox->lock);
+    sr_lock(&s->mailbox->lock);
     s->mailbox->settled_serial = s->requests.serial;
-    pthread_mutex_unlock(&s->mailbox->lock);
+    sr_unlock(&s->mailbox->lock);
     return s->has_rested ? work_off_screen(s) : SUPERRES_OK;
 }
 
@@ -395,6 +395,6 @@ void sr_schedule_run(const sr_options *options, sr_mailbox *mailbox, sr_gallery 
             post_progress(&s, "", 0);
         sr_mailbox_wait(mailbox, s.requests.serial, rest);
     }
-    sr_path_list_clear(&s.requests.to_open);
+    sr_listing_free(&s.requests.to_open);
     sr_studio_close(&s.studio);
 }

@@ -38,7 +38,7 @@ void sr_studio_close(sr_studio *studio)
 {
     sr_studio_release_device(studio);
     superres_frames_destroy(studio->frames);
-    sr_path_list_clear(&studio->sources);
+    sr_listing_free(&studio->sources);
 }
 
 void sr_studio_follow(sr_studio *studio, const sr_orders *orders)
@@ -64,7 +64,7 @@ static superres_status begin_roll(sr_studio *studio, sr_roll *roll)
     renew_everything(studio);
     studio->stage = SR_STUDIO_EMPTY;
     if (!sr_roll_describe(roll, studio->frames, &studio->sources) ||
-        !sr_gallery_reset(studio->gallery, roll->paths.count)) {
+        !sr_gallery_reset(studio->gallery, roll->files.count)) {
         sr_roll_clear(roll);
         return sr_studio_lacks_memory(studio);
     }
@@ -76,10 +76,10 @@ static superres_status begin_roll(sr_studio *studio, sr_roll *roll)
     return SUPERRES_OK;
 }
 
-superres_status sr_studio_open(sr_studio *studio, sr_path_list *paths, sr_roll *roll)
+superres_status sr_studio_open(sr_studio *studio, sr_listing *paths, sr_roll *roll)
 {
     sr_options options = studio->options;
-    options.paths = (const char *const *)paths->items;
+    options.paths = (const char *const *)paths->paths;
     options.path_count = paths->count;
     if (studio->has_opened) /* it belonged to the files of the command line */
         options.reference = NULL;
@@ -92,12 +92,12 @@ superres_status sr_studio_open(sr_studio *studio, sr_path_list *paths, sr_roll *
                            "the viewer takes at most %d frames", SR_EDIT_MAX_FRAMES);
     if (status != SUPERRES_OK) {
         superres_frames_destroy(frames);
-        sr_path_list_clear(paths);
+        sr_listing_free(paths);
         return status;
     }
     drop_burst(studio);
     superres_frames_destroy(studio->frames);
-    sr_path_list_clear(&studio->sources);
+    sr_listing_free(&studio->sources);
     studio->frames = frames;
     studio->sources = *paths;
     studio->options.reference = options.reference;

@@ -42,7 +42,7 @@ typedef struct {
     sr_studio_stage stage;
     unsigned roll;
     bool has_opened; /* or tried to */
-    sr_path_list sources;
+    sr_listing sources;
     superres_context *context;
     superres_context_info device;
     superres_frames *frames;
@@ -67,7 +67,7 @@ void sr_studio_release_device(sr_studio *studio);
 void sr_studio_follow(sr_studio *studio, const sr_orders *orders);
 
 /* Replaces the burst, unless this fails. Takes the paths over. */
-superres_status sr_studio_open(sr_studio *studio, sr_path_list *paths, sr_roll *roll);
+superres_status sr_studio_open(sr_studio *studio, sr_listing *paths, sr_roll *roll);
 
 superres_status sr_studio_start_device(sr_studio *studio);
 

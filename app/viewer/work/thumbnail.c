@@ -70,8 +70,8 @@ superres_status sr_studio_make_thumbnail(sr_studio *studio, int frame)
         sr_plate_clear(&plate);
         return status;
     }
-    pthread_mutex_lock(&studio->gallery->lock);
+    sr_lock(&studio->gallery->lock);
     studio->gallery->thumbnails[frame] = plate;
-    pthread_mutex_unlock(&studio->gallery->lock);
+    sr_unlock(&studio->gallery->lock);
     return SUPERRES_OK;
 }

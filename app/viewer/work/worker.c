@@ -9,14 +9,13 @@ struct sr_worker {
     sr_options options;
     sr_mailbox mailbox;
     sr_gallery gallery;
-    pthread_t thread;
+    sr_os_thread *thread;
 };
 
-static void *serve(void *user)
+static void serve(void *user)
 {
     sr_worker *worker = user;
     sr_schedule_run(&worker->options, &worker->mailbox, &worker->gallery);
-    return NULL;
 }
 
 sr_worker *sr_worker_start(const sr_options *options, void (*wake)(void *user), void *user)
@@ -25,9 +24,10 @@ sr_worker *sr_worker_start(const sr_options *options, void (*wake)(void *user), 
     if (!worker)
         return NULL;
     worker->options = *options;
-    worker->gallery = (sr_gallery){.lock = PTHREAD_MUTEX_INITIALIZER};
+    worker->gallery = (sr_gallery){0};
     sr_mailbox_open(&worker->mailbox, wake, user);
-    if (pthread_create(&worker->thread, NULL, serve, worker) == 0)
+    worker->thread = sr_thread_start(serve, worker);
+    if (worker->thread)
         return worker;
     free(worker);
     return NULL;
@@ -37,7 +37,7 @@ void sr_worker_stop(sr_worker *worker)
 {
     sr_mailbox_begin(&worker->mailbox)->wants_stop = true;
     sr_mailbox_send(&worker->mailbox);
-    pthread_join(worker->thread, NULL);
+    sr_thread_join(worker->thread);
     sr_mailbox_close(&worker->mailbox);
     sr_gallery_reset(&worker->gallery, 0);
     free(worker);
@@ -59,18 +59,18 @@ void sr_worker_order(sr_worker *worker, const sr_orders *orders)
 
 bool sr_worker_is_settled(sr_worker *worker)
 {
-    pthread_mutex_lock(&worker->mailbox.lock);
+    sr_lock(&worker->mailbox.lock);
     const bool is_settled = worker->mailbox.settled_serial == worker->mailbox.requests.serial;
-    pthread_mutex_unlock(&worker->mailbox.lock);
+    sr_unlock(&worker->mailbox.lock);
     return is_settled;
 }
 
-void sr_worker_open(sr_worker *worker, sr_path_list *paths)
+void sr_worker_open(sr_worker *worker, sr_listing *paths)
 {
     sr_requests *requests = sr_mailbox_begin(&worker->mailbox);
-    sr_path_list_clear(&requests->to_open);
+    sr_listing_free(&requests->to_open);
     requests->to_open = *paths;
-    *paths = (sr_path_list){0};
+    *paths = (sr_listing){0};
     sr_mailbox_send(&worker->mailbox);
 }
 

@@ -23,7 +23,7 @@ void sr_worker_order(sr_worker *worker, const sr_orders *orders);
 bool sr_worker_is_settled(sr_worker *worker);
 
 /* Takes the paths over, and leaves the list empty. */
-void sr_worker_open(sr_worker *worker, sr_path_list *paths);
+void sr_worker_open(sr_worker *worker, sr_listing *paths);
 
 /* Saves the edit of the last orders. */
 void sr_worker_save(sr_worker *worker, const sr_save_target *target);
