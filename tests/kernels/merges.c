@@ -16,7 +16,7 @@ typedef struct {
     const char *name;
     sim_mosaic mosaic;
     lighting light;
-    int frames, orientation;
+    int width, frames, orientation;
     superres_mode mode;
     superres_color color;
     superres_format format;
@@ -37,6 +37,7 @@ static const variant VARIANTS[] = {
     {"X-Trans", SIM_XTRANS, .color = SUPERRES_COLOR_LINEAR, .format = SUPERRES_RGB_FLOAT},
     {"three channels", SIM_RGB, .color = SUPERRES_COLOR_CAMERA},
     {"monochrome", SIM_MONOCHROME, .orientation = 3},
+    {"wider than the baseline's tiles and strips", .width = SR_TILE_W + 35},
     {"one frame", .frames = 1},
     {"more frames than a batch", .frames = SR_BATCH + 3},
     {"a small memory limit", .memory_limit = 18000000},
@@ -48,7 +49,8 @@ static const variant VARIANTS[] = {
 
 static sim_burst *shoot(const variant *v, int count)
 {
-    sim_recipe recipe = sim_default_recipe(scene_harbour, FRAME_WIDTH, FRAME_HEIGHT, count);
+    const int width = v->width ? v->width : FRAME_WIDTH;
+    sim_recipe recipe = sim_default_recipe(scene_harbour, width, FRAME_HEIGHT, count);
     recipe.sensor.mosaic = v->mosaic;
     if (v->light == NO_NOISE)
         recipe.sensor.noise_scale = recipe.sensor.noise_offset = 0;
@@ -61,7 +63,7 @@ static sim_burst *shoot(const variant *v, int count)
     sim_burst *shot = sim_shoot(&recipe);
     assert_non_null(shot);
     EACH (frame, v->light == ALL_BLACK || v->light == ALL_WHITE ? count : 0)
-        EACH (n, FRAME_WIDTH * FRAME_HEIGHT)
+        EACH (n, width * FRAME_HEIGHT)
             sim_frame_samples(shot, frame)[n] = v->light == ALL_WHITE ? UINT16_MAX : 0;
     return shot;
 }
@@ -82,7 +84,7 @@ static superres_frames *frames_of(const variant *v, const sim_burst *shot, int c
         superres_frame_info info = sim_frame_info(shot, frame);
         info.orientation = v->orientation;
         require(superres_frames_add_memory(frames, &info, sim_frame_samples(shot, frame),
-                                           sizeof(uint16_t) * FRAME_WIDTH * info.channels, &error));
+                                           sizeof(uint16_t) * info.width * info.channels, &error));
     }
     return frames;
 }
@@ -159,6 +161,7 @@ static void agrees_with_the_baseline(void **state)
         require(superres_context_create(&options[k], &contexts[k], &error));
         bursts[k] = open_burst(v, contexts[k], frames);
     }
+    narrow_pieces(contexts[1]);
     bool agrees = psnr_between(bursts, THE_MERGE, v->format) >= LEAST_PSNR;
     if (v->with_layers) {
         agrees &= psnr_between(bursts, ONE_FRAME, v->format) >= LEAST_PSNR;

@@ -38,9 +38,18 @@ static bool open_device(device *which, const superres_context_options *options)
     return true;
 }
 
+void narrow_pieces(superres_context *context)
+{
+    if (context->backend->is_host)
+        sr_cpu_narrow_pieces(context->backend, PIECE_WIDTH);
+}
+
 bool open_rig(void)
 {
-    return open_device(&tested, &tested_options) && open_device(&baseline, &BASELINE_OPTIONS);
+    if (!open_device(&tested, &tested_options))
+        return false;
+    narrow_pieces(tested.context);
+    return open_device(&baseline, &BASELINE_OPTIONS);
 }
 
 static void close_device(const device *which)

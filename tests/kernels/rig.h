@@ -12,8 +12,9 @@
 #include "backend/backend.h"
 #include "tests/near.h"
 
-/* Odd, and more than one tile or strip of any back end. Run kernels need whole runs. */
-enum { WIDTH = 263, HEIGHT = 101, RUN_WIDTH = 288 };
+/* Odd, and more than one tile or strip of the tested back end, since a CPU's are narrowed to
+ * PIECE_WIDTH. Run kernels need whole runs. */
+enum { WIDTH = 263, HEIGHT = 101, RUN_WIDTH = 288, PIECE_WIDTH = 96 };
 enum { BLACK = 512, WHITE = 16383 };
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
@@ -29,6 +30,8 @@ extern const superres_context_options BASELINE_OPTIONS;
 /* False, after saying why, if this machine lacks the back end. */
 bool open_rig(void);
 void close_rig(void);
+
+void narrow_pieces(superres_context *context);
 
 /* Forgets all buffers, and restarts the random numbers. */
 int clear_rig(void **state);

@@ -73,6 +73,10 @@ struct sr_backend {
 superres_status sr_cpu_create(superres_cpu_level level, sr_backend **backend,
                               superres_error *error);
 
+/* Gives small launches the seams of large ones. `width` is a multiple of SR_LANES, up to SR_TILE_W.
+ */
+void sr_cpu_narrow_pieces(sr_backend *backend, int width);
+
 /* `device` is an index, or -1 for the best usable one. The first line of a failure's message is the
  * cause, and the later ones are the remedy. */
 superres_status sr_cuda_create(int device, const superres_listener *listener, sr_backend **backend,

@@ -16,7 +16,8 @@
 typedef struct {
     sr_backend base;
     sr_loop *const *loops;
-    const char *lacked; /* what there was no memory for since the last `finish`, or NULL */
+    int tile_width, strip_width; /* of the widest pieces */
+    const char *lacked;          /* what there was no memory for since the last `finish`, or NULL */
     sr_mark latest_mark;
     double mark_ms[SR_LIVE_MARKS];
 } cpu_backend;
@@ -73,13 +74,20 @@ static void run(sr_backend *backend, sr_kernel kernel, const void *args, sr_rang
     if (range.x1 <= range.x0 || range.y1 <= range.y0)
         return;
     const int width = range.x1 - range.x0, height = range.y1 - range.y0;
-    launch job = {.loop = ((cpu_backend *)backend)->loops[kernel], .args = args, .range = range};
-    job.columns = parts(width, is_strip(kernel) ? SR_STRIP_W : SR_TILE_W);
-    job.width = is_strip(kernel) ? 8 * parts(width, 8 * job.columns) : SR_TILE_W;
+    cpu_backend *cpu = (cpu_backend *)backend;
+    launch job = {.loop = cpu->loops[kernel], .args = args, .range = range};
+    job.columns = parts(width, is_strip(kernel) ? cpu->strip_width : cpu->tile_width);
+    job.width = is_strip(kernel) ? 8 * parts(width, 8 * job.columns) : cpu->tile_width;
     job.height = is_strip(kernel) ? strip_height(height, job.columns) : SR_TILE_H;
     job.rows = parts(height, job.height);
     if (!sr_parallel_for_deep(job.columns * job.rows * range.depth, run_piece, &job))
-        ((cpu_backend *)backend)->lacked = "a thread's stack";
+        cpu->lacked = "a thread's stack";
+}
+
+void sr_cpu_narrow_pieces(sr_backend *backend, int width)
+{
+    cpu_backend *cpu = (cpu_backend *)backend;
+    cpu->tile_width = cpu->strip_width = width;
 }
 
 static void fft(sr_backend *backend, float *images, int side, int batch, bool inverse)
@@ -206,6 +214,8 @@ superres_status sr_cpu_create(superres_cpu_level level, sr_backend **backend, su
     cpu->base.ops = &cpu_ops;
     cpu->base.is_host = cpu->base.shares_memory = true;
     cpu->loops = loops_of(level);
+    cpu->tile_width = SR_TILE_W;
+    cpu->strip_width = SR_STRIP_W;
     snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%d thread%s, %s)", sr_thread_count(),
              sr_thread_count() == 1 ? "" : "s", names[level]);
     *backend = &cpu->base;
