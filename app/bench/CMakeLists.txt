@@ -1,7 +1,7 @@
 # The simulated camera and its scenes, which tests use too.
 add_library(superres_simulator STATIC
-  simulator/plate.c simulator/simulator.c
-  scenes/brushes.c scenes/chart.c scenes/harbour.c scenes/houses.c)
+  simulator/photograph.c simulator/plate.c simulator/projection.c simulator/simulator.c
+  scenes/brushes.c scenes/chart.c scenes/harbour.c scenes/houses.c scenes/landscape.c)
 target_include_directories(superres_simulator PUBLIC "${PROJECT_SOURCE_DIR}/app")
 target_link_libraries(superres_simulator PUBLIC superres_common m)
 if(SUPERRES_SANITIZE) # it reads no input, and would take most of the tests' time
@@ -10,7 +10,7 @@ endif()
 
 # The datasets become the bytes of one JSON list, in the order in which they are run.
 set(definitions "")
-foreach(dataset harbour chart night motion bracket xtrans)
+foreach(dataset harbour chart night motion bracket xtrans depth wind shake stars)
   set(path "${PROJECT_SOURCE_DIR}/assets/scenes/${dataset}.json")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
   file(READ "${path}" definition)

@@ -100,7 +100,7 @@ static superres_status run_built_in(session *run, const char *name, superres_err
 {
     const sr_options *options = run->options;
     bench_extent extent;
-    sim_recipe recipe;
+    sim_recipe recipe = {0};
     bench_dataset dataset = {0};
     const char *size = options->bench.size ? options->bench.size : default_size;
     superres_status status = bench_parse_extent(size, options->bench.frames, &extent, error);
@@ -109,6 +109,7 @@ static superres_status run_built_in(session *run, const char *name, superres_err
     if (status == SUPERRES_OK)
         status = bench_shoot_dataset(
             &recipe, options->bench.times_only ? 0 : options->settings.scale, &dataset, error);
+    sim_release_photograph(&recipe.scene.photograph);
     if (status == SUPERRES_OK)
         status = run_dataset(run, name, &dataset, error);
     bench_release_dataset(&dataset);

@@ -2,6 +2,7 @@
 
 #include "bench/scenes/scenes.h"
 #include "common/console.h"
+#include "os/path.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -116,6 +117,24 @@ static void read_movers(const json_t *list, sim_scene *scene)
     }
 }
 
+static void read_layers(const json_t *list, sim_scene *scene)
+{
+    static const struct {
+        const char *name;
+        bool (*paint)(float x, float y, sim_color *color);
+    } kinds[] = {{"branches", layer_branches},
+                 {"leaves", layer_leaves},
+                 {"fence", layer_fence},
+                 {"ridge", layer_ridge}};
+    for (size_t i = 0; i < json_array_size(list) && i < SIM_MAX_LAYERS; i++) {
+        const json_t *layer = json_array_get(list, i);
+        for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++)
+            if (strcmp(text_of(layer, "kind"), kinds[k].name) == 0)
+                scene->layers[scene->layer_count++] = (sim_layer){
+                    kinds[k].paint, number_of(layer, "nearness"), number_of(layer, "sway")};
+    }
+}
+
 /* Where a frame begins: a small one is centred on the focus, within the composition. */
 static float frame_start(float focus, int frame_size, int composed_size)
 {
@@ -125,15 +144,24 @@ static float frame_start(float focus, int frame_size, int composed_size)
 
 static void read_recipe(const json_t *definition, bench_extent extent, sim_recipe *recipe)
 {
-    const bool chart = strcmp(text_of(definition, "scene"), "chart") == 0;
-    *recipe = sim_default_recipe(chart ? scene_chart : scene_harbour, extent.width, extent.height,
-                                 extent.frames);
+    const char *scene = text_of(definition, "scene");
+    *recipe = sim_default_recipe(strcmp(scene, "chart") == 0   ? scene_chart
+                                 : strcmp(scene, "stars") == 0 ? scene_stars
+                                                               : scene_harbour,
+                                 extent.width, extent.height, extent.frames);
     recipe->left = frame_start(element_of(definition, "focus", 0), extent.width, SCENE_WIDTH);
     recipe->top = frame_start(element_of(definition, "focus", 1), extent.height, SCENE_HEIGHT);
     recipe->seed = (uint32_t)number_of(definition, "seed");
 
     const json_t *hand = json_object_get(definition, "hand");
     sim_hold_by_hand(recipe, number_of(hand, "shift"), number_of(hand, "roll"));
+    sim_step_aside(recipe, number_of(hand, "step"));
+    sim_shake(recipe, element_of(hand, "shake", 0), element_of(hand, "shake", 1));
+    const json_t *sky = json_object_get(definition, "sky");
+    recipe->scene.turn = number_of(sky, "turn");
+    recipe->scene.pole_x = element_of(sky, "pole", 0);
+    recipe->scene.pole_y = element_of(sky, "pole", 1);
+    read_layers(json_object_get(definition, "layers"), &recipe->scene);
     const json_t *lens = json_object_get(definition, "lens");
     recipe->lens = (sim_lens){number_of(lens, "blur"), number_of(lens, "distortion"),
                               number_of(lens, "fringe")};
@@ -142,6 +170,20 @@ static void read_recipe(const json_t *definition, bench_extent extent, sim_recip
     const size_t steps = json_array_size(json_object_get(definition, "exposures"));
     for (int i = 0; i < extent.frames && steps > 0; i++)
         recipe->shots[i].exposure = element_of(definition, "exposures", i % steps);
+}
+
+static superres_status aim_at_photograph(const char *path, sim_recipe *recipe,
+                                         superres_error *error)
+{
+    sim_photograph *photograph = &recipe->scene.photograph;
+    const superres_status status = sim_read_photograph(path, photograph, error);
+    if (status != SUPERRES_OK)
+        return status;
+    recipe->left =
+        floorf(((float)photograph->width / photograph->density - (float)recipe->sensor.width) / 2);
+    recipe->top = floorf(
+        ((float)photograph->height / photograph->density - (float)recipe->sensor.height) / 2);
+    return SUPERRES_OK;
 }
 
 superres_status bench_find_recipe(const char *name, bench_extent extent, sim_recipe *recipe,
@@ -161,7 +203,12 @@ superres_status bench_find_recipe(const char *name, bench_extent extent, sim_rec
         if (found)
             read_recipe(definition, extent, recipe);
     }
+    const bool is_file = !found && sr_path_exists(name) && !sr_path_is_folder(name);
+    if (is_file)
+        read_recipe(json_array_get(list, 0), extent, recipe);
     json_decref(list);
+    if (is_file)
+        return aim_at_photograph(name, recipe, error);
     if (!found)
         return sr_refuse(error, SUPERRES_ERROR_ARGUMENT, "there is no dataset '%s'; there are %s",
                          name, known);

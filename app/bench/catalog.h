@@ -2,6 +2,7 @@
 #ifndef BENCH_CATALOG_H
 #define BENCH_CATALOG_H
 
+#include "bench/simulator/photograph.h"
 #include "bench/simulator/simulator.h"
 
 enum { BENCH_MAX_DATASETS = 16, BENCH_NAME_SIZE = 32 };
@@ -17,7 +18,9 @@ superres_status bench_parse_extent(const char *size, int frames, bench_extent *e
 /* Gives their number. The first is the sample. */
 int bench_list_datasets(char names[BENCH_MAX_DATASETS][BENCH_NAME_SIZE]);
 
-/* Fails with ARGUMENT, listing the names that exist, or MEMORY. */
+/* The name of a picture file gives the sample's camera, aimed at the middle of that picture; the
+ * caller releases the scene's photograph. Fails with ARGUMENT, listing the names that exist, or as
+ * sim_read_photograph does. */
 superres_status bench_find_recipe(const char *name, bench_extent extent, sim_recipe *recipe,
                                   superres_error *error);
 

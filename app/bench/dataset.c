@@ -63,8 +63,10 @@ superres_status bench_shoot_dataset(const sim_recipe *recipe, double truth_scale
                                     bench_dataset *dataset, superres_error *error)
 {
     const bench_extent extent = {recipe->sensor.width, recipe->sensor.height, recipe->frame_count};
-    /* The plate takes 48 bytes a pixel, the truth up to 48, and each frame is held twice. */
-    const double needed = (96 + 4.0 * extent.frames) * extent.width * extent.height;
+    /* Bytes a pixel: 48 for the backdrop, 64 a layer, up to 48 for the truth, and each frame twice.
+     */
+    const double needed =
+        (96 + 64 * recipe->scene.layer_count + 4.0 * extent.frames) * extent.width * extent.height;
     const double installed = (double)sr_host_memory_installed();
     sim_burst *burst = needed < installed ? sim_shoot(recipe) : NULL;
     if (!burst)

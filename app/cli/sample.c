@@ -49,15 +49,18 @@ int sr_sample_command(const sr_options *options)
     const char *name = options->bench.dataset ? options->bench.dataset : "harbour";
     superres_error error;
     bench_extent extent;
-    sim_recipe recipe;
+    sim_recipe recipe = {0};
     if (bench_parse_extent(options->bench.size, options->bench.frames, &extent, &error) ||
         bench_find_recipe(name, extent, &recipe, &error) ||
-        check_targets(options, folder, extent.frames, truth_path, &error))
+        check_targets(options, folder, extent.frames, truth_path, &error)) {
+        sim_release_photograph(&recipe.scene.photograph);
         return sr_report_failure(&error);
+    }
 
     bench_dataset dataset = {0};
     superres_status status =
         bench_shoot_dataset(&recipe, options->settings.scale, &dataset, &error);
+    sim_release_photograph(&recipe.scene.photograph);
     sr_catch_signals();
     if (status == SUPERRES_OK)
         status = write_frames(&dataset, folder, &error);

@@ -16,6 +16,14 @@ static double level(const sim_burst *burst, int frame, int x, int y)
            (double)(SIM_WHITE - SIM_BLACK);
 }
 
+static double level_between(const sim_burst *burst, int frame, double x, double y)
+{
+    const int left = (int)x, top = (int)y;
+    const double corner = level(burst, frame, left, top);
+    return corner + (x - left) * (level(burst, frame, left + 1, top) - corner) +
+           (y - top) * (level(burst, frame, left, top + 1) - corner);
+}
+
 static sim_recipe noiseless(sim_color (*paint)(float x, float y), sim_mosaic mosaic, int frames)
 {
     sim_recipe recipe = sim_default_recipe(paint, SIDE, SIDE, frames);
@@ -155,11 +163,7 @@ static void truth_and_flow_agree_with_the_frames(void **state)
                     1e-4);
         double flow[2];
         sim_true_flow(burst, 1, at + 0.5, at + 0.5, flow);
-        const int x = (int)(at + flow[0]), y = (int)(at + flow[1]);
-        const double corner = level(burst, 1, x, y);
-        const double seen = corner + (at + flow[0] - x) * (level(burst, 1, x + 1, y) - corner) +
-                            (at + flow[1] - y) * (level(burst, 1, x, y + 1) - corner);
-        assert_near(seen, first, 2e-4);
+        assert_near(level_between(burst, 1, at + flow[0], at + flow[1]), first, 2e-4);
     }
     sim_burst_destroy(burst);
 }
@@ -183,6 +187,66 @@ static void movers_move_and_defects_stay(void **state)
         assert_near(level(burst, 0, i, 0), level(burst, 2, i, 0), 1e-4);
     }
     assert_in_range(defective, 65, 120);
+    sim_burst_destroy(burst);
+}
+
+static bool sloped_post(float x, float y, sim_color *color)
+{
+    *color = slopes(y, x);
+    return x > 30 && x < 60;
+}
+
+static void layers_and_backdrop_go_their_own_ways(void **state)
+{
+    (void)state;
+    sim_recipe recipe = noiseless(slopes, SIM_MONOCHROME, 2);
+    recipe.shots[1] = (sim_shot){.shift_x = 1, .step_x = 8, .exposure = 1};
+    recipe.scene.turn = 3;
+    recipe.scene.layer_count = 1;
+    for (int sway = 0; sway <= 2; sway += 2) {
+        recipe.scene.layers[0] = (sim_layer){sloped_post, 0.5F, (float)sway};
+        sim_burst *burst = sim_shoot(&recipe);
+        double near[2], far[2];
+        sim_true_flow(burst, 1, 45.5, 50.5, near);
+        sim_true_flow(burst, 1, 80.5, 50.5, far);
+        const double bent = hypot(near[0] - 5, near[1]);
+        assert_true(sway ? bent > 0.2 && bent < 5 : bent < 1e-6);
+        assert_near(far[1], 80.5 * sin(M_PI / 60) + 50.5 * (cos(M_PI / 60) - 1), 1e-4);
+        assert_near(level_between(burst, 1, 45 + near[0], 50 + near[1]), level(burst, 0, 45, 50),
+                    3e-4);
+        assert_near(level_between(burst, 1, 80 + far[0], 50 + far[1]), level(burst, 0, 80, 50),
+                    3e-4);
+        sim_burst_destroy(burst);
+    }
+}
+
+static void a_streak_spreads_light_around_its_place(void **state)
+{
+    (void)state;
+    static sim_color pixels[SIDE][SIDE];
+    pixels[40][50] = sim_grey(1);
+    sim_recipe recipe = noiseless(NULL, SIM_MONOCHROME, 2);
+    recipe.scene.photograph = (sim_photograph){*pixels, SIDE, SIDE, .density = 1};
+    recipe.shots[0].streak = (sim_streak){.length = 12, .direction = 90};
+    recipe.shots[1] = (sim_shot){.exposure = 1, .streak = {12, 90, 180}};
+    sim_burst *burst = sim_shoot(&recipe);
+    for (int frame = 0; frame < 2; frame++) {
+        double light = 0, centre[2] = {0}, spread[2] = {0};
+        for (int i = 0; i < PIXELS; i++) {
+            const double value = level(burst, frame, i, 0);
+            const int offset[2] = {i % SIDE - 50, i / SIDE - 40};
+            light += value;
+            for (int axis = 0; axis < 2; axis++) {
+                centre[axis] += value * offset[axis];
+                spread[axis] += value * offset[axis] * offset[axis];
+            }
+        }
+        assert_near(light, 1, 0.01);
+        assert_near(hypot(centre[0], centre[1]), 0, 0.02);
+        /* The variances of a line and of half a circle, plus those of lens and pixels. */
+        assert_near(spread[0], (frame ? 1.38 : 0) + 0.22, 0.1);
+        assert_near(spread[1], (frame ? 7.3 : 12) + 0.22, 0.15);
+    }
     sim_burst_destroy(burst);
 }
 
@@ -233,6 +297,8 @@ int main(void)
         cmocka_unit_test(lens_and_pixel_pass_the_contrast_that_theory_gives),
         cmocka_unit_test(truth_and_flow_agree_with_the_frames),
         cmocka_unit_test(movers_move_and_defects_stay),
+        cmocka_unit_test(layers_and_backdrop_go_their_own_ways),
+        cmocka_unit_test(a_streak_spreads_light_around_its_place),
         cmocka_unit_test(sizes_are_read_as_people_write_them),
         cmocka_unit_test(datasets_follow_their_definitions),
     };

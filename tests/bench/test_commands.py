@@ -63,7 +63,9 @@ class Commands(unittest.TestCase):
         self.assertGreater(report["machine"]["backends"]["cpu"]["copy_bytes_per_second"], 0)
         results = {result["dataset"]: result for result in report["results"]}
         self.assertEqual(
-            list(results), ["harbour", "chart", "night", "motion", "bracket", "xtrans"]
+            list(results),
+            ["harbour", "chart", "night", "motion", "bracket", "xtrans"]
+            + ["depth", "wind", "shake", "stars"],
         )
         offered = self.call("bench", "--help").stdout
         for name, result in results.items():

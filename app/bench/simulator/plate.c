@@ -33,37 +33,66 @@ static sim_color paint_mover(const sim_mover *mover, int time, float x, float y,
     return sim_blend(behind, color, mover->opacity);
 }
 
-static sim_color paint_cell(const patch *area, int column, int row)
+static int mirrored(int index, int size)
+{
+    const int place = (index % (2 * size) + 2 * size) % (2 * size);
+    return place < size ? place : 2 * size - 1 - place;
+}
+
+static sim_color paint_photograph(const sim_photograph *photograph, float x, float y)
+{
+    const int column = mirrored((int)floorf(x * photograph->density), photograph->width);
+    const int row = mirrored((int)floorf(y * photograph->density), photograph->height);
+    return photograph->pixels[(size_t)row * photograph->width + column];
+}
+
+static bool paint_point(const patch *area, float x, float y, sim_color *color)
+{
+    const sim_plate *plate = area->plate;
+    const sim_scene *scene = plate->scene;
+    if (plate->layer)
+        return plate->layer->paint(x, y, color);
+    *color =
+        scene->photograph.pixels ? paint_photograph(&scene->photograph, x, y) : scene->paint(x, y);
+    for (int m = 0; m < area->mover_count; m++)
+        *color = paint_mover(&scene->movers[m], plate->time, x, y, *color);
+    return true;
+}
+
+static int planes_of(const sim_plate *plate)
+{
+    return plate->layer ? SIM_COVER + 1 : 3;
+}
+
+static void paint_cell(const patch *area, int column, int row)
 {
     static const float rotated_grid[4][2] = {
         {0.375F, 0.125F}, {0.875F, 0.375F}, {0.625F, 0.875F}, {0.125F, 0.625F}};
     const sim_plate *plate = area->plate;
-    const int samples = (long)plate->width * plate->height > MAX_ANTIALIASED_CELLS ? 1 : 4;
+    const size_t plane = (size_t)plate->width * plate->height;
+    const int samples = plane > MAX_ANTIALIASED_CELLS ? 1 : 4;
     const float cell = 1 / (float)plate->density;
-    sim_color sum = sim_grey(0);
+    float sums[SIM_COVER + 1] = {0};
     for (int i = 0; i < samples; i++) {
         const float x = plate->left + ((float)column + rotated_grid[i][0]) * cell;
         const float y = plate->top + ((float)row + rotated_grid[i][1]) * cell;
-        sim_color color = plate->scene->paint(x, y);
-        for (int m = 0; m < area->mover_count; m++)
-            color = paint_mover(&plate->scene->movers[m], plate->time, x, y, color);
-        sum = (sim_color){sum.red + color.red, sum.green + color.green, sum.blue + color.blue};
+        sim_color color;
+        if (!paint_point(area, x, y, &color))
+            continue;
+        sums[0] += color.red;
+        sums[1] += color.green;
+        sums[2] += color.blue;
+        sums[SIM_COVER]++;
     }
-    return sim_shade(sum, 1 / (float)samples);
+    for (int c = 0; c < planes_of(plate); c++)
+        plate->cells[c * plane + (size_t)row * plate->width + column] = sums[c] / (float)samples;
 }
 
 static void paint_row(void *user, int index)
 {
     const patch *area = user;
-    const sim_plate *plate = area->plate;
-    const size_t plane = (size_t)plate->width * plate->height;
-    float *row = plate->cells + (size_t)(area->top + index) * plate->width;
-    for (int column = area->left; column < area->right; column++) {
-        const sim_color color = paint_cell(area, column, area->top + index);
-        row[column] = color.red;
-        row[column + plane] = color.green;
-        row[column + 2 * plane] = color.blue;
-    }
+    for (int column = area->left; column < area->right; column++)
+        paint_cell(area, column, area->top + index);
 }
 
 static int cell_at(const sim_plate *plate, float offset, int limit)
@@ -86,21 +115,24 @@ static void repaint_movers(const sim_plate *plate, int time)
     }
 }
 
-bool sim_plate_init(sim_plate *plate, const sim_scene *scene, sim_box seen, int density)
+bool sim_plate_init(sim_plate *plate, const sim_scene *scene, const sim_layer *layer, sim_box seen,
+                    int density)
 {
     const float margin = ceilf((float)MARGIN_CELLS / (float)density);
     *plate = (sim_plate){.scene = scene,
+                         .layer = layer,
                          .left = floorf(seen.left) - margin,
                          .top = floorf(seen.top) - margin,
                          .density = density};
     plate->width = density * (int)ceilf(seen.right + margin - plate->left);
     plate->height = density * (int)ceilf(seen.bottom + margin - plate->top);
-    plate->cells = malloc((size_t)plate->width * plate->height * 3 * sizeof(float));
+    plate->cells = malloc((size_t)plate->width * plate->height * planes_of(plate) * sizeof(float));
     if (!plate->cells)
         return false;
     patch whole = {.plate = plate, .right = plate->width};
     sr_parallel_for(plate->height, paint_row, &whole);
-    repaint_movers(plate, 0);
+    if (!layer)
+        repaint_movers(plate, 0);
     return true;
 }
 

@@ -4,20 +4,22 @@
 
 #include "bench/simulator/scene.h"
 
-#include <stdbool.h>
-
 typedef struct sim_box {
     float left, top, right, bottom; /* scene positions */
 } sim_box;
 
 typedef struct sim_plate {
     const sim_scene *scene; /* borrowed */
+    const sim_layer *layer; /* one of the scene's, or NULL for its backdrop */
     float left, top;        /* the scene position of the first cell's corner */
     int density;            /* cells a sensor pixel, each way */
     int width, height;      /* cells */
     int time;               /* the frame whose movers are painted */
-    float *cells;           /* a plane each of red, green and blue */
+    float *cells;           /* a plane each of red, green, blue and, for a layer, SIM_COVER */
 } sim_plate;
+
+/* The channel that says how much a layer hides. Its colours are already weighed by that. */
+enum { SIM_COVER = 3 };
 
 enum { SIM_FILTER_PHASES = 128, SIM_FILTER_MAX_TAPS = 64 };
 
@@ -28,7 +30,8 @@ typedef struct sim_filter {
 } sim_filter;
 
 /* Paints frame 0 over `seen` and as far around it as filters reach. False without memory. */
-bool sim_plate_init(sim_plate *plate, const sim_scene *scene, sim_box seen, int density);
+bool sim_plate_init(sim_plate *plate, const sim_scene *scene, const sim_layer *layer, sim_box seen,
+                    int density);
 void sim_plate_release(sim_plate *plate);
 
 /* Puts the movers where they are in frame `time`. */

@@ -1,6 +1,7 @@
 #include "bench/simulator/simulator.h"
 
 #include "bench/simulator/plate.h"
+#include "bench/simulator/projection.h"
 #include "bench/simulator/random.h"
 #include "os/parallel.h"
 
@@ -10,26 +11,22 @@
 
 struct sim_burst {
     sim_recipe recipe;
-    sim_plate plate;
+    sim_plate plates[1 + SIM_MAX_LAYERS]; /* the backdrop, then the layers */
     uint16_t *samples;
 };
 
-/* From positions in one frame to positions in the scene. */
-typedef struct {
-    double centre_x, centre_y, aim_x, aim_y; /* the same point in the frame and in the scene */
-    double shift_x, shift_y, cosine, sine;
-    double distortion;       /* per square pixel of distance from the centre */
-    double magnification[3]; /* of the scene's share that each colour sees */
-} projection;
+enum { MAX_STREAK_POINTS = 48 };
 
 typedef struct {
-    const sim_plate *plate;
-    projection view;
+    const sim_plate *plates;
+    sim_projection view;
     sim_filter across, down;
+    int point_count;
+    float points[MAX_STREAK_POINTS][2]; /* the streak, as offsets at equal times */
 } optics;
 
 /* Independent streams of random numbers. */
-enum { POSES, DEFECTS, BANDING, NOISE };
+enum { POSES, DEFECTS, BANDING, NOISE, STEPS, STREAKS };
 
 const float sim_neutral[3] = {0.52F, 1, 0.66F};
 
@@ -63,58 +60,94 @@ void sim_hold_by_hand(sim_recipe *recipe, float shift, float roll)
     }
 }
 
-static projection projection_of(const sim_recipe *recipe, const sim_lens *lens, int index)
+void sim_step_aside(sim_recipe *recipe, float step)
 {
-    const sim_sensor *sensor = &recipe->sensor;
-    const sim_shot *shot = &recipe->shots[index];
-    const double corner = hypot(sensor->width, sensor->height) / 2, angle = shot->roll * M_PI / 180;
-    return (projection){sensor->width / 2.0,
-                        sensor->height / 2.0,
-                        recipe->left + sensor->width / 2.0,
-                        recipe->top + sensor->height / 2.0,
-                        shot->shift_x,
-                        shot->shift_y,
-                        cos(angle),
-                        sin(angle),
-                        lens->distortion / (corner * corner),
-                        {1 - lens->fringe / corner, 1, 1 + lens->fringe / corner}};
+    for (int i = 1; i < SIM_MAX_FRAMES; i++) {
+        const uint64_t pose = sim_key(stream(recipe, STEPS), i);
+        recipe->shots[i].step_x = step * sim_normal(pose, 0);
+        recipe->shots[i].step_y = step * sim_normal(pose, 1);
+    }
 }
 
-static void project(const projection *view, int channel, double *x, double *y)
+void sim_shake(sim_recipe *recipe, float shortest, float longest)
 {
-    const double dx = *x - view->centre_x, dy = *y - view->centre_y;
-    const double spread =
-        view->magnification[channel] * (1 + view->distortion * (dx * dx + dy * dy));
-    const double u = dx * spread - view->shift_x, v = dy * spread - view->shift_y;
-    *x = view->aim_x + view->cosine * u + view->sine * v;
-    *y = view->aim_y - view->sine * u + view->cosine * v;
+    for (int i = 0; i < SIM_MAX_FRAMES; i++) {
+        const uint64_t path = sim_key(stream(recipe, STREAKS), i);
+        recipe->shots[i].streak =
+            (sim_streak){shortest + (longest - shortest) * sim_uniform(path, 0),
+                         360 * sim_uniform(path, 1), 180 * sim_uniform(path, 2)};
+    }
+}
+
+static void trace_streak(const sim_streak *streak, optics *camera)
+{
+    const int count = (int)fminf(1 + ceilf(1.5F * streak->length), MAX_STREAK_POINTS);
+    float place[2] = {0}, mean[2] = {0};
+    for (int i = 0; i < count; i++) {
+        const float along = (float)(i + 1) / (float)count - 0.5F;
+        const float angle = (streak->direction + streak->bend * along) * (float)M_PI / 180;
+        for (int axis = 0; axis < 2; axis++) {
+            camera->points[i][axis] = place[axis];
+            mean[axis] += place[axis] / (float)count;
+            place[axis] += (axis ? sinf(angle) : cosf(angle)) * streak->length / (float)count;
+        }
+    }
+    for (int i = 0; i < count; i++)
+        for (int axis = 0; axis < 2; axis++)
+            camera->points[i][axis] -= mean[axis];
+    camera->point_count = count;
+}
+
+static float read_plate(const optics *camera, int plate, int channel, sim_point place)
+{
+    return sim_plate_read(&camera->plates[plate], channel, &camera->across, &camera->down, place.x,
+                          place.y);
+}
+
+static float steady_light_at(const optics *camera, int channel, sim_point pixel)
+{
+    float light = 0, open = 1;
+    for (int plate = camera->view.scene->layer_count; plate >= 0 && open > 1e-5F; plate--) {
+        const sim_point place = sim_project(&camera->view, plate, channel, pixel);
+        const float cover = plate ? read_plate(camera, plate, SIM_COVER, place) : 1;
+        if (cover > 0)
+            light += open * read_plate(camera, plate, channel, place);
+        open *= 1 - cover;
+    }
+    return light;
 }
 
 static float light_at(const optics *camera, int channel, double x, double y)
 {
-    project(&camera->view, channel, &x, &y);
-    return sim_plate_read(camera->plate, channel, &camera->across, &camera->down, x, y);
+    float sum = 0;
+    for (int i = 0; i < camera->point_count; i++)
+        sum += steady_light_at(camera, channel,
+                               (sim_point){x - camera->points[i][0], y - camera->points[i][1]});
+    return sum / (float)camera->point_count;
 }
 
-/* All that any frame sees of the scene, judged by a coarse grid of points in each. */
-static sim_box field_of_view(const sim_recipe *recipe)
+/* All that any frame sees of a plate, judged by a coarse grid of points in each. */
+static sim_box field_of_view(const sim_recipe *recipe, int plate)
 {
-    enum { STEPS = 8 };
+    enum { GRID = 8 };
     const sim_sensor *sensor = &recipe->sensor;
     sim_box seen = {recipe->left, recipe->top, recipe->left + (float)sensor->width,
                     recipe->top + (float)sensor->height};
+    float streak = 0;
     for (int i = 0; i < recipe->frame_count; i++) {
-        const projection view = projection_of(recipe, &recipe->lens, i);
-        for (int row = 0; row <= STEPS; row++)
-            for (int column = 0; column <= STEPS; column++) {
-                double x = (double)sensor->width * column / STEPS;
-                double y = (double)sensor->height * row / STEPS;
-                project(&view, SUPERRES_GREEN, &x, &y);
-                seen = (sim_box){fminf(seen.left, (float)x), fminf(seen.top, (float)y),
-                                 fmaxf(seen.right, (float)x), fmaxf(seen.bottom, (float)y)};
+        const sim_projection view = sim_projection_of(recipe, &recipe->lens, i);
+        streak = fmaxf(streak, recipe->shots[i].streak.length);
+        for (int row = 0; row <= GRID; row++)
+            for (int column = 0; column <= GRID; column++) {
+                const sim_point pixel = {(double)sensor->width * column / GRID,
+                                         (double)sensor->height * row / GRID};
+                const sim_point at = sim_project(&view, plate, SUPERRES_GREEN, pixel);
+                seen = (sim_box){fminf(seen.left, (float)at.x), fminf(seen.top, (float)at.y),
+                                 fmaxf(seen.right, (float)at.x), fmaxf(seen.bottom, (float)at.y)};
             }
     }
-    const float spare = fabsf(recipe->lens.fringe) * 2 + 2;
+    const float sway = plate ? recipe->scene.layers[plate - 1].sway : 0;
+    const float spare = 2 * (fabsf(recipe->lens.fringe) + sway + 1) + streak;
     return (sim_box){seen.left - spare, seen.top - spare, seen.right + spare, seen.bottom + spare};
 }
 
@@ -233,11 +266,12 @@ static void expose(sim_burst *burst, int index)
 {
     const sim_recipe *recipe = &burst->recipe;
     const sim_shot *shot = &recipe->shots[index];
-    exposure frame = {burst, index, sim_frame_info(burst, index), {.plate = &burst->plate}};
-    frame.camera.view = projection_of(recipe, &recipe->lens, index);
-    sim_filter_init(&frame.camera.across, &burst->plate, recipe->lens.blur, hypotf(1, shot->smear));
-    sim_filter_init(&frame.camera.down, &burst->plate, recipe->lens.blur, 1);
-    sim_plate_set_time(&burst->plate, index);
+    exposure frame = {burst, index, sim_frame_info(burst, index), {.plates = burst->plates}};
+    frame.camera.view = sim_projection_of(recipe, &recipe->lens, index);
+    trace_streak(&shot->streak, &frame.camera);
+    sim_filter_init(&frame.camera.across, burst->plates, recipe->lens.blur, hypotf(1, shot->smear));
+    sim_filter_init(&frame.camera.down, burst->plates, recipe->lens.blur, 1);
+    sim_plate_set_time(burst->plates, index);
     sr_parallel_for(recipe->sensor.height, expose_row, &frame);
 }
 
@@ -251,14 +285,19 @@ sim_burst *sim_shoot(const sim_recipe *recipe)
         malloc(samples_per_frame(&recipe->sensor) * recipe->frame_count * sizeof(uint16_t));
     /* The plate's cells must be no wider than twice the lens's blur. */
     const int density = recipe->lens.blur < 0.25F ? 4 : 2;
-    if (!burst->samples ||
-        !sim_plate_init(&burst->plate, &burst->recipe.scene, field_of_view(recipe), density)) {
+    const sim_scene *scene = &burst->recipe.scene;
+    bool made = burst->samples;
+    for (int plate = 0; plate <= scene->layer_count && made; plate++)
+        made =
+            sim_plate_init(&burst->plates[plate], scene, plate ? &scene->layers[plate - 1] : NULL,
+                           field_of_view(recipe, plate), density);
+    if (!made) {
         sim_burst_destroy(burst);
         return NULL;
     }
     for (int i = 0; i < recipe->frame_count; i++)
         expose(burst, i);
-    sim_plate_set_time(&burst->plate, 0);
+    sim_plate_set_time(burst->plates, 0);
     return burst;
 }
 
@@ -266,7 +305,8 @@ void sim_burst_destroy(sim_burst *burst)
 {
     if (!burst)
         return;
-    sim_plate_release(&burst->plate);
+    for (int plate = 0; plate <= SIM_MAX_LAYERS; plate++)
+        sim_plate_release(&burst->plates[plate]);
     free(burst->samples);
     free(burst);
 }
@@ -284,19 +324,30 @@ superres_status sim_add_frames(const sim_burst *burst, superres_frames *frames,
     return status;
 }
 
+static int plate_seen_at(const sim_burst *burst, const sim_projection *view, sim_point pixel)
+{
+    int plate = view->scene->layer_count;
+    for (sim_color color; plate > 0; plate--) {
+        const sim_point place = sim_project(view, plate, SUPERRES_GREEN, pixel);
+        if (burst->plates[plate].layer->paint((float)place.x, (float)place.y, &color))
+            break;
+    }
+    return plate;
+}
+
 void sim_true_flow(const sim_burst *burst, int index, double x, double y, double flow[2])
 {
-    const projection first = projection_of(&burst->recipe, &burst->recipe.lens, 0);
-    const projection other = projection_of(&burst->recipe, &burst->recipe.lens, index);
-    double goal_x = x, goal_y = y;
-    project(&first, SUPERRES_GREEN, &goal_x, &goal_y);
+    const sim_projection first = sim_projection_of(&burst->recipe, &burst->recipe.lens, 0);
+    const sim_projection other = sim_projection_of(&burst->recipe, &burst->recipe.lens, index);
+    const int plate = plate_seen_at(burst, &first, (sim_point){x, y});
+    const sim_point goal = sim_project(&first, plate, SUPERRES_GREEN, (sim_point){x, y});
     /* Projections are close to shifts, so each step leaves a small share of the miss. */
     flow[0] = flow[1] = 0;
     for (int step = 0; step < 16; step++) {
-        double seen_x = x + flow[0], seen_y = y + flow[1];
-        project(&other, SUPERRES_GREEN, &seen_x, &seen_y);
-        flow[0] += goal_x - seen_x;
-        flow[1] += goal_y - seen_y;
+        const sim_point seen =
+            sim_project(&other, plate, SUPERRES_GREEN, (sim_point){x + flow[0], y + flow[1]});
+        flow[0] += goal.x - seen.x;
+        flow[1] += goal.y - seen.y;
     }
 }
 
@@ -339,9 +390,9 @@ void sim_truth(const sim_burst *burst, const sim_lens *lens, const superres_imag
     const sim_recipe *recipe = &burst->recipe;
     if (!lens)
         lens = &recipe->lens;
-    drawing truth = {recipe, image, {.plate = &burst->plate}};
-    truth.camera.view = projection_of(recipe, lens, 0);
-    sim_filter_init(&truth.camera.across, &burst->plate, lens->blur,
+    drawing truth = {recipe, image, {.plates = burst->plates, .point_count = 1}};
+    truth.camera.view = sim_projection_of(recipe, lens, 0);
+    sim_filter_init(&truth.camera.across, burst->plates, lens->blur,
                     (float)recipe->sensor.width / (float)image->width);
     truth.camera.down = truth.camera.across;
     sr_parallel_for(image->height, draw_truth_row, &truth);

@@ -22,6 +22,13 @@ typedef enum sim_mosaic {
     SIM_RGB
 } sim_mosaic;
 
+/* The path of a shaking camera during one exposure: an arc around the shot's place. */
+typedef struct sim_streak {
+    float length;    /* sensor pixels, at most 32 */
+    float direction; /* degrees from x toward y, at its middle */
+    float bend;      /* degrees by which it turns from end to end */
+} sim_streak;
+
 /* How one frame is taken. Lengths are in sensor pixels. */
 typedef struct sim_shot {
     float shift_x, shift_y; /* how far the scene has moved in the frame */
@@ -29,6 +36,8 @@ typedef struct sim_shot {
     float exposure;         /* stated in the tags, too */
     float flicker;          /* a further share of light that the tags do not state */
     float smear;            /* length of a horizontal motion blur, at most 12 */
+    float step_x, step_y;   /* how much further a layer of nearness 1 has moved */
+    sim_streak streak;
 } sim_shot;
 
 typedef struct sim_lens {
@@ -70,6 +79,12 @@ sim_recipe sim_default_recipe(sim_color (*paint)(float x, float y), int width, i
 /* Draws the pose of every shot but the first, with these standard deviations. */
 void sim_hold_by_hand(sim_recipe *recipe, float shift, float roll);
 
+/* Draws the steps of every shot but the first, with this standard deviation. */
+void sim_step_aside(sim_recipe *recipe, float step);
+
+/* Draws a streak for every shot: of any direction, bent by up to a half turn. */
+void sim_shake(sim_recipe *recipe, float shortest, float longest);
+
 /* NULL without memory. */
 sim_burst *sim_shoot(const sim_recipe *recipe);
 void sim_burst_destroy(sim_burst *burst);
@@ -83,11 +98,13 @@ uint16_t *sim_frame_samples(const sim_burst *burst, int index);
 superres_status sim_add_frames(const sim_burst *burst, superres_frames *frames,
                                superres_error *error);
 
-/* The scene as frame 0 saw it through `lens` (NULL: the recipe's), at the scale that the image's
- * size implies. RGB_FLOAT is linear camera RGB; RGB8 is white-balanced and coded as sRGB. */
+/* The scene as frame 0 saw it, unshaken, through `lens` (NULL: the recipe's), at the scale that the
+ * image's size implies. RGB_FLOAT is linear camera RGB; RGB8 is white-balanced and coded as sRGB.
+ */
 void sim_truth(const sim_burst *burst, const sim_lens *lens, const superres_image *image);
 
-/* What to add to a position in frame 0 to find the same thing in frame `index`, for green. */
+/* What to add to a position in frame 0 to find the same thing in frame `index`, for green.
+ * The thing is the nearest layer that has no gap there, or else the backdrop. */
 void sim_true_flow(const sim_burst *burst, int index, double x, double y, double flow[2]);
 
 /* The sRGB code, 0 to 1, of a linear value, which is clipped first. */
