@@ -1,7 +1,7 @@
 # All of the viewer that needs no window, so that tests can do without one.
 file(GLOB windowless CONFIGURE_DEPENDS state/*.c layout/*.c input/*.c work/*.c)
 add_library(superres_viewer_core STATIC ${windowless} session.c)
-target_link_libraries(superres_viewer_core PUBLIC superres_common)
+target_link_libraries(superres_viewer_core PUBLIC superres_card)
 
 pkg_check_modules(VIEWER REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.22 SDL2_ttf>=2.0.18 fontconfig)
 file(GLOB drawing CONFIGURE_DEPENDS draw/*.c)

@@ -3,12 +3,32 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "viewer/state/card.h"
+
+/* A folder by itself may hold any number of bursts. */
+static void open_paths(sr_session *session, bool may_be_card)
+{
+    sr_state *state = &session->state;
+    sr_listing *paths = &state->to_open;
+    sr_card_forget(state);
+    sr_card_worker_stop(session->card);
+    session->card = NULL;
+    if (may_be_card && paths->count == 1 && sr_path_is_folder(paths->paths[0]))
+        session->card =
+            sr_card_worker_start(&session->options, paths->paths[0], session->wake, session->user);
+    *(session->card ? &state->scan_progress : &state->progress) = (sr_activity){"Opening", 0};
+    if (!session->card)
+        sr_worker_open(session->worker, paths);
+}
+
 sr_session *sr_session_start(const sr_options *options, void (*wake)(void *user), void *user)
 {
     sr_session *session = calloc(1, sizeof *session);
     if (!session)
         return NULL;
     session->options = *options;
+    session->wake = wake;
+    session->user = user;
     sr_state *state = &session->state;
     sr_state_start(state, &options->settings);
     sr_layout_resize(state, SR_LEAST_WIDTH, SR_LEAST_HEIGHT, 1);
@@ -21,10 +41,9 @@ sr_session *sr_session_start(const sr_options *options, void (*wake)(void *user)
         sr_session_end(session);
         return NULL;
     }
-    if (state->to_open.count) {
-        state->progress = (sr_activity){"Opening", 0};
-        sr_worker_open(session->worker, &state->to_open);
-    }
+    /* A merge that is only to be looked at, or has its reference named, is one burst. */
+    if (state->to_open.count)
+        open_paths(session, !options->view && !options->reference);
     return session;
 }
 
@@ -33,32 +52,39 @@ void sr_session_end(sr_session *session)
     if (session->worker)
         sr_worker_stop(session->worker);
     sr_state_clear(&session->state);
+    sr_card_worker_stop(session->card);
     free(session);
 }
 
-/* It names the reference, which leaving out the frames that are switched off might else change. */
+/* Its paths are whole, so that it works in any folder. It names the reference, which leaving out
+ * the frames that are switched off might else change. */
 static char *spell_command(const sr_session *session)
 {
     const sr_state *state = &session->state;
-    const sr_listing *all = &state->roll.files;
-    const char **paths = (const char **)calloc((size_t)all->count, sizeof *paths);
-    if (!paths)
-        return NULL;
     const sr_save_target target = sr_save_form_target(&state->form);
-    const int reference = sr_state_reference(state);
+    char here[SR_PATH_BYTES];
+    sr_full_path(".", here);
     sr_options options;
     sr_options_init(&options);
-    options.paths = paths;
-    for (int i = 0; i < all->count; i++)
-        if (sr_edit_frame_is_on(&state->edit, i))
-            paths[options.path_count++] = all->paths[i];
-    options.reference = reference == SUPERRES_AUTO ? NULL : all->paths[reference];
+    sr_listing files = {0};
+    bool has_memory = true;
+    for (int i = 0; i < sr_state_frame_count(state) && has_memory; i++) {
+        const char *path = state->roll.files.paths[i];
+        if (!sr_edit_frame_is_on(&state->edit, i))
+            continue;
+        has_memory =
+            sr_listing_add(&files, sr_path_join(sr_path_root_length(path) ? "" : here, path));
+        if (has_memory && i == sr_state_reference(state))
+            options.reference = files.paths[files.count - 1];
+    }
+    options.paths = (const char *const *)files.paths;
+    options.path_count = files.count;
     options.output = target.path;
     options.save = target.options;
     options.settings = state->edit.settings;
     options.context = session->options.context;
-    char *command = sr_command_line(&options);
-    free((void *)paths);
+    char *command = has_memory ? sr_command_line(&options) : NULL;
+    sr_listing_free(&files);
     return command;
 }
 
@@ -93,32 +119,70 @@ static void find_grey(sr_session *session)
                             (float[]){sum[0] / count, sum[1] / count, sum[2] / count});
 }
 
+static void serve(sr_session *session, sr_request request)
+{
+    sr_state *state = &session->state;
+    switch (request) {
+    case SR_REQUEST_OPEN:
+        open_paths(session, true);
+        break;
+    case SR_REQUEST_OPEN_BURST:
+        sr_worker_open(session->worker, &state->to_open);
+        break;
+    case SR_REQUEST_CLOSE_BURST:
+        sr_worker_close(session->worker);
+        break;
+    case SR_REQUEST_MERGE_CARD:
+        sr_card_worker_merge(session->card, state);
+        break;
+    case SR_REQUEST_STOP_CARD:
+        sr_card_worker_cancel(session->card, state);
+        break;
+    case SR_REQUEST_SAVE: {
+        const sr_save_target target = sr_save_form_target(&state->form);
+        sr_worker_save(session->worker, &target);
+        break;
+    }
+    case SR_REQUEST_CANCEL_SAVE:
+        sr_worker_cancel_save(session->worker);
+        break;
+    case SR_REQUEST_GREY:
+        find_grey(session);
+        break;
+    case SR_REQUEST_COMMAND:
+        free(state->command);
+        state->command = spell_command(session);
+        break;
+    default:
+        break;
+    }
+}
+
+static void give_orders(sr_session *session)
+{
+    sr_orders orders;
+    sr_layout_build(&session->state, &session->layout);
+    sr_layout_orders(&session->state, &session->layout, &orders);
+    sr_worker_order(session->worker, &orders);
+    if (session->card)
+        sr_card_worker_order(session->card, &session->state, &session->layout);
+}
+
 sr_request sr_session_update(sr_session *session)
 {
     sr_state *state = &session->state;
-    if (!state->request) /* else news could make another */
+    /* News may make a request too, so it waits for one that the user has made. */
+    if (!state->request) {
         sr_worker_deliver(session->worker, state);
+        if (session->card)
+            sr_mailbox_deliver(&session->card->mailbox, state);
+    }
     const sr_request request = state->request;
     state->request = SR_REQUEST_NONE;
-    if (request == SR_REQUEST_COMMAND) {
-        free(state->command);
-        state->command = spell_command(session);
-    }
-
-    sr_orders orders;
-    sr_layout_build(state, &session->layout);
-    sr_layout_orders(state, &session->layout, &orders);
-    sr_worker_order(session->worker, &orders);
-
-    if (request == SR_REQUEST_OPEN) {
-        sr_worker_open(session->worker, &state->to_open);
-    } else if (request == SR_REQUEST_SAVE) {
-        const sr_save_target target = sr_save_form_target(&state->form);
-        sr_worker_save(session->worker, &target);
-    } else if (request == SR_REQUEST_CANCEL_SAVE) {
-        sr_worker_cancel_save(session->worker);
-    } else if (request == SR_REQUEST_GREY) {
-        find_grey(session);
+    give_orders(session);
+    if (request) {
+        serve(session, request);
+        give_orders(session);
     }
     return request;
 }

@@ -3,6 +3,7 @@
 #define SR_VIEWER_SESSION_H
 
 #include "viewer/layout/layout.h"
+#include "viewer/work/card_worker.h"
 #include "viewer/work/worker.h"
 
 typedef struct {
@@ -10,6 +11,9 @@ typedef struct {
     sr_state state;
     sr_layout layout;
     sr_worker *worker;
+    sr_card_worker *card; /* NULL unless a folder is open */
+    void (*wake)(void *user);
+    void *user;
 } sr_session;
 
 /* Begins to open `options->paths`. `wake` is as for sr_worker_start. NULL when memory runs out. */

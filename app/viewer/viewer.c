@@ -204,8 +204,9 @@ superres_status sr_viewer_run(const sr_options *options, superres_error *error)
         sr_session *session = app.session;
         follow_window(&app);
         for (update(&app); !app.is_done; await_events(&app))
-            sr_window_show(&app.window, &session->state, &session->layout,
-                           sr_worker_gallery(session->worker));
+            sr_window_show(&app.window, &(sr_view){&session->state, &session->layout,
+                                                   sr_worker_gallery(session->worker),
+                                                   session->card ? &session->card->covers : NULL});
         SDL_HideWindow(app.window.handle);
         sr_session_end(session);
     }

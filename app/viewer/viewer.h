@@ -3,7 +3,7 @@
  *   state/    what the window shows and remembers, as plain data
  *   layout/   where everything is, derived from the state
  *   input/    keys and pointer, which change the state
- *   work/     the thread that calls the library, and the gallery of tiles that it fills
+ *   work/     the threads that call the library, and the tiles and thumbnails that they make
  *   draw/     pixels from state, layout and gallery
  *
  * Only draw/ and the files beside this one know of SDL.

@@ -133,8 +133,8 @@ static void present(sr_window *window)
 static void set_title(sr_window *window, const sr_state *state)
 {
     char title[sizeof state->roll.name + 16];
-    snprintf(title, sizeof title, "%s%ssuperres", state->roll.name,
-             state->roll.name[0] ? " - " : "");
+    const char *name = state->shows_card ? state->overview.name : state->roll.name;
+    snprintf(title, sizeof title, "%s%ssuperres", name, *name ? " - " : "");
     for (char *at = title; *at; at += sr_printable_length(at))
         if (!sr_printable_length(at))
             *at = '?';
@@ -142,19 +142,16 @@ static void set_title(sr_window *window, const sr_state *state)
         SDL_SetWindowTitle(window->handle, title);
 }
 
-void sr_window_show(sr_window *window, const sr_state *state, const sr_layout *layout,
-                    sr_gallery *gallery)
+void sr_window_show(sr_window *window, const sr_view *view)
 {
     const SDL_Surface *pixels = window->pixels;
     const sr_painter painter = {pixels->pixels, (size_t)pixels->pitch, window->density,
                                 (sr_area){0, 0, pixels->w, pixels->h}, window->fonts};
-    sr_lock(&gallery->lock);
-    sr_draw_window(&painter, &(sr_view){state, layout, gallery});
-    sr_unlock(&gallery->lock);
+    sr_draw_window(&painter, view);
     present(window);
 
-    set_title(window, state);
-    const sr_cursor cursor = sr_pointer_cursor(state, layout);
+    set_title(window, view->state);
+    const sr_cursor cursor = sr_pointer_cursor(view->state, view->layout);
     if (cursor != window->cursor)
         SDL_SetCursor(window->cursors[cursor]);
     window->cursor = cursor;

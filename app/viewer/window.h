@@ -27,8 +27,7 @@ void sr_window_close(sr_window *window);
 bool sr_window_measure(sr_window *window);
 
 /* Sets the title and the cursor as well. */
-void sr_window_show(sr_window *window, const sr_state *state, const sr_layout *layout,
-                    sr_gallery *gallery);
+void sr_window_show(sr_window *window, const sr_view *view);
 
 void sr_window_toggle_full_screen(sr_window *window);
 

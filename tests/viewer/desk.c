@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "viewer/state/hear.h"
+#include "viewer/work/mailbox.h"
+
 static void refresh(desk *d)
 {
     sr_layout_build(&d->state, &d->layout);
@@ -50,6 +53,7 @@ void desk_resize(desk *d, int width, int height, double preferred_density)
 void desk_hear(desk *d, sr_news news)
 {
     sr_state_hear(&d->state, &news);
+    sr_news_clear(&news);
     refresh(d);
 }
 
@@ -98,4 +102,59 @@ const sr_widget *desk_find(const desk *d, sr_widget_kind kind, sr_control contro
             break;
     assert_true(i < d->layout.widget_count);
     return &d->layout.widgets[i];
+}
+
+bool desk_lies_within(sr_box inner, sr_box outer)
+{
+    const sr_box common = sr_box_overlap(inner, outer);
+    return common.width > inner.width - 1e-6 && common.height > inner.height - 1e-6;
+}
+
+void desk_assert_tidy(const desk *d)
+{
+    const sr_layout *layout = &d->layout;
+    assert_in_range(layout->widget_count, 1, SR_MAX_WIDGETS - 1);
+    for (int i = 0; i < layout->widget_count; i++) {
+        const sr_widget *widget = &layout->widgets[i];
+        const bool is_in_dialog = i >= layout->first_of_dialog;
+        assert_true(widget->box.width >= 20 && widget->box.height >= 20);
+        assert_true(desk_lies_within(widget->box, d->state.window));
+        const bool is_on_canvas = !sr_box_is_empty(sr_box_overlap(widget->box, layout->canvas));
+        assert_true(is_in_dialog ? desk_lies_within(widget->box, layout->dialog)
+                                 : !is_on_canvas || !layout->pane_count);
+        for (int j = is_in_dialog ? layout->first_of_dialog : 0; j < i; j++)
+            if (widget->kind != SR_WIDGET_FRAME_SWITCH && widget->kind != SR_WIDGET_SHOT_SWITCH)
+                assert_true(sr_box_is_empty(
+                    sr_box_inset(sr_box_overlap(widget->box, layout->widgets[j].box), 1e-6, 1e-6)));
+    }
+}
+
+static int random_below(uint32_t *seed, int limit)
+{
+    *seed = *seed * 1664525 + 1013904223;
+    return (int)(*seed >> 8) % limit;
+}
+
+void desk_act_at_random(desk *d, uint32_t *seed)
+{
+    static const char letters[] = "f1+-sdlm,.a xrwczyjg";
+    const sr_point a = {random_below(seed, 1280), random_below(seed, 720)};
+    const sr_point b = {random_below(seed, 1600) - 160, random_below(seed, 900) - 90};
+    const int modifiers[] = {0, 0, SR_SHIFT, SR_CTRL}, modifier = modifiers[random_below(seed, 4)];
+    switch (random_below(seed, 5)) {
+    case 0:
+        desk_key(d, letters[random_below(seed, (int)strlen(letters))] | modifier);
+        break;
+    case 1:
+        desk_key(d, (SR_KEY_ESCAPE + random_below(seed, SR_KEY_F11 - SR_KEY_ESCAPE)) | modifier);
+        break;
+    case 2:
+        desk_click(d, a, (sr_click)random_below(seed, 5));
+        break;
+    case 3:
+        desk_drag(d, a, b);
+        break;
+    default:
+        desk_wheel(d, random_below(seed, 9) - 4);
+    }
 }

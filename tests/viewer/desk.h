@@ -30,4 +30,12 @@ void desk_drag(desk *d, sr_point from, sr_point to);
 /* Fails the test if there is no such widget. */
 const sr_widget *desk_find(const desk *d, sr_widget_kind kind, sr_control control, int index);
 
+bool desk_lies_within(sr_box inner, sr_box outer);
+
+/* No widget overlaps another or the picture, or is cut off. */
+void desk_assert_tidy(const desk *d);
+
+/* One key, click, drag or turn of the wheel. */
+void desk_act_at_random(desk *d, uint32_t *seed);
+
 #endif

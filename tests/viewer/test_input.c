@@ -222,34 +222,21 @@ static void the_file_name_is_text_and_gives_the_format(void **fixture)
     assert_int_equal(target.options.depth, 0);
 }
 
-static int random_below(uint32_t *seed, int limit)
+static void a_name_without_an_ending_gets_that_of_the_format(void **fixture)
 {
-    *seed = *seed * 1664525 + 1013904223;
-    return (int)(*seed >> 8) % limit;
-}
-
-static void act_at_random(desk *d, uint32_t *seed)
-{
-    static const char letters[] = "f1+-sdlm,.a xrwczy";
-    const sr_point a = {random_below(seed, 1280), random_below(seed, 720)};
-    const sr_point b = {random_below(seed, 1600) - 160, random_below(seed, 900) - 90};
-    const int modifiers[] = {0, 0, SR_SHIFT, SR_CTRL}, modifier = modifiers[random_below(seed, 4)];
-    switch (random_below(seed, 5)) {
-    case 0:
-        desk_key(d, letters[random_below(seed, (int)strlen(letters))] | modifier);
-        break;
-    case 1:
-        desk_key(d, (SR_KEY_ESCAPE + random_below(seed, SR_KEY_F11 - SR_KEY_ESCAPE)) | modifier);
-        break;
-    case 2:
-        desk_click(d, a, (sr_click)random_below(seed, 3));
-        break;
-    case 3:
-        desk_drag(d, a, b);
-        break;
-    default:
-        desk_wheel(d, random_below(seed, 9) - 4);
-    }
+    desk *d = *fixture;
+    sr_save_form *form = &d->state.form;
+    desk_key(d, 's' | SR_CTRL);
+    desk_key(d, SR_KEY_BACKSPACE);
+    assert_false(sr_action_is_available(&d->state, SR_ACTION_SAVE));
+    sr_control_set(&d->state, SR_CONTROL_FORMAT, SR_FILE_PNG);
+    sr_key_type(&d->state, "quay 2.1");
+    desk_key(d, SR_KEY_TAB);
+    sr_key_type(&d->state, "/no such folder/");
+    assert_string_equal(sr_save_form_target(form).path, "/no such folder/quay 2.1.png");
+    sr_text_field_set(&form->name, "/elsewhere/quay.JPG");
+    assert_string_equal(sr_save_form_target(form).path, "/elsewhere/quay.JPG");
+    assert_int_equal(sr_save_form_format(form), SR_FILE_JPEG);
 }
 
 static void no_input_makes_an_edit_that_the_library_refuses(void **fixture)
@@ -258,7 +245,7 @@ static void no_input_makes_an_edit_that_the_library_refuses(void **fixture)
     const superres_settings *settings = &d->state.edit.settings;
     uint32_t seed = 1;
     for (int i = 0; i < 20000; i++) {
-        act_at_random(d, &seed);
+        desk_act_at_random(d, &seed);
         assert_int_equal(superres_settings_check(settings, NULL), SUPERRES_OK);
         assert_true(settings->crop.x + settings->crop.width <= DESK_WIDTH);
         assert_true(settings->crop.y + settings->crop.height <= DESK_HEIGHT);
@@ -284,6 +271,7 @@ int main(void)
         DESK_TEST(closing_waits_for_a_save_and_not_for_one_that_failed),
         DESK_TEST(a_change_during_a_save_is_still_unsaved),
         DESK_TEST(the_file_name_is_text_and_gives_the_format),
+        DESK_TEST(a_name_without_an_ending_gets_that_of_the_format),
         DESK_TEST(no_input_makes_an_edit_that_the_library_refuses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,30 +1,6 @@
 /* Where things are: widgets, the view of the picture, and the orders that follow from it. */
 #include "desk.h"
 
-static bool lies_within(sr_box inner, sr_box outer)
-{
-    const sr_box common = sr_box_overlap(inner, outer);
-    return common.width > inner.width - 1e-6 && common.height > inner.height - 1e-6;
-}
-
-static void assert_tidy(const desk *d)
-{
-    const sr_layout *layout = &d->layout;
-    assert_in_range(layout->widget_count, 1, SR_MAX_WIDGETS - 1);
-    for (int i = 0; i < layout->widget_count; i++) {
-        const sr_widget *widget = &layout->widgets[i];
-        const bool is_in_dialog = i >= layout->first_of_dialog;
-        assert_true(widget->box.width >= 20 && widget->box.height >= 20);
-        assert_true(lies_within(widget->box, d->state.window));
-        assert_true(is_in_dialog ? lies_within(widget->box, layout->dialog)
-                                 : sr_box_is_empty(sr_box_overlap(widget->box, layout->canvas)));
-        for (int j = is_in_dialog ? layout->first_of_dialog : 0; j < i; j++)
-            if (widget->kind != SR_WIDGET_FRAME_SWITCH)
-                assert_true(sr_box_is_empty(
-                    sr_box_inset(sr_box_overlap(widget->box, layout->widgets[j].box), 1e-6, 1e-6)));
-    }
-}
-
 static void nothing_overlaps_or_is_cut_off_at_any_size(void **fixture)
 {
     desk *d = *fixture;
@@ -35,7 +11,7 @@ static void nothing_overlaps_or_is_cut_off_at_any_size(void **fixture)
             sr_state_open_dialog(&d->state, dialog);
             desk_resize(d, sizes[i][0], sizes[i][1], sizes[i][2]);
             assert_near(d->state.window.width * d->state.viewport.density, sizes[i][0], 1e-6);
-            assert_tidy(d);
+            desk_assert_tidy(d);
         }
 }
 
@@ -62,7 +38,7 @@ static void zoom_runs_from_fit_to_3200_percent(void **fixture)
     desk *d = *fixture;
     const sr_viewport *view = &d->state.viewport;
     const double fit = sr_viewport_zoom(view);
-    assert_true(lies_within(sr_viewport_box_to_screen(view, view->bounds), d->layout.canvas));
+    assert_true(desk_lies_within(sr_viewport_box_to_screen(view, view->bounds), d->layout.canvas));
     desk_move(d, (sr_point){400, 300});
     desk_wheel(d, 100);
     assert_near(sr_viewport_zoom(view), 32, 1e-9);

@@ -8,42 +8,28 @@ import shlex
 import shutil
 import signal
 import subprocess
-import sys
-import tempfile
 import time
-import unittest
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from screen import Screen, wait_for
+from screen import wait_for
+from user import MARK, MIDDLE, PROGRAM, User, main, matches
 
-PROGRAM = str(Path(sys.argv.pop(1)).resolve())
-
-# In a window of 1280 x 720, where the 640 x 400 result is centred on the canvas at 100%.
-MIDDLE = (488, 292)
 EXPOSURE_KNOB, TWO_STOPS = (1132, 351), (1148, 351)
 SWITCH_OF_THIRD_FRAME = (402, 592)
 ERROR_BANNER = (488, 90)
+EDGE_OF_CANVAS = np.s_[200:300, :3]
+OPEN_BUTTON, CHOOSE_BUTTON, FIRST_ENTRY, ENTRY_HEIGHT = (640, 420), (966, 640), (600, 161), 24
 
 
-def matches(a, b):
-    return a.shape == b.shape and np.abs(a.astype(int) - b).max() <= 1
-
-
-class Window(unittest.TestCase):
+class Window(User):
     @classmethod
     def setUpClass(cls):
-        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        cls.screen = Screen(cls.folder, 1280, 720)
-        cls.addClassCleanup(cls.screen.close)
+        super().setUpClass()
         cls.superres("sample", "quay", "--size", "320x200", "--frames", "4")
         cls.frames = sorted(f"quay/{path.name}" for path in (cls.folder / "quay").iterdir())
         cls.merged = cls.merge(*cls.frames)
-
-    @classmethod
-    def superres(cls, *words):
-        subprocess.run([PROGRAM, *words, "-q"], cwd=cls.folder, check=True)
 
     @classmethod
     def merge(cls, *words):
@@ -51,30 +37,11 @@ class Window(unittest.TestCase):
         with Image.open(cls.folder / "expected.png") as picture:
             return np.asarray(picture)
 
-    def open(self, *words, title="^quay - superres$"):
-        viewer = subprocess.Popen([PROGRAM, *words], cwd=self.folder, env=self.screen.environment)
-        self.addCleanup(viewer.wait)
-        self.addCleanup(viewer.kill)
-        self.screen.xdotool("mousemove", *MIDDLE)
-        self.window = self.screen.focus(title)
-        return viewer
-
     def open_burst(self, *words):
-        viewer = self.open(*words, "quay", "--reference", self.frames[0])
+        viewer = self.open(*words, "quay", "--reference", self.frames[0], title="^quay - superres$")
         self.screen.keys("1")
         self.expect(lambda picture: matches(picture, self.merged), "the merge at 100%")
         return viewer
-
-    def picture(self):
-        x, y = MIDDLE
-        return self.screen.shot()[y - 200 : y + 200, x - 320 : x + 320]
-
-    def expect(self, holds, what):
-        wait_for(lambda: holds(self.picture()), what)
-
-    def assert_quits(self, viewer, *keys):
-        self.screen.keys(*keys)
-        self.assertEqual(viewer.wait(60), 0)
 
     def test_zoom_split_and_flip(self):
         viewer = self.open_burst("view")
@@ -107,19 +74,53 @@ class Window(unittest.TestCase):
         expected = self.merge(*kept, "--exposure", "2.05")
         self.expect(lambda picture: matches(picture, expected), "the changed picture")
 
-        saved = self.folder / "my quay.tif"
-        self.screen.keys("ctrl+s")
-        self.screen.enter(saved.name)
+        saved = self.folder / "a's $(folder)" / "my quay.tiff"
+        saved.parent.mkdir()
+        self.addCleanup(shutil.rmtree, saved.parent)
+        self.screen.keys("ctrl+s", "ctrl+o", "Down", "Return", "Return")
+        self.screen.enter(saved.stem)
         wait_for(saved.exists, "the saved file")
         self.screen.keys("ctrl+c")
         command = shlex.split(wait_for(self.screen.clipboard, "the command"))
         self.assert_quits(viewer, "q")
 
-        self.assertEqual(command[:4], ["superres", *kept])
+        self.assertEqual(command[:4], ["superres", *(str(self.folder / name) for name in kept)])
         from_viewer = saved.read_bytes()
         saved.unlink()
         self.superres(*command[1:])
         self.assertTrue(saved.read_bytes() == from_viewer)
+
+    def test_a_frame_is_marked_and_any_change_returns_to_the_merge(self):
+        viewer = self.open_burst("view")
+        for change, expected in (
+            ("x", self.merge(*self.frames[:1], *self.frames[2:])),
+            ("ctrl+z", self.merged),
+        ):
+            self.screen.keys("period", "period")
+            wait_for(lambda: self.shows(MARK, EDGE_OF_CANVAS), "the mark of a frame")
+            self.screen.keys(change)
+            self.expect(lambda picture, merge=expected: matches(picture, merge), "the merge")
+            self.assertFalse(self.shows(MARK, EDGE_OF_CANVAS))
+        self.assert_quits(viewer, "q")
+
+    def test_frames_and_a_folder_are_opened_from_the_empty_window(self):
+        viewer = self.open("view", title="^superres$")
+        self.screen.click(*OPEN_BUTTON)
+        self.screen.enter("quay")
+        x, y = FIRST_ENTRY
+        self.screen.click(x, y + ENTRY_HEIGHT)
+        self.screen.keys("shift+Down")
+        self.screen.click(*CHOOSE_BUTTON)
+        self.screen.focus("^frame_001 - superres$")
+        self.screen.keys("ctrl+c")
+        command = shlex.split(wait_for(self.screen.clipboard, "the command"))
+        self.assertEqual(
+            command[1:4], [*(str(self.folder / name) for name in self.frames[1:3]), "-o"]
+        )
+
+        self.screen.keys("Escape", "ctrl+o", "Return")
+        self.screen.focus("^quay - superres$")
+        self.assert_quits(viewer, "q")
 
     def test_another_file_is_not_replaced_and_closing_asks(self):
         precious = self.folder / "precious.png"
@@ -195,8 +196,4 @@ class Window(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    tools = ("Xvfb", "xdotool", "xclip", "exiftool")
-    if missing := [tool for tool in tools if not shutil.which(tool)]:
-        print("Skipped for want of", *missing)
-        sys.exit(77)
-    unittest.main(failfast=True)
+    main()

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "viewer/input/keys.h"
+#include "viewer/input/key_help.h"
 
 static void draw_keys(const sr_painter *painter, sr_box box)
 {
@@ -39,6 +39,18 @@ static void draw_target(const sr_painter *painter, sr_box box, const sr_save_for
                 *sr_path_name(form->name.text) ? remark : "Type a name.");
 }
 
+static void draw_merge_remark(const sr_painter *painter, sr_box box, const sr_state *state)
+{
+    const int count = sr_overview_merge_count(&state->overview, state->merges_chosen);
+    char remark[256];
+    snprintf(
+        remark, sizeof remark,
+        "Merges %d %s with the settings of the panel. Each picture is named after its first frame. "
+        "One that is already done with these settings is skipped.",
+        count, count == 1 ? "burst" : "bursts");
+    draw_remark(painter, box, "", remark);
+}
+
 void sr_draw_dialog(const sr_painter *painter, const sr_view *view)
 {
     const sr_state *state = view->state;
@@ -60,6 +72,9 @@ void sr_draw_dialog(const sr_painter *painter, const sr_view *view)
         break;
     case SR_DIALOG_SAVE:
         draw_target(painter, text, &state->form);
+        break;
+    case SR_DIALOG_MERGE:
+        draw_merge_remark(painter, text, state);
         break;
     case SR_DIALOG_BROWSE:
         sr_paint_rounded(painter, view->layout->dialog_list, SR_CORNER_RADIUS, SR_INK_WELL);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "viewer/draw/canvas.h"
+#include "viewer/draw/card.h"
 #include "viewer/draw/dialogs.h"
 #include "viewer/draw/status_bar.h"
 #include "viewer/draw/widgets.h"
@@ -52,26 +53,41 @@ static void draw_banner(const sr_painter *painter, const sr_banner *banner, sr_b
                   "Esc or a click dismisses this");
 }
 
-void sr_draw_window(const sr_painter *painter, const sr_view *view)
+static void draw_parts(const sr_painter *painter, const sr_view *view)
 {
     const sr_state *state = view->state;
     const sr_layout *layout = view->layout;
     sr_draw_canvas(painter, view);
     if (!sr_box_is_empty(layout->invitation))
         draw_invitation(painter, layout->invitation);
-    if (state->banner.text[0])
-        draw_banner(painter, &state->banner, layout->canvas);
 
     const sr_box bars[] = {layout->filmstrip, layout->panel, layout->toolbar, layout->status_bar};
     for (int i = 0; i < SR_COUNT(bars); i++)
         if (!sr_box_is_empty(bars[i]))
             draw_bar(painter, bars[i]);
-    draw_strip_summary(painter, view);
+    if (state->shows_card)
+        sr_draw_card_text(painter, view);
+    else
+        draw_strip_summary(painter, view);
     sr_draw_status_bar(painter, view);
 
-    for (int i = 0; i < layout->widget_count; i++) {
-        if (i == layout->first_of_dialog)
-            sr_draw_dialog(painter, view);
+    for (int i = 0; i < layout->first_of_dialog; i++)
         sr_draw_widget(painter, view, &layout->widgets[i]);
-    }
+    if (state->banner.text[0])
+        draw_banner(painter, &state->banner, layout->canvas);
+    if (state->dialog)
+        sr_draw_dialog(painter, view);
+    for (int i = layout->first_of_dialog; i < layout->widget_count; i++)
+        sr_draw_widget(painter, view, &layout->widgets[i]);
+}
+
+void sr_draw_window(const sr_painter *painter, const sr_view *view)
+{
+    sr_lock(&view->gallery->lock);
+    if (view->covers)
+        sr_lock(&view->covers->lock);
+    draw_parts(painter, view);
+    if (view->covers)
+        sr_unlock(&view->covers->lock);
+    sr_unlock(&view->gallery->lock);
 }

@@ -4,6 +4,7 @@
 
 #include "viewer/draw/view.h"
 
+/* Holds the locks of the gallery and the covers meanwhile. */
 void sr_draw_window(const sr_painter *painter, const sr_view *view);
 
 #endif

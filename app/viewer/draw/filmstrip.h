@@ -1,10 +1,9 @@
-/* A frame's cell: its thumbnail, its switch and its figures. */
+/* A frame's cell: its thumbnail and its figures. */
 #ifndef SR_VIEWER_DRAW_FILMSTRIP_H
 #define SR_VIEWER_DRAW_FILMSTRIP_H
 
 #include "viewer/draw/view.h"
 
 void sr_draw_frame_cell(const sr_painter *painter, const sr_view *view, const sr_widget *widget);
-void sr_draw_frame_switch(const sr_painter *painter, const sr_view *view, const sr_widget *widget);
 
 #endif

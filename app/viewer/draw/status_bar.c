@@ -73,8 +73,11 @@ static const char *describe_pointed(const sr_view *view, char *buffer)
     const sr_widget *widget = sr_layout_widget_at(view->layout, view->state->pointer);
     if (!widget)
         return describe_pixel(view, buffer) ? buffer : NULL;
-    if (widget->kind == SR_WIDGET_FRAME_SWITCH)
+    if (widget->kind == SR_WIDGET_FRAME_SWITCH || widget->kind == SR_WIDGET_SHOT_SWITCH)
         return "Leave this frame out, or take it back";
+    const sr_shot *shot = sr_layout_shot_of(view->state, widget);
+    if (shot)
+        return shot->problem ? shot->problem : shot->relative;
     if (widget->kind == SR_WIDGET_FRAME) {
         describe_frame(view->state, widget->index, buffer);
         return buffer;
@@ -86,16 +89,17 @@ static const char *describe_pointed(const sr_view *view, char *buffer)
 static void draw_progress(const sr_painter *painter, const sr_state *state, sr_box box)
 {
     const sr_style style = {SR_FONT_BODY, SR_INK_QUIET, SR_RIGHT};
-    if (!state->progress.activity[0]) {
+    const sr_activity progress = sr_state_activity(state);
+    if (!progress.activity[0]) {
         sr_paint_text(painter, box, style, state->paused ? "Stopped" : state->device);
         return;
     }
     sr_box bar = sr_box_around(sr_box_centre(sr_cut_right(&box, BAR_WIDTH)), BAR_WIDTH, 6);
     sr_paint_rounded(painter, bar, 3, SR_INK_TRACK);
-    bar.width = fmax(bar.height, bar.width * sr_within(state->progress.fraction, 0, 1));
+    bar.width = fmax(bar.height, bar.width * sr_within(progress.fraction, 0, 1));
     sr_paint_rounded(painter, bar, 3, SR_INK_FOCUS);
     sr_cut_right(&box, 8);
-    sr_paint_text(painter, box, style, state->progress.activity);
+    sr_paint_text(painter, box, style, progress.activity);
 }
 
 void sr_draw_status_bar(const sr_painter *painter, const sr_view *view)
@@ -119,7 +123,7 @@ void sr_draw_status_bar(const sr_painter *painter, const sr_view *view)
     }
     /* A note takes the place of the device's name, but not of progress. */
     const sr_box progress = view->layout->progress;
-    if (state->note[0] && !state->progress.activity[0])
+    if (state->note[0] && !sr_state_activity(state).activity[0])
         row.width = sr_box_right(progress) - row.x;
     else
         draw_progress(painter, state, progress);

@@ -23,6 +23,8 @@ typedef uint32_t sr_ink; /* 0xRRGGBBAA, not premultiplied */
 
 #define SR_INK_ACCENT 0x3574C4FFU
 #define SR_INK_FOCUS 0x7DB4FAFFU
+#define SR_INK_CHOSEN 0x233B5CFFU
+#define SR_INK_GOOD 0x8FE09AFFU
 #define SR_INK_MARK 0xFFD84DFFU
 #define SR_INK_ALERT 0xFF9088FFU
 #define SR_INK_ERROR 0x7A2420F8U

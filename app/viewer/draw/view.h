@@ -4,11 +4,13 @@
 
 #include "viewer/draw/text.h"
 #include "viewer/layout/layout.h"
+#include "viewer/work/covers.h"
 
 typedef struct {
     const sr_state *state;
     const sr_layout *layout;
-    const sr_gallery *gallery; /* locked by the caller */
+    sr_gallery *gallery;
+    sr_covers *covers; /* NULL without a card */
 } sr_view;
 
 /* Pixels of the display for each unit of the picture. */

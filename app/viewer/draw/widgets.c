@@ -3,6 +3,8 @@
 #include <stdio.h>
 
 #include "viewer/draw/browser.h"
+#include "viewer/draw/card.h"
+#include "viewer/draw/cell.h"
 #include "viewer/draw/filmstrip.h"
 #include "viewer/draw/graphs.h"
 #include "viewer/state/controls.h"
@@ -126,7 +128,9 @@ void sr_draw_widget(const sr_painter *painter, const sr_view *view, const sr_wid
         draw_text_field(painter, view, widget);
         break;
     case SR_WIDGET_SCROLL_BAR:
-        sr_draw_scroll_bar(painter, &view->state->browser.list, widget->box);
+        sr_draw_scroll_bar(
+            painter, view->state->dialog ? &view->state->browser.list : &view->state->overview.list,
+            widget->box);
         break;
     case SR_WIDGET_PLACE:
         sr_draw_place(painter, view, widget);
@@ -134,11 +138,24 @@ void sr_draw_widget(const sr_painter *painter, const sr_view *view, const sr_wid
     case SR_WIDGET_ENTRY:
         sr_draw_entry(painter, view, widget);
         break;
+    case SR_WIDGET_GROUP:
+        sr_draw_group_cell(painter, view, widget);
+        break;
+    case SR_WIDGET_SHOT:
+        sr_draw_shot_cell(painter, view, widget);
+        break;
+    case SR_WIDGET_SHOT_SWITCH:
+        sr_draw_tick_box(
+            painter, widget->box,
+            !sr_overview_note(&view->state->overview, sr_layout_shot_of(view->state, widget))
+                 ->is_off);
+        break;
     case SR_WIDGET_FRAME:
         sr_draw_frame_cell(painter, view, widget);
         break;
     case SR_WIDGET_FRAME_SWITCH:
-        sr_draw_frame_switch(painter, view, widget);
+        sr_draw_tick_box(painter, widget->box,
+                         sr_edit_frame_is_on(&view->state->edit, widget->index));
         break;
     }
 }

@@ -44,6 +44,16 @@ static const struct {
     {'o' | SR_CTRL, SR_ACTION_ASK_OPEN},
     {'s' | SR_CTRL, SR_ACTION_ASK_SAVE},
     {'c' | SR_CTRL, SR_ACTION_COMMAND},
+    {'g', SR_ACTION_SHOW_CARD},
+    {SR_KEY_BACKSPACE, SR_ACTION_SHOW_CARD},
+    {SR_KEY_ENTER, SR_ACTION_OPEN_BURST},
+    {',', SR_ACTION_PREVIOUS_SHOT},
+    {'.', SR_ACTION_NEXT_SHOT},
+    {'x', SR_ACTION_SWITCH_SHOT},
+    {'s', SR_ACTION_SPLIT_GROUP},
+    {'j', SR_ACTION_JOIN_GROUPS},
+    {'s' | SR_CTRL, SR_ACTION_ASK_MERGE_CHOSEN},
+    {'s' | SR_CTRL | SR_SHIFT, SR_ACTION_ASK_MERGE_ALL},
     {SR_KEY_ESCAPE, SR_ACTION_BACK},
     {SR_KEY_ENTER, SR_ACTION_RESUME},
     {'?', SR_ACTION_KEYS},
@@ -51,54 +61,11 @@ static const struct {
     {'q' | SR_CTRL, SR_ACTION_QUIT},
 };
 
-const sr_key_help sr_key_help_lines[SR_KEY_HELP_LINES] = {
-    {NULL, "Look"},
-    {"Wheel, + and -", "Zoom about the pointer"},
-    {"F or 0", "Fit"},
-    {"1", "100%"},
-    {"Drag, arrows", "Pan"},
-    {"S", "Split: before and after"},
-    {"D", "Side by side"},
-    {"B, held", "Flip to the reference frame"},
-    {"L, Shift+L", "Next and previous layer"},
-    {"H", "Hide the panels"},
-    {"F11", "Full screen"},
-    {NULL, ""},
-    {NULL, "Frames"},
-    {"Comma, full stop", "Previous and next frame"},
-    {"M", "Back to the merge"},
-    {"A", "Aligned, or as shot"},
-    {"Space", "Play the burst"},
-    {"X", "Switch the frame off or on"},
-    {"R", "Use the frame as the reference"},
-    {NULL, ""},
-
-    {NULL, "Adjust"},
-    {"Tab, Shift+Tab", "Next and previous control"},
-    {"Left, Right", "Change it; with Shift, by more"},
-    {"Delete", "Reset it, as a double click does"},
-    {"Arrows", "On the curve: choose and raise a point"},
-    {"Insert, Delete", "On the curve: add and remove a point"},
-    {"W", "Pick something grey"},
-    {"C, Shift+C", "Crop, and uncrop"},
-    {"Arrows", "Move the crop; with Shift, resize it"},
-    {"Ctrl+Z", "Undo; with Shift, redo"},
-    {"Ctrl+R", "Reset all"},
-    {NULL, ""},
-    {NULL, "Finish"},
-    {"Ctrl+S", "Save"},
-    {"Ctrl+C", "Show and copy the command"},
-    {"Esc", "Leave a dialog or tool; stop the work"},
-    {"Enter", "Resume the work"},
-    {"?", "This list"},
-    {"Q", "Quit"},
-    {NULL, ""},
-};
-
-static sr_action action_of(int key)
+/* A key may mean one thing in a burst and another on the card. */
+static sr_action action_of(const sr_state *state, int key)
 {
     for (int i = 0; i < SR_COUNT(bindings); i++)
-        if (bindings[i].key == key)
+        if (bindings[i].key == key && sr_action_is_available(state, bindings[i].action))
             return bindings[i].action;
     return SR_ACTION_NONE;
 }
@@ -251,7 +218,7 @@ static bool use_controls(sr_state *state, int key)
 {
     if (state->dialog == SR_DIALOG_BROWSE)
         return use_browser(state, key);
-    if (state->dialog ? !state->focus : !sr_state_frame_count(state))
+    if (state->dialog ? !state->focus : !sr_state_frame_count(state) && !state->shows_card)
         return false;
     if ((key & ~SR_SHIFT) == SR_KEY_TAB) {
         move_focus(state, key & SR_SHIFT ? -1 : 1);
@@ -259,6 +226,12 @@ static bool use_controls(sr_state *state, int key)
     }
     if (state->focus)
         return edit_control(state, key);
+    if (state->shows_card) {
+        const bool has_moved = move_in_list(&state->overview.list, key);
+        if (has_moved)
+            state->overview.frame = state->first_in_strip = 0;
+        return has_moved;
+    }
     if (key == SR_KEY_ENTER && state->tool != SR_TOOL_PAN) {
         state->tool = SR_TOOL_PAN;
         return true;
@@ -266,10 +239,11 @@ static bool use_controls(sr_state *state, int key)
     return move_picture(state, key);
 }
 
-static sr_action action_in_dialog(sr_dialog dialog, int key)
+static sr_action action_in_dialog(const sr_state *state, int key)
 {
-    const sr_action usual = action_of(key);
-    const bool confirms = key == SR_KEY_ENTER || usual == SR_ACTION_ASK_SAVE;
+    const sr_dialog dialog = state->dialog;
+    const sr_action usual = action_of(state, key);
+    const bool confirms = key == SR_KEY_ENTER || key == ('s' | SR_CTRL);
     if (usual == SR_ACTION_BACK)
         return usual;
     if (dialog == SR_DIALOG_BROWSE && key == (SR_KEY_UP | SR_CTRL))
@@ -278,8 +252,10 @@ static sr_action action_in_dialog(sr_dialog dialog, int key)
         return key == SR_KEY_ENTER               ? SR_ACTION_GO_INTO
                : key == (SR_KEY_ENTER | SR_CTRL) ? SR_ACTION_CHOOSE
                                                  : SR_ACTION_NONE;
-    if (dialog == SR_DIALOG_SAVE && usual == SR_ACTION_ASK_OPEN)
+    if ((dialog == SR_DIALOG_SAVE || dialog == SR_DIALOG_MERGE) && usual == SR_ACTION_ASK_OPEN)
         return SR_ACTION_ASK_FOLDER;
+    if (dialog == SR_DIALOG_MERGE)
+        return confirms ? SR_ACTION_MERGE_CARD : SR_ACTION_NONE;
     if (dialog == SR_DIALOG_SAVE)
         return confirms ? SR_ACTION_SAVE : SR_ACTION_NONE;
     if (dialog == SR_DIALOG_UNSAVED && usual == SR_ACTION_QUIT)
@@ -298,7 +274,7 @@ void sr_key_press(sr_state *state, int key)
     state->note[0] = '\0';
     if (!use_controls(state, key))
         sr_action_perform(state,
-                          state->dialog ? action_in_dialog(state->dialog, key) : action_of(key));
+                          state->dialog ? action_in_dialog(state, key) : action_of(state, key));
     sr_state_commit(state);
 }
 

@@ -33,14 +33,4 @@ void sr_key_release(sr_state *state, int key);
  * keyboard has them. */
 void sr_key_type(sr_state *state, const char *text);
 
-/* A line of the list of keys; one without keys is a heading. */
-typedef struct {
-    const char *keys, *meaning;
-} sr_key_help;
-
-enum { SR_KEY_HELP_LINES = 40 };
-
-/* Two columns of equal length. */
-extern const sr_key_help sr_key_help_lines[SR_KEY_HELP_LINES];
-
 #endif

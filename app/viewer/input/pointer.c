@@ -160,6 +160,17 @@ static void press_widget(sr_state *state, const sr_widget *widget, sr_click clic
         sr_browser_drop_typing(&state->browser);
         press_item(state, widget->index, click, SR_ACTION_GO_INTO);
         break;
+    case SR_WIDGET_GROUP:
+        state->focus = SR_CONTROL_NONE;
+        state->overview.frame = state->first_in_strip = 0;
+        press_item(state, widget->index, click, SR_ACTION_OPEN_BURST);
+        break;
+    case SR_WIDGET_SHOT:
+    case SR_WIDGET_SHOT_SWITCH:
+        state->overview.frame = widget->index;
+        if (widget->kind == SR_WIDGET_SHOT_SWITCH)
+            sr_action_perform(state, SR_ACTION_SWITCH_SHOT);
+        break;
     case SR_WIDGET_FRAME:
         state->playing = false;
         sr_show_frame(state, widget->index);
@@ -201,14 +212,14 @@ void sr_pointer_press(sr_state *state, const sr_layout *layout, sr_click click)
     if (state->drag.kind)
         return;
     state->note[0] = '\0';
+    if (!state->dialog && sr_box_contains(layout->canvas, state->pointer))
+        state->banner.text[0] = '\0';
     if (widget)
         press_widget(state, widget, click);
     else if (state->dialog == SR_DIALOG_KEYS || state->dialog == SR_DIALOG_COMMAND)
         sr_action_perform(state, SR_ACTION_CLOSE_DIALOG);
     else if (pane)
         press_picture(state, layout, pane, click);
-    if (!widget && sr_box_contains(layout->canvas, state->pointer))
-        state->banner.text[0] = '\0';
     if (!state->drag.kind)
         sr_state_commit(state);
 }

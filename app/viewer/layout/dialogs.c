@@ -41,18 +41,22 @@ static void add_default_button(sr_layout *layout, sr_box *row, const char *label
 static void add_save_dialog(const sr_state *state, sr_layout *layout)
 {
     enum { MOST_ROWS = 8, MESSAGE_HEIGHT = 64 };
-    sr_box buttons = open_dialog(state, layout, "Save the picture", 640,
-                                 MOST_ROWS * FORM_ROW_HEIGHT + MESSAGE_HEIGHT);
+    sr_box buttons = open_dialog(
+        state, layout, state->shows_card ? "Merge bursts of the card" : "Save the picture", 640,
+        MOST_ROWS * FORM_ROW_HEIGHT + MESSAGE_HEIGHT);
     for (sr_control control = SR_CONTROL_NAME; control <= SR_CONTROL_REPLACE; control++) {
         if (!sr_control_applies(state, control))
             continue;
         sr_box row = sr_cut_top(&layout->dialog_text, FORM_ROW_HEIGHT);
-        if (control == SR_CONTROL_FOLDER)
+        if (control == SR_CONTROL_FOLDER || control == SR_CONTROL_RESULTS)
             sr_add_button_at_end(layout, &row, "Choose…", SR_ACTION_ASK_FOLDER);
         sr_add_control_row(layout, state, row, control);
     }
     sr_cut_top(&layout->dialog_text, SR_MARGIN);
-    add_default_button(layout, &buttons, "Save", SR_ACTION_SAVE);
+    if (state->shows_card)
+        add_default_button(layout, &buttons, "Merge", SR_ACTION_MERGE_CARD);
+    else
+        add_default_button(layout, &buttons, "Save", SR_ACTION_SAVE);
     sr_add_button_at_end(layout, &buttons, "Cancel", SR_ACTION_CLOSE_DIALOG);
 }
 
@@ -131,13 +135,14 @@ void sr_layout_dialog(sr_state *state, sr_layout *layout)
     case SR_DIALOG_NONE:
         break;
     case SR_DIALOG_KEYS:
-        add_text_dialog(state, layout, "Keys", 480);
+        add_text_dialog(state, layout, "Keys", 550);
         break;
     case SR_DIALOG_COMMAND:
         add_text_dialog(state, layout, "This command makes the same file, and is on the clipboard",
                         command_height(state->command));
         break;
     case SR_DIALOG_SAVE:
+    case SR_DIALOG_MERGE:
         add_save_dialog(state, layout);
         break;
     case SR_DIALOG_BROWSE:

@@ -1,5 +1,6 @@
 #include "viewer/layout/layout.h"
 
+#include "viewer/layout/card.h"
 #include "viewer/layout/dialogs.h"
 #include "viewer/layout/panel.h"
 #include "viewer/layout/rows.h"
@@ -41,6 +42,10 @@ static void add_toolbar(const sr_state *state, sr_layout *layout)
     sr_box row = sr_box_inset(layout->toolbar, SR_MARGIN, 0);
     sr_add_button_at_end(layout, &row, " ? ", SR_ACTION_KEYS);
     sr_add_button(layout, &row, "Open…", SR_ACTION_ASK_OPEN);
+    if (state->shows_card)
+        sr_layout_card_buttons(layout, row);
+    else if (state->overview.card.group_count > 1 || (state->overview.notes && !state->is_guessed))
+        sr_add_button(layout, &row, "‹ Card", SR_ACTION_SHOW_CARD);
     if (!sr_state_frame_count(state))
         return;
     sr_add_button_at_end(layout, &row, "Save…", SR_ACTION_ASK_SAVE);
@@ -55,7 +60,7 @@ static void add_toolbar(const sr_state *state, sr_layout *layout)
     sr_add_choice(layout, state, &row, SR_CONTROL_LAYER);
 }
 
-static void add_strip_header(const sr_state *state, sr_layout *layout, sr_box row)
+static sr_box add_frame_buttons(const sr_state *state, sr_layout *layout, sr_box row)
 {
     sr_add_button(layout, &row, "Merge", SR_ACTION_SHOW_MERGE);
     sr_add_button(layout, &row, "Frame", SR_ACTION_SHOW_FRAME);
@@ -66,7 +71,16 @@ static void add_strip_header(const sr_state *state, sr_layout *layout, sr_box ro
     sr_add_button(layout, &row, "Use as reference", SR_ACTION_MAKE_REFERENCE);
     const bool is_on = sr_edit_frame_is_on(&state->edit, state->frame);
     sr_add_button(layout, &row, is_on ? "Switch off" : "Switch on", SR_ACTION_SWITCH_FRAME);
-    if (state->strip_length < sr_state_frame_count(state)) {
+    return row;
+}
+
+static void add_strip_header(const sr_state *state, sr_layout *layout, sr_box row)
+{
+    if (state->shows_card)
+        sr_add_button(layout, &row, "Split before this frame", SR_ACTION_SPLIT_GROUP);
+    else
+        row = add_frame_buttons(state, layout, row);
+    if (state->strip_length < sr_state_strip_count(state)) {
         sr_add_button_at_end(layout, &row, "›", SR_ACTION_LATER_FRAMES);
         sr_add_button_at_end(layout, &row, "‹", SR_ACTION_EARLIER_FRAMES);
     }
@@ -84,7 +98,8 @@ static void add_filmstrip(sr_state *state, sr_layout *layout)
     const sr_box header = sr_cut_top(&rest, STRIP_HEADER_HEIGHT);
     sr_cut_bottom(&rest, SR_GAP);
 
-    const int count = sr_state_frame_count(state);
+    const int count = sr_state_strip_count(state);
+    const sr_widget_kind kind = state->shows_card ? SR_WIDGET_SHOT : SR_WIDGET_FRAME;
     const double room = fmin(floor((rest.width + SR_GAP) / (CELL_WIDTH + SR_GAP)), MOST_CELLS);
     state->strip_length = (int)fmin(room, count);
     state->first_in_strip = (int)sr_within(state->first_in_strip, 0, count - state->strip_length);
@@ -97,9 +112,8 @@ static void add_filmstrip(sr_state *state, sr_layout *layout)
         const sr_box corner = {sr_box_right(cell) - SWITCH_SIDE - 2, cell.y + 2, SWITCH_SIDE,
                                SWITCH_SIDE};
         sr_cut_left(&rest, SR_GAP);
-        sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_FRAME, .box = cell, .index = frame});
-        sr_add_widget(layout,
-                      (sr_widget){.kind = SR_WIDGET_FRAME_SWITCH, .box = corner, .index = frame});
+        sr_add_widget(layout, (sr_widget){.kind = kind, .box = cell, .index = frame});
+        sr_add_widget(layout, (sr_widget){.kind = kind + 1, .box = corner, .index = frame});
     }
 }
 
@@ -110,6 +124,8 @@ static void add_status_bar(const sr_state *state, sr_layout *layout)
         sr_add_button_at_end(layout, &row, "Stop", SR_ACTION_STOP);
     else if (sr_action_is_available(state, SR_ACTION_RESUME))
         sr_add_button_at_end(layout, &row, "Resume", SR_ACTION_RESUME);
+    else if (sr_action_is_available(state, SR_ACTION_STOP_CARD))
+        sr_add_button_at_end(layout, &row, "Stop", SR_ACTION_STOP_CARD);
     layout->progress = sr_cut_right(&row, PROGRESS_WIDTH);
     sr_cut_right(&row, SR_MARGIN);
     layout->status_text = row;
@@ -178,7 +194,7 @@ void sr_layout_build(sr_state *state, sr_layout *layout)
     layout->status_bar = sr_cut_bottom(&layout->canvas, STATUS_HEIGHT);
     if (!state->panels_hidden)
         layout->toolbar = sr_cut_top(&layout->canvas, TOOLBAR_HEIGHT);
-    if (!state->panels_hidden && has_burst) {
+    if (!state->panels_hidden && (has_burst || state->shows_card)) {
         layout->panel = sr_cut_right(&layout->canvas, PANEL_WIDTH);
         layout->filmstrip = sr_cut_bottom(&layout->canvas, strip_height(state));
         sr_layout_panel(state, layout);
@@ -191,7 +207,9 @@ void sr_layout_build(sr_state *state, sr_layout *layout)
     fit_viewport(state, layout->canvas);
     if (has_burst)
         add_panes(state, layout);
-    else if (!state->progress.activity[0])
+    else if (state->shows_card)
+        sr_layout_card(state, layout);
+    else if (!sr_state_activity(state).activity[0])
         add_invitation(layout);
     layout->first_of_dialog = layout->widget_count;
     sr_layout_dialog(state, layout);
@@ -219,6 +237,16 @@ const sr_pane *sr_layout_pane_at(const sr_layout *layout, sr_point point)
 sr_box sr_layout_track(const sr_widget *widget)
 {
     return sr_box_inset(widget->box, KNOB_RADIUS, KNOB_RADIUS);
+}
+
+const sr_shot *sr_layout_shot_of(const sr_state *state, const sr_widget *widget)
+{
+    const sr_overview *overview = &state->overview;
+    if (widget->kind == SR_WIDGET_GROUP)
+        return sr_overview_group(overview, widget->index)->shots[0];
+    if (widget->kind == SR_WIDGET_SHOT || widget->kind == SR_WIDGET_SHOT_SWITCH)
+        return sr_overview_group(overview, overview->list.cursor)->shots[widget->index];
+    return NULL;
 }
 
 static void wish_for(sr_orders *orders, sr_subject subject, sr_box region)

@@ -23,7 +23,10 @@ typedef enum {
     SR_WIDGET_TEXT_FIELD,
     SR_WIDGET_SCROLL_BAR,
     SR_WIDGET_PLACE,
-    SR_WIDGET_ENTRY, /* of a folder */
+    SR_WIDGET_ENTRY,       /* of a folder */
+    SR_WIDGET_GROUP,       /* of the card */
+    SR_WIDGET_SHOT,        /* of the group at its cursor */
+    SR_WIDGET_SHOT_SWITCH, /* each switch follows its cell */
     SR_WIDGET_FRAME,
     SR_WIDGET_FRAME_SWITCH
 } sr_widget_kind;
@@ -49,7 +52,8 @@ enum { SR_MAX_WIDGETS = 512 };
 typedef struct {
     sr_box toolbar, canvas, panel, filmstrip, status_bar;
     sr_box strip_summary, status_text, progress;
-    sr_box invitation; /* where there is nothing to show yet */
+    sr_box bursts_heading, singles_heading; /* of the card, where they are in sight */
+    sr_box invitation;                      /* where there is nothing to show yet */
     sr_box dialog, dialog_text, dialog_list;
 
     sr_pane panes[2]; /* from left to right */
@@ -75,6 +79,9 @@ const sr_pane *sr_layout_pane_at(const sr_layout *layout, sr_point point);
 
 /* The part of a slider that its knob travels, or of the curve that its points do. */
 sr_box sr_layout_track(const sr_widget *widget);
+
+/* The shot whose thumbnail the widget shows; NULL if there is none. */
+const sr_shot *sr_layout_shot_of(const sr_state *state, const sr_widget *widget);
 
 /* What the worker must do for this layout to be filled. */
 void sr_layout_orders(const sr_state *state, const sr_layout *layout, sr_orders *orders);

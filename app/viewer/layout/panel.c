@@ -1,6 +1,7 @@
 #include "viewer/layout/panel.h"
 
 #include "viewer/layout/rows.h"
+#include "viewer/state/controls.h"
 
 enum { HEADING_HEIGHT = 28, HISTOGRAM_HEIGHT = 64, TALLEST_HISTOGRAM = 110 };
 
@@ -34,8 +35,10 @@ void sr_layout_panel(const sr_state *state, sr_layout *layout)
     add_history(layout, sr_cut_bottom(&rest, SR_ROW_HEIGHT));
 
     const double spare = (state->window.height - SR_LEAST_HEIGHT) / 5;
-    const sr_box histogram = sr_cut_top(&rest, fmin(HISTOGRAM_HEIGHT + spare, TALLEST_HISTOGRAM));
-    sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_HISTOGRAM, .box = histogram});
+    const double height = state->shows_card ? 0 : fmin(HISTOGRAM_HEIGHT + spare, TALLEST_HISTOGRAM);
+    const sr_box histogram = sr_cut_top(&rest, height);
+    if (!state->shows_card)
+        sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_HISTOGRAM, .box = histogram});
 
     sr_box beside = add_heading(layout, &rest, "Merge");
     sr_add_button_at_end(layout, &beside, "Uncrop", SR_ACTION_UNCROP);
@@ -50,6 +53,8 @@ void sr_layout_panel(const sr_state *state, sr_layout *layout)
     add_rows(layout, state, &rest, SR_CONTROL_TONE, SR_CONTROL_TONE);
     rest = sr_box_inset(rest, 0, SR_GAP);
     const sr_box curve = sr_cut_top(&rest, fmin(rest.height, rest.width));
-    sr_add_widget(layout,
-                  (sr_widget){.kind = SR_WIDGET_CURVE, .box = curve, .control = SR_CONTROL_CURVE});
+    if (sr_control_applies(state, SR_CONTROL_CURVE))
+        sr_add_widget(
+            layout,
+            (sr_widget){.kind = SR_WIDGET_CURVE, .box = curve, .control = SR_CONTROL_CURVE});
 }

@@ -1,5 +1,6 @@
 #include "viewer/state/actions.h"
 
+#include "viewer/state/card_actions.h"
 #include "viewer/state/choosing.h"
 #include "viewer/state/controls.h"
 
@@ -22,6 +23,13 @@ static const char *const hints[SR_ACTION_COUNT] = {
     [SR_ACTION_RESUME] = "Go on with the merge (Enter)",
     [SR_ACTION_COMMAND] = "Show and copy the command that makes this picture (Ctrl+C)",
     [SR_ACTION_ASK_SAVE] = "Save the picture (Ctrl+S)",
+    [SR_ACTION_SHOW_CARD] = "Back to the card, which keeps this burst's frames and crop (G)",
+    [SR_ACTION_OPEN_BURST] = "Look at this burst, and adjust it (Enter, or a double click)",
+    [SR_ACTION_SPLIT_GROUP] = "Begin a new group at the frame selected below (S)",
+    [SR_ACTION_JOIN_GROUPS] = "Make one burst of the groups chosen with Ctrl or Shift (J)",
+    [SR_ACTION_ASK_MERGE_CHOSEN] = "Merge and save the chosen bursts with these settings (Ctrl+S)",
+    [SR_ACTION_ASK_MERGE_ALL] = "Merge and save every burst with these settings (Ctrl+Shift+S)",
+    [SR_ACTION_STOP_CARD] = "Stop the merges, or else the search for bursts",
     [SR_ACTION_ASK_OPEN] = "Open frames, a burst's folder or a whole card (Ctrl+O)",
     [SR_ACTION_ASK_FOLDER] = "Choose the folder (Ctrl+O)",
     [SR_ACTION_GO_UP] = "To the folder above (Ctrl+Up)",
@@ -39,11 +47,19 @@ static sr_edit default_edit(void)
     return edit;
 }
 
+static bool applies_to_card(sr_action action)
+{
+    return action == SR_ACTION_EARLIER_FRAMES || action == SR_ACTION_LATER_FRAMES ||
+           (action >= SR_ACTION_UNDO && action <= SR_ACTION_RESET);
+}
+
 bool sr_action_is_available(const sr_state *state, sr_action action)
 {
     if (action >= SR_ACTION_DISCARD)
         return true;
-    if (!sr_state_frame_count(state))
+    if (action >= SR_ACTION_SHOW_CARD)
+        return sr_card_action_is_available(state, action);
+    if (state->shows_card ? !applies_to_card(action) : !sr_state_frame_count(state))
         return false;
     switch (action) {
     case SR_ACTION_PLAY:
@@ -51,7 +67,7 @@ bool sr_action_is_available(const sr_state *state, sr_action action)
     case SR_ACTION_EARLIER_FRAMES:
         return state->first_in_strip > 0;
     case SR_ACTION_LATER_FRAMES:
-        return state->first_in_strip + state->strip_length < sr_state_frame_count(state);
+        return state->first_in_strip + state->strip_length < sr_state_strip_count(state);
     case SR_ACTION_UNCROP:
         return state->edit.settings.crop.width > 0;
     case SR_ACTION_UNDO:
@@ -113,8 +129,7 @@ void sr_show_frame(sr_state *state, int frame)
 {
     state->frame = frame;
     state->shows_frame = true;
-    state->first_in_strip =
-        (int)sr_within(state->first_in_strip, frame - state->strip_length + 1, frame);
+    sr_state_reveal_in_strip(state, frame);
 }
 
 void sr_switch_frame(sr_state *state, int frame)
@@ -214,7 +229,8 @@ static void go_back(sr_state *state)
     else if (state->playing)
         state->playing = false;
     else
-        sr_action_perform(state, SR_ACTION_STOP);
+        sr_action_perform(state,
+                          sr_state_frame_count(state) ? SR_ACTION_STOP : SR_ACTION_STOP_CARD);
 }
 
 static void change_view(sr_state *state, sr_action action)
@@ -339,9 +355,10 @@ static void change_session(sr_state *state, sr_action action)
         close_dialog(state);
         break;
     case SR_ACTION_ASK_OPEN:
+        sr_choosing_begin(state, SR_CONTROL_NONE);
+        break;
     case SR_ACTION_ASK_FOLDER:
-        sr_choosing_begin(state,
-                          action == SR_ACTION_ASK_OPEN ? SR_CONTROL_NONE : SR_CONTROL_FOLDER);
+        sr_choosing_begin(state, state->shows_card ? SR_CONTROL_RESULTS : SR_CONTROL_FOLDER);
         break;
     case SR_ACTION_GO_UP:
         sr_browser_go(&state->browser, "..");
@@ -381,6 +398,8 @@ void sr_action_perform(sr_state *state, sr_action action)
         change_frames(state, action);
     else if (action < SR_ACTION_STOP)
         change_edit(state, action);
+    else if (action >= SR_ACTION_SHOW_CARD && action < SR_ACTION_DISCARD)
+        sr_card_action_perform(state, action);
     else
         change_session(state, action);
 }

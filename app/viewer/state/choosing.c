@@ -18,8 +18,12 @@ void sr_choosing_begin(sr_state *state, sr_control control)
 void sr_choosing_cancel(sr_state *state)
 {
     sr_browser_clear(&state->browser);
-    sr_state_open_dialog(state, state->browsing_for == SR_CONTROL_FOLDER ? SR_DIALOG_SAVE
-                                                                         : SR_DIALOG_NONE);
+    sr_dialog origin = SR_DIALOG_NONE;
+    if (state->browsing_for == SR_CONTROL_FOLDER)
+        origin = SR_DIALOG_SAVE;
+    else if (state->browsing_for == SR_CONTROL_RESULTS)
+        origin = SR_DIALOG_MERGE;
+    sr_state_open_dialog(state, origin);
 }
 
 void sr_choosing_accept(sr_state *state)

@@ -41,6 +41,7 @@ static const sr_control_spec specs[SR_CONTROL_COUNT] = {
 
     [SR_CONTROL_NAME] = {"Name", .hint = "Without an ending it gets that of the format"},
     [SR_CONTROL_FOLDER] = {"Folder", .hint = "Where the picture goes"},
+    [SR_CONTROL_RESULTS] = {"Folder", .hint = "Where the pictures go; it is made if it is missing"},
     [SR_CONTROL_FORMAT] = {"Format", "A DNG holds camera colour, to be developed elsewhere",
         .options = {"TIFF", "PNG", "JPEG", "DNG"}},
     [SR_CONTROL_COLOR] = {"Colour", "The colour space of the file; the window always shows sRGB",
@@ -79,6 +80,12 @@ bool sr_control_applies(const sr_state *state, sr_control control)
 {
     const sr_file_format format = sr_save_form_format(&state->form);
     switch (control) {
+    case SR_CONTROL_CURVE:
+    case SR_CONTROL_NAME:
+    case SR_CONTROL_FOLDER:
+        return !state->shows_card;
+    case SR_CONTROL_RESULTS:
+        return state->shows_card;
     case SR_CONTROL_COLOR:
         return format != SR_FILE_DNG;
     case SR_CONTROL_DEPTH:
@@ -97,6 +104,7 @@ sr_text_field *sr_control_field(const sr_state *state, sr_control control)
     const sr_text_field *const fields[SR_CONTROL_COUNT] = {
         [SR_CONTROL_NAME] = &state->form.name,
         [SR_CONTROL_FOLDER] = &state->form.folder,
+        [SR_CONTROL_RESULTS] = &state->form.results,
         [SR_CONTROL_LOCATION] = &state->browser.location};
     return (sr_text_field *)fields[control];
 }

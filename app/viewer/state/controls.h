@@ -26,7 +26,7 @@ const sr_control_spec *sr_control_spec_of(sr_control control);
 /* 0 for a slider. */
 int sr_control_option_count(const sr_state *state, sr_control control);
 
-/* Whether the control applies to the format being saved; those outside that dialog always do. */
+/* Whether the control applies to the burst or card in view, and to the format being saved. */
 bool sr_control_applies(const sr_state *state, sr_control control);
 
 /* NULL unless the control is text. As with strchr, it may be changed if the state may. */

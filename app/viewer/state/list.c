@@ -29,13 +29,6 @@ void sr_list_insert(sr_list *list, int index)
     list->anchor += list->anchor >= index;
 }
 
-void sr_list_remove(sr_list *list, int index)
-{
-    memmove(list->chosen + index, list->chosen + index + 1, (size_t)(--list->count - index));
-    list->cursor -= list->cursor >= index;
-    list->anchor -= list->anchor >= index;
-}
-
 /* Places count along the rows, the empty ones before the second part too. */
 static int empty_places(const sr_list *list)
 {

@@ -20,7 +20,6 @@ bool sr_list_start(sr_list *list, int capacity);
 void sr_list_clear(sr_list *list);
 
 void sr_list_insert(sr_list *list, int index);
-void sr_list_remove(sr_list *list, int index);
 
 /* Both scroll to the item picked. */
 void sr_list_pick(sr_list *list, int index, sr_pick how);

@@ -3,6 +3,7 @@
 #define SR_VIEWER_NEWS_H
 
 #include "viewer/state/edit.h"
+#include "viewer/state/overview.h"
 #include "viewer/state/roll.h"
 
 enum { SR_HISTOGRAM_BINS = 128, SR_RESPONSE_POINTS = 65, SR_MESSAGE_BYTES = 2048 };
@@ -28,6 +29,20 @@ typedef struct {
     char advice[256]; /* as in superres_report */
 } sr_alignment;
 
+typedef struct {
+    sr_shot *shots; /* borrowed until the card is closed */
+    int count;
+    bool seems_one_burst; /* by their headers */
+    char name[256];
+} sr_scan;
+
+typedef struct {
+    const sr_shot *first; /* of the group */
+    sr_fate fate;
+    double fraction;
+    char message[SR_MESSAGE_BYTES];
+} sr_job_news;
+
 typedef enum {
     SR_NEWS_OPENED,      /* roll */
     SR_NEWS_SHAPE,       /* shape */
@@ -42,7 +57,15 @@ typedef enum {
     SR_NEWS_NOTE,        /* text */
     SR_NEWS_WARNING,     /* text */
     SR_NEWS_REFUSED,     /* text: why a request came to nothing */
-    SR_NEWS_STOPPED      /* text: why the merge cannot go on */
+    SR_NEWS_STOPPED,     /* text: why the merge cannot go on */
+
+    /* Of a card */
+    SR_NEWS_SCAN_PROGRESS, /* progress */
+    SR_NEWS_SCANNED,       /* scan */
+    SR_NEWS_GROUP,         /* group */
+    SR_NEWS_GROUPED,       /* no more will come */
+    SR_NEWS_JOB,           /* job */
+    SR_NEWS_JOBS_ENDED
 } sr_news_kind;
 
 typedef struct sr_news {
@@ -54,9 +77,12 @@ typedef struct sr_news {
         sr_alignment alignment;
         sr_tones tones;
         sr_white white;
+        sr_scan scan;
+        sr_job_news job;
     };
     sr_roll roll;                   /* owned */
     superres_frame_report *reports; /* owned; one for each frame */
+    sr_group group;                 /* its list of shots is owned */
     struct sr_news *next;
 } sr_news;
 

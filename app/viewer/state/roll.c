@@ -4,23 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A burst is called after its folder; a lone file, or files of the working folder, after the first
- * of them. */
-static void name_roll(sr_roll *roll, const sr_listing *sources)
+/* A burst is called after the first thing that was opened: a folder, or a file less its ending. */
+static void name_roll(sr_roll *roll, const char *source)
 {
-    const char *first = roll->files.paths[0], *file = sr_path_name(first);
-    const bool is_lone_file = roll->files.count == 1 && strcmp(sources->paths[0], first) == 0;
-    char *folder = is_lone_file ? NULL : strndup(first, (size_t)(file - first));
-    char *resolved = folder ? sr_path_resolve(folder) : NULL;
-    if (resolved && *sr_path_name(resolved)) {
-        snprintf(roll->name, sizeof roll->name, "%s", sr_path_name(resolved));
-    } else {
-        const char *ending = strrchr(file, '.');
-        const size_t length = ending && ending > file ? (size_t)(ending - file) : strlen(file);
-        snprintf(roll->name, sizeof roll->name, "%.*s", (int)length, file);
-    }
-    free(resolved);
-    free(folder);
+    char folder[SR_PATH_BYTES];
+    sr_full_path(source, folder);
+    const bool is_folder = sr_path_is_folder(folder);
+    const char *name = sr_path_name(is_folder ? folder : source), *ending = strrchr(name, '.');
+    const size_t length =
+        !is_folder && ending && ending > name ? (size_t)(ending - name) : strlen(name);
+    snprintf(roll->name, sizeof roll->name, "%.*s", (int)length, name);
 }
 
 bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_listing *sources)
@@ -41,9 +34,9 @@ bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_lis
             roll->shape = info.orientation >= 5
                               ? (sr_shape){info.height, info.width, info.orientation}
                               : (sr_shape){info.width, info.height, info.orientation};
-            name_roll(roll, sources);
         }
     }
+    name_roll(roll, sources->paths[0]);
     return true;
 }
 

@@ -21,6 +21,7 @@ void sr_state_start(sr_state *state, const superres_settings *settings)
 void sr_state_clear(sr_state *state)
 {
     sr_roll_clear(&state->roll);
+    sr_overview_clear(&state->overview);
     sr_browser_clear(&state->browser);
     sr_listing_free(&state->to_open);
     free(state->command);
@@ -33,135 +34,6 @@ void sr_state_resume(sr_state *state)
         state->banner.text[0] = '\0';
     state->attempt += state->paused;
     state->paused = false;
-}
-
-/* The adjustments carry over from one burst to the next; what belongs to its frames does not. */
-static void take_roll(sr_state *state, sr_roll *roll)
-{
-    superres_settings settings = state->edit.settings;
-    const bool is_another = state->roll.number && !roll->is_revised;
-    if (is_another)
-        settings.crop = (superres_rect){0};
-    settings.reference = roll->named_reference;
-    state->saved = state->edit = (sr_edit){.settings = settings};
-    sr_history_start(&state->history, &state->edit);
-
-    if (is_another || !state->form.name.text[0])
-        sr_save_form_name_result(&state->form, roll->name);
-    if (state->banner.is_error)
-        state->banner.text[0] = '\0';
-    sr_roll_clear(&state->roll);
-    state->roll = *roll;
-    *roll = (sr_roll){0};
-
-    state->has_alignment = state->shows_frame = state->playing = false;
-    state->frame = state->first_in_strip = 0;
-    state->tones = (sr_tones){0};
-    state->viewport.fitted = true;
-    state->tool = SR_TOOL_PAN;
-    state->drag.kind = SR_DRAG_NONE;
-    sr_state_resume(state);
-}
-
-static void take_alignment(sr_state *state, const sr_alignment *alignment)
-{
-    if (alignment->advice[0])
-        sr_state_note(state, alignment->advice);
-    state->alignment = *alignment;
-    state->has_alignment = true;
-}
-
-static void take_reports(sr_state *state, const superres_frame_report *reports)
-{
-    for (int i = 0; i < sr_state_frame_count(state); i++)
-        state->roll.frames[i].report = reports[i];
-}
-
-static void take_grey(sr_state *state, sr_white white)
-{
-    superres_settings *settings = &state->edit.settings;
-    settings->balance = SUPERRES_BALANCE_KELVIN;
-    settings->kelvin = roundf(white.kelvin);
-    settings->tint = roundf(white.tint);
-    sr_state_commit(state);
-}
-
-static void finish_save(sr_state *state, const char *path)
-{
-    state->is_saving = false;
-    state->saved = state->saving;
-    state->form.options.force = false;
-    snprintf(state->note, sizeof state->note, "Saved %.2000s", path);
-    if (state->leaving)
-        sr_state_leave(state, state->leaving);
-}
-
-static void abandon_save(sr_state *state, const char *reason)
-{
-    state->is_saving = false;
-    if (*reason) {
-        sr_state_open_dialog(state, SR_DIALOG_SAVE);
-        snprintf(state->form.failure, sizeof state->form.failure, "%s", reason);
-    } else {
-        state->leaving = SR_REQUEST_NONE;
-        sr_state_note(state, "Nothing was saved");
-    }
-}
-
-static void show_banner(sr_state *state, const char *text, bool is_error)
-{
-    if (state->banner.text[0] && state->banner.is_error && !is_error)
-        return;
-    snprintf(state->banner.text, sizeof state->banner.text, "%s", text);
-    state->banner.is_error = is_error;
-}
-
-void sr_state_hear(sr_state *state, sr_news *news)
-{
-    switch (news->kind) {
-    case SR_NEWS_OPENED:
-        take_roll(state, &news->roll);
-        break;
-    case SR_NEWS_SHAPE:
-        state->roll.shape = news->shape;
-        break;
-    case SR_NEWS_DEVICE:
-        snprintf(state->device, sizeof state->device, "%.255s", news->text);
-        break;
-    case SR_NEWS_PROGRESS:
-        state->progress = news->progress;
-        break;
-    case SR_NEWS_ALIGNED:
-        take_alignment(state, &news->alignment);
-        break;
-    case SR_NEWS_WEIGHED:
-        take_reports(state, news->reports);
-        break;
-    case SR_NEWS_TONES:
-        state->tones = news->tones;
-        break;
-    case SR_NEWS_GREY:
-        take_grey(state, news->white);
-        break;
-    case SR_NEWS_SAVED:
-        finish_save(state, news->text);
-        break;
-    case SR_NEWS_SAVE_FAILED:
-        abandon_save(state, news->text);
-        break;
-    case SR_NEWS_NOTE:
-        sr_state_note(state, news->text);
-        break;
-    case SR_NEWS_WARNING:
-    case SR_NEWS_REFUSED:
-        show_banner(state, news->text, news->kind == SR_NEWS_REFUSED);
-        break;
-    case SR_NEWS_STOPPED:
-        show_banner(state, news->text, true);
-        state->paused = true;
-        state->playing = false;
-        break;
-    }
 }
 
 void sr_state_show_merge(sr_state *state)
@@ -185,6 +57,8 @@ void sr_state_leave(sr_state *state, sr_request how)
     state->leaving = how;
     if (state->is_saving) {
         sr_state_note(state, "Finishing the save first");
+    } else if (state->jobs.total) {
+        sr_state_note(state, "Finishing the card's merges first; Stop ends them");
     } else if (sr_state_frame_count(state) && sr_edit_change(&state->edit, &state->saved)) {
         sr_state_open_dialog(state, SR_DIALOG_UNSAVED);
     } else {
@@ -196,24 +70,61 @@ void sr_state_leave(sr_state *state, sr_request how)
 void sr_state_open_dialog(sr_state *state, sr_dialog dialog)
 {
     static const sr_control first_controls[SR_DIALOG_UNSAVED + 1] = {
-        [SR_DIALOG_SAVE] = SR_CONTROL_NAME, [SR_DIALOG_BROWSE] = SR_CONTROL_LOCATION};
+        [SR_DIALOG_SAVE] = SR_CONTROL_NAME,
+        [SR_DIALOG_MERGE] = SR_CONTROL_RESULTS,
+        [SR_DIALOG_BROWSE] = SR_CONTROL_LOCATION};
     if (dialog == SR_DIALOG_SAVE)
         sr_state_show_merge(state);
     state->dialog = dialog;
     state->drag.kind = SR_DRAG_NONE;
     state->focus = first_controls[dialog];
-    state->form.name.selected = true;
+    state->form.name.selected = state->form.results.selected = true;
     state->form.failure[0] = '\0';
 }
 
 sr_list *sr_state_list(sr_state *state)
 {
-    return state->dialog == SR_DIALOG_BROWSE ? &state->browser.list : NULL;
+    if (state->dialog)
+        return state->dialog == SR_DIALOG_BROWSE ? &state->browser.list : NULL;
+    return state->shows_card ? &state->overview.list : NULL;
+}
+
+void sr_state_show_banner(sr_state *state, const char *text, bool is_error)
+{
+    if (state->banner.text[0] && state->banner.is_error && !is_error)
+        return;
+    snprintf(state->banner.text, sizeof state->banner.text, "%s", text);
+    state->banner.is_error = is_error;
 }
 
 void sr_state_note(sr_state *state, const char *text)
 {
     snprintf(state->note, sizeof state->note, "%s", text);
+}
+
+sr_activity sr_state_activity(const sr_state *state)
+{
+    if (state->progress.activity[0] && !state->shows_card)
+        return state->progress;
+    if (!state->jobs.total)
+        return state->scan_progress;
+    sr_activity merging = {.fraction =
+                               (state->jobs.done + state->jobs.under_way) / state->jobs.total};
+    snprintf(merging.activity, sizeof merging.activity, "%d of %d done", state->jobs.done,
+             state->jobs.total);
+    return merging;
+}
+
+int sr_state_strip_count(const sr_state *state)
+{
+    const sr_group *group = sr_overview_group(&state->overview, state->overview.list.cursor);
+    return state->shows_card && group ? group->count : sr_state_frame_count(state);
+}
+
+void sr_state_reveal_in_strip(sr_state *state, int frame)
+{
+    state->first_in_strip =
+        (int)sr_within(state->first_in_strip, frame - state->strip_length + 1, frame);
 }
 
 int sr_state_frame_count(const sr_state *state)

@@ -19,6 +19,7 @@ typedef enum {
     SR_DIALOG_KEYS,
     SR_DIALOG_COMMAND,
     SR_DIALOG_SAVE,
+    SR_DIALOG_MERGE, /* bursts of the card */
     SR_DIALOG_BROWSE,
     SR_DIALOG_UNSAVED
 } sr_dialog;
@@ -44,6 +45,7 @@ typedef enum {
 
     SR_CONTROL_NAME,
     SR_CONTROL_FOLDER,
+    SR_CONTROL_RESULTS,
     SR_CONTROL_FORMAT,
     SR_CONTROL_COLOR,
     SR_CONTROL_DEPTH,
@@ -78,7 +80,11 @@ typedef struct {
 typedef enum {
     SR_REQUEST_NONE,
     SR_REQUEST_QUIT,
-    SR_REQUEST_OPEN, /* `to_open` */
+    SR_REQUEST_OPEN,       /* `to_open` */
+    SR_REQUEST_OPEN_BURST, /* the same, of the card, which stays open */
+    SR_REQUEST_CLOSE_BURST,
+    SR_REQUEST_MERGE_CARD,
+    SR_REQUEST_STOP_CARD,
     SR_REQUEST_FULL_SCREEN,
     SR_REQUEST_SAVE,
     SR_REQUEST_CANCEL_SAVE,
@@ -98,6 +104,16 @@ typedef struct {
     bool has_alignment;
     sr_tones tones;
     char device[256];
+
+    sr_overview overview; /* of no shots unless a folder is open */
+    bool shows_card;      /* and then no burst is open */
+    bool is_guessed;      /* the folder was opened as one burst before its groups were known */
+    sr_activity scan_progress;
+    bool merges_chosen; /* or all */
+    struct {
+        int total, done, merged, failed; /* all zero while none is under way */
+        double under_way;                /* in bursts */
+    } jobs;
 
     sr_edit edit;
     sr_edit saved;  /* as opened or last saved */
@@ -140,9 +156,6 @@ typedef struct {
 void sr_state_start(sr_state *state, const superres_settings *settings);
 void sr_state_clear(sr_state *state);
 
-/* Takes over what the news owns, where it wants that. */
-void sr_state_hear(sr_state *state, sr_news *news);
-
 /* Ends a change of the edit: it becomes a step to undo and comes into view, and work that had
  * stopped goes on. */
 void sr_state_commit(sr_state *state);
@@ -159,6 +172,14 @@ void sr_state_open_dialog(sr_state *state, sr_dialog dialog);
 sr_list *sr_state_list(sr_state *state);
 
 void sr_state_note(sr_state *state, const char *text);
+void sr_state_show_banner(sr_state *state, const char *text, bool is_error);
+
+/* The work that the status bar shows: the burst's, else the card's. */
+sr_activity sr_state_activity(const sr_state *state);
+
+/* The frames of the filmstrip: the burst's, or those of the card's group at the cursor. */
+int sr_state_strip_count(const sr_state *state);
+void sr_state_reveal_in_strip(sr_state *state, int frame);
 
 int sr_state_frame_count(const sr_state *state);
 int sr_state_frames_on(const sr_state *state);

@@ -1,22 +1,40 @@
 #include "viewer/work/mailbox.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "os/clock.h"
+#include "viewer/state/hear.h"
 
 void sr_mailbox_open(sr_mailbox *mailbox, void (*wake)(void *user), void *user)
 {
     *mailbox = (sr_mailbox){.wake = wake, .user = user};
 }
 
-void sr_mailbox_close(sr_mailbox *mailbox)
+static sr_news *collect(sr_mailbox *mailbox)
 {
-    for (sr_news *news = sr_mailbox_collect(mailbox), *next; news; news = next) {
+    sr_lock(&mailbox->lock);
+    sr_news *all = mailbox->oldest;
+    mailbox->oldest = mailbox->newest = NULL;
+    sr_unlock(&mailbox->lock);
+    return all;
+}
+
+void sr_mailbox_deliver(sr_mailbox *mailbox, sr_state *state)
+{
+    for (sr_news *news = collect(mailbox), *next; news; news = next) {
         next = news->next;
+        if (state)
+            sr_state_hear(state, news);
         sr_news_clear(news);
         free(news);
     }
+}
+
+void sr_mailbox_close(sr_mailbox *mailbox)
+{
+    sr_mailbox_deliver(mailbox, NULL);
     sr_listing_free(&mailbox->requests.to_open);
 }
 
@@ -71,18 +89,18 @@ void sr_mailbox_post_text(sr_mailbox *mailbox, sr_news_kind kind, const char *te
     sr_mailbox_post(mailbox, &news);
 }
 
-sr_news *sr_mailbox_collect(sr_mailbox *mailbox)
+void sr_mailbox_post_progress(sr_mailbox *mailbox, sr_news_kind kind, const char *activity,
+                              double fraction)
 {
-    sr_lock(&mailbox->lock);
-    sr_news *all = mailbox->oldest;
-    mailbox->oldest = mailbox->newest = NULL;
-    sr_unlock(&mailbox->lock);
-    return all;
+    sr_news news = {.kind = kind, .progress.fraction = fraction};
+    snprintf(news.progress.activity, sizeof news.progress.activity, "%s", activity);
+    news.progress.activity[0] = (char)toupper((unsigned char)activity[0]);
+    sr_mailbox_post(mailbox, &news);
 }
 
 void sr_news_clear(sr_news *news)
 {
     sr_roll_clear(&news->roll);
     free(news->reports);
-    news->reports = NULL;
+    free((void *)news->group.shots);
 }

@@ -3,14 +3,14 @@
 #define SR_VIEWER_MAILBOX_H
 
 #include "os/thread.h"
-#include "viewer/state/orders.h"
-#include "viewer/state/save_form.h"
+#include "viewer/state/state.h"
 
 /* All that the window has asked for and not yet got. */
 typedef struct {
     unsigned serial; /* counts the changes */
     sr_orders orders;
     bool wants_stop;
+    bool wants_close; /* before anything is opened */
     sr_listing to_open;
     bool wants_grey;
     float grey[3];
@@ -43,9 +43,11 @@ void sr_mailbox_wait(sr_mailbox *mailbox, unsigned serial, double seconds);
 /* Takes over what the news owns. */
 void sr_mailbox_post(sr_mailbox *mailbox, sr_news *news);
 void sr_mailbox_post_text(sr_mailbox *mailbox, sr_news_kind kind, const char *text);
+void sr_mailbox_post_progress(sr_mailbox *mailbox, sr_news_kind kind, const char *activity,
+                              double fraction);
 
-/* The list of all news, oldest first. */
-sr_news *sr_mailbox_collect(sr_mailbox *mailbox);
+/* Tells the state all news, in order; without a state they are dropped. */
+void sr_mailbox_deliver(sr_mailbox *mailbox, sr_state *state);
 
 /* Frees what the news owns. */
 void sr_news_clear(sr_news *news);

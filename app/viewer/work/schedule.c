@@ -3,13 +3,11 @@
  * user rests, what may come on screen. */
 #include "viewer/work/schedule.h"
 
-#include <ctype.h>
 #include <stdio.h>
 
 #include "common/console.h"
 #include "viewer/work/develop.h"
 #include "viewer/work/render.h"
-#include "viewer/work/thumbnail.h"
 #include "viewer/work/tones.h"
 
 /* In seconds. Without the grace, a slider that keeps moving would cancel even the quickest work. */
@@ -39,10 +37,7 @@ static const sr_subject merge = {SR_SUBJECT_MERGE, 0}, lone = {SR_SUBJECT_BEFORE
 
 static void post_progress(schedule *s, const char *activity, double fraction)
 {
-    sr_news news = {.kind = SR_NEWS_PROGRESS, .progress.fraction = fraction};
-    snprintf(news.progress.activity, sizeof news.progress.activity, "%s", activity);
-    news.progress.activity[0] = (char)toupper((unsigned char)activity[0]);
-    sr_mailbox_post(s->mailbox, &news);
+    sr_mailbox_post_progress(s->mailbox, SR_NEWS_PROGRESS, activity, fraction);
     s->progress_at = sr_wall_seconds();
 }
 
@@ -52,7 +47,8 @@ static bool is_overtaken(const schedule *s, const sr_requests *now)
         return true;
     if (s->task == BRIEF || s->requests.wants_save || now->serial == s->requests.serial)
         return false;
-    if (s->task == OFF_SCREEN || s->task == WEIGHING || now->orders.paused || now->to_open.count)
+    if (s->task == OFF_SCREEN || s->task == WEIGHING || now->orders.paused || now->to_open.count ||
+        now->wants_close)
         return true;
     const sr_change change = sr_edit_change(&s->studio.orders.edit, &now->orders.edit);
     if (s->task != ON_SCREEN)
@@ -94,7 +90,10 @@ static void read_requests(schedule *s)
     const unsigned serial = s->requests.serial;
     sr_lock(&s->mailbox->lock);
     s->requests = s->mailbox->requests;
-    s->mailbox->requests.to_open = (sr_listing){0};
+    /* Closing and opening wait in the mailbox for a save, and else are taken out of it. */
+    sr_requests *spent = s->requests.wants_save ? &s->requests : &s->mailbox->requests;
+    spent->to_open = (sr_listing){0};
+    spent->wants_close = false;
     sr_unlock(&s->mailbox->lock);
     if (s->requests.serial != serial)
         s->changed_at = sr_wall_seconds();
@@ -383,6 +382,8 @@ void sr_schedule_run(const sr_options *options, sr_mailbox *mailbox, sr_gallery 
         s.worked = false;
         s.task = BRIEF;
         superres_status status = SUPERRES_OK;
+        if (s.requests.wants_close)
+            sr_studio_close(&s.studio);
         if (s.requests.to_open.count)
             open_paths(&s);
         else

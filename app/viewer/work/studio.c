@@ -5,6 +5,7 @@
 
 #include "common/console.h"
 #include "common/open.h"
+#include "viewer/work/thumbnail.h"
 
 static void drop_burst(sr_studio *studio)
 {
@@ -39,6 +40,9 @@ void sr_studio_close(sr_studio *studio)
     sr_studio_release_device(studio);
     superres_frames_destroy(studio->frames);
     sr_listing_free(&studio->sources);
+    sr_gallery_reset(studio->gallery, 0);
+    studio->frames = NULL;
+    studio->stage = SR_STUDIO_EMPTY;
 }
 
 void sr_studio_follow(sr_studio *studio, const sr_orders *orders)
@@ -138,6 +142,17 @@ superres_status sr_studio_decode(sr_studio *studio, sr_roll *roll)
         return SUPERRES_OK;
     SR_PASS_ON(begin_roll(studio, roll));
     roll->is_revised = true;
+    return SUPERRES_OK;
+}
+
+superres_status sr_studio_make_thumbnail(sr_studio *studio, int frame)
+{
+    enum { LONGEST_SIDE = 200 };
+    sr_plate plate;
+    SR_PASS_ON(sr_bin_frame(studio->frames, frame, LONGEST_SIDE, &plate, &studio->error));
+    sr_lock(&studio->gallery->lock);
+    studio->gallery->thumbnails[frame] = plate;
+    sr_unlock(&studio->gallery->lock);
     return SUPERRES_OK;
 }
 

@@ -58,6 +58,7 @@ typedef struct {
     sr_scratch values, colours;
 } sr_studio;
 
+/* Leaves it empty, and ready to open another burst. */
 void sr_studio_close(sr_studio *studio);
 
 /* Frees the burst and the device, as is needed when the device is lost. The frames stay. */
@@ -76,6 +77,9 @@ void sr_studio_preview(sr_studio *studio);
 
 /* If damaged frames were left out, this starts over with a new `roll`. */
 superres_status sr_studio_decode(sr_studio *studio, sr_roll *roll);
+
+/* Puts one in the gallery. */
+superres_status sr_studio_make_thumbnail(sr_studio *studio, int frame);
 
 superres_status sr_studio_load(sr_studio *studio);
 

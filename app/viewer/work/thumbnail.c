@@ -2,9 +2,11 @@
 
 #include <stdlib.h>
 
+#include "common/console.h"
+
 /* A thumbnail's pixel is the mean of the top rows of its square on the sensor, which are enough to
  * hold every colour of any mosaic and to quiet the noise. */
-enum { LONGEST_SIDE = 200, MOST_ROWS = SUPERRES_MAX_PATTERN };
+enum { MOST_ROWS = SUPERRES_MAX_PATTERN };
 
 static void mean_of_cell(const superres_frame_info *info, const uint16_t *band, superres_rect cell,
                          float rgb[3])
@@ -36,42 +38,32 @@ static float *upright_pixel(const sr_plate *plate, int orientation, int x, int y
     return plate->values + 3 * (row * plate->width + column);
 }
 
-static superres_status bin_frame(sr_studio *studio, int frame, sr_plate *plate)
+superres_status sr_bin_frame(const superres_frames *frames, int frame, int longest_side,
+                             sr_plate *plate, superres_error *error)
 {
     superres_frame_info info = {.size = sizeof info};
-    SR_PASS_ON(superres_frames_describe(studio->frames, frame, &info, &studio->error));
+    superres_status status = superres_frames_describe(frames, frame, &info, error);
+    if (status != SUPERRES_OK)
+        return status;
     const double least = fmax(info.pattern_width, info.pattern_height);
-    const double wanted = fmax(ceil(fmax(info.width, info.height) / LONGEST_SIDE), least);
+    const double wanted = fmax(ceil(fmax(info.width, info.height) / longest_side), least);
     const int side = (int)fmin(wanted, fmin(info.width, info.height));
     const int columns = info.width / side, rows = info.height / side;
     const bool is_turned = info.orientation >= 5;
-    if (!sr_plate_create(plate, is_turned ? rows : columns, is_turned ? columns : rows))
-        return sr_studio_lacks_memory(studio);
-
     const size_t stride = sizeof(uint16_t) * info.width * info.channels;
-    SR_PASS_ON(sr_studio_reserve(studio, &studio->values, stride * MOST_ROWS));
-    uint16_t *samples = studio->values.memory;
-    for (int y = 0; y < rows; y++) {
+    uint16_t *samples = malloc(stride * MOST_ROWS);
+    if (!sr_plate_create(plate, is_turned ? rows : columns, is_turned ? columns : rows) || !samples)
+        status = sr_refuse(error, SUPERRES_ERROR_MEMORY, "too little memory for a thumbnail");
+
+    for (int y = 0; y < rows && status == SUPERRES_OK; y++) {
         const superres_rect band = {0, y * side, info.width, side < MOST_ROWS ? side : MOST_ROWS};
-        SR_PASS_ON(
-            superres_frames_read(studio->frames, frame, &band, samples, stride, &studio->error));
-        for (int x = 0; x < columns; x++)
+        status = superres_frames_read(frames, frame, &band, samples, stride, error);
+        for (int x = 0; x < columns && status == SUPERRES_OK; x++)
             mean_of_cell(&info, samples, (superres_rect){x * side, band.y, side, band.height},
                          upright_pixel(plate, info.orientation, x, y));
     }
-    return SUPERRES_OK;
-}
-
-superres_status sr_studio_make_thumbnail(sr_studio *studio, int frame)
-{
-    sr_plate plate = {0};
-    const superres_status status = bin_frame(studio, frame, &plate);
-    if (status != SUPERRES_OK) {
-        sr_plate_clear(&plate);
-        return status;
-    }
-    sr_lock(&studio->gallery->lock);
-    studio->gallery->thumbnails[frame] = plate;
-    sr_unlock(&studio->gallery->lock);
-    return SUPERRES_OK;
+    free(samples);
+    if (status != SUPERRES_OK)
+        sr_plate_clear(plate);
+    return status;
 }

@@ -1,10 +1,12 @@
-/* Small pictures of the frames, binned straight from their samples. */
-#ifndef SR_VIEWER_THUMBNAIL_H
-#define SR_VIEWER_THUMBNAIL_H
+/* Small pictures of frames, binned straight from their samples. */
+#ifndef SR_VIEWER_WORK_THUMBNAIL_H
+#define SR_VIEWER_WORK_THUMBNAIL_H
 
-#include "viewer/work/studio.h"
+#include "viewer/work/gallery.h"
+#include <superres/frames.h>
 
-/* Puts one in the gallery, upright and in camera colour. */
-superres_status sr_studio_make_thumbnail(sr_studio *studio, int frame);
+/* Upright and in camera colour. A failure leaves no plate. */
+superres_status sr_bin_frame(const superres_frames *frames, int frame, int longest_side,
+                             sr_plate *plate, superres_error *error);
 
 #endif

@@ -39,7 +39,6 @@ void sr_worker_stop(sr_worker *worker)
     sr_mailbox_send(&worker->mailbox);
     sr_thread_join(worker->thread);
     sr_mailbox_close(&worker->mailbox);
-    sr_gallery_reset(&worker->gallery, 0);
     free(worker);
 }
 
@@ -74,6 +73,14 @@ void sr_worker_open(sr_worker *worker, sr_listing *paths)
     sr_mailbox_send(&worker->mailbox);
 }
 
+void sr_worker_close(sr_worker *worker)
+{
+    sr_requests *requests = sr_mailbox_begin(&worker->mailbox);
+    sr_listing_free(&requests->to_open);
+    requests->wants_close = true;
+    sr_mailbox_send(&worker->mailbox);
+}
+
 void sr_worker_save(sr_worker *worker, const sr_save_target *target)
 {
     sr_requests *requests = sr_mailbox_begin(&worker->mailbox);
@@ -100,10 +107,5 @@ void sr_worker_find_grey(sr_worker *worker, const float camera_rgb[3])
 
 void sr_worker_deliver(sr_worker *worker, sr_state *state)
 {
-    for (sr_news *news = sr_mailbox_collect(&worker->mailbox), *next; news; news = next) {
-        next = news->next;
-        sr_state_hear(state, news);
-        sr_news_clear(news);
-        free(news);
-    }
+    sr_mailbox_deliver(&worker->mailbox, state);
 }

@@ -25,6 +25,9 @@ bool sr_worker_is_settled(sr_worker *worker);
 /* Takes the paths over, and leaves the list empty. */
 void sr_worker_open(sr_worker *worker, sr_listing *paths);
 
+/* Lets go of the burst and the device. */
+void sr_worker_close(sr_worker *worker);
+
 /* Saves the edit of the last orders. */
 void sr_worker_save(sr_worker *worker, const sr_save_target *target);
 void sr_worker_cancel_save(sr_worker *worker);

@@ -1,0 +1,138 @@
+#include "viewer/state/hear.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "viewer/state/card.h"
+
+/* The adjustments carry over from one burst to the next; what belongs to its frames does not. */
+static void take_roll(sr_state *state, sr_roll *roll)
+{
+    superres_settings settings = state->edit.settings;
+    const bool is_another = roll->number > 1 && !roll->is_revised;
+    if (is_another)
+        settings.crop = (superres_rect){0};
+    settings.reference = roll->named_reference;
+    state->edit = (sr_edit){.settings = settings};
+    sr_overview_recall(&state->overview, roll, &state->edit);
+    state->saved = state->edit;
+    sr_history_start(&state->history, &state->edit);
+
+    if (state->overview.notes &&
+        (state->is_guessed || sr_overview_readable_count(&state->overview) == 1))
+        memcpy(roll->name, state->overview.name, sizeof roll->name); /* it is all of its folder */
+    if (is_another || !state->form.name.text[0])
+        sr_save_form_name_result(&state->form, roll->name);
+    if (state->banner.is_error)
+        state->banner.text[0] = '\0';
+    sr_roll_clear(&state->roll);
+    state->roll = *roll;
+    *roll = (sr_roll){0};
+
+    state->has_alignment = state->shows_frame = state->playing = false;
+    state->frame = state->first_in_strip = 0;
+    state->tones = (sr_tones){0};
+    state->viewport.fitted = true;
+    state->tool = SR_TOOL_PAN;
+    state->drag.kind = SR_DRAG_NONE;
+    sr_state_resume(state);
+}
+
+static void take_alignment(sr_state *state, const sr_alignment *alignment)
+{
+    if (alignment->advice[0])
+        sr_state_note(state, alignment->advice);
+    state->alignment = *alignment;
+    state->has_alignment = true;
+}
+
+static void take_reports(sr_state *state, const superres_frame_report *reports)
+{
+    for (int i = 0; i < sr_state_frame_count(state); i++)
+        state->roll.frames[i].report = reports[i];
+}
+
+static void take_grey(sr_state *state, sr_white white)
+{
+    superres_settings *settings = &state->edit.settings;
+    settings->balance = SUPERRES_BALANCE_KELVIN;
+    settings->kelvin = roundf(white.kelvin);
+    settings->tint = roundf(white.tint);
+    sr_state_commit(state);
+}
+
+static void finish_save(sr_state *state, const char *path)
+{
+    state->is_saving = false;
+    state->saved = state->saving;
+    state->form.options.force = false;
+    snprintf(state->note, sizeof state->note, "Saved %.2000s", path);
+    if (state->leaving)
+        sr_state_leave(state, state->leaving);
+}
+
+static void abandon_save(sr_state *state, const char *reason)
+{
+    state->is_saving = false;
+    if (*reason) {
+        sr_state_open_dialog(state, SR_DIALOG_SAVE);
+        snprintf(state->form.failure, sizeof state->form.failure, "%s", reason);
+    } else {
+        state->leaving = SR_REQUEST_NONE;
+        sr_state_note(state, "Nothing was saved");
+    }
+}
+
+void sr_state_hear(sr_state *state, sr_news *news)
+{
+    switch (news->kind) {
+    case SR_NEWS_OPENED:
+        if (!state->shows_card) /* else it was left while it opened */
+            take_roll(state, &news->roll);
+        break;
+    case SR_NEWS_SHAPE:
+        state->roll.shape = news->shape;
+        break;
+    case SR_NEWS_DEVICE:
+        snprintf(state->device, sizeof state->device, "%.255s", news->text);
+        break;
+    case SR_NEWS_PROGRESS:
+        state->progress = news->progress;
+        break;
+    case SR_NEWS_ALIGNED:
+        take_alignment(state, &news->alignment);
+        break;
+    case SR_NEWS_WEIGHED:
+        take_reports(state, news->reports);
+        break;
+    case SR_NEWS_TONES:
+        state->tones = news->tones;
+        break;
+    case SR_NEWS_GREY:
+        take_grey(state, news->white);
+        break;
+    case SR_NEWS_SAVED:
+        finish_save(state, news->text);
+        break;
+    case SR_NEWS_SAVE_FAILED:
+        abandon_save(state, news->text);
+        break;
+    case SR_NEWS_NOTE:
+        sr_state_note(state, news->text);
+        break;
+    case SR_NEWS_WARNING:
+    case SR_NEWS_REFUSED:
+        sr_state_show_banner(state, news->text, news->kind == SR_NEWS_REFUSED);
+        if (news->kind == SR_NEWS_REFUSED && !sr_state_frame_count(state) &&
+            state->overview.card.shots)
+            sr_card_show(state);
+        break;
+    case SR_NEWS_STOPPED:
+        sr_state_show_banner(state, news->text, true);
+        state->paused = true;
+        state->playing = false;
+        break;
+    default:
+        sr_card_hear(state, news);
+    }
+}

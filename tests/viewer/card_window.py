@@ -1,0 +1,108 @@
+"""Drives the view of a card in the real window, and holds its results against those of batch.
+
+Usage: card_window.py PROGRAM
+"""
+
+import json
+import os
+import shutil
+import subprocess
+
+import numpy as np
+from screen import wait_for
+from user import ALERT, GOOD, User, main
+
+STOP_BUTTON, MERGE_ALL_BUTTON = (1246, 706), np.s_[10:30, 1140:1225]
+
+
+def cell(column, row=0):
+    """The thumbnail of a group; the second row lies under the heading of the single shots."""
+    top, left = 76 + 178 * row, 18 + 188 * column
+    return np.s_[top : top + 96, left : left + 170]
+
+
+def tag(column):
+    return np.s_[76:94, 18 + 188 * column : 70 + 188 * column]
+
+
+class Card(User):
+    @classmethod
+    def setUpClass(cls):
+        """Bursts of IMG_1 to 4 and IMG_5 to 8, and later the single shot IMG_9."""
+        super().setUpClass()
+        cls.superres("sample", "chart", "--dataset", "chart", "--size", "192x128", "--frames", "4")
+        frames = sorted((cls.folder / "chart").iterdir())
+        (cls.folder / "card/DCIM").mkdir(parents=True)
+        cls.shots = [f"card/DCIM/IMG_{number}.dng" for number in range(1, 10)]
+        for frame, shot in zip(frames * 3, cls.shots):
+            shutil.copy(frame, cls.folder / shot)
+        words = ["exiftool"]
+        for minute in range(3):
+            words += ["-q", "-overwrite_original", f"-DateTimeOriginal=2026:05:01 10:0{minute}:00"]
+            words += [*cls.shots[4 * minute : 4 * minute + 4], "-execute"]
+        subprocess.run(words[:-1], cwd=cls.folder, check=True)
+
+    def open_card(self, *words, name="card"):
+        viewer = self.open("view", name, *words, title=f"^{name} - superres$")
+        wait_for(lambda: self.screen.shot()[MERGE_ALL_BUTTON].max() > 180, "the end of the scan")
+        for place in (cell(0), cell(1), cell(0, 1)):
+            wait_for(lambda part=place: np.median(self.screen.shot()[part]) > 60, "a thumbnail")
+        return viewer
+
+    def merge(self, key, folder):
+        self.screen.keys(key)
+        self.screen.enter(folder)
+
+    def results(self, folder):
+        return {path.name: path.read_bytes() for path in (self.folder / folder).glob("DCIM/IMG*")}
+
+    def test_all_bursts_come_out_as_from_batch(self):
+        viewer = self.open_card("--denoise", "2")
+        self.merge("ctrl+shift+s", "all")
+        wait_for(lambda: self.shows(GOOD, tag(0)) and self.shows(GOOD, tag(1)), "both merges")
+        self.assert_quits(viewer, "q")
+
+        self.superres("batch", "card", "--denoise", "2", "-o", "batch")
+        self.assertEqual(sorted(self.results("all")), ["IMG_1.tiff", "IMG_5.tiff"])
+        self.assertTrue(self.results("all") == self.results("batch"))
+        again = json.loads(self.superres("batch", "card", "--denoise", "2", "-o", "all", "--json"))
+        self.assertEqual(again["skipped"], 2)
+
+    def test_a_burst_is_merged_as_it_was_joined_split_and_adjusted(self):
+        viewer = self.open_card()
+        self.screen.keys("shift+Right", "j", "period", "period", "s", "Left", "Right", "Return")
+        self.screen.focus("^IMG_3 - superres$")
+        self.screen.keys("Tab", "Left", "Escape", "period", "period", "x", "g")
+        self.screen.focus("^card - superres$")
+        self.merge("ctrl+s", "chosen")
+        self.assert_quits(viewer, "q")
+
+        self.superres(self.shots[2], *self.shots[4:8], "--scale", "1.75", "-o", "expected.tiff")
+        expected = {"IMG_3.tiff": (self.folder / "expected.tiff").read_bytes()}
+        self.assertTrue(self.results("chosen") == expected)
+
+    def test_another_file_is_not_replaced(self):
+        (self.folder / "kept/DCIM").mkdir(parents=True)
+        (self.folder / "kept/DCIM/IMG_1.tiff").write_text("not ours")
+        viewer = self.open_card()
+        self.merge("ctrl+shift+s", "kept")
+        wait_for(lambda: self.shows(ALERT, tag(0)) and self.shows(GOOD, tag(1)), "one refusal")
+        self.assertEqual(self.results("kept")["IMG_1.tiff"], b"not ours")
+        self.assertIsNone(viewer.poll())
+
+    def test_merging_is_stopped_and_leaves_no_part_of_a_file(self):
+        many = self.folder / "many"
+        for number in range(100):
+            shutil.copytree(self.folder / "chart", many / str(number), copy_function=os.link)
+        viewer = self.open_card("--quality", "best", name="many")
+        self.merge("ctrl+shift+s", "stopped")
+        wait_for(lambda: self.shows(GOOD, tag(0)), "the first merge")
+        self.screen.click(*STOP_BUTTON)
+        self.assert_quits(viewer, "q")
+        files = [path.name for path in (self.folder / "stopped").glob("*/*")]
+        self.assertLess(files.count("frame_000.tiff"), 100)
+        self.assertEqual(set(files), {"frame_000.tiff", ".frame_000.tiff.superres"})
+
+
+if __name__ == "__main__":
+    main()
