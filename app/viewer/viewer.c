@@ -169,21 +169,52 @@ static void update(viewer *app)
     }
 }
 
-/* Handles all events that are waiting, so that drawing never falls behind the pointer. */
-static void await_events(viewer *app)
+/* Handles all events that are waiting, so that drawing never falls behind the pointer. Gives
+ * whether any came from the user. */
+static bool handle_events(viewer *app, int timeout_ms)
 {
-    const bool is_playing = app->session->state.playing;
-    const Sint64 until_frame = (Sint64)(app->next_frame_at - SDL_GetTicks64());
+    bool has_input = false;
     SDL_Event event;
-    bool has_event = SDL_WaitEventTimeout(&event, is_playing ? (int)SDL_max(until_frame, 0) : -1);
-    for (; has_event && !app->is_done; has_event = SDL_PollEvent(&event)) {
+    for (bool has_event = SDL_WaitEventTimeout(&event, timeout_ms); has_event && !app->is_done;
+         has_event = SDL_PollEvent(&event)) {
+        has_input |= event.type != SDL_USEREVENT;
         handle(app, &event);
         update(app);
     }
-    if (is_playing && SDL_GetTicks64() >= app->next_frame_at) {
+    return has_input;
+}
+
+static int milliseconds_until(Uint64 tick)
+{
+    const Uint64 now = SDL_GetTicks64();
+    return tick > now ? (int)(tick - now) : 0;
+}
+
+/* News alone is drawn no sooner than `rested_at`. */
+static void await_events(viewer *app, Uint64 rested_at)
+{
+    const bool is_playing = app->session->state.playing;
+    bool has_input = handle_events(app, is_playing ? milliseconds_until(app->next_frame_at) : -1);
+    while (!has_input && !app->is_done && milliseconds_until(rested_at))
+        has_input = handle_events(app, milliseconds_until(rested_at));
+    if (is_playing && !milliseconds_until(app->next_frame_at)) {
         app->next_frame_at = SDL_GetTicks64() + PLAY_INTERVAL_MS;
         sr_session_play_on(app->session);
         update(app);
+    }
+}
+
+/* Each drawing is followed by a rest as long, so that a stream of news leaves time for the work. */
+static void run(viewer *app)
+{
+    sr_session *session = app->session;
+    follow_window(app);
+    for (update(app); !app->is_done;) {
+        const Uint64 began = SDL_GetTicks64();
+        sr_window_show(&app->window, &(sr_view){&session->state, &session->layout,
+                                                sr_worker_gallery(session->worker),
+                                                session->card ? &session->card->covers : NULL});
+        await_events(app, 2 * SDL_GetTicks64() - began);
     }
 }
 
@@ -201,14 +232,9 @@ superres_status sr_viewer_run(const sr_options *options, superres_error *error)
     if (status == SUPERRES_OK && !(app.session = sr_session_start(options, wake, NULL)))
         status = sr_refuse(error, SUPERRES_ERROR_MEMORY, "too little memory for the viewer");
     if (status == SUPERRES_OK) {
-        sr_session *session = app.session;
-        follow_window(&app);
-        for (update(&app); !app.is_done; await_events(&app))
-            sr_window_show(&app.window, &(sr_view){&session->state, &session->layout,
-                                                   sr_worker_gallery(session->worker),
-                                                   session->card ? &session->card->covers : NULL});
+        run(&app);
         SDL_HideWindow(app.window.handle);
-        sr_session_end(session);
+        sr_session_end(app.session);
     }
     sr_window_close(&app.window);
     return status;

@@ -34,7 +34,7 @@ class Card(User):
         frames = sorted((cls.folder / "chart").iterdir())
         (cls.folder / "card/DCIM").mkdir(parents=True)
         cls.shots = [f"card/DCIM/IMG_{number}.dng" for number in range(1, 10)]
-        for frame, shot in zip(frames * 3, cls.shots):
+        for frame, shot in zip(frames * 3, cls.shots, strict=False):
             shutil.copy(frame, cls.folder / shot)
         words = ["exiftool"]
         for minute in range(3):

@@ -119,13 +119,17 @@ void sr_draw_card_text(const sr_painter *painter, const sr_view *view)
     snprintf(text, sizeof text, "Bursts: %d", list->second_part);
     sr_paint_text(painter, layout->bursts_heading, heading, text);
     snprintf(text, sizeof text, "Single shots: %d", list->count - list->second_part);
+    if (sr_box_is_empty(layout->singles_heading) && list->count > list->second_part)
+        sr_paint_text(painter, layout->bursts_heading,
+                      (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_RIGHT},
+                      "Single shots are at the end");
     sr_paint_text(painter, layout->singles_heading, heading, text);
 
     const sr_group *group = sr_overview_group(overview, list->cursor);
     if (group)
         draw_remark(painter, sr_box_inset(layout->strip_summary, 4, 1),
                     describe_group(overview, group));
-    else if (view->state->scan_progress.activity[0])
+    else if (!list->count && view->state->scan_progress.activity[0])
         sr_paint_text(painter, layout->canvas, (sr_style){SR_FONT_LARGE, SR_INK_QUIET, SR_CENTRE},
                       "Looking for bursts…");
 }

@@ -103,7 +103,7 @@ static void take_group(sr_state *state, sr_group *group)
     if (!overview->notes)
         return;
     sr_overview_add(overview, group);
-    if (overview->list.cursor < 0)
+    if (overview->list.cursor < 0 && overview->list.second_part)
         sr_list_pick(&overview->list, 0, SR_PICK_ONE);
     if (!state->is_guessed || sr_overview_readable_count(overview) < 2)
         return;
