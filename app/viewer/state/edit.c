@@ -20,13 +20,19 @@ static bool same_balance(const superres_settings *a, const superres_settings *b)
                                         (a->kelvin == b->kelvin && a->tint == b->tint));
 }
 
+bool sr_edit_same_strengths(const sr_edit *a, const sr_edit *b)
+{
+    return a->settings.denoise == b->settings.denoise &&
+           sr_edit_sharpening(a) == sr_edit_sharpening(b);
+}
+
 sr_change sr_edit_change(const sr_edit *a, const sr_edit *b)
 {
     const superres_settings *s = &a->settings, *t = &b->settings;
     if (s->reference != t->reference || s->quality != t->quality || s->mode != t->mode ||
         memcmp(a->switched_off, b->switched_off, sizeof a->switched_off) != 0)
         return SR_CHANGE_ALIGNMENT;
-    if (s->denoise != t->denoise || sr_edit_sharpening(a) != sr_edit_sharpening(b))
+    if (!sr_edit_same_strengths(a, b))
         return SR_CHANGE_MERGE;
     if (s->color != t->color || s->auto_exposure != t->auto_exposure ||
         s->exposure != t->exposure || !same_balance(s, t) || !same_tone(s, t))

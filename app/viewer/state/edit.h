@@ -22,6 +22,9 @@ typedef enum {
 
 sr_change sr_edit_change(const sr_edit *a, const sr_edit *b);
 
+/* Of denoising and sharpening. */
+bool sr_edit_same_strengths(const sr_edit *a, const sr_edit *b);
+
 bool sr_edit_frame_is_on(const sr_edit *edit, int frame);
 void sr_edit_switch_frame(sr_edit *edit, int frame, bool on);
 

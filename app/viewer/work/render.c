@@ -19,7 +19,9 @@ static const superres_layer layers[] = {[SR_SUBJECT_FLOW] = SUPERRES_LAYER_FLOW,
 
 static unsigned recipe_of(const sr_studio *studio, sr_subject subject)
 {
-    const bool is_solved = subject.kind >= SR_SUBJECT_SAMPLES && subject.kind <= SR_SUBJECT_BEFORE;
+    if (subject.kind == SR_SUBJECT_BEFORE)
+        return studio->before_recipe;
+    const bool is_solved = subject.kind >= SR_SUBJECT_SAMPLES && subject.kind <= SR_SUBJECT_MERGE;
     return is_solved ? studio->merge_recipe : studio->frame_recipe;
 }
 

@@ -48,6 +48,7 @@ void sr_studio_close(sr_studio *studio)
 void sr_studio_follow(sr_studio *studio, const sr_orders *orders)
 {
     const sr_change change = sr_edit_change(&studio->orders.edit, &orders->edit);
+    studio->before_recipe += !sr_edit_same_strengths(&studio->orders.edit, &orders->edit);
     studio->orders = *orders;
     studio->look += change == SR_CHANGE_LOOK || change == SR_CHANGE_MERGE;
     studio->merge_recipe += change == SR_CHANGE_MERGE;
@@ -162,6 +163,7 @@ superres_status sr_studio_load(sr_studio *studio)
     SR_PASS_ON(superres_burst_create(studio->context, studio->frames, NULL, &studio->listener,
                                      &studio->burst, &studio->error));
     studio->applied = (sr_edit){0};
+    studio->before_recipe++;
     studio->stage = SR_STUDIO_UNALIGNED;
     return SUPERRES_OK;
 }
@@ -191,8 +193,10 @@ superres_status sr_studio_align(sr_studio *studio, sr_alignment *alignment)
     memcpy(alignment->advice, report.advice, sizeof alignment->advice);
     SR_PASS_ON(superres_burst_balance_of(studio->burst, NULL, &alignment->shot.kelvin,
                                          &alignment->shot.tint, &studio->error));
-    if (studio->reference != report.reference)
+    if (studio->reference != report.reference) {
         sr_lone_close(&studio->lone);
+        studio->before_recipe++;
+    }
     studio->reference = report.reference;
     studio->stage = SR_STUDIO_ALIGNED;
     renew_everything(studio);

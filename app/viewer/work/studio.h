@@ -53,7 +53,7 @@ typedef struct {
     int reference;      /* in `burst` */
 
     /* Each counts up when what the orders ask for makes earlier results stale. */
-    unsigned frame_recipe, merge_recipe, look;
+    unsigned frame_recipe, merge_recipe, before_recipe, look;
 
     sr_scratch values, colours;
 } sr_studio;
