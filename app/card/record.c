@@ -30,6 +30,7 @@ static json_t *settings_of(const sr_options *options)
 {
     sr_options deciding = *options;
     deciding.save.force = false;
+    memset(deciding.calibration, 0, sizeof deciding.calibration);
     deciding.reference = options->reference ? sr_path_name(options->reference) : NULL;
     sr_text_stream written;
     FILE *stream = sr_text_open(&written);
@@ -43,6 +44,20 @@ static json_t *settings_of(const sr_options *options)
     return settings;
 }
 
+/* [kind, stamp] for each path; a folder's stamp changes when files come or go. NULL for none. */
+static json_t *calibration_of(const sr_options *options)
+{
+    json_t *stamps = json_array();
+    for (superres_calibration kind = SUPERRES_DARK; kind <= SUPERRES_BIAS; kind++)
+        for (int32_t i = 0; i < options->calibration[kind].count; i++)
+            json_array_append_new(
+                stamps, json_pack("[io]", kind, stamp_of(options->calibration[kind].paths[i])));
+    if (json_array_size(stamps) > 0)
+        return stamps;
+    json_decref(stamps);
+    return NULL;
+}
+
 json_t *sr_record_of(const sr_options *options, const sr_group *group)
 {
     json_t *frames = json_array(), *fingerprints = json_array();
@@ -54,8 +69,9 @@ json_t *sr_record_of(const sr_options *options, const sr_group *group)
                                                 : json_null());
     }
     json_t *record = sr_json_document(RECORD_VERSION);
-    json_t *fields = json_pack("{s{so so} so}", "recipe", "settings", settings_of(options),
-                               "frames", frames, "fingerprints", fingerprints);
+    json_t *fields =
+        json_pack("{s{so so so*} so}", "recipe", "settings", settings_of(options), "frames", frames,
+                  "calibration", calibration_of(options), "fingerprints", fingerprints);
     if (json_object_update_new(record, fields) == 0)
         return record;
     json_decref(record);

@@ -13,6 +13,7 @@
 
 typedef struct {
     sr_card *card;
+    const sr_options *options;
     const superres_listener *listener;
     size_t root_length;
     int32_t capacity;
@@ -46,18 +47,32 @@ static void add_shot(collector *found, const char *path, const char *problem)
     card->shots[card->shot_count++] = shot;
 }
 
+/* Whether this file or folder is given as --dark, --flat or --bias. */
+static bool is_calibration(const sr_options *options, const char *path)
+{
+    sr_file_identity sought, given;
+    for (superres_calibration kind = SUPERRES_DARK; kind <= SUPERRES_BIAS; kind++)
+        for (int32_t i = 0; i < options->calibration[kind].count; i++)
+            if (sr_file_identify(options->calibration[kind].paths[i], &given) &&
+                sr_file_identify(path, &sought) && sr_is_same_file(&given, &sought))
+                return true;
+    return false;
+}
+
 static void add_picture(void *user, const char *path)
 {
-    if (!sr_record_exists(path))
-        add_shot(user, path, NULL);
+    collector *found = user;
+    if (!sr_record_exists(path) && !is_calibration(found->options, path))
+        add_shot(found, path, NULL);
 }
 
 static bool list_folder(void *user, const char *folder)
 {
     collector *found = user;
     superres_error problem;
-    if (superres_list_pictures(folder, found->listener, add_picture, found, &problem) !=
-        SUPERRES_OK)
+    if (!is_calibration(found->options, folder) &&
+        superres_list_pictures(folder, found->listener, add_picture, found, &problem) !=
+            SUPERRES_OK)
         add_shot(found, folder, problem.message);
     found->cancelled = !sr_go_on(found->listener, "listing folders", 0);
     return !found->cancelled;
@@ -142,7 +157,10 @@ superres_status sr_card_scan(sr_card *card, const sr_options *options,
         return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
                          "the results need a folder of their own, such as %s/merged", folder);
 
-    collector found = {.card = card, .listener = &listener->base, .root_length = strlen(folder)};
+    collector found = {.card = card,
+                       .options = options,
+                       .listener = &listener->base,
+                       .root_length = strlen(folder)};
     while (found.root_length > 0 && sr_is_separator(folder[found.root_length - 1]))
         found.root_length--;
     const char *const left_out[] = {output_folder};

@@ -41,7 +41,7 @@ static void print_bash(void)
     print_command_names("|", SR_EVERY_COMMAND);
     puts(") command=$word; break ;; esac\n    done\n    case $previous in");
     for (const sr_option *option = sr_option_table; option->name; option++) {
-        if (!option->argument || option->type == &sr_path_value)
+        if (!option->argument || sr_takes_path(option))
             continue;
         printf("    --%s) compopt +o default 2>/dev/null; words='", option->name);
         print_choices(option);
@@ -79,7 +79,7 @@ static void print_zsh_option(const sr_option *option)
     print_brief(option->help);
     putchar(']');
     if (option->argument)
-        printf(":%s:%s", option->argument, option->type == &sr_path_value ? "_files" : "");
+        printf(":%s:%s", option->argument, sr_takes_path(option) ? "_files" : "");
     if (option->choices) {
         putchar('(');
         print_choices(option);
@@ -117,7 +117,7 @@ static void print_fish_option(const sr_option *option)
         putchar('\'');
     }
     if (option->argument)
-        fputs(option->type == &sr_path_value ? " -r" : " -x", stdout);
+        fputs(sr_takes_path(option) ? " -r" : " -x", stdout);
     if (option->choices) {
         fputs(" -a '", stdout);
         print_choices(option);

@@ -46,7 +46,7 @@ static void write_option(FILE *stream, const sr_option *option, const char *valu
         fprintf(stream, " -%c", option->letter);
     else
         fprintf(stream, " --%s", option->name);
-    if (option->type == &sr_path_value) {
+    if (sr_takes_path(option)) {
         write_path(stream, value, false);
     } else if (option->argument) {
         fputc(' ', stream);
@@ -68,6 +68,11 @@ void sr_write_options(FILE *stream, const sr_options *options, sr_option_group g
             option->type->format(option, (const char *)&defaults + option->offset, usual_buffer);
         if (value && (!usual || strcmp(value, usual) != 0))
             write_option(stream, option, value);
+        if (option->type == &sr_paths_value) {
+            const sr_path_list *list = (const void *)((const char *)options + option->offset);
+            for (int32_t i = 1; i < list->count; i++)
+                write_option(stream, option, list->paths[i]);
+        }
     }
 }
 

@@ -8,6 +8,11 @@ superres_status sr_open_frames(const sr_options *options, const superres_listene
     superres_status status = superres_frames_create(listener, frames, error);
     for (int32_t i = 0; i < options->path_count && status == SUPERRES_OK; i++)
         status = superres_frames_add_path(*frames, options->paths[i], options->skip_bad, error);
+    for (superres_calibration kind = SUPERRES_DARK; kind <= SUPERRES_BIAS; kind++) {
+        const sr_path_list *list = &options->calibration[kind];
+        for (int32_t i = 0; i < list->count && status == SUPERRES_OK; i++)
+            status = superres_frames_add_calibration(*frames, kind, list->paths[i], error);
+    }
     if (status != SUPERRES_OK)
         return status;
     if (options->reference && superres_frames_find(*frames, options->reference) < 0) {

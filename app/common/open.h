@@ -4,8 +4,9 @@
 
 #include "common/options.h"
 
-/* Reads the headers of `options->paths`, and of --reference if it is not among them, and checks
- * that they form a burst. `*frames` is the caller's to destroy, also after a failure. */
+/* Reads the headers of `options->paths`, of --reference if it is not among them, and of the
+ * calibration frames, and checks that they form a burst. `*frames` is the caller's to destroy, also
+ * after a failure. */
 superres_status sr_open_frames(const sr_options *options, const superres_listener *listener,
                                superres_frames **frames, superres_error *error);
 

@@ -71,6 +71,14 @@ const sr_option sr_option_table[] = {
              "1, or 0 for camera colour)"},
     {"crop", "X,Y,W,H", MERGING, SR_GROUP_MERGING, &sr_rect_value, AT(settings.crop),
      .help = "Merge only this part, in pixels of the upright picture at scale 1"},
+    {"dark", "FILE|DIR", MERGING, SR_GROUP_MERGING, &sr_paths_value, AT(calibration[SUPERRES_DARK]),
+     .help = "Take glow and fixed patterns off, with frames shot like the burst but with the lens "
+             "covered; may be repeated"},
+    {"flat", "FILE|DIR", MERGING, SR_GROUP_MERGING, &sr_paths_value, AT(calibration[SUPERRES_FLAT]),
+     .help = "Undo vignetting and dust, with frames of even light; may be repeated"},
+    {"bias", "FILE|DIR", MERGING, SR_GROUP_MERGING, &sr_paths_value, AT(calibration[SUPERRES_BIAS]),
+     .help = "Covered frames of the shortest time, which clean the flats and scale the darks; may "
+             "be repeated"},
     {"skip-bad", NULL, MERGING, SR_GROUP_MERGING, &sr_flag_value, AT(skip_bad),
      .help = "Leave out unreadable frames, and name them"},
 

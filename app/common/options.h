@@ -25,11 +25,20 @@ typedef struct sr_shard {
 
 enum { SR_LONGEST_SUFFIX = 64 }; /* bytes */
 
+enum { SR_MOST_LISTED_PATHS = 128 };
+
+/* The values of an option that may be repeated. */
+typedef struct sr_path_list {
+    const char *paths[SR_MOST_LISTED_PATHS];
+    int32_t count;
+} sr_path_list;
+
 /* Strings are borrowed from the arguments, and NULL when not given. */
 typedef struct sr_options {
     const char *const *paths;
     int32_t path_count;
     const char *output, *reference, *report;
+    sr_path_list calibration[SUPERRES_BIAS + 1]; /* by superres_calibration */
 
     superres_settings settings; /* `reference` stays automatic until sr_decode_frames */
     superres_context_options context;
@@ -92,6 +101,7 @@ struct sr_option {
 extern const sr_value_type sr_flag_value;     /* bool */
 extern const sr_value_type sr_text_value;     /* const char *; one of `choices`, if there are any */
 extern const sr_value_type sr_path_value;     /* const char *; shells complete file names */
+extern const sr_value_type sr_paths_value;    /* sr_path_list; formats its first path */
 extern const sr_value_type sr_choice_value;   /* an enum or int32_t: index into `choices` */
 extern const sr_value_type sr_integer_value;  /* int32_t */
 extern const sr_value_type sr_float_value;    /* float; a choice stands for SUPERRES_AUTO */
@@ -110,6 +120,11 @@ extern const sr_option sr_option_table[];
 
 extern const char *const sr_backend_names[]; /* by superres_backend */
 extern const char *const sr_batch_formats[]; /* file endings */
+
+static inline bool sr_takes_path(const sr_option *option)
+{
+    return option->type == &sr_path_value || option->type == &sr_paths_value;
+}
 
 void sr_options_init(sr_options *options);
 

@@ -110,6 +110,21 @@ FORMAT(text)
     return *(const char *const *)field;
 }
 
+PARSE(paths)
+{
+    sr_path_list *list = field;
+    if (!*text || list->count == SR_MOST_LISTED_PATHS)
+        return false;
+    list->paths[list->count++] = text;
+    return true;
+}
+
+FORMAT(paths)
+{
+    const sr_path_list *list = field;
+    return list->count > 0 ? list->paths[0] : NULL;
+}
+
 PARSE(choice)
 {
     const int32_t index = find_choice(option, text);
@@ -326,6 +341,8 @@ FORMAT(tone)
 const sr_value_type sr_flag_value = {parse_flag, format_flag, NULL};
 const sr_value_type sr_text_value = {parse_text, format_text, NULL};
 const sr_value_type sr_path_value = {parse_text, format_text, "a path"};
+const sr_value_type sr_paths_value = {parse_paths, format_paths,
+                                      "a file or a folder, up to 128 times"};
 const sr_value_type sr_choice_value = {parse_choice, format_choice, NULL};
 const sr_value_type sr_integer_value = {parse_integer, format_integer, "a whole number"};
 const sr_value_type sr_float_value = {parse_float, format_float, "a number"};

@@ -60,6 +60,21 @@ SUPERRES_API superres_status superres_frames_add_memory(superres_frames *frames,
                                                         const uint16_t *samples, size_t stride,
                                                         superres_error *error);
 
+typedef enum superres_calibration {
+    SUPERRES_DARK, /* with the lens covered, at the frames' exposure time and ISO */
+    SUPERRES_FLAT, /* of even light, at their aperture; takes the place of their own gain maps */
+    SUPERRES_BIAS  /* with the lens covered, at the shortest time */
+} superres_calibration;
+
+/* Adds a file, or the pictures of a folder, as frames that correct the others in a merge. They are
+ * not counted among those, and superres_frames_read does not apply them. superres_frames_check
+ * refuses any that do not fit, and superres_frames_decode stacks them. Fails as
+ * superres_frames_add_path does, or with ARGUMENT once they are stacked. */
+SUPERRES_API superres_status superres_frames_add_calibration(superres_frames *frames,
+                                                             superres_calibration kind,
+                                                             const char *path,
+                                                             superres_error *error);
+
 SUPERRES_API int32_t superres_frames_count(const superres_frames *frames);
 
 /* The frame's path, or "frame N"; owned by `frames`. NULL for a bad index. */

@@ -32,6 +32,16 @@ class Grouping(CommandTest):
         shoot("card/e", time=120, frames=1)
         self.assert_groups([2, 3, 4, 5], singles=1)
 
+    def test_calibration_frames_are_used_and_are_no_pictures(self):
+        shoot("card/a", time=0)
+        shoot("card/flats/", time=100, scene=1)
+        shoot("card/b", time=200, scene=1, frames=2)
+        flats = "--flat", "card/flats", "--flat", "card/b0001.dng", "--flat", "card/b0002.dng"
+        for words, status in ((), "merged"), ((), "skipped"), (("--bias", "card/flats"), "failed"):
+            done = self.json_of("batch", "card", "-o", "out", *flats, *words, status=int(bool(words)))
+            self.assertEqual([burst["status"] for burst in done["bursts"]], [status])
+            self.assertEqual(done["singles"], [])
+
     def test_long_exposures_may_lie_far_apart(self):
         shoot("card/a", time=0, interval=61, seconds=30)
         shoot("card/b", time=1000, interval=61)

@@ -145,6 +145,8 @@ static void a_command_line_leaves_out_defaults_and_quotes_the_rest(void **state)
         parse("a.dng --scale 2 --sharpen auto --denoise 0.1 --exposure auto-1 --strip"),
         SUPERRES_OK);
     assert_spelled(&parsed.options, "superres a.dng --denoise 0.1 --exposure auto-1 --strip");
+    assert_int_equal(parse("a.dng --flat f --dark=d --dark -e"), SUPERRES_OK);
+    assert_spelled(&parsed.options, "superres a.dng --dark d --dark ./-e --flat f");
     sr_options options;
     sr_options_init(&options);
     options.paths = (const char *const[]){"view", "-1.dng", "it's $HOME", "a\nb", "é"};

@@ -84,6 +84,21 @@ static void note_warning(void *user, superres_severity severity, const char *tex
         snprintf(test->warnings + used, sizeof test->warnings - used, "%s\n", text);
 }
 
+superres_frames *frames_of(trial *test)
+{
+    superres_error error;
+    const superres_listener listener = {.user = test, .message = note_warning};
+    if (!test->frames)
+        require(superres_frames_create(&listener, &test->frames, &error), &error);
+    for (int i = superres_frames_count(test->frames); i < test->recipe.frame_count; i++) {
+        const superres_frame_info *info = &test->infos[i];
+        require(superres_frames_add_memory(test->frames, info, sim_frame_samples(test->shot, i),
+                                           sizeof(uint16_t) * info->width * info->channels, &error),
+                &error);
+    }
+    return test->frames;
+}
+
 superres_burst *burst_of(trial *test)
 {
     superres_error error;
@@ -93,15 +108,7 @@ superres_burst *burst_of(trial *test)
     }
     const superres_listener listener = {.user = test, .message = note_warning};
     require(superres_context_create(&test->options, &test->context, &error), &error);
-    if (!test->frames)
-        require(superres_frames_create(&listener, &test->frames, &error), &error);
-    for (int i = superres_frames_count(test->frames); i < test->recipe.frame_count; i++) {
-        const superres_frame_info *info = &test->infos[i];
-        require(superres_frames_add_memory(test->frames, info, sim_frame_samples(test->shot, i),
-                                           sizeof(uint16_t) * info->width * info->channels, &error),
-                &error);
-    }
-    require(superres_burst_create(test->context, test->frames, &test->settings, &listener,
+    require(superres_burst_create(test->context, frames_of(test), &test->settings, &listener,
                                   &test->burst, &error),
             &error);
     return test->burst;

@@ -65,6 +65,7 @@ void require(superres_status status, const superres_error *error);
 sim_recipe street_recipe(void);
 
 trial *shoot(const sim_recipe *recipe);
+superres_frames *frames_of(trial *test);
 superres_burst *burst_of(trial *test);
 
 picture merged(trial *test);

@@ -7,7 +7,7 @@
 typedef struct {
     const sr_frame *frame;
     const char *name;
-    const uint16_t *samples; /* the whole frame if it is in memory, else NULL */
+    const uint16_t *samples; /* the whole frame if it is in memory as `read` gives it, else NULL */
     size_t stride;           /* of `samples`, in bytes */
 } sr_source_frame;
 

@@ -7,4 +7,7 @@
 /* Valid after superres_frames_decode, until the list changes. */
 sr_source sr_frames_source(const superres_frames *frames);
 
+/* The name of the frame or calibration frame that is this file; NULL if there is none. */
+const char *sr_frames_input_at(const superres_frames *frames, const char *path);
+
 #endif

@@ -38,6 +38,26 @@ static void describe_camera(const sr_header *header, char text[TEXT_SIZE])
     snprintf(text, TEXT_SIZE, "%s", camera[0] ? camera : "not stated");
 }
 
+static const property properties[] = {{"size", describe_size},
+                                      {"mosaic", describe_mosaic},
+                                      {"kind", describe_kind},
+                                      {"camera", describe_camera}};
+
+superres_status sr_check_alike(const sr_entry *entry, const char *role, const sr_entry *model,
+                               superres_error *error)
+{
+    for (size_t i = 0; i < sizeof properties / sizeof *properties; i++) {
+        char usual[TEXT_SIZE], text[TEXT_SIZE];
+        properties[i].describe(&model->header, usual);
+        properties[i].describe(&entry->header, text);
+        if (strcmp(text, usual) != 0)
+            return sr_fail(error, SUPERRES_ERROR_INPUT,
+                           "the %s %s does not fit the burst: its %s is %s, where that of %s is %s",
+                           role, entry->name, properties[i].name, text, model->name, usual);
+    }
+    return SUPERRES_OK;
+}
+
 /* Holds each frame against the value that most of them have (Boyer and Moore's vote), or failing
  * a majority against the first frame's. */
 static superres_status check_property(const superres_frames *frames, const property *subject,
@@ -94,10 +114,6 @@ static superres_status check_no_result_among_shots(const superres_frames *frames
 
 superres_status superres_frames_check(const superres_frames *frames, superres_error *error)
 {
-    static const property properties[] = {{"size", describe_size},
-                                          {"mosaic", describe_mosaic},
-                                          {"kind", describe_kind},
-                                          {"camera", describe_camera}};
     if (!frames || frames->count == 0)
         return sr_fail(error, SUPERRES_ERROR_INPUT, "there are no frames to merge");
     SR_TRY(check_no_result_among_shots(frames, error));
@@ -109,5 +125,5 @@ superres_status superres_frames_check(const superres_frames *frames, superres_er
                        "%s: %d x %d pixels is too small to align; the minimum is %d x %d",
                        frames->entries[0].name, info->width, info->height, SR_MIN_SIDE,
                        SR_MIN_SIDE);
-    return SUPERRES_OK;
+    return sr_check_calibration(frames, error);
 }

@@ -75,8 +75,8 @@ static superres_status decode_frame(void *user, int index, superres_error *error
     return SUPERRES_OK;
 }
 
-/* A third of the budget may stay taken. Half of it may be taken for a while on top of that. */
-static superres_status plan(decode_job *job, uint64_t budget, superres_error *error)
+/* Half of the budget may be taken for a while, on top of what is kept. */
+static superres_status plan(decode_job *job, uint64_t budget, uint64_t kept, superres_error *error)
 {
     superres_frames *frames = job->frames;
     uint64_t held = sr_frames_source(frames).held_bytes, most_per_lane = 1;
@@ -87,7 +87,7 @@ static superres_status plan(decode_job *job, uint64_t budget, superres_error *er
         const uint64_t bytes = sr_frame_bytes(&entry->header.frame.info);
         pending_frame *pending = &job->pending[job->count++];
         pending->index = i;
-        pending->spills = held + bytes > budget / 3;
+        pending->spills = held + bytes > kept;
         pending->spill_offset = frames->spill_bytes;
         *(pending->spills ? &frames->spill_bytes : &held) += bytes;
         if (pending->spills && frames->spill.descriptor < 0)
@@ -110,16 +110,14 @@ static void drop_skipped(const decode_job *job)
     }
 }
 
-superres_status superres_frames_decode(superres_frames *frames, uint64_t memory_limit,
-                                       bool skip_bad, superres_error *error)
+superres_status sr_decode_within(superres_frames *frames, uint64_t budget, uint64_t kept,
+                                 bool skip_bad, superres_error *error)
 {
-    if (!frames)
-        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "frames must be given");
     decode_job job = {.frames = frames, .skip_bad = skip_bad};
     job.pending = calloc((size_t)frames->count + 1, sizeof *job.pending);
     if (!job.pending)
         return sr_no_memory(error);
-    superres_status status = plan(&job, sr_host_budget(memory_limit), error);
+    superres_status status = plan(&job, budget, kept, error);
     if (status == SUPERRES_OK && job.count > 0) {
         sr_watch_start(&job.watch, &frames->listener, job.count);
         /* The pool may take every frame, and only this thread may ask the listener. */
@@ -132,4 +130,23 @@ superres_status superres_frames_decode(superres_frames *frames, uint64_t memory_
     }
     free(job.pending);
     return status;
+}
+
+superres_status superres_frames_decode(superres_frames *frames, uint64_t memory_limit,
+                                       bool skip_bad, superres_error *error)
+{
+    if (!frames)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "frames must be given");
+    const uint64_t budget = sr_host_budget(memory_limit);
+    SR_TRY(sr_stack_calibration(frames, budget, error));
+    SR_TRY(sr_decode_within(frames, budget, budget / 3, skip_bad, error));
+    return sr_adopt_calibration(frames, error);
+}
+
+void sr_frames_drop_spill(superres_frames *frames)
+{
+    sr_file_close(&frames->spill);
+    frames->spill_bytes = 0;
+    for (int i = 0; i < frames->count; i++)
+        frames->entries[i].spilled = (sr_stored_rows){0};
 }

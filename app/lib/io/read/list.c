@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/frames.h"
 #include "io/read/tags.h"
 #include "os/memory.h"
 
@@ -37,6 +38,7 @@ void superres_frames_destroy(superres_frames *frames)
     for (int i = 0; i < frames->count; i++)
         sr_entry_free(&frames->entries[i]);
     sr_file_close(&frames->spill);
+    sr_calibration_free(&frames->calibration);
     free(frames->entries);
     free(frames);
 }
@@ -177,6 +179,16 @@ int32_t superres_frames_find(const superres_frames *frames, const char *path)
             return i;
     }
     return -1;
+}
+
+const char *sr_frames_input_at(const superres_frames *frames, const char *path)
+{
+    const char *name = superres_frames_name(frames, superres_frames_find(frames, path));
+    for (int kind = 0; kind < SR_CALIBRATION_KINDS && !name; kind++) {
+        const superres_frames *list = frames->calibration.lists[kind];
+        name = superres_frames_name(list, superres_frames_find(list, path));
+    }
+    return name;
 }
 
 superres_status superres_frames_describe(const superres_frames *frames, int32_t index,

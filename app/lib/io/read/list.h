@@ -2,6 +2,7 @@
 #ifndef SR_READ_LIST_H
 #define SR_READ_LIST_H
 
+#include "io/calibrate/calibration.h"
 #include "io/read/reader.h"
 
 /* Its samples are in memory, in its own file (header.plain), in the spill, or not yet decoded. */
@@ -14,6 +15,7 @@ typedef struct {
     size_t stride;     /* of `samples`, in bytes */
     uint16_t *decoded; /* `samples`, if they are ours to free */
     sr_stored_rows spilled;
+    bool is_calibrated; /* its header tells of the calibration */
 } sr_entry;
 
 struct superres_frames {
@@ -22,6 +24,7 @@ struct superres_frames {
     int count, capacity;
     sr_file spill; /* its descriptor is negative until it is needed */
     uint64_t spill_bytes;
+    sr_calibration calibration;
 };
 
 /* Takes over `entry`, also on failure. */
@@ -40,6 +43,17 @@ static inline bool sr_is_fault_of_file(superres_status status)
 
 void sr_tell_skipped(const superres_frames *frames, const superres_error *cause);
 superres_status sr_check_index(const superres_frames *frames, int index, superres_error *error);
+
+/* Refuses `entry`, which is a `role` to `model`, unless they agree as the frames of a burst do. */
+superres_status sr_check_alike(const sr_entry *entry, const char *role, const sr_entry *model,
+                               superres_error *error);
+
+/* Decodes within `budget` bytes, of which `kept` may stay taken; the rest goes to the spill. */
+superres_status sr_decode_within(superres_frames *frames, uint64_t budget, uint64_t kept,
+                                 bool skip_bad, superres_error *error);
+
+/* The frames that were there count as not decoded. */
+void sr_frames_drop_spill(superres_frames *frames);
 
 /* Opens the entry's file, unless that has changed since its header was read. */
 superres_status sr_entry_open(const sr_entry *entry, sr_file *file, superres_error *error);

@@ -133,18 +133,21 @@ superres_status superres_frames_read(const superres_frames *frames, int32_t inde
 static sr_source_frame get_frame(const void *owner, int index)
 {
     const sr_entry *entry = &((const superres_frames *)owner)->entries[index];
-    return (sr_source_frame){&entry->header.frame, entry->name, entry->samples, entry->stride};
+    return (sr_source_frame){&entry->header.frame, entry->name,
+                             entry->is_calibrated ? NULL : entry->samples, entry->stride};
 }
 
 static superres_status read_frame(const void *owner, int index, superres_rect region,
                                   uint16_t *samples, size_t stride, superres_error *error)
 {
-    return superres_frames_read(owner, index, &region, samples, stride, error);
+    SR_TRY(superres_frames_read(owner, index, &region, samples, stride, error));
+    return sr_apply_calibration(owner, index, region, samples, stride, error);
 }
 
 sr_source sr_frames_source(const superres_frames *frames)
 {
-    sr_source source = {frames, frames->count, 0, get_frame, read_frame};
+    sr_source source = {frames, frames->count, sr_calibration_bytes(&frames->calibration),
+                        get_frame, read_frame};
     for (int i = 0; i < frames->count; i++)
         if (frames->entries[i].decoded)
             source.held_bytes += sr_frame_bytes(&frames->entries[i].header.frame.info);

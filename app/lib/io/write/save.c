@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/status.h"
+#include "io/frames.h"
 #include "io/write/dng.h"
 #include "io/write/seal.h"
 #include "io/write/tiff_file.h"
@@ -79,12 +80,12 @@ superres_status sr_choose_format(const char *path, const superres_save_options *
 superres_status sr_guard_frames(const superres_frames *frames, const char *path,
                                 superres_error *error)
 {
-    const int32_t index = frames ? superres_frames_find(frames, path) : -1;
-    if (index < 0)
+    const char *input = frames ? sr_frames_input_at(frames, path) : NULL;
+    if (!input)
         return SUPERRES_OK;
     return sr_fail(error, SUPERRES_ERROR_OUTPUT,
                    "will not write %s: it is the input %s; give the output another name", path,
-                   superres_frames_name(frames, index));
+                   input);
 }
 
 static superres_status guard_target(const char *path, sr_origin own_origin, bool force,

@@ -1,0 +1,248 @@
+#include "io/calibrate/calibration.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/calibrate/flat.h"
+#include "io/read/list.h"
+
+enum { MOST_BAND_BYTES = 32 << 20 };
+
+/* Settings within this ratio are the same, as 30 s and 32 s are. */
+static const float SAME_SETTING = 1.1F;
+
+/* A dark or a bias that is brighter, in shares of white, has seen light. */
+static const float BRIGHTEST_DARK = 0.1F;
+
+static const char *const kind_names[] = {"dark frame", "flat frame", "bias frame"};
+
+superres_status superres_frames_add_calibration(superres_frames *frames, superres_calibration kind,
+                                                const char *path, superres_error *error)
+{
+    if (!frames || (unsigned)kind >= SR_CALIBRATION_KINDS)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "frames and a kind of calibration must be given");
+    if (frames->calibration.is_stacked)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "the calibration frames have been stacked; add them all before decoding");
+    superres_frames **list = &frames->calibration.lists[kind];
+    if (!*list)
+        SR_TRY(superres_frames_create(&frames->listener, list, error));
+    const superres_status status = superres_frames_add_path(*list, path, false, error);
+    if ((*list)->count == 0) {
+        superres_frames_destroy(*list);
+        *list = NULL;
+    }
+    return status;
+}
+
+superres_status sr_check_calibration(const superres_frames *frames, superres_error *error)
+{
+    for (int kind = 0; kind < SR_CALIBRATION_KINDS; kind++) {
+        const superres_frames *list = frames->calibration.lists[kind];
+        for (int i = 0; i < superres_frames_count(list); i++) {
+            const sr_entry *entry = &list->entries[i];
+            SR_TRY(sr_check_alike(entry, kind_names[kind], &frames->entries[0], error));
+            if (superres_frames_find(frames, entry->name) >= 0)
+                return sr_fail(
+                    error, SUPERRES_ERROR_INPUT,
+                    "%s is both a %s and a frame of the burst; keep them in separate folders",
+                    entry->name, kind_names[kind]);
+        }
+    }
+    return SUPERRES_OK;
+}
+
+typedef struct {
+    superres_calibration kind;
+    size_t offset; /* of a float in superres_frame_info */
+    const char *name, *unit;
+} setting;
+
+static float setting_of(const sr_entry *entry, const setting *which)
+{
+    float value;
+    memcpy(&value, (const char *)&entry->header.frame.info + which->offset, sizeof value);
+    return value;
+}
+
+static void warn_of_first_mismatch(const superres_frames *frames, const setting *which)
+{
+    const superres_frames *list = frames->calibration.lists[which->kind];
+    for (int i = 0; i < superres_frames_count(list); i++)
+        for (int k = 0; k < frames->count; k++) {
+            const float own = setting_of(&list->entries[i], which),
+                        wanted = setting_of(&frames->entries[k], which);
+            if (own > 0 && wanted > 0 && fmaxf(own / wanted, wanted / own) > SAME_SETTING) {
+                sr_tell(&frames->listener, SUPERRES_WARNING,
+                        "the %s %s has an %s of %g%s, where %s has %g%s; it may correct too much "
+                        "or too little",
+                        kind_names[which->kind], list->entries[i].name, which->name, own,
+                        which->unit, frames->entries[k].name, wanted, which->unit);
+                return;
+            }
+        }
+}
+
+static void warn_of_mismatches(const superres_frames *frames)
+{
+    static const setting settings[] = {
+        {SUPERRES_DARK, offsetof(superres_frame_info, exposure_time), "exposure", " s"},
+        {SUPERRES_DARK, offsetof(superres_frame_info, iso), "ISO", ""},
+        {SUPERRES_BIAS, offsetof(superres_frame_info, iso), "ISO", ""},
+        {SUPERRES_FLAT, offsetof(superres_frame_info, f_number), "f-number", ""}};
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+        warn_of_first_mismatch(frames, &settings[i]);
+}
+
+static superres_status stack_list(sr_calibration *calibration, superres_calibration kind,
+                                  uint64_t budget, superres_error *error)
+{
+    superres_frames *list = calibration->lists[kind];
+    SR_TRY(sr_decode_within(list, budget, 0, false, error));
+    sr_codes_per_white *scales = calloc((size_t)list->count, sizeof *scales);
+    if (!scales)
+        return sr_no_memory(error);
+    const bool is_flat = kind == SUPERRES_FLAT;
+    superres_status status = SUPERRES_OK;
+    for (int i = 0; i < list->count && status == SUPERRES_OK; i++) {
+        scales[i] = (sr_codes_per_white){{SR_LEVEL_ONE, SR_LEVEL_ONE, SR_LEVEL_ONE}};
+        if (is_flat)
+            status = sr_measure_flat(list, i, calibration->bias_level, &scales[i], error);
+    }
+    const sr_master none = {0};
+    const sr_stacking stacking = {.frames = list,
+                                  .bias = is_flat ? &calibration->masters[SUPERRES_BIAS] : &none,
+                                  .scales = scales,
+                                  .zero = is_flat ? 0 : SR_LEVEL_ZERO,
+                                  .band_bytes =
+                                      budget / 8 < MOST_BAND_BYTES ? budget / 8 : MOST_BAND_BYTES};
+    if (status == SUPERRES_OK)
+        status = sr_stack_frames(&stacking, &calibration->masters[kind], error);
+    free(scales);
+    sr_frames_drop_spill(list);
+    return status;
+}
+
+static float mean_level(const sr_master *master)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < master->count; i++)
+        sum += master->codes[i];
+    return (float)(((double)sum / (double)master->count - SR_LEVEL_ZERO) / SR_LEVEL_ONE);
+}
+
+static superres_status make_master(sr_calibration *calibration, superres_calibration kind,
+                                   uint64_t budget, superres_error *error)
+{
+    const superres_frames *list = calibration->lists[kind];
+    sr_master *master = &calibration->masters[kind];
+    if (!list)
+        return SUPERRES_OK;
+    SR_TRY(stack_list(calibration, kind, budget, error));
+    if (kind == SUPERRES_FLAT) {
+        SR_TRY(sr_split_flat(master, &list->entries[0].header.frame.info, &calibration->shading,
+                             error));
+    } else {
+        const float level = mean_level(master);
+        *(kind == SUPERRES_DARK ? &calibration->dark_level : &calibration->bias_level) = level;
+        if (level > BRIGHTEST_DARK)
+            sr_tell(&list->listener, SUPERRES_WARNING,
+                    "the %ss, from %s on, are at %.0f%% of white; was the lens covered?",
+                    kind_names[kind], list->entries[0].name, 100.0 * level);
+    }
+    return sr_calibration_bytes(calibration) > budget / 8 ? sr_master_spill(master, error)
+                                                          : SUPERRES_OK;
+}
+
+static void drop_masters(sr_calibration *calibration)
+{
+    for (int kind = 0; kind < SR_CALIBRATION_KINDS; kind++)
+        sr_master_free(&calibration->masters[kind]);
+    free(calibration->shading.gains);
+    calibration->shading.gains = NULL;
+}
+
+superres_status sr_stack_calibration(superres_frames *frames, uint64_t budget,
+                                     superres_error *error)
+{
+    static const superres_calibration order[] = {SUPERRES_BIAS, SUPERRES_DARK, SUPERRES_FLAT};
+    sr_calibration *calibration = &frames->calibration;
+    superres_frames *const *lists = calibration->lists;
+    if (frames->count == 0 ||
+        !(lists[SUPERRES_DARK] || lists[SUPERRES_FLAT] || lists[SUPERRES_BIAS]))
+        return SUPERRES_OK;
+    superres_status status = superres_frames_check(frames, error);
+    if (status != SUPERRES_OK || calibration->is_stacked)
+        return status;
+    warn_of_mismatches(frames);
+    for (int i = 0; i < SR_CALIBRATION_KINDS && status == SUPERRES_OK; i++)
+        status = make_master(calibration, order[i], budget, error);
+    calibration->is_stacked = status == SUPERRES_OK;
+    if (!calibration->is_stacked)
+        drop_masters(calibration);
+    return status;
+}
+
+/* Dark current grows with the time, but only a bias tells it from the rest of a dark. */
+float sr_dark_share(const sr_calibration *calibration, const superres_frame_info *info)
+{
+    const superres_frames *darks = calibration->lists[SUPERRES_DARK];
+    if (!darks)
+        return 0;
+    const float time = darks->entries[0].header.frame.info.exposure_time;
+    const bool scales = calibration->lists[SUPERRES_BIAS] && time > 0 && info->exposure_time > 0;
+    return scales ? info->exposure_time / time : 1;
+}
+
+/* The dark current goes, but its shot noise stays, and the master brings some noise of its own. */
+static void add_dark_noise(const sr_calibration *calibration, superres_frame_info *info)
+{
+    const superres_frames *darks = calibration->lists[SUPERRES_DARK];
+    const int stacked = superres_frames_count(darks ? darks : calibration->lists[SUPERRES_BIAS]);
+    const float current = sr_dark_share(calibration, info) *
+                          fmaxf(calibration->dark_level - calibration->bias_level, 0);
+    for (int c = 0; c < 3 && stacked > 0; c++)
+        info->noise_offset[c] =
+            (info->noise_offset[c] + info->noise_scale[c] * current) * (1 + 1 / (float)stacked);
+}
+
+superres_status sr_adopt_calibration(superres_frames *frames, superres_error *error)
+{
+    const sr_calibration *calibration = &frames->calibration;
+    const sr_shading *shading = &calibration->shading;
+    for (int i = 0; i < frames->count && calibration->is_stacked; i++) {
+        sr_entry *entry = &frames->entries[i];
+        sr_frame *frame = &entry->header.frame;
+        if (entry->is_calibrated)
+            continue;
+        if (shading->gains) {
+            const size_t bytes = 3 * sizeof(float) * shading->columns * shading->rows;
+            float *gains = realloc(frame->shading.gains, bytes);
+            if (!gains)
+                return sr_no_memory(error);
+            frame->shading =
+                (sr_shading){shading->columns, shading->rows, memcpy(gains, shading->gains, bytes)};
+        }
+        add_dark_noise(calibration, &frame->info);
+        entry->is_calibrated = true;
+    }
+    return SUPERRES_OK;
+}
+
+uint64_t sr_calibration_bytes(const sr_calibration *calibration)
+{
+    uint64_t bytes = 0;
+    for (int kind = 0; kind < SR_CALIBRATION_KINDS; kind++)
+        if (calibration->masters[kind].codes)
+            bytes += calibration->masters[kind].count * sizeof(uint16_t);
+    return bytes;
+}
+
+void sr_calibration_free(sr_calibration *calibration)
+{
+    drop_masters(calibration);
+    for (int kind = 0; kind < SR_CALIBRATION_KINDS; kind++)
+        superres_frames_destroy(calibration->lists[kind]);
+}
