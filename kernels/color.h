@@ -72,6 +72,11 @@ SR_INLINE sr_rgb sr_balance_color(const sr_color_transform *t, sr_rgb camera)
     return out;
 }
 
+SR_INLINE sr_rgb sr_working_color(const sr_color_transform *t, sr_rgb camera)
+{
+    return sr_apply_matrix(t->to_working, sr_balance_color(t, camera));
+}
+
 /* Linear, 0 to 1, in and out: a toe that deepens the shadows, then a shoulder as of film. */
 SR_INLINE float sr_default_tone(const sr_color_transform *t, float v)
 {
@@ -177,15 +182,18 @@ SR_INLINE void sr_apply_tone(const sr_color_transform *t, float rgb[3][SR_LANES]
     }
 }
 
-/* In place, from linear camera RGB, not balanced and with the reference's white at 1. Linear output
- * is not clamped. Each step is a loop of its own: one long loop waits on its own results, and pays
- * for the steps that the settings leave out. */
-SR_INLINE void sr_apply_color_lanes(const sr_color_transform *t, float rgb[3][SR_LANES])
+/* The two halves of a transform, in place; local tone goes between them. Each step is a loop of its
+ * own: one long loop waits on its own results, and pays for the steps that the settings leave out.
+ * This half takes linear camera RGB, not balanced and with the reference's white at 1. */
+SR_INLINE void sr_to_working(const sr_color_transform *t, float rgb[3][SR_LANES])
 {
-    SR_EACH_LANE (lane) {
-        const sr_rgb balanced = sr_balance_color(t, sr_lane_color(rgb, lane));
-        sr_set_lane_color(rgb, lane, sr_apply_matrix(t->to_working, balanced));
-    }
+    SR_EACH_LANE (lane)
+        sr_set_lane_color(rgb, lane, sr_working_color(t, sr_lane_color(rgb, lane)));
+}
+
+/* Linear output is not clamped. */
+SR_INLINE void sr_to_output(const sr_color_transform *t, float rgb[3][SR_LANES])
+{
     if (t->squeeze > 0.0f)
         sr_squeeze(t, rgb);
     if (t->is_toned)

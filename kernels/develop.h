@@ -2,16 +2,14 @@
 #ifndef SR_KERNELS_DEVELOP_H
 #define SR_KERNELS_DEVELOP_H
 
-#include "kernels/color.h"
+#include "kernels/local_tone.h"
 
 /* As superres_format. */
 enum { SR_RGB16, SR_RGB8, SR_RGB_FLOAT, SR_RGBA8 };
 
-/* Gains on a grid. Pixel (x, y) lies at column u[0] + u[1] * x + u[2] * y, and likewise row v. */
 typedef struct {
     const float *gains; /* [row][column][colour]; NULL for none */
-    int32_t columns, rows;
-    float u[3], v[3];
+    sr_placement placement;
 } sr_shading_map;
 
 typedef struct {
@@ -21,30 +19,20 @@ typedef struct {
     char *to;
     int64_t to_stride; /* bytes */
     sr_shading_map shading;
+    sr_tone_map tone;
     float gains[3]; /* from the values read to camera RGB */
     float cut;      /* 0, or the value read that stands for the camera's white in every colour */
     sr_color_transform color;
 } sr_develop_args;
-SR_ASSERT_SIZE(sr_develop_args, (96 + sizeof(sr_color_transform) + 7) / 8 * 8);
+SR_ASSERT_SIZE(sr_develop_args, (144 + sizeof(sr_color_transform) + 7) / 8 * 8);
 
 SR_INLINE void sr_undo_shading(const sr_shading_map *map, int x, int y, float rgb[3][SR_LANES])
 {
     SR_EACH_LANE (lane) {
-        const float at_x = (float)(x + lane), at_y = (float)y;
-        const float u =
-            sr_clamp(map->u[0] + map->u[1] * at_x + map->u[2] * at_y, 0, (float)(map->columns - 1));
-        const float v =
-            sr_clamp(map->v[0] + map->v[1] * at_x + map->v[2] * at_y, 0, (float)(map->rows - 1));
-        const int left = (int)u, right = sr_imin(left + 1, map->columns - 1);
-        const int upper = (int)v * map->columns;
-        const int lower = sr_imin((int)v + 1, map->rows - 1) * map->columns;
+        const sr_among among = sr_place_pixel(&map->placement, x + lane, y);
         SR_UNROLL
         for (int c = 0; c < 3; c++)
-            rgb[c][lane] *= sr_mix(sr_mix(map->gains[3 * (upper + left) + c],
-                                          map->gains[3 * (upper + right) + c], u - (float)left),
-                                   sr_mix(map->gains[3 * (lower + left) + c],
-                                          map->gains[3 * (lower + right) + c], u - (float)left),
-                                   v - (float)(int)v);
+            rgb[c][lane] *= sr_blend_nodes(map->gains, 3, c, &among);
     }
 }
 
@@ -103,7 +91,7 @@ SR_INLINE void sr_develop_run(const sr_develop_args *a, int x, int y, int count)
     if (a->shading.gains)
         sr_undo_shading(&a->shading, x, y, rgb);
     if (!a->color.is_camera)
-        sr_apply_color_lanes(&a->color, rgb);
+        sr_apply_color(&a->color, &a->tone, x, y, rgb);
     sr_store_pixels(a->to + y * a->to_stride, a->format, x, count, rgb);
 }
 

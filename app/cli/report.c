@@ -34,6 +34,31 @@ static json_t *frame_json(const char *name, const superres_frame_report *frame)
                      sr_json_number(frame->exposure), "share", sr_json_number(frame->share));
 }
 
+/* Adds the frames' worth, and the list of those that gave next to nothing. */
+static superres_status describe_worth(const superres_frames *frames, superres_burst *burst,
+                                      json_t *report, superres_error *error)
+{
+    static const char *const reasons[] = {NULL,    "switched-off", "unrelated", "dark",
+                                          "blown", "blurred",      "moved"};
+    json_t *weak = json_array(), *list = json_object_get(report, "frames");
+    json_object_set_new(report, "weak_frames", weak);
+    double sum = 0;
+    for (int32_t i = 0; i < superres_frames_count(frames); i++) {
+        superres_frame_worth frame = {.size = sizeof frame};
+        const superres_status status = superres_burst_frame_worth(burst, i, &frame, error);
+        if (status != SUPERRES_OK)
+            return status;
+        sum += frame.worth;
+        json_object_set_new(json_array_get(list, i), "worth", sr_json_number(frame.worth));
+        if (frame.reason != SUPERRES_REASON_NONE)
+            json_array_append_new(
+                weak, json_pack("{so ss ss}", "file", sr_json_text(superres_frames_name(frames, i)),
+                                "reason", reasons[frame.reason], "advice", frame.advice));
+    }
+    json_object_set_new(report, "frames_worth", sr_json_number(sum));
+    return SUPERRES_OK;
+}
+
 static void describe_costs(const superres_burst *burst, json_t *report)
 {
     superres_costs costs = {.size = sizeof costs};
@@ -83,7 +108,7 @@ superres_status sr_describe_burst(const sr_options *options, const superres_cont
     json_object_set_new(report, "frame_count", json_integer(superres_frames_count(frames)));
     describe_costs(burst, report);
     if (!options->report && !options->json)
-        return SUPERRES_OK;
+        return describe_worth(frames, burst, report, error);
     json_t *list = json_array();
     for (int32_t i = 0; i < superres_frames_count(frames) && status == SUPERRES_OK; i++) {
         superres_frame_report frame = {.size = sizeof frame};
@@ -91,7 +116,7 @@ superres_status sr_describe_burst(const sr_options *options, const superres_cont
         json_array_append_new(list, frame_json(superres_frames_name(frames, i), &frame));
     }
     json_object_set_new(report, "frames", list);
-    return status;
+    return status == SUPERRES_OK ? describe_worth(frames, burst, report, error) : status;
 }
 
 void sr_tell_fallback(const superres_context *context)
@@ -113,6 +138,18 @@ static const char *text_in(const json_t *object, const char *key)
     return text ? text : "";
 }
 
+/* The library has named those that it left out. */
+static void tell_weak_frames(const json_t *weak)
+{
+    for (size_t i = 0; i < json_array_size(weak); i++) {
+        const json_t *frame = json_array_get(weak, i);
+        const char *reason = text_in(frame, "reason");
+        if (strcmp(reason, "unrelated") != 0 && strcmp(reason, "dark") != 0)
+            sr_say(SR_WARNING, "%s: gave next to nothing: %s", text_in(frame, "file"),
+                   text_in(frame, "advice"));
+    }
+}
+
 void sr_tell_outcome(const json_t *report, const char *output, double seconds)
 {
     const json_t *stages = json_object_get(report, "stages");
@@ -128,11 +165,17 @@ void sr_tell_outcome(const json_t *report, const char *output, double seconds)
         sr_say(SR_DETAIL, "  %-16s %9.1f ms %9.0f MB", text_in(stage, "name"),
                number_in(stage, "ms"), number_in(stage, "bytes") / megabyte);
     }
+    tell_weak_frames(json_object_get(report, "weak_frames"));
     if (*text_in(report, "advice"))
         sr_say(SR_WARNING, "%s: %s", output, text_in(report, "advice"));
     const size_t count = (size_t)number_in(report, "frame_count");
-    sr_say(SR_NOTE, "Wrote %s: %.0f of %zu frame%s, %.0f x %.0f, %s%s, %.2f s", output,
-           number_in(report, "frames_used"), count, count == 1 ? "" : "s",
+    const double used = number_in(report, "frames_used"), worth = number_in(report, "frames_worth");
+    char tally[64];
+    if (worth < 0.9 * used)
+        snprintf(tally, sizeof tally, "%.1f frames' worth of %zu", worth, count);
+    else
+        snprintf(tally, sizeof tally, "%.0f of %zu frame%s", used, count, count == 1 ? "" : "s");
+    sr_say(SR_NOTE, "Wrote %s: %s, %.0f x %.0f, %s%s, %.2f s", output, tally,
            number_in(report, "width"), number_in(report, "height"), on_gpu ? "CUDA on " : "",
            text_in(report, "device"), seconds);
 }

@@ -93,6 +93,12 @@ const sr_option sr_option_table[] = {
     {"tone", "CURVE", MERGING, SR_GROUP_COLOR, &sr_tone_value, AT(settings),
      .choices = WORDS("default", "none"),
      .help = "Tone curve: camera-like by default, or through points such as 0:0,0.5:0.6,1:1"},
+    {"highlights", "AMOUNT", MERGING, SR_GROUP_COLOR, &sr_float_value, AT(settings.highlights),
+     .least = -1, .most = 1, .help = "Darken (below 0) or brighten the light areas (default 0)"},
+    {"shadows", "AMOUNT", MERGING, SR_GROUP_COLOR, &sr_float_value, AT(settings.shadows),
+     .least = -1, .most = 1, .help = "Darken (below 0) or brighten the dark areas (default 0)"},
+    {"saturation", "AMOUNT", MERGING, SR_GROUP_COLOR, &sr_float_value, AT(settings.saturation),
+     .most = 2, .help = "Times the strength of the colours; 0 is grey (default 1)"},
 
     {"depth", "BITS", MERGING, SR_GROUP_FILE, &sr_depth_value, AT(save.depth),
      .choices = WORDS("8", "16", "32", "float"),

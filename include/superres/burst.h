@@ -16,7 +16,7 @@ typedef struct superres_burst superres_burst;
 typedef enum superres_frame_use {
     SUPERRES_FRAME_USED = 0,
     SUPERRES_FRAME_SWITCHED_OFF = 1,
-    SUPERRES_FRAME_UNRELATED = 2 /* shows another scene, or lies too far off to be aligned */
+    SUPERRES_FRAME_UNRELATED = 2 /* left out; superres_frame_worth tells why */
 } superres_frame_use;
 
 typedef struct superres_frame_report {
@@ -28,6 +28,26 @@ typedef struct superres_frame_report {
     float exposure;         /* over the reference's, as measured */
     float share;            /* 0 to 1: its mean weight after rejection */
 } superres_frame_report;
+
+/* Why a frame gave next to nothing. Later versions may add reasons. */
+typedef enum superres_reason {
+    SUPERRES_REASON_NONE = 0,
+    SUPERRES_REASON_SWITCHED_OFF = 1,
+    SUPERRES_REASON_UNRELATED = 2, /* shows another scene, or lies too far off to be aligned */
+    SUPERRES_REASON_DARK = 3,      /* as with the lens cap on, or a flash that failed */
+    SUPERRES_REASON_BLOWN = 4,     /* clipped nearly everywhere */
+    SUPERRES_REASON_BLURRED = 5,
+    SUPERRES_REASON_MOVED = 6 /* the scene or its light changed */
+} superres_reason;
+
+typedef struct superres_frame_worth {
+    uint32_t size;
+    /* 0 to 1: how much of the frame went into the picture, after overlap, clipping and rejection.
+     * The sum over a burst is its frames' worth. */
+    float worth;
+    superres_reason reason;
+    char advice[256]; /* the reason in words, and what to try; empty without one */
+} superres_frame_worth;
 
 typedef struct superres_report {
     uint32_t size;
@@ -124,11 +144,21 @@ SUPERRES_API superres_status superres_burst_inspect(superres_burst *burst, super
                                                     superres_error *error);
 
 /* Applies the burst's colour and tone to SUPERRES_RGB_FLOAT pixels that were rendered in camera
- * colour at exposure 0, such as a reduced overview. Both images have one size. */
+ * colour at exposure 0. Both images have one size. An image of the picture's proportions is taken
+ * for an overview of all of it. In any other, local tone treats each pixel as part of a wide area
+ * of its own brightness. */
 SUPERRES_API superres_status superres_burst_develop(superres_burst *burst,
                                                     const superres_image *camera,
                                                     const superres_image *image,
                                                     superres_error *error);
+
+/* The same for a part of the picture, with the local tone of that part. Its corner is (x, y), and
+ * each of its pixels spans `step` of the output's. */
+SUPERRES_API superres_status superres_burst_develop_region(superres_burst *burst,
+                                                           const superres_image *camera, double x,
+                                                           double y, double step,
+                                                           const superres_image *image,
+                                                           superres_error *error);
 
 /* The `kelvin` and `tint` that make this camera RGB grey; NULL asks for those of the shot. */
 SUPERRES_API superres_status superres_burst_balance_of(superres_burst *burst,
@@ -141,6 +171,11 @@ SUPERRES_API superres_status superres_burst_report(superres_burst *burst, superr
 SUPERRES_API superres_status superres_burst_frame_report(superres_burst *burst, int32_t index,
                                                          superres_frame_report *report,
                                                          superres_error *error);
+
+/* Estimated from a sample of small regions, where superres_burst_frame_report weighs them all. */
+SUPERRES_API superres_status superres_burst_frame_worth(superres_burst *burst, int32_t index,
+                                                        superres_frame_worth *worth,
+                                                        superres_error *error);
 
 /* Runs no stage. */
 SUPERRES_API void superres_burst_costs(const superres_burst *burst, superres_costs *costs);

@@ -71,6 +71,8 @@ typedef struct superres_settings {
     superres_tone tone;
     int32_t curve_points;
     superres_curve_point curve[SUPERRES_MAX_CURVE_POINTS];
+    float highlights, shadows; /* -1 to 1: darken or brighten the light and the dark areas */
+    float saturation;          /* 0 to 2; 1 changes nothing */
 } superres_settings;
 
 /* Fills in the defaults; pass sizeof(superres_settings). */

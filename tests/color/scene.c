@@ -39,11 +39,12 @@ sr_rgb grey(float level)
 sr_rgb develop(const sr_color_transform *transform, sr_rgb camera)
 {
     float rgb[3][SR_LANES] = {{camera.r}, {camera.g}, {camera.b}};
-    sr_apply_color_lanes(transform, rgb);
+    sr_apply_color(transform, &(sr_tone_map){0}, 0, 0, rgb);
     return sr_lane_color(rgb, 0);
 }
 
 sr_color_transform transform_of(const sr_frame *frame, superres_settings settings, float headroom)
 {
+    settings.saturation = 1;
     return sr_color_transform_for(frame, &settings, &(sr_scene){.headroom = headroom});
 }

@@ -3,7 +3,7 @@
 #define TESTS_COLOR_SCENE_H
 
 #include "color/camera.h"
-#include "color/transform.h"
+#include "color/local_tone.h"
 #include "tests/near.h"
 
 #define assert_color(color, expected, tolerance)                                                   \
@@ -20,7 +20,7 @@ sr_rgb photograph(sr_rgb linear_srgb);
 sr_rgb grey(float level);
 sr_rgb develop(const sr_color_transform *transform, sr_rgb camera);
 
-/* For a scene without pixels. */
+/* For a scene without pixels, at the default saturation. */
 sr_color_transform transform_of(const sr_frame *frame, superres_settings settings, float headroom);
 
 #endif

@@ -7,7 +7,7 @@
 #include "color/temperature.h"
 #include "scene.h"
 
-static const superres_settings LINEAR = {.color = SUPERRES_COLOR_LINEAR};
+static const superres_settings LINEAR = {.color = SUPERRES_COLOR_LINEAR, .saturation = 1};
 static const sr_rgb CHART[] = {
     {0.17f, 0.08f, 0.05f}, {0.55f, 0.30f, 0.22f}, {0.11f, 0.19f, 0.33f},   {0.10f, 0.15f, 0.05f},
     {0.43f, 0.03f, 0.04f}, {0.06f, 0.29f, 0.07f}, {0.03f, 0.05f, 0.29f},   {0.80f, 0.57f, 0.01f},
@@ -148,8 +148,8 @@ static void automatic_balance_finds_grey_beside_a_lawn(void **state)
     set_neutral(&frame, (sr_rgb){0.8f, 1, 0.35f});
     superres_settings settings = LINEAR;
     settings.balance = SUPERRES_BALANCE_AUTO;
-    assert_true(sr_color_needs_scene(&settings));
-    const sr_scene scene = {.pixels = pixels, .count = COUNT, .headroom = 1};
+    assert_true(sr_color_needs_scene(&settings, 0));
+    const sr_scene scene = {.pixels = pixels, .columns = COUNT, .rows = 1, .headroom = 1};
     const sr_color_transform transform = sr_color_transform_for(&frame, &settings, &scene);
     assert_color(develop(&transform, photograph(grey(0.5f))), grey(0.5f), 0.015);
 }

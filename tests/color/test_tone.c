@@ -3,7 +3,7 @@
 
 #include "scene.h"
 
-static const superres_settings DEFAULTS = {0};
+static const superres_settings DEFAULTS = {.saturation = 1};
 
 static sr_rgb clipped(sr_rgb camera, float level)
 {
@@ -105,7 +105,7 @@ static void the_default_tone_is_like_a_camera_s(void **state)
     assert_near(shown_grey(&transform, 0.1f) * 255, 116, 5);
     assert_near(shown_grey(&transform, 0.5f) * 255, 222, 8);
     assert_near(shown_grey(&transform, 1), 1, 1e-4);
-    assert_false(sr_color_needs_scene(&DEFAULTS));
+    assert_false(sr_color_needs_scene(&DEFAULTS, 0));
 }
 
 static void a_finished_picture_comes_back_as_it_was(void **state)
@@ -121,20 +121,97 @@ static void a_finished_picture_comes_back_as_it_was(void **state)
     }
 }
 
+enum { WALL = 96, WALL_ROWS = 64 };
+
+/* What a row of a grey wall comes out as, 0 to 255, given its levels. */
+static void show_wall(superres_settings settings, sr_scene scene, const float levels[WALL],
+                      float shown[WALL])
+{
+    static sr_rgb pixels[WALL_ROWS * WALL];
+    static sr_tone_curves curves;
+    for (int n = 0; n < WALL_ROWS * WALL; n++)
+        pixels[n] = photograph(grey(levels[n % WALL]));
+    scene.pixels = pixels;
+    scene.columns = WALL;
+    scene.rows = WALL_ROWS;
+    settings.saturation = 1;
+    const sr_frame frame = daylight_camera();
+    const sr_color_transform transform = sr_color_transform_for(&frame, &settings, &scene);
+    sr_tone_map map = sr_make_local_tone(&transform, &settings, &scene, &curves);
+    map.placement.u[1] = (float)(map.placement.columns - 1) / WALL;
+    for (int x = 0; x < WALL; x++) {
+        float rgb[3][SR_LANES] = {{pixels[x].r}, {pixels[x].g}, {pixels[x].b}};
+        sr_apply_color(&transform, &map, x, 0, rgb);
+        shown[x] = 255 * rgb[1][0];
+    }
+}
+
 /* Whether the reference is the longest frame, the shortest or the middle one. */
 static void every_stop_of_a_bracket_shows(void **state)
 {
     (void)state;
-    const sr_frame frame = daylight_camera();
     for (int above = 0; above <= 4; above += 2) {
-        const sr_scene scene = {.headroom = (float)(1 << above), .longest = (float)(16 >> above)};
-        const sr_color_transform transform = sr_color_transform_for(&frame, &DEFAULTS, &scene);
-        assert_near(shown_grey(&transform, scene.headroom), 1, 1e-4);
-        for (int stop = 0; stop < 9; stop++) {
-            const float level = ldexpf(scene.headroom, -stop);
-            const float rise = shown_grey(&transform, level) - shown_grey(&transform, level / 2);
-            assert_true(rise * 255 > 10);
-        }
+        const sr_scene scene = {.headroom = (float)(1 << above), .range = 4};
+        float levels[WALL], shown[WALL];
+        for (int x = 0; x < WALL; x++)
+            levels[x] = scene.headroom * exp2f((float)-x / 10);
+        show_wall(DEFAULTS, scene, levels, shown);
+        assert_near(shown[0], 255, 0.1);
+        assert_true(shown[80] > 60);
+        for (int x = 10; x < WALL; x++)
+            assert_true(shown[x - 10] - shown[x] > 10);
+    }
+}
+
+static void highlights_and_shadows_move_their_own_areas_without_halos(void **state)
+{
+    (void)state;
+    const sr_scene scene = {.headroom = 1};
+    float levels[WALL], plain[WALL], shown[WALL];
+    for (int x = 0; x < WALL; x++)
+        levels[x] = x < WALL / 2 ? 0.02f : 0.5f;
+    show_wall(DEFAULTS, scene, levels, plain);
+    for (int n = 0; n < 4; n++) {
+        const float amount = n % 2 ? 1 : -1;
+        const int moved = n < 2 ? 0 : WALL - 1, kept = WALL - 1 - moved;
+        show_wall(n < 2 ? (superres_settings){.shadows = amount}
+                        : (superres_settings){.highlights = amount},
+                  scene, levels, shown);
+        assert_true(amount * (shown[moved] - plain[moved]) > 15);
+        assert_near(shown[kept], plain[kept], 3);
+        for (int x = 0; x < WALL; x++)
+            assert_near(shown[x], shown[x < WALL / 2 ? 0 : WALL - 1], 0.5);
+    }
+}
+
+/* One curve for the whole picture would take contrast from what it lifts. */
+static void lifted_shadows_keep_their_texture(void **state)
+{
+    (void)state;
+    const superres_settings settings = {.color = SUPERRES_COLOR_LINEAR, .shadows = 1};
+    float levels[WALL], shown[WALL];
+    for (int x = 0; x < WALL; x++)
+        levels[x] = x % 2 ? 0.036f : 0.027f;
+    show_wall(settings, (sr_scene){.headroom = 1}, levels, shown);
+    assert_true(shown[40] > 2 * 255 * levels[40]);
+    assert_near(shown[41] / shown[40], levels[41] / levels[40], 0.08);
+}
+
+static void saturation_keeps_the_luminance(void **state)
+{
+    (void)state;
+    const sr_frame frame = daylight_camera();
+    const sr_rgb color = {0.4f, 0.2f, 0.1f};
+    const float luminance = 0.2225f * color.r + 0.7169f * color.g + 0.0606f * color.b;
+    for (int times = 0; times <= 2; times++) {
+        const superres_settings settings = {.color = SUPERRES_COLOR_LINEAR,
+                                            .saturation = (float)times};
+        const sr_color_transform transform =
+            sr_color_transform_for(&frame, &settings, &(sr_scene){.headroom = 1});
+        const sr_rgb right = {sr_mix(luminance, color.r, (float)times),
+                              sr_mix(luminance, color.g, (float)times),
+                              sr_mix(luminance, color.b, (float)times)};
+        assert_color(develop(&transform, photograph(color)), right, 1e-3);
     }
 }
 
@@ -178,7 +255,7 @@ static float middle_with_automatic_exposure(float light)
     for (int i = 0; i < COUNT; i++)
         pixels[i] = photograph(grey(light * exp2f((float)i / 75 - 2)));
     const sr_frame frame = daylight_camera();
-    const sr_scene scene = {.pixels = pixels, .count = COUNT, .headroom = 1};
+    const sr_scene scene = {.pixels = pixels, .columns = COUNT, .rows = 1, .headroom = 1};
     const sr_color_transform transform =
         sr_color_transform_for(&frame, &(superres_settings){.auto_exposure = true}, &scene);
     return shown_grey(&transform, light);
@@ -202,6 +279,9 @@ int main(void)
         cmocka_unit_test(the_default_tone_is_like_a_camera_s),
         cmocka_unit_test(a_finished_picture_comes_back_as_it_was),
         cmocka_unit_test(every_stop_of_a_bracket_shows),
+        cmocka_unit_test(highlights_and_shadows_move_their_own_areas_without_halos),
+        cmocka_unit_test(lifted_shadows_keep_their_texture),
+        cmocka_unit_test(saturation_keeps_the_luminance),
         cmocka_unit_test(the_user_s_curve_passes_through_its_points),
         cmocka_unit_test(a_straight_curve_is_no_tone),
         cmocka_unit_test(automatic_exposure_evens_out_the_light),

@@ -159,7 +159,7 @@ static void check_develop(int format, bool turned, double tolerance)
         .format = format,
         .to = FRESH(char, (size_t)stride *ROWS),
         .to_stride = stride,
-        .shading = {.gains = shading, .columns = 2, .rows = 1, .u = {0, 1.0f / WIDTH}},
+        .shading = {shading, {.columns = 2, .rows = 1, .u = {0, 1.0f / WIDTH}}},
         .gains = {2, 1, -0.5f},
         .color.is_camera = true};
     LAUNCH(develop, args, WIDTH, ROWS, 1);
@@ -185,6 +185,35 @@ static void develop_turns_shades_and_rounds_in_every_format(void **state)
         check_develop(SR_RGB16, turned, 0.53 / 65535);
         check_develop(SR_RGB8, turned, 0.501 / 255);
         check_develop(SR_RGBA8, turned, 0.501 / 255);
+    }
+}
+
+/* The gain is 1 stop at the left and 3 at the right, and a tenth of a stop less for each level. */
+static void develop_blends_the_curves_of_local_tone(void **state)
+{
+    (void)state;
+    const sr_planes from = ramp_planes(WIDTH, ROWS);
+    float *stops = FRESH(float, 2 * SR_TONE_LEVELS), *out = FRESH(float, 3 * WIDTH * ROWS);
+    EACH_POINT (level, node, SR_TONE_LEVELS, 2)
+        stops[node * SR_TONE_LEVELS + level] = (float)(1 + 2 * node - 0.1 * level);
+    const sr_develop_args args = {
+        .from = from.origin,
+        .step_x = 1,
+        .step_y = from.stride,
+        .format = SR_RGB_FLOAT,
+        .to = (char *)out,
+        .to_stride = sizeof(float) * 3 * WIDTH,
+        .tone = {stops, {.columns = 2, .rows = 1, .u = {0, 1.0f / WIDTH}}, .darkest = -12},
+        .gains = {1, 1, 1},
+        .color = {.balance = {1, 1, 1},
+                  .clip = 100,
+                  .to_working = {1, 0, 0, 0, 1, 0, 0, 0, 1},
+                  .to_output = {1, 0, 0, 0, 1, 0, 0, 0, 1}}};
+    LAUNCH(develop, args, WIDTH, ROWS, 1);
+    EACH_POINT (x, y, WIDTH, ROWS) {
+        const double grey = ramp(x, y, 0), level = fmax(log2(grey) + 12, 0) * SR_LEVELS_PER_STOP;
+        assert_near(out[3 * (y * WIDTH + x) + 1], grey * exp2(1 + 2.0 * x / WIDTH - 0.1 * level),
+                    1e-4);
     }
 }
 
@@ -226,6 +255,7 @@ int test_finishing(void)
         KERNEL_CASE(unroot_squares_spreads_and_undoes_bands),
         KERNEL_CASE(resampling_follows_scale_lens_and_flow),
         KERNEL_CASE(develop_turns_shades_and_rounds_in_every_format),
+        KERNEL_CASE(develop_blends_the_curves_of_local_tone),
         KERNEL_CASE(layers_show_what_the_stages_hold)};
     return cmocka_run_group_tests(finishing, NULL, NULL);
 }

@@ -109,6 +109,7 @@ superres_status write_picture(const char *path, test_picture test, superres_pend
     const sr_frame frame = tagged_frame();
     test.options.size = sizeof test.options;
     test.band_rows = test.band_rows ? test.band_rows : 16;
+    test.settings.saturation = 1;
     sr_picture picture = {.width = test.width ? test.width : 67,
                           .height = test.height ? test.height : 41,
                           .reference = test.reference ? test.reference : &frame,

@@ -72,6 +72,7 @@ void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis)
     analysis->has_defects = analysis->has_bands = analysis->has_fringes = analysis->clips_early =
         false;
     analysis->headroom = analysis->longest = 1;
+    analysis->range = 0;
 }
 
 static void take_white_balance(sr_engine *engine, sr_analysis *analysis, int index)
@@ -121,6 +122,7 @@ static void find_range(sr_analysis *analysis)
             analysis->longest = sr_max(analysis->longest, frame->exposure / frame->motion.gain);
         }
     }
+    analysis->range = sr_log2(analysis->headroom * analysis->longest);
 }
 
 /* Where alignment found a group's exposure to be off, its frames were cut at the wrong brightness.

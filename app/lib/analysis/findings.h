@@ -17,9 +17,11 @@ typedef struct {
 
 typedef struct {
     bool enabled, unrelated;
+    bool too_dark;  /* to have been meant, as with the lens cap on */
     int group;      /* frames of about one exposure; 0 is the darkest */
     float exposure; /* of the group, over the reference's; the flow's gains refine it */
     float level;    /* mean brightness, with the frame's own white at 1 */
+    float blown;    /* the share of the picture in which it is clipped */
     float curvature[2];
     sr_spot crisp[SR_CRISP_SPOTS];
     float sharpness;  /* over that of the group's median frame */
@@ -51,6 +53,7 @@ typedef struct {
     float white_balance[3];  /* as shot, green being 1 */
     float balance[3];        /* the same, and scaled so that the scene is of middling brightness */
     float headroom, longest; /* of the darkest and the longest frames, against the reference */
+    float range;             /* stops between those two; 0 for a burst of one exposure */
     bool noise_measured;
     float lens_blur; /* sigma, sensor pixels */
     bool has_defects, has_bands, has_fringes, clips_early;
@@ -64,12 +67,13 @@ typedef struct {
     /* On the host */
     sr_flow host_flow;
     sr_rgb *outline; /* a thumbnail of the reference */
-    int outline_count;
+    int outline_columns, outline_rows;
 } sr_analysis;
 
 static inline bool sr_frame_counts(const sr_analysis *analysis, int index)
 {
-    return analysis->frames[index].enabled && !analysis->frames[index].unrelated;
+    const sr_frame_state *frame = &analysis->frames[index];
+    return frame->enabled && !frame->unrelated && !frame->too_dark;
 }
 
 /* The level at which a frame clips, with the reference's white at 1. */

@@ -23,7 +23,8 @@ superres_status sr_outline_reference(sr_engine *engine, sr_analysis *analysis,
     }
     const size_t bytes = sizeof(sr_rgb) * columns * rows;
     analysis->outline = malloc(bytes);
-    analysis->outline_count = columns * rows;
+    analysis->outline_columns = columns;
+    analysis->outline_rows = rows;
     if (!analysis->outline)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for an outline of the picture");
     return sr_read_back(&engine->device, analysis->outline, args.pixels, bytes, error);

@@ -45,6 +45,7 @@ static void summarize(sr_frame_state *frame, sr_histogram *histogram, const sr_s
     for (int n = 0; n < count; n++) {
         const float crispness = cells[n].curvature[0] + cells[n].curvature[1];
         sr_count_level(histogram, cells[n].level);
+        frame->blown += cells[n].level < 0 ? 1 / (float)count : 0;
         frame->level += sr_abs(cells[n].level) / (float)count;
         for (int axis = 0; axis < 2; axis++)
             frame->curvature[axis] += cells[n].curvature[axis] / (float)count;

@@ -148,6 +148,18 @@ superres_status superres_burst_frame_report(superres_burst *burst, int32_t index
     return SUPERRES_OK;
 }
 
+superres_status superres_burst_frame_worth(superres_burst *burst, int32_t index,
+                                           superres_frame_worth *worth, superres_error *error)
+{
+    sr_merge *merge = &burst->merge;
+    SR_TRY(sr_check_frame_index(burst, index, error));
+    SR_TRY(sr_drain(&merge->engine.device, sr_merge_sample_shares(merge, error), error));
+    const superres_frame_worth whole =
+        sr_report_worth(&merge->engine, &merge->analysis, index, merge->sampled_shares[index]);
+    sr_copy_sized(worth, &whole);
+    return SUPERRES_OK;
+}
+
 void superres_burst_costs(const superres_burst *burst, superres_costs *costs)
 {
     const sr_engine *engine = &burst->merge.engine;

@@ -1,4 +1,6 @@
 /* A burst's pictures. */
+#include <math.h>
+
 #include "api/burst.h"
 #include "api/burst_state.h"
 #include "color/transform.h"
@@ -103,8 +105,10 @@ superres_status superres_burst_inspect(superres_burst *burst, superres_layer lay
     return render(burst, &painting, x, y, image, error);
 }
 
-superres_status superres_burst_develop(superres_burst *burst, const superres_image *camera,
-                                       const superres_image *image, superres_error *error)
+/* A `step` of 0 stands for pixels from anywhere. */
+static superres_status develop(superres_burst *burst, const superres_image *camera, double x,
+                               double y, double step, const superres_image *image,
+                               superres_error *error)
 {
     SR_TRY(check_image(camera, error));
     SR_TRY(check_image(image, error));
@@ -113,11 +117,33 @@ superres_status superres_burst_develop(superres_burst *burst, const superres_ima
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
                        "developing needs floats of the same size as the image");
     sr_merge *merge = &burst->merge;
-    sr_color_transform color;
-    superres_status status = sr_merge_color(merge, SR_FIND_REFERENCE, &color, error);
+    sr_painting painting = {.geometry = sr_burst_geometry(burst, true)};
+    superres_status status = sr_merge_color(merge, SR_FIND_REFERENCE, step > 0, &painting, error);
+    sr_place_on_sensor(&painting.geometry, &merge->engine.mosaic, x, y, step,
+                       &painting.tone.placement);
     if (status == SUPERRES_OK)
-        status = sr_recolor(&merge->engine, &color, camera, image, error);
+        status = sr_recolor(&merge->engine, &painting.color, painting.tone, camera, image, error);
     return sr_drain(&merge->engine.device, status, error);
+}
+
+superres_status superres_burst_develop(superres_burst *burst, const superres_image *camera,
+                                       const superres_image *image, superres_error *error)
+{
+    SR_TRY(check_image(image, error));
+    const sr_geometry geometry = sr_burst_geometry(burst, true);
+    const double step = (double)geometry.width / image->width;
+    const bool is_overview = image->height > 1 && fabs(geometry.height / step - image->height) <= 1;
+    return develop(burst, camera, 0, 0, is_overview ? step : 0, image, error);
+}
+
+superres_status superres_burst_develop_region(superres_burst *burst, const superres_image *camera,
+                                              double x, double y, double step,
+                                              const superres_image *image, superres_error *error)
+{
+    if (!(step > 0 && isfinite(x + y + step)))
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "a region needs a corner and a step above 0, not %g,%g and %g", x, y, step);
+    return develop(burst, camera, x, y, step, image, error);
 }
 
 superres_status superres_burst_balance_of(superres_burst *burst, const float camera_rgb[3],

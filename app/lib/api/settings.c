@@ -10,7 +10,8 @@ static const superres_settings defaults = {.size = sizeof defaults,
                                            .denoise = 1,
                                            .sharpen = SUPERRES_AUTO,
                                            .scale = 2,
-                                           .kelvin = 5500};
+                                           .kelvin = 5500,
+                                           .saturation = 1};
 
 void superres_settings_init(superres_settings *settings, size_t size)
 {
@@ -76,6 +77,9 @@ superres_status superres_settings_check(const superres_settings *settings, super
         {kelvin, "tint", s.tint, -150, 150},
         {true, "exposure", s.exposure, -16, 16},
         {true, "tone", s.tone, 0, SUPERRES_TONE_CURVE},
+        {true, "highlights", s.highlights, -1, 1},
+        {true, "shadows", s.shadows, -1, 1},
+        {true, "saturation", s.saturation, 0, 2},
     };
     for (size_t n = 0; n < sizeof ranges / sizeof *ranges; n++)
         if (ranges[n].applies)

@@ -4,24 +4,18 @@
 
 #include "color/camera.h"
 
-enum { MAX_SAMPLES = 1 << 16, BINS_PER_STOP = 8, STOPS = 32, BINS = STOPS * BINS_PER_STOP };
+enum { BINS_PER_STOP = 8, STOPS = 32, BINS = STOPS * BINS_PER_STOP };
 
 static const double DARKEST_STOP = -20;
-
-/* Odd, so that the samples do not line up in columns of a picture of even width. */
-static int sample_step(const sr_scene *scene)
-{
-    return (scene->count / MAX_SAMPLES) | 1;
-}
 
 /* The mean of the unclipped pixels, each weighted by its lightness, since light things are the
  * likeliest to be white, and by how near its colour is to `guess`. `reach` is in stops of red or
  * blue against green; INFINITY takes all colours. */
 static sr_vec3 mean_near(const sr_scene *scene, sr_vec3 guess, double reach)
 {
-    const float clip = 0.9f * sr_max(scene->headroom, 1);
+    const float clip = 0.9f * scene->headroom;
     sr_vec3 sum = {{0, 0, 0}};
-    for (int i = 0; i < scene->count; i += sample_step(scene)) {
+    for (int i = 0; i < scene->columns * scene->rows; i++) {
         const sr_rgb c = scene->pixels[i];
         if (!(c.r > 0 && c.g > 0 && c.b > 0 && sr_brightest(c) < clip))
             continue;
@@ -58,14 +52,17 @@ static double percentile(const int histogram[BINS], int count, double share)
 
 /* The middle is the mean of square roots: a lamp sways it less than it would the plain mean, and
  * noise about black less than it would the mean of logarithms. */
-double sr_estimate_gain(const sr_scene *scene, sr_vec3 neutral, double key, double white)
+double sr_estimate_gain(const sr_scene *scene, sr_vec3 neutral, const sr_tone_wish *wish,
+                        double key, double white)
 {
-    int histogram[BINS] = {0}, count = 0;
+    const int count = scene->columns * scene->rows;
+    int histogram[BINS] = {0};
     double roots = 0;
-    for (int i = 0; i < scene->count; i += sample_step(scene), count++) {
+    for (int i = 0; i < count; i++) {
         const sr_rgb c = scene->pixels[i];
         const double sum = c.r / neutral.v[0] + 2 * c.g / neutral.v[1] + c.b / neutral.v[2];
-        const double luma = fmin(fmax(sum / 4, 0), exp2(DARKEST_STOP + STOPS));
+        const double given = fmin(fmax(sum / 4, 0), exp2(DARKEST_STOP + STOPS));
+        const double luma = given * exp2f(sr_wished_gain(wish, (float)log2(given + 1e-20)));
         roots += sqrt(luma);
         histogram[(int)fmin(fmax((log2(luma) - DARKEST_STOP) * BINS_PER_STOP, 0), BINS - 1)]++;
     }

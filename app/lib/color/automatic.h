@@ -8,8 +8,9 @@
 /* The neutral that the scene suggests; `otherwise` if it is all black or all clipped. */
 sr_vec3 sr_estimate_neutral(const sr_scene *scene, sr_vec3 otherwise);
 
-/* The gain that brings the scene's middle to `key`, or less where that would burn out much that
- * lies below `white`; 0 for a black scene. */
-double sr_estimate_gain(const sr_scene *scene, sr_vec3 neutral, double key, double white);
+/* The gain that brings the scene's middle, after `wish`, to `key`, or less where that would burn
+ * out much that lies below `white`; 0 for a black scene. */
+double sr_estimate_gain(const sr_scene *scene, sr_vec3 neutral, const sr_tone_wish *wish,
+                        double key, double white);
 
 #endif

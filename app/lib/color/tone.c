@@ -70,8 +70,7 @@ static int complete_curve(const superres_curve_point *given, int count, superres
     return used;
 }
 
-void sr_set_user_tone(sr_color_transform *transform, double white,
-                      const superres_curve_point *points, int count)
+void sr_set_user_tone(sr_color_transform *transform, const superres_curve_point *points, int count)
 {
     superres_curve_point all[SR_CURVE_SEGMENTS + 1] = {{0, 0}};
     const int used = complete_curve(points, count, all);
@@ -88,5 +87,28 @@ void sr_set_user_tone(sr_color_transform *transform, double white,
             .cubic = (float)((first + last - 2 * rise) / (width * width)),
         };
     }
-    set_squeeze(transform, white, 1);
+}
+
+/* Nothing below 0 and `v` above, with a knee about a stop wide. */
+static float softly_positive(float v)
+{
+    return fmaxf(v, 0) + log2f(1 + exp2f(-3 * fabsf(v))) / 3;
+}
+
+/* As in exposure fusion: the lightest areas look as in the shortest frame, and darker ones as in
+ * ever longer frames. The wider the bracket, the more of each stop it has to give up. */
+static float bracket_gain(float range, float below_white)
+{
+    const float lift = sr_mix(0.58f, 0.72f, sr_ramp(range, 4, 10)) * (below_white - 1.3f);
+    return softly_positive(lift) - softly_positive(lift - range);
+}
+
+float sr_wished_gain(const sr_tone_wish *wish, float brightness)
+{
+    const float lift =
+        bracket_gain(wish->range, wish->white - brightness) - bracket_gain(wish->range, 0);
+    const float shown = brightness + lift;
+    const float shadows = 0.5f * (softly_positive(-2.4f - shown) - softly_positive(-7.2f - shown));
+    const float highlights = 0.45f * softly_positive(shown + 2.8f);
+    return lift + wish->shadows * shadows + wish->highlights * highlights;
 }

@@ -22,28 +22,53 @@ typedef struct {
     double white; /* what the tone curve takes to 1, after `gain` */
 } rendering;
 
+static bool is_toned(const superres_settings *settings)
+{
+    return settings->color != SUPERRES_COLOR_CAMERA && settings->tone != SUPERRES_TONE_NONE &&
+           (settings->color != SUPERRES_COLOR_LINEAR || settings->tone == SUPERRES_TONE_CURVE);
+}
+
 static rendering rendering_for(const sr_frame *frame, const superres_settings *settings,
                                const sr_scene *scene)
 {
     if (settings->color == SUPERRES_COLOR_CAMERA)
         return (rendering){SUPERRES_TONE_NONE, 1, 1};
     const double baseline = exp2f(sr_usable_color_tags(&frame->color).baseline_exposure);
-    const bool is_default = settings->tone == SUPERRES_TONE_DEFAULT;
-    if (settings->tone == SUPERRES_TONE_NONE ||
-        (is_default && settings->color == SUPERRES_COLOR_LINEAR))
+    if (!is_toned(settings))
         return (rendering){SUPERRES_TONE_NONE, baseline, 1};
 
-    /* A bracket's longer frames were taken for the shadows, so go halfway to their exposure. */
-    const double lift = sqrt(fmax(scene->longest, 1)), range = lift * fmax(scene->headroom, 1);
-    if (is_default && !frame->color.already_toned)
-        return (rendering){SUPERRES_TONE_DEFAULT, baseline * lift, range * baseline};
-    const bool is_plain = is_default && range == 1;
-    return (rendering){is_plain ? SUPERRES_TONE_NONE : SUPERRES_TONE_CURVE, baseline * lift, range};
+    /* A bracket is shown as its shortest frame would be, until local tone lifts the shadows. */
+    const double gain = baseline / (scene->range > 0 ? scene->headroom : 1);
+    if (settings->tone == SUPERRES_TONE_CURVE)
+        return (rendering){SUPERRES_TONE_CURVE, gain, 1};
+    if (frame->color.already_toned)
+        return (rendering){SUPERRES_TONE_NONE, gain, 1};
+    return (rendering){SUPERRES_TONE_DEFAULT, gain, gain * scene->headroom};
 }
 
-bool sr_color_needs_scene(const superres_settings *settings)
+sr_tone_wish sr_tone_wish_for(const superres_settings *settings, float range, double white)
 {
-    return settings->auto_exposure || settings->balance == SUPERRES_BALANCE_AUTO;
+    if (settings->color == SUPERRES_COLOR_CAMERA)
+        return (sr_tone_wish){0};
+    return (sr_tone_wish){(float)log2(white), is_toned(settings) ? range : 0, settings->highlights,
+                          settings->shadows};
+}
+
+bool sr_color_needs_scene(const superres_settings *settings, float range)
+{
+    const sr_tone_wish wish = sr_tone_wish_for(settings, range, 1);
+    return settings->auto_exposure || settings->balance == SUPERRES_BALANCE_AUTO ||
+           sr_wishes_gain(&wish);
+}
+
+/* Moves the working space's colours toward their luminance, or away from it. */
+static sr_mat3 saturating(double saturation)
+{
+    const sr_mat3 to_xyz = sr_space_to_d50(WORKING_SPACE);
+    sr_mat3 matrix;
+    for (int n = 0; n < 9; n++)
+        matrix.m[n] = (1 - saturation) * to_xyz.m[3 + n % 3] + (n % 4 == 0 ? saturation : 0);
+    return matrix;
 }
 
 static sr_vec3 neutral_for(const sr_frame *frame, const superres_settings *settings,
@@ -77,7 +102,9 @@ sr_color_choice sr_choose_color(const sr_frame *frame, const superres_settings *
     if (settings->auto_exposure && scene->pixels) {
         const rendering plan = rendering_for(frame, settings, scene);
         const double key = plan.tone == SUPERRES_TONE_DEFAULT ? TONED_KEY : PLAIN_KEY;
-        const double gain = sr_estimate_gain(scene, neutral, key, plan.white);
+        const sr_tone_wish bracket = {log2f(scene->headroom), is_toned(settings) ? scene->range : 0,
+                                      0, 0};
+        const double gain = sr_estimate_gain(scene, neutral, &bracket, key, plan.white);
         if (gain > 0)
             choice.exposure += (float)fmin(log2(gain / plan.gain), MAX_AUTOMATIC_EV);
     }
@@ -100,7 +127,7 @@ sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_
     };
     /* Channels that clip at one level, as a JPEG's do, are white when blown without our help. */
     if (sr_brightest(transform.balance) > 1.001f) {
-        transform.clip = sr_max(scene->headroom, 1);
+        transform.clip = scene->headroom;
         transform.inverse_clip = 1 / transform.clip;
     }
 
@@ -108,15 +135,15 @@ sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_
     const sr_mat3 to_d50 = sr_balanced_to_d50(&frame->color, sr_vec3_from_floats(choice.neutral));
     const sr_mat3 to_working = sr_mat3_product(sr_mat3_inverse(from_working), to_d50);
     sr_mat3_to_floats(sr_mat3_scaled(to_working, transform.gain), transform.to_working);
-    sr_mat3_to_floats(
-        sr_mat3_product(sr_mat3_inverse(sr_space_to_d50(settings->color)), from_working),
-        transform.to_output);
+    const sr_mat3 to_output =
+        sr_mat3_product(sr_mat3_inverse(sr_space_to_d50(settings->color)), from_working);
+    sr_mat3_to_floats(sr_mat3_product(to_output, saturating(settings->saturation)),
+                      transform.to_output);
 
     if (plan.tone == SUPERRES_TONE_DEFAULT)
         sr_set_default_tone(&transform, plan.white);
     else if (plan.tone == SUPERRES_TONE_CURVE)
-        sr_set_user_tone(&transform, plan.white, settings->curve,
-                         settings->tone == SUPERRES_TONE_CURVE ? settings->curve_points : 0);
+        sr_set_user_tone(&transform, settings->curve, settings->curve_points);
     return transform;
 }
 

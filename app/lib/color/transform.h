@@ -5,21 +5,24 @@
 #include <superres/settings.h>
 
 #include "base/frame.h"
-#include "kernels/color.h"
+#include "color/tone.h"
 
 /* The scene in outline, as camera RGB with the reference's white at 1. */
 typedef struct {
-    const sr_rgb *pixels; /* a small picture; NULL unless sr_color_needs_scene */
-    int count;
-    float headroom; /* where the merge clips: 1, or more for a bracket */
-    float longest;  /* a bracket's longest exposure over the reference's; 0 counts as 1 */
+    const sr_rgb *pixels; /* of the whole sensor, row by row; none unless sr_color_needs_scene */
+    int columns, rows;
+    float headroom; /* where the merge clips: about 1, or more for a bracket */
+    float range;    /* stops between a bracket's shortest and longest exposures */
 } sr_scene;
 
-/* Whether the settings depend on the picture's content. */
-bool sr_color_needs_scene(const superres_settings *settings);
+/* Whether the settings depend on the picture's content, for a scene of this range. */
+bool sr_color_needs_scene(const superres_settings *settings, float range);
 
 sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_settings *settings,
                                           const sr_scene *scene);
+
+/* `white` is where the merge clips, in the working space. */
+sr_tone_wish sr_tone_wish_for(const superres_settings *settings, float range, double white);
 
 /* The white balance and exposure that the settings come to for this picture. */
 typedef struct {

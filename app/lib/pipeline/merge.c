@@ -20,14 +20,17 @@ superres_status sr_merge_open(sr_merge *merge, uint64_t device_budget, uint64_t 
     for (int index = 0; index < count; index++)
         shading = sr_larger(shading, shading_bytes(&sr_frame_of(engine, index)->shading));
     const sr_needs needs = sr_needs_of(&engine->mosaic, count, merge->settings.quality,
-                                       engine->device.backend->is_host, shading);
+                                       engine->device.backend->is_host,
+                                       sr_round_up((int)shading, 256) + sizeof(sr_tone_curves));
     SR_TRY(sr_plan_memory(engine, &needs, device_budget, host_budget, error));
     sr_arena lasting = {.memory = engine->lasting};
     SR_TRY(sr_analysis_open(engine, &merge->analysis, &lasting, error));
     merge->shading = sr_arena_take(&lasting, shading);
-    merge->shares = calloc(count, sizeof *merge->shares);
+    merge->tone = sr_arena_take(&lasting, sizeof(sr_tone_curves));
+    merge->shares = calloc(count, 2 * sizeof *merge->shares);
     if (!merge->shares)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %d frames", count);
+    merge->sampled_shares = merge->shares + count;
     return SUPERRES_OK;
 }
 
@@ -46,7 +49,7 @@ static void drop(sr_merge *merge, loss lost)
     if (lost >= DROP_SOLVED)
         merge->solved = (sr_solved){0};
     if (lost >= DROP_SHARES)
-        merge->shares_known = false;
+        merge->shares_known = merge->shares_sampled = false;
     if (lost >= DROP_ANALYSIS)
         sr_forget_analysis(&merge->engine, &merge->analysis);
 }
@@ -103,27 +106,46 @@ superres_status sr_merge_measure_shares(sr_merge *merge, superres_error *error)
     return SUPERRES_OK;
 }
 
+superres_status sr_merge_sample_shares(sr_merge *merge, superres_error *error)
+{
+    SR_TRY(sr_merge_analyze(merge, SR_FIND_BURST, error));
+    const sr_pass pass = sr_merge_pass(merge);
+    if (!merge->shares_sampled)
+        SR_TRY(sr_sample_shares(&pass, merge->sampled_shares, error));
+    merge->shares_sampled = true;
+    return SUPERRES_OK;
+}
+
 superres_status sr_merge_scene(sr_merge *merge, sr_topic topic, sr_scene *scene,
                                superres_error *error)
 {
     const sr_analysis *analysis = &merge->analysis;
-    const bool outlined = sr_color_needs_scene(&merge->settings);
-    SR_TRY(sr_merge_analyze(merge, topic | (outlined ? SR_FIND_OUTLINE : 0), error));
-    *scene = (sr_scene){.headroom = analysis->headroom, .longest = analysis->longest};
-    if (outlined) {
+    SR_TRY(sr_merge_analyze(merge, topic, error));
+    *scene = (sr_scene){.headroom = analysis->headroom, .range = analysis->range};
+    if (sr_color_needs_scene(&merge->settings, scene->range)) {
+        SR_TRY(sr_merge_analyze(merge, SR_FIND_OUTLINE, error));
         scene->pixels = analysis->outline;
-        scene->count = analysis->outline_count;
+        scene->columns = analysis->outline_columns;
+        scene->rows = analysis->outline_rows;
     }
     return SUPERRES_OK;
 }
 
-superres_status sr_merge_color(sr_merge *merge, sr_topic topic, sr_color_transform *color,
+superres_status sr_merge_color(sr_merge *merge, sr_topic topic, bool placed, sr_painting *painting,
                                superres_error *error)
 {
     sr_scene scene;
     SR_TRY(sr_merge_scene(merge, topic, &scene, error));
-    *color = sr_color_transform_for(sr_frame_of(&merge->engine, merge->analysis.reference),
-                                    &merge->settings, &scene);
+    painting->color = sr_color_transform_for(sr_frame_of(&merge->engine, merge->analysis.reference),
+                                             &merge->settings, &scene);
+    if (!placed)
+        scene.columns = scene.rows = 0;
+    sr_tone_curves curves;
+    painting->tone = sr_make_local_tone(&painting->color, &merge->settings, &scene, &curves);
+    if (painting->tone.stops) {
+        sr_write_out(&merge->engine.device, merge->tone, &curves, sizeof curves);
+        painting->tone.stops = merge->tone;
+    }
     return SUPERRES_OK;
 }
 
@@ -133,12 +155,11 @@ superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, superre
     const sr_pass pass = sr_merge_pass(merge);
     const sr_topic topic = painting->subject == SR_PAINT_FRAME ? SR_FIND_REFERENCE : SR_FIND_BURST;
     SR_TRY(painting->color.is_camera ? sr_merge_analyze(merge, topic, error)
-                                     : sr_merge_color(merge, topic, &painting->color, error));
+                                     : sr_merge_color(merge, topic, true, painting, error));
     const float automatic = painting->color.is_camera ? 0 : 1;
     painting->sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
     const bool developed = painting->sharpen > 0 || !painting->color.is_camera;
-    if (developed && painting->subject != SR_PAINT_LAYER &&
-        analysis->longest * analysis->headroom == 1) {
+    if (developed && painting->subject != SR_PAINT_LAYER && analysis->range == 0) {
         SR_TRY(sr_merge_analyze(merge, SR_FIND_CLIPPING, error));
         painting->cut_early = analysis->clips_early;
     }

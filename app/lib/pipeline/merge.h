@@ -3,7 +3,7 @@
 #define SR_PIPELINE_MERGE_H
 
 #include "analysis/analysis.h"
-#include "color/transform.h"
+#include "color/local_tone.h"
 #include "render/paint.h"
 
 typedef struct {
@@ -12,11 +12,12 @@ typedef struct {
 
     /* What is kept; each rests on those before it. */
     sr_analysis analysis;
-    float *shares; /* [frame] */
-    bool shares_known;
+    float *shares, *sampled_shares; /* [frame], in one allocation */
+    bool shares_known, shares_sampled;
     sr_solved solved;
 
-    float *shading; /* room on the device for the reference's gain map */
+    /* Room on the device for the reference's gain map, and for the local tone. */
+    float *shading, *tone;
 } sr_merge;
 
 /* Readies a merge whose engine is open, whose settings are set, and of which all else is zero. It
@@ -33,6 +34,7 @@ void sr_merge_enable(sr_merge *merge, int index, bool enabled);
 superres_status sr_merge_analyze(sr_merge *merge, unsigned topics, superres_error *error);
 
 superres_status sr_merge_measure_shares(sr_merge *merge, superres_error *error);
+superres_status sr_merge_sample_shares(sr_merge *merge, superres_error *error);
 
 sr_pass sr_merge_pass(sr_merge *merge);
 
@@ -43,7 +45,9 @@ superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, superre
 /* What the output's colour is worked out from. `topic` is SR_FIND_BURST or SR_FIND_REFERENCE. */
 superres_status sr_merge_scene(sr_merge *merge, sr_topic topic, sr_scene *scene,
                                superres_error *error);
-superres_status sr_merge_color(sr_merge *merge, sr_topic topic, sr_color_transform *color,
+
+/* Sets the painting's colour and local tone. Unless `placed`, the tone is the same everywhere. */
+superres_status sr_merge_color(sr_merge *merge, sr_topic topic, bool placed, sr_painting *painting,
                                superres_error *error);
 
 #endif

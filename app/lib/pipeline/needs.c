@@ -43,12 +43,12 @@ static size_t least_window_bytes(const sr_mosaic *m)
 }
 
 sr_needs sr_needs_of(const sr_mosaic *m, int frames, superres_quality quality, bool on_host,
-                     size_t shading_bytes)
+                     size_t table_bytes)
 {
     sr_analysis analysis = {0};
     sr_arena lasting = {0};
     const size_t host_bytes = sr_lay_out_analysis(&analysis, m, frames, &lasting);
-    sr_arena_take(&lasting, shading_bytes);
+    sr_arena_take(&lasting, table_bytes);
     /* Kernels count a window's samples in 32 bits, so larger frames are read in parts. */
     const size_t frame_bytes = sr_window_bytes(m, m->width, m->height);
     const bool addressable = frame_bytes / sizeof(uint16_t) <= INT32_MAX;

@@ -5,9 +5,9 @@
 #include "engine/plan.h"
 #include <superres/settings.h>
 
-/* `shading_bytes` are those of the largest gain map. */
+/* `table_bytes` are those of the largest gain map and the local tone. */
 sr_needs sr_needs_of(const sr_mosaic *mosaic, int frames, superres_quality quality, bool on_host,
-                     size_t shading_bytes);
+                     size_t table_bytes);
 
 /* The most mosaic frames of this size that stay on a GPU with this budget. */
 int sr_frame_capacity(uint64_t device_budget, int width, int height);

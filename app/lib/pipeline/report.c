@@ -84,11 +84,81 @@ superres_frame_report sr_report_frame(const sr_engine *engine, const sr_analysis
     return report;
 }
 
+/* A frame that is worth less than this gave next to nothing. */
+static const float LITTLE_WORTH = 0.1f;
+
+static const char *const ADVICE[] = {
+    [SUPERRES_REASON_NONE] = "",
+    [SUPERRES_REASON_SWITCHED_OFF] = "it is switched off",
+    [SUPERRES_REASON_UNRELATED] =
+        "it shows another scene than the reference, or lies too far off. Merge it with its own "
+        "burst",
+    [SUPERRES_REASON_DARK] = "it is far darker than the others, as with the lens cap on or a flash "
+                             "that failed. Name it as --reference if that was meant",
+    [SUPERRES_REASON_BLOWN] =
+        "nearly all of it is clipped. Keep a bracket's longest exposure shorter",
+    [SUPERRES_REASON_BLURRED] =
+        "it is shaken or out of focus. Use a shorter exposure, and lock the focus",
+    [SUPERRES_REASON_MOVED] = "the scene or its light differs from the reference's. Try another "
+                              "--reference, or --mode mean to blend what moved",
+};
+
+static superres_reason why_left_out(const sr_frame_state *frame)
+{
+    if (!frame->enabled)
+        return SUPERRES_REASON_SWITCHED_OFF;
+    return frame->too_dark ? SUPERRES_REASON_DARK : SUPERRES_REASON_UNRELATED;
+}
+
+/* The share of the reference that lies within a frame. */
+static float overlap_of(const sr_mosaic *m, const sr_analysis *analysis, int index)
+{
+    enum { SIDE = 32 };
+    int inside = 0;
+    for (int spot = 0; spot < SIDE * SIDE; spot++) {
+        const int x = (2 * (spot % SIDE) + 1) * m->width / (2 * SIDE);
+        const int y = (2 * (spot / SIDE) + 1) * m->height / (2 * SIDE);
+        const sr_node flow = sr_flow_at(&analysis->host_flow, index, x, y);
+        const superres_rect seen = {x + flow.dx / SR_FLOW_ONE, y + flow.dy / SR_FLOW_ONE, 1, 1};
+        inside += sr_contains((superres_rect){0, 0, m->width, m->height}, seen);
+    }
+    return (float)inside / (SIDE * SIDE);
+}
+
+/* What is clipped in every frame is no one frame's loss. */
+static float unclipped_share(const sr_analysis *analysis, int index)
+{
+    float least = 1;
+    for (int other = 0; other < analysis->count; other++)
+        if (sr_frame_counts(analysis, other))
+            least = sr_min(least, analysis->frames[other].blown);
+    return 1 - (analysis->frames[index].blown - least);
+}
+
+superres_frame_worth sr_report_worth(const sr_engine *engine, const sr_analysis *analysis,
+                                     int index, float share)
+{
+    const sr_frame_state *frame = &analysis->frames[index];
+    superres_frame_worth told = {.size = sizeof told, .reason = why_left_out(frame)};
+    if (sr_frame_counts(analysis, index)) {
+        const float unclipped = unclipped_share(analysis, index);
+        const float sharpness = frame->sharpness / analysis->frames[analysis->reference].sharpness;
+        told.worth =
+            sr_clamp(share * unclipped * overlap_of(&engine->mosaic, analysis, index), 0, 1);
+        told.reason = told.worth >= LITTLE_WORTH ? SUPERRES_REASON_NONE
+                      : unclipped < share        ? SUPERRES_REASON_BLOWN
+                      : sharpness < 0.6f         ? SUPERRES_REASON_BLURRED
+                                                 : SUPERRES_REASON_MOVED;
+    }
+    snprintf(told.advice, sizeof told.advice, "%s", ADVICE[told.reason]);
+    return told;
+}
+
 void sr_tell_findings(const sr_engine *engine, const sr_analysis *analysis)
 {
     for (int index = 0; index < analysis->count; index++)
-        if (analysis->frames[index].enabled && analysis->frames[index].unrelated)
-            sr_tell(&engine->listener, SUPERRES_WARNING,
-                    "%s: left out: it shows another scene than the reference, or lies too far off",
-                    engine->source.get(engine->source.owner, index).name);
+        if (analysis->frames[index].enabled && !sr_frame_counts(analysis, index))
+            sr_tell(&engine->listener, SUPERRES_WARNING, "%s: left out: %s",
+                    engine->source.get(engine->source.owner, index).name,
+                    ADVICE[why_left_out(&analysis->frames[index])]);
 }

@@ -10,7 +10,11 @@ superres_report sr_report_burst(const sr_engine *engine, const sr_analysis *anal
 superres_frame_report sr_report_frame(const sr_engine *engine, const sr_analysis *analysis,
                                       int index);
 
-/* Warns the listener of dropped frames, and of a burst that adds no resolution. */
+/* `share` is the frame's mean weight after rejection. */
+superres_frame_worth sr_report_worth(const sr_engine *engine, const sr_analysis *analysis,
+                                     int index, float share);
+
+/* Warns the listener of the frames that were left out. */
 void sr_tell_findings(const sr_engine *engine, const sr_analysis *analysis);
 
 #endif

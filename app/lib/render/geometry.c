@@ -79,6 +79,23 @@ double sr_grid_origin(const sr_geometry *g, int crop_start)
     return crop_start + 0.5 / g->scale - 0.5;
 }
 
+void sr_place_on_sensor(const sr_geometry *g, const sr_mosaic *mosaic, double x, double y,
+                        double step, sr_placement *placement)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        float *map = axis ? placement->v : placement->u;
+        const int along = axis ^ g->transposed; /* the output's axis */
+        const bool flipped = axis ? g->flip_y : g->flip_x;
+        const double middle = (along ? y : x) + step / 2;
+        const double on_grid = flipped ? (axis ? g->grid_height : g->grid_width) - middle : middle;
+        const double per_pixel = axis ? (placement->rows - 1.0) / (mosaic->height - 1)
+                                      : (placement->columns - 1.0) / (mosaic->width - 1);
+        map[0] = (float)(((axis ? g->crop.y : g->crop.x) + on_grid / g->scale - 0.5) * per_pixel);
+        map[1 + along] = (float)((flipped ? -step : step) / g->scale * per_pixel);
+        map[2 - along] = 0;
+    }
+}
+
 superres_rect sr_under_grid(const sr_geometry *g, superres_rect grid, int reach)
 {
     enum { STEPS = 8 };

@@ -27,6 +27,11 @@ superres_rect sr_to_grid(const sr_geometry *geometry, superres_rect output);
 /* The sensor position of the grid's pixel 0, along an axis whose crop starts at `crop_start`. */
 double sr_grid_origin(const sr_geometry *geometry, int crop_start);
 
+/* For a grid whose corner nodes lie on the corner pixels of the sensor, and an image whose corner
+ * is (x, y) of the output and whose pixels span `step` of the output's. */
+void sr_place_on_sensor(const sr_geometry *geometry, const sr_mosaic *mosaic, double x, double y,
+                        double step, sr_placement *placement);
+
 /* The sensor's pixels under a part of the grid, and `reach` more. */
 superres_rect sr_under_grid(const sr_geometry *geometry, superres_rect grid, int reach);
 

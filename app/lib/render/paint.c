@@ -176,15 +176,6 @@ static sr_planes onto_grid(const sr_pass *pass, const sr_painting *p, const sr_r
     return room;
 }
 
-/* One axis of the shading grid as an affine map of the tile's pixels. */
-static void map_shading_axis(float map[3], double start, double step, int along, int nodes,
-                             int size)
-{
-    const double per_pixel = (nodes - 1.0) / (size - 1);
-    map[0] = (float)(start * per_pixel);
-    map[1 + along] = (float)(step * per_pixel);
-}
-
 void sr_set_develop_color(sr_develop_args *args, const sr_color_transform *color,
                           const float gains[3])
 {
@@ -215,15 +206,12 @@ static void develop(const sr_pass *pass, const sr_painting *p, sr_planes from, s
                    analysis->balance[c];
     sr_set_develop_color(args, &p->color, gains);
     if (shading->gains && p->subject != SR_PAINT_LAYER) {
-        args->shading = (sr_shading_map){
-            .gains = p->shading, .columns = shading->columns, .rows = shading->rows};
-        map_shading_axis(args->shading.u,
-                         sr_grid_origin(g, g->crop.x) + (grid.x + first_x) / g->scale,
-                         sign_x / g->scale, g->transposed, shading->columns, engine->mosaic.width);
-        map_shading_axis(args->shading.v,
-                         sr_grid_origin(g, g->crop.y) + (grid.y + first_y) / g->scale,
-                         sign_y / g->scale, !g->transposed, shading->rows, engine->mosaic.height);
+        args->shading =
+            (sr_shading_map){p->shading, {.columns = shading->columns, .rows = shading->rows}};
+        sr_place_on_sensor(g, &engine->mosaic, tile.x, tile.y, 1, &args->shading.placement);
     }
+    args->tone = p->tone;
+    sr_place_on_sensor(g, &engine->mosaic, tile.x, tile.y, 1, &args->tone.placement);
     sr_launch(&engine->device, SR_KERNEL_develop, args, sr_extent(tile.width, tile.height, 1),
               12 + (double)superres_pixel_size(p->format));
 }

@@ -20,6 +20,7 @@ typedef struct {
     superres_layer layer;
     sr_geometry geometry;
     sr_color_transform color;
+    sr_tone_map tone; /* but for where the pixels lie */
     float sharpen;
     bool cut_early; /* see sr_find_early_clipping */
     superres_format format;

@@ -2,7 +2,7 @@
 
 #include "render/paint.h"
 
-superres_status sr_recolor(sr_engine *engine, const sr_color_transform *color,
+superres_status sr_recolor(sr_engine *engine, const sr_color_transform *color, sr_tone_map tone,
                            const superres_image *camera, const superres_image *image,
                            superres_error *error)
 {
@@ -13,7 +13,8 @@ superres_status sr_recolor(sr_engine *engine, const sr_color_transform *color,
                             .step_color = 1,
                             .format = (int32_t)image->format,
                             .to = image->pixels,
-                            .to_stride = (int64_t)image->stride};
+                            .to_stride = (int64_t)image->stride,
+                            .tone = tone};
     sr_set_develop_color(&args, color, (const float[3]){1, 1, 1});
     const size_t in_row = sizeof(float) * 3 * image->width;
     const size_t out_row = superres_pixel_size(image->format) * image->width;
@@ -39,6 +40,8 @@ superres_status sr_recolor(sr_engine *engine, const sr_color_transform *color,
         sr_upload(device, SR_QUEUE_COMPUTE,
                   &(sr_transfer){engine->scratch, (char *)camera->pixels + y * camera->stride,
                                  in_row, camera->stride, in_row, rows});
+        args.tone.placement.u[0] = tone.placement.u[0] + (float)y * tone.placement.u[2];
+        args.tone.placement.v[0] = tone.placement.v[0] + (float)y * tone.placement.v[2];
         sr_launch(device, SR_KERNEL_develop, &args, sr_extent(image->width, rows, 1), traffic);
         sr_download(device, SR_QUEUE_COMPUTE,
                     &(sr_transfer){(char *)image->pixels + y * image->stride, args.to,

@@ -4,7 +4,7 @@
 #include "engine/engine.h"
 
 /* Runs the develop kernel alone, from the caller's camera RGB floats to the caller's image. */
-superres_status sr_recolor(sr_engine *engine, const sr_color_transform *color,
+superres_status sr_recolor(sr_engine *engine, const sr_color_transform *color, sr_tone_map tone,
                            const superres_image *camera, const superres_image *image,
                            superres_error *error);
 

@@ -68,3 +68,24 @@ superres_status sr_measure_shares(const sr_pass *pass, float *shares, superres_e
         shares[index] *= SR_PATCH * SR_PATCH / ((float)width * (float)height);
     return SUPERRES_OK;
 }
+
+superres_status sr_sample_shares(const sr_pass *pass, float *shares, superres_error *error)
+{
+    enum { SIDE = 64, SPOTS = 21, STRIDE = 13, LEAST_AREA = 8 * SPOTS * SIDE * SIDE };
+    const int width = pass->engine->mosaic.width, height = pass->engine->mosaic.height;
+    if ((int64_t)width * height < LEAST_AREA || sr_imin(width, height) < SIDE)
+        return sr_measure_shares(pass, shares, error);
+    for (int index = 0; index < pass->analysis->count; index++)
+        shares[index] = 0;
+    /* A Fibonacci lattice: no two regions share a row or a column. */
+    for (int n = 0; n < SPOTS; n++) {
+        const int x = (2 * n + 1) * (width - SIDE) / (2 * SPOTS);
+        const int y = (2 * (n * STRIDE % SPOTS) + 1) * (height - SIDE) / (2 * SPOTS);
+        const superres_rect region = {sr_round_down(x, SR_NODE_STEP), sr_round_down(y, SR_PATCH),
+                                      SIDE, SIDE};
+        SR_TRY(add_region(pass, region, shares, error));
+    }
+    for (int index = 0; index < pass->analysis->count; index++)
+        shares[index] *= (float)(SR_PATCH * SR_PATCH) / (SPOTS * SIDE * SIDE);
+    return SUPERRES_OK;
+}

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/status.h"
+#include "color/local_tone.h"
 #include "os/parallel.h"
 
 enum { LONGEST_SIDE = 1024 };
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     const sr_preview *preview;
     sr_color_transform transform;
+    sr_tone_map tone;
     uint8_t *out;
 } develop_job;
 
@@ -89,7 +91,7 @@ static void develop_row(void *user, int y)
         float rgb[3][SR_LANES] = {{0}};
         for (int lane = 0; lane < count; lane++)
             sr_set_lane_color(rgb, lane, job->preview->pixels[first + lane]);
-        sr_apply_color_lanes(&job->transform, rgb);
+        sr_apply_color(&job->transform, &job->tone, x, y, rgb);
         for (int i = 0; i < 3 * count; i++)
             job->out[3 * first + i] = to_byte(rgb[i % 3][i / 3]);
     }
@@ -100,9 +102,16 @@ uint8_t *sr_preview_develop(const sr_preview *preview)
     const sr_picture *picture = preview->picture;
     superres_settings settings = *picture->settings;
     settings.color = SUPERRES_COLOR_SRGB;
-    develop_job job = {preview,
-                       sr_color_transform_for(picture->reference, &settings, &picture->scene),
-                       malloc(3 * (size_t)preview->width * (size_t)preview->height)};
+    develop_job job = {.preview = preview,
+                       .transform =
+                           sr_color_transform_for(picture->reference, &settings, &picture->scene),
+                       .out = malloc(3 * (size_t)preview->width * (size_t)preview->height)};
+    const sr_scene shown = {preview->pixels, preview->width, preview->height,
+                            picture->scene.headroom, picture->scene.range};
+    sr_tone_curves curves;
+    job.tone = sr_make_local_tone(&job.transform, &settings, &shown, &curves);
+    job.tone.placement.u[1] = (float)(job.tone.placement.columns - 1) / (float)preview->width;
+    job.tone.placement.v[2] = (float)(job.tone.placement.rows - 1) / (float)preview->height;
     if (job.out)
         sr_parallel_for(preview->height, develop_row, &job);
     return job.out;
