@@ -61,9 +61,10 @@ SUPERRES_API superres_status superres_frames_add_memory(superres_frames *frames,
                                                         superres_error *error);
 
 typedef enum superres_calibration {
-    SUPERRES_DARK, /* with the lens covered, at the frames' exposure time and ISO */
-    SUPERRES_FLAT, /* of even light, at their aperture; takes the place of their own gain maps */
-    SUPERRES_BIAS  /* with the lens covered, at the shortest time */
+    SUPERRES_DARK = 0, /* with the lens covered, at the frames' exposure time and ISO */
+    SUPERRES_FLAT =
+        1,            /* of even light, at their aperture; takes the place of their own gain maps */
+    SUPERRES_BIAS = 2 /* with the lens covered, at the shortest time */
 } superres_calibration;
 
 /* Adds a file, or the pictures of a folder, as frames that correct the others in a merge. They are
