@@ -16,6 +16,9 @@
 #define SR_GAIN_BEND          20.0f    /* chi-squared at which a local change of brightness is half believed */
 #define SR_CHANCE_PEAK        0.11f    /* correlation that two unrelated thumbnails reach */
 
+/* Noise */
+#define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
+
 /* Rejection */
 #define SR_GAIN_SLACK         1e-4f    /* variance of a frame's gain */
 #define SR_NOISE_TEXTURE      0.65f    /* share of the noise's variance that shows as texture */

@@ -19,6 +19,7 @@
     POINT(X, outline)                                                                              \
     POINT(X, find_peaks)                                                                           \
     POINT(X, sample_noise)                                                                         \
+    POINT(X, sample_blotches)                                                                      \
     POINT(X, calibrate)                                                                            \
     TILE(X, bayer_green)                                                                           \
     TILE(X, bayer_red_blue)                                                                        \

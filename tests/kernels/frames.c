@@ -218,40 +218,75 @@ static void calibrate_scales_clips_and_repeats_the_pattern(void **state)
     }
 }
 
+enum { SPOTS = 40, SPOT_NOISE = 300 };
+static const double SPOT_VARIANCE = SPOT_NOISE * SPOT_NOISE / 3.0;
+
+/* Launches either kernel on spots side by side, the first block of which is clipped, and gives the
+ * mean of the other blocks. */
+static sr_noise_sample sample_spots(sr_kernel kernel, const sr_raw frames[2], int channels,
+                                    float shift_x)
+{
+    *sample_at(&frames[1], 3 * channels + channels / 2, 3) = WHITE;
+    sr_noise_spot *spots = FRESH(sr_noise_spot, SPOTS);
+    EACH_POINT (spot, k, SPOTS, 2) {
+        spots[spot].frames[k].samples = sample_at(&frames[k], spot * SR_NOISE_SPOT * channels, 0);
+        spots[spot].frames[k].stride = frames[k].stride;
+        spots[spot].frames[k].black = BLACK;
+        spots[spot].frames[k].white = WHITE;
+        spots[spot].frames[k].gain = 1;
+        spots[spot].shift_x = shift_x;
+        note_pointer((const void *)&spots[spot].frames[k].samples);
+    }
+    const sr_sample_noise_args args = {
+        .spots = spots, .samples = FRESH(sr_noise_sample, 4 * SPOTS), .channels = channels};
+    launch(kernel, &args, sizeof args, (sr_range){0, 0, SPOTS, 4, 1});
+    assert_true(args.samples[0].variance < 0);
+    sr_noise_sample mean = {0};
+    for (int n = 1; n < 4 * SPOTS; n++) {
+        mean.level += args.samples[n].level / (4 * SPOTS - 1);
+        mean.variance += args.samples[n].variance / (4 * SPOTS - 1);
+        mean.pattern += args.samples[n].pattern / (4 * SPOTS - 1);
+    }
+    return mean;
+}
+
 static void noise_is_told_from_the_scene(void **state)
 {
     (void)state;
-    enum { SPOTS = 40, NOISE = 300 };
     const sr_mosaic mosaic = mosaic_of("RGGB", SPOTS * SR_NOISE_SPOT, SR_NOISE_SPOT);
     const sr_raw frames[2] = {fresh_raw(&mosaic), fresh_raw(&mosaic)};
     EACH_POINT (x, y, mosaic.width, mosaic.height) {
         const float scene = uniform(3000, 5000);
         EACH (k, 2)
-            *sample_at(&frames[k], x, y) = (uint16_t)(BLACK + scene + uniform(-NOISE, NOISE));
+            *sample_at(&frames[k], x, y) =
+                (uint16_t)(BLACK + scene + uniform(-SPOT_NOISE, SPOT_NOISE));
     }
-    *sample_at(&frames[1], 3, 3) = WHITE;
-    sr_noise_spot *spots = FRESH(sr_noise_spot, SPOTS);
-    EACH_POINT (spot, k, SPOTS, 2) {
-        spots[spot].frames[k].samples = sample_at(&frames[k], spot * SR_NOISE_SPOT, 0);
-        spots[spot].frames[k].stride = frames[k].stride;
-        spots[spot].frames[k].black = BLACK;
-        spots[spot].frames[k].white = WHITE;
-        spots[spot].frames[k].gain = 1;
-        note_pointer((const void *)&spots[spot].frames[k].samples);
-    }
-    const sr_sample_noise_args args = {
-        .spots = spots, .samples = FRESH(sr_noise_sample, 4 * SPOTS), .channels = 1};
-    LAUNCH(sample_noise, args, SPOTS, 4, 1);
-    assert_true(args.samples[0].variance < 0);
-    double level = 0, variance = 0, pattern = 0;
-    for (int n = 1; n < 4 * SPOTS; n++) {
-        level += args.samples[n].level / (4 * SPOTS - 1);
-        variance += args.samples[n].variance / (4 * SPOTS - 1);
-        pattern += args.samples[n].pattern / (4 * SPOTS - 1);
-    }
-    assert_near(level, 4000, 25);
-    assert_near(variance / (2.0 * NOISE * NOISE / 3), 1, 0.04);
-    assert_near(pattern, 0, 0.04);
+    const sr_noise_sample mean = sample_spots(SR_KERNEL_sample_noise, frames, 1, 0);
+    assert_near(mean.level, 4000, 25);
+    assert_near(mean.variance / (2 * SPOT_VARIANCE), 1, 0.04);
+    assert_near(mean.pattern, 0, 0.04);
+}
+
+/* Noise that is alike in 2 x 2 pixels and three colours counts twelve times. The scene is a row of
+ * steep valleys, a quarter of a pixel further on in the second frame. */
+static void blotches_count_as_the_noise_that_would_leave_them(void **state)
+{
+    (void)state;
+    const sr_mosaic mosaic = mosaic_of(NULL, SPOTS * SR_NOISE_SPOT, SR_NOISE_SPOT);
+    const sr_raw frames[2] = {fresh_raw(&mosaic), fresh_raw(&mosaic)};
+    EACH (k, 2)
+        EACH_POINT (column, row, mosaic.width / 2, mosaic.height / 2) {
+            const float noise = uniform(-SPOT_NOISE, SPOT_NOISE);
+            EACH_POINT (n, j, 6, 2) {
+                const int x = (2 * column + n / 3) % SR_NOISE_BLOCK;
+                *sample_at(&frames[k], 6 * column + n, 2 * row + j) =
+                    (uint16_t)(BLACK + 1000 + 1000 * fabs(x - 3.5 - 0.25 * k) + noise);
+            }
+        }
+    const sr_noise_sample mean = sample_spots(SR_KERNEL_sample_blotches, frames, 3, 0.25f);
+    assert_near(mean.level, 3000, 25);
+    assert_near(mean.variance / (2 * SPOT_VARIANCE), 12, 2);
+    assert_near(sqrt(mean.pattern), 1000, 20);
 }
 
 static double tinted_ramp(int x, int y, int color)
@@ -317,6 +352,7 @@ int test_frames(void)
         KERNEL_CASE(peaks_are_the_brightest_unclipped_samples),
         KERNEL_CASE(calibrate_scales_clips_and_repeats_the_pattern),
         KERNEL_CASE(noise_is_told_from_the_scene),
+        KERNEL_CASE(blotches_count_as_the_noise_that_would_leave_them),
         KERNEL_CASE(demosaicing_restores_ramps_and_edges)};
     return cmocka_run_group_tests(frames, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* Noise, uneven light and defective pixels. */
 #include "trial.h"
 
+#include "bench/simulator/random.h"
+
 static sim_recipe dusk_recipe(void)
 {
     sim_recipe recipe = street_recipe();
@@ -70,6 +72,29 @@ static void a_flat_wall_has_even_noise(void **state)
     expect_near(report(test).frames_used, FRAMES, 0);
     expect_at_least(deviation_in(one_frame(test), right, all) / most, sqrt(FRAMES));
     expect_near(mean_in(image, SUPERRES_GREEN, all), 0.2, 0.001);
+}
+
+/* As a camera's noise reduction leaves it: even over squares of 3 x 3 pixels, and in all colours.
+ */
+static void blotchy_frames_merge_cleaner_than_one(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(plain_wall, WIDTH, HEIGHT, FRAMES);
+    recipe.sensor.mosaic = SIM_RGB;
+    recipe.sensor.noise_scale = recipe.sensor.noise_offset = 1e-6F;
+    recipe.sensor.stated_noise = 0;
+    trial *test = shoot(&recipe);
+    for (int frame = 0; frame < FRAMES; frame++)
+        for (int n = 0; n < 3 * WIDTH * HEIGHT; n++) {
+            const int column = (n / 3 % WIDTH + frame) / 3, row = (n / 3 / WIDTH + frame / 3) / 3;
+            uint16_t *sample = &sim_frame_samples(test->shot, frame)[n];
+            *sample = (uint16_t)((float)*sample + 100 * sim_normal(sim_key(frame, row), column));
+        }
+    const picture right = truth(test, NULL);
+    expect_at_least(least_share(test), 0.9);
+    expect_at_least(deviation_in(one_frame(test), right, inside(right)) /
+                        deviation_in(merged(test), right, inside(right)),
+                    sqrt(FRAMES));
 }
 
 static void denoise_scales_the_smoothing(void **state)
@@ -174,6 +199,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(a_wrong_or_missing_profile_costs_little),
         QUALITY_CASE(a_black_sky_does_not_inflate_the_noise_of_bright_things),
         QUALITY_CASE(a_flat_wall_has_even_noise),
+        QUALITY_CASE(blotchy_frames_merge_cleaner_than_one),
         QUALITY_CASE(denoise_scales_the_smoothing),
         QUALITY_CASE(evens_out_flicker),
         QUALITY_CASE(evens_out_bands_of_rows),

@@ -14,6 +14,12 @@ static const float FLAT_SHARE = 0.25f, FLAT_BIAS = 0.87f;
 /* Nine in ten blocks of white noise show less pattern than this. */
 static const float NOISE_PATTERN = 0.06f;
 
+/* Of a flat block's blotches, this share counts as noise whatever its slope would explain. */
+static const float LEAST_NOISE_SHARE = 0.15f;
+
+/* Below this level the curve of sRGB is straight, so the error of coding falls no further. */
+static const float CODED_TOE = 0.003f;
+
 /* For a lone frame without a profile: a small sensor in fair light. */
 static const sr_noise ASSUMED = {2e-4f, 1e-6f};
 
@@ -25,8 +31,10 @@ typedef struct {
     sr_noise_spot spots[MOST_SPOTS];
     float noisiness[MOST_SPOTS]; /* the variance of a spot's difference, over the reference's own */
     int spot_count, launched;
+    bool developed; /* the samples are of blotches */
     sr_noise_sample samples[MOST_SAMPLES];
-    float variances[MOST_SAMPLES];
+    sr_noise_sample alike[MOST_SAMPLES]; /* those of one bin */
+    float scratch[MOST_SAMPLES];
     uint8_t bins[MOST_SAMPLES];
     int count;
 } readings;
@@ -121,8 +129,9 @@ static void launch_spots(sr_engine *engine, readings *r)
     if (r->spot_count > r->launched)
         sr_write_out(&engine->device, (sr_noise_spot *)args.spots + r->launched,
                      r->spots + r->launched, (r->spot_count - r->launched) * sizeof *r->spots);
-    sr_launch(&engine->device, SR_KERNEL_sample_noise, &args,
-              (sr_range){r->launched, 0, r->spot_count, 4, 1}, 4 * SR_NOISE_BLOCK * SR_NOISE_BLOCK);
+    sr_launch(&engine->device, r->developed ? SR_KERNEL_sample_blotches : SR_KERNEL_sample_noise,
+              &args, (sr_range){r->launched, 0, r->spot_count, 4, 1},
+              4 * SR_NOISE_BLOCK * SR_NOISE_BLOCK);
     r->launched = r->spot_count;
     sr_store_clear(&engine->store);
 }
@@ -138,8 +147,7 @@ static superres_status add_spot(sr_engine *engine, const sr_analysis *analysis, 
         const superres_rect sites = {pair[k].left, pair[k].top, SR_NOISE_SPOT, SR_NOISE_SPOT};
         sr_raw raw;
         SR_TRY(sr_fetch(engine, analysis, pair[k].index, sites, &raw, error));
-        spot->frames[k].samples =
-            raw.samples + sr_site(&raw, &engine->mosaic, sites.x, sites.y, SUPERRES_GREEN);
+        spot->frames[k].samples = raw.samples + sr_site(&raw, &engine->mosaic, sites.x, sites.y, 0);
         spot->frames[k].stride = raw.stride;
         spot->frames[k].black = raw.black;
         spot->frames[k].white = raw.white;
@@ -147,6 +155,8 @@ static superres_status add_spot(sr_engine *engine, const sr_analysis *analysis, 
         r->noisiness[r->spot_count] += relative_noise(engine, analysis, pair[k].index).scale /
                                        analysis->frames[pair[k].index].exposure;
     }
+    spot->shift_x = pair[1].off_x - pair[0].off_x;
+    spot->shift_y = pair[1].off_y - pair[0].off_y;
     r->spot_count++;
     return SUPERRES_OK;
 }
@@ -184,33 +194,66 @@ static superres_status take_readings(sr_engine *engine, const sr_analysis *analy
     return SUPERRES_OK;
 }
 
+/* The noise that these samples of one brightness show. `scratch` has room for as many numbers. */
+static float white_variance(const sr_noise_sample *samples, int count, float *scratch)
+{
+    for (int n = 0; n < count; n++)
+        scratch[n] = samples[n].variance;
+    return sr_quantile(scratch, count, FLAT_SHARE) / FLAT_BIAS;
+}
+
+/* The same of blotches. Compression leaves some blocks all but equal, so the scene's slope tells
+ * which are flat. Frames that are blurred unlike differ in step with that slope: the steep blocks
+ * show by how much, and that is taken off. */
+static float blotch_variance(const sr_noise_sample *samples, int count, float *scratch)
+{
+    for (int n = 0; n < count; n++)
+        scratch[n] = samples[n].pattern;
+    const float flat = sr_quantile(scratch, count, 0.4f),
+                steep = sr_quantile(scratch, count, 0.75f);
+    int kept = 0;
+    for (int n = 0; n < count; n++)
+        if (samples[n].pattern >= steep)
+            scratch[kept++] = samples[n].variance / (samples[n].pattern + 1e-20f);
+    const float by_slope = sr_quantile(scratch, kept, 0.5f);
+    kept = 0;
+    for (int n = 0; n < count; n++)
+        if (samples[n].pattern <= flat)
+            scratch[kept++] = sr_max(samples[n].variance - by_slope * samples[n].pattern,
+                                     LEAST_NOISE_SHARE * samples[n].variance);
+    return SR_BLOTCH_NOISE * sr_quantile(scratch, kept, 0.5f);
+}
+
+static int bin_of(float level)
+{
+    return sr_imin((int)(-2 * sr_log2(sr_clamp(level, 1e-6f, 1))), BINS - 1);
+}
+
 /* One point for each half octave of brightness. Blocks that do not differ at all tell nothing.
  * Where few pass `most_pattern`, those are texture that passed by chance. */
 static int flat_points(readings *r, float most_pattern, point points[BINS])
 {
     for (int n = 0; n < r->count; n++) {
-        const int bin = (int)(-2 * sr_log2(sr_clamp(r->samples[n].level, 1e-6f, 1)));
-        r->bins[n] = (uint8_t)(r->samples[n].variance > 0 && r->samples[n].pattern < most_pattern
-                                   ? sr_imin(bin, BINS - 1)
-                                   : BINS);
+        const sr_noise_sample sample = r->samples[n];
+        const bool telling = sample.variance > 0 && sample.pattern < most_pattern;
+        r->bins[n] = (uint8_t)(telling ? bin_of(sample.level) : BINS);
     }
-    int found = 0;
+    int found = 0, total = 0;
     for (int bin = 0; bin < BINS; bin++) {
         int count = 0;
         float levels = 0;
         for (int n = 0; n < r->count; n++)
             if (r->bins[n] == bin) {
-                r->variances[count++] = r->samples[n].variance;
+                r->alike[count++] = r->samples[n];
                 levels += r->samples[n].level;
             }
+        total += count;
         if (count >= sr_imin(FEWEST_IN_BIN, r->count / 4 + 1))
             points[found++] = (point){sr_max(levels / (float)count, 0),
-                                      sr_quantile(r->variances, count, FLAT_SHARE) / FLAT_BIAS,
+                                      r->developed ? blotch_variance(r->alike, count, r->scratch)
+                                                   : white_variance(r->alike, count, r->scratch),
                                       sqrtf((float)count)};
     }
-    int total = 0;
-    for (int n = 0; n < r->count; n++)
-        total += r->bins[n] < BINS;
     return 5 * total > r->count || most_pattern > 1 ? found : 0;
 }
 
@@ -260,12 +303,15 @@ superres_status sr_estimate_noise(sr_engine *engine, sr_analysis *analysis, supe
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to measure the noise");
     sr_enter_stage(&engine->device, SR_STAGE_NOISE);
     point points[BINS];
+    const bool developed = sr_frame_of(engine, analysis->reference)->color.already_toned ||
+                           engine->mosaic.channels == 3;
+    r->developed = developed;
     const superres_status status = take_readings(engine, analysis, r, error);
     const sr_noise profile = profile_of(engine, analysis->reference);
     /* Only blocks that look like noise alone may overrule a profile. Demosaiced noise never does.
      */
     int count = 0;
-    if (status == SUPERRES_OK && engine->mosaic.channels == 1)
+    if (status == SUPERRES_OK && !developed)
         count = flat_points(r, NOISE_PATTERN, points);
     if (status == SUPERRES_OK && count == 0 && !is_known(profile))
         count = flat_points(r, INFINITY, points);
@@ -277,6 +323,8 @@ superres_status sr_estimate_noise(sr_engine *engine, sr_analysis *analysis, supe
         count > 0 && !(is_known(profile) && agrees(profile, measured, points, count));
     if (analysis->noise_measured)
         noise = measured;
+    if (analysis->noise_measured && developed)
+        noise.offset = sr_max(noise.offset, CODED_TOE * noise.scale);
     for (int index = 0; index < analysis->count; index++) {
         const superres_frame_info *info = &sr_frame_of(engine, index)->info;
         const sr_noise relative = relative_noise(engine, analysis, index);
