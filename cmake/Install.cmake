@@ -6,12 +6,15 @@ set(staged "${PROJECT_BINARY_DIR}/install-files")
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/superres")
 file(MAKE_DIRECTORY "${staged}")
 
-install(TARGETS superres superres_static)
+install(TARGETS superres)
+if(NOT WIN32) # there it would need the libraries that the DLL has in it
+  install(TARGETS superres_static)
+endif()
 install(TARGETS superres_shared EXPORT superres INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY include/superres TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES README.md TYPE DOC)
-if(SUPERRES_VIEWER)
+if(SUPERRES_VIEWER AND NOT WIN32)
   install(FILES assets/superres.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
   install(FILES assets/superres.svg
           DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
@@ -25,7 +28,7 @@ function(install_generated kind name destination)
   install(FILES "${staged}/${name}" DESTINATION "${destination}")
 endfunction()
 
-if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+if(NOT WIN32 AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
   install_generated(man superres.1 "${CMAKE_INSTALL_MANDIR}/man1")
   install_generated(bash superres "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
   install_generated(zsh _superres "${CMAKE_INSTALL_DATADIR}/zsh/site-functions")
@@ -60,12 +63,22 @@ install(EXPORT superres NAMESPACE superres:: FILE superres-targets.cmake
 install(FILES "${staged}/superres-config.cmake" "${staged}/superres-config-version.cmake"
         DESTINATION "${package_dir}")
 
+set(CPACK_STRIP_FILES ON)
+if(WIN32)
+  set(SUPERRES_NOTICES "" CACHE PATH "A folder with the notices of the libraries that are linked in")
+  if(SUPERRES_NOTICES)
+    install(DIRECTORY "${SUPERRES_NOTICES}/" DESTINATION notices PATTERN cmocka.txt EXCLUDE)
+  endif()
+  set(CPACK_GENERATOR ZIP)
+  include(CPack)
+  return()
+endif()
+
 # CUDA is loaded at run time, so dpkg-shlibdeps finds no dependency on it.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The superres project")
 set(CPACK_PACKAGE_DESCRIPTION
     "Aligns the frames of a burst and solves for one picture, on an NVIDIA GPU or the CPU.")
-set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -1,4 +1,13 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET GLOBAL cmocka)
+if(WIN32)
+  add_compile_options("SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/windows/posix.h\"")
+  include_directories(SYSTEM windows/include)
+  link_libraries(pthread)
+endif()
+
+# `scripts/windows test` builds this target and runs the tests that have this label.
+add_custom_target(portable_tests)
+set(linux_only host_memory output_safety)
 
 # superres_test(NAME SOURCES file... [LIBRARIES target...]): one cmocka program, which may look
 # inside the library. Exit status 77 is a visible skip.
@@ -10,6 +19,10 @@ function(superres_test name)
   target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} superres_static PkgConfig::CMOCKA m)
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  if(NOT name IN_LIST linux_only)
+    set_tests_properties(${name} PROPERTIES LABELS portable)
+    add_dependencies(portable_tests test_${name})
+  endif()
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,6 +1,8 @@
 /* From options back to the words that ask for them. */
 #include "common/console.h"
 #include "common/options.h"
+#include "os/path.h"
+#include "os/system.h"
 #include "os/text_stream.h"
 
 #include <string.h>
@@ -12,11 +14,28 @@ static bool is_plain(const char *word)
     return *word && word[strspn(word, plain)] == '\0';
 }
 
+/* For cmd and PowerShell alike. Backslashes count double only before a quotation mark. */
+static void write_windows_word(FILE *stream, const char *word)
+{
+    fputc('"', stream);
+    for (; *word; word++) {
+        const char after = word[strspn(word, "\\")];
+        if (*word == '"' || (*word == '\\' && (after == '"' || !after)))
+            fputc('\\', stream);
+        fputc(*word, stream);
+    }
+    fputc('"', stream);
+}
+
 /* What would not survive a terminal or a clipboard goes outside the quotes, as $'\xNN'. */
 void sr_write_shell_word(FILE *stream, const char *word)
 {
     if (is_plain(word)) {
         fputs(word, stream);
+        return;
+    }
+    if (sr_is_windows) {
+        write_windows_word(stream, word);
         return;
     }
     fputc('\'', stream);
@@ -35,7 +54,8 @@ void sr_write_shell_word(FILE *stream, const char *word)
 /* "./" keeps a name from being taken for an option or a command. */
 static void write_path(FILE *stream, const char *path, bool may_be_command)
 {
-    const bool misleading = path[0] == '-' || (may_be_command && !strpbrk(path, "./"));
+    const bool misleading =
+        path[0] == '-' || (may_be_command && !strchr(path, '.') && sr_path_name(path) == path);
     fputs(misleading ? " ./" : " ", stream);
     sr_write_shell_word(stream, path);
 }

@@ -39,10 +39,8 @@ void sr_release_signals(void)
     }
 }
 
-int sr_console_close(int exit_status)
+static int check_output(int exit_status)
 {
-    sr_release_signals();
-    sr_clear_progress();
     if (fflush(stdout) == 0 && !ferror(stdout))
         return exit_status;
     /* A pipe fails only when its reader has left, as head does on purpose. */
@@ -50,6 +48,15 @@ int sr_console_close(int exit_status)
         return exit_status;
     sr_say(SR_ERROR, "cannot write to standard output; is its disk full?");
     return exit_status == SR_EXIT_DONE ? SR_EXIT_FAILED : exit_status;
+}
+
+int sr_console_close(int exit_status)
+{
+    sr_release_signals();
+    sr_clear_progress();
+    exit_status = check_output(exit_status);
+    sr_process_finish();
+    return exit_status;
 }
 
 static void erase_bar(void)

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <superres/types.h>
 
-#define SR_FORMAT(index) __attribute__((format(printf, index, (index) + 1)))
+#define SR_FORMAT(index) __attribute__((format(__printf__, index, (index) + 1)))
 
 enum {
     SR_EXIT_DONE = 0,

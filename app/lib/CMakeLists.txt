@@ -26,4 +26,5 @@ target_include_directories(superres_shared
   INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_link_libraries(superres_shared PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,superres_static>")
 target_link_options(superres_shared PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete)
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+  $<IF:$<BOOL:${WIN32}>,LINKER:--export-all-symbols,LINKER:-z$<COMMA>nodelete>)

@@ -1,6 +1,7 @@
 #include "viewer/window.h"
 
 #include "common/console.h"
+#include "os/system.h"
 
 enum { USUAL_WIDTH = 1600, USUAL_HEIGHT = 1000 };
 
@@ -22,7 +23,9 @@ static superres_status start_video(superres_error *error)
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_APP_NAME, "superres");
-    SDL_SetHint(SDL_HINT_VIDEODRIVER, getenv("WAYLAND_DISPLAY") ? "x11,wayland" : "x11");
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1"); /* a unit follows the display's scale */
+    if (!sr_is_windows)
+        SDL_SetHint(SDL_HINT_VIDEODRIVER, getenv("WAYLAND_DISPLAY") ? "x11,wayland" : "x11");
     if (SDL_Init(SDL_INIT_VIDEO) == 0)
         return SUPERRES_OK;
     return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
@@ -38,6 +41,8 @@ static double display_density(int display)
     const double asked = text ? strtod(text, NULL) : 0;
     if (asked > 0)
         return sr_within(asked, 0.5, 4);
+    if (sr_is_windows)
+        return 1;
     SDL_Rect bounds = {0};
     SDL_GetDisplayBounds(display, &bounds);
     return fmax(1, floor(fmin(bounds.w, bounds.h) / 540) / 2);

@@ -6,10 +6,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-#define SUPERRES_API extern "C" __attribute__((visibility("default")))
+#ifdef __ELF__
+#define SUPERRES_VISIBLE __attribute__((visibility("default")))
 #else
-#define SUPERRES_API __attribute__((visibility("default")))
+#define SUPERRES_VISIBLE
+#endif
+
+#ifdef __cplusplus
+#define SUPERRES_API extern "C" SUPERRES_VISIBLE
+#else
+#define SUPERRES_API SUPERRES_VISIBLE
 #endif
 
 typedef enum superres_status {

@@ -1,6 +1,7 @@
 add_library(input_support STATIC dng_writer.c encoders.c support.c)
 target_include_directories(input_support PUBLIC "${PROJECT_SOURCE_DIR}/app/lib")
-target_link_libraries(input_support PUBLIC superres_static PkgConfig::READERS PkgConfig::CMOCKA m)
+target_link_libraries(input_support PUBLIC superres_static PkgConfig::READERS
+  $<TARGET_NAME_IF_EXISTS:PkgConfig::JXL> PkgConfig::CMOCKA m)
 
 foreach(subject damage developed dng_layouts dng_tags frames lossless_jpeg opcodes pictures vendor)
   superres_test(input_${subject} SOURCES test_${subject}.c LIBRARIES input_support)

@@ -6,8 +6,8 @@
 
 enum { MESSAGE_SIZE = sizeof(((superres_error *)NULL)->message) };
 
-__attribute__((format(printf, 3, 0))) static void format_escaped(char *out, size_t size,
-                                                                 const char *format, va_list args)
+__attribute__((format(__printf__, 3, 0))) static void
+format_escaped(char *out, size_t size, const char *format, va_list args)
 {
     char text[MESSAGE_SIZE];
     vsnprintf(text, sizeof text, format, args);

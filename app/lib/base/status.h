@@ -4,7 +4,8 @@
 
 #include <superres/types.h>
 
-#define SR_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define SR_PRINTF(format_index)                                                                    \
+    __attribute__((format(__printf__, format_index, (format_index) + 1)))
 
 /* Returns from the calling function unless `call` gives SUPERRES_OK. */
 #define SR_TRY(call)                                                                               \

@@ -14,11 +14,15 @@ superres_status sr_file_open(const char *path, sr_file *file, superres_error *er
         sr_file_close(file);
         return sr_fail(error, SUPERRES_ERROR_INPUT, "not a regular file");
     }
+    file->bytes = sr_native_map(file->descriptor);
     return SUPERRES_OK;
 }
 
 void sr_file_close(sr_file *file)
 {
+    if (file->bytes)
+        sr_native_unmap(file->bytes);
+    file->bytes = NULL;
     if (file->descriptor >= 0)
         sr_native_close(file->descriptor);
     file->descriptor = -1;

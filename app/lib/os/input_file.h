@@ -12,6 +12,9 @@ typedef struct {
     int descriptor;
     const char *path; /* borrowed */
     sr_file_identity identity;
+    /* The file mapped for reading, on a system where other libraries cannot open every name that
+     * this layer can; else NULL. */
+    void *bytes;
 } sr_file;
 
 /* Regular files only. Fails with INPUT. */

@@ -11,6 +11,10 @@ int sr_native_open(const char *path); /* for reading; never waits, not even for 
 bool sr_native_close(int descriptor);
 bool sr_native_identify(int descriptor, sr_file_identity *identity);
 
+/* See `bytes` of sr_file. */
+void *sr_native_map(int descriptor);
+void sr_native_unmap(void *bytes);
+
 /* These give the bytes moved, which may be fewer than asked, or -1. */
 int64_t sr_native_read(int descriptor, uint64_t offset, void *to, size_t bytes);
 int64_t sr_native_write(int descriptor, uint64_t offset, const void *from, size_t bytes);

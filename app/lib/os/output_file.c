@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "os/native.h"
+#include "os/system.h"
 
 struct sr_output {
     char *path; /* as the user gave it */
@@ -24,7 +25,9 @@ static superres_status refuse(const char *path, int code, superres_error *error)
     else if (code == ENOSPC || code == EDQUOT)
         remedy = "; free some space or write to another disk";
     else if (code == EFBIG)
-        remedy = "; raise the limit (ulimit -f), or write to a file system that takes larger files";
+        remedy = sr_is_windows ? "; write to a drive that takes larger files than FAT32 does"
+                               : "; raise the limit (ulimit -f), or write to a file system that "
+                                 "takes larger files";
     return sr_fail(error, code == ENOMEM ? SUPERRES_ERROR_MEMORY : SUPERRES_ERROR_OUTPUT,
                    "cannot write %s: %s%s", path, sr_error_text(code), remedy);
 }
@@ -112,8 +115,9 @@ uint64_t sr_output_size(const sr_output *file)
 
 sr_file sr_output_view(const sr_output *file)
 {
-    return (sr_file){
-        sr_draft_descriptor(file->draft), file->path, {.size = file->size, .is_regular = true}};
+    return (sr_file){.descriptor = sr_draft_descriptor(file->draft),
+                     .path = file->path,
+                     .identity = {.size = file->size, .is_regular = true}};
 }
 
 superres_status sr_output_status(const sr_output *file, superres_error *error)

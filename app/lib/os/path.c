@@ -19,7 +19,9 @@ const char *sr_path_name(const char *path)
 char *sr_path_join(const char *folder, const char *name)
 {
     char *path;
-    const int separators = *sr_path_name(folder) ? 1 : 0;
+    const size_t length = strlen(folder);
+    const bool is_bare_drive = length == 2 && folder[1] == ':' && sr_path_root_length(folder) == 2;
+    const int separators = length > 0 && !sr_is_separator(folder[length - 1]) && !is_bare_drive;
     return asprintf(&path, "%s%.*s%s", folder, separators, sr_separators, name) < 0 ? NULL : path;
 }
 

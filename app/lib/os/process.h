@@ -8,6 +8,9 @@
  * path.h, with patterns expanded where no shell has done that. */
 void sr_process_prepare(int *argc, char ***argv);
 
+/* The last call. Leaves the terminal as it was found. */
+void sr_process_finish(void);
+
 /* From now on Ctrl+C, SIGTERM and the closing of the terminal are only noted, so that the work can
  * be cancelled and temporary files removed. */
 void sr_catch_signals(void);

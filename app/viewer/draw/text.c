@@ -1,46 +1,32 @@
 #include "viewer/draw/text.h"
 
 #include <SDL_ttf.h>
-#include <fontconfig/fontconfig.h>
 
 #include "common/console.h"
+#include "os/typeface.h"
 
 enum { LINE_BYTES = 1024 };
 
 static const char ellipsis[] = "…";
 
 static const struct {
-    const char *pattern;
+    sr_typeface_kind kind;
     double size; /* points */
-} faces[SR_FONT_COUNT] = {[SR_FONT_BODY] = {"sans-serif", 12},
-                          [SR_FONT_SMALL] = {"sans-serif", 10.5},
-                          [SR_FONT_BOLD] = {"sans-serif:bold", 13},
-                          [SR_FONT_LARGE] = {"sans-serif", 24},
-                          [SR_FONT_CODE] = {"monospace", 12}};
+} faces[SR_FONT_COUNT] = {[SR_FONT_BODY] = {SR_SANS, 12},
+                          [SR_FONT_SMALL] = {SR_SANS, 10.5},
+                          [SR_FONT_BOLD] = {SR_SANS_BOLD, 13},
+                          [SR_FONT_LARGE] = {SR_SANS, 24},
+                          [SR_FONT_CODE] = {SR_MONOSPACE, 12}};
 
 struct sr_fonts {
+    sr_typeface typefaces[SR_TYPEFACE_COUNT];
     TTF_Font *faces[SR_FONT_COUNT];
 };
 
-static TTF_Font *open_face(FcConfig *config, const char *name)
+static TTF_Font *open_face(const sr_typeface *typeface)
 {
-    FcPattern *pattern = FcNameParse((const FcChar8 *)name);
-    if (!pattern)
-        return NULL;
-    FcConfigSubstitute(config, pattern, FcMatchPattern);
-    FcDefaultSubstitute(pattern);
-    FcResult result;
-    FcPattern *match = FcFontMatch(config, pattern, &result);
-    FcPatternDestroy(pattern);
-    if (!match)
-        return NULL;
-
-    FcChar8 *file = NULL;
-    int index = 0;
-    FcPatternGetString(match, FC_FILE, 0, &file);
-    FcPatternGetInteger(match, FC_INDEX, 0, &index);
-    TTF_Font *face = file ? TTF_OpenFontIndex((const char *)file, 12, index) : NULL;
-    FcPatternDestroy(match);
+    SDL_RWops *file = SDL_RWFromConstMem(typeface->bytes, (int)typeface->size);
+    TTF_Font *face = TTF_OpenFontIndexRW(file, true, 12, typeface->index);
     if (face)
         TTF_SetFontHinting(face, TTF_HINTING_LIGHT_SUBPIXEL);
     return face;
@@ -51,13 +37,11 @@ superres_status sr_fonts_open(sr_fonts **fonts, superres_error *error)
     *fonts = calloc(1, sizeof **fonts);
     if (!*fonts)
         return sr_refuse(error, SUPERRES_ERROR_MEMORY, "too little memory for the fonts");
-    FcConfig *config = TTF_Init() == 0 ? FcInitLoadConfigAndFonts() : NULL;
+    const bool loaded = TTF_Init() == 0 && sr_load_typefaces((*fonts)->typefaces);
     int opened = 0;
-    while (config && opened < SR_FONT_COUNT &&
-           ((*fonts)->faces[opened] = open_face(config, faces[opened].pattern)))
+    while (loaded && opened < SR_FONT_COUNT &&
+           ((*fonts)->faces[opened] = open_face(&(*fonts)->typefaces[faces[opened].kind])))
         opened++;
-    if (config)
-        FcConfigDestroy(config);
     if (opened < SR_FONT_COUNT)
         return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
                          "the viewer finds no font; install one, such as fonts-dejavu-core, or "
@@ -71,6 +55,8 @@ void sr_fonts_close(sr_fonts *fonts)
         return;
     for (int i = 0; i < SR_FONT_COUNT; i++)
         TTF_CloseFont(fonts->faces[i]);
+    for (int i = 0; i < SR_TYPEFACE_COUNT; i++)
+        free(fonts->typefaces[i].bytes);
     free(fonts);
     TTF_Quit();
 }

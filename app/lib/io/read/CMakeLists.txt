@@ -1,6 +1,12 @@
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET GLOBAL
-  lcms2 libjpeg libjxl libpng libraw_r>=0.20 libtiff-4>=4.5 zlib)
+  lcms2 libjpeg libpng libraw_r>=0.20 libtiff-4>=4.5 zlib)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(SUPERRES_JPEG_XL)
+  pkg_check_modules(JXL REQUIRED IMPORTED_TARGET GLOBAL libjxl)
+  target_link_libraries(superres_static PRIVATE PkgConfig::JXL)
+else()
+  list(TRANSFORM sources REPLACE "/jpeg_xl\\.c$" "/without/jpeg_xl.c")
+endif()
 target_sources(superres_static PRIVATE ${sources})
 target_link_libraries(superres_static PRIVATE PkgConfig::READERS)
 

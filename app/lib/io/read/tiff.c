@@ -9,6 +9,8 @@
 
 typedef struct {
     TIFF *handle;
+    const sr_file *file;
+    uint64_t position;
     char complaint[256]; /* libtiff's first */
     uint32_t width, height, block_width, block_height;
     uint16_t bits, stored_channels, format, photometric;
@@ -18,7 +20,7 @@ typedef struct {
     sr_color_claim claim;
 } picture;
 
-__attribute__((format(printf, 4, 0))) static int
+__attribute__((format(__printf__, 4, 0))) static int
 keep_complaint(TIFF *handle, void *user, const char *module, const char *format, va_list args)
 {
     (void)handle;
@@ -89,17 +91,51 @@ static superres_status read_layout(picture *tiff, superres_error *error)
     return SUPERRES_OK;
 }
 
+/* Whether libtiff takes a descriptor or a handle on Windows depends on how it was built. */
+static tmsize_t read_bytes(thandle_t user, void *to, tmsize_t count)
+{
+    picture *tiff = user;
+    const uint64_t size = tiff->file->identity.size;
+    const uint64_t left = tiff->position < size ? size - tiff->position : 0;
+    const size_t bytes = (uint64_t)count < left ? (size_t)count : left;
+    if (sr_file_read(tiff->file, tiff->position, to, bytes, NULL) != SUPERRES_OK)
+        return -1;
+    tiff->position += bytes;
+    return (tmsize_t)bytes;
+}
+
+static toff_t size_of(thandle_t user)
+{
+    return ((picture *)user)->file->identity.size;
+}
+
+static toff_t seek(thandle_t user, toff_t offset, int whence)
+{
+    picture *tiff = user;
+    if (whence != SEEK_SET)
+        offset += whence == SEEK_END ? size_of(user) : tiff->position;
+    return tiff->position = offset;
+}
+
+static int leave_open(thandle_t user)
+{
+    (void)user;
+    return 0;
+}
+
 /* Close the picture whatever the result. */
 static superres_status open_picture(const sr_file *file, picture *tiff, superres_error *error)
 {
-    *tiff = (picture){0};
+    *tiff = (picture){.file = file};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options)
         return sr_no_memory(error);
     TIFFOpenOptionsSetErrorHandlerExtR(options, keep_complaint, tiff);
     TIFFOpenOptionsSetWarningHandlerExtR(options, keep_complaint, NULL);
     /* Not mapped, and the lists of strips loaded only as needed. */
-    tiff->handle = TIFFFdOpenExt(file->descriptor, "TIFF", "rmO", options);
+    tiff->handle =
+        TIFFClientOpenExt("TIFF", "rmO", tiff, read_bytes, read_bytes /* as it never writes */,
+                          seek, leave_open, size_of, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
     return tiff->handle ? read_layout(tiff, error) : sr_damaged(error, "%s", tiff->complaint);
 }
@@ -107,7 +143,7 @@ static superres_status open_picture(const sr_file *file, picture *tiff, superres
 static void close_picture(picture *tiff)
 {
     if (tiff->handle)
-        TIFFCleanup(tiff->handle); /* leaves the descriptor open */
+        TIFFCleanup(tiff->handle);
 }
 
 static size_t block_bytes(const picture *tiff)

@@ -8,6 +8,7 @@
 #include "io/read/directory.h"
 #include "io/read/formats.h"
 #include "io/read/levels.h"
+#include "io/read/raw_library.h"
 #include "io/read/tags.h"
 
 #define REMEDY                                                                                     \
@@ -56,7 +57,7 @@ static superres_status open_vendor(const sr_file *file, vendor_file *vendor, sup
 #if !LIBRAW_COMPILE_CHECK_VERSION_NOTLESS(0, 21)
     libraw_set_memerror_handler(raw, NULL, NULL); /* the default one prints */
 #endif
-    const int code = libraw_open_file(raw, file->path);
+    const int code = sr_libraw_open(raw, file);
     return code == LIBRAW_SUCCESS ? SUPERRES_OK : explain(code, error);
 }
 

@@ -1,8 +1,7 @@
 #include "io/write/origin.h"
 
-#include <libraw/libraw.h>
-
 #include "io/read/directory.h"
+#include "io/read/raw_library.h"
 #include "io/write/dng.h"
 #include "io/write/parts.h"
 #include "io/write/seal.h"
@@ -12,7 +11,7 @@
 static bool is_vendor_raw(const sr_file *file)
 {
     libraw_data_t *raw = libraw_init(0);
-    const bool is_raw = !raw || libraw_open_file(raw, file->path) == LIBRAW_SUCCESS;
+    const bool is_raw = !raw || sr_libraw_open(raw, file) == LIBRAW_SUCCESS;
     libraw_close(raw);
     return is_raw;
 }

@@ -43,7 +43,7 @@ static int leave_open(thandle_t user)
     return 0;
 }
 
-__attribute__((format(printf, 4, 0))) static int
+__attribute__((format(__printf__, 4, 0))) static int
 note_failure(TIFF *handle, void *user, const char *module, const char *format, va_list args)
 {
     (void)handle, (void)module;

@@ -83,6 +83,17 @@ bool sr_native_close(int descriptor)
     return close(descriptor) == 0;
 }
 
+void *sr_native_map(int descriptor)
+{
+    (void)descriptor;
+    return NULL;
+}
+
+void sr_native_unmap(void *bytes)
+{
+    (void)bytes;
+}
+
 int64_t sr_native_read(int descriptor, uint64_t offset, void *to, size_t bytes)
 {
     return pread(descriptor, to, bytes, (off_t)offset);

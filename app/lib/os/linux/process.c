@@ -24,6 +24,10 @@ void sr_process_prepare(int *argc, char ***argv)
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* whole lines, where several runs share a log */
 }
 
+void sr_process_finish(void)
+{
+}
+
 static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static atomic_int caught;
 
