@@ -60,12 +60,13 @@ static char *choose_name(const sr_card *card, const sr_job *job, const sr_option
 /* --reference holds for the one burst that the file is in. */
 static const char *reference_in(const sr_group *group, const char *reference)
 {
+    char *file = reference ? sr_file_of_frame(reference) : NULL;
     sr_file_identity wanted, frame;
-    if (!reference || !sr_file_identify(reference, &wanted))
-        return NULL;
-    for (int32_t i = 0; i < group->count; i++)
+    const bool exists = file && sr_file_identify(file, &wanted);
+    free(file);
+    for (int32_t i = 0; exists && i < group->count; i++)
         if (sr_file_identify(group->shots[i]->path, &frame) && sr_is_same_file(&frame, &wanted))
-            return group->shots[i]->path;
+            return group->shots[i]->frame_count > 1 ? reference : group->shots[i]->path;
     return NULL;
 }
 
@@ -106,6 +107,12 @@ superres_status sr_plan_job(const sr_card *card, const sr_group *group, const sr
     if (is_kept || standing == SR_RESULT_CURRENT)
         job->outcome = SR_SKIPPED;
     return SUPERRES_OK;
+}
+
+char *sr_file_of_frame(const char *name)
+{
+    const char *mark = strrchr(name, '#');
+    return mark && !sr_path_exists(name) ? strndup(name, (size_t)(mark - name)) : strdup(name);
 }
 
 void sr_job_free(sr_job *job)

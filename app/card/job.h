@@ -23,6 +23,9 @@ typedef struct sr_job {
 superres_status sr_plan_job(const sr_card *card, const sr_group *group, const sr_options *options,
                             const superres_listener *listener, sr_job *job, superres_error *error);
 
+/* The FILE of a frame's name, which may be FILE#N; to be freed. */
+char *sr_file_of_frame(const char *name);
+
 void sr_job_free(sr_job *job);
 
 #endif

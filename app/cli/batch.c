@@ -47,10 +47,14 @@ static superres_status check_usage(const sr_options *options, superres_error *er
     snprintf(example, sizeof example, "result.%s", sr_batch_formats[options->batch.format]);
     if (superres_save_check(NULL, example, &options->save, error) == SUPERRES_ERROR_ARGUMENT)
         return SUPERRES_ERROR_ARGUMENT;
-    if (options->reference && !sr_path_exists(options->reference))
-        return sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s", options->reference,
-                         sr_error_text(errno));
-    return SUPERRES_OK;
+    char *reference = options->reference ? sr_file_of_frame(options->reference) : NULL;
+    const superres_status status =
+        !reference || sr_path_exists(reference)
+            ? SUPERRES_OK
+            : sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s", options->reference,
+                        sr_error_text(errno));
+    free(reference);
+    return status;
 }
 
 static superres_status plan_jobs(batch_plan *plan, superres_error *error)

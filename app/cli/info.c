@@ -209,6 +209,7 @@ int sr_info_command(const sr_options *options)
     superres_error error;
     if (superres_frames_create(&sr_console_listener, &found.frames, &error) != SUPERRES_OK)
         return sr_report_failure(&error);
+    superres_frames_skip_repeats(found.frames);
     found.unreadable = json_array();
     for (int32_t i = 0; i < options->path_count; i++)
         add_path(&found, options->paths[i]);

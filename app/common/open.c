@@ -6,6 +6,7 @@ superres_status sr_open_frames(const sr_options *options, const superres_listene
                                superres_frames **frames, superres_error *error)
 {
     superres_status status = superres_frames_create(listener, frames, error);
+    superres_frames_skip_repeats(*frames);
     for (int32_t i = 0; i < options->path_count && status == SUPERRES_OK; i++)
         status = superres_frames_add_path(*frames, options->paths[i], options->skip_bad, error);
     for (superres_calibration kind = SUPERRES_DARK; kind <= SUPERRES_BIAS; kind++) {

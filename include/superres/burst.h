@@ -113,8 +113,9 @@ SUPERRES_API void superres_burst_settings(const superres_burst *burst, superres_
 SUPERRES_API superres_status superres_burst_enable_frame(superres_burst *burst, int32_t index,
                                                          bool enabled, superres_error *error);
 
-/* The size of the output. Runs no stage: until the settings name a reference, the first frame gives
- * the crop and the orientation. */
+/* The size of the output. Runs no stage. The reference gives the crop and the orientation; where
+ * frames differ in those, superres_burst_create has chosen it, and after a frame is switched on or
+ * off superres_burst_report chooses anew. */
 SUPERRES_API void superres_burst_size(const superres_burst *burst, int32_t *width, int32_t *height);
 
 /* Renders the region of the image's size whose corner is (x, y). Rendering the same region again

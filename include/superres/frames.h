@@ -38,8 +38,13 @@ SUPERRES_API superres_status superres_frames_create(const superres_listener *lis
 /* Destroy the bursts made from these frames first. */
 SUPERRES_API void superres_frames_destroy(superres_frames *frames);
 
+/* From now on a frame that is in the list already, under whatever name, is not added again. There
+ * is a warning either way. */
+SUPERRES_API void superres_frames_skip_repeats(superres_frames *frames);
+
 /* Reads the headers of a file, or of the pictures in a folder in name order; no file stays open.
- * Of a folder that holds raw files, only those are taken.
+ * Of a folder that holds raw files, only those are taken. A file with several frames adds them all,
+ * named FILE#1 and so on; such a name adds that one.
  * Fails with INPUT or UNSUPPORTED, naming the file, and then adds nothing. With `skip_bad` such a
  * file is left out with a warning instead. */
 SUPERRES_API superres_status superres_frames_add_path(superres_frames *frames, const char *path,
@@ -81,7 +86,7 @@ SUPERRES_API int32_t superres_frames_count(const superres_frames *frames);
 /* The frame's path, or "frame N"; owned by `frames`. NULL for a bad index. */
 SUPERRES_API const char *superres_frames_name(const superres_frames *frames, int32_t index);
 
-/* The index of the frame that is this file, under whatever name; -1 if there is none. */
+/* The index of the frame that is this file or FILE#N, under whatever name; -1 if there is none. */
 SUPERRES_API int32_t superres_frames_find(const superres_frames *frames, const char *path);
 
 /* The levels of a camera maker's raw file may change once more in superres_frames_decode, which

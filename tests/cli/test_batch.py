@@ -100,6 +100,19 @@ class Grouping(CommandTest):
         parts = [self.json_of("batch", "card", "--dry-run", "--shard", f"{i}/3") for i in "123"]
         self.assertEqual([burst for part in parts for burst in part["bursts"]], bursts)
 
+    def test_a_file_with_several_frames_is_a_burst_of_its_own(self):
+        shoot("loose/", frames=4)
+        os.mkdir("card")
+        with tifffile.TiffWriter("card/a.dng") as file:
+            tags = [(50706, "B", 4, b"\1\4\0\0"), (33422, "B", 4, b"\0\1\1\2")]
+            for path in sorted(Path("loose").iterdir()):
+                file.write(tifffile.imread(path), photometric="cfa", extratags=tags, metadata=None)
+        shutil.copy("card/a.dng", "card/b.dng")
+        summary = self.json_of("batch", "card", "-o", "out", "--reference", "card/b.dng#3")
+        self.assertEqual([burst["frame_count"] for burst in summary["bursts"]], [4, 4])
+        self.assertEqual(summary["bursts"][1]["reference"], "card/b.dng#3")
+        self.assertEqual(len(self.json_of("info", "card/a.dng")["frames"]), 4)
+
     def test_a_dry_run_gives_reasons_and_writes_nothing(self):
         shoot("card/", time=0)
         shoot("card/z", time=90, frames=1)
@@ -193,6 +206,20 @@ class Merging(CommandTest):
         self.assertIn("IMG_0002.dng", summary["bursts"][0]["error"])
         self.assertEqual(results(), self.everything[1:])
         self.assertEqual(self.statuses("--skip-bad"), "merged merged merged")
+
+    def test_a_jpeg_with_zeros_for_data_is_unreadable_but_a_flat_one_is_not(self):
+        shutil.rmtree("card")
+        os.mkdir("card")
+        Image.new("L", (1024, 1024)).save("card/flat.jpg", optimize=True)
+        Image.effect_noise((256, 256), 40).save("card/whole.jpg")
+        data = Path("card/whole.jpg").read_bytes()
+        half = len(data) // 2
+        Path("card/tail.jpg").write_bytes(data[:half].ljust(len(data), b"\0"))
+        Path("card/hole.jpg").write_bytes(data[:half] + bytes(4096) + data[half + 4096 :])
+        Path("card/padded.jpg").write_bytes(data[:-2] + bytes(4096) + data[-2:])
+        summary = self.json_of(*self.batch, "--dry-run", "--min-frames", "1", status=1)
+        unreadable = sorted(entry["file"] for entry in summary["unreadable"])
+        self.assertEqual(unreadable, ["card/hole.jpg", "card/tail.jpg"])
 
     def test_wrong_usage(self):
         self.refused("batch", "card", status=2, says=["-o"])

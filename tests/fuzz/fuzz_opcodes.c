@@ -16,7 +16,7 @@ static void apply(sr_opcodes *opcodes, sr_header *header)
                         .black_height = 1,
                         .black = {64, 64, 64},
                         .white = {1023, 1023, 1023}};
-    if (sr_opcodes_defer_gains(opcodes, &header->frame.shading, NULL) != SUPERRES_OK)
+    if (sr_opcodes_defer_gains(opcodes, &header->frame, NULL) != SUPERRES_OK)
         abort();
     const sr_shading *shading = &header->frame.shading;
     for (int i = 0; i < shading->columns * shading->rows * 3; i++)
@@ -47,7 +47,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                            .pattern_height = period,
                                            .pattern = {0, 1, 1, 2}},
                                   .crop = {0, 0, WIDTH, HEIGHT}}};
-    sr_opcodes opcodes = {.info = &header.frame.info, .stored = {-3, -1, WIDTH + 5, HEIGHT + 2}};
+    sr_opcodes opcodes = {.info = &header.frame.info,
+                          .stored = {-3, -1, WIDTH + 5, HEIGHT + 2},
+                          .trimmed = {0, 0, WIDTH, HEIGHT}};
     superres_error error;
     if (sr_opcodes_parse(&opcodes, 1 + (int)(choice % 3), (sr_cursor){.at = data, .left = size},
                          &header, &error) == SUPERRES_OK)

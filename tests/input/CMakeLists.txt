@@ -1,8 +1,10 @@
 add_library(input_support STATIC dng_writer.c encoders.c support.c)
-target_include_directories(input_support PUBLIC "${PROJECT_SOURCE_DIR}/app/lib")
+target_include_directories(input_support PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/app/lib")
 target_link_libraries(input_support PUBLIC superres_static PkgConfig::READERS
   $<TARGET_NAME_IF_EXISTS:PkgConfig::JXL> PkgConfig::CMOCKA m)
 
-foreach(subject damage developed dng_layouts dng_tags frames lossless_jpeg opcodes pictures vendor)
+foreach(subject damage developed dng_layouts dng_tags frames lossless_jpeg opcodes pictures
+                several vendor)
   superres_test(input_${subject} SOURCES test_${subject}.c LIBRARIES input_support)
 endforeach()
+target_link_options(test_input_vendor PRIVATE LINKER:--wrap=libraw_open_file)

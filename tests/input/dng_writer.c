@@ -282,7 +282,8 @@ static int by_number(const void *a, const void *b)
 }
 
 /* Gives its offset. */
-static double put_directory(buffer *out, const dng *file, dng_directory *directory, bool loops)
+/* A `next` of UINT64_MAX names the directory itself. */
+static double put_directory(buffer *out, const dng *file, dng_directory *directory, uint64_t next)
 {
     const int field = file->layout.big_tiff ? 8 : 4;
     buffer entries = {.big_endian = out->big_endian};
@@ -304,7 +305,7 @@ static double put_directory(buffer *out, const dng *file, dng_directory *directo
     const size_t offset = out->size;
     put_number(out, count, file->layout.big_tiff ? 8 : 2);
     put_bytes(out, entries.bytes, entries.size);
-    put_number(out, loops ? offset : 0, field);
+    put_number(out, next == UINT64_MAX ? offset : next, field);
     buffer_free(&entries);
     return (double)offset;
 }
@@ -325,6 +326,31 @@ static void free_dng(dng *file)
     free(file);
 }
 
+static void add_to_numbers(dng *file, int amount)
+{
+    for (int i = 0; i < file->width * file->height * file->planes; i++)
+        file->numbers[i] += amount;
+}
+
+/* Returns what IFD0 is to link to. */
+static uint64_t put_later_frames(buffer *out, dng *file)
+{
+    uint64_t next = file->last_link;
+    for (int frame = file->later_frames; frame > 0; frame--) {
+        add_to_numbers(file, frame);
+        put_pixels(out, file);
+        next = (uint64_t)put_directory(out, file, &file->raw, next);
+        add_to_numbers(file, -frame);
+        for (int i = file->raw.count - 1; i >= 0; i--) {
+            if (file->raw.tags[i].number == SR_TAG_STRIP_OFFSETS) { /* lest it win as set */
+                buffer_free(&file->raw.tags[i].value);
+                file->raw.tags[i] = file->raw.tags[--file->raw.count];
+            }
+        }
+    }
+    return next;
+}
+
 void save_dng(dng *file, const char *path)
 {
     const bool big = file->layout.big_tiff;
@@ -334,20 +360,21 @@ void save_dng(dng *file, const char *path)
     put_number(&out, 8, 2);
     put_number(&out, 0, 2);
     put_number(&out, 0, 8);
+    const uint64_t next = put_later_frames(&out, file);
     put_pixels(&out, file);
-    const double exif = put_directory(&out, file, &file->exif, false);
-    const double gps = put_directory(&out, file, &file->gps, false);
+    const double exif = put_directory(&out, file, &file->exif, 0);
+    const double gps = put_directory(&out, file, &file->gps, 0);
     SET(file, first, SR_TAG_EXIF, LONG, exif);
     SET(file, first, SR_TAG_GPS, LONG, gps);
     if (file->layout.sub_ifd) {
-        const double raw = put_directory(&out, file, &file->raw, false);
+        const double raw = put_directory(&out, file, &file->raw, 0);
         SET(file, first, SR_TAG_SUB_IFDS, LONG, raw);
         SET(file, first, SR_TAG_SUBFILE_TYPE, LONG, 1);
         SET(file, first, SR_TAG_PHOTOMETRIC, SHORT, 2);
     }
     while (!file->layout.sub_ifd && file->raw.count > 0)
         set_tag(&file->first, file->raw.tags[--file->raw.count]);
-    const double first = put_directory(&out, file, &file->first, file->loops);
+    const double first = put_directory(&out, file, &file->first, file->loops ? UINT64_MAX : next);
     const size_t size = out.size;
     out.size = big ? 8 : 4;
     put_number(&out, (uint64_t)first, (int)out.size);

@@ -44,7 +44,9 @@ typedef struct {
     double *numbers; /* [y][x][plane] */
     dng_layout layout;
     dng_directory raw, first, exif, gps; /* without `sub_ifd`, the first two become one */
-    bool loops;                          /* IFD0 names itself as the next */
+    int later_frames;   /* in directories that follow IFD0; each has every number one higher */
+    uint32_t last_link; /* what the last directory names as the next */
+    bool loops;         /* IFD0 names itself as the next */
 } dng;
 
 /* Zeros in an RGGB mosaic, or in three planes, from a camera whose colours are linear sRGB. */

@@ -35,7 +35,9 @@ static void formats_that_are_refused_by_name(void **state)
     write_file("a", "FOVb\0\0\4\0", 8);
     assert_refused("a", SUPERRES_ERROR_UNSUPPORTED, "Foveon");
     write_file("a", "\0\0\0\30ftypheic", 12);
-    assert_refused("a", SUPERRES_ERROR_UNSUPPORTED, "HEIF");
+    assert_refused("a", SUPERRES_ERROR_UNSUPPORTED, "heif-convert photo.heic");
+    write_file("a", "\0\0\0\30ftypqt  ", 12);
+    assert_refused("a", SUPERRES_ERROR_UNSUPPORTED, "ffmpeg -");
     dng *file = noisy_dng((dng_layout){0});
     set_mosaic(file, "RG/EB");
     save_dng(file, "a.dng");
@@ -196,17 +198,32 @@ static void bad_frames_fail_the_folder_unless_skipped(void **state)
     superres_frames_destroy(frames);
 }
 
+static void a_raw_that_ends_in_zeros_is_warned_of(void **state)
+{
+    (void)state;
+    dng *file = new_dng(32, 32, 1, (dng_layout){0});
+    SET(file, raw, SR_TAG_BLACK_LEVEL, SHORT, 64);
+    for (int i = 0; i < 32 * 16; i++)
+        file->numbers[i] = 100;
+    save_dng(file, "a.dng");
+    superres_frames_destroy(open_frames("a.dng"));
+    assert_contains(heard, "interrupted copy");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {SCRATCH_TEST(what_is_no_picture),
-                                       SCRATCH_TEST(formats_that_are_refused_by_name),
-                                       SCRATCH_TEST(absurd_tags),
-                                       SCRATCH_TEST(a_small_file_cannot_claim_a_huge_frame),
-                                       SCRATCH_TEST(directories_that_loop_or_never_end),
-                                       SCRATCH_TEST(a_file_cut_anywhere),
-                                       SCRATCH_TEST(compressed_data_that_ends_early),
-                                       SCRATCH_TEST(names_stay_text),
-                                       SCRATCH_TEST(a_file_that_changes_after_its_header_was_read),
-                                       SCRATCH_TEST(bad_frames_fail_the_folder_unless_skipped)};
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(what_is_no_picture),
+        SCRATCH_TEST(formats_that_are_refused_by_name),
+        SCRATCH_TEST(absurd_tags),
+        SCRATCH_TEST(a_small_file_cannot_claim_a_huge_frame),
+        SCRATCH_TEST(directories_that_loop_or_never_end),
+        SCRATCH_TEST(a_file_cut_anywhere),
+        SCRATCH_TEST(compressed_data_that_ends_early),
+        SCRATCH_TEST(names_stay_text),
+        SCRATCH_TEST(a_file_that_changes_after_its_header_was_read),
+        SCRATCH_TEST(bad_frames_fail_the_folder_unless_skipped),
+        SCRATCH_TEST(a_raw_that_ends_in_zeros_is_warned_of),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* DNG's opcodes, each against the formula of the specification. */
 #include <math.h>
 
+#include "base/warp.h"
 #include "dng_writer.h"
 #include "io/read/opcodes.h"
 
@@ -268,6 +269,52 @@ static void unsound_opcodes_are_refused(void **state)
     assert_refused("a.dng", SUPERRES_ERROR_INPUT, "limit of 256 opcodes");
 }
 
+static void what_follows_a_trim_counts_from_its_corner(void **state)
+{
+    (void)state;
+    buffer list = {0}, parameters = {.big_endian = true};
+    put_longs(&parameters, (int[]){2, 4, 30, 40}, 4);
+    add_opcode(&list, SR_TRIM_BOUNDS, false, &parameters);
+    put_number(&parameters, 1, 4);
+    put_doubles(&parameters, (double[]){1, -0.125, 0, 0, 0, 0, 0, 0}, 8);
+    add_opcode(&list, SR_WARP_RECTILINEAR, false, &parameters);
+    dng *file = flat_dng(1);
+    set_opcodes(file, 3, &list);
+    SET(file, raw, SR_TAG_DEFAULT_CROP_ORIGIN, LONG, 3, 1);
+    SET(file, raw, SR_TAG_DEFAULT_CROP_SIZE, LONG, 30, 26);
+    save_dng(file, "a.dng");
+    loaded found = load("a.dng");
+    assert_memory_equal(&found.frame->crop, &((superres_rect){7, 3, 30, 26}),
+                        sizeof(superres_rect));
+    const sr_lens_warp warp = sr_warp_of(found.frame);
+    float x = 39, y = 29; /* the trimmed image's far corner; the centre is its near one */
+    sr_through_lens(&warp, 1, &x, &y);
+    assert_near(x, 4 + 35 * 0.875, 1e-3);
+    assert_near(y, 2 + 27 * 0.875, 1e-3);
+    unload(&found);
+}
+
+static void a_gain_lies_over_the_sensor_only_if_it_precedes_the_warp(void **state)
+{
+    (void)state;
+    for (int vignette_list = 2; vignette_list <= 3; vignette_list++) {
+        buffer lists[2] = {0}, parameters = {.big_endian = true};
+        put_number(&parameters, 1, 4);
+        put_doubles(&parameters, (double[]){0.5, 0, 0, 0, 0, 0, 0.5, 0.5}, 8);
+        add_opcode(&lists[1], SR_WARP_RECTILINEAR, false, &parameters);
+        put_doubles(&parameters, (double[]){1, 0, 0, 0, 0, 0.5, 0.5}, 7);
+        add_opcode(&lists[vignette_list - 2], SR_FIX_VIGNETTE, false, &parameters);
+        dng *file = flat_dng(1);
+        if (lists[0].size)
+            set_opcodes(file, 2, &lists[0]);
+        set_opcodes(file, 3, &lists[1]);
+        save_dng(file, "a.dng");
+        loaded found = load("a.dng");
+        assert_near(found.frame->shading.gains[0], vignette_list == 2 ? 1.25 : 2, 0.06);
+        unload(&found);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +328,9 @@ int main(void)
         SCRATCH_TEST(bad_pixels_are_mended_from_their_own_colour),
         SCRATCH_TEST(a_warp_and_a_trim_are_handed_on),
         SCRATCH_TEST(unknown_opcodes_are_named),
-        SCRATCH_TEST(unsound_opcodes_are_refused)};
+        SCRATCH_TEST(unsound_opcodes_are_refused),
+        SCRATCH_TEST(what_follows_a_trim_counts_from_its_corner),
+        SCRATCH_TEST(a_gain_lies_over_the_sensor_only_if_it_precedes_the_warp),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,30 @@
 /* Vendor raws. Without its version tag, a DNG is the TIFF/EP that several makers write. */
+#include <libraw.h>
 #include <string.h>
 
 #include "dng_writer.h"
+#include "io/read/camera_list.h"
 
 enum { WIDTH = 64, HEIGHT = 48 };
+
+/* The linker sends the library's call through this, to add what LibRaw finds in maker notes. */
+static libraw_raw_inset_crop_t inset;
+static bool is_balanced;
+int real_open(libraw_data_t *raw, const char *path) __asm__("__real_libraw_open_file");
+int test_open(libraw_data_t *raw, const char *path) __asm__("__wrap_libraw_open_file");
+
+int test_open(libraw_data_t *raw, const char *path)
+{
+    const int code = real_open(raw, path);
+#if LIBRAW_COMPILE_CHECK_VERSION_NOTLESS(0, 21)
+    raw->sizes.raw_inset_crops[0] = inset;
+#else
+    raw->sizes.raw_inset_crop = inset;
+#endif
+    raw->color.as_shot_wb_applied = is_balanced;
+    memcpy(raw->color.cam_mul, (float[]){2, 1, 1.5F, 1}, sizeof raw->color.cam_mul);
+    return code;
+}
 
 static int number_for(int x, int y)
 {
@@ -94,11 +115,107 @@ static void pixels_past_the_end_are_damage(void **state)
     assert_refused("a.pef", SUPERRES_ERROR_INPUT, "damaged");
 }
 
+static void padding_beyond_the_cameras_crop_is_left_out(void **state)
+{
+    (void)state;
+    save_dng(vendor_raw("PENTAX", "PENTAX K-5"), "a.pef");
+    inset = (libraw_raw_inset_crop_t){
+        .cleft = 1, .ctop = 1, .cwidth = WIDTH - 5, .cheight = HEIGHT - 4};
+    loaded found = load("a.pef");
+    inset = (libraw_raw_inset_crop_t){0};
+    assert_true(found.info.width == WIDTH - 4 && found.info.height == HEIGHT - 3);
+    assert_memory_equal(&found.frame->crop, &((superres_rect){1, 1, WIDTH - 5, HEIGHT - 4}),
+                        sizeof(superres_rect));
+    assert_int_equal(found.samples[5 * found.info.width + 7], number_for(7, 5));
+    unload(&found);
+}
+
+static void a_balanced_file_is_not_balanced_again(void **state)
+{
+    (void)state;
+    save_dng(vendor_raw("PENTAX", "PENTAX K-5"), "a.pef");
+    loaded usual = load("a.pef");
+    is_balanced = true;
+    loaded balanced = load("a.pef");
+    is_balanced = false;
+    for (int c = 0; c < 3; c++) {
+        assert_near(balanced.info.neutral[c], 1, 0);
+        assert_near(balanced.info.xyz_to_camera[4 * c],
+                    usual.info.xyz_to_camera[4 * c] / usual.info.neutral[c], 1e-6);
+    }
+    unload(&usual);
+    unload(&balanced);
+}
+
+static void phase_ones_black_is_subtracted(void **state)
+{
+    (void)state;
+    enum { BLACK = 1024, LIGHT = 3000, TAGS = 8, PIXELS = 256, META = PIXELS + 2 * WIDTH * HEIGHT };
+    const int tags[TAGS][2] = {{0x108, WIDTH}, {0x109, HEIGHT}, {0x10c, WIDTH}, {0x10d, HEIGHT},
+                               {0x10e, 0},     {0x10f, PIXELS}, {0x21d, BLACK}, {0x102, META}};
+    buffer file = {0};
+    put_bytes(&file, "IIIICwaR\14\0\0\0", 12);
+    put_number(&file, TAGS, 8);
+    for (int i = 0; i < TAGS; i++) {
+        put_number(&file, (uint64_t)tags[i][0] | 4ULL << 32, 8);
+        put_number(&file, 4 | (uint64_t)tags[i][1] << 32, 8);
+    }
+    while (file.size < META)
+        put_number(&file, file.size < PIXELS ? 0 : BLACK + LIGHT, 2);
+    put_bytes(&file, "DK01\0\0\0\0", 8); /* the serial number */
+    write_file("a.iiq", file.bytes, file.size);
+    buffer_free(&file);
+    loaded found = load("a.iiq");
+    assert_near(found.samples[WIDTH + 3] - found.info.black, LIGHT, 0);
+    unload(&found);
+}
+
+static void a_camera_that_only_begins_like_a_known_one_is_unknown(void **state)
+{
+    (void)state;
+    static const char *const known[] = {"Sony ILCE-7R (A7R)",
+                                        "Sony ILCE-7RM2 (A7R II)",
+                                        "Sony DSC-RX100",
+                                        "Sony DSC-RX100 III",
+                                        "Nikon Z 6",
+                                        "Nikon Z 6 II",
+                                        "Olympus E-M1",
+                                        "Olympus E-M1 Mark II",
+                                        "Pentax K-5",
+                                        "Pentax K-5 IIs",
+                                        "Canon EOS R",
+                                        "Canon EOS 550D / Rebel T2i / Kiss X4",
+                                        "Panasonic DC-S5",
+                                        "Panasonic DC-S5 MkII",
+                                        NULL};
+    static const char *const listed[][2] = {{"Sony", "ILCE-7RM2"},   {"Sony", "DSC-RX100M3"},
+                                            {"Nikon", "Z 6_2"},      {"Olympus", "E-M1MarkII"},
+                                            {"Pentax", "K-5 II s"},  {"Canon", "EOS REBEL T2i"},
+                                            {"Panasonic", "DC-S5M2"}};
+    static const char *const newer[][2] = {
+        {"Sony", "ILCE-7RM5"}, {"Nikon", "Z 6_3"}, {"Canon", "EOS R8"}, {"Olympus", "E-M1MarkIII"}};
+    for (int i = 0; i < COUNT(listed); i++)
+        assert_false(sr_only_begins_as_known(known, listed[i][0], listed[i][1]));
+    for (int i = 0; i < COUNT(newer); i++)
+        assert_true(sr_only_begins_as_known(known, newer[i][0], newer[i][1]));
+
+    save_dng(vendor_raw("PENTAX", "PENTAX K-5 VII"), "a.pef");
+    superres_frames_destroy(open_frames("a.pef"));
+    assert_contains(heard, "does not know the Pentax K-5 VII");
+    assert_contains(heard, "conda-forge");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {SCRATCH_TEST(samples_pattern_and_tags_come_through),
-                                       SCRATCH_TEST(a_sensor_that_clips_under_its_stated_white),
-                                       SCRATCH_TEST(an_unknown_camera_is_named_with_a_remedy),
-                                       SCRATCH_TEST(pixels_past_the_end_are_damage)};
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(samples_pattern_and_tags_come_through),
+        SCRATCH_TEST(a_sensor_that_clips_under_its_stated_white),
+        SCRATCH_TEST(an_unknown_camera_is_named_with_a_remedy),
+        SCRATCH_TEST(pixels_past_the_end_are_damage),
+        SCRATCH_TEST(padding_beyond_the_cameras_crop_is_left_out),
+        SCRATCH_TEST(a_balanced_file_is_not_balanced_again),
+        SCRATCH_TEST(phase_ones_black_is_subtracted),
+        SCRATCH_TEST(a_camera_that_only_begins_like_a_known_one_is_unknown),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -189,6 +189,52 @@ static void a_cancelled_save_can_be_repeated(void **state)
     put_away(chart);
 }
 
+static void the_chosen_reference_turns_every_format(void **state)
+{
+    (void)state;
+    chart_burst *chart = shoot(6, (float[]){1}, 1);
+    superres_burst_destroy(chart->burst);
+    for (int y = 0; y < HEIGHT; y++) /* so blurred that it is not chosen */
+        for (int x = 2; x < WIDTH; x++)
+            chart->samples[0][y][x] =
+                (uint16_t)((chart->samples[0][y][x] + 3 * chart->samples[0][y][x - 2]) / 4);
+    chart->info.orientation = 1;
+    add_frame(chart, 1, 1);
+    add_frame(chart, 2, 1);
+    assert_int_equal(
+        superres_burst_create(chart->context, chart->frames, NULL, NULL, &chart->burst, NULL),
+        SUPERRES_OK);
+    int32_t width, height;
+    superres_burst_size(chart->burst, &width, &height);
+    assert_true(width > height);
+    const char *names[] = {"out.tif", "out.dng"};
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(superres_burst_save(chart->burst, names[i], NULL, NULL), SUPERRES_OK);
+        superres_frame_info info = {.size = sizeof info};
+        superres_frames *saved;
+        superres_frames_create(NULL, &saved, NULL);
+        assert_int_equal(superres_frames_add_path(saved, names[i], false, NULL), SUPERRES_OK);
+        superres_frames_describe(saved, 0, &info, NULL);
+        superres_frames_destroy(saved);
+        assert_true(info.width == width && info.height == height && info.orientation == 1);
+    }
+    put_away(chart);
+}
+
+static void a_null_image_is_an_argument_error(void **state)
+{
+    (void)state;
+    chart_burst *chart = shoot(1, (float[]){1}, 1);
+    superres_burst *burst = chart->burst;
+    assert_int_equal(superres_burst_render(burst, 0, 0, NULL, NULL), SUPERRES_ERROR_ARGUMENT);
+    assert_int_equal(superres_burst_render_frame(burst, 0, true, 0, 0, NULL, NULL),
+                     SUPERRES_ERROR_ARGUMENT);
+    assert_int_equal(superres_burst_inspect(burst, SUPERRES_LAYER_CLIPPING, 0, 0, 0, NULL, NULL),
+                     SUPERRES_ERROR_ARGUMENT);
+    assert_int_equal(superres_burst_develop(burst, NULL, NULL, NULL), SUPERRES_ERROR_ARGUMENT);
+    put_away(chart);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,6 +242,8 @@ int main(void)
         folder_test(a_bracket_s_dng_holds_its_highlights),
         folder_test(a_saved_tiff_is_the_rendered_picture),
         folder_test(a_cancelled_save_can_be_repeated),
+        folder_test(the_chosen_reference_turns_every_format),
+        folder_test(a_null_image_is_an_argument_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "api/burst.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/burst_state.h"
 #include "api/context.h"
@@ -18,19 +19,46 @@ superres_status sr_check_frame_index(const superres_burst *burst, int32_t index,
                    burst->merge.engine.source.count);
 }
 
-/* The size must be known before a reference is chosen, so without one the first frame sets it. */
-static superres_status geometry_of(const sr_merge *merge, const superres_settings *settings,
-                                   bool upright, sr_geometry *geometry, superres_error *error)
+/* The reference, or while that is unknown the last one, which at first is frame 0. */
+static int shaping_frame(const superres_burst *burst, const superres_settings *settings)
 {
-    return sr_geometry_for(sr_frame_of(&merge->engine, sr_imax(settings->reference, 0)), settings,
-                           upright, geometry, error);
+    const sr_merge *merge = &burst->merge;
+    if (settings->reference != SUPERRES_AUTO)
+        return settings->reference;
+    const bool is_chosen =
+        merge->settings.reference == SUPERRES_AUTO && merge->analysis.known & SR_FIND_REFERENCE;
+    return is_chosen ? merge->analysis.reference : burst->last_reference;
 }
 
-sr_geometry sr_burst_geometry(const superres_burst *burst, bool upright)
+static superres_status geometry_of(const superres_burst *burst, const superres_settings *settings,
+                                   bool upright, sr_geometry *geometry, superres_error *error)
 {
-    sr_geometry geometry;
-    geometry_of(&burst->merge, &burst->merge.settings, upright, &geometry, NULL);
-    return geometry;
+    return sr_geometry_for(sr_frame_of(&burst->merge.engine, shaping_frame(burst, settings)),
+                           settings, upright, geometry, error);
+}
+
+superres_status sr_burst_geometry(superres_burst *burst, bool upright, sr_geometry *geometry,
+                                  superres_error *error)
+{
+    sr_merge *merge = &burst->merge;
+    if (merge->settings.reference == SUPERRES_AUTO) {
+        SR_TRY(sr_drain(&merge->engine.device, sr_merge_analyze(merge, SR_FIND_REFERENCE, error),
+                        error));
+        burst->last_reference = merge->analysis.reference;
+    }
+    return geometry_of(burst, &merge->settings, upright, geometry, error);
+}
+
+static bool frames_differ_in_shape(const sr_engine *engine)
+{
+    const sr_frame *first = sr_frame_of(engine, 0);
+    for (int index = 1; index < engine->source.count; index++) {
+        const sr_frame *frame = sr_frame_of(engine, index);
+        if (frame->info.orientation != first->info.orientation ||
+            memcmp(&frame->crop, &first->crop, sizeof frame->crop) != 0)
+            return true;
+    }
+    return false;
 }
 
 static superres_status check_settings(const superres_burst *burst,
@@ -45,8 +73,23 @@ static superres_status check_settings(const superres_burst *burst,
                            "frame %d is switched off, so it cannot be the reference",
                            settings->reference);
     }
+    return SUPERRES_OK;
+}
+
+static superres_status check_crop(const superres_burst *burst, const superres_settings *settings,
+                                  superres_error *error)
+{
     sr_geometry geometry;
-    return geometry_of(merge, settings, true, &geometry, error);
+    return geometry_of(burst, settings, true, &geometry, error);
+}
+
+/* Callers ask for the size first, so where that depends on the reference it is chosen at once. */
+static superres_status settle_shape(superres_burst *burst, superres_error *error)
+{
+    sr_geometry geometry;
+    return frames_differ_in_shape(&burst->merge.engine)
+               ? sr_burst_geometry(burst, true, &geometry, error)
+               : check_crop(burst, &burst->merge.settings, error);
 }
 
 superres_status superres_burst_create(superres_context *context, superres_frames *frames,
@@ -69,6 +112,8 @@ superres_status superres_burst_create(superres_context *context, superres_frames
         status = check_settings(burst, &merge->settings, error);
     if (status == SUPERRES_OK)
         status = sr_merge_open(merge, context->device_budget, context->host_budget, error);
+    if (status == SUPERRES_OK)
+        status = settle_shape(burst, error);
     if (status == SUPERRES_OK)
         *created = burst;
     else
@@ -93,6 +138,7 @@ superres_status superres_burst_configure(superres_burst *burst, const superres_s
 {
     const superres_settings settings = sr_whole_settings(given);
     SR_TRY(check_settings(burst, &settings, error));
+    SR_TRY(check_crop(burst, &settings, error));
     sr_merge_configure(&burst->merge, &settings);
     return SUPERRES_OK;
 }
@@ -121,7 +167,8 @@ superres_status superres_burst_enable_frame(superres_burst *burst, int32_t index
 
 void superres_burst_size(const superres_burst *burst, int32_t *width, int32_t *height)
 {
-    const sr_geometry geometry = sr_burst_geometry(burst, true);
+    sr_geometry geometry;
+    geometry_of(burst, &burst->merge.settings, true, &geometry, NULL);
     *width = geometry.width;
     *height = geometry.height;
 }

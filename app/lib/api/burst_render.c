@@ -9,6 +9,8 @@
 
 static superres_status check_image(const superres_image *image, superres_error *error)
 {
+    if (!image)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "an image must be given");
     const size_t pixel = superres_pixel_size(image->format);
     const size_t channel = image->format == SUPERRES_RGBA8 ? 1 : pixel / 3;
     if (pixel && image->pixels && image->width > 0 && image->height > 0 &&
@@ -32,7 +34,7 @@ static superres_status render(superres_burst *burst, sr_painting *painting, int3
 {
     SR_TRY(check_image(image, error));
     painting->format = image->format;
-    painting->geometry = sr_burst_geometry(burst, true);
+    SR_TRY(sr_burst_geometry(burst, true, &painting->geometry, error));
     const int width = painting->geometry.width, height = painting->geometry.height;
     if (x < 0 || y < 0 || image->width > width - x || image->height > height - y)
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
@@ -45,11 +47,12 @@ static superres_status render(superres_burst *burst, sr_painting *painting, int3
     return sr_drain(&burst->merge.engine.device, status, error);
 }
 
-static superres_status stream(superres_burst *burst, sr_painting *painting, superres_band_sink sink,
-                              void *user, superres_error *error)
+static superres_status stream(superres_burst *burst, bool upright, sr_painting *painting,
+                              superres_band_sink sink, void *user, superres_error *error)
 {
     if (!sink || superres_pixel_size(painting->format) == 0)
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "streaming needs a sink and a known format");
+    SR_TRY(sr_burst_geometry(burst, upright, &painting->geometry, error));
     const sr_pass pass = sr_merge_pass(&burst->merge);
     superres_status status = sr_merge_prepare(&burst->merge, painting, error);
     if (status == SUPERRES_OK)
@@ -66,17 +69,15 @@ superres_status superres_burst_render(superres_burst *burst, int32_t x, int32_t 
 superres_status superres_burst_stream(superres_burst *burst, superres_format format,
                                       superres_band_sink sink, void *user, superres_error *error)
 {
-    sr_painting painting = {.geometry = sr_burst_geometry(burst, true), .format = format};
-    return stream(burst, &painting, sink, user, error);
+    sr_painting painting = {.format = format};
+    return stream(burst, true, &painting, sink, user, error);
 }
 
 superres_status sr_burst_stream_raw(superres_burst *burst, float gain, superres_band_sink sink,
                                     void *user, superres_error *error)
 {
-    sr_painting painting = {.geometry = sr_burst_geometry(burst, false),
-                            .color = {.gain = gain, .is_camera = true},
-                            .format = SUPERRES_RGB16};
-    return stream(burst, &painting, sink, user, error);
+    sr_painting painting = {.color = {.gain = gain, .is_camera = true}, .format = SUPERRES_RGB16};
+    return stream(burst, false, &painting, sink, user, error);
 }
 
 superres_status superres_burst_render_frame(superres_burst *burst, int32_t index, bool aligned,
@@ -93,7 +94,7 @@ superres_status superres_burst_inspect(superres_burst *burst, superres_layer lay
                                        int32_t x, int32_t y, const superres_image *image,
                                        superres_error *error)
 {
-    if ((unsigned)layer > SUPERRES_LAYER_CLIPPING || image->format != SUPERRES_RGB_FLOAT)
+    if ((unsigned)layer > SUPERRES_LAYER_CLIPPING || !image || image->format != SUPERRES_RGB_FLOAT)
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
                        "inspecting needs a known layer and an image of floats");
     if (layer == SUPERRES_LAYER_FLOW || layer == SUPERRES_LAYER_MASK)

@@ -8,11 +8,14 @@
 struct superres_burst {
     const superres_frames *frames;
     sr_merge merge;
+    int last_reference; /* that was chosen automatically */
 };
 
 superres_status sr_check_frame_index(const superres_burst *burst, int32_t index,
                                      superres_error *error);
 
-sr_geometry sr_burst_geometry(const superres_burst *burst, bool upright);
+/* Chooses the reference, if that is still to do: it gives the orientation, crop and warp. */
+superres_status sr_burst_geometry(superres_burst *burst, bool upright, sr_geometry *geometry,
+                                  superres_error *error);
 
 #endif

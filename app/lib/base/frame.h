@@ -20,7 +20,7 @@ typedef struct {
 } sr_color_tags;
 
 /* Lens shading, undone after the merge so that noise and clipping stay uniform before it. The grid
- * spans the active area: its corner nodes lie on the corner pixels. */
+ * spans the active area after any warp: its corner nodes lie on the corner pixels. */
 typedef struct {
     int columns, rows;
     float *gains; /* [row][column][colour]; NULL for none */

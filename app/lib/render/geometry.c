@@ -1,9 +1,9 @@
 #include "render/geometry.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/status.h"
+#include "base/warp.h"
 
 /* From upright coordinates to those of an unturned picture of `width` x `height`. */
 static superres_rect unturn(const sr_geometry *g, superres_rect r, int width, int height)
@@ -24,28 +24,10 @@ static void set_orientation(sr_geometry *g, int orientation)
     g->flip_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
 }
 
-static sr_lens_warp warp_of(const sr_frame *frame)
-{
-    sr_lens_warp warp = {0};
-    if (!frame->warp.present)
-        return warp;
-    const float right = (float)frame->info.width - 1, bottom = (float)frame->info.height - 1;
-    warp.center_x = frame->warp.center_x * right;
-    warp.center_y = frame->warp.center_y * bottom;
-    warp.radius = hypotf(fmaxf(warp.center_x, right - warp.center_x),
-                         fmaxf(warp.center_y, bottom - warp.center_y));
-    for (int color = 0; color < 3; color++) {
-        sr_lens_terms *terms = &warp.colors[color];
-        memcpy(terms->radial, frame->warp.radial[color], sizeof terms->radial);
-        memcpy(terms->tangential, frame->warp.tangential[color], sizeof terms->tangential);
-    }
-    return warp;
-}
-
 superres_status sr_geometry_for(const sr_frame *frame, const superres_settings *settings,
                                 bool upright, sr_geometry *g, superres_error *error)
 {
-    *g = (sr_geometry){.crop = frame->crop, .scale = settings->scale, .warp = warp_of(frame)};
+    *g = (sr_geometry){.crop = frame->crop, .scale = settings->scale, .warp = sr_warp_of(frame)};
     set_orientation(g, frame->info.orientation);
     const superres_rect crop = settings->crop, all = frame->crop;
     if (crop.width > 0) {

@@ -1,10 +1,13 @@
 /* The compressions of DNG, each turning a block's bytes into rows of numbers. */
+#include "io/read/codecs.h"
+
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "io/read/cursor.h"
 #include "io/read/jpeg_stream.h"
+#include "io/read/jpeg_xl.h"
 #include "io/read/lossless_jpeg.h"
-#include "io/read/raster.h"
 
 static float wide_value(const sr_raster *raster, uint32_t bits)
 {

@@ -2,7 +2,6 @@
  */
 #include <stdlib.h>
 
-#include "io/frames.h"
 #include "io/read/list.h"
 #include "os/memory.h"
 #include "os/parallel.h"
@@ -24,28 +23,6 @@ typedef struct {
     bool skip_bad;
     sr_watch watch;
 } decode_job;
-
-superres_status sr_entry_open(const sr_entry *entry, sr_file *file, superres_error *error)
-{
-    SR_TRY(sr_file_open(entry->name, file, error));
-    if (file->identity.size == entry->identity.size &&
-        file->identity.modified_ns == entry->identity.modified_ns)
-        return SUPERRES_OK;
-    sr_file_close(file);
-    return sr_fail(error, SUPERRES_ERROR_INPUT, "the file has changed since it was opened");
-}
-
-superres_status sr_entry_decode(const sr_entry *entry, sr_header *header, uint16_t *samples,
-                                sr_watch *watch, superres_error *error)
-{
-    sr_file file;
-    superres_status status = samples ? sr_entry_open(entry, &file, error) : sr_no_memory(error);
-    if (status == SUPERRES_OK) {
-        status = header->decode(&file, header, samples, watch, error);
-        sr_file_close(&file);
-    }
-    return sr_blame(entry->name, status, error);
-}
 
 static superres_status decode_frame(void *user, int index, superres_error *error)
 {
@@ -79,7 +56,7 @@ static superres_status decode_frame(void *user, int index, superres_error *error
 static superres_status plan(decode_job *job, uint64_t budget, uint64_t kept, superres_error *error)
 {
     superres_frames *frames = job->frames;
-    uint64_t held = sr_frames_source(frames).held_bytes, most_per_lane = 1;
+    uint64_t held = sr_frames_held_bytes(frames), most_per_lane = 1;
     for (int i = 0; i < frames->count; i++) {
         const sr_entry *entry = &frames->entries[i];
         if (entry->samples || entry->header.plain.stride || entry->spilled.stride)

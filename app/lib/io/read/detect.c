@@ -7,6 +7,20 @@
 
 typedef superres_status describer(const sr_file *file, sr_header *header, superres_error *error);
 
+/* The frames in one of Canon's raw bursts are the samples of each track. */
+static void check_roll(const uint8_t *start, size_t size, sr_header *header)
+{
+    const uint8_t *box = memmem(start, size, "stsz", 4);
+    sr_cursor fields = {.at = box, .left = box ? size - (size_t)(box - start) : 0};
+    sr_take(&fields, 12); /* its name, its version, and the size that all samples have */
+    const uint32_t frames = sr_take_u32(&fields);
+    if (frames > 1 && header->frame_count <= 1 && memcmp(start + 4, "ftypcrx ", 8) == 0)
+        sr_add_caveat(header,
+                      "only the first of its %u frames can be reached; build superres with LibRaw "
+                      "0.21 or later, or extract them in the camera",
+                      frames);
+}
+
 /* Canon's CR3 and Fujifilm's RAF hold TIFF structures near their start, with tags that LibRaw does
  * not pass on. Each structure follows a mark. */
 static void read_embedded_exif(const sr_file *file, sr_header *header)
@@ -25,6 +39,8 @@ static void read_embedded_exif(const sr_file *file, sr_header *header)
             sr_read_exif_bytes(mark + marks[i].length,
                                size - (size_t)(mark - start) - marks[i].length, header);
     }
+    if (have_start)
+        check_roll(start, size, header);
     free(start);
 }
 
@@ -34,6 +50,16 @@ static superres_status describe_container(const sr_file *file, sr_header *header
     const superres_status status = sr_describe_vendor(file, header, error);
     read_embedded_exif(file, header);
     return status;
+}
+
+static bool has_more_pages(sr_tiff *tiff)
+{
+    const sr_directory *first = &tiff->directories[0];
+    sr_tiff_read_images(tiff, NULL);
+    for (int i = 1; i < tiff->directory_count; i++)
+        if (sr_tag_int(&first[i], SR_TAG_WIDTH, 0) == sr_tag_int(first, SR_TAG_WIDTH, -1))
+            return true;
+    return false;
 }
 
 /* DNG, most vendor raws and plain pictures all begin as TIFF does. */
@@ -60,6 +86,8 @@ static superres_status describe_tiff_family(sr_tiff *tiff, sr_header *header, sr
         status = sr_describe_tiff(tiff->file, header, error);
     }
     sr_read_exif(tiff, header);
+    if (*kind == SR_DEVELOPED_PICTURE && has_more_pages(tiff))
+        sr_add_caveat(header, "only its first page is read; tiffsplit makes a file of each");
     return status;
 }
 
@@ -79,10 +107,18 @@ typedef struct {
     const char *bytes;
     sr_picture_kind kind;
     describer *describe;
-    const char *refused; /* the format's name, if it is not read */
+    const char *refusal; /* if it is not read */
 } signature;
 
-/* A row with neither reader nor name is of the TIFF family. */
+#define HEIF_REFUSAL                                                                               \
+    "HEIF (HEIC) files cannot be read; convert each with libheif: heif-convert photo.heic "        \
+    "photo.png"
+#define VIDEO_REFUSAL                                                                              \
+    "video cannot be read; extract a burst with FFmpeg: ffmpeg -ss 0 -i clip.mov -frames:v 20 "    \
+    "frame%02d.png"
+#define OTHER_REFUSAL(format, command) format " files cannot be read; convert each with: " command
+
+/* A row with neither reader nor refusal is of the TIFF family. */
 static const signature signatures[] = {
     {0, 4, "II*\0", SR_NO_PICTURE, NULL, NULL},
     {0, 4, "MM\0*", SR_NO_PICTURE, NULL, NULL},
@@ -97,13 +133,22 @@ static const signature signatures[] = {
     {0, 4, "\0MRM", SR_RAW_PICTURE, describe_container, NULL},
     {0, 3, "\xff\xd8\xff", SR_DEVELOPED_PICTURE, sr_describe_jpeg, NULL},
     {0, 4, "\x89PNG", SR_DEVELOPED_PICTURE, sr_describe_png, NULL},
-    {0, 4, "FOVb", SR_RAW_PICTURE, NULL, "Foveon X3F"},
-    {4, 7, "ftyphei", SR_DEVELOPED_PICTURE, NULL, "HEIF"},
-    {4, 8, "ftypmif1", SR_DEVELOPED_PICTURE, NULL, "HEIF"},
-    {4, 8, "ftypavif", SR_DEVELOPED_PICTURE, NULL, "AVIF"},
-    {8, 4, "WEBP", SR_DEVELOPED_PICTURE, NULL, "WebP"},
-    {4, 4, "JXL ", SR_DEVELOPED_PICTURE, NULL, "JPEG XL"},
-    {0, 2, "\xff\x0a", SR_DEVELOPED_PICTURE, NULL, "JPEG XL"},
+    {0, 4, "FOVb", SR_RAW_PICTURE, NULL,
+     "Foveon X3F files cannot be read; convert them to 16-bit TIFF"},
+    {4, 6, "ftyphe", SR_DEVELOPED_PICTURE, NULL, HEIF_REFUSAL},
+    {4, 8, "ftypmif1", SR_DEVELOPED_PICTURE, NULL, HEIF_REFUSAL},
+    {4, 8, "ftypmsf1", SR_DEVELOPED_PICTURE, NULL, HEIF_REFUSAL},
+    {4, 7, "ftypavi", SR_DEVELOPED_PICTURE, NULL, OTHER_REFUSAL("AVIF", "avifdec a.avif a.png")},
+    {8, 4, "WEBP", SR_DEVELOPED_PICTURE, NULL, OTHER_REFUSAL("WebP", "dwebp a.webp -o a.png")},
+    {4, 4, "JXL ", SR_DEVELOPED_PICTURE, NULL, OTHER_REFUSAL("JPEG XL", "djxl a.jxl a.png")},
+    {0, 2, "\xff\x0a", SR_DEVELOPED_PICTURE, NULL, OTHER_REFUSAL("JPEG XL", "djxl a.jxl a.png")},
+    {4, 4, "ftyp", SR_NO_PICTURE, NULL, VIDEO_REFUSAL}, /* MP4 and QuickTime */
+    {4, 4, "moov", SR_NO_PICTURE, NULL, VIDEO_REFUSAL},
+    {4, 4, "mdat", SR_NO_PICTURE, NULL, VIDEO_REFUSAL},
+    {4, 4, "wide", SR_NO_PICTURE, NULL, VIDEO_REFUSAL},
+    {8, 4, "AVI ", SR_NO_PICTURE, NULL, VIDEO_REFUSAL},
+    {0, 4, "\x1a\x45\xdf\xa3", SR_NO_PICTURE, NULL, VIDEO_REFUSAL}, /* Matroska and WebM */
+    {4, 3, "G@\0", SR_NO_PICTURE, NULL, VIDEO_REFUSAL},             /* AVCHD */
 };
 
 static superres_status describe(const sr_file *file, sr_header *header, sr_picture_kind *kind,
@@ -119,9 +164,8 @@ static superres_status describe(const sr_file *file, sr_header *header, sr_pictu
         if (memcmp(start + known->offset, known->bytes, known->length) != 0)
             continue;
         *kind = known->kind;
-        if (known->refused)
-            return sr_unsupported(error, "%s files cannot be read; convert them to 16-bit TIFF",
-                                  known->refused);
+        if (known->refusal)
+            return sr_unsupported(error, "%s", known->refusal);
         return known->describe ? known->describe(file, header, error)
                                : describe_by_directory(file, header, kind, error);
     }
@@ -131,12 +175,17 @@ static superres_status describe(const sr_file *file, sr_header *header, sr_pictu
     return SUPERRES_OK;
 }
 
-superres_status sr_read_header(const sr_file *file, sr_header *header, sr_picture_kind *kind,
-                               superres_error *error)
+superres_status sr_read_header(const sr_file *file, int frame_index, sr_header *header,
+                               sr_picture_kind *kind, superres_error *error)
 {
     memset(header, 0, sizeof *header);
+    header->frame_index = frame_index;
     *kind = SR_NO_PICTURE;
-    const superres_status status = describe(file, header, kind, error);
+    superres_status status = describe(file, header, kind, error);
+    header->frame_count = header->frame_count > 1 ? header->frame_count : 1;
+    if (status == SUPERRES_OK && frame_index >= header->frame_count)
+        status = sr_fail(error, SUPERRES_ERROR_INPUT, "it has no frame %d, only %d",
+                         frame_index + 1, header->frame_count);
     sr_summarize_capture(&header->frame);
     if (status != SUPERRES_OK) {
         sr_header_free(header);

@@ -126,6 +126,20 @@ static uint64_t as_offset(double value)
     return value >= 0 && value < 0x1p62 ? (uint64_t)value : UINT64_MAX;
 }
 
+/* Other programs read a file whose link leads to no directory, so that is only noted. */
+static superres_status follow_link(sr_tiff *tiff, uint64_t offset, superres_error *error)
+{
+    const size_t count_size = tiff->big ? 8 : 2;
+    const uint64_t count = fetch_unsigned(tiff, offset, count_size);
+    if (offset == 0)
+        return SUPERRES_OK;
+    if (count > 0 && count <= MAX_ENTRIES &&
+        lies_within(tiff, offset, count_size + count * entry_size(tiff)))
+        return read_directory(tiff, offset, error);
+    tiff->has_stray_link = true;
+    return SUPERRES_OK;
+}
+
 superres_status sr_tiff_read_images(sr_tiff *tiff, superres_error *error)
 {
     for (int i = 0; i < tiff->directory_count; i++) {
@@ -135,10 +149,8 @@ superres_status sr_tiff_read_images(sr_tiff *tiff, superres_error *error)
             sr_clamped((double)sr_tag_count(directory, SR_TAG_SUB_IFDS), 0, SR_MAX_DIRECTORIES);
         if (sr_tag_numbers(directory, SR_TAG_SUB_IFDS, children, (size_t)count))
             for (int child = 0; child < count; child++)
-                if (children[child] != 0)
-                    SR_TRY(read_directory(tiff, as_offset(children[child]), error));
-        if (directory->next)
-            SR_TRY(read_directory(tiff, directory->next, error));
+                SR_TRY(follow_link(tiff, as_offset(children[child]), error));
+        SR_TRY(follow_link(tiff, directory->next, error));
     }
     return SUPERRES_OK;
 }

@@ -20,6 +20,7 @@ struct sr_tiff {
     uint64_t start, size; /* the part that holds the structure */
     bool little_endian, big;
     int unreadable_tag; /* the last whose value lay outside the file or was too long; else 0 */
+    bool has_stray_link;
     int directory_count;
     sr_directory directories[SR_MAX_DIRECTORIES]; /* the first is IFD0 */
 };

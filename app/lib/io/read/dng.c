@@ -17,8 +17,9 @@ typedef struct {
     sr_opcodes opcodes;
 } dng_file;
 
-static superres_status find_raw_image(dng_file *dng, superres_error *error)
+static superres_status find_raw_image(dng_file *dng, sr_header *header, superres_error *error)
 {
+    enum { ONE_OF_SEVERAL_PAGES = 2 };
     double version[2] = {1, 0};
     dng->first = &dng->tiff.directories[0];
     sr_tag_numbers(dng->first, SR_TAG_DNG_BACKWARD_VERSION, version, 2);
@@ -27,14 +28,27 @@ static superres_status find_raw_image(dng_file *dng, superres_error *error)
                               "it needs a reader of DNG %.0f.%.0f; save it as 1.7 or earlier",
                               version[0], version[1]);
     SR_TRY(sr_tiff_read_images(&dng->tiff, error));
+    header->frame_count = 0;
     for (int i = 0; i < dng->tiff.directory_count; i++) {
-        dng->raw = &dng->tiff.directories[i];
-        const int photometric = sr_tag_int(dng->raw, SR_TAG_PHOTOMETRIC, 0);
-        if (sr_tag_int(dng->raw, SR_TAG_SUBFILE_TYPE, 0) == 0 &&
-            (photometric == SR_PHOTOMETRIC_CFA || photometric == SR_PHOTOMETRIC_LINEAR_RAW))
-            return SUPERRES_OK;
+        const sr_directory *image = &dng->tiff.directories[i];
+        const int photometric = sr_tag_int(image, SR_TAG_PHOTOMETRIC, 0);
+        if ((sr_tag_int(image, SR_TAG_SUBFILE_TYPE, 0) & ~ONE_OF_SEVERAL_PAGES) == 0 &&
+            (photometric == SR_PHOTOMETRIC_CFA || photometric == SR_PHOTOMETRIC_LINEAR_RAW) &&
+            header->frame_count++ <= header->frame_index)
+            dng->raw = image;
     }
-    return sr_damaged(error, "this DNG holds no raw image");
+    dng->tiff.unreadable_tag = 0; /* of what may be no directory at all */
+    if (!dng->raw)
+        return dng->tiff.has_stray_link
+                   ? sr_fail(error, SUPERRES_ERROR_INPUT,
+                             "the file is cut short: a directory lies past its end; copy it again")
+                   : sr_damaged(error, "this DNG holds no raw image");
+    if (dng->tiff.has_stray_link)
+        sr_add_caveat(header,
+                      "it links to a directory that is not there, so any further frames are lost");
+    if (sr_tag_count(dng->raw, SR_TAG_COLOR_MATRIX_1))
+        dng->first = dng->raw;
+    return SUPERRES_OK;
 }
 
 static superres_status parse_mosaic(const dng_file *dng, superres_frame_info *info,
@@ -123,19 +137,19 @@ static superres_status parse_levels(dng_file *dng, superres_error *error)
     return SUPERRES_OK;
 }
 
+/* DefaultCrop counts from the corner of what TrimBounds has left. */
 static void read_crop(const dng_file *dng, sr_header *header)
 {
-    const superres_frame_info *info = &header->frame.info;
-    double origin[2] = {0, 0}, size[2] = {info->width, info->height}, scale[2] = {1, 1};
+    const superres_rect image = dng->opcodes.trimmed;
+    double origin[2] = {0, 0}, size[2] = {image.width, image.height}, scale[2] = {1, 1};
     sr_tag_numbers(dng->raw, SR_TAG_DEFAULT_CROP_ORIGIN, origin, 2);
     sr_tag_numbers(dng->raw, SR_TAG_DEFAULT_CROP_SIZE, size, 2);
-    superres_rect *crop = &header->frame.crop;
-    crop->x = sr_clamped(round(origin[0]), 0, info->width);
-    crop->y = sr_clamped(round(origin[1]), 0, info->height);
-    crop->width = sr_clamped(round(size[0]), 0, info->width - crop->x);
-    crop->height = sr_clamped(round(size[1]), 0, info->height - crop->y);
-    if (crop->width == 0 || crop->height == 0)
-        *crop = (superres_rect){0, 0, info->width, info->height};
+    const int x = sr_clamped(round(origin[0]), 0, image.width);
+    const int y = sr_clamped(round(origin[1]), 0, image.height);
+    const superres_rect crop = {image.x + x, image.y + y,
+                                sr_clamped(round(size[0]), 0, image.width - x),
+                                sr_clamped(round(size[1]), 0, image.height - y)};
+    header->frame.crop = crop.width > 0 && crop.height > 0 ? crop : image;
     sr_tag_numbers(dng->raw, SR_TAG_DEFAULT_SCALE, scale, 2);
     if (fabs(scale[0] - scale[1]) > 0.01 * scale[0])
         sr_add_caveat(header, SR_CAVEAT_NOT_SQUARE);
@@ -149,6 +163,7 @@ static superres_status parse_opcodes(dng_file *dng, sr_header *header, superres_
     opcodes->info = &header->frame.info;
     opcodes->stored =
         (superres_rect){-raster->active.x, -raster->active.y, raster->width, raster->height};
+    opcodes->trimmed = (superres_rect){0, 0, raster->active.width, raster->active.height};
     for (int list = 1; list <= 3; list++) {
         size_t size;
         uint8_t *bytes = sr_tag_bytes(dng->raw, tags[list - 1], &size);
@@ -157,7 +172,7 @@ static superres_status parse_opcodes(dng_file *dng, sr_header *header, superres_
         free(bytes);
         SR_TRY(status);
     }
-    SR_TRY(sr_opcodes_defer_gains(opcodes, &header->frame.shading, error));
+    SR_TRY(sr_opcodes_defer_gains(opcodes, &header->frame, error));
     sr_opcodes_attach(opcodes, &dng->levels);
     return SUPERRES_OK;
 }
@@ -168,7 +183,7 @@ static superres_status open_dng(const sr_file *file, dng_file *dng, sr_header *h
 {
     memset(dng, 0, sizeof *dng);
     SR_TRY(sr_tiff_open(&dng->tiff, file, 0, file->identity.size, error));
-    SR_TRY(find_raw_image(dng, error));
+    SR_TRY(find_raw_image(dng, header, error));
     SR_TRY(sr_raster_parse(dng->raw, &dng->raster, error));
     superres_frame_info *info = &header->frame.info;
     info->width = dng->raster.active.width;
@@ -176,8 +191,8 @@ static superres_status open_dng(const sr_file *file, dng_file *dng, sr_header *h
     info->channels = dng->raster.planes;
     SR_TRY(parse_mosaic(dng, info, error));
     SR_TRY(parse_levels(dng, error));
-    read_crop(dng, header);
     SR_TRY(parse_opcodes(dng, header, error));
+    read_crop(dng, header);
     SR_TRY(sr_levels_plan(&dng->levels, error));
     info->black = dng->levels.new_black;
     info->white = dng->levels.new_white;
@@ -263,7 +278,7 @@ static superres_status decode_dng(const sr_file *file, sr_header *header, uint16
                                   sr_watch *watch, superres_error *error)
 {
     dng_file dng;
-    sr_header again = {0};
+    sr_header again = {.frame_index = header->frame_index};
     superres_status status = open_dng(file, &dng, &again, error);
     if (status == SUPERRES_OK)
         status = sr_check_unchanged(&header->frame.info, again.frame.info.width,
@@ -273,6 +288,23 @@ static superres_status decode_dng(const sr_file *file, sr_header *header, uint16
     sr_header_free(&again);
     close_dng(&dng);
     return status;
+}
+
+/* Where black lies above zero, no sensor gives a row of zeros. */
+static bool ends_blank(const sr_file *file, const sr_header *header)
+{
+    const superres_frame_info *info = &header->frame.info;
+    static const uint16_t zeros[256];
+    uint16_t found[256];
+    const size_t row = sr_row_samples(info) * sizeof *found,
+                 bytes = row < sizeof found ? row : sizeof found;
+    const uint64_t offset =
+        header->plain.offset +
+        (uint64_t)(header->frame.crop.y + header->frame.crop.height - 1) * header->plain.stride +
+        (row - bytes) / 2;
+    return header->plain.stride && info->black >= 16 &&
+           sr_file_read(file, offset, found, bytes, NULL) == SUPERRES_OK &&
+           memcmp(found, zeros, bytes) == 0;
 }
 
 static superres_status describe(dng_file *dng, sr_header *header, superres_error *error)
@@ -285,6 +317,8 @@ static superres_status describe(dng_file *dng, sr_header *header, superres_error
         return sr_damaged(error, "tag %d lies past the end of the file, or is invalid or too long",
                           dng->tiff.unreadable_tag);
     sr_read_exif(&dng->tiff, header);
+    if (header->frame_index > 0)
+        sr_read_own_exposure(dng->raw, &header->frame);
     header->is_result &= info->pattern_width == 0; /* not a frame of a sample burst */
     snprintf(info->encoding, sizeof info->encoding, "DNG, %d bits%s, %s %s", raster->bits,
              raster->is_float ? " float" : "", raster->codec->name,
@@ -295,6 +329,9 @@ static superres_status describe(dng_file *dng, sr_header *header, superres_error
         header->scratch_bytes += (uint64_t)info->width * (uint64_t)info->height;
     else if (dng->levels.unchanged)
         header->plain = sr_raster_plain_rows(raster);
+    if (ends_blank(dng->tiff.file, header))
+        sr_add_caveat(header,
+                      "its last rows are zeros, as after an interrupted copy; copy it again");
     return SUPERRES_OK;
 }
 

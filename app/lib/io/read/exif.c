@@ -54,6 +54,12 @@ static void read_shot(const sr_directory *from, sr_frame *frame)
     sr_tag_text(from, SR_TAG_OFFSET_TIME_ORIGINAL, capture->time_zone, sizeof capture->time_zone);
 }
 
+void sr_read_own_exposure(const sr_directory *image, sr_frame *frame)
+{
+    read_shot(image, frame);
+    read_shot(sr_tag_directory(image, SR_TAG_EXIF), frame);
+}
+
 bool sr_names_superres(const char *software)
 {
     return strncmp(software, "superres", strlen("superres")) == 0;

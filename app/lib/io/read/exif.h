@@ -14,4 +14,7 @@ bool sr_names_superres(const char *software);
 /* Derives the camera's name and the capture time from the frame's capture tags. */
 void sr_summarize_capture(sr_frame *frame);
 
+/* For a later frame of a file, whose directory may state another exposure than the first. */
+void sr_read_own_exposure(const sr_directory *image, sr_frame *frame);
+
 #endif

@@ -1,4 +1,5 @@
-/* The readers of headers. Each fills in a header, which the caller frees even on failure. */
+/* The readers of headers. Each fills in a header, which the caller frees even on failure.
+ * Those of raw files describe its `frame_index`, and set its `frame_count`. */
 #ifndef SR_READ_FORMATS_H
 #define SR_READ_FORMATS_H
 

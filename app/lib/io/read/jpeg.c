@@ -1,5 +1,6 @@
 /* JPEG files. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "io/read/developed.h"
 #include "io/read/exif.h"
@@ -33,6 +34,21 @@ static sr_color_claim read_markers(struct jpeg_decompress_struct *jpeg, reading 
     return header->is_adobe_rgb ? adobe_rgb : (sr_color_claim){0};
 }
 
+/* Zeros, as an interrupted copy leaves, decode without complaint. Flat pictures can have them too,
+ * but then the scan ends where the picture does. */
+static bool has_lost_data(struct jpeg_decompress_struct *jpeg, const uint8_t *scan)
+{
+    enum { UNREAD_BYTES = 8 };
+    static const uint8_t zeros[64];
+    const struct jpeg_source_mgr *source = jpeg->src;
+    bool ends_here = jpeg->unread_marker || jpeg_has_multiple_scans(jpeg);
+    for (size_t i = 0; i < UNREAD_BYTES && i + 1 < source->bytes_in_buffer; i++)
+        ends_here |=
+            source->next_input_byte[i] == 0xff && source->next_input_byte[i + 1] == JPEG_EOI;
+    return !ends_here &&
+           memmem(scan, (size_t)(source->next_input_byte - scan), zeros, sizeof zeros);
+}
+
 static superres_status read_pixels(struct jpeg_decompress_struct *jpeg, void *user,
                                    superres_error *error)
 {
@@ -42,6 +58,7 @@ static superres_status read_pixels(struct jpeg_decompress_struct *jpeg, void *us
                               error));
     sr_header again = {0};
     const sr_color_claim claim = read_markers(jpeg, job, &again);
+    const uint8_t *scan = jpeg->src->next_input_byte;
     JSAMPARRAY row = sr_jpeg_start(jpeg);
     const size_t count = sr_row_samples(info);
     for (int y = 0; y < info->height; y++) {
@@ -50,6 +67,9 @@ static superres_status read_pixels(struct jpeg_decompress_struct *jpeg, void *us
             job->samples[y * count + i] = (uint16_t)(row[0][i] * 257);
         SR_TRY(sr_watch_poll(job->watch, error));
     }
+    if (has_lost_data(jpeg, scan))
+        return sr_damaged(error,
+                          "part of its data is zeros, as after an interrupted copy; copy it again");
     return sr_make_linear(&claim, info, job->samples, job->watch, error);
 }
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "io/read/raster.h"
+#include "io/read/jpeg_xl.h"
 
 typedef struct {
     JxlBasicInfo info;

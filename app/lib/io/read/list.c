@@ -7,7 +7,6 @@
 
 #include "io/frames.h"
 #include "io/read/tags.h"
-#include "os/memory.h"
 
 superres_status superres_frames_create(const superres_listener *listener, superres_frames **frames,
                                        superres_error *error)
@@ -23,14 +22,6 @@ superres_status superres_frames_create(const superres_listener *listener, superr
     return SUPERRES_OK;
 }
 
-void sr_entry_free(sr_entry *entry)
-{
-    if (entry->decoded)
-        sr_large_free(entry->decoded);
-    sr_header_free(&entry->header);
-    free(entry->name);
-}
-
 void superres_frames_destroy(superres_frames *frames)
 {
     if (!frames)
@@ -41,6 +32,12 @@ void superres_frames_destroy(superres_frames *frames)
     sr_calibration_free(&frames->calibration);
     free(frames->entries);
     free(frames);
+}
+
+void superres_frames_skip_repeats(superres_frames *frames)
+{
+    if (frames)
+        frames->skips_repeats = true;
 }
 
 static superres_status make_room(superres_frames *frames, superres_error *error)
@@ -59,8 +56,45 @@ static superres_status make_room(superres_frames *frames, superres_error *error)
     return SUPERRES_OK;
 }
 
+/* Frame `index` of that file or, with -1, any. */
+static int find_frame(const superres_frames *frames, const sr_file_identity *file, int index)
+{
+    for (int i = 0; i < frames->count; i++) {
+        const sr_entry *entry = &frames->entries[i];
+        if (entry->path && sr_is_same_file(&entry->identity, file) &&
+            (index < 0 || entry->header.frame_index == index))
+            return i;
+    }
+    return -1;
+}
+
+/* An exposure that is merged twice would pass for two with less noise. */
+static bool is_repeated(superres_frames *frames, const sr_entry *entry)
+{
+    sr_file_identity tagged;
+    int earlier = find_frame(frames, &entry->identity, entry->header.frame_index);
+    if (earlier < 0 && sr_is_backup(entry->path, &tagged))
+        earlier = find_frame(frames, &tagged, entry->header.frame_index);
+    if (earlier >= 0)
+        sr_tell(&frames->listener, SUPERRES_WARNING, "%s is already there as %s, and counts %s",
+                entry->name, frames->entries[earlier].name,
+                frames->skips_repeats ? "once" : "twice");
+    for (int i = 0; earlier < 0 && i < frames->count && !frames->knows_of_copy; i++) {
+        frames->knows_of_copy = sr_entry_is_copy(entry, &frames->entries[i]);
+        if (frames->knows_of_copy)
+            sr_tell(&frames->listener, SUPERRES_NOTE,
+                    "%s is a duplicate of %s and adds nothing; leave out such copies", entry->name,
+                    frames->entries[i].name);
+    }
+    return earlier >= 0;
+}
+
 superres_status sr_frames_append(superres_frames *frames, sr_entry *entry, superres_error *error)
 {
+    if (entry->path && is_repeated(frames, entry) && frames->skips_repeats) {
+        sr_entry_free(entry);
+        return SUPERRES_OK;
+    }
     const superres_status status = entry->name ? make_room(frames, error) : sr_no_memory(error);
     if (status == SUPERRES_OK)
         frames->entries[frames->count++] = *entry;
@@ -74,6 +108,15 @@ void sr_frames_remove(superres_frames *frames, int index)
     sr_entry *entry = &frames->entries[index];
     sr_entry_free(entry);
     memmove(entry, entry + 1, (size_t)(--frames->count - index) * sizeof *entry);
+}
+
+uint64_t sr_frames_held_bytes(const superres_frames *frames)
+{
+    uint64_t bytes = sr_calibration_bytes(&frames->calibration);
+    for (int i = 0; i < frames->count; i++)
+        if (frames->entries[i].decoded)
+            bytes += sr_frame_bytes(&frames->entries[i].header.frame.info);
+    return bytes;
 }
 
 void sr_frames_tell_caveats(const superres_frames *frames, int first)
@@ -169,16 +212,14 @@ const char *superres_frames_name(const superres_frames *frames, int32_t index)
 
 int32_t superres_frames_find(const superres_frames *frames, const char *path)
 {
-    sr_file_identity sought;
-    if (!frames || !path || !sr_file_identify(path, &sought))
+    if (!frames || !path)
         return -1;
-    for (int i = 0; i < frames->count; i++) {
-        const sr_entry *entry = &frames->entries[i];
-        if (entry->is_file && entry->identity.device == sought.device &&
-            entry->identity.inode == sought.inode)
-            return i;
-    }
-    return -1;
+    int index = -1;
+    char *file = sr_split_frame_name(path, &index);
+    sr_file_identity sought;
+    const bool exists = sr_file_identify(file ? file : path, &sought);
+    free(file);
+    return exists ? find_frame(frames, &sought, index) : -1;
 }
 
 const char *sr_frames_input_at(const superres_frames *frames, const char *path)

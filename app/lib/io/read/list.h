@@ -3,20 +3,7 @@
 #define SR_READ_LIST_H
 
 #include "io/calibrate/calibration.h"
-#include "io/read/reader.h"
-
-/* Its samples are in memory, in its own file (header.plain), in the spill, or not yet decoded. */
-typedef struct {
-    char *name;
-    sr_header header;
-    bool is_file;
-    sr_file_identity identity;
-    const uint16_t *samples;
-    size_t stride;     /* of `samples`, in bytes */
-    uint16_t *decoded; /* `samples`, if they are ours to free */
-    sr_stored_rows spilled;
-    bool is_calibrated; /* its header tells of the calibration */
-} sr_entry;
+#include "io/read/entry.h"
 
 struct superres_frames {
     superres_listener listener;
@@ -25,12 +12,16 @@ struct superres_frames {
     sr_file spill; /* its descriptor is negative until it is needed */
     uint64_t spill_bytes;
     sr_calibration calibration;
+    bool skips_repeats;
+    bool knows_of_copy; /* and has told of it */
 };
 
-/* Takes over `entry`, also on failure. */
+/* Takes over `entry`, also on failure. Tells of a frame that is there already. */
 superres_status sr_frames_append(superres_frames *frames, sr_entry *entry, superres_error *error);
 void sr_frames_remove(superres_frames *frames, int index);
-void sr_entry_free(sr_entry *entry);
+
+/* Host memory that decoded samples and the calibration take. */
+uint64_t sr_frames_held_bytes(const superres_frames *frames);
 
 /* Warns of the caveats of the frames from `first` on, once for each kind. */
 void sr_frames_tell_caveats(const superres_frames *frames, int first);
@@ -54,12 +45,5 @@ superres_status sr_decode_within(superres_frames *frames, uint64_t budget, uint6
 
 /* The frames that were there count as not decoded. */
 void sr_frames_drop_spill(superres_frames *frames);
-
-/* Opens the entry's file, unless that has changed since its header was read. */
-superres_status sr_entry_open(const sr_entry *entry, sr_file *file, superres_error *error);
-
-/* Decodes the entry's file, with `header` as the header that may be corrected. */
-superres_status sr_entry_decode(const sr_entry *entry, sr_header *header, uint16_t *samples,
-                                sr_watch *watch, superres_error *error);
 
 #endif

@@ -150,8 +150,37 @@ static outcome parse_vignette(sr_cursor *from, sr_opcode *opcode)
     return taken == PARSED ? valid_if(take_center(from, opcode)) : taken;
 }
 
-static outcome parse_warp(sr_cursor *from, sr_opcode *opcode, sr_warp *warp)
+/* From a centre, given as fractions, to the farthest corner. */
+static double warp_radius(double center_x, double center_y, int width, int height)
 {
+    return hypot(fmax(center_x, 1 - center_x) * (width - 1),
+                 fmax(center_y, 1 - center_y) * (height - 1));
+}
+
+/* The opcode's centre and radius are those of its bounds; a frame's, of the active area. */
+static void place_warp(const sr_opcode *opcode, sr_frame *frame)
+{
+    const superres_rect bounds = opcode->bounds;
+    const int width = frame->info.width, height = frame->info.height;
+    const double x = (bounds.x + opcode->center_x * (bounds.width - 1)) / fmax(width - 1, 1);
+    const double y = (bounds.y + opcode->center_y * (bounds.height - 1)) / fmax(height - 1, 1);
+    const double ratio =
+        warp_radius(x, y, width, height) /
+        fmax(warp_radius(opcode->center_x, opcode->center_y, bounds.width, bounds.height), 1);
+    sr_warp *warp = &frame->warp;
+    warp->center_x = (float)x;
+    warp->center_y = (float)y;
+    for (int c = 0; c < 3; c++) {
+        for (int i = 1; i < 4; i++)
+            warp->radial[c][i] *= (float)pow(ratio, 2 * i);
+        for (int i = 0; i < 2; i++)
+            warp->tangential[c][i] *= (float)ratio;
+    }
+}
+
+static outcome parse_warp(sr_cursor *from, sr_opcode *opcode, sr_frame *frame)
+{
+    sr_warp *warp = &frame->warp;
     enum { TERMS = 6 }; /* four radial, two tangential */
     const int planes = take_count(from);
     const outcome taken = take_values(from, opcode, planes * TERMS, sizeof(double), -1e6F);
@@ -169,8 +198,7 @@ static outcome parse_warp(sr_cursor *from, sr_opcode *opcode, sr_warp *warp)
         memcpy(warp->radial[c], terms, sizeof warp->radial[c]);
         memcpy(warp->tangential[c], terms + 4, sizeof warp->tangential[c]);
     }
-    warp->center_x = (float)opcode->center_x;
-    warp->center_y = (float)opcode->center_y;
+    place_warp(opcode, frame);
     return PARSED;
 }
 
@@ -210,18 +238,26 @@ static outcome parse_bad_list(sr_cursor *from, sr_opcode *opcode, const superres
     return valid_if(pixels <= (double)info->width * info->height);
 }
 
-static outcome parse_trim(sr_cursor *from, const sr_opcode *opcode, superres_rect *crop)
+static bool narrow(superres_rect *image, sr_box to)
 {
-    const sr_box box = within(take_box(from, opcode->bounds), *crop);
-    *crop = (superres_rect){box.left, box.top, box.right - box.left, box.bottom - box.top};
-    return PARSED;
+    const sr_box box = within(to, *image);
+    *image = (superres_rect){box.left, box.top, box.right - box.left, box.bottom - box.top};
+    return image->width > 0 && image->height > 0;
 }
 
-static outcome parse_parameters(sr_cursor *from, sr_opcode *opcode, sr_frame *frame)
+/* Later opcodes count from the new corner. */
+static outcome parse_trim(sr_cursor *from, const sr_opcode *opcode, sr_opcodes *opcodes)
+{
+    const sr_box box = take_box(from, opcode->bounds);
+    return valid_if(narrow(&opcodes->trimmed, box) && narrow(&opcodes->stored, box));
+}
+
+static outcome parse_parameters(sr_cursor *from, sr_opcode *opcode, sr_opcodes *opcodes,
+                                sr_frame *frame)
 {
     switch (opcode->id) {
     case SR_WARP_RECTILINEAR:
-        return parse_warp(from, opcode, &frame->warp);
+        return parse_warp(from, opcode, frame);
     case SR_FIX_VIGNETTE:
         return parse_vignette(from, opcode);
     case SR_FIX_BAD_CONSTANT:
@@ -230,7 +266,7 @@ static outcome parse_parameters(sr_cursor *from, sr_opcode *opcode, sr_frame *fr
     case SR_FIX_BAD_LIST:
         return parse_bad_list(from, opcode, &frame->info);
     case SR_TRIM_BOUNDS:
-        return parse_trim(from, opcode, &frame->crop);
+        return parse_trim(from, opcode, opcodes);
     default:
         return parse_mapping(from, opcode);
     }
@@ -262,9 +298,7 @@ static superres_status parse_opcode(sr_opcodes *opcodes, int list, sr_cursor *by
         return SUPERRES_OK;
     }
 
-    const superres_rect bounds =
-        list == 1 ? opcodes->stored
-                  : (superres_rect){0, 0, opcodes->info->width, opcodes->info->height};
+    const superres_rect bounds = list == 1 ? opcodes->stored : opcodes->trimmed;
     sr_opcode *opcode = &opcodes->items[opcodes->count++];
     *opcode =
         (sr_opcode){.id = (sr_opcode_id)id,
@@ -274,7 +308,7 @@ static superres_status parse_opcode(sr_opcodes *opcodes, int list, sr_cursor *by
                     .planes = SR_MAX_PLANES,
                     .row_pitch = 1,
                     .column_pitch = 1};
-    const outcome result = parse_parameters(&parameters, opcode, &header->frame);
+    const outcome result = parse_parameters(&parameters, opcode, opcodes, &header->frame);
     if (result == NO_MEMORY)
         return sr_no_memory(error);
     if (result == INVALID || parameters.overrun)

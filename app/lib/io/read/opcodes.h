@@ -49,6 +49,7 @@ typedef struct {
     /* Set by the caller. */
     const superres_frame_info *info; /* its size, channels and pattern */
     superres_rect stored;            /* the whole stored image, seen from the active area */
+    superres_rect trimmed;           /* at first the active area; TrimBounds narrows both */
 
     sr_opcode *items;
     int count;
@@ -57,14 +58,13 @@ typedef struct {
     sr_shading residue;
 } sr_opcodes;
 
-/* Appends a list. Sets the warp, narrows the crop, and names what it leaves out in the caveat. */
+/* Appends a list. Sets the warp, and names what it leaves out in the caveat. */
 superres_status sr_opcodes_parse(sr_opcodes *opcodes, int list, sr_cursor bytes, sr_header *header,
                                  superres_error *error);
 void sr_opcodes_free(sr_opcodes *opcodes);
 
-/* After parsing: turns the gains that span the frame into `shading`. */
-superres_status sr_opcodes_defer_gains(sr_opcodes *opcodes, sr_shading *shading,
-                                       superres_error *error);
+/* After parsing: turns the gains that span the frame into its shading. */
+superres_status sr_opcodes_defer_gains(sr_opcodes *opcodes, sr_frame *frame, superres_error *error);
 
 /* The gain of a map or vignette at a pixel's position. */
 float sr_opcode_gain(const sr_opcode *opcode, double x, double y, int plane);

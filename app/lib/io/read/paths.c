@@ -18,31 +18,51 @@ typedef struct {
     rank claim;
 } candidate;
 
-static sr_picture_kind examine(const char *path, candidate *found)
+static sr_picture_kind examine(const char *path, int index, candidate *found)
 {
-    sr_picture_kind kind = SR_NO_PICTURE;
-    sr_file file;
-    superres_status status = sr_file_open(path, &file, &found->failure);
-    if (status == SUPERRES_OK) {
-        status = sr_read_header(&file, &found->entry.header, &kind, &found->failure);
-        found->entry.is_file = true;
-        found->entry.identity = file.identity;
-        sr_file_close(&file);
-    }
-    found->failure.status = sr_blame(path, status, &found->failure);
+    sr_picture_kind kind;
+    found->failure.status = sr_entry_read(path, index, &found->entry, &kind, &found->failure);
     return kind;
 }
 
-/* Moves the candidate's entry to the list, or gives its failure. */
+static bool is_same_layout(const superres_frame_info *a, const superres_frame_info *b)
+{
+    return a->width == b->width && a->height == b->height && a->channels == b->channels &&
+           memcmp(a->pattern, b->pattern, sizeof a->pattern) == 0;
+}
+
+/* The first frame is sound, so one that is not only earns a warning. */
+static superres_status add_later_frames(superres_frames *frames, const char *path,
+                                        const sr_header *first, superres_error *error)
+{
+    for (int i = 1; i < first->frame_count; i++) {
+        candidate later;
+        examine(path, i, &later);
+        const bool is_read = later.failure.status == SUPERRES_OK;
+        if (is_read && is_same_layout(&later.entry.header.frame.info, &first->frame.info)) {
+            SR_TRY(sr_frames_append(frames, &later.entry, error));
+            continue;
+        }
+        sr_tell(&frames->listener, SUPERRES_WARNING, "frame %d of %d cannot be used: %s%s", i + 1,
+                first->frame_count, is_read ? path : later.failure.message,
+                is_read ? ": it has another size or mosaic than the first" : "");
+        sr_entry_free(&later.entry);
+    }
+    return SUPERRES_OK;
+}
+
+/* Moves the candidate's entry to the list, or gives its failure. With a `path`, the other frames of
+ * that file follow. */
 static superres_status admit(superres_frames *frames, const char *path, candidate *found,
                              bool skip_bad, superres_error *error)
 {
     const superres_status status = found->failure.status;
     if (status == SUPERRES_OK) {
         sr_entry entry = found->entry;
+        const sr_header first = entry.header;
         found->entry = (sr_entry){0};
-        entry.name = strdup(path);
-        return sr_frames_append(frames, &entry, error);
+        SR_TRY(sr_frames_append(frames, &entry, error));
+        return path ? add_later_frames(frames, path, &first, error) : SUPERRES_OK;
     }
     if (skip_bad && sr_is_fault_of_file(status)) {
         sr_tell_skipped(frames, &found->failure);
@@ -90,8 +110,9 @@ static superres_status examine_member(void *user, int index, superres_error *err
     const char *path = content->listing.paths[index];
     candidate *found = &content->candidates[index];
     const bool is_sidecar = ends_in_one_of(path, " aae dop json lrv pp3 thm txt xmp ");
-    if (!is_sidecar && !sr_path_is_folder(path)) {
-        const sr_picture_kind kind = examine(path, found);
+    sr_file_identity tagged;
+    if (!is_sidecar && !sr_path_is_folder(path) && !sr_is_backup(path, &tagged)) {
+        const sr_picture_kind kind = examine(path, 0, found);
         found->claim = rank_of(path, kind, &found->entry.header);
     }
     return SUPERRES_OK;
@@ -166,9 +187,14 @@ static superres_status add_folder(superres_frames *frames, const char *path, boo
 static superres_status add_file(superres_frames *frames, const char *path, bool skip_bad,
                                 superres_error *error)
 {
-    candidate found = {0};
-    examine(path, &found);
-    return admit(frames, path, &found, skip_bad, error);
+    int index = 0;
+    char *file = sr_split_frame_name(path, &index);
+    candidate found;
+    examine(file ? file : path, index, &found);
+    const superres_status status = admit(frames, file ? NULL : path, &found, skip_bad, error);
+    sr_entry_free(&found.entry);
+    free(file);
+    return status;
 }
 
 superres_status superres_frames_add_path(superres_frames *frames, const char *path, bool skip_bad,

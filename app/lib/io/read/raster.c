@@ -3,8 +3,10 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "io/read/codecs.h"
 #include "io/read/lossless_jpeg.h"
 #include "io/read/tags.h"
+#include "kernels/math.h"
 #include "os/parallel.h"
 
 enum {
@@ -16,11 +18,6 @@ enum {
     ROWS_PER_SLICE = 64, /* uncompressed blocks are read in slices */
     MAX_LANES = 32
 };
-
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
 
 static int parts(int total, int each)
 {
@@ -37,11 +34,6 @@ static size_t row_samples(const sr_raster *raster)
     return (size_t)raster->block_width * (size_t)raster->block_planes;
 }
 
-size_t sr_block_row_bytes(const sr_raster *raster)
-{
-    return (row_samples(raster) * (size_t)raster->bits + 7) / 8;
-}
-
 static int block_top(const sr_raster *raster, int block)
 {
     return block / raster->blocks_across % raster->blocks_down * raster->block_height;
@@ -49,7 +41,7 @@ static int block_top(const sr_raster *raster, int block)
 
 static int block_rows(const sr_raster *raster, int block)
 {
-    return least(raster->block_height, raster->height - block_top(raster, block));
+    return sr_imin(raster->block_height, raster->height - block_top(raster, block));
 }
 
 static superres_status parse_samples(const sr_directory *directory, sr_raster *raster,
@@ -86,7 +78,7 @@ static superres_status parse_grid(const sr_directory *directory, sr_raster *rast
     raster->tiled = sr_tag_count(directory, SR_TAG_TILE_OFFSETS) > 0;
     raster->block_width = raster->width;
     raster->block_height =
-        least(sr_tag_int(directory, SR_TAG_ROWS_PER_STRIP, INT_MAX), raster->height);
+        sr_imin(sr_tag_int(directory, SR_TAG_ROWS_PER_STRIP, INT_MAX), raster->height);
     if (raster->tiled) {
         raster->block_width = sr_tag_int(directory, SR_TAG_TILE_WIDTH, 0);
         raster->block_height = sr_tag_int(directory, SR_TAG_TILE_HEIGHT, 0);
@@ -123,7 +115,7 @@ static superres_status check_blocks(sr_raster *raster, const sr_file *file, supe
     double total = 0;
     for (int i = 0; i < raster->block_count; i++) {
         const double rows = block_rows(raster, i);
-        double needed = rows * least(raster->block_width, raster->width) *
+        double needed = rows * sr_imin(raster->block_width, raster->width) *
                         raster->codec->least_bits_per_sample / 8;
         if (is_uncompressed(raster))
             needed = rows * (double)sr_block_row_bytes(raster);
@@ -207,8 +199,8 @@ sr_stored_rows sr_raster_plain_rows(const sr_raster *raster)
 
 static int lanes_for(const sr_raster *raster)
 {
-    const int lanes = least(sr_thread_count(), MAX_LANES);
-    return is_uncompressed(raster) ? lanes : least(lanes, raster->block_count);
+    const int lanes = sr_imin(sr_thread_count(), MAX_LANES);
+    return is_uncompressed(raster) ? lanes : sr_imin(lanes, raster->block_count);
 }
 
 uint64_t sr_raster_scratch_bytes(const sr_raster *raster)
@@ -220,79 +212,6 @@ uint64_t sr_raster_scratch_bytes(const sr_raster *raster)
         largest = ROWS_PER_SLICE * sr_block_row_bytes(raster);
     const uint64_t samples = row_samples(raster) * (uint64_t)raster->block_height;
     return (largest + samples * (uint64_t)raster->codec->scratch_per_sample) * lanes_for(raster);
-}
-
-/* An interleaved image stores every n-th row or column together, field after field. */
-static int true_position(int stored, int total, int fields)
-{
-    const int shorter = total / fields, in_longer_fields = total % fields * (shorter + 1);
-    if (stored < in_longer_fields)
-        return stored % (shorter + 1) * fields + stored / (shorter + 1);
-    stored -= in_longer_fields;
-    return stored % shorter * fields + total % fields + stored / shorter;
-}
-
-/* Delivers `count` pixels, from the row's pixel `first` on, to (x, y) of the active area. */
-static void deliver_run(const sr_raster_block *block, int first, int count, int x, int y)
-{
-    const sr_raster *raster = block->raster;
-    const int step = raster->block_planes;
-    if (!sr_raster_is_wide(raster)) {
-        const uint16_t *from = block->narrow_row + first * step;
-        uint16_t *to = block->samples + ((size_t)y * raster->active.width + x) * raster->planes;
-        if (step == raster->planes)
-            memcpy(to, from, (size_t)count * step * sizeof *to);
-        else
-            for (int i = 0; i < count; i++)
-                to[i * raster->planes + block->first_plane] = from[i];
-        return;
-    }
-    sr_span span;
-    for (int done = 0; done < count; done += SR_SPAN) {
-        for (int plane = 0; plane < step; plane++) {
-            span.x = x + done;
-            span.y = y;
-            span.plane = block->first_plane + plane;
-            span.count = least(SR_SPAN, count - done);
-            for (int i = 0; i < span.count; i++)
-                span.values[i] = block->wide_row[(first + done + i) * step + plane];
-            sr_restate_span(block->levels, &span, block->samples);
-        }
-    }
-}
-
-superres_status sr_block_check_size(const sr_raster_block *block, uint32_t width, uint32_t height,
-                                    int planes, superres_error *error)
-{
-    const sr_raster *raster = block->raster;
-    const int columns = least(raster->block_width, raster->width - block->x);
-    if (planes != raster->block_planes || width < (uint32_t)columns ||
-        width > (uint32_t)raster->block_width || height < (uint32_t)block->rows ||
-        height > (uint32_t)raster->block_height)
-        return sr_damaged(error, "a strip or tile holds a picture of another size");
-    return SUPERRES_OK;
-}
-
-superres_status sr_block_deliver(const sr_raster_block *block, int row, superres_error *error)
-{
-    const sr_raster *raster = block->raster;
-    const superres_rect active = raster->active;
-    const int y = true_position(block->y + row, raster->height, raster->row_fields) - active.y;
-    if (y < 0 || y >= active.height)
-        return SUPERRES_OK;
-    const int columns = least(raster->block_width, raster->width - block->x);
-    if (raster->column_fields == 1) {
-        const int first = active.x > block->x ? active.x - block->x : 0;
-        const int count = least(columns, active.x + active.width - block->x) - first;
-        if (count > 0)
-            deliver_run(block, first, count, block->x + first - active.x, y);
-    }
-    for (int i = 0; raster->column_fields > 1 && i < columns; i++) {
-        const int x = true_position(block->x + i, raster->width, raster->column_fields) - active.x;
-        if (x >= 0 && x < active.width)
-            deliver_run(block, i, 1, x, y);
-    }
-    return row % ROWS_PER_SLICE ? SUPERRES_OK : sr_watch_poll(block->watch, error);
 }
 
 typedef struct {
@@ -315,7 +234,7 @@ static superres_status decode_slice(void *user, int index, superres_error *error
     if (block.rows <= 0)
         return SUPERRES_OK;
     if (is_uncompressed(raster)) {
-        block.rows = least(block.rows, ROWS_PER_SLICE);
+        block.rows = sr_imin(block.rows, ROWS_PER_SLICE);
         block.size = (size_t)block.rows * sr_block_row_bytes(raster);
     }
     const uint64_t offset =
@@ -339,7 +258,7 @@ superres_status sr_raster_decode(const sr_raster *raster, const sr_file *file,
                                  const sr_levels *levels, uint16_t *samples, sr_watch *watch,
                                  superres_error *error)
 {
-    const int tallest = least(raster->block_height, raster->height);
+    const int tallest = sr_imin(raster->block_height, raster->height);
     decode_job job = {.file = file,
                       .blank = {.raster = raster,
                                 .row_samples = row_samples(raster),

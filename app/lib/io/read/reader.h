@@ -40,7 +40,8 @@ typedef superres_status sr_decoder(const sr_file *file, sr_header *header, uint1
                                    sr_watch *watch, superres_error *error);
 
 struct sr_header {
-    sr_frame frame; /* owns its shading */
+    sr_frame frame;               /* owns its shading */
+    int frame_index, frame_count; /* within its file */
     sr_decoder *decode;
     sr_stored_rows plain;   /* set if the file needs no decoding */
     uint64_t scratch_bytes; /* what `decode` allocates, at most */
@@ -56,8 +57,8 @@ typedef enum {
 } sr_picture_kind;
 
 /* Knows the file by its content. `kind` is set even on failure, when `header` owns nothing. */
-superres_status sr_read_header(const sr_file *file, sr_header *header, sr_picture_kind *kind,
-                               superres_error *error);
+superres_status sr_read_header(const sr_file *file, int frame_index, sr_header *header,
+                               sr_picture_kind *kind, superres_error *error);
 void sr_header_free(sr_header *header);
 
 /* Replaces values that are absurd or missing, and notes that in the caveat. */

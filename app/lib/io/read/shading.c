@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/warp.h"
 #include "io/read/opcodes.h"
 
 enum { LEAST_INTERVALS = 48, MOST_INTERVALS = 128, MOST_DEFERRED = 16 };
@@ -128,11 +129,18 @@ static sr_shading blank_grid(const sr_opcodes *opcodes)
     return (sr_shading){nodes_for(columns), nodes_for(rows), NULL};
 }
 
-static float cell_gain(const sr_opcodes *opcodes, cell at, double x, double y)
+/* With a `warp`, (x, y) lies in the warped picture, and gains that precede it lie over the sensor.
+ */
+static float cell_gain(const sr_opcodes *opcodes, const sr_lens_warp *warp, cell at, float x,
+                       float y)
 {
     float gain = 1;
-    for (int i = 0; i < opcodes->count; i++) {
+    for (int i = opcodes->count - 1; i >= 0; i--) {
         const sr_opcode *opcode = &opcodes->items[i];
+        if (opcode->id == SR_WARP_RECTILINEAR && warp) {
+            sr_through_lens(warp, sr_color_at(opcodes->info, at.x, at.y, at.plane), &x, &y);
+            warp = NULL;
+        }
         const int plane = sr_opcode_plane(opcode, opcodes->info, at.x, at.y, at.plane);
         if (opcode->deferred && sr_opcode_has_plane(opcode, plane) &&
             (at.x - opcode->area.left) % opcode->column_pitch == 0 &&
@@ -144,7 +152,8 @@ static float cell_gain(const sr_opcodes *opcodes, cell at, double x, double y)
 
 /* Splits the gains at one node into a mean for each colour and the rest for each cell. Returns
  * whether that rest matters. */
-static bool fill_node(const sr_opcodes *opcodes, double x, double y, float means[3], float *rests)
+static bool fill_node(const sr_opcodes *opcodes, const sr_lens_warp *warp, float x, float y,
+                      float means[3], float *rests)
 {
     const superres_frame_info *info = opcodes->info;
     float sums[3] = {0}, counts[3] = {0};
@@ -153,7 +162,7 @@ static bool fill_node(const sr_opcodes *opcodes, double x, double y, float means
     for (int i = 0; i < cells; i++) {
         const cell at = cell_at(info, i);
         colors[i] = sr_color_at(info, at.x, at.y, at.plane);
-        rests[i] = cell_gain(opcodes, at, x, y);
+        rests[i] = cell_gain(opcodes, warp, at, x, y);
         sums[colors[i]] += rests[i];
         counts[colors[i]]++;
     }
@@ -167,13 +176,13 @@ static bool fill_node(const sr_opcodes *opcodes, double x, double y, float means
     return matters;
 }
 
-superres_status sr_opcodes_defer_gains(sr_opcodes *opcodes, sr_shading *shading,
-                                       superres_error *error)
+superres_status sr_opcodes_defer_gains(sr_opcodes *opcodes, sr_frame *frame, superres_error *error)
 {
     if (!mark_deferred(opcodes))
         return SUPERRES_OK;
     const superres_frame_info *info = opcodes->info;
-    sr_shading *residue = &opcodes->residue;
+    const sr_lens_warp warp = sr_warp_of(frame);
+    sr_shading *shading = &frame->shading, *residue = &opcodes->residue;
     *shading = *residue = blank_grid(opcodes);
     const int nodes = shading->columns * shading->rows, cells = cell_count(info);
     shading->gains = calloc((size_t)nodes, 3 * sizeof(float));
@@ -183,9 +192,13 @@ superres_status sr_opcodes_defer_gains(sr_opcodes *opcodes, sr_shading *shading,
     bool residue_matters = false;
     for (int node = 0; node < nodes; node++) {
         const int column = node % shading->columns, row = node / shading->columns;
-        residue_matters |= fill_node(opcodes, column * (info->width - 1.0) / (shading->columns - 1),
-                                     row * (info->height - 1.0) / (shading->rows - 1),
-                                     shading->gains + 3 * node, residue->gains + cells * node);
+        const float x = (float)(column * (info->width - 1.0) / (shading->columns - 1));
+        const float y = (float)(row * (info->height - 1.0) / (shading->rows - 1));
+        float *means = shading->gains + 3 * node,
+              unused[SUPERRES_MAX_PATTERN * SUPERRES_MAX_PATTERN];
+        residue_matters |= fill_node(opcodes, NULL, x, y, means, residue->gains + cells * node);
+        if (warp.radius > 0)
+            fill_node(opcodes, &warp, x, y, means, unused);
     }
     if (!residue_matters) {
         free(residue->gains);

@@ -82,13 +82,17 @@ static superres_status decode_and_copy(const sr_entry *entry, const request *wan
     sr_header header = entry->header;
     sr_watch watch;
     sr_watch_start(&watch, NULL, 1);
-    uint16_t *samples = sr_large_alloc(sr_frame_bytes(&header.frame.info));
+    const superres_frame_info *info = &entry->header.frame.info;
+    const size_t stride = sr_row_samples(info) * sizeof(uint16_t);
+    const bool is_whole = wanted->region.height == info->height && wanted->row_bytes == stride &&
+                          wanted->stride == stride;
+    uint16_t *samples = is_whole ? wanted->samples : sr_large_alloc(sr_frame_bytes(info));
     const superres_status status = sr_entry_decode(entry, &header, samples, &watch, error);
-    if (status == SUPERRES_OK) {
-        restore_levels(samples, &header.frame.info, &entry->header.frame.info);
-        copy_from_memory(samples, sr_row_samples(&header.frame.info) * sizeof *samples, wanted);
-    }
-    if (samples)
+    if (status == SUPERRES_OK)
+        restore_levels(samples, &header.frame.info, info);
+    if (status == SUPERRES_OK && !is_whole)
+        copy_from_memory(samples, stride, wanted);
+    if (samples && !is_whole)
         sr_large_free(samples);
     return status;
 }
@@ -146,10 +150,5 @@ static superres_status read_frame(const void *owner, int index, superres_rect re
 
 sr_source sr_frames_source(const superres_frames *frames)
 {
-    sr_source source = {frames, frames->count, sr_calibration_bytes(&frames->calibration),
-                        get_frame, read_frame};
-    for (int i = 0; i < frames->count; i++)
-        if (frames->entries[i].decoded)
-            source.held_bytes += sr_frame_bytes(&frames->entries[i].header.frame.info);
-    return source;
+    return (sr_source){frames, frames->count, sr_frames_held_bytes(frames), get_frame, read_frame};
 }

@@ -1,18 +1,13 @@
 /* The raw formats of camera makers, through LibRaw, which only identifies and unpacks them. */
-#include <libraw.h>
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
-#include "color/spaces.h"
-#include "io/read/directory.h"
+#include "io/read/cursor.h"
 #include "io/read/formats.h"
 #include "io/read/levels.h"
 #include "io/read/raw_library.h"
-#include "io/read/tags.h"
-
-#define REMEDY                                                                                     \
-    "build superres with a newer LibRaw, or convert the files with Adobe DNG Converter or dnglab"
+#include "io/read/vendor_tags.h"
+#include "kernels/math.h"
 
 enum { XTRANS_FILTERS = 9, XTRANS_PERIOD = 6, LEAST_BAYER_FILTERS = 1000 };
 
@@ -43,18 +38,23 @@ static superres_status explain(int code, superres_error *error)
         return sr_damaged(error, "its data ends early; copy it again");
     if (code != LIBRAW_FILE_UNSUPPORTED && code != LIBRAW_NOT_IMPLEMENTED)
         return sr_damaged(error, "LibRaw reports: %s", libraw_strerror(code));
-    return sr_unsupported(error, "LibRaw %s does not know this camera or its compression; " REMEDY,
-                          libraw_version());
+    return sr_unsupported(
+        error, "LibRaw %s does not know this camera or its compression; " SR_LIBRAW_REMEDY,
+        libraw_version());
 }
 
 /* Close `vendor->raw` whatever the result. */
-static superres_status open_vendor(const sr_file *file, vendor_file *vendor, superres_error *error)
+static superres_status open_vendor(const sr_file *file, int frame, vendor_file *vendor,
+                                   superres_error *error)
 {
     libraw_data_t *raw = vendor->raw = libraw_init(0);
     if (!raw)
         return sr_no_memory(error);
     libraw_set_dataerror_handler(raw, note_damage, vendor);
-#if !LIBRAW_COMPILE_CHECK_VERSION_NOTLESS(0, 21)
+#if LIBRAW_COMPILE_CHECK_VERSION_NOTLESS(0, 21)
+    raw->rawparams.shot_select = (unsigned)frame;
+#else
+    raw->params.shot_select = (unsigned)frame;
     libraw_set_memerror_handler(raw, NULL, NULL); /* the default one prints */
 #endif
     const int code = sr_libraw_open(raw, file);
@@ -66,6 +66,28 @@ static int color_at(libraw_data_t *raw, int x, int y)
     if (raw->idata.filters == XTRANS_FILTERS)
         return raw->idata.xtrans[y % XTRANS_PERIOD][x % XTRANS_PERIOD];
     return libraw_COLOR(raw, y, x); /* 3 is the second green */
+}
+
+/* What the camera calls its picture, within LibRaw's visible area. That may hold black padding, as
+ * in Sony's lossless files. Before 0.21 this could also be a choice of aspect, which is not taken.
+ */
+static superres_rect picture_area(const libraw_data_t *raw)
+{
+    const libraw_image_sizes_t *sizes = &raw->sizes;
+#if LIBRAW_COMPILE_CHECK_VERSION_NOTLESS(0, 21)
+    const libraw_raw_inset_crop_t inset = sizes->raw_inset_crops[0];
+    const double least_share = 0.75;
+#else
+    const libraw_raw_inset_crop_t inset = sizes->raw_inset_crop;
+    const double least_share = 0.9;
+#endif
+    const int left = inset.cleft - sizes->left_margin, top = inset.ctop - sizes->top_margin;
+    superres_rect area = {sr_imax(left, 0), sr_imax(top, 0), 0, 0};
+    area.width = sr_imin(left + inset.cwidth, sizes->width) - area.x;
+    area.height = sr_imin(top + inset.cheight, sizes->height) - area.y;
+    const bool is_stated =
+        area.width >= least_share * sizes->width && area.height >= least_share * sizes->height;
+    return is_stated ? area : (superres_rect){0, 0, sizes->width, sizes->height};
 }
 
 static superres_status read_shape(libraw_data_t *raw, superres_frame_info *info,
@@ -85,8 +107,9 @@ static superres_status read_shape(libraw_data_t *raw, superres_frame_info *info,
         return sr_unsupported(error, "a mosaic of 16 x 16 is past the limit of %d a side",
                               SUPERRES_MAX_PATTERN);
     SR_TRY(sr_check_size(raw->sizes.width, raw->sizes.height, error));
-    info->width = raw->sizes.width;
-    info->height = raw->sizes.height;
+    const superres_rect picture = picture_area(raw); /* padding follows it, and is left out */
+    info->width = picture.x + picture.width;
+    info->height = picture.y + picture.height;
     info->channels = filters ? 1 : raw->idata.colors;
     if (filters == 0 || raw->idata.colors == 1)
         return SUPERRES_OK;
@@ -158,7 +181,7 @@ static superres_status copy_samples(const libraw_data_t *raw, const superres_fra
                             : step == 3 ? (const uint16_t *)data->color3_image
                                         : (const uint16_t *)data->color4_image;
     if (!first || (step == 1 ? info->channels != 1 : info->pattern_width > 0))
-        return sr_unsupported(error, "this kind of raw data cannot be merged; " REMEDY);
+        return sr_unsupported(error, "this kind of raw data cannot be merged; " SR_LIBRAW_REMEDY);
     if (sizes->top_margin + info->height > sizes->raw_height ||
         (sizes->left_margin + info->width) * step * sizeof *first > sizes->raw_pitch)
         return sr_damaged(error, "its active area does not lie in the image");
@@ -172,6 +195,30 @@ static superres_status copy_samples(const libraw_data_t *raw, const superres_fra
         else
             for (size_t x = 0; x < (size_t)info->width; x++)
                 memcpy(to + x * info->channels, from + x * step, info->channels * sizeof *to);
+    }
+    return SUPERRES_OK;
+}
+
+static bool is_phase_one(libraw_data_t *raw)
+{
+    libraw_decoder_info_t decoder;
+    return libraw_get_decoder_info(raw, &decoder) == LIBRAW_SUCCESS &&
+           strncmp(decoder.decoder_name, "phase_one", strlen("phase_one")) == 0;
+}
+
+/* Phase One's blacks, by row and column, and its flat field are applied only on the way to LibRaw's
+ * image, in which a pixel has a place for each colour. */
+static superres_status copy_corrected(libraw_data_t *raw, const superres_frame_info *info,
+                                      uint16_t *samples, superres_error *error)
+{
+    const int code = libraw_raw2image(raw);
+    if (code != LIBRAW_SUCCESS)
+        return explain(code, error);
+    for (int y = 0; y < info->height; y++) {
+        for (int x = 0; x < info->width; x++) {
+            const uint16_t *pixel = raw->image[(size_t)y * raw->sizes.iwidth + x];
+            *samples++ = pixel[0] | pixel[1] | pixel[2] | pixel[3];
+        }
     }
     return SUPERRES_OK;
 }
@@ -206,7 +253,7 @@ static superres_status unpack(vendor_file *vendor, sr_header *header, uint16_t *
     if (vendor->damaged)
         return sr_damaged(error,
                           "its pixels are corrupt or cut short, or else LibRaw %s does not "
-                          "know their compression; if so, " REMEDY,
+                          "know their compression; if so, " SR_LIBRAW_REMEDY,
                           libraw_version());
     /* Unpacking may measure the black level, and settles the pattern of a few cameras. */
     superres_frame_info found = *info;
@@ -214,7 +261,8 @@ static superres_status unpack(vendor_file *vendor, sr_header *header, uint16_t *
     SR_TRY(sr_check_unchanged(info, found.width, found.height, found.channels, error));
     sr_levels levels;
     SR_TRY(plan_levels(raw, &found, &levels, error));
-    SR_TRY(copy_samples(raw, &found, samples, error));
+    SR_TRY(is_phase_one(raw) && found.channels == 1 ? copy_corrected(raw, &found, samples, error)
+                                                    : copy_samples(raw, &found, samples, error));
     raise_clipped(&found, levels.white[0], samples);
     *info = found;
     return sr_restate_frame(&levels, samples, vendor->watch, error);
@@ -224,80 +272,25 @@ static superres_status decode_vendor(const sr_file *file, sr_header *header, uin
                                      sr_watch *watch, superres_error *error)
 {
     vendor_file vendor = {.watch = watch};
-    superres_status status = open_vendor(file, &vendor, error);
+    superres_status status = open_vendor(file, header->frame_index, &vendor, error);
     if (status == SUPERRES_OK)
         status = unpack(&vendor, header, samples, error);
     libraw_close(vendor.raw);
     return status;
 }
 
-/* Cameras that LibRaw has no table for may state a matrix into sRGB, from balanced values. */
-static bool derive_matrix(const libraw_colordata_t *color, float xyz_to_camera[9])
+/* A pair is no burst: the second image of Canon's is half of each dual pixel, and of Fujifilm's
+ * another set of photosites. Sinar's first image already combines the others. */
+static int count_frames(const libraw_data_t *raw, const char *decoder, sr_header *header)
 {
-    const sr_mat3 srgb_to_xyz = sr_space_to_xyz(SUPERRES_COLOR_SRGB);
-    sr_mat3 camera_to_srgb;
-    for (int i = 0; i < 9; i++)
-        camera_to_srgb.m[i] = color->rgb_cam[i / 3][i % 3];
-    if (camera_to_srgb.m[1] == 0 && camera_to_srgb.m[3] == 0)
-        return false;
-    sr_mat3_to_floats(sr_mat3_inverse(sr_mat3_product(srgb_to_xyz, camera_to_srgb)), xyz_to_camera);
-    const float *day_gains = color->pre_mul[0] > 0 && color->pre_mul[2] > 0 ? color->pre_mul : NULL;
-    for (int i = 0; day_gains && i < 9; i++)
-        xyz_to_camera[i] *= day_gains[1] / day_gains[i / 3];
-    return true;
-}
-
-static void read_color(const libraw_data_t *raw, sr_header *header)
-{
-    const libraw_colordata_t *color = &raw->color;
-    sr_frame *frame = &header->frame;
-    sr_illuminant_tags *tags = &frame->color.illuminants[0];
-    if (raw->idata.colors == 1)
-        return;
-    frame->color.illuminant_count = 1;
-    tags->illuminant = SR_LIGHT_D65;
-    for (int i = 0; i < 9; i++)
-        tags->xyz_to_camera[i] = color->cam_xyz[i / 3][i % 3];
-    if (tags->xyz_to_camera[0] == 0 && !derive_matrix(color, tags->xyz_to_camera))
-        sr_add_caveat(
-            header, "LibRaw %s does not know the %s %s, so colours and levels may be off; " REMEDY,
-            libraw_version(), raw->idata.make, raw->idata.model);
-    for (int c = 0; c < 3; c++)
-        frame->info.neutral[c] = color->cam_mul[c] > 0 ? color->cam_mul[1] / color->cam_mul[c] : 0;
-}
-
-static double degrees(const float parts[3], bool negative)
-{
-    return (parts[0] + parts[1] / 60.0 + parts[2] / 3600.0) * (negative ? -1 : 1);
-}
-
-#define COPY_TEXT(to, from) sr_copy_text(to, sizeof(to), from, sizeof(from))
-
-static void read_capture(const libraw_data_t *raw, sr_frame *frame)
-{
-    static const int orientation_of_flip[8] = {1, 2, 4, 3, 5, 8, 6, 7};
-    sr_capture_tags *capture = &frame->capture;
-    frame->info.orientation = orientation_of_flip[raw->sizes.flip & 7];
-    frame->info.exposure_time = raw->other.shutter;
-    frame->info.f_number = raw->other.aperture;
-    frame->info.iso = raw->other.iso_speed;
-    capture->focal_length = raw->other.focal_len;
-    COPY_TEXT(capture->make, raw->idata.make);
-    COPY_TEXT(capture->model, raw->idata.model);
-    COPY_TEXT(capture->lens, raw->lens.makernotes.Lens);
-    COPY_TEXT(capture->lens, raw->lens.Lens);
-    COPY_TEXT(capture->artist, raw->other.artist);
-    /* LibRaw took the camera's clock for local time. */
-    struct tm time;
-    if (raw->other.timestamp > 0 && localtime_r(&raw->other.timestamp, &time))
-        strftime(capture->date_time, sizeof capture->date_time, "%Y:%m:%d %H:%M:%S", &time);
-    const libraw_gps_info_t *gps = &raw->other.parsed_gps;
-    capture->latitude = degrees(gps->latitude, gps->latref == 'S');
-    capture->longitude = degrees(gps->longitude, gps->longref == 'W');
-    capture->altitude = gps->altref == 1 ? -gps->altitude : gps->altitude;
-    capture->has_position = gps->gpsparsed && gps->latref && fabs(capture->latitude) <= 90 &&
-                            fabs(capture->longitude) <= 180;
-    capture->has_altitude = capture->has_position && gps->altitude > 0 && gps->altitude < 1e6F;
+    const unsigned count = raw->idata.raw_count, maker = raw->idata.maker_index;
+    if (count == 2 && maker == LIBRAW_CAMERAMAKER_Fujifilm)
+        sr_add_caveat(header, "its second image is of other photosites, and is not used");
+    if ((count == 2 &&
+         (maker == LIBRAW_CAMERAMAKER_Canon || maker == LIBRAW_CAMERAMAKER_Fujifilm)) ||
+        strncmp(decoder, "sinar", strlen("sinar")) == 0)
+        return 1;
+    return sr_clamped(count, 1, SR_MAX_FRAMES);
 }
 
 static superres_status describe(libraw_data_t *raw, const sr_file *file, sr_header *header,
@@ -310,21 +303,23 @@ static superres_status describe(libraw_data_t *raw, const sr_file *file, sr_head
     SR_TRY(read_shape(raw, info, error));
     sr_levels levels;
     SR_TRY(plan_levels(raw, info, &levels, error));
-    read_color(raw, header);
-    read_capture(raw, &header->frame);
+    sr_read_vendor_tags(raw, header);
+    header->frame.crop = picture_area(raw);
+    header->frame_count = count_frames(raw, decoder.decoder_name, header);
     if (fabs(raw->sizes.pixel_aspect - 1) > 0.01)
         sr_add_caveat(header, SR_CAVEAT_NOT_SQUARE);
     snprintf(info->encoding, sizeof info->encoding, "camera raw, read by LibRaw %s",
              libraw_version());
     header->decode = decode_vendor;
-    header->scratch_bytes = 2 * sr_frame_bytes(info) + file->identity.size;
+    header->scratch_bytes =
+        (is_phase_one(raw) ? 7 : 2) * sr_frame_bytes(info) + file->identity.size;
     return SUPERRES_OK;
 }
 
 superres_status sr_describe_vendor(const sr_file *file, sr_header *header, superres_error *error)
 {
     vendor_file vendor = {0};
-    superres_status status = open_vendor(file, &vendor, error);
+    superres_status status = open_vendor(file, header->frame_index, &vendor, error);
     if (status == SUPERRES_OK)
         status = describe(vendor.raw, file, header, error);
     libraw_close(vendor.raw);

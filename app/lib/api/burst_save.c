@@ -1,3 +1,4 @@
+/* Saving a burst: what the writers need of it. */
 #include "api/burst.h"
 #include "base/status.h"
 #include "io/frames.h"

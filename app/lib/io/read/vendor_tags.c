@@ -1,0 +1,107 @@
+#include "io/read/vendor_tags.h"
+
+#include <math.h>
+#include <time.h>
+
+#include "color/spaces.h"
+#include "io/read/camera_list.h"
+#include "io/read/directory.h"
+#include "io/read/tags.h"
+
+/* Cameras that LibRaw has no table for may state a matrix into sRGB, from balanced values. */
+static bool derive_matrix(const libraw_colordata_t *color, float xyz_to_camera[9])
+{
+    const sr_mat3 srgb_to_xyz = sr_space_to_xyz(SUPERRES_COLOR_SRGB);
+    sr_mat3 camera_to_srgb;
+    for (int i = 0; i < 9; i++)
+        camera_to_srgb.m[i] = color->rgb_cam[i / 3][i % 3];
+    if (camera_to_srgb.m[1] == 0 && camera_to_srgb.m[3] == 0)
+        return false;
+    sr_mat3_to_floats(sr_mat3_inverse(sr_mat3_product(srgb_to_xyz, camera_to_srgb)), xyz_to_camera);
+    const float *day_gains = color->pre_mul[0] > 0 && color->pre_mul[2] > 0 ? color->pre_mul : NULL;
+    for (int i = 0; day_gains && i < 9; i++)
+        xyz_to_camera[i] *= day_gains[1] / day_gains[i / 3];
+    return true;
+}
+
+/* Small raws and multiple exposures are stored balanced, so the gains belong in the matrix. Where
+ * the file no longer tells them, daylight's stand in. */
+static void allow_for_balance(const libraw_colordata_t *color, sr_frame *frame)
+{
+    const float *shot = color->cam_mul;
+    const bool is_told = shot[0] > 0 && shot[2] > 0 && (shot[0] != shot[1] || shot[2] != shot[1]);
+    const float *gains = is_told ? shot : color->pre_mul;
+    for (int i = 0; i < 9 && gains[1] > 0; i++)
+        frame->color.illuminants[0].xyz_to_camera[i] *= gains[i / 3] / gains[1];
+    for (int c = 0; c < 3; c++)
+        frame->info.neutral[c] = 1;
+}
+
+static void read_color(const libraw_data_t *raw, sr_header *header)
+{
+    const libraw_colordata_t *color = &raw->color;
+    sr_frame *frame = &header->frame;
+    sr_illuminant_tags *tags = &frame->color.illuminants[0];
+    if (raw->idata.colors == 1)
+        return;
+    frame->color.illuminant_count = 1;
+    tags->illuminant = SR_LIGHT_D65;
+    for (int i = 0; i < 9; i++)
+        tags->xyz_to_camera[i] = color->cam_xyz[i / 3][i % 3];
+    const libraw_iparams_t *camera = &raw->idata;
+    const char *const *known = libraw_cameraList();
+    const bool is_unknown =
+        tags->xyz_to_camera[0] == 0
+            ? !derive_matrix(color, tags->xyz_to_camera)
+            : sr_only_begins_as_known(known, camera->make, camera->model) &&
+                  sr_only_begins_as_known(known, camera->normalized_make, camera->normalized_model);
+    if (is_unknown)
+        sr_add_caveat(header,
+                      "LibRaw %s does not know the %s %s, so colours and levels may be "
+                      "off; " SR_LIBRAW_REMEDY,
+                      libraw_version(), raw->idata.make, raw->idata.model);
+    for (int c = 0; c < 3; c++)
+        frame->info.neutral[c] = color->cam_mul[c] > 0 ? color->cam_mul[1] / color->cam_mul[c] : 0;
+    if (color->as_shot_wb_applied)
+        allow_for_balance(color, frame);
+}
+
+static double degrees(const float parts[3], bool negative)
+{
+    return (parts[0] + parts[1] / 60.0 + parts[2] / 3600.0) * (negative ? -1 : 1);
+}
+
+#define COPY_TEXT(to, from) sr_copy_text(to, sizeof(to), from, sizeof(from))
+
+static void read_capture(const libraw_data_t *raw, sr_frame *frame)
+{
+    static const int orientation_of_flip[8] = {1, 2, 4, 3, 5, 8, 6, 7};
+    sr_capture_tags *capture = &frame->capture;
+    frame->info.orientation = orientation_of_flip[raw->sizes.flip & 7];
+    frame->info.exposure_time = raw->other.shutter;
+    frame->info.f_number = raw->other.aperture;
+    frame->info.iso = raw->other.iso_speed;
+    capture->focal_length = raw->other.focal_len;
+    COPY_TEXT(capture->make, raw->idata.make);
+    COPY_TEXT(capture->model, raw->idata.model);
+    COPY_TEXT(capture->lens, raw->lens.makernotes.Lens);
+    COPY_TEXT(capture->lens, raw->lens.Lens);
+    COPY_TEXT(capture->artist, raw->other.artist);
+    /* LibRaw took the camera's clock for local time. */
+    struct tm time;
+    if (raw->other.timestamp > 0 && localtime_r(&raw->other.timestamp, &time))
+        strftime(capture->date_time, sizeof capture->date_time, "%Y:%m:%d %H:%M:%S", &time);
+    const libraw_gps_info_t *gps = &raw->other.parsed_gps;
+    capture->latitude = degrees(gps->latitude, gps->latref == 'S');
+    capture->longitude = degrees(gps->longitude, gps->longref == 'W');
+    capture->altitude = gps->altref == 1 ? -gps->altitude : gps->altitude;
+    capture->has_position = gps->gpsparsed && gps->latref && fabs(capture->latitude) <= 90 &&
+                            fabs(capture->longitude) <= 180;
+    capture->has_altitude = capture->has_position && gps->altitude > 0 && gps->altitude < 1e6F;
+}
+
+void sr_read_vendor_tags(const libraw_data_t *raw, sr_header *header)
+{
+    read_color(raw, header);
+    read_capture(raw, &header->frame);
+}
