@@ -104,7 +104,7 @@ const sr_option sr_option_table[] = {
      .choices = WORDS("8", "16", "32", "float"),
      .help = "Bits of a sample (default 16 where the format has it)"},
     {"compress", NULL, MERGING, SR_GROUP_FILE, &sr_flag_value, AT(save.compress),
-     .help = "Compress a TIFF with deflate"},
+     .help = "Compress without loss: a TIFF with deflate, a DNG with lossless JPEG"},
     {"jpeg-quality", "N", MERGING, SR_GROUP_FILE, &sr_integer_value, AT(save.jpeg_quality),
      .least = 1, .most = 100, .help = "Quality of a JPEG (default 95)"},
     {"strip", NULL, MERGING, SR_GROUP_FILE, &sr_flag_value, AT(save.strip),

@@ -15,7 +15,7 @@ typedef struct superres_pending_file superres_pending_file;
 typedef struct superres_save_options {
     uint32_t size;
     int32_t depth;        /* bits: 8, 16, or 32 for float; 0 is 16 where the format has it */
-    bool compress;        /* TIFF: deflate */
+    bool compress;        /* TIFF: deflate; DNG: lossless JPEG */
     int32_t jpeg_quality; /* 1 to 100; 0 is 95 */
     bool strip;           /* write no metadata but the Software tag and the colour profile */
     bool force;           /* replace a file that superres did not write last; never a camera's raw

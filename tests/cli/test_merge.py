@@ -124,6 +124,18 @@ class Merge(CommandTest):
         self.assertIn('-café "\\x1b[2J\\x0a\\xff.png', done.stderr)
         self.assertEqual(json.loads(done.stdout)["output"], '-café "\x1b[2J\n\\xff.png')
 
+    def test_an_option_without_effect_is_warned_of(self):
+        shoot("few/", frames=2, width=32, height=32)
+        for ending, *words in (
+            ("jpg", "--compress"),
+            ("tif", "--jpeg-quality", "80"),
+            ("dng", "--color", "prophoto"),
+            ("tif", "--exposure", "1", "--color", "camera"),
+        ):
+            told = self.superres("few", "-o", f"out.{ending}", *words).stderr
+            self.assertRegex(told, f"warning: .*{words[0]}.* no effect")
+        self.assertNotIn("no effect", self.superres("few", "-o", "out.dng", "--compress").stderr)
+
 
 if __name__ == "__main__":
     unittest.main()

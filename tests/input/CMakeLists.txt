@@ -7,4 +7,5 @@ foreach(subject damage developed dng_layouts dng_tags frames lossless_jpeg opcod
                 several vendor)
   superres_test(input_${subject} SOURCES test_${subject}.c LIBRARIES input_support)
 endforeach()
-target_link_options(test_input_vendor PRIVATE LINKER:--wrap=libraw_open_file)
+target_link_options(test_input_vendor PRIVATE
+  LINKER:--wrap=libraw_open_file,--wrap=libraw_open_buffer)

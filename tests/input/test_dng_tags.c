@@ -223,6 +223,52 @@ static void monochrome_needs_no_colour_tags(void **state)
     unload(&found);
 }
 
+static void an_illuminant_may_be_given_by_its_spectrum(void **state)
+{
+    (void)state;
+    buffer data = {.big_endian = true};
+    put_number(&data, 1, 2);
+    const int head[] = {41, 380, 1, 10, 1}; /* samples; the first's wavelength; their spacing */
+    for (int i = 0; i < COUNT(head); i++)
+        put_number(&data, (uint64_t)head[i], 4);
+    for (int nanometres = 380; nanometres <= 780; nanometres += 10) { /* Planck's law for light A */
+        put_number(
+            &data,
+            (uint64_t)(1e9 * pow(560.0 / nanometres, 5) / expm1(1.4388e7 / 2856 / nanometres)), 4);
+        put_number(&data, 100000, 4);
+    }
+    dng *file = new_dng(SIDE, SIDE, 1, (dng_layout){.big_endian = true});
+    SET(file, first, SR_TAG_CALIBRATION_ILLUMINANT_1, SHORT, SR_LIGHT_OTHER);
+    set_bytes(&file->first, SR_TAG_ILLUMINANT_DATA_1, UNDEFINED, data.bytes, data.size);
+    buffer_free(&data);
+    loaded found = save_and_load(file);
+    assert_near(found.frame->color.illuminants[0].light_xy[0], 0.4476, 0.003);
+    assert_near(found.frame->color.illuminants[0].light_xy[1], 0.4074, 0.003);
+    unload(&found);
+}
+
+static void a_sidecar_overrides_the_notes_that_it_states(void **state)
+{
+    (void)state;
+    static const char sidecar[] =
+        "<r:RDF xmlns:r='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>"
+        "<r:Description xmlns:x='http://ns.adobe.com/xap/1.0/' x:Rating='5' "
+        "xmlns:d='http://purl.org/dc/elements/1.1/'>"
+        "<x:Other><r:Description x:Rating='1'/></x:Other>"
+        "<d:subject><r:Bag><r:li>A &amp; B</r:li><r:li><![CDATA[<C>]]></r:li></r:Bag></d:subject>"
+        "</r:Description></r:RDF>";
+    dng *file = new_dng(SIDE, SIDE, 1, (dng_layout){0});
+    SET(file, first, SR_TAG_RATING, SHORT, 2);
+    set_text(&file->first, SR_TAG_IMAGE_DESCRIPTION, "Dawn");
+    write_file("a.xmp", sidecar, strlen(sidecar));
+    loaded found = save_and_load(file);
+    const sr_notes *notes = &found.frame->capture.notes;
+    assert_int_equal(notes->rating, 5);
+    assert_string_equal(notes->caption, "Dawn");
+    assert_string_equal(notes->keywords, "A & B\n<C>\n");
+    unload(&found);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -234,6 +280,9 @@ int main(void)
         SCRATCH_TEST(capture_tags_arrive_whole),
         SCRATCH_TEST(missing_tags_get_one_warning_for_the_burst),
         SCRATCH_TEST(zero_and_nan_are_replaced_with_a_warning),
-        SCRATCH_TEST(monochrome_needs_no_colour_tags)};
+        SCRATCH_TEST(monochrome_needs_no_colour_tags),
+        SCRATCH_TEST(an_illuminant_may_be_given_by_its_spectrum),
+        SCRATCH_TEST(a_sidecar_overrides_the_notes_that_it_states),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

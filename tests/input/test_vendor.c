@@ -7,15 +7,16 @@
 
 enum { WIDTH = 64, HEIGHT = 48 };
 
-/* The linker sends the library's call through this, to add what LibRaw finds in maker notes. */
+/* The linker sends the library's calls through these, to add what LibRaw finds in maker notes. */
 static libraw_raw_inset_crop_t inset;
 static bool is_balanced;
 int real_open(libraw_data_t *raw, const char *path) __asm__("__real_libraw_open_file");
 int test_open(libraw_data_t *raw, const char *path) __asm__("__wrap_libraw_open_file");
+int real_map(libraw_data_t *raw, void *bytes, size_t size) __asm__("__real_libraw_open_buffer");
+int test_map(libraw_data_t *raw, void *bytes, size_t size) __asm__("__wrap_libraw_open_buffer");
 
-int test_open(libraw_data_t *raw, const char *path)
+static int add_notes(libraw_data_t *raw, int code)
 {
-    const int code = real_open(raw, path);
 #if LIBRAW_COMPILE_CHECK_VERSION_NOTLESS(0, 21)
     raw->sizes.raw_inset_crops[0] = inset;
 #else
@@ -24,6 +25,16 @@ int test_open(libraw_data_t *raw, const char *path)
     raw->color.as_shot_wb_applied = is_balanced;
     memcpy(raw->color.cam_mul, (float[]){2, 1, 1.5F, 1}, sizeof raw->color.cam_mul);
     return code;
+}
+
+int test_open(libraw_data_t *raw, const char *path)
+{
+    return add_notes(raw, real_open(raw, path));
+}
+
+int test_map(libraw_data_t *raw, void *bytes, size_t size)
+{
+    return add_notes(raw, real_map(raw, bytes, size));
 }
 
 static int number_for(int x, int y)

@@ -21,7 +21,7 @@ values() {
 }
 
 pngcheck -q ./*.png
-expect tiffinfo "" "$(tiffinfo -D ./*.tif ./*.dng 2>&1 >/dev/null | grep -v '^RowsPerStrip' || true)"
+expect tiffinfo "" "$(tiffinfo -D ./*.tif ./*.dng 2>&1 >/dev/null | grep -v -e '^RowsPerStrip' -e 'SOF type 0xc3' -e '^$' || true)"
 
 # ExifTool holds TIFF to the compressions of 1992, which deflate is not among.
 expect validation "full-deflate.tif: Invalid value for IFD0 tag 0x0103 Compression" \
@@ -32,7 +32,11 @@ capture=(-Make -Model -LensModel -Artist -Copyright -SubSecDateTimeOriginal -Exp
 expect capture 'Acme|Acme One|Prime "35"|Zoë [2J|© 100%s|2024:02:29 23:59:58.25+11:00|1/250|2.8|400|35.0 mm|-33.8567|+151.2153|-3.5' \
     "$(values "${capture[@]}" full*)"
 expect stripped '-|-|-|-|-|-|-|-|-|-|-|-|-' "$(values "${capture[@]}" stripped*)"
-expect "traces of the camera" "" "$(grep -l -a -e Acme -e 2024: stripped* || true)"
+notes=(-XMP:Rating -XMP:Description -ImageDescription -Subject -LensMake -SubjectDistance
+    -ExposureCompensation -FocalLengthIn35mmFormat)
+expect notes "4|</rdf:li> & ]]> é|</rdf:li> & ]]> é|heron, <a b='c'>&amp;, Zürich|Optik|2.5 m|-2/3|52 mm" \
+    "$(values "${notes[@]}" full*)"
+expect "traces of the camera" "" "$(grep -l -a -e Acme -e heron -e 2024: stripped* || true)"
 expect software superres "$(values -Software ./* | cut -d' ' -f1 | uniq)"
 expect profile sRGB "$(values -ProfileDescription ./*.tif ./*.png ./*.jpg)"
 expect preview JPEG "$(exiftool -b -PreviewImage full.dng | values -FileType -)"

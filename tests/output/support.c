@@ -54,6 +54,12 @@ sr_frame tagged_frame(void)
                     .subsecond = "25",
                     .time_zone = "+11:00",
                     .focal_length = 35,
+                    .focal_length_35 = 52,
+                    .lens_make = "Optik",
+                    .subject_distance = 2.5f,
+                    .exposure_bias = -2.0f / 3,
+                    .has_exposure_bias = true,
+                    .notes = {4, "</rdf:li> & ]]> é", "heron\n<a b='c'>&amp;\nZ\xfcrich\1\n"},
                     .has_position = true,
                     .has_altitude = true,
                     .latitude = -33.8567,
@@ -122,7 +128,7 @@ superres_status write_picture(const char *path, test_picture test, superres_pend
     SR_TRY(sr_choose_format(path, &test.options, &format, &picture, error));
     SR_TRY(sr_pending_file_open(path, SR_ORIGIN_MERGE, test.options.force, file, error));
     SR_TRY(sr_check_room(format, &picture, sr_pending_file_output(*file), error));
-    return format->write(&picture, sr_pending_file_output(*file), error);
+    return sr_write_picture(format, picture, sr_pending_file_output(*file), error);
 }
 
 superres_status save_picture(const char *path, test_picture test, superres_error *error)

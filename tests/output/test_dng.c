@@ -4,7 +4,10 @@
 #include <string.h>
 #include <tiffio.h>
 
+#include "color/camera.h"
 #include "io/frames.h"
+#include "io/read/lossless_jpeg.h"
+#include "io/write/lossless_jpeg.h"
 #include "support.h"
 
 static superres_frames *load(const char *path)
@@ -59,10 +62,10 @@ static void a_merge_keeps_its_pixels_and_the_camera_s_color(void **state)
     sr_frame frame = tagged_frame();
     sr_illuminant_tags *lights = frame.color.illuminants;
     lights[1] = (sr_illuminant_tags){
-        17,
-        {0.78f, -0.17f, -0.01f, -0.35f, 1.10f, 0.29f, -0.03f, 0.11f, 0.68f},
-        {0.65f, 0.15f, 0.16f, 0.27f, 0.78f, -0.05f, 0.03f, -0.25f, 1.04f},
-        {1.02f, 0, 0, 0, 1, 0, 0, 0, 0.97f},
+        .illuminant = 17,
+        .xyz_to_camera = {0.78f, -0.17f, -0.01f, -0.35f, 1.10f, 0.29f, -0.03f, 0.11f, 0.68f},
+        .forward = {0.65f, 0.15f, 0.16f, 0.27f, 0.78f, -0.05f, 0.03f, -0.25f, 1.04f},
+        .calibration = {1.02f, 0, 0, 0, 1, 0, 0, 0, 0.97f},
     };
     memcpy(lights[0].forward, lights[1].forward, sizeof lights[0].forward);
     memcpy(frame.color.analog_balance, (float[]){1.25f, 1, 1.5f},
@@ -198,6 +201,118 @@ static void a_senseless_frame_is_refused(void **state)
     assert_int_equal(count_files(), 0);
 }
 
+static void compressed_tiles_hold_the_same_pixels(void **state)
+{
+    (void)state;
+    const test_picture tests[] = {{.width = 531, .height = 300, .band_rows = 37, .padding = 6},
+                                  {.width = 32, .height = 32},
+                                  {.width = 17, .height = 257, .band_rows = 300}};
+    for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
+        test_picture test = tests[i];
+        test.options.compress = true;
+        assert_int_equal(save_picture("out.dng", test, NULL), SUPERRES_OK);
+        assert_non_null(strstr(tags_of("out.dng").info.encoding, "lossless JPEG tiles"));
+        assert_samples("out.dng", test.width, test.height, 0, UINT16_MAX);
+    }
+}
+
+static void lossless_jpeg_takes_any_differences(void **state)
+{
+    (void)state;
+    enum { WIDTH = 128, HEIGHT = 64, COUNT = 3 * WIDTH * HEIGHT };
+    static uint16_t pixels[COUNT], found[COUNT];
+    uint32_t seed = 1;
+    for (int kind = 0; kind < 4; kind++) { /* flat; steps of 32768; noise; ever rarer sizes */
+        for (int i = 0; i < COUNT; i++) {
+            seed = seed * 1664525 + 1013904223;
+            const int rare = (1 << __builtin_clz(seed | 1 << 16)) + (i < 3 ? 0 : pixels[i - 3]);
+            pixels[i] =
+                (uint16_t)((int[]){1 << 15, i / 3 % 2 << 15, (int)(seed >> 16), rare}[kind]);
+        }
+        size_t size;
+        uint8_t *stream = sr_encode_lossless_jpeg(pixels, 3 * WIDTH, WIDTH, HEIGHT, &size);
+        stream = realloc(stream, size + SR_LOSSLESS_JPEG_PADDING);
+        sr_lossless_jpeg *decoder;
+        assert_int_equal(sr_lossless_jpeg_open(stream, size, &decoder, NULL), SUPERRES_OK);
+        assert_int_equal(sr_lossless_jpeg_read(decoder, found, COUNT, NULL), SUPERRES_OK);
+        assert_memory_equal(found, pixels, sizeof pixels);
+        sr_lossless_jpeg_close(decoder);
+        free(stream);
+    }
+}
+
+static void a_calibration_holds_only_under_its_signature_but_is_passed_on(void **state)
+{
+    (void)state;
+    sr_frame frame = tagged_frame();
+    const sr_vec3 plain = sr_neutral_of_white(&frame.color, sr_d50());
+    memcpy(frame.color.illuminants[0].calibration, (float[]){1.25f, 0, 0, 0, 1, 0, 0, 0, 1},
+           sizeof(float[9]));
+    strcpy(frame.color.camera_signature, "com.acme");
+    for (int matches = 0; matches < 2; matches++) {
+        strcpy(frame.color.profile_signature, matches ? "com.acme" : "com.other");
+        assert_int_equal(save_picture("out.dng", (test_picture){.reference = &frame}, NULL),
+                         SUPERRES_OK);
+        const sr_frame found = tags_of("out.dng");
+        assert_string_equal(found.color.camera_signature, "com.acme");
+        assert_floats(found.color.illuminants[0].calibration, (float[]){1.25f}, 1);
+        const double gain = sr_neutral_of_white(&found.color, sr_d50()).v[0] / plain.v[0];
+        assert_true(fabs(gain - (matches ? 1.25 : 1)) < 1e-4);
+    }
+}
+
+static void an_illuminant_given_by_its_colour_is_blended_like_a_named_one(void **state)
+{
+    (void)state;
+    sr_frame named = tagged_frame();
+    named.color.illuminant_count = 2;
+    named.color.illuminants[1] = (sr_illuminant_tags){
+        .illuminant = 17,
+        .xyz_to_camera = {0.78f, -0.17f, -0.01f, -0.35f, 1.10f, 0.29f, -0.03f, 0.11f, 0.68f}};
+    sr_frame other = named;
+    other.color.illuminants[1].illuminant = 255;
+    memcpy(other.color.illuminants[1].light_xy, (float[]){0.4476f, 0.4074f}, sizeof(float[2]));
+    assert_int_equal(save_picture("out.dng", (test_picture){.reference = &other}, NULL),
+                     SUPERRES_OK);
+    const sr_frame found = tags_of("out.dng");
+    const sr_chromaticity warm = {0.42, 0.40};
+    assert_true(fabs(sr_neutral_of_white(&found.color, warm).v[0] -
+                     sr_neutral_of_white(&named.color, warm).v[0]) < 1e-3);
+}
+
+static void a_developed_picture_stays_output_referred(void **state)
+{
+    (void)state;
+    sr_frame frame = tagged_frame();
+    frame.color = (sr_color_tags){.already_toned = true};
+    assert_int_equal(save_picture("out.dng", (test_picture){.reference = &frame}, NULL),
+                     SUPERRES_OK);
+    const sr_frame found = tags_of("out.dng");
+    assert_true(found.color.already_toned);
+    assert_floats(found.color.white_xy, (float[]){(float)sr_d50().x, (float)sr_d50().y}, 2);
+    const sr_vec3 neutral = sr_neutral_of_white(&found.color, sr_d50());
+    for (int c = 0; c < 3; c++)
+        assert_true(fabs(neutral.v[c] - frame.info.neutral[c]) < 1e-4);
+}
+
+static void every_format_gives_its_notes_back(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"out.tif", "out.png", "out.jpg", "out.dng"};
+    sr_frame frame = tagged_frame();
+    sr_notes *notes = &frame.capture.notes;
+    memset(notes->caption, '&', sizeof notes->caption - 1);
+    for (size_t i = 0; i + 2 < sizeof notes->keywords; i += 2)
+        memcpy(notes->keywords + i, "<\n", 3);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        assert_int_equal(save_picture(names[i], (test_picture){.reference = &frame}, NULL),
+                         SUPERRES_OK);
+        const sr_frame found = tags_of(names[i]);
+        assert_memory_equal(&found.capture.notes, notes, sizeof *notes);
+        assert_floats(&found.capture.exposure_bias, &frame.capture.exposure_bias, 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +321,12 @@ int main(void)
         folder_test(the_preview_shows_the_picture),
         folder_test(a_frame_comes_back),
         folder_test(a_senseless_frame_is_refused),
+        folder_test(compressed_tiles_hold_the_same_pixels),
+        folder_test(lossless_jpeg_takes_any_differences),
+        folder_test(a_calibration_holds_only_under_its_signature_but_is_passed_on),
+        folder_test(an_illuminant_given_by_its_colour_is_blended_like_a_named_one),
+        folder_test(a_developed_picture_stays_output_referred),
+        folder_test(every_format_gives_its_notes_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,7 @@ int main(void)
         {"full-8.png", {.depth = 8}},
         {"full.jpg", {0}},
         {"full.dng", {0}},
+        {"full-tiles.dng", {.compress = true}},
         {"stripped.tif", {.strip = true}},
         {"stripped.png", {.strip = true}},
         {"stripped.jpg", {.strip = true}},

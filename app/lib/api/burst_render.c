@@ -118,7 +118,8 @@ static superres_status develop(superres_burst *burst, const superres_image *came
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
                        "developing needs floats of the same size as the image");
     sr_merge *merge = &burst->merge;
-    sr_painting painting = {.geometry = sr_burst_geometry(burst, true)};
+    sr_painting painting = {0};
+    SR_TRY(sr_burst_geometry(burst, true, &painting.geometry, error));
     superres_status status = sr_merge_color(merge, SR_FIND_REFERENCE, step > 0, &painting, error);
     sr_place_on_sensor(&painting.geometry, &merge->engine.mosaic, x, y, step,
                        &painting.tone.placement);
@@ -131,7 +132,8 @@ superres_status superres_burst_develop(superres_burst *burst, const superres_ima
                                        const superres_image *image, superres_error *error)
 {
     SR_TRY(check_image(image, error));
-    const sr_geometry geometry = sr_burst_geometry(burst, true);
+    sr_geometry geometry;
+    SR_TRY(sr_burst_geometry(burst, true, &geometry, error));
     const double step = (double)geometry.width / image->width;
     const bool is_overview = image->height > 1 && fabs(geometry.height / step - image->height) <= 1;
     return develop(burst, camera, 0, 0, is_overview ? step : 0, image, error);

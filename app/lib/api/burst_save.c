@@ -1,5 +1,8 @@
 /* Saving a burst: what the writers need of it. */
+#include <string.h>
+
 #include "api/burst.h"
+#include "api/burst_state.h"
 #include "base/status.h"
 #include "io/frames.h"
 #include "io/write/save.h"
@@ -16,14 +19,30 @@ static superres_status stream_raw(const sr_picture *picture, superres_band_sink 
     return sr_burst_stream_raw(picture->source, 1 / picture->scene.headroom, sink, user, error);
 }
 
+/* Photographers rate and tag one frame of a burst, which need not become the reference. */
+static void gather_notes(const sr_source *source, sr_notes *notes)
+{
+    for (int i = 0; i < source->count; i++) {
+        const sr_notes *other = &source->get(source->owner, i).frame->capture.notes;
+        if (notes->rating == 0 && other->rating > 0)
+            notes->rating = other->rating;
+        if (!notes->caption[0])
+            memcpy(notes->caption, other->caption, sizeof notes->caption);
+        if (!notes->keywords[0])
+            memcpy(notes->keywords, other->keywords, sizeof notes->keywords);
+    }
+}
+
 /* Runs the stages that choose the reference, on which the size may depend. */
-static superres_status describe_merge(superres_burst *burst, bool is_raw, sr_picture *picture,
-                                      superres_error *error)
+static superres_status describe_merge(superres_burst *burst, bool is_raw, sr_frame *reference,
+                                      sr_picture *picture, superres_error *error)
 {
     superres_report report = {.size = sizeof report};
     SR_TRY(superres_burst_report(burst, &report, error));
     const sr_source source = sr_frames_source(sr_burst_frames(burst));
-    picture->reference = source.get(source.owner, report.reference).frame;
+    *reference = *source.get(source.owner, report.reference).frame;
+    gather_notes(&source, &reference->capture.notes);
+    picture->reference = reference;
     if (is_raw)
         SR_TRY(sr_burst_scene(burst, &picture->scene, error));
     if (is_raw && picture->reference->info.orientation >= 5)
@@ -36,12 +55,13 @@ static superres_status describe_merge(superres_burst *burst, bool is_raw, sr_pic
 }
 
 static superres_status write_merge(superres_burst *burst, const sr_file_format *format,
-                                   sr_picture *picture, sr_output *output, superres_error *error)
+                                   sr_picture picture, sr_output *output, superres_error *error)
 {
-    superres_burst_size(burst, &picture->width, &picture->height);
-    SR_TRY(sr_check_room(format, picture, output, error));
-    SR_TRY(describe_merge(burst, format->is_raw, picture, error));
-    return format->write(picture, output, error);
+    superres_burst_size(burst, &picture.width, &picture.height);
+    SR_TRY(sr_check_room(format, &picture, output, error));
+    sr_frame reference;
+    SR_TRY(describe_merge(burst, format->is_raw, &reference, &picture, error));
+    return sr_write_picture(format, picture, output, error);
 }
 
 superres_status superres_burst_write(superres_burst *burst, const char *path,
@@ -56,8 +76,9 @@ superres_status superres_burst_write(superres_burst *burst, const char *path,
     SR_TRY(sr_choose_format(path, options, &format, &picture, error));
     SR_TRY(sr_guard_frames(sr_burst_frames(burst), path, error));
     SR_TRY(sr_pending_file_open(path, SR_ORIGIN_MERGE, picture.options.force, file, error));
+    sr_tell_unused(format, options, &settings, &burst->merge.engine.listener);
     const superres_status status =
-        write_merge(burst, format, &picture, sr_pending_file_output(*file), error);
+        write_merge(burst, format, picture, sr_pending_file_output(*file), error);
     if (status != SUPERRES_OK) {
         superres_pending_file_discard(*file);
         *file = NULL;

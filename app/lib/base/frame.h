@@ -6,13 +6,16 @@
 
 /* The DNG colour model. Matrices are row by row. */
 typedef struct {
-    int illuminant; /* EXIF LightSource */
+    int illuminant;    /* EXIF LightSource */
+    float light_xy[2]; /* of one that is "other" */
     float xyz_to_camera[9], forward[9], calibration[9];
 } sr_illuminant_tags;
 
 typedef struct {
     int illuminant_count; /* 0: the samples are linear sRGB */
     sr_illuminant_tags illuminants[2];
+    /* Calibrations hold only for profiles whose signature is the camera's. */
+    char camera_signature[128], profile_signature[128];
     float analog_balance[3];
     float white_xy[2];       /* stands in for info.neutral */
     float baseline_exposure; /* EV */
@@ -33,12 +36,23 @@ typedef struct {
     float center_x, center_y; /* as fractions of the active area */
 } sr_warp;
 
+/* What the photographer has added. Keywords have a line each. */
+typedef struct {
+    int rating; /* 1 to 5 stars; -1 for rejected */
+    char caption[2048], keywords[2048];
+} sr_notes;
+
 /* What the output inherits, besides the exposure in superres_frame_info. */
 typedef struct {
-    char make[64], model[64], unique_model[128], lens[128], artist[256], copyright[256];
+    char make[64], model[64], unique_model[128], lens[128], lens_make[64], artist[256],
+        copyright[256];
     char date_time[20], subsecond[12],
-        time_zone[8];   /* EXIF's DateTimeOriginal and its companions */
-    float focal_length; /* mm */
+        time_zone[8];                    /* EXIF's DateTimeOriginal and its companions */
+    float focal_length, focal_length_35; /* mm; the latter as on 35 mm film */
+    float subject_distance;              /* metres */
+    float exposure_bias;                 /* EV */
+    bool has_exposure_bias;
+    sr_notes notes;
     bool has_position, has_altitude;
     double latitude, longitude, altitude; /* degrees north and east; metres */
 } sr_capture_tags;

@@ -44,6 +44,13 @@ static sr_illuminant_tags srgb_illuminant(void)
     return light;
 }
 
+static double kelvin_of(const sr_illuminant_tags *light)
+{
+    const float *xy = light->light_xy;
+    return is_positive(xy, 2) ? sr_temperature_of_white((sr_chromaticity){xy[0], xy[1]}).kelvin
+                              : sr_illuminant_kelvin(light->illuminant);
+}
+
 sr_color_tags sr_usable_color_tags(const sr_color_tags *tags)
 {
     sr_color_tags usable = *tags;
@@ -54,8 +61,8 @@ sr_color_tags sr_usable_color_tags(const sr_color_tags *tags)
             lights[count++] = tags->illuminants[i];
     if (count == 0)
         lights[count++] = srgb_illuminant();
-    const double first = sr_illuminant_kelvin(lights[0].illuminant);
-    const double last = sr_illuminant_kelvin(lights[count - 1].illuminant);
+    const double first = kelvin_of(&lights[0]);
+    const double last = kelvin_of(&lights[count - 1]);
     usable.illuminant_count = first > 0 && last > 0 && first != last ? 2 : 1;
     if (usable.illuminant_count == 1)
         lights[1] = lights[0];
@@ -83,14 +90,16 @@ static camera_model model_for(const sr_color_tags *given, sr_chromaticity white)
     const sr_illuminant_tags *a = &tags.illuminants[0], *b = &tags.illuminants[1];
     double share = 0;
     if (tags.illuminant_count == 2) {
-        const double from = 1 / sr_illuminant_kelvin(a->illuminant);
-        const double to = 1 / sr_illuminant_kelvin(b->illuminant);
+        const double from = 1 / kelvin_of(a);
+        const double to = 1 / kelvin_of(b);
         share = fmin(fmax((1 / sr_temperature_of_white(white).kelvin - from) / (to - from), 0), 1);
     }
+    const sr_mat3 of_this_camera = strcmp(tags.camera_signature, tags.profile_signature) != 0
+                                       ? sr_mat3_identity()
+                                       : sr_mat3_mix(sr_mat3_from_floats(a->calibration),
+                                                     sr_mat3_from_floats(b->calibration), share);
     const sr_mat3 calibration =
-        sr_mat3_product(sr_mat3_diagonal(sr_vec3_from_floats(tags.analog_balance)),
-                        sr_mat3_mix(sr_mat3_from_floats(a->calibration),
-                                    sr_mat3_from_floats(b->calibration), share));
+        sr_mat3_product(sr_mat3_diagonal(sr_vec3_from_floats(tags.analog_balance)), of_this_camera);
     const sr_mat3 matrix = sr_mat3_mix(sr_mat3_from_floats(a->xyz_to_camera),
                                        sr_mat3_from_floats(b->xyz_to_camera), share);
     return (camera_model){

@@ -1,5 +1,5 @@
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET GLOBAL
-  lcms2 libjpeg libpng libraw_r>=0.20 libtiff-4>=4.5 zlib)
+  expat lcms2 libjpeg libpng libraw_r>=0.20 libtiff-4>=4.5 zlib)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 if(SUPERRES_JPEG_XL)
   pkg_check_modules(JXL REQUIRED IMPORTED_TARGET GLOBAL libjxl)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "io/read/dng_color.h"
 #include "io/read/exif.h"
 #include "io/read/formats.h"
 #include "io/read/opcodes.h"
@@ -222,37 +223,6 @@ static void read_noise(const dng_file *dng, sr_header *header)
     }
 }
 
-/* A camera's calibration belongs to one profile, which its signature names. */
-static bool calibration_applies(const sr_directory *first)
-{
-    char of_camera[128] = "", of_profile[128] = "";
-    sr_tag_text(first, SR_TAG_CAMERA_CALIBRATION_SIGNATURE, of_camera, sizeof of_camera);
-    sr_tag_text(first, SR_TAG_PROFILE_CALIBRATION_SIGNATURE, of_profile, sizeof of_profile);
-    return strcmp(of_camera, of_profile) == 0;
-}
-
-static void read_color(const sr_directory *first, sr_frame *frame)
-{
-    sr_color_tags *color = &frame->color;
-    color->baseline_exposure = (float)(sr_tag_number(first, SR_TAG_BASELINE_EXPOSURE, 0) +
-                                       sr_tag_number(first, SR_TAG_BASELINE_EXPOSURE_OFFSET, 0));
-    color->already_toned = sr_tag_int(first, SR_TAG_COLORIMETRIC_REFERENCE, 0) != 0;
-    sr_tag_floats(first, SR_TAG_ANALOG_BALANCE, color->analog_balance, 3);
-    sr_tag_floats(first, SR_TAG_AS_SHOT_NEUTRAL, frame->info.neutral, 3);
-    sr_tag_floats(first, SR_TAG_AS_SHOT_WHITE_XY, color->white_xy, 2);
-    /* The second illuminant's tags follow the first's. */
-    for (int i = 0; i < 2; i++) {
-        sr_illuminant_tags *tags = &color->illuminants[color->illuminant_count];
-        if (!sr_tag_floats(first, SR_TAG_COLOR_MATRIX_1 + i, tags->xyz_to_camera, 9))
-            continue;
-        color->illuminant_count++;
-        tags->illuminant = sr_tag_int(first, SR_TAG_CALIBRATION_ILLUMINANT_1 + i, 0);
-        sr_tag_floats(first, SR_TAG_FORWARD_MATRIX_1 + i, tags->forward, 9);
-        if (calibration_applies(first))
-            sr_tag_floats(first, SR_TAG_CAMERA_CALIBRATION_1 + i, tags->calibration, 9);
-    }
-}
-
 static superres_status read_samples(const dng_file *dng, uint16_t *samples, sr_watch *watch,
                                     superres_error *error)
 {
@@ -312,7 +282,7 @@ static superres_status describe(dng_file *dng, sr_header *header, superres_error
     const sr_raster *raster = &dng->raster;
     superres_frame_info *info = &header->frame.info;
     read_noise(dng, header);
-    read_color(dng->first, &header->frame);
+    sr_read_dng_color(dng->first, &header->frame);
     if (dng->tiff.unreadable_tag)
         return sr_damaged(error, "tag %d lies past the end of the file, or is invalid or too long",
                           dng->tiff.unreadable_tag);

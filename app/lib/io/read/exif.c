@@ -8,6 +8,7 @@
 #include <time.h>
 
 #include "io/read/tags.h"
+#include "io/read/xmp.h"
 
 /* Each coordinate's tag follows the one that gives its sign. */
 enum { GPS_LATITUDE = 2, GPS_LONGITUDE = 4, GPS_ALTITUDE = 6 };
@@ -48,6 +49,11 @@ static void read_shot(const sr_directory *from, sr_frame *frame)
     if (info->iso == 0 || info->iso == LARGEST_SHORT_ISO)
         sr_tag_floats(from, SR_TAG_RECOMMENDED_EXPOSURE_INDEX, &info->iso, 1);
     sr_tag_floats(from, SR_TAG_FOCAL_LENGTH, &capture->focal_length, 1);
+    sr_tag_floats(from, SR_TAG_FOCAL_LENGTH_35, &capture->focal_length_35, 1);
+    sr_tag_floats(from, SR_TAG_SUBJECT_DISTANCE, &capture->subject_distance, 1);
+    capture->has_exposure_bias |=
+        sr_tag_floats(from, SR_TAG_EXPOSURE_BIAS, &capture->exposure_bias, 1);
+    sr_tag_text(from, SR_TAG_LENS_MAKE, capture->lens_make, sizeof capture->lens_make);
     sr_tag_text(from, SR_TAG_LENS_MODEL, capture->lens, sizeof capture->lens);
     sr_tag_text(from, SR_TAG_DATE_TIME_ORIGINAL, capture->date_time, sizeof capture->date_time);
     sr_tag_text(from, SR_TAG_SUBSECOND_ORIGINAL, capture->subsecond, sizeof capture->subsecond);
@@ -75,6 +81,19 @@ static bool marks_adobe_rgb(const sr_directory *exif)
     return strcmp(index, "R03") == 0;
 }
 
+/* XMP wins over EXIF, whichever is read first. */
+static void read_notes(const sr_directory *first, sr_notes *notes)
+{
+    if (!notes->caption[0])
+        sr_tag_text(first, SR_TAG_IMAGE_DESCRIPTION, notes->caption, sizeof notes->caption);
+    if (!notes->rating)
+        notes->rating = sr_clamped(sr_tag_int(first, SR_TAG_RATING, 0), 0, 5);
+    size_t size;
+    uint8_t *packet = sr_tag_bytes(first, SR_TAG_XMP, &size);
+    sr_read_xmp((const char *)packet, size, notes);
+    free(packet);
+}
+
 void sr_read_exif(sr_tiff *tiff, sr_header *header)
 {
     const sr_directory *first = &tiff->directories[0];
@@ -97,6 +116,7 @@ void sr_read_exif(sr_tiff *tiff, sr_header *header)
     /* Android and TIFF/EP keep the exposure in IFD0. */
     read_shot(first, frame);
     read_shot(exif, frame);
+    read_notes(first, &capture->notes);
     read_position(sr_tag_directory(first, SR_TAG_GPS), capture);
 }
 

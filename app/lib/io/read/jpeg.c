@@ -6,6 +6,7 @@
 #include "io/read/exif.h"
 #include "io/read/formats.h"
 #include "io/read/jpeg_stream.h"
+#include "io/read/xmp.h"
 
 /* Headers nearly always end within this many bytes. */
 enum { USUAL_HEADER_BYTES = 256 << 10, MAX_FILE_BYTES = 1 << 30 };
@@ -23,11 +24,15 @@ static sr_color_claim read_markers(struct jpeg_decompress_struct *jpeg, reading 
     static const sr_color_claim adobe_rgb = {
         .gamma = 563.0 / 256,
         .chromaticities = {0.3127, 0.329, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06}};
-    static const char exif[] = "Exif\0";
-    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
-        if (marker->data_length > sizeof exif && memcmp(marker->data, exif, sizeof exif) == 0)
-            sr_read_exif_bytes(marker->data + sizeof exif, marker->data_length - sizeof exif,
-                               header);
+    static const char exif[] = "Exif\0", xmp[] = SR_JPEG_XMP_SIGNATURE;
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
+        const size_t length = marker->data_length;
+        if (length > sizeof exif && memcmp(marker->data, exif, sizeof exif) == 0)
+            sr_read_exif_bytes(marker->data + sizeof exif, length - sizeof exif, header);
+        if (length > sizeof xmp && memcmp(marker->data, xmp, sizeof xmp) == 0)
+            sr_read_xmp((const char *)marker->data + sizeof xmp, length - sizeof xmp,
+                        &header->frame.capture.notes);
+    }
     unsigned size;
     if (jpeg_read_icc_profile(jpeg, &job->icc, &size))
         return (sr_color_claim){.icc = job->icc, .icc_size = size};

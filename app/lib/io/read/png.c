@@ -6,6 +6,7 @@
 #include "io/read/developed.h"
 #include "io/read/exif.h"
 #include "io/read/formats.h"
+#include "io/read/xmp.h"
 
 typedef struct {
     const sr_file *file;
@@ -68,6 +69,8 @@ static void read_metadata(const reading *job)
     for (int i = 0; i < count; i++)
         if (strcmp(texts[i].key, "Software") == 0)
             job->header->is_result |= sr_names_superres(texts[i].text);
+        else if (strcmp(texts[i].key, SR_PNG_XMP_KEY) == 0)
+            sr_read_xmp(texts[i].text, strlen(texts[i].text), &job->header->frame.capture.notes);
 }
 
 static int channels_of(const reading *job)

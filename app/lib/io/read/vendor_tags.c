@@ -7,6 +7,7 @@
 #include "io/read/camera_list.h"
 #include "io/read/directory.h"
 #include "io/read/tags.h"
+#include "io/read/xmp.h"
 
 /* Cameras that LibRaw has no table for may state a matrix into sRGB, from balanced values. */
 static bool derive_matrix(const libraw_colordata_t *color, float xyz_to_camera[9])
@@ -86,6 +87,9 @@ static void read_capture(const libraw_data_t *raw, sr_frame *frame)
     COPY_TEXT(capture->model, raw->idata.model);
     COPY_TEXT(capture->lens, raw->lens.makernotes.Lens);
     COPY_TEXT(capture->lens, raw->lens.Lens);
+    COPY_TEXT(capture->lens_make, raw->lens.LensMake);
+    capture->focal_length_35 = raw->lens.FocalLengthIn35mmFormat;
+    sr_read_xmp(raw->idata.xmpdata, raw->idata.xmplen, &capture->notes);
     COPY_TEXT(capture->artist, raw->other.artist);
     /* LibRaw took the camera's clock for local time. */
     struct tm time;

@@ -2,18 +2,21 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/status.h"
 #include "color/camera.h"
 #include "io/write/preview.h"
 #include "io/write/seal.h"
 #include "io/write/tiff_file.h"
+#include "io/write/tiles.h"
 
-enum { TAG_FORWARD_MATRIX_1 = 50964, PREVIEW_QUALITY = 90 };
+enum { PREVIEW_QUALITY = 90 };
 
 typedef struct {
     sr_tiff_writer file;
     sr_preview preview;
+    sr_tiler tiler; /* all zero without compression */
 } dng_file;
 
 void sr_add_dng_identity(const sr_frame *frame, bool strip, sr_tags *main)
@@ -37,6 +40,18 @@ static bool is_identity(const float matrix[9])
     return true;
 }
 
+/* IlluminantData, which came with DNG 1.6, in the form of a chromaticity. */
+static void add_light(const float xy[2], int index, sr_tags *main)
+{
+    enum { DENOMINATOR = 1000000 };
+    const uint32_t fractions[] = {(uint32_t)lroundf(xy[0] * DENOMINATOR), DENOMINATOR,
+                                  (uint32_t)lroundf(xy[1] * DENOMINATOR), DENOMINATOR};
+    uint8_t data[2 + sizeof fractions] = {0};
+    memcpy(data + 2, fractions, sizeof fractions); /* the file has this machine's byte order */
+    sr_put_bytes(main, SR_TAG_ILLUMINANT_DATA_1 + index, TIFF_UNDEFINED, data, sizeof data);
+    sr_put_bytes(main, TIFFTAG_DNGVERSION, TIFF_BYTE, (uint8_t[]){1, 6, 0, 0}, 4);
+}
+
 void sr_add_dng_color(const sr_color_tags *color, const float neutral[3], sr_tags *main)
 {
     const sr_color_tags usable = sr_usable_color_tags(color);
@@ -44,13 +59,34 @@ void sr_add_dng_color(const sr_color_tags *color, const float neutral[3], sr_tag
         const sr_illuminant_tags *light = &usable.illuminants[i];
         sr_put_number(main, TIFFTAG_CALIBRATIONILLUMINANT1 + i, TIFF_SHORT, light->illuminant);
         sr_put_floats(main, TIFFTAG_COLORMATRIX1 + i, TIFF_SRATIONAL, light->xyz_to_camera, 9);
+        if (light->light_xy[0] > 0)
+            add_light(light->light_xy, i, main);
         if (!is_identity(light->calibration))
             sr_put_floats(main, TIFFTAG_CAMERACALIBRATION1 + i, TIFF_SRATIONAL, light->calibration,
                           9);
         if (sr_mat3_is_invertible(sr_mat3_from_floats(light->forward)))
-            sr_put_floats(main, TAG_FORWARD_MATRIX_1 + i, TIFF_SRATIONAL, light->forward, 9);
+            sr_put_floats(main, SR_TAG_FORWARD_MATRIX_1 + i, TIFF_SRATIONAL, light->forward, 9);
     }
+    sr_put_text(main, SR_TAG_CAMERA_CALIBRATION_SIGNATURE, color->camera_signature);
+    sr_put_text(main, SR_TAG_PROFILE_CALIBRATION_SIGNATURE, color->profile_signature);
     sr_put_floats(main, TIFFTAG_ANALOGBALANCE, TIFF_RATIONAL, usable.analog_balance, 3);
+    sr_put_floats(main, TIFFTAG_ASSHOTNEUTRAL, TIFF_RATIONAL, neutral, 3);
+}
+
+/* A developed picture is output-referred, so that editors add no tone curve. The white of such a
+ * file must be D50, so the matrix takes up the white balance. LibRaw and darktable misread a
+ * white that is given as xy alone, so the neutral says it again. */
+static void add_developed_color(const sr_color_tags *color, const float neutral[3], sr_tags *main)
+{
+    const sr_vec3 white = sr_vec3_from_floats(neutral);
+    const sr_mat3 from_xyz =
+        sr_mat3_product(sr_mat3_diagonal(white), sr_mat3_inverse(sr_balanced_to_d50(color, white)));
+    sr_put_bytes(main, TIFFTAG_DNGBACKWARDVERSION, TIFF_BYTE, (uint8_t[]){1, 2, 0, 0}, 4);
+    sr_put_number(main, SR_TAG_COLORIMETRIC_REFERENCE, TIFF_SHORT, 1);
+    sr_put_number(main, TIFFTAG_CALIBRATIONILLUMINANT1, TIFF_SHORT, SR_LIGHT_D50);
+    sr_put_numbers(main, TIFFTAG_COLORMATRIX1, TIFF_SRATIONAL, from_xyz.m, 9);
+    sr_put_numbers(main, TIFFTAG_ASSHOTWHITEXY, TIFF_RATIONAL, (double[]){sr_d50().x, sr_d50().y},
+                   2);
     sr_put_floats(main, TIFFTAG_ASSHOTNEUTRAL, TIFF_RATIONAL, neutral, 3);
 }
 
@@ -62,7 +98,10 @@ static void describe_rendering(const sr_picture *picture, sr_tags *main)
     settings.color = SUPERRES_COLOR_SRGB;
     const sr_color_choice choice = sr_choose_color(frame, &settings, &picture->scene);
     const double baseline = sr_usable_color_tags(&frame->color).baseline_exposure;
-    sr_add_dng_color(&frame->color, choice.neutral, main);
+    if (frame->color.already_toned)
+        add_developed_color(&frame->color, choice.neutral, main);
+    else
+        sr_add_dng_color(&frame->color, choice.neutral, main);
     sr_put_number(main, TIFFTAG_BASELINEEXPOSURE, TIFF_SRATIONAL,
                   baseline + log2f(picture->scene.headroom) + choice.exposure);
 }
@@ -101,6 +140,8 @@ static superres_status write_band(void *user, int32_t y, const superres_image *b
 {
     dng_file *dng = user;
     sr_preview_add(&dng->preview, y, band);
+    if (dng->tiler.rows)
+        return sr_tiler_add(&dng->tiler, y, band, error);
     sr_tiff_write_rows(&dng->file, y, band->height, band->pixels, band->stride);
     return sr_tiff_status(&dng->file, error);
 }
@@ -131,12 +172,18 @@ static void retype_preview_link(sr_output *output)
 static superres_status write_images(dng_file *dng, const sr_picture *picture, superres_error *error)
 {
     sr_tiff_writer *file = &dng->file;
-    sr_tiff_set_layout(file, (sr_tiff_layout){.width = picture->width,
-                                              .height = picture->height,
-                                              .samples = 3,
-                                              .bits = 16,
-                                              .photometric = SR_PHOTOMETRIC_LINEAR_RAW,
-                                              .compression = COMPRESSION_NONE});
+    const bool compress = picture->options.compress;
+    if (compress)
+        SR_TRY(sr_tiler_create(&dng->tiler, file, picture->width, picture->height, error));
+    sr_tiff_set_layout(
+        file, (sr_tiff_layout){.width = picture->width,
+                               .height = picture->height,
+                               .samples = 3,
+                               .bits = 16,
+                               .photometric = SR_PHOTOMETRIC_LINEAR_RAW,
+                               .compression = compress ? COMPRESSION_JPEG : COMPRESSION_NONE,
+                               .tile_width = dng->tiler.tile_width,
+                               .tile_height = dng->tiler.tile_height});
     const uint64_t preview_offset = 0; /* libtiff fills it in */
     sr_tiff_require(file, TIFFSetField(file->handle, TIFFTAG_SUBIFD, 1, &preview_offset));
     SR_TRY(picture->stream(picture, write_band, dng, error));
@@ -152,17 +199,19 @@ superres_status sr_write_dng(const sr_picture *picture, sr_output *output, super
     sr_metadata metadata;
     sr_describe_capture(picture->reference, picture->options.strip, false, &metadata);
     sr_put_text(&metadata.main, TIFFTAG_SOFTWARE, SR_SOFTWARE_TO_SEAL);
+    sr_lend_text(&metadata.main, TIFFTAG_XMLPACKET, TIFF_BYTE, picture->xmp);
     sr_add_dng_identity(picture->reference, picture->options.strip, &metadata.main);
     describe_rendering(picture, &metadata.main);
     sr_put_numbers(&metadata.main, TIFFTAG_WHITELEVEL, TIFF_LONG, white, 3);
     sr_put_bytes(&metadata.main, TIFFTAG_DNGPRIVATEDATA, TIFF_BYTE, SR_MERGE_MARK,
                  sizeof SR_MERGE_MARK);
 
-    dng_file dng;
+    dng_file dng = {0};
     SR_TRY(sr_preview_create(picture, &dng.preview, error));
     superres_status status = sr_tiff_begin(&dng.file, output, false, &metadata, error);
     if (status == SUPERRES_OK)
         status = sr_tiff_finish(&dng.file, write_images(&dng, picture, error), error);
+    sr_tiler_destroy(&dng.tiler);
     sr_preview_destroy(&dng.preview);
     return status;
 }

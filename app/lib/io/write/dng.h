@@ -2,9 +2,10 @@
 #ifndef SR_WRITE_DNG_H
 #define SR_WRITE_DNG_H
 
+#include "io/read/tags.h"
 #include "io/write/metadata.h"
 
-enum { SR_PHOTOMETRIC_LINEAR_RAW = 34892, SR_DNG_MAX_SIDE = 65000 };
+enum { SR_DNG_MAX_SIDE = 65000 };
 
 /* The DNGPrivateData of a merge. Editors keep it, so it tells a retouched result from a camera's
  * file. */

@@ -15,8 +15,9 @@ static uint8_t *put(uint8_t *at, uint32_t value, int bytes)
 
 /* The simplest fraction within a float's precision, by continued fractions: 1/250 and 28/10 come
  * back as a camera meant them. */
-static uint8_t *put_rational(uint8_t *at, double value)
+static uint8_t *put_rational(uint8_t *at, double number)
 {
+    const double value = fabs(number);
     double top = 1, bottom = 0, last_top = 0, last_bottom = 1;
     for (double rest = fmin(value, UINT32_MAX); fabs(top - value * bottom) > 1e-7 * top;) {
         const double whole = floor(rest);
@@ -29,17 +30,17 @@ static uint8_t *put_rational(uint8_t *at, double value)
         bottom = next_bottom;
         rest = 1 / (rest - whole);
     }
-    return put(put(at, (uint32_t)top, 4), (uint32_t)bottom, 4);
+    return put(put(at, (uint32_t)(int64_t)copysign(top, number), 4), (uint32_t)bottom, 4);
 }
 
 static void put_values(uint8_t *at, const sr_tag *tag)
 {
     const int width = TIFFDataWidth(tag->type);
     for (uint32_t i = 0; i < tag->count; i++)
-        if (tag->type == TIFF_RATIONAL)
+        if (tag->type == TIFF_RATIONAL || tag->type == TIFF_SRATIONAL)
             at = put_rational(at, tag->numbers[i]);
         else
-            at = put(at, width == 1 ? tag->bytes[i] : (uint32_t)tag->numbers[i], width);
+            at = put(at, width == 1 ? sr_bytes_of_tag(tag)[i] : (uint32_t)tag->numbers[i], width);
 }
 
 /* Returns the directory's offset. */

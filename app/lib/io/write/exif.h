@@ -7,7 +7,7 @@
 
 typedef struct {
     uint32_t size;
-    uint8_t bytes[3 * SR_MAX_TAGS * (12 + SR_TAG_CAPACITY) + 64];
+    uint8_t bytes[3 * SR_MAX_TAGS * (12 + SR_TAG_CAPACITY) + sizeof(sr_notes) + 64];
 } sr_exif_block;
 
 void sr_encode_exif(const sr_metadata *metadata, sr_exif_block *block);

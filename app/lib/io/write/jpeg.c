@@ -1,10 +1,12 @@
 #include <setjmp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <jpeglib.h>
 
 #include "base/status.h"
 #include "color/profile.h"
+#include "io/read/xmp.h"
 #include "io/write/exif.h"
 #include "io/write/picture.h"
 #include "io/write/seal.h"
@@ -76,16 +78,24 @@ static void encode_metadata(const sr_picture *picture, sr_exif_block *exif)
     sr_encode_exif(&metadata, exif);
 }
 
-static void write_exif(j_compress_ptr codec, const sr_picture *picture)
+static void write_segment(j_compress_ptr codec, const char *signature, size_t signature_size,
+                          const uint8_t *bytes, size_t size)
 {
-    static const char signature[] = "Exif\0";
+    jpeg_write_m_header(codec, JPEG_APP0 + 1, (unsigned)(signature_size + size));
+    for (size_t i = 0; i < signature_size; i++)
+        jpeg_write_m_byte(codec, signature[i]);
+    for (size_t i = 0; i < size; i++)
+        jpeg_write_m_byte(codec, bytes[i]);
+}
+
+static void write_metadata(j_compress_ptr codec, const sr_picture *picture)
+{
     sr_exif_block exif;
     encode_metadata(picture, &exif);
-    jpeg_write_m_header(codec, JPEG_APP0 + 1, sizeof signature + exif.size);
-    for (size_t i = 0; i < sizeof signature; i++)
-        jpeg_write_m_byte(codec, signature[i]);
-    for (size_t i = 0; i < exif.size; i++)
-        jpeg_write_m_byte(codec, exif.bytes[i]);
+    write_segment(codec, "Exif\0", sizeof "Exif\0", exif.bytes, exif.size);
+    if (picture->xmp)
+        write_segment(codec, SR_JPEG_XMP_SIGNATURE, sizeof SR_JPEG_XMP_SIGNATURE,
+                      (const uint8_t *)picture->xmp, strlen(picture->xmp));
 }
 
 static superres_status write_header(jpeg_file *file, const sr_picture *picture,
@@ -106,7 +116,7 @@ static superres_status write_header(jpeg_file *file, const sr_picture *picture,
         codec->comp_info[0].h_samp_factor = codec->comp_info[0].v_samp_factor = 1;
     codec->write_JFIF_header = FALSE; /* EXIF's segment must be the first */
     jpeg_start_compress(codec, TRUE);
-    write_exif(codec, picture);
+    write_metadata(codec, picture);
     jpeg_write_icc_profile(codec, profile->bytes, profile->size);
     return SUPERRES_OK;
 }

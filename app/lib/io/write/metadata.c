@@ -37,6 +37,13 @@ static void describe_exposure(const sr_frame *frame, sr_tags *exif)
     add_if_known(exif, EXIFTAG_EXPOSURETIME, frame->info.exposure_time);
     add_if_known(exif, EXIFTAG_FNUMBER, frame->info.f_number);
     add_if_known(exif, EXIFTAG_FOCALLENGTH, frame->capture.focal_length);
+    const sr_capture_tags *capture = &frame->capture;
+    add_if_known(exif, EXIFTAG_SUBJECTDISTANCE, capture->subject_distance);
+    if (capture->focal_length_35 >= 1 && capture->focal_length_35 <= UINT16_MAX)
+        sr_put_number(exif, EXIFTAG_FOCALLENGTHIN35MMFILM, TIFF_SHORT,
+                      roundf(capture->focal_length_35));
+    if (capture->has_exposure_bias && fabsf(capture->exposure_bias) < 100)
+        sr_put_number(exif, EXIFTAG_EXPOSUREBIASVALUE, TIFF_SRATIONAL, capture->exposure_bias);
     const double iso = roundf(frame->info.iso);
     if (iso >= 1)
         sr_put_number(exif, EXIFTAG_ISOSPEEDRATINGS, TIFF_SHORT, fmin(iso, UINT16_MAX));
@@ -87,6 +94,8 @@ void sr_describe_capture(const sr_frame *frame, bool strip, bool is_srgb, sr_met
     sr_put_bytes(&metadata->exif, EXIFTAG_FLASHPIXVERSION, TIFF_UNDEFINED, "0100", 4);
     sr_put_number(&metadata->exif, EXIFTAG_COLORSPACE, TIFF_SHORT,
                   is_srgb ? EXIF_SRGB : EXIF_UNCALIBRATED);
+    sr_lend_text(&metadata->main, TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, capture->notes.caption);
+    sr_put_text(&metadata->exif, EXIFTAG_LENSMAKE, capture->lens_make);
     sr_put_text(&metadata->exif, EXIFTAG_LENSMODEL, capture->lens);
     describe_time(capture, metadata);
     describe_exposure(frame, &metadata->exif);

@@ -14,7 +14,8 @@ typedef struct sr_picture {
     superres_save_options options; /* with the defaults filled in */
     const sr_frame *reference;
     const superres_settings *settings;
-    sr_scene scene; /* of a DNG */
+    const char *xmp; /* a packet; NULL for none */
+    sr_scene scene;  /* of a DNG */
 
     /* Passes all rows to `sink`, once. A DNG's are camera colour over the scene's headroom. */
     superres_status (*stream)(const struct sr_picture *picture, superres_band_sink sink, void *user,

@@ -5,6 +5,7 @@
 
 #include "base/status.h"
 #include "color/profile.h"
+#include "io/read/xmp.h"
 #include "io/write/deflate.h"
 #include "io/write/exif.h"
 #include "io/write/seal.h"
@@ -91,8 +92,10 @@ static superres_status write_pixels(void *user, int piece, uint8_t *bytes, size_
 static superres_status write_header(png_file *file, const sr_picture *picture,
                                     const sr_profile *profile, superres_error *error)
 {
-    static char key[] = "Software", software[] = SR_SOFTWARE_TO_SEAL;
-    const png_text text = {.compression = PNG_TEXT_COMPRESSION_NONE, .key = key, .text = software};
+    static char key[] = "Software", software[] = SR_SOFTWARE_TO_SEAL, xmp_key[] = SR_PNG_XMP_KEY;
+    const png_text texts[] = {
+        {.compression = PNG_TEXT_COMPRESSION_NONE, .key = key, .text = software},
+        {.compression = PNG_ITXT_COMPRESSION_NONE, .key = xmp_key, .text = (char *)picture->xmp}};
     if (setjmp(png_jmpbuf(file->png)))
         return describe_failure(file, error);
     png_set_write_fn(file->png, file->output, write_bytes, flush_nothing);
@@ -102,7 +105,7 @@ static superres_status write_header(png_file *file, const sr_picture *picture,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_iCCP(file->png, file->info, profile->name, PNG_COMPRESSION_TYPE_BASE, profile->bytes,
                  profile->size);
-    png_set_text(file->png, file->info, &text, 1);
+    png_set_text(file->png, file->info, texts, picture->xmp ? 2 : 1);
     png_write_info(file->png, file->info);
     return sr_output_status(file->output, error);
 }

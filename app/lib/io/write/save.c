@@ -10,6 +10,7 @@
 #include "io/write/dng.h"
 #include "io/write/seal.h"
 #include "io/write/tiff_file.h"
+#include "io/write/xmp.h"
 
 enum { DEFAULT_DEPTH = 16, DEFAULT_JPEG_QUALITY = 95, JPEG_MAX_SIDE = 65500 };
 
@@ -153,8 +154,56 @@ superres_status sr_check_room(const sr_file_format *format, const sr_picture *pi
                        sr_output_path(output), picture->width, picture->height,
                        (double)bytes / (1 << 30), format->name);
     const bool is_plain =
-        format->is_raw || (format->write == sr_write_tiff && !picture->options.compress);
+        (format->is_raw || format->write == sr_write_tiff) && !picture->options.compress;
     return is_plain ? sr_output_expect(output, bytes, error) : SUPERRES_OK;
+}
+
+superres_status sr_write_picture(const sr_file_format *format, sr_picture picture,
+                                 sr_output *output, superres_error *error)
+{
+    char *xmp;
+    SR_TRY(sr_make_xmp(&picture, &xmp, error));
+    picture.xmp = xmp;
+    const superres_status status = format->write(&picture, output, error);
+    free(xmp);
+    return status;
+}
+
+void sr_tell_unused(const sr_file_format *format, const superres_save_options *given,
+                    const superres_settings *settings, const superres_listener *listener)
+{
+    superres_save_options options = {.size = sizeof options};
+    if (given)
+        sr_copy_sized(&options, given);
+    const bool is_jpeg = format->write == sr_write_jpeg;
+    const bool is_camera = settings->color == SUPERRES_COLOR_CAMERA;
+    const bool is_toned = settings->tone != SUPERRES_TONE_DEFAULT;
+    const bool is_graded =
+        settings->highlights != 0 || settings->shadows != 0 || settings->saturation != 1;
+    const bool is_adjusted = (is_toned && settings->tone != SUPERRES_TONE_NONE) ||
+                             settings->balance != SUPERRES_BALANCE_SHOT ||
+                             settings->auto_exposure || settings->exposure != 0;
+    const struct {
+        bool applies;
+        const char *text;
+    } remarks[] = {
+        {options.compress && is_jpeg,
+         "--compress has no effect on a JPEG; --jpeg-quality sets its size"},
+        {options.compress && format->write == sr_write_png,
+         "--compress has no effect on a PNG, which is always compressed"},
+        {options.jpeg_quality && !is_jpeg, "--jpeg-quality has no effect but on a JPEG"},
+        {format->is_raw && settings->color != SUPERRES_COLOR_SRGB && !is_camera,
+         "--color has no effect on a DNG, which holds camera colour"},
+        {format->is_raw && is_toned, "--tone shapes only the preview of a DNG"},
+        {is_graded && (format->is_raw || is_camera),
+         "--highlights, --shadows and --saturation have no effect on camera colour, such as a DNG "
+         "holds"},
+        {!format->is_raw && is_camera && is_adjusted,
+         "--wb, --exposure and --tone have no effect with --color camera"},
+    };
+    for (size_t i = 0; i < sizeof remarks / sizeof *remarks; i++)
+        if (remarks[i].applies)
+            sr_tell(listener, SUPERRES_WARNING, "%s", remarks[i].text);
 }
 
 superres_status superres_save_check(const superres_frames *frames, const char *path,

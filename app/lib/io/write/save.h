@@ -34,4 +34,12 @@ sr_output *sr_pending_file_output(superres_pending_file *file);
 superres_status sr_check_room(const sr_file_format *format, const sr_picture *picture,
                               const sr_output *output, superres_error *error);
 
+/* Writes the picture, with the reference's notes as its `xmp`. */
+superres_status sr_write_picture(const sr_file_format *format, sr_picture picture,
+                                 sr_output *output, superres_error *error);
+
+/* Warns of each option or setting that this format has no use for. */
+void sr_tell_unused(const sr_file_format *format, const superres_save_options *given,
+                    const superres_settings *settings, const superres_listener *listener);
+
 #endif

@@ -29,6 +29,13 @@ void sr_put_text(sr_tags *list, uint16_t id, const char *text)
     }
 }
 
+void sr_lend_text(sr_tags *list, uint16_t id, TIFFDataType type, const char *text)
+{
+    if (text && *text)
+        insert(list, id, type, (int)strlen(text) + (type == TIFF_ASCII))->borrowed =
+            (const uint8_t *)text;
+}
+
 void sr_put_bytes(sr_tags *list, uint16_t id, TIFFDataType type, const void *bytes, int count)
 {
     assert(count <= SR_TAG_CAPACITY);

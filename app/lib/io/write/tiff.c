@@ -83,6 +83,7 @@ superres_status sr_write_tiff(const sr_picture *picture, sr_output *output, supe
     sr_describe_capture(picture->reference, picture->options.strip, color == SUPERRES_COLOR_SRGB,
                         &metadata);
     sr_put_text(&metadata.main, TIFFTAG_SOFTWARE, SR_SOFTWARE_TO_SEAL);
+    sr_lend_text(&metadata.main, TIFFTAG_XMLPACKET, TIFF_BYTE, picture->xmp);
     sr_describe_resolution(&metadata.main);
     sr_put_number(&metadata.main, TIFFTAG_ORIENTATION, TIFF_SHORT, ORIENTATION_TOPLEFT);
     if (metadata.gps.count > 0) /* ExifTool holds a TIFF's position invalid without a method */

@@ -78,8 +78,8 @@ bool sr_tiff_needs_big(uint64_t pixel_bytes)
 static const TIFFField *field_for(TIFF *handle, const sr_tag *tag)
 {
     static char name[] = "DNG tag";
-    const TIFFFieldInfo info = {tag->id,      TIFF_VARIABLE, TIFF_VARIABLE, tag->type,
-                                FIELD_CUSTOM, true,          true,          name};
+    const TIFFFieldInfo info = {tag->id,      TIFF_VARIABLE, TIFF_VARIABLE,           tag->type,
+                                FIELD_CUSTOM, true,          tag->type != TIFF_ASCII, name};
     if (!TIFFFindField(handle, tag->id, TIFF_ANY))
         TIFFMergeFieldInfo(handle, &info, 1);
     return TIFFFindField(handle, tag->id, TIFF_ANY);
@@ -110,7 +110,7 @@ static bool set_tag(TIFF *handle, const sr_tag *tag)
             narrow.shorts[i] = (uint16_t)tag->numbers[i];
         else
             narrow.longs[i] = (uint32_t)tag->numbers[i];
-    const void *values = is_narrowed ? (const void *)&narrow : tag->bytes;
+    const void *values = is_narrowed ? (const void *)&narrow : sr_bytes_of_tag(tag);
     return TIFFFieldPassCount(field) ? TIFFSetField(handle, tag->id, tag->count, values)
                                      : TIFFSetField(handle, tag->id, values);
 }
@@ -175,10 +175,17 @@ void sr_tiff_set_layout(sr_tiff_writer *file, sr_tiff_layout layout)
         {TIFFTAG_IMAGEWIDTH, layout.width},          {TIFFTAG_IMAGELENGTH, layout.height},
         {TIFFTAG_SAMPLESPERPIXEL, layout.samples},   {TIFFTAG_BITSPERSAMPLE, layout.bits},
         {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG}, {TIFFTAG_COMPRESSION, layout.compression},
-        {TIFFTAG_PHOTOMETRIC, layout.photometric},   {TIFFTAG_ROWSPERSTRIP, file->rows_per_strip},
+        {TIFFTAG_PHOTOMETRIC, layout.photometric},
     };
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         sr_tiff_require(file, TIFFSetField(file->handle, (uint32_t)fields[i][0], fields[i][1]));
+    if (layout.tile_width)
+        sr_tiff_require(file,
+                        TIFFSetField(file->handle, TIFFTAG_TILEWIDTH, layout.tile_width) &&
+                            TIFFSetField(file->handle, TIFFTAG_TILELENGTH, layout.tile_height));
+    else
+        sr_tiff_require(file,
+                        TIFFSetField(file->handle, TIFFTAG_ROWSPERSTRIP, file->rows_per_strip));
     if (layout.bits == 32)
         sr_tiff_require(file,
                         TIFFSetField(file->handle, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP));

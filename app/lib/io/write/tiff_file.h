@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     int width, height, samples, bits; /* 32 bits are floats */
     int photometric, compression;
-    int rows_per_strip; /* 0 chooses */
+    int rows_per_strip;          /* 0 chooses */
+    int tile_width, tile_height; /* 0 for strips */
 } sr_tiff_layout;
 
 /* Whether this many bytes of pixels, with their tags and a preview, may pass 4 GiB. */

@@ -1,5 +1,5 @@
 /* In place of ../jpeg_xl.c, for a build without libjxl. */
-#include "io/read/raster.h"
+#include "io/read/jpeg_xl.h"
 
 superres_status sr_decode_jpeg_xl(sr_raster_block *block, superres_error *error)
 {
