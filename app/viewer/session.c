@@ -21,6 +21,27 @@ static void open_paths(sr_session *session, bool may_be_card)
         sr_worker_open(session->worker, paths);
 }
 
+/* To be freed; NULL when memory runs out. */
+static char *whole_path(const char *path)
+{
+    char here[SR_PATH_BYTES];
+    sr_full_path(".", here);
+    return sr_path_join(sr_path_root_length(path) ? "" : here, path);
+}
+
+static bool take_calibration(sr_state *state, const sr_options *options)
+{
+    bool has_memory = true;
+    for (superres_calibration kind = SUPERRES_DARK; kind <= SUPERRES_BIAS; kind++) {
+        sr_listing paths = {0};
+        for (int i = 0; i < options->calibration[kind].count; i++)
+            has_memory &= sr_listing_add(&paths, whole_path(options->calibration[kind].paths[i]));
+        if (paths.count)
+            sr_state_calibrate(state, kind, &paths);
+    }
+    return has_memory;
+}
+
 sr_session *sr_session_start(const sr_options *options, void (*wake)(void *user), void *user)
 {
     sr_session *session = calloc(1, sizeof *session);
@@ -34,7 +55,7 @@ sr_session *sr_session_start(const sr_options *options, void (*wake)(void *user)
     sr_layout_resize(state, SR_LEAST_WIDTH, SR_LEAST_HEIGHT, 1);
     sr_save_form_start(&state->form, options->output, &options->save);
 
-    bool has_memory = true;
+    bool has_memory = take_calibration(state, options);
     for (int i = 0; i < options->path_count; i++)
         has_memory &= sr_listing_add(&state->to_open, strdup(options->paths[i]));
     if (!has_memory || !(session->worker = sr_worker_start(options, wake, user))) {
@@ -51,8 +72,8 @@ void sr_session_end(sr_session *session)
 {
     if (session->worker)
         sr_worker_stop(session->worker);
-    sr_state_clear(&session->state);
     sr_card_worker_stop(session->card);
+    sr_state_clear(&session->state);
     free(session);
 }
 
@@ -62,18 +83,14 @@ static char *spell_command(const sr_session *session)
 {
     const sr_state *state = &session->state;
     const sr_save_target target = sr_save_form_target(&state->form);
-    char here[SR_PATH_BYTES];
-    sr_full_path(".", here);
     sr_options options;
     sr_options_init(&options);
     sr_listing files = {0};
     bool has_memory = true;
     for (int i = 0; i < sr_state_frame_count(state) && has_memory; i++) {
-        const char *path = state->roll.files.paths[i];
         if (!sr_edit_frame_is_on(&state->edit, i))
             continue;
-        has_memory =
-            sr_listing_add(&files, sr_path_join(sr_path_root_length(path) ? "" : here, path));
+        has_memory = sr_listing_add(&files, whole_path(state->roll.files.paths[i]));
         if (has_memory && i == sr_state_reference(state))
             options.reference = files.paths[files.count - 1];
     }
@@ -81,7 +98,7 @@ static char *spell_command(const sr_session *session)
     options.path_count = files.count;
     options.output = target.path;
     options.save = target.options;
-    options.settings = state->edit.settings;
+    sr_edit_into_options(&state->edit, &options);
     options.context = session->options.context;
     char *command = has_memory ? sr_command_line(&options) : NULL;
     sr_listing_free(&files);

@@ -6,6 +6,7 @@
 #include "common/console.h"
 #include "viewer/input/keys.h"
 #include "viewer/session.h"
+#include "viewer/state/controls.h"
 #include "viewer/window.h"
 
 enum { PLAY_INTERVAL_MS = 125 };
@@ -14,6 +15,7 @@ typedef struct {
     sr_window window;
     sr_session *session;
     Uint64 next_frame_at;
+    bool key_was_command; /* so that its letter is not typed into a field that it opened */
     bool is_done;
 } viewer;
 
@@ -126,10 +128,13 @@ static void handle(viewer *app, const SDL_Event *event)
         break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
+        app->key_was_command = event->type == SDL_KEYDOWN && key_of(&event->key.keysym) &&
+                               !sr_control_field(state, state->focus);
         handle_key(state, &event->key);
         break;
     case SDL_TEXTINPUT:
-        sr_key_type(state, event->text.text);
+        if (!app->key_was_command)
+            sr_key_type(state, event->text.text);
         break;
     case SDL_MOUSEMOTION:
         move_pointer(app, event->motion.x, event->motion.y);

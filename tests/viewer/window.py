@@ -16,7 +16,7 @@ from PIL import Image
 from screen import wait_for
 from user import MARK, MIDDLE, PROGRAM, User, main, matches
 
-EXPOSURE_KNOB, TWO_STOPS = (1132, 351), (1148, 351)
+EXPOSURE_KNOB, TWO_STOPS = (1132, 345), (1148, 345)
 SWITCH_OF_THIRD_FRAME = (402, 592)
 ERROR_BANNER = (488, 90)
 EDGE_OF_CANVAS = np.s_[200:300, :3]
@@ -42,6 +42,10 @@ class Window(User):
         self.screen.keys("1")
         self.expect(lambda picture: matches(picture, self.merged), "the merge at 100%")
         return viewer
+
+    def shows_error(self):
+        red, green, _ = self.screen.shot()[ERROR_BANNER[::-1]].astype(int)
+        return red > 2 * green
 
     def test_zoom_split_and_flip(self):
         viewer = self.open_burst("view")
@@ -122,6 +126,24 @@ class Window(User):
         self.screen.focus("^quay - superres$")
         self.assert_quits(viewer, "q")
 
+    def test_flat_frames_are_chosen_refused_and_undone(self):
+        self.superres("sample", "odd", "--size", "192x128", "--frames", "1")
+        shutil.copy(self.folder / self.frames[1], self.folder / "flat.dng")
+        viewer = self.open_burst("view")
+        self.screen.keys("shift+f")
+        self.screen.enter("../flat.dng")
+        flattened = self.merge(*self.frames, "--flat", "flat.dng")
+        self.assertFalse(matches(flattened, self.merged))
+        self.expect(lambda picture: matches(picture, flattened), "the calibrated merge")
+
+        self.screen.keys("shift+d")
+        self.screen.enter("../odd/frame_000.dng")
+        wait_for(self.shows_error, "the refusal of another size")
+        self.screen.keys("ctrl+z", "ctrl+z")
+        self.expect(lambda picture: matches(picture, self.merged), "the merge as it was")
+        wait_for(lambda: not self.shows_error(), "the refusal to go")
+        self.assert_quits(viewer, "q")
+
     def test_another_file_is_not_replaced_and_closing_asks(self):
         precious = self.folder / "precious.png"
         precious.write_text("not ours")
@@ -176,14 +198,9 @@ class Window(User):
 
     def test_an_error_appears_in_the_window(self):
         viewer = self.open("view", "missing.dng", title="^superres$")
-
-        def is_red():
-            red, green, _ = self.screen.shot()[ERROR_BANNER[::-1]].astype(int)
-            return red > 2 * green
-
-        wait_for(is_red, "the error")
+        wait_for(self.shows_error, "the error")
         self.screen.keys("Escape")
-        wait_for(lambda: not is_red(), "the error to go")
+        wait_for(lambda: not self.shows_error(), "the error to go")
         viewer.send_signal(signal.SIGTERM)
         self.assertEqual(viewer.wait(60), 0)
 

@@ -1,7 +1,8 @@
 #include "viewer/draw/dialogs.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 
+#include "os/text_stream.h"
 #include "viewer/input/key_help.h"
 
 static void draw_keys(const sr_painter *painter, sr_box box)
@@ -51,6 +52,24 @@ static void draw_merge_remark(const sr_painter *painter, sr_box box, const sr_st
     draw_remark(painter, box, "", remark);
 }
 
+static void draw_advice(const sr_painter *painter, sr_box box, const sr_state *state)
+{
+    sr_text_stream text;
+    FILE *stream = sr_text_open(&text);
+    if (!stream)
+        return;
+    if (state->alignment.advice[0])
+        fprintf(stream, "%s\n\n", state->alignment.advice);
+    for (int i = 0; i < sr_state_frame_count(state); i++)
+        if (state->roll.frames[i].worth.reason > SUPERRES_REASON_SWITCHED_OFF)
+            fprintf(stream, "Frame %d, %s: %s\n\n", i + 1, sr_path_name(state->roll.files.paths[i]),
+                    state->roll.frames[i].worth.advice);
+    char *advice = sr_text_close(&text);
+    sr_paint_paragraph(painter, box, (sr_style){SR_FONT_BODY, SR_INK_TEXT, SR_LEFT},
+                       advice ? advice : "");
+    free(advice);
+}
+
 void sr_draw_dialog(const sr_painter *painter, const sr_view *view)
 {
     const sr_state *state = view->state;
@@ -69,6 +88,9 @@ void sr_draw_dialog(const sr_painter *painter, const sr_view *view)
         sr_paint_paragraph(painter, sr_box_inset(text, 10, 8),
                            (sr_style){SR_FONT_CODE, SR_INK_TEXT, SR_LEFT},
                            state->command ? state->command : "");
+        break;
+    case SR_DIALOG_ADVICE:
+        draw_advice(painter, text, state);
         break;
     case SR_DIALOG_SAVE:
         draw_target(painter, text, &state->form);

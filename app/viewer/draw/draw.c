@@ -17,12 +17,15 @@ static void draw_bar(const sr_painter *painter, sr_box box)
 static void draw_strip_summary(const sr_painter *painter, const sr_view *view)
 {
     const sr_state *state = view->state;
-    int used = 0;
-    for (int i = 0; i < sr_state_frame_count(state); i++)
-        used += sr_edit_frame_is_on(&state->edit, i) &&
-                state->roll.frames[i].report.use != SUPERRES_FRAME_UNRELATED;
+    const int count = sr_state_frame_count(state);
+    double worth = 0;
+    for (int i = 0; i < count; i++)
+        worth += sr_edit_frame_is_on(&state->edit, i) ? state->roll.frames[i].worth.worth : 0;
     char text[64];
-    snprintf(text, sizeof text, "%d of %d frames used", used, sr_state_frame_count(state));
+    if (worth > 0)
+        snprintf(text, sizeof text, "%.1f frames' worth of %d", worth, count);
+    else
+        snprintf(text, sizeof text, "%d of %d frames", sr_state_frames_on(state), count);
     sr_paint_text(painter, view->layout->strip_summary,
                   (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_RIGHT}, text);
 }

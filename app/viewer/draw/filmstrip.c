@@ -26,6 +26,16 @@ static void draw_percentage(const sr_painter *painter, sr_box row, const char *l
     sr_draw_figures(painter, row, label, text, value < 0.6F ? SR_INK_ALERT : SR_INK_TEXT);
 }
 
+static const char *name_reason(superres_reason reason)
+{
+    static const char *const names[] = {[SUPERRES_REASON_UNRELATED] = "Does not match",
+                                        [SUPERRES_REASON_DARK] = "Too dark",
+                                        [SUPERRES_REASON_BLOWN] = "Blown out",
+                                        [SUPERRES_REASON_BLURRED] = "Blurred",
+                                        [SUPERRES_REASON_MOVED] = "Scene changed"};
+    return (int)reason < SR_COUNT(names) ? names[reason] : "Gave little";
+}
+
 void sr_draw_frame_cell(const sr_painter *painter, const sr_view *view, const sr_widget *widget)
 {
     const sr_state *state = view->state;
@@ -44,10 +54,10 @@ void sr_draw_frame_cell(const sr_painter *painter, const sr_view *view, const sr
         draw_percentage(painter, sharpness, "Sharpness", frame->report.sharpness);
     if (!is_on)
         sr_draw_figures(painter, share, "Switched off", "", SR_INK_TEXT);
-    else if (frame->report.use == SUPERRES_FRAME_UNRELATED)
-        sr_draw_figures(painter, share, "", "Does not match", SR_INK_ALERT);
+    else if (frame->worth.reason > SUPERRES_REASON_SWITCHED_OFF)
+        sr_draw_figures(painter, share, "", name_reason(frame->worth.reason), SR_INK_ALERT);
     else if (frame->report.size && frame->report.use == SUPERRES_FRAME_USED)
-        draw_percentage(painter, share, "Used", frame->report.share);
+        draw_percentage(painter, share, "Used", frame->worth.worth);
 
     sr_cut_bottom(&room, 2);
     const sr_gallery *gallery = view->gallery;

@@ -82,6 +82,14 @@ static const char *describe_pointed(const sr_view *view, char *buffer)
         describe_frame(view->state, widget->index, buffer);
         return buffer;
     }
+    if (widget->action >= SR_ACTION_DARK && widget->action <= SR_ACTION_BIAS &&
+        sr_action_is_on(view->state, widget->action)) {
+        const sr_listing *files =
+            &view->state->edit.calibration[widget->action - SR_ACTION_DARK]->files;
+        snprintf(buffer, TEXT_BYTES, "Stop using %s%s", files->paths[0],
+                 files->count > 1 ? " and the others" : "");
+        return buffer;
+    }
     return widget->control ? sr_control_spec_of(widget->control)->hint
                            : sr_action_hint(widget->action);
 }

@@ -216,7 +216,7 @@ void sr_pointer_press(sr_state *state, const sr_layout *layout, sr_click click)
         state->banner.text[0] = '\0';
     if (widget)
         press_widget(state, widget, click);
-    else if (state->dialog == SR_DIALOG_KEYS || state->dialog == SR_DIALOG_COMMAND)
+    else if (state->dialog >= SR_DIALOG_KEYS && state->dialog <= SR_DIALOG_ADVICE)
         sr_action_perform(state, SR_ACTION_CLOSE_DIALOG);
     else if (pane)
         press_picture(state, layout, pane, click);

@@ -85,8 +85,14 @@ static void add_browser(sr_state *state, sr_layout *layout)
 {
     enum { ROWS = 18, PLACES_WIDTH = 150, MESSAGE_HEIGHT = 24 };
     sr_browser *browser = &state->browser;
-    const char *title =
-        browser->wants_folder ? "Choose a folder" : "Open frames, a burst's folder or a card";
+    static const char *const titles[SR_CONTROL_COUNT] = {
+        [SR_CONTROL_NONE] = "Open frames, a burst's folder or a card",
+        [SR_CONTROL_FOLDER] = "Choose a folder",
+        [SR_CONTROL_RESULTS] = "Choose a folder",
+        [SR_CONTROL_DARK] = "Choose the dark frames, or their folder",
+        [SR_CONTROL_FLAT] = "Choose the flat frames, or their folder",
+        [SR_CONTROL_BIAS] = "Choose the bias frames, or their folder"};
+    const char *title = titles[state->browsing_for];
     sr_box buttons =
         open_dialog(state, layout, title, 800,
                     FORM_ROW_HEIGHT + 2 * SR_GAP + ROWS * ENTRY_HEIGHT + MESSAGE_HEIGHT);
@@ -140,6 +146,9 @@ void sr_layout_dialog(sr_state *state, sr_layout *layout)
     case SR_DIALOG_COMMAND:
         add_text_dialog(state, layout, "This command makes the same file, and is on the clipboard",
                         command_height(state->command));
+        break;
+    case SR_DIALOG_ADVICE:
+        add_text_dialog(state, layout, "Advice", fmin(20 + 40 * sr_state_advice_count(state), 500));
         break;
     case SR_DIALOG_SAVE:
     case SR_DIALOG_MERGE:

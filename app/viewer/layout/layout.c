@@ -68,9 +68,11 @@ static sr_box add_frame_buttons(const sr_state *state, sr_layout *layout, sr_box
     sr_add_button(layout, &row, "Aligned", SR_ACTION_ALIGN);
     sr_add_button(layout, &row, "Play", SR_ACTION_PLAY);
     sr_cut_left(&row, SR_GAP);
-    sr_add_button(layout, &row, "Use as reference", SR_ACTION_MAKE_REFERENCE);
+    sr_add_button(layout, &row, "As reference", SR_ACTION_MAKE_REFERENCE);
     const bool is_on = sr_edit_frame_is_on(&state->edit, state->frame);
     sr_add_button(layout, &row, is_on ? "Switch off" : "Switch on", SR_ACTION_SWITCH_FRAME);
+    if (sr_action_is_available(state, SR_ACTION_ADVICE))
+        sr_add_button(layout, &row, "Advice", SR_ACTION_ADVICE);
     return row;
 }
 

@@ -3,14 +3,14 @@
 #include "viewer/layout/rows.h"
 #include "viewer/state/controls.h"
 
-enum { HEADING_HEIGHT = 28, HISTOGRAM_HEIGHT = 64, TALLEST_HISTOGRAM = 110 };
+enum { HEADING_HEIGHT = 26, HISTOGRAM_HEIGHT = 44, TALLEST_HISTOGRAM = 110 };
 
 /* Gives the right half of the heading's row, for buttons. */
 static sr_box add_heading(sr_layout *layout, sr_box *rest, const char *title)
 {
     sr_cut_top(rest, 4);
     sr_box row = sr_cut_top(rest, HEADING_HEIGHT);
-    const sr_box box = sr_cut_left(&row, 72);
+    const sr_box box = sr_cut_left(&row, SR_LABEL_WIDTH);
     sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_HEADING, .box = box, .label = title});
     return row;
 }
@@ -20,6 +20,16 @@ static void add_rows(sr_layout *layout, const sr_state *state, sr_box *rest, sr_
 {
     for (sr_control control = first; control <= last; control++)
         sr_add_control_row(layout, state, sr_cut_top(rest, SR_ROW_HEIGHT), control);
+}
+
+static void add_calibration(sr_layout *layout, sr_box row)
+{
+    sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_LABEL,
+                                      .box = sr_cut_left(&row, SR_LABEL_WIDTH),
+                                      .label = "Calibrate"});
+    sr_add_button(layout, &row, "Darks…", SR_ACTION_DARK);
+    sr_add_button(layout, &row, "Flats…", SR_ACTION_FLAT);
+    sr_add_button(layout, &row, "Bias…", SR_ACTION_BIAS);
 }
 
 static void add_history(sr_layout *layout, sr_box row)
@@ -44,14 +54,12 @@ void sr_layout_panel(const sr_state *state, sr_layout *layout)
     sr_add_button_at_end(layout, &beside, "Uncrop", SR_ACTION_UNCROP);
     sr_add_button_at_end(layout, &beside, "Crop", SR_ACTION_CROP);
     add_rows(layout, state, &rest, SR_CONTROL_SCALE, SR_CONTROL_SHARPEN);
+    add_calibration(layout, sr_cut_top(&rest, SR_ROW_HEIGHT));
 
     beside = add_heading(layout, &rest, "Light");
     sr_add_button_at_end(layout, &beside, "Pick grey", SR_ACTION_PICK_GREY);
-    add_rows(layout, state, &rest, SR_CONTROL_BRIGHTNESS, SR_CONTROL_TINT);
-
-    add_heading(layout, &rest, "Tone");
-    add_rows(layout, state, &rest, SR_CONTROL_TONE, SR_CONTROL_TONE);
-    rest = sr_box_inset(rest, 0, SR_GAP);
+    add_rows(layout, state, &rest, SR_CONTROL_BRIGHTNESS, SR_CONTROL_TONE);
+    rest = sr_box_inset(rest, 0, 3);
     const sr_box curve = sr_cut_top(&rest, fmin(rest.height, rest.width));
     if (sr_control_applies(state, SR_CONTROL_CURVE))
         sr_add_widget(

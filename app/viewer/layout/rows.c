@@ -4,14 +4,17 @@
 
 #include "viewer/state/controls.h"
 
-enum { LABEL_WIDTH = 72, VALUE_WIDTH = 64, PADDING = 8 };
+enum { VALUE_WIDTH = 64, PADDING = 8 };
 
 /* Layout knows no font, so this allows for a wide one. */
 static double room_for(const char *label)
 {
     double width = 2 * PADDING;
     for (; *label; label++)
-        width += strchr("mwMW%", *label) ? 11 : strchr(" fijlrt.", *label) ? 4 : 7.5;
+        if ((*label & 0xC0) != 0x80) /* else it continues a character */
+            width += strchr("mwMW%", *label) || *label & 0x80 ? 11
+                     : strchr(" fijlrt.", *label)             ? 4
+                                                              : 7.5;
     return ceil(width);
 }
 
@@ -77,7 +80,7 @@ void sr_add_choice(sr_layout *layout, const sr_state *state, sr_box *row, sr_con
 void sr_add_control_row(sr_layout *layout, const sr_state *state, sr_box row, sr_control control)
 {
     sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_LABEL,
-                                      .box = sr_cut_left(&row, LABEL_WIDTH),
+                                      .box = sr_cut_left(&row, SR_LABEL_WIDTH),
                                       .label = sr_control_spec_of(control)->label,
                                       .control = control});
     if (sr_control_option_count(state, control)) {

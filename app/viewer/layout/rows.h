@@ -7,7 +7,8 @@
 enum {
     SR_GAP = 6,
     SR_MARGIN = 12,
-    SR_ROW_HEIGHT = 26,
+    SR_ROW_HEIGHT = 25,
+    SR_LABEL_WIDTH = 72,
     SR_BUTTON_HEIGHT = 22,
     SR_SCROLL_BAR_WIDTH = 20
 };

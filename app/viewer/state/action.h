@@ -33,10 +33,14 @@ typedef enum {
     SR_ACTION_UNDO,
     SR_ACTION_REDO,
     SR_ACTION_RESET,
+    SR_ACTION_DARK, /* these three as in superres_calibration */
+    SR_ACTION_FLAT,
+    SR_ACTION_BIAS,
 
     SR_ACTION_STOP,
     SR_ACTION_RESUME,
     SR_ACTION_COMMAND,
+    SR_ACTION_ADVICE,
     SR_ACTION_ASK_SAVE,
     SR_ACTION_SAVE,
 

@@ -19,6 +19,10 @@ static const char *const hints[SR_ACTION_COUNT] = {
     [SR_ACTION_UNDO] = "Undo (Ctrl+Z)",
     [SR_ACTION_REDO] = "Redo (Ctrl+Shift+Z)",
     [SR_ACTION_RESET] = "Default settings and all frames (Ctrl+R)",
+    [SR_ACTION_DARK] = "Choose frames shot like the burst, with the lens covered (Shift+D)",
+    [SR_ACTION_FLAT] = "Choose frames of even light, to undo vignetting and dust (Shift+F)",
+    [SR_ACTION_BIAS] = "Choose covered frames of the shortest time (Shift+B)",
+    [SR_ACTION_ADVICE] = "Why the burst or a frame gave little, and what to try (I)",
     [SR_ACTION_STOP] = "Stop the work (Esc)",
     [SR_ACTION_RESUME] = "Go on with the merge (Enter)",
     [SR_ACTION_COMMAND] = "Show and copy the command that makes this picture (Ctrl+C)",
@@ -50,7 +54,7 @@ static sr_edit default_edit(void)
 static bool applies_to_card(sr_action action)
 {
     return action == SR_ACTION_EARLIER_FRAMES || action == SR_ACTION_LATER_FRAMES ||
-           (action >= SR_ACTION_UNDO && action <= SR_ACTION_RESET);
+           (action >= SR_ACTION_UNDO && action <= SR_ACTION_BIAS);
 }
 
 bool sr_action_is_available(const sr_state *state, sr_action action)
@@ -79,6 +83,8 @@ bool sr_action_is_available(const sr_state *state, sr_action action)
     }
     case SR_ACTION_STOP:
         return state->is_saving || (state->progress.activity[0] && !state->paused);
+    case SR_ACTION_ADVICE:
+        return sr_state_advice_count(state) > 0;
     case SR_ACTION_RESUME:
         return state->paused && !state->is_saving;
     case SR_ACTION_ASK_SAVE:
@@ -111,6 +117,12 @@ bool sr_action_is_on(const sr_state *state, sr_action action)
         return state->tool == SR_TOOL_GREY;
     case SR_ACTION_CROP:
         return state->tool == SR_TOOL_CROP;
+    case SR_ACTION_DARK:
+    case SR_ACTION_FLAT:
+    case SR_ACTION_BIAS:
+        return state->edit.calibration[action - SR_ACTION_DARK] != NULL;
+    case SR_ACTION_ADVICE:
+        return sr_action_is_available(state, action);
     default:
         return false;
     }
@@ -327,7 +339,10 @@ static void change_edit(sr_state *state, sr_action action)
         state->edit = default_edit();
         break;
     default:
-        break;
+        if (sr_action_is_on(state, action))
+            state->edit.calibration[action - SR_ACTION_DARK] = NULL;
+        else
+            sr_choosing_begin(state, (sr_control)(SR_CONTROL_DARK + action - SR_ACTION_DARK));
     }
 }
 
@@ -343,6 +358,9 @@ static void change_session(sr_state *state, sr_action action)
     case SR_ACTION_COMMAND:
         sr_state_open_dialog(state, SR_DIALOG_COMMAND);
         state->request = SR_REQUEST_COMMAND;
+        break;
+    case SR_ACTION_ADVICE:
+        sr_state_open_dialog(state, SR_DIALOG_ADVICE);
         break;
     case SR_ACTION_ASK_SAVE:
         sr_state_open_dialog(state, SR_DIALOG_SAVE);

@@ -8,8 +8,7 @@ void sr_card_show(sr_state *state)
 {
     sr_overview_remember(&state->overview, &state->roll, &state->edit);
     sr_roll_clear(&state->roll);
-    state->edit = (sr_edit){.settings = state->edit.settings};
-    state->edit.settings.reference = SUPERRES_AUTO;
+    sr_edit_forget_frames(&state->edit);
     state->edit.settings.crop = (superres_rect){0};
     sr_history_start(&state->history, &state->edit);
 

@@ -32,7 +32,10 @@ void sr_choosing_accept(sr_state *state)
     sr_text_field *field = sr_control_field(state, state->browsing_for);
     if (sr_browser_choice(&state->browser, &paths)) {
         sr_choosing_cancel(state);
-        if (field) {
+        if (state->browsing_for >= SR_CONTROL_DARK) {
+            sr_state_calibrate(state, (superres_calibration)(state->browsing_for - SR_CONTROL_DARK),
+                               &paths);
+        } else if (field) {
             sr_text_field_set(field, paths.paths[0]);
         } else {
             const sr_listing earlier = state->to_open;

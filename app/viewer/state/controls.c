@@ -28,6 +28,10 @@ static const sr_control_spec specs[SR_CONTROL_COUNT] = {
         .options = {"As shot", "Auto"}},
     [SR_CONTROL_EXPOSURE] = {"Exposure", "Brighten or darken, in stops",
         .least = -8, .most = 8, .step = 0.05, .key_step = 0.25, .decimals = 2, .unit = " EV"},
+    [SR_CONTROL_HIGHLIGHTS] = {"Highlights", "Darken or brighten the light areas",
+        .least = -1, .most = 1, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = ""},
+    [SR_CONTROL_SHADOWS] = {"Shadows", "Darken or brighten the dark areas",
+        .least = -1, .most = 1, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = ""},
     [SR_CONTROL_BALANCE] = {"White", "Where the white balance comes from",
         .options = {"As shot", "Auto", "Custom"}},
     [SR_CONTROL_KELVIN] = {"Warmth", "The colour temperature of the light",
@@ -35,6 +39,8 @@ static const sr_control_spec specs[SR_CONTROL_COUNT] = {
         .unit = " K"},
     [SR_CONTROL_TINT] = {"Tint", "From green to magenta",
         .least = -150, .most = 150, .step = 1, .key_step = 2, .unit = ""},
+    [SR_CONTROL_SATURATION] = {"Saturation", "Times the strength of the colours; 0 is grey",
+        .most = 2, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = "×"},
     [SR_CONTROL_TONE] = {"Curve", "The tone curve",
         .options = {"Camera", "None", "Custom"}},
     [SR_CONTROL_CURVE] = {"Curve", .hint = "Drag to shape it; right-click a point to remove it"},
@@ -109,6 +115,18 @@ sr_text_field *sr_control_field(const sr_state *state, sr_control control)
     return (sr_text_field *)fields[control];
 }
 
+/* The settings that are just the value of their slider; NULL for any other control. */
+static float *plain_setting(superres_settings *settings, sr_control control)
+{
+    float *const fields[SR_CONTROL_COUNT] = {[SR_CONTROL_DENOISE] = &settings->denoise,
+                                             [SR_CONTROL_SHARPEN] = &settings->sharpen,
+                                             [SR_CONTROL_EXPOSURE] = &settings->exposure,
+                                             [SR_CONTROL_HIGHLIGHTS] = &settings->highlights,
+                                             [SR_CONTROL_SHADOWS] = &settings->shadows,
+                                             [SR_CONTROL_SATURATION] = &settings->saturation};
+    return fields[control];
+}
+
 static sr_white white_of(const sr_state *state)
 {
     const superres_settings *settings = &state->edit.settings;
@@ -156,14 +174,10 @@ double sr_control_value(const sr_state *state, sr_control control)
         return settings->quality;
     case SR_CONTROL_MODE:
         return settings->mode;
-    case SR_CONTROL_DENOISE:
-        return settings->denoise;
     case SR_CONTROL_SHARPEN:
         return sr_edit_sharpening(&state->edit);
     case SR_CONTROL_BRIGHTNESS:
         return settings->auto_exposure;
-    case SR_CONTROL_EXPOSURE:
-        return settings->exposure;
     case SR_CONTROL_BALANCE:
         return settings->balance;
     case SR_CONTROL_KELVIN:
@@ -174,8 +188,11 @@ double sr_control_value(const sr_state *state, sr_control control)
         return settings->tone;
     case SR_CONTROL_COLOR:
         return settings->color;
-    default:
-        return form_value(&state->form, control);
+    default: {
+        superres_settings copy = *settings;
+        const float *plain = plain_setting(&copy, control);
+        return plain ? *plain : form_value(&state->form, control);
+    }
     }
 }
 
@@ -243,17 +260,8 @@ void sr_control_set(sr_state *state, sr_control control, double value)
     case SR_CONTROL_MODE:
         settings->mode = (superres_mode)option;
         break;
-    case SR_CONTROL_DENOISE:
-        settings->denoise = (float)value;
-        break;
-    case SR_CONTROL_SHARPEN:
-        settings->sharpen = (float)value;
-        break;
     case SR_CONTROL_BRIGHTNESS:
         settings->auto_exposure = option;
-        break;
-    case SR_CONTROL_EXPOSURE:
-        settings->exposure = (float)value;
         break;
     case SR_CONTROL_BALANCE:
         set_balance(state, (superres_balance)option);
@@ -275,7 +283,10 @@ void sr_control_set(sr_state *state, sr_control control, double value)
         settings->color = (superres_color)option;
         break;
     default:
-        set_in_form(&state->form, control, option);
+        if (plain_setting(settings, control))
+            *plain_setting(settings, control) = (float)value;
+        else
+            set_in_form(&state->form, control, option);
     }
 }
 
@@ -307,12 +318,6 @@ void sr_control_reset(sr_state *state, sr_control control)
     case SR_CONTROL_QUALITY:
         settings->quality = usual.quality;
         break;
-    case SR_CONTROL_DENOISE:
-        settings->denoise = usual.denoise;
-        break;
-    case SR_CONTROL_SHARPEN:
-        settings->sharpen = usual.sharpen;
-        break;
     case SR_CONTROL_KELVIN:
     case SR_CONTROL_TINT:
         settings->balance = usual.balance;
@@ -321,7 +326,8 @@ void sr_control_reset(sr_state *state, sr_control control)
         state->form.options.jpeg_quality = 0;
         break;
     default:
-        sr_control_set(state, control, 0);
+        sr_control_set(state, control,
+                       plain_setting(&usual, control) ? *plain_setting(&usual, control) : 0);
     }
 }
 

@@ -29,17 +29,38 @@ bool sr_edit_same_strengths(const sr_edit *a, const sr_edit *b)
 sr_change sr_edit_change(const sr_edit *a, const sr_edit *b)
 {
     const superres_settings *s = &a->settings, *t = &b->settings;
+    for (int kind = 0; kind < SR_CALIBRATIONS; kind++)
+        if (a->calibration[kind] != b->calibration[kind])
+            return SR_CHANGE_CALIBRATION;
     if (s->reference != t->reference || s->quality != t->quality || s->mode != t->mode ||
         memcmp(a->switched_off, b->switched_off, sizeof a->switched_off) != 0)
         return SR_CHANGE_ALIGNMENT;
     if (!sr_edit_same_strengths(a, b))
         return SR_CHANGE_MERGE;
     if (s->color != t->color || s->auto_exposure != t->auto_exposure ||
-        s->exposure != t->exposure || !same_balance(s, t) || !same_tone(s, t))
+        s->exposure != t->exposure || s->highlights != t->highlights || s->shadows != t->shadows ||
+        s->saturation != t->saturation || !same_balance(s, t) || !same_tone(s, t))
         return SR_CHANGE_LOOK;
     if (s->scale != t->scale || memcmp(&s->crop, &t->crop, sizeof s->crop) != 0)
         return SR_CHANGE_FRAMING;
     return SR_CHANGE_NONE;
+}
+
+void sr_edit_forget_frames(sr_edit *edit)
+{
+    memset(edit->switched_off, 0, sizeof edit->switched_off);
+    edit->settings.reference = SUPERRES_AUTO;
+}
+
+void sr_edit_into_options(const sr_edit *edit, sr_options *options)
+{
+    options->settings = edit->settings;
+    for (int kind = 0; kind < SR_CALIBRATIONS; kind++) {
+        const sr_file_set *set = edit->calibration[kind];
+        sr_path_list *list = &options->calibration[kind];
+        for (list->count = 0; set && list->count < set->files.count; list->count++)
+            list->paths[list->count] = set->files.paths[list->count];
+    }
 }
 
 bool sr_edit_frame_is_on(const sr_edit *edit, int frame)

@@ -8,12 +8,11 @@
 /* The adjustments carry over from one burst to the next; what belongs to its frames does not. */
 static void take_roll(sr_state *state, sr_roll *roll)
 {
-    superres_settings settings = state->edit.settings;
     const bool is_another = roll->number > 1 && !roll->is_revised;
     if (is_another)
-        settings.crop = (superres_rect){0};
-    settings.reference = roll->named_reference;
-    state->edit = (sr_edit){.settings = settings};
+        state->edit.settings.crop = (superres_rect){0};
+    sr_edit_forget_frames(&state->edit);
+    state->edit.settings.reference = roll->named_reference;
     sr_overview_recall(&state->overview, roll, &state->edit);
     state->saved = state->edit;
     sr_history_start(&state->history, &state->edit);
@@ -46,10 +45,12 @@ static void take_alignment(sr_state *state, const sr_alignment *alignment)
     state->has_alignment = true;
 }
 
-static void take_reports(sr_state *state, const superres_frame_report *reports)
+static void take_reports(sr_state *state, const sr_weighing *reports)
 {
-    for (int i = 0; i < sr_state_frame_count(state); i++)
-        state->roll.frames[i].report = reports[i];
+    for (int i = 0; i < sr_state_frame_count(state); i++) {
+        state->roll.frames[i].report = reports[i].report;
+        state->roll.frames[i].worth = reports[i].worth;
+    }
 }
 
 static void take_grey(sr_state *state, sr_white white)

@@ -30,6 +30,11 @@ typedef struct {
 } sr_alignment;
 
 typedef struct {
+    superres_frame_report report;
+    superres_frame_worth worth;
+} sr_weighing;
+
+typedef struct {
     sr_shot *shots; /* borrowed until the card is closed */
     int count;
     bool seems_one_burst; /* by their headers */
@@ -80,9 +85,9 @@ typedef struct sr_news {
         sr_scan scan;
         sr_job_news job;
     };
-    sr_roll roll;                   /* owned */
-    superres_frame_report *reports; /* owned; one for each frame */
-    sr_group group;                 /* its list of shots is owned */
+    sr_roll roll;         /* owned */
+    sr_weighing *reports; /* owned; one for each frame */
+    sr_group group;       /* its list of shots is owned */
     struct sr_news *next;
 } sr_news;
 

@@ -8,7 +8,8 @@
 
 typedef struct {
     float exposure_time, iso;
-    superres_frame_report report; /* all zero until the frames are weighed */
+    superres_frame_report report; /* both all zero until the frames are weighed */
+    superres_frame_worth worth;
 } sr_roll_frame;
 
 /* Of the upright result at scale 1. */

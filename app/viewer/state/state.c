@@ -26,6 +26,23 @@ void sr_state_clear(sr_state *state)
     sr_listing_free(&state->to_open);
     free(state->command);
     state->command = NULL;
+    for (sr_file_set *set; (set = state->file_sets); free(set)) {
+        state->file_sets = set->older;
+        sr_listing_free(&set->files);
+    }
+}
+
+void sr_state_calibrate(sr_state *state, superres_calibration kind, sr_listing *paths)
+{
+    sr_file_set *set = paths->count <= SR_MOST_LISTED_PATHS ? malloc(sizeof *set) : NULL;
+    if (!set) {
+        sr_state_show_banner(state, "These are too many files; choose their folder", true);
+        sr_listing_free(paths);
+        return;
+    }
+    *set = (sr_file_set){*paths, state->file_sets};
+    *paths = (sr_listing){0};
+    state->edit.calibration[kind] = state->file_sets = set;
 }
 
 void sr_state_resume(sr_state *state)
@@ -130,6 +147,14 @@ void sr_state_reveal_in_strip(sr_state *state, int frame)
 int sr_state_frame_count(const sr_state *state)
 {
     return state->roll.files.count;
+}
+
+int sr_state_advice_count(const sr_state *state)
+{
+    int count = sr_state_frame_count(state) && state->has_alignment && state->alignment.advice[0];
+    for (int i = 0; i < sr_state_frame_count(state); i++)
+        count += state->roll.frames[i].worth.reason > SUPERRES_REASON_SWITCHED_OFF;
+    return count;
 }
 
 int sr_state_frames_on(const sr_state *state)

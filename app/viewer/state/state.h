@@ -18,6 +18,7 @@ typedef enum {
     SR_DIALOG_NONE,
     SR_DIALOG_KEYS,
     SR_DIALOG_COMMAND,
+    SR_DIALOG_ADVICE,
     SR_DIALOG_SAVE,
     SR_DIALOG_MERGE, /* bursts of the card */
     SR_DIALOG_BROWSE,
@@ -37,9 +38,12 @@ typedef enum {
     SR_CONTROL_SHARPEN,
     SR_CONTROL_BRIGHTNESS,
     SR_CONTROL_EXPOSURE,
+    SR_CONTROL_HIGHLIGHTS,
+    SR_CONTROL_SHADOWS,
     SR_CONTROL_BALANCE,
     SR_CONTROL_KELVIN,
     SR_CONTROL_TINT,
+    SR_CONTROL_SATURATION,
     SR_CONTROL_TONE,
     SR_CONTROL_CURVE,
 
@@ -55,6 +59,11 @@ typedef enum {
     SR_CONTROL_REPLACE,
 
     SR_CONTROL_LOCATION,
+
+    /* As in superres_calibration. Only the browser gives them a value. */
+    SR_CONTROL_DARK,
+    SR_CONTROL_FLAT,
+    SR_CONTROL_BIAS,
     SR_CONTROL_COUNT
 } sr_control;
 
@@ -119,6 +128,7 @@ typedef struct {
     sr_edit saved;  /* as opened or last saved */
     sr_edit saving; /* as being written */
     sr_history history;
+    sr_file_set *file_sets; /* all that any edit has named */
 
     sr_box window;
     sr_viewport viewport;
@@ -156,6 +166,9 @@ typedef struct {
 void sr_state_start(sr_state *state, const superres_settings *settings);
 void sr_state_clear(sr_state *state);
 
+/* Has the edit name these frames for calibration, and takes the paths over. */
+void sr_state_calibrate(sr_state *state, superres_calibration kind, sr_listing *paths);
+
 /* Ends a change of the edit: it becomes a step to undo and comes into view, and work that had
  * stopped goes on. */
 void sr_state_commit(sr_state *state);
@@ -182,6 +195,9 @@ int sr_state_strip_count(const sr_state *state);
 void sr_state_reveal_in_strip(sr_state *state, int frame);
 
 int sr_state_frame_count(const sr_state *state);
+/* Pieces of advice: the burst's own, and one for each frame that gave next to nothing. */
+int sr_state_advice_count(const sr_state *state);
+
 int sr_state_frames_on(const sr_state *state);
 
 /* The reference of the present edit; SUPERRES_AUTO while that is still being chosen. */

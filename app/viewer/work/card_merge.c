@@ -14,8 +14,8 @@ typedef struct {
     sr_group group;       /* the frames that are on; the list is owned */
     const char *reference;
     superres_rect crop;
-    double told; /* the fraction last posted */
-    char advice[256];
+    double told;      /* the fraction last posted */
+    char advice[512]; /* the first that there is */
 } order;
 
 struct sr_card_merger {
@@ -63,11 +63,19 @@ static superres_status keep_advice(void *user, const sr_job *job, const superres
                                    superres_error *error)
 {
     (void)context;
-    (void)frames;
     sr_card_merger *merger = user;
     superres_report report = {.size = sizeof report};
-    const superres_status status = superres_burst_report(burst, &report, error);
-    memcpy(merger->orders[job - merger->jobs].advice, report.advice, sizeof report.advice);
+    superres_status status = superres_burst_report(burst, &report, error);
+    order *merged = &merger->orders[job - merger->jobs];
+    snprintf(merged->advice, sizeof merged->advice, "%s", report.advice);
+    for (int i = 0; i < superres_frames_count(frames) && status == SUPERRES_OK && !*merged->advice;
+         i++) {
+        superres_frame_worth worth = {.size = sizeof worth};
+        status = superres_burst_frame_worth(burst, i, &worth, error);
+        if (*worth.advice)
+            snprintf(merged->advice, sizeof merged->advice, "%.200s: %s",
+                     sr_path_name(superres_frames_name(frames, i)), worth.advice);
+    }
     return status;
 }
 
@@ -86,7 +94,7 @@ static void tell_outcome(void *user, const sr_job *job)
     } else {
         news.job.fate = *burst->advice ? SR_FATE_ADVISED : SR_FATE_MERGED;
         snprintf(message, SR_MESSAGE_BYTES, "%s%sSaved %s", burst->advice,
-                 *burst->advice ? " " : "", job->options.output);
+                 *burst->advice ? "\n" : "", job->options.output);
     }
     sr_mailbox_post(merger->mailbox, &news);
 }
@@ -152,7 +160,7 @@ static void take_options(sr_card_merger *merger, const sr_state *state)
     sr_options *options = &merger->options;
     sr_full_path(state->form.results.text, merger->results);
     options->output = merger->results;
-    options->settings = state->edit.settings;
+    sr_edit_into_options(&state->edit, options);
     options->save = sr_save_form_target(&state->form).options;
     options->batch.format = 0;
     while (strcmp(sr_batch_formats[options->batch.format], sr_save_form_ending(&state->form)) != 0)

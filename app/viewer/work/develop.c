@@ -5,110 +5,160 @@
 
 #include "viewer/work/layer_colours.h"
 
-/* Plates are small and a call has its price, so their pixels are strung together into batches. */
-enum { BATCH_WIDTH = 1024, BATCH_PIXELS = 512 * BATCH_WIDTH };
+/* Plates are small and a call has its price, so neighbours are laid together into one image. */
+enum { BATCH_PIXELS = 1 << 20 };
 
 enum { LAYER_LOOK = 1 }; /* a layer's colours never change */
 
-static size_t pixels_in(const sr_plate *plate)
-{
-    return (size_t)plate->width * (size_t)plate->height;
-}
+typedef struct {
+    const sr_piece *pieces;
+    int count;
+    superres_rect area; /* around them, in their own pixels */
+} batch;
 
 static unsigned look_of(const sr_studio *studio, sr_subject subject)
 {
     return sr_subject_is_layer(subject) ? LAYER_LOOK : studio->look;
 }
 
-/* Develops the first pixels of the studio's values, and up to a row more, to `offset` pixels into
- * its colours. */
-static superres_status develop_batch(sr_studio *studio, sr_subject subject, size_t pixels,
-                                     size_t offset)
+/* Tiles of one scale and level get one step, at which the widest of them just fills its place. */
+sr_piece sr_piece_of(sr_tile *tile, int level, int column, int row)
 {
-    float *values = studio->values.memory;
-    uint8_t *rgba = (uint8_t *)studio->colours.memory + 4 * offset;
-    if (sr_subject_is_layer(subject)) {
-        sr_colour_layer(studio, subject.kind, values, rgba, pixels);
-        return SUPERRES_OK;
-    }
-    const int rows = (int)((pixels + BATCH_WIDTH - 1) / BATCH_WIDTH);
-    memset(values + 3 * pixels, 0, sizeof(float) * 3 * ((size_t)rows * BATCH_WIDTH - pixels));
-    const superres_image camera = {values, sizeof(float) * 3 * BATCH_WIDTH, BATCH_WIDTH, rows,
-                                   SUPERRES_RGB_FLOAT};
-    const superres_image screen = {rgba, 4 * BATCH_WIDTH, BATCH_WIDTH, rows, SUPERRES_RGBA8};
-    return superres_burst_develop(studio->burst, &camera, &screen, &studio->error);
+    return (sr_piece){&tile->levels[level],
+                      {column * SR_TILE_SIDE, row * SR_TILE_SIDE},
+                      SR_TILE_SIDE / ceil(ldexp(SR_TILE_SIDE * tile->scale, -level))};
 }
 
-static superres_status hand_out_colours(sr_studio *studio, unsigned look, sr_plate *const *plates,
-                                        int count)
+static superres_rect area_of(const sr_piece *piece)
 {
-    const uint8_t *rgba = studio->colours.memory;
-    int done = 0;
-    sr_lock(&studio->gallery->lock);
-    for (; done < count; done++) {
-        sr_plate *plate = plates[done];
-        const size_t bytes = 4 * pixels_in(plate);
-        if (!plate->rgba && !(plate->rgba = malloc(bytes)))
+    return (superres_rect){(int)lround(piece->corner.x / piece->step),
+                           (int)lround(piece->corner.y / piece->step), piece->plate->width,
+                           piece->plate->height};
+}
+
+/* As many of the first pieces as can lie in one image. */
+static batch gather(const sr_piece *pieces, int count)
+{
+    batch result = {pieces, 1, area_of(pieces)};
+    for (const sr_piece *next = pieces + 1; next < pieces + count; next++, result.count++) {
+        const superres_rect a = result.area, b = area_of(next);
+        const int left = (int)fmin(a.x, b.x);
+        const superres_rect both = {left, a.y, (int)fmax(a.x + a.width, b.x + b.width) - left,
+                                    (int)fmax(a.y + a.height, b.y + b.height) - a.y};
+        const bool follows =
+            next->corner.y > next[-1].corner.y || next->corner.x > next[-1].corner.x;
+        if (!follows || next->step != pieces->step ||
+            (double)both.width * both.height > BATCH_PIXELS)
             break;
-        memcpy(plate->rgba, rgba, bytes);
-        plate->look = look;
-        rgba += bytes;
+        result.area = both;
     }
-    sr_unlock(&studio->gallery->lock);
-    return done == count ? SUPERRES_OK : sr_studio_lacks_memory(studio);
+    return result;
 }
 
-superres_status sr_develop_plates(sr_studio *studio, sr_subject subject, sr_plate *const *plates,
+/* Pixels from the batch's first to the first of a row of one of its pieces. */
+static size_t offset_in(const batch *all, const sr_piece *piece, int row)
+{
+    const superres_rect area = area_of(piece);
+    return (size_t)(area.y - all->area.y + row) * all->area.width + (area.x - all->area.x);
+}
+
+/* Gives each piece of the batch new colours in `rgba`. */
+static superres_status develop_batch(sr_studio *studio, sr_subject subject, const batch *all,
+                                     uint8_t **rgba)
+{
+    const superres_rect area = all->area;
+    const size_t pixels = (size_t)area.width * area.height;
+    SR_PASS_ON(sr_studio_reserve(studio, &studio->values,
+                                 sizeof(float) * 3 * (size_t)fmax((double)pixels, BATCH_PIXELS)));
+    SR_PASS_ON(sr_studio_reserve(studio, &studio->colours,
+                                 4 * (size_t)fmax((double)pixels, BATCH_PIXELS)));
+    float *values = memset(studio->values.memory, 0, sizeof(float) * 3 * pixels);
+    uint8_t *colours = studio->colours.memory;
+    for (const sr_piece *piece = all->pieces; piece < all->pieces + all->count; piece++)
+        for (int y = 0; y < piece->plate->height; y++)
+            memcpy(values + 3 * offset_in(all, piece, y),
+                   piece->plate->values + 3 * y * piece->plate->width,
+                   sizeof(float) * 3 * piece->plate->width);
+
+    const double step = all->pieces->step;
+    const superres_image camera = {values, sizeof(float) * 3 * area.width, area.width, area.height,
+                                   SUPERRES_RGB_FLOAT};
+    const superres_image screen = {colours, 4 * (size_t)area.width, area.width, area.height,
+                                   SUPERRES_RGBA8};
+    if (sr_subject_is_layer(subject))
+        sr_colour_layer(studio, subject.kind, values, colours, pixels);
+    else
+        SR_PASS_ON(superres_burst_develop_region(studio->burst, &camera, area.x * step,
+                                                 area.y * step, step, &screen, &studio->error));
+
+    for (const sr_piece *piece = all->pieces; piece < all->pieces + all->count; piece++, rgba++) {
+        const size_t row_bytes = 4 * (size_t)piece->plate->width;
+        *rgba = malloc(row_bytes * piece->plate->height);
+        if (!*rgba)
+            return sr_studio_lacks_memory(studio);
+        for (int y = 0; y < piece->plate->height; y++)
+            memcpy(*rgba + y * row_bytes, colours + 4 * offset_in(all, piece, y), row_bytes);
+    }
+    return SUPERRES_OK;
+}
+
+superres_status sr_develop_pieces(sr_studio *studio, sr_subject subject, const sr_piece *pieces,
                                   int count)
 {
-    size_t total = 0;
-    for (int i = 0; i < count; i++)
-        total += pixels_in(plates[i]);
-    const superres_settings settings = sr_studio_screen_settings(studio);
+    superres_settings settings = sr_studio_screen_settings(studio);
+    settings.scale = 1;
     SR_PASS_ON(sr_studio_configure(studio, &settings));
-    SR_PASS_ON(sr_studio_reserve(studio, &studio->values, sizeof(float) * 3 * BATCH_PIXELS));
-    SR_PASS_ON(sr_studio_reserve(studio, &studio->colours, 4 * (total + BATCH_WIDTH)));
+    uint8_t **rgba = (uint8_t **)calloc((size_t)count, sizeof *rgba);
+    if (!rgba)
+        return sr_studio_lacks_memory(studio);
 
-    size_t done = 0, batched = 0;
+    superres_status status = SUPERRES_OK;
+    for (int done = 0; done < count && status == SUPERRES_OK;) {
+        const batch next = gather(pieces + done, count - done);
+        status = develop_batch(studio, subject, &next, rgba + done);
+        done += next.count;
+    }
+    sr_lock(&studio->gallery->lock);
     for (int i = 0; i < count; i++) {
-        memcpy((float *)studio->values.memory + 3 * batched, plates[i]->values,
-               sizeof(float) * 3 * pixels_in(plates[i]));
-        batched += pixels_in(plates[i]);
-        if (i + 1 == count || batched + pixels_in(plates[i + 1]) > BATCH_PIXELS) {
-            SR_PASS_ON(develop_batch(studio, subject, batched, done));
-            done += batched;
-            batched = 0;
+        sr_plate *plate = pieces[i].plate;
+        free(status == SUPERRES_OK ? plate->rgba : rgba[i]);
+        if (status == SUPERRES_OK) {
+            plate->rgba = rgba[i];
+            plate->look = look_of(studio, subject);
         }
     }
-    return hand_out_colours(studio, look_of(studio, subject), plates, count);
+    sr_unlock(&studio->gallery->lock);
+    free((void *)rgba);
+    return status;
 }
 
 typedef struct {
     sr_subject subject;
-    sr_plate **plates;
+    sr_piece *pieces;
     int count;
 } stale_list;
 
 static superres_status start_list(sr_studio *studio, stale_list *list, sr_subject subject, int room)
 {
-    *list = (stale_list){subject, (sr_plate **)calloc((size_t)room + 1, sizeof(sr_plate *)), 0};
-    return list->plates ? SUPERRES_OK : sr_studio_lacks_memory(studio);
+    *list = (stale_list){subject, calloc((size_t)room + 1, sizeof(sr_piece)), 0};
+    return list->pieces ? SUPERRES_OK : sr_studio_lacks_memory(studio);
 }
 
-static void add_if_stale(const sr_studio *studio, stale_list *list, sr_plate *plate)
+static void add_if_stale(const sr_studio *studio, stale_list *list, sr_piece piece)
 {
+    const sr_plate *plate = piece.plate;
     if (plate->values && (!plate->rgba || plate->look != look_of(studio, list->subject)))
-        list->plates[list->count++] = plate;
+        list->pieces[list->count++] = piece;
 }
 
 static superres_status finish_list(sr_studio *studio, stale_list *list, bool *changed)
 {
     superres_status status = SUPERRES_OK;
     if (list->count) {
-        status = sr_develop_plates(studio, list->subject, list->plates, list->count);
+        status = sr_develop_pieces(studio, list->subject, list->pieces, list->count);
         *changed = true;
     }
-    free((void *)list->plates);
+    free(list->pieces);
     return status;
 }
 
@@ -122,7 +172,8 @@ superres_status sr_develop_wish(sr_studio *studio, sr_wish wish, double density,
         for (int column = span.left; column < span.right; column++) {
             sr_tile *tile = sr_gallery_shown_tile(gallery, wish.subject, column, row);
             if (tile)
-                add_if_stale(studio, &list, &tile->levels[sr_tile_kept_level(tile, density)]);
+                add_if_stale(studio, &list,
+                             sr_piece_of(tile, sr_tile_kept_level(tile, density), column, row));
         }
     return finish_list(studio, &list, changed);
 }
@@ -132,7 +183,9 @@ superres_status sr_develop_thumbnails(sr_studio *studio, bool *changed)
     const sr_gallery *gallery = studio->gallery;
     stale_list list;
     SR_PASS_ON(start_list(studio, &list, (sr_subject){SR_SUBJECT_FRAME, 0}, gallery->frame_count));
-    for (int i = 0; i < gallery->frame_count; i++)
-        add_if_stale(studio, &list, &gallery->thumbnails[i]);
+    for (sr_plate *plate = gallery->thumbnails; plate < gallery->thumbnails + gallery->frame_count;
+         plate++)
+        add_if_stale(studio, &list,
+                     (sr_piece){plate, {0, 0}, fmax(gallery->width, 1) / fmax(plate->width, 1)});
     return finish_list(studio, &list, changed);
 }

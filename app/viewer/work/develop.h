@@ -4,8 +4,17 @@
 
 #include "viewer/work/studio.h"
 
-/* The plates change all at once, so that no patchwork is ever seen. */
-superres_status sr_develop_plates(sr_studio *studio, sr_subject subject, sr_plate *const *plates,
+/* A plate and where it lies, in units of the picture: local tone needs to know. */
+typedef struct {
+    sr_plate *plate;
+    sr_point corner;
+    double step; /* from one of its pixels to the next */
+} sr_piece;
+
+sr_piece sr_piece_of(sr_tile *tile, int level, int column, int row);
+
+/* The pieces, which are in rows, change all at once, so that no patchwork is ever seen. */
+superres_status sr_develop_pieces(sr_studio *studio, sr_subject subject, const sr_piece *pieces,
                                   int count);
 
 /* These develop what is stale, and set `*changed` if anything was. */

@@ -157,7 +157,7 @@ static superres_status make_tiles(sr_studio *studio, const sr_block *block, sr_t
                                   SUPERRES_RGB_FLOAT};
     SR_PASS_ON(fetch(studio, block->subject, region, &image));
 
-    sr_plate *shown[MOST_TILES];
+    sr_piece shown[MOST_TILES];
     int count = 0;
     for (int row = span.top; row < span.bottom; row++)
         for (int column = span.left; column < span.right; column++) {
@@ -168,9 +168,9 @@ static superres_status make_tiles(sr_studio *studio, const sr_block *block, sr_t
                 pixels_of(studio, (sr_span){column, row, column + 1, row + 1}, tile->scale);
             if (!fill_tile(tile, &image, region))
                 return sr_studio_lacks_memory(studio);
-            shown[count++] = &tile->levels[sr_tile_level(tile, block->density)];
+            shown[count++] = sr_piece_of(tile, sr_tile_level(tile, block->density), column, row);
         }
-    return sr_develop_plates(studio, block->subject, shown, count);
+    return sr_develop_pieces(studio, block->subject, shown, count);
 }
 
 superres_status sr_render_block(sr_studio *studio, const sr_block *block)

@@ -52,7 +52,7 @@ static bool is_overtaken(const schedule *s, const sr_requests *now)
         return true;
     const sr_change change = sr_edit_change(&s->studio.orders.edit, &now->orders.edit);
     if (s->task != ON_SCREEN)
-        return s->task == ALIGNING && change == SR_CHANGE_ALIGNMENT;
+        return s->task == ALIGNING && change >= SR_CHANGE_ALIGNMENT;
     return sr_wall_seconds() - s->began_at > grace_time &&
            (change >= SR_CHANGE_LOOK || now->wants_save || now->wants_grey ||
             sr_box_is_empty(sr_box_overlap(s->task_region, now->orders.seen)));
@@ -333,6 +333,10 @@ static superres_status advance(schedule *s)
         return start_device(s);
 
     const bool may_prepare = !studio->orders.paused || requests->wants_save;
+    if (may_prepare && !sr_studio_is_calibrated(studio)) {
+        begin(s, BRIEF, "Opening", 0);
+        return sr_studio_calibrate(studio);
+    }
     switch (studio->stage) {
     case SR_STUDIO_EMPTY:
     case SR_STUDIO_OPENED:

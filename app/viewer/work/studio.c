@@ -52,7 +52,7 @@ void sr_studio_follow(sr_studio *studio, const sr_orders *orders)
     studio->orders = *orders;
     studio->look += change == SR_CHANGE_LOOK || change == SR_CHANGE_MERGE;
     studio->merge_recipe += change == SR_CHANGE_MERGE;
-    if (change == SR_CHANGE_ALIGNMENT && studio->stage >= SR_STUDIO_ALIGNED)
+    if (change >= SR_CHANGE_ALIGNMENT && studio->stage >= SR_STUDIO_ALIGNED)
         studio->stage = SR_STUDIO_UNALIGNED;
 }
 
@@ -89,6 +89,7 @@ superres_status sr_studio_open(sr_studio *studio, sr_listing *paths, sr_roll *ro
     if (studio->has_opened) /* it belonged to the files of the command line */
         options.reference = NULL;
     studio->has_opened = true;
+    memset(options.calibration, 0, sizeof options.calibration); /* the orders bring those */
 
     superres_frames *frames = NULL;
     superres_status status = sr_open_frames(&options, &studio->listener, &frames, &studio->error);
@@ -105,8 +106,45 @@ superres_status sr_studio_open(sr_studio *studio, sr_listing *paths, sr_roll *ro
     sr_listing_free(&studio->sources);
     studio->frames = frames;
     studio->sources = *paths;
+    memset((void *)studio->calibration, 0, sizeof studio->calibration);
     studio->options.reference = options.reference;
     return begin_roll(studio, roll);
+}
+
+bool sr_studio_is_calibrated(const sr_studio *studio)
+{
+    return memcmp((const void *)studio->calibration, (const void *)studio->orders.edit.calibration,
+                  sizeof studio->calibration) == 0;
+}
+
+superres_status sr_studio_calibrate(sr_studio *studio)
+{
+    const int count = superres_frames_count(studio->frames);
+    const char **paths = (const char **)calloc((size_t)count, sizeof *paths);
+    if (!paths)
+        return sr_studio_lacks_memory(studio);
+    for (int i = 0; i < count; i++)
+        paths[i] = superres_frames_name(studio->frames, i);
+    sr_options options = {.paths = paths, .path_count = count};
+    sr_edit_into_options(&studio->orders.edit, &options);
+    superres_frames *frames = NULL;
+    superres_status status = sr_open_frames(&options, &studio->listener, &frames, &studio->error);
+    free((void *)paths);
+    if (status == SUPERRES_OK && superres_frames_count(frames) != count)
+        status = sr_refuse(&studio->error, SUPERRES_ERROR_INPUT,
+                           "the frames have changed since they were opened; open them again");
+    if (status != SUPERRES_OK) {
+        superres_frames_destroy(frames);
+        return status;
+    }
+    drop_burst(studio);
+    superres_frames_destroy(studio->frames);
+    studio->frames = frames;
+    memcpy((void *)studio->calibration, (const void *)studio->orders.edit.calibration,
+           sizeof studio->calibration);
+    if (studio->stage > SR_STUDIO_PREVIEWING)
+        studio->stage = SR_STUDIO_PREVIEWING;
+    return SUPERRES_OK;
 }
 
 superres_status sr_studio_start_device(sr_studio *studio)
@@ -129,7 +167,9 @@ void sr_studio_preview(sr_studio *studio)
 {
     studio->stage = SR_STUDIO_PREVIEWING;
     studio->reference = 0;
-    sr_lone_open(&studio->lone, studio->context, studio->frames, leading_frame(studio), NULL, NULL);
+    sr_lone_open(&studio->lone, studio->context,
+                 superres_frames_name(studio->frames, leading_frame(studio)), &(sr_edit){0}, NULL,
+                 NULL);
     studio->burst = studio->lone.burst;
 }
 
@@ -209,8 +249,9 @@ superres_status sr_studio_render_before(sr_studio *studio, superres_rect region,
     sr_lone *lone = &studio->lone;
     superres_error *error = &studio->error;
     if (!lone->burst && !studio->lone_is_unfit) {
-        const superres_status status = sr_lone_open(lone, studio->context, studio->frames,
-                                                    studio->reference, &studio->listener, error);
+        const superres_status status = sr_lone_open(
+            lone, studio->context, superres_frames_name(studio->frames, studio->reference),
+            &studio->orders.edit, &studio->listener, error);
         studio->lone_is_unfit = status == SUPERRES_ERROR_MEMORY;
         if (status != SUPERRES_OK && !studio->lone_is_unfit)
             return status;
@@ -244,16 +285,18 @@ superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape)
     return SUPERRES_OK;
 }
 
-superres_status sr_studio_weigh(sr_studio *studio, superres_frame_report **reports)
+superres_status sr_studio_weigh(sr_studio *studio, sr_weighing **reports)
 {
     const int count = superres_frames_count(studio->frames);
     *reports = calloc((size_t)count, sizeof **reports);
     if (!*reports)
         return sr_studio_lacks_memory(studio);
     for (int i = 0; i < count; i++) {
-        superres_frame_report *report = *reports + i;
-        report->size = sizeof *report;
-        SR_PASS_ON(superres_burst_frame_report(studio->burst, i, report, &studio->error));
+        sr_weighing *frame = *reports + i;
+        *frame =
+            (sr_weighing){.report.size = sizeof frame->report, .worth.size = sizeof frame->worth};
+        SR_PASS_ON(superres_burst_frame_report(studio->burst, i, &frame->report, &studio->error));
+        SR_PASS_ON(superres_burst_frame_worth(studio->burst, i, &frame->worth, &studio->error));
     }
     studio->stage = SR_STUDIO_WEIGHED;
     return SUPERRES_OK;
@@ -266,6 +309,10 @@ superres_settings sr_studio_screen_settings(const sr_studio *studio)
         settings.reference = 0;
     if (settings.tone == SUPERRES_TONE_DEFAULT && settings.color >= SUPERRES_COLOR_LINEAR)
         settings.tone = SUPERRES_TONE_NONE;
+    if (settings.color == SUPERRES_COLOR_CAMERA) {
+        settings.highlights = settings.shadows = 0;
+        settings.saturation = 1;
+    }
     settings.sharpen = sr_edit_sharpening(&studio->orders.edit);
     settings.crop = (superres_rect){0};
     settings.color = SUPERRES_COLOR_SRGB;
@@ -278,7 +325,8 @@ superres_settings sr_studio_camera_settings(const sr_studio *studio)
     settings.color = SUPERRES_COLOR_CAMERA;
     settings.balance = SUPERRES_BALANCE_SHOT;
     settings.auto_exposure = false;
-    settings.exposure = 0;
+    settings.exposure = settings.highlights = settings.shadows = 0;
+    settings.saturation = 1;
     settings.tone = SUPERRES_TONE_NONE;
     return settings;
 }

@@ -46,6 +46,7 @@ typedef struct {
     superres_context *context;
     superres_context_info device;
     superres_frames *frames;
+    const sr_file_set *calibration[SR_CALIBRATIONS]; /* that `frames` has */
     superres_burst *burst;
     sr_lone lone;       /* the first picture, and later "before" */
     bool lone_is_unfit; /* there is no memory for it beside the burst */
@@ -69,6 +70,10 @@ void sr_studio_follow(sr_studio *studio, const sr_orders *orders);
 
 /* Replaces the burst, unless this fails. Takes the paths over. */
 superres_status sr_studio_open(sr_studio *studio, sr_listing *paths, sr_roll *roll);
+
+/* Reads the same files again, with the calibration frames of the orders. */
+superres_status sr_studio_calibrate(sr_studio *studio);
+bool sr_studio_is_calibrated(const sr_studio *studio);
 
 superres_status sr_studio_start_device(sr_studio *studio);
 
@@ -94,7 +99,7 @@ superres_status sr_studio_render_before(sr_studio *studio, superres_rect region,
 superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape);
 
 /* Takes a pass over all frames. `*reports` is the caller's to free, also after a failure. */
-superres_status sr_studio_weigh(sr_studio *studio, superres_frame_report **reports);
+superres_status sr_studio_weigh(sr_studio *studio, sr_weighing **reports);
 
 /* The edit without its crop, for the screen's colours or for camera colour at exposure 0. */
 superres_settings sr_studio_screen_settings(const sr_studio *studio);

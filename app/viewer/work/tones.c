@@ -17,27 +17,37 @@ static superres_status develop_row(sr_studio *studio, const superres_settings *s
 /* Samples the overview, so that the histogram is the same at any zoom. */
 static superres_status count_colours(sr_studio *studio, sr_tones *tones)
 {
+    const sr_box bounds = studio->orders.bounds;
     const double density = sr_gallery_overview_density(studio->gallery);
+    const double step = fmax(bounds.width, bounds.height) / GRID;
+    const int columns = (int)sr_within(bounds.width / step, 1, GRID),
+              rows = (int)sr_within(bounds.height / step, 1, GRID);
     float *values = studio->values.memory;
+    bool is_there[GRID * GRID];
     int count = 0;
-    for (int y = 0; y < GRID; y++)
-        for (int x = 0; x < GRID; x++) {
-            const sr_point at =
-                sr_box_at(studio->orders.bounds, (x + 0.5) / GRID, (y + 0.5) / GRID);
-            sr_sample sample;
-            if (sr_gallery_sample(studio->gallery, (sr_subject){SR_SUBJECT_MERGE, 0}, at, density,
-                                  &sample))
-                memcpy(values + 3 * count++, sample.values, sizeof sample.values);
+    for (int y = 0, i = 0; y < rows; y++)
+        for (int x = 0; x < columns; x++, i++) {
+            const sr_point at = {bounds.x + (x + 0.5) * step, bounds.y + (y + 0.5) * step};
+            sr_sample sample = {0};
+            count += is_there[i] = sr_gallery_sample(
+                studio->gallery, (sr_subject){SR_SUBJECT_MERGE, 0}, at, density, &sample);
+            memcpy(values + 3 * i, sample.values, sizeof sample.values);
         }
     if (!count)
         return SUPERRES_OK;
 
-    const superres_settings settings = sr_studio_screen_settings(studio);
-    SR_PASS_ON(develop_row(studio, &settings, count));
-    const float *shown = studio->colours.memory;
-    for (int i = 0; i < 3 * count; i++) {
+    superres_settings settings = sr_studio_screen_settings(studio);
+    settings.scale = 1;
+    const superres_image camera = {values, sizeof(float) * 3 * columns, columns, rows,
+                                   SUPERRES_RGB_FLOAT};
+    superres_image screen = camera;
+    const float *shown = screen.pixels = studio->colours.memory;
+    SR_PASS_ON(sr_studio_configure(studio, &settings));
+    SR_PASS_ON(superres_burst_develop_region(studio->burst, &camera, bounds.x, bounds.y, step,
+                                             &screen, &studio->error));
+    for (int i = 0; i < 3 * columns * rows; i++) {
         const int bin = (int)sr_within(shown[i] * SR_HISTOGRAM_BINS, 0, SR_HISTOGRAM_BINS - 1);
-        tones->counts[i % 3][bin] += 1.0F / (float)count;
+        tones->counts[i % 3][bin] += (float)is_there[i / 3] / (float)count;
     }
     return SUPERRES_OK;
 }
@@ -58,6 +68,7 @@ static superres_status trace_response(sr_studio *studio, sr_tones *tones)
 
     superres_settings toned = sr_studio_screen_settings(studio);
     toned.balance = SUPERRES_BALANCE_SHOT;
+    toned.highlights = toned.shadows = 0;
     superres_settings plain = toned;
     plain.tone = SUPERRES_TONE_CURVE;
     plain.curve_points = 2;
