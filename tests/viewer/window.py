@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import tifffile
 from PIL import Image
 from screen import wait_for
 from user import MARK, MIDDLE, PROGRAM, User, main, matches
@@ -129,6 +130,9 @@ class Window(User):
     def test_flat_frames_are_chosen_refused_and_undone(self):
         self.superres("sample", "odd", "--size", "192x128", "--frames", "1")
         shutil.copy(self.folder / self.frames[1], self.folder / "flat.dng")
+        flat = tifffile.memmap(self.folder / "flat.dng")
+        flat[:] = np.linspace(0.5, 0.7, flat.shape[1]) * flat.max()
+        flat.flush()
         viewer = self.open_burst("view")
         self.screen.keys("shift+f")
         self.screen.enter("../flat.dng")

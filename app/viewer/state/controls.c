@@ -54,8 +54,8 @@ static const sr_control_spec specs[SR_CONTROL_COUNT] = {
         .options = {"sRGB", "P3", "Adobe", "ProPhoto", "Rec. 2020", "Linear", "Camera"}},
     [SR_CONTROL_DEPTH] = {"Depth", "Bits for each colour",
         .options = {"8 bits", "16 bits", "Float"}},
-    [SR_CONTROL_COMPRESS] = {"Compress", "Deflate loses nothing, and takes longer",
-        .options = {"No", "Deflate"}},
+    [SR_CONTROL_COMPRESS] = {"Compress", "It loses nothing, and takes longer",
+        .options = {"No", "Lossless"}},
     [SR_CONTROL_JPEG_QUALITY] = {"Quality", "Higher is truer and larger",
         .least = 1, .most = 100, .step = 1, .key_step = 1, .unit = ""},
     [SR_CONTROL_METADATA] = {"Metadata", "Capture time, camera, lens, place and copyright",
@@ -97,7 +97,7 @@ bool sr_control_applies(const sr_state *state, sr_control control)
     case SR_CONTROL_DEPTH:
         return format == SR_FILE_TIFF || format == SR_FILE_PNG;
     case SR_CONTROL_COMPRESS:
-        return format == SR_FILE_TIFF;
+        return format == SR_FILE_TIFF || format == SR_FILE_DNG;
     case SR_CONTROL_JPEG_QUALITY:
         return format == SR_FILE_JPEG;
     default:

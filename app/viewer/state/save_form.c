@@ -90,7 +90,7 @@ sr_save_target sr_save_form_target(const sr_save_form *form)
     options->size = sizeof *options;
     if (format != SR_FILE_TIFF && (format != SR_FILE_PNG || options->depth == 32))
         options->depth = 0;
-    if (format != SR_FILE_TIFF)
+    if (format != SR_FILE_TIFF && format != SR_FILE_DNG)
         options->compress = false;
     if (format != SR_FILE_JPEG)
         options->jpeg_quality = 0;
