@@ -5,8 +5,6 @@
 #include "kernels/planes.h"
 #include "kernels/take.h"
 
-enum { SR_PATCH = 4 };
-
 /* Planes for each frame, of means over a patch: the samples' excess over the reference, the same
  * for red less blue and for green less both, and its square. */
 enum { SR_EXCESS, SR_EXCESS_RED, SR_EXCESS_GREEN, SR_EXCESS_SQUARED, SR_EXCESS_PLANES };

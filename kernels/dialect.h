@@ -41,6 +41,7 @@ enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_STRIP_H = SR_GPU_STRIP_H, SR_
 #define SR_STATIC_ASSERT static_assert
 #define SR_UNROLL _Pragma("unroll")
 #define SR_UNROLL_ON_GPU _Pragma("unroll 4")
+#define SR_UNROLL_ALL_ON_GPU SR_UNROLL
 #define SR_KEEP_ROLLED _Pragma("unroll 1")
 #define SR_VECTORIZE SR_UNROLL
 #define SR_SHARED __attribute__((shared))
@@ -98,6 +99,7 @@ enum { SR_STRIP_COLUMNS = 1408, SR_OWN = SR_STRIP_COLUMNS };
 #define SR_VECTORIZE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
 #define SR_UNROLL_ON_GPU
+#define SR_UNROLL_ALL_ON_GPU
 #define SR_KEEP_ROLLED
 #define SR_SHARED
 #define SR_BARRIER() ((void)0)

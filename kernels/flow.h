@@ -14,12 +14,28 @@ enum { SR_NODE_STEP = 32, SR_FLOW_BITS = 12, SR_FLOW_ONE = 1 << SR_FLOW_BITS };
 typedef struct {
     int32_t dx, dy; /* sensor pixels times SR_FLOW_ONE */
     float gain;     /* brings the frame's brightness here to the reference's */
+    /* Not 0 where this flow fails between the node and the next ones to the right and below, so
+     * that each patch there gets a flow of its own (shifts.h). It is the pixels by which that may
+     * differ. */
+    int32_t restless;
 } sr_node;
 
 typedef struct {
     sr_node *nodes; /* [frame][row][column] */
     int32_t columns, rows;
 } sr_flow;
+
+SR_INLINE int32_t sr_to_fixed(float pixels)
+{
+    return sr_floor(sr_clamp(pixels, -1e5f, 1e5f) * SR_FLOW_ONE + 0.5f);
+}
+
+SR_INLINE const sr_node *sr_node_before(const sr_flow *flow, int frame, int x, int y)
+{
+    const int column = sr_iclamp((x + SR_NODE_STEP) / SR_NODE_STEP, 0, flow->columns - 2);
+    const int row = sr_iclamp((y + SR_NODE_STEP) / SR_NODE_STEP, 0, flow->rows - 2);
+    return flow->nodes + ((int64_t)frame * flow->rows + row) * flow->columns + column;
+}
 
 /* Flickering light and a rolling shutter leave bands. These gains even them out, one for every
  * SR_BAND_STEP rows of the reference. */
@@ -46,9 +62,7 @@ typedef struct {
 
 SR_INLINE sr_patch sr_patch_at(const sr_flow *flow, int frame, int x, int y)
 {
-    const int column = sr_iclamp((x + SR_NODE_STEP) / SR_NODE_STEP, 0, flow->columns - 2);
-    const int row = sr_iclamp((y + SR_NODE_STEP) / SR_NODE_STEP, 0, flow->rows - 2);
-    const sr_node *at = flow->nodes + ((int64_t)frame * flow->rows + row) * flow->columns + column;
+    const sr_node *at = sr_node_before(flow, frame, x, y);
     const sr_patch patch = {{at[0], at[1], at[flow->columns], at[flow->columns + 1]}};
     return patch;
 }
@@ -71,7 +85,8 @@ SR_INLINE sr_node sr_flow_in_patch(const sr_patch *patch, int x, int y)
                           sr_blend_fixed(sr_blend_fixed(c[0].dy, c[2].dy, down),
                                          sr_blend_fixed(c[1].dy, c[3].dy, down), right),
                           sr_mix(sr_mix(c[0].gain, c[2].gain, down_share),
-                                 sr_mix(c[1].gain, c[3].gain, down_share), right_share)};
+                                 sr_mix(c[1].gain, c[3].gain, down_share), right_share),
+                          c[0].restless};
     return node;
 }
 

@@ -7,7 +7,9 @@
 #include "kernels/groups/finishing.h"
 #include "kernels/groups/frames.h"
 #include "kernels/groups/gathering.h"
+#include "kernels/groups/shifting.h"
 #include "kernels/groups/solve.h"
+#include "kernels/groups/tracking.h"
 
 /* The points (x, y, z) that a launch covers; the upper ends are excluded, and z starts at 0. */
 typedef struct {
@@ -20,6 +22,8 @@ SR_ASSERT_SIZE(sr_range, 20);
 #define SR_KERNELS_BY_SHAPE(POINT, RUN, TILE, STRIP, X)                                            \
     SR_FRAMES_KERNELS(POINT, RUN, TILE, STRIP, X)                                                  \
     SR_ALIGNMENT_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
+    SR_TRACKING_KERNELS(POINT, RUN, TILE, STRIP, X)                                                \
+    SR_SHIFTING_KERNELS(POINT, RUN, TILE, STRIP, X)                                                \
     SR_GATHERING_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
     SR_SOLVE_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_FINISHING_KERNELS(POINT, RUN, TILE, STRIP, X)

@@ -23,6 +23,16 @@ SR_INLINE void sr_add_equation(sr_equation *sum, sr_equation term, float weight)
     sum->gain += weight * term.gain;
 }
 
+/* The chi-squared of the shift that the equations of so many blocks ask for. Aliasing alone feigns
+ * small shifts, however clear the texture. */
+SR_INLINE float sr_strain(sr_equation e, float blocks)
+{
+    const float damping = 0.03f * (e.xx + e.yy) + 0.1f, xx = e.xx + damping, yy = e.yy + damping;
+    const float chi_squared =
+        (yy * e.x * e.x - 2 * e.xy * e.x * e.y + xx * e.y * e.y) / (xx * yy - e.xy * e.xy);
+    return chi_squared / (1 + sr_square(SR_FEIGNED_SHIFT) * (e.xx + e.yy) / sr_max(blocks, 1));
+}
+
 typedef struct {
     sr_grid grid;
     sr_grey_level reference, frames;
@@ -209,6 +219,7 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
     tally->blocks += 1;
     tally->agreeing += residual < SR_AGREEMENT * texture ? 1.0f : 0.0f;
     tally->log_residual += sr_log2(residual);
+    tally->misfit = sr_max(tally->misfit, residual - SR_GREY_ALIAS * (xx + yy));
 }
 
 /* Point; a point is a node. */
@@ -217,17 +228,22 @@ SR_INLINE void sr_match(const sr_match_args *a, int column, int row, int z)
     const int last_left = a->reference.width - SR_BLOCK - 3;
     const int last_top = a->reference.height - SR_BLOCK - 3;
     sr_equation sum = {0, 0, 0, 0, 0, 0, 0};
-    sr_tally tally = {0, 0, 0};
+    sr_tally tally = {0, 0, 0, 0, 0};
     SR_KEEP_ROLLED
     for (int n = 0; n < 4; n++) {
         const int left = SR_BLOCK * (2 * column - 3 + n % 2),
                   top = SR_BLOCK * (2 * row - 3 + n / 2);
         /* Blocks on the picture's edge are nudged inward. */
-        if (left >= 0 && top >= 0 && left < last_left + SR_BLOCK && top < last_top + SR_BLOCK &&
-            sr_imin(last_left, last_top) >= 2)
-            sr_match_block(a, sr_iclamp(left, 2, last_left), sr_iclamp(top, 2, last_top), z, &sum,
-                           &tally);
+        if (left < 0 || top < 0 || left >= last_left + SR_BLOCK || top >= last_top + SR_BLOCK ||
+            sr_imin(last_left, last_top) < 2)
+            continue;
+        sr_equation block = {0, 0, 0, 0, 0, 0, 0};
+        sr_match_block(a, sr_iclamp(left, 2, last_left), sr_iclamp(top, 2, last_top), z, &block,
+                       &tally);
+        sr_add_equation(&sum, block, 1);
+        tally.strain += sr_strain(block, 1);
     }
+    tally.strain -= sr_strain(sum, tally.blocks);
     a->equations[sr_node_index(&a->grid, column, row, z)] = sum;
     a->tallies[sr_node_index(&a->grid, column, row, z)] = tally;
 }

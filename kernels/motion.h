@@ -13,6 +13,8 @@ typedef struct {
     float blocks;       /* that lie within both pictures */
     float agreeing;     /* whose texture is plainly the same in both */
     float log_residual; /* of what alignment leaves unexplained */
+    float strain;       /* chi-squared of the blocks' shifts about that of their node */
+    float misfit;       /* the largest residual that aliasing does not explain */
 } sr_tally;
 
 typedef struct {
@@ -87,33 +89,6 @@ SR_INLINE void sr_subdivide(const sr_subdivide_args *a, int column, int row, int
         }
     }
     a->fine.departures[sr_node_index(&a->fine, column, row, z)] = sum;
-}
-
-typedef struct {
-    sr_grid grid; /* of level 0; without `motions`, the frames do not move */
-    sr_flow flow;
-    int32_t frames[SR_BATCH]; /* where each frame of the batch goes */
-} sr_fix_flow_args;
-SR_ASSERT_SIZE(sr_fix_flow_args, 160);
-
-SR_INLINE int32_t sr_to_fixed(float pixels)
-{
-    return sr_floor(sr_clamp(pixels, -1e5f, 1e5f) * SR_FLOW_ONE + 0.5f);
-}
-
-/* Point; a point is a node. */
-SR_INLINE void sr_fix_flow(const sr_fix_flow_args *a, int column, int row, int z)
-{
-    sr_node node = {0, 0, 1.0f};
-    if (a->grid.motions) {
-        const sr_motion *motion = &a->grid.motions[z];
-        const sr_departure local = a->grid.departures[sr_node_index(&a->grid, column, row, z)];
-        const float u = sr_node_u(&a->grid, column), v = sr_node_v(&a->grid, row);
-        node.dx = sr_to_fixed(sr_affine(motion->dx, u, v) + local.dx);
-        node.dy = sr_to_fixed(sr_affine(motion->dy, u, v) + local.dy);
-        node.gain = motion->gain * (1 + local.gain);
-    }
-    a->flow.nodes[((int64_t)a->frames[z] * a->flow.rows + row) * a->flow.columns + column] = node;
 }
 
 #endif

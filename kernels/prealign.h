@@ -137,8 +137,10 @@ SR_INLINE void sr_choose_pose(const sr_choose_pose_args *a, int frame, int y, in
     }
     const sr_complex turn = sr_rotation(sr_angle(angle));
     const float stretch = (turn.real - 1) * a->radius, shear = turn.imaginary * a->radius;
-    const sr_motion motion = {
-        {best.x * a->pixel, stretch, -shear}, {best.y * a->pixel, shear, stretch}, 1, {{0, 0, 0}}};
+    const sr_motion motion = {{best.x * a->pixel, stretch, -shear},
+                              {best.y * a->pixel, shear, stretch},
+                              1,
+                              {{0, 0, 0, 0, 0}}};
     a->motions[frame] = motion;
 }
 

@@ -3,7 +3,7 @@
 #define SR_KERNELS_TAKE_H
 
 #include "kernels/defects.h"
-#include "kernels/flow.h"
+#include "kernels/dense.h"
 
 /* The value of a clipped sample: it says only that the light was at least the frame's white. */
 #define SR_CLIPPED 1e30f
@@ -50,8 +50,10 @@ SR_INLINE uint16_t *sr_taken_places(const sr_taken *taken, int x, int y, int fra
 typedef struct {
     sr_raw frames[SR_BATCH];
     int32_t indices[SR_BATCH];
+    sr_pose poses[SR_BATCH];
     sr_mosaic mosaic;
     sr_flow flow;
+    sr_planes dense; /* has no origin where the smooth flow is followed throughout */
     sr_bands bands;
     sr_defect_map defects; /* a mended sample is a guess, so it is not taken; may have no words */
     sr_taken taken;
@@ -60,7 +62,7 @@ typedef struct {
     float balance[3];
     int32_t unused;
 } sr_take_args;
-SR_ASSERT_SIZE(sr_take_args, 1208);
+SR_ASSERT_SIZE(sr_take_args, 1800);
 
 /* One coordinate of a place. The site lies (along, across) from where the flow lands, in the
  * frame's axes. In the reference's that is (I + J)^-1 times as much, or nearly (I - J), where J is
@@ -73,18 +75,56 @@ SR_INLINE int sr_unrolled(int along, int across, int slope_along, int slope_acro
     return sr_iclamp((turned + SR_FLOW_ONE / 2 + HALF_PLACE) >> TO_PLACE, 0, 127);
 }
 
-SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_patch *patch, int x,
+/* The flow of a row of a run, in fixed point, and its slopes per node step. */
+typedef struct {
+    int dx[SR_LANES], dy[SR_LANES];
+    float gain[SR_LANES];
+    int dx_x, dx_y, dy_x, dy_y;
+} sr_row_flow;
+
+SR_INLINE void sr_follow_nodes(const sr_patch *patch, int x, int y, sr_row_flow *flow)
+{
+    const sr_node *c = patch->corner;
+    SR_EACH_LANE (lane) {
+        const sr_node node = sr_flow_in_patch(patch, x + lane, y);
+        flow->dx[lane] = node.dx;
+        flow->dy[lane] = node.dy;
+        flow->gain[lane] = node.gain;
+    }
+    flow->dx_x = c[1].dx - c[0].dx;
+    flow->dx_y = c[2].dx - c[0].dx;
+    flow->dy_x = c[1].dy - c[0].dy;
+    flow->dy_y = c[2].dy - c[0].dy;
+}
+
+/* Replaces all but the gain. `patches` holds the dense flow's planes, for each lane. */
+SR_INLINE void sr_follow_patches(const float *patches, sr_pose pose, int x, int y,
+                                 sr_row_flow *flow)
+{
+    SR_EACH_LANE (lane) {
+        const sr_shift affine = sr_pose_at(&pose, (float)(x + lane) + 0.25f, (float)y + 0.25f);
+        const sr_shift shift = sr_pixel_shift(patches + lane, SR_LANES, (x + lane) & (SR_PATCH - 1),
+                                              y & (SR_PATCH - 1));
+        flow->dx[lane] = sr_to_fixed(affine.x + shift.x);
+        flow->dy[lane] = sr_to_fixed(affine.y + shift.y);
+    }
+    flow->dx_x = sr_to_fixed(SR_NODE_STEP * pose.dx[1]);
+    flow->dx_y = sr_to_fixed(SR_NODE_STEP * pose.dx[2]);
+    flow->dy_x = sr_to_fixed(SR_NODE_STEP * pose.dy[1]);
+    flow->dy_y = sr_to_fixed(SR_NODE_STEP * pose.dy[2]);
+}
+
+SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_row_flow *flow, int x,
                            int y, int z)
 {
     const sr_mosaic *m = &a->mosaic;
-    const sr_node *c = patch->corner;
     const float gain = raw->gain * sr_band_gain(&a->bands, a->indices[z], (float)(a->top + y));
     int sites[SR_LANES], colors[SR_LANES], defect_words[SR_LANES], defect_bits[SR_LANES];
     float gains[SR_LANES];
     uint16_t *places = sr_taken_places(&a->taken, x, y, z);
     SR_EACH_LANE (lane) {
-        const sr_node flow = sr_flow_in_patch(patch, a->left + x + lane, a->top + y);
-        const int middle_x = flow.dx + SR_FLOW_ONE / 4, middle_y = flow.dy + SR_FLOW_ONE / 4;
+        const int middle_x = flow->dx[lane] + SR_FLOW_ONE / 4,
+                  middle_y = flow->dy[lane] + SR_FLOW_ONE / 4;
         const int whole_x = (middle_x + SR_FLOW_ONE / 2 - 1) >> SR_FLOW_BITS;
         const int whole_y = (middle_y + SR_FLOW_ONE / 2 - 1) >> SR_FLOW_BITS;
         const int off_x = whole_x * SR_FLOW_ONE - middle_x,
@@ -98,11 +138,10 @@ SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_pa
         colors[lane] = color;
         defect_words[lane] = inner_y * (int)a->defects.stride + (inner_x >> 5);
         defect_bits[lane] = inner_x & 31;
-        gains[lane] = gain * flow.gain;
-        places[lane] =
-            (uint16_t)((inside ? color : SR_NO_COLOR) << 14 |
-                       sr_unrolled(off_y, off_x, c[2].dy - c[0].dy, c[1].dy - c[0].dy) << 7 |
-                       sr_unrolled(off_x, off_y, c[1].dx - c[0].dx, c[2].dx - c[0].dx));
+        gains[lane] = gain * flow->gain[lane];
+        places[lane] = (uint16_t)((inside ? color : SR_NO_COLOR) << 14 |
+                                  sr_unrolled(off_y, off_x, flow->dy_y, flow->dy_x) << 7 |
+                                  sr_unrolled(off_x, off_y, flow->dx_x, flow->dx_y));
     }
     if (a->defects.words)
         SR_EACH_LANE (lane) {
@@ -127,15 +166,31 @@ SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_pa
 }
 
 /* Run; a point is a column of SR_TAKE_ROWS pixels, and z counts frames. */
-enum { SR_TAKE_ROWS = 4 };
+enum { SR_TAKE_ROWS = SR_PATCH };
 SR_INLINE void sr_take(const sr_take_args *a, int x, int rows, int z)
 {
     const sr_raw raw = a->frames[z];
     const int y = SR_TAKE_ROWS * rows;
     const sr_patch patch = sr_patch_at(&a->flow, a->indices[z], a->left + x, a->top + y);
+    const bool dense = a->dense.origin && patch.corner[0].restless;
+    float patches[SR_SPLIT_PLANES][SR_LANES];
+    if (dense) {
+        SR_UNROLL
+        for (int plane = 0; plane < SR_SPLIT_PLANES; plane++) {
+            const float *from = sr_at(&a->dense, x / SR_PATCH, rows, SR_SPLIT_PLANES * z + plane);
+            SR_UNROLL
+            for (int lane = 0; lane < SR_LANES; lane++)
+                patches[plane][lane] = from[lane / SR_PATCH];
+        }
+    }
     SR_UNROLL_ON_GPU
-    for (int row = 0; row < SR_TAKE_ROWS; row++)
-        sr_take_row(a, &raw, &patch, x, y + row, z);
+    for (int row = 0; row < SR_TAKE_ROWS; row++) {
+        sr_row_flow flow;
+        sr_follow_nodes(&patch, a->left + x, a->top + y + row, &flow);
+        if (dense)
+            sr_follow_patches(&patches[0][0], a->poses[z], a->left + x, a->top + y + row, &flow);
+        sr_take_row(a, &raw, &flow, x, y + row, z);
+    }
 }
 
 #endif

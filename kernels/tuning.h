@@ -15,6 +15,41 @@
 #define SR_FINE_BEND          16.0f    /* the same on the finest level */
 #define SR_GAIN_BEND          20.0f    /* chi-squared at which a local change of brightness is half believed */
 #define SR_CHANCE_PEAK        0.11f    /* correlation that two unrelated thumbnails reach */
+#define SR_FEIGNED_SHIFT      0.03f    /* pixels: the shift of a block that aliasing may feign */
+#define SR_GREY_ALIAS         0.1f     /* share of a block's squared slope that aliasing may leave unexplained */
+#define SR_RESTLESS_STRAIN    2.5f     /* chi-squared a block from which the smooth flow does not fit */
+#define SR_RESTLESS_MISFIT    12.0f    /* the same for a block's residual, over the frame's usual one */
+
+/* Tracks */
+#define SR_TRACK_NOISE        1.5f     /* times its noise that a block may differ and count as explained */
+#define SR_TRACK_ALIAS        0.15f    /* the same, as a share of its slope */
+#define SR_TRACK_MARGIN       0.15f    /* share of both by which a track must do better to be taken */
+#define SR_SECOND_DOUBT       1.5f     /* factor on the second track's errors, against chance */
+
+/* A flow for each patch; a misfit is a mean chi-squared of samples against the guide */
+#define SR_GUIDE_SLOPE        1.0f     /* factor on the guide's slopes */
+#define SR_GUIDE_BEND         0.6f     /* the same on its curvature */
+#define SR_GUIDE_ALIAS        0.05f    /* share of the squared slope by which the guide errs */
+#define SR_GUIDE_ROUGHNESS    3.0f     /* weight of the squared curvature beside that */
+#define SR_MISFIT_CAP         12.0f    /* the most chi-squared that one sample counts */
+#define SR_OUTSIDE_MISFIT     3.0f     /* misfit of a shift that leaves the frame */
+#define SR_CHOICE_APART       0.4f     /* pixels by which a shift must differ to be tried */
+#define SR_CHOICE_RATIO       0.85f    /* share of the misfit that it must get under */
+#define SR_CHOICE_MARGIN      0.2f     /* misfit that it must gain besides */
+#define SR_LK_OUTLIER         6.0f     /* chi-squared at which a sample counts half in refining */
+#define SR_LK_MISFIT          3.0f     /* misfit at which a patch does */
+#define SR_SURFACE            1.3f     /* pixels by which shifts of one surface differ at most */
+#define SR_FIRST_WINDOW       1.2f     /* patches: sigma of the window in which shifts agree */
+#define SR_LAST_WINDOW        1.0f     /* the same for their last correction */
+#define SR_LAST_EVENING       0.5f     /* how far that evens out the shifts too, 0 to 1 */
+#define SR_FIRST_LEAN         30.0f    /* per pixel squared: pull of the neighbours' mean */
+#define SR_LAST_LEAN          60.0f    /* the same in the last correction */
+#define SR_LEAN_SMOOTH        60.0f    /* the same of the smooth flow */
+#define SR_SMOOTH_NEAR        0.2f     /* pixels from it at which that falls to a quarter */
+#define SR_JUMP               0.8f     /* pixels by which shifts differ across an outline */
+#define SR_SPLIT_WINDOW       0.6f     /* weight of the next pixel's misfit when a pixel chooses sides */
+#define SR_SPLIT_SIDE         0.3f     /* chi-squared a pixel and patch, toward the rival's side */
+#define SR_SPLIT_MARGIN       1.5f     /* chi-squared that a pixel must gain by the rival */
 
 /* Noise */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
@@ -29,6 +64,10 @@
 #define SR_REJECT_SPREAD      0.85f    /* share of a patch's surprise that its neighbours take on */
 #define SR_REJECT_FROM        10.0f    /* chi-squared from which a patch loses weight */
 #define SR_REJECT_SURE        30.0f    /* chi-squared at which it has none */
+#define SR_DENSE_SLACK        0.003f   /* pixels squared: further variance of a place where the flow is dense */
+#define SR_MISFIT_NOISE       2.0f     /* times its noise that a frame's squared excess is expected to be */
+#define SR_MISFIT_ALIAS       0.15f    /* and share of the texture besides */
+#define SR_MISFIT_SHARE       0.5f     /* share of what is more that counts as its variance */
 
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */

@@ -5,6 +5,7 @@
 #include "kernels/banding.h"
 #include "kernels/fit.h"
 #include "kernels/prealign.h"
+#include "kernels/settle.h"
 #include "kernels/stack.h"
 
 #define SR_ALIGNMENT_KERNELS(POINT, RUN, TILE, STRIP, X)                                           \

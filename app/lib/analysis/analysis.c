@@ -11,6 +11,7 @@
 #include "analysis/outline.h"
 #include "analysis/softness.h"
 #include "analysis/survey.h"
+#include "analysis/tracks.h"
 #include "color/transform.h"
 
 size_t sr_lay_out_analysis(sr_analysis *analysis, const sr_mosaic *m, int frames, sr_arena *arena)
@@ -21,6 +22,9 @@ size_t sr_lay_out_analysis(sr_analysis *analysis, const sr_mosaic *m, int frames
     const size_t flow_bytes =
         sizeof(sr_node) * (frames + SR_FRINGE_FLOWS) * flow->columns * flow->rows;
     flow->nodes = sr_arena_take(arena, flow_bytes);
+    analysis->tracks = sr_track_grid(m, 0);
+    analysis->tracks.blocks = sr_arena_take(
+        arena, sizeof(sr_track) * frames * analysis->tracks.columns * analysis->tracks.rows);
     analysis->bands.count = m->height / SR_BAND_STEP;
     const size_t bands = analysis->bands.count * (frames + 1);
     analysis->bands.gains = sr_arena_take(arena, bands * sizeof(float));
@@ -33,7 +37,8 @@ size_t sr_lay_out_analysis(sr_analysis *analysis, const sr_mosaic *m, int frames
 
 size_t sr_analysis_scratch_bytes(const sr_mosaic *mosaic, int frames, int batch)
 {
-    return sr_larger(sr_survey_bytes(mosaic, frames), sr_align_bytes(mosaic, batch));
+    return sr_larger(sr_survey_bytes(mosaic, frames),
+                     sr_larger(sr_align_bytes(mosaic, batch), sr_tracks_scratch_bytes(mosaic)));
 }
 
 superres_status sr_analysis_open(sr_engine *engine, sr_analysis *analysis, sr_arena *lasting,
@@ -178,6 +183,7 @@ static superres_status analyze_burst(sr_engine *engine, sr_analysis *analysis, s
     SR_TRY(sr_even_out_bands(engine, analysis, error));
     find_range(analysis);
     SR_TRY(sr_estimate_noise(engine, analysis, error));
+    SR_TRY(sr_track_frames(engine, analysis, error));
     return sr_measure_blur(engine, analysis, error);
 }
 

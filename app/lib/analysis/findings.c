@@ -1,6 +1,7 @@
 #include "analysis/findings.h"
 
 #include <limits.h>
+#include <math.h>
 
 static bool is_among(const sr_analysis *analysis, int index, int group)
 {
@@ -40,6 +41,23 @@ int sr_next_frames(const sr_analysis *analysis, int next, int indices[SR_BATCH])
     return count;
 }
 
+bool sr_burst_is_restless(const sr_analysis *analysis)
+{
+    for (int index = 0; index < analysis->count; index++)
+        if (sr_frame_counts(analysis, index) && analysis->frames[index].restless > 0)
+            return true;
+    return false;
+}
+
+sr_pose sr_pose_of(const sr_analysis *analysis, const sr_mosaic *m, int index)
+{
+    const float *dx = analysis->frames[index].motion.dx, *dy = analysis->frames[index].motion.dy;
+    const float unit = 2 / hypotf((float)m->width, (float)m->height);
+    const float u = unit * (1 - (float)m->width) / 2, v = unit * (1 - (float)m->height) / 2;
+    return (sr_pose){{sr_affine(dx, u, v), dx[1] * unit, dx[2] * unit},
+                     {sr_affine(dy, u, v), dy[1] * unit, dy[2] * unit}};
+}
+
 superres_rect sr_follow_flow(const sr_analysis *analysis, int index, superres_rect rect)
 {
     const sr_flow *flow = &analysis->host_flow;
@@ -47,7 +65,7 @@ superres_rect sr_follow_flow(const sr_analysis *analysis, int index, superres_re
     const int top = sr_iclamp(rect.y / SR_NODE_STEP, 0, flow->rows - 2);
     const int right = sr_iclamp((rect.x + rect.width) / SR_NODE_STEP + 3, left + 2, flow->columns);
     const int bottom = sr_iclamp((rect.y + rect.height) / SR_NODE_STEP + 3, top + 2, flow->rows);
-    int least_x = INT_MAX, least_y = INT_MAX, most_x = INT_MIN, most_y = INT_MIN;
+    int least_x = INT_MAX, least_y = INT_MAX, most_x = INT_MIN, most_y = INT_MIN, restless = 0;
     for (int row = top; row < bottom; row++) {
         const sr_node *nodes = flow->nodes + ((size_t)index * flow->rows + row) * flow->columns;
         for (int column = left; column < right; column++) {
@@ -55,8 +73,10 @@ superres_rect sr_follow_flow(const sr_analysis *analysis, int index, superres_re
             least_y = sr_imin(least_y, nodes[column].dy);
             most_x = sr_imax(most_x, nodes[column].dx);
             most_y = sr_imax(most_y, nodes[column].dy);
+            restless = sr_imax(restless, nodes[column].restless);
         }
     }
+    rect = sr_grown(rect, restless ? restless + SR_SHIFT_LEEWAY : 0);
     return sr_rect_between(rect.x + (least_x >> SR_FLOW_BITS), rect.y + (least_y >> SR_FLOW_BITS),
                            rect.x + rect.width + (most_x >> SR_FLOW_BITS) + 2,
                            rect.y + rect.height + (most_y >> SR_FLOW_BITS) + 2);
@@ -67,6 +87,12 @@ sr_noise sr_balanced_noise(const sr_analysis *analysis, int index, float balance
     const sr_frame_state *frame = &analysis->frames[index];
     const float gain = balance / frame->exposure;
     return (sr_noise){frame->noise.scale * gain, frame->noise.offset * gain * gain};
+}
+
+sr_noise sr_mixed_noise(const sr_analysis *analysis, int index)
+{
+    const float *balance = analysis->balance;
+    return sr_balanced_noise(analysis, index, (balance[0] + 2 * balance[1] + balance[2]) / 4);
 }
 
 sr_noise sr_merged_noise(const sr_analysis *analysis)

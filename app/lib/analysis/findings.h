@@ -27,10 +27,14 @@ typedef struct {
     float sharpness;  /* over that of the group's median frame */
     sr_motion motion; /* as alignment left it */
     sr_noise noise;   /* with the frame's own white at 1 */
+    float restless;   /* the share of the picture where its smooth flow fails */
 } sr_frame_state;
 
 /* The flow holds those of red and of blue against green after those of the frames. */
 enum { SR_FRINGE_FLOWS = 2 };
+
+/* Pixels by which a patch may end up further off than any track, as it borrows and is refined. */
+enum { SR_SHIFT_LEEWAY = 12 };
 
 /* Pixels: the blur of an ordinary lens. */
 #define SR_USUAL_BLUR 0.45f
@@ -61,7 +65,8 @@ typedef struct {
     /* On the device */
     sr_defect_map defects;
     sr_flow flow;
-    sr_bands bands; /* of each frame, and then of the merge */
+    sr_tracks tracks; /* of frame 0; the others follow. Only restless frames have any */
+    sr_bands bands;   /* of each frame, and then of the merge */
     sr_band_reading *band_readings;
 
     /* On the host */
@@ -82,6 +87,12 @@ static inline float sr_ceiling_of(const sr_analysis *analysis, int index)
     return analysis->frames[index].motion.gain / analysis->frames[index].exposure;
 }
 
+/* A little under the level at which either a frame or the reference clips. */
+static inline float sr_common_ceiling(const sr_analysis *analysis, int index)
+{
+    return 0.98f * sr_min(sr_ceiling_of(analysis, index), 1);
+}
+
 int sr_frames_used(const sr_analysis *analysis);
 
 /* Fills `indices` with at most `most` of the frames that count, spread evenly over the burst. With
@@ -99,11 +110,19 @@ static inline superres_status sr_fetch(sr_engine *engine, const sr_analysis *ana
                           error);
 }
 
+/* Whether any frame that counts is restless. */
+bool sr_burst_is_restless(const sr_analysis *analysis);
+
+sr_pose sr_pose_of(const sr_analysis *analysis, const sr_mosaic *mosaic, int index);
+
 /* The part of a frame that holds the samples for `rect` of the reference. */
 superres_rect sr_follow_flow(const sr_analysis *analysis, int index, superres_rect rect);
 
 /* A frame's noise in the solve's values, for a colour whose `balance` is `balance`. */
 sr_noise sr_balanced_noise(const sr_analysis *analysis, int index, float balance);
+
+/* The same for the mix of colours in a mosaic. */
+sr_noise sr_mixed_noise(const sr_analysis *analysis, int index);
 
 /* That of the weighted mean of the frames' green, in the same values. */
 sr_noise sr_merged_noise(const sr_analysis *analysis);

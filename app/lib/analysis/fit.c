@@ -130,7 +130,8 @@ static void improve_motion(sr_device *device, const sr_batch *b, const sr_grid *
 static void fix_flow(sr_device *device, const sr_batch *b, const sr_grid *grid, const int *indices,
                      int count)
 {
-    sr_fix_flow_args args = {.grid = *grid, .flow = b->flow};
+    sr_fix_flow_args args = {
+        .grid = *grid, .flow = b->flow, .equations = b->equations, .tallies = b->tallies};
     for (int n = 0; n < count; n++)
         args.frames[n] = indices[n];
     sr_launch(device, SR_KERNEL_fix_flow, &args, sr_extent(b->flow.columns, b->flow.rows, count),

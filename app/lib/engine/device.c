@@ -4,6 +4,7 @@ static const char *const stage_names[SR_STAGE_NONE + 1] = {
     [SR_STAGE_LOAD] = "load",       [SR_STAGE_SURVEY] = "survey",
     [SR_STAGE_DEFECTS] = "defects", [SR_STAGE_PREALIGN] = "pre-align",
     [SR_STAGE_ALIGN] = "align",     [SR_STAGE_NOISE] = "noise",
+    [SR_STAGE_TRACK] = "track",     [SR_STAGE_SHIFT] = "dense flow",
     [SR_STAGE_LENS] = "lens",       [SR_STAGE_DEMOSAIC] = "demosaic",
     [SR_STAGE_REJECT] = "reject",   [SR_STAGE_BIN] = "bin",
     [SR_STAGE_STEER] = "steer",     [SR_STAGE_SOLVE] = "solve",

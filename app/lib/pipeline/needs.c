@@ -37,9 +37,12 @@ static sr_scratch_needs scratch_needs(const sr_mosaic *m, sr_workload workload, 
  * that frame is rolled. */
 static size_t least_window_bytes(const sr_mosaic *m)
 {
-    enum { SIDE = SMALLEST_SIDE * 5 / 4 + 192 + 2 * SR_BEST_MARGIN };
+    enum {
+        SIDE = SMALLEST_SIDE * 5 / 4 + 192 +
+               2 * (SR_BEST_MARGIN + SR_SHIFT_MARGIN + SR_TRACK_REACH + SR_SHIFT_LEEWAY)
+    };
     return sr_larger(SR_DEFECT_FRAMES * sr_window_bytes(m, m->width, 32),
-                     2 * sr_window_bytes(m, SIDE, SIDE));
+                     sr_window_bytes(m, SIDE, SIDE));
 }
 
 sr_needs sr_needs_of(const sr_mosaic *m, int frames, superres_quality quality, bool on_host,
@@ -57,8 +60,10 @@ sr_needs sr_needs_of(const sr_mosaic *m, int frames, superres_quality quality, b
         .on_host = host_bytes,
         .frames = addressable ? frames * frame_bytes : 0,
         .least_window = least_window_bytes(m),
-        .resident = scratch_needs(m, (sr_workload){frames, m->planes, true, quality}, on_host),
-        .windowed = scratch_needs(m, (sr_workload){frames, m->planes, false, quality}, on_host)};
+        .resident =
+            scratch_needs(m, (sr_workload){frames, m->planes, true, quality, frames > 1}, on_host),
+        .windowed = scratch_needs(m, (sr_workload){frames, m->planes, false, quality, frames > 1},
+                                  on_host)};
 }
 
 int sr_frame_capacity(uint64_t device_budget, int width, int height)

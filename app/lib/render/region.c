@@ -12,8 +12,9 @@ enum {
 sr_workload sr_workload_of(const sr_pass *pass)
 {
     const sr_engine *engine = pass->engine;
-    return (sr_workload){engine->source.count, engine->mosaic.planes, engine->store.resident,
-                         pass->method.quality};
+    return (sr_workload){
+        engine->source.count, engine->mosaic.planes, engine->store.resident, pass->method.quality,
+        pass->method.mode == SUPERRES_MODE_MERGE && sr_burst_is_restless(pass->analysis)};
 }
 
 static void lay_out_gathering(sr_workload workload, sr_arena *arena, sr_region *r, bool keep_sums)
@@ -21,6 +22,8 @@ static void lay_out_gathering(sr_workload workload, sr_arena *arena, sr_region *
     const int width = r->area.width, height = r->area.height, planes = workload.planes;
     const int columns = width / SR_PATCH, rows = height / SR_PATCH;
     const size_t layers = (size_t)r->batch * width * height;
+    if (workload.restless)
+        r->shifting = sr_lay_out_shifting(arena, r->surround.area, r->batch);
     r->taken = (sr_taken){.values = sr_arena_take(arena, layers * planes * sizeof(float)),
                           .width = width,
                           .height = height,
@@ -50,7 +53,10 @@ sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect
                    .batch = sr_imin(workload.frames, SR_BATCH)};
     const int width = r.area.width, height = r.area.height;
     r.roots = sr_arena_planes(arena, 2 * width, 2 * height, 0, 4);
-    r.view = sr_lay_out_view(arena, r.area);
+    const int around = workload.restless ? SR_SHIFT_MARGIN : 0;
+    r.surround = sr_lay_out_view(arena, sr_grown(r.area, around));
+    r.view = (sr_view){r.area, sr_planes_from(r.surround.samples, around, around, 0),
+                       sr_planes_from(r.surround.rgb, around, around, 0)};
     r.cells = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_CELL_PLANES);
 
     const size_t shared = arena->used;
@@ -71,10 +77,10 @@ bool sr_region_fits_store(const sr_pass *pass, const sr_region *region)
     const bool aligned = analysis->known & SR_FIND_BURST;
     for (int index = 0; aligned && !store->resident && index < analysis->count; index++)
         if (sr_frame_counts(analysis, index) &&
-            !sr_store_could_hold(store, sr_follow_flow(analysis, index, region->area)))
+            !sr_store_could_hold(store, sr_follow_flow(analysis, index, region->surround.area)))
             return false;
     return sr_store_could_hold(
-        store, sr_grown(region->area, SR_VIEW_RIM + SR_RED_BLUE_REACH + SR_GREEN_REACH));
+        store, sr_grown(region->surround.area, SR_VIEW_RIM + SR_RED_BLUE_REACH + SR_GREEN_REACH));
 }
 
 superres_rect sr_wanted_points(const sr_region *region, int density, int rim)

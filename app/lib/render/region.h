@@ -3,7 +3,7 @@
 #define SR_RENDER_REGION_H
 
 #include "analysis/demosaic.h"
-#include "render/pass.h"
+#include "render/shifts.h"
 
 /* How much wider a region's margin is, in pixels, for the best quality than for the others. */
 enum { SR_BEST_MARGIN = 16 };
@@ -18,10 +18,12 @@ typedef struct {
 
     /* First, so that a solved picture outlasts its region. The fourth plane is for defringing. */
     sr_planes roots;
-    sr_view view; /* of one frame, mostly the reference */
+    sr_view view;     /* of one frame, mostly the reference */
+    sr_view surround; /* the same memory, over all that the frames are read for */
     sr_planes cells;
 
     /* While gathering */
+    sr_shifting shifting;
     sr_taken taken;
     sr_planes excess, guide, consensus, masks, weights, sums;
 
@@ -37,6 +39,7 @@ typedef struct {
     int frames, planes;
     bool resident;
     superres_quality quality;
+    bool restless; /* the dense flow is needed */
 } sr_workload;
 
 sr_workload sr_workload_of(const sr_pass *pass);

@@ -24,16 +24,21 @@ superres_status sr_take_frames(const sr_pass *pass, const sr_region *region, con
     memcpy(args.balance, analysis->balance, sizeof args.balance);
     sr_store_clear(&engine->store);
     for (int n = 0; n < *count; n++) {
-        const superres_rect rect = engine->store.resident
-                                       ? region->area
-                                       : sr_follow_flow(analysis, indices[n], region->area);
+        const superres_rect rect =
+            engine->store.resident ? region->area
+                                   : sr_follow_flow(analysis, indices[n], region->surround.area);
         if (n > 0 && !sr_store_has_room(&engine->store, rect)) {
             *count = n;
             break;
         }
         SR_TRY(sr_fetch(engine, analysis, indices[n], rect, &args.frames[n], error));
         args.indices[n] = indices[n];
+        args.poses[n] = sr_pose_of(analysis, &engine->mosaic, indices[n]);
     }
+    if (region->shifting.area.width)
+        args.dense =
+            sr_find_shifts(pass, &region->shifting, region->cut, args.frames, indices, *count);
+    sr_enter_stage(&engine->device, SR_STAGE_REJECT);
     sr_launch(&engine->device, SR_KERNEL_take, &args,
               sr_extent(region->area.width, region->area.height / SR_TAKE_ROWS, *count),
               SR_TAKE_ROWS * (2 * engine->mosaic.channels + 4 * engine->mosaic.planes + 2));

@@ -20,7 +20,7 @@ static void compare(const sr_pass *pass, const sr_region *region, const int *ind
     args.excess.origin = sr_at(&region->excess, 0, 0, SR_EXCESS_PLANES * slot);
     memcpy(args.balance, pass->analysis->balance, sizeof args.balance);
     for (int n = 0; n < count; n++)
-        args.ceilings[n] = 0.98f * sr_min(sr_ceiling_of(pass->analysis, indices[n]), 1);
+        args.ceilings[n] = sr_common_ceiling(pass->analysis, indices[n]);
     sr_launch(&engine->device, SR_KERNEL_compare, &args,
               sr_extent(region->area.width, region->area.height, 1),
               12 + count * (4 * engine->mosaic.planes + 3));
@@ -31,7 +31,10 @@ superres_status sr_begin_weighing(const sr_pass *pass, const sr_region *region,
 {
     sr_engine *engine = pass->engine;
     const sr_analysis *analysis = pass->analysis;
-    SR_TRY(sr_demosaic(engine, analysis, &region->view, analysis->reference, region->cut, error));
+    SR_TRY(
+        sr_demosaic(engine, analysis, &region->surround, analysis->reference, region->cut, error));
+    if (region->shifting.area.width)
+        sr_make_guide(pass, &region->shifting, region->surround.rgb);
     sr_enter_stage(&engine->device, SR_STAGE_REJECT);
     if (pass->method.mode != SUPERRES_MODE_MEDIAN)
         return SUPERRES_OK;
@@ -64,22 +67,25 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
     compare(pass, region, indices, *count, 0);
 
     const superres_mode mode = pass->method.mode;
-    const float balance =
-        (analysis->balance[0] + 2 * analysis->balance[1] + analysis->balance[2]) / 4;
-    sr_reject_args args = {
-        .excess = region->excess,
-        .guide = region->guide,
-        .consensus = mode == SUPERRES_MODE_MEDIAN ? region->consensus : region->excess,
-        .masks = region->masks,
-        .weights = region->weights,
-        .reference_noise = sr_balanced_noise(analysis, analysis->reference, balance),
-        .slack = (SR_SLACK * SR_SLACK),
-        .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0};
+
+    sr_reject_args args = {.excess = region->excess,
+                           .guide = region->guide,
+                           .consensus =
+                               mode == SUPERRES_MODE_MEDIAN ? region->consensus : region->excess,
+                           .masks = region->masks,
+                           .weights = region->weights,
+                           .reference_noise = sr_mixed_noise(analysis, analysis->reference),
+                           .slack = SR_SLACK * SR_SLACK,
+                           .flow = analysis->flow,
+                           .left = region->area.x,
+                           .top = region->area.y,
+                           .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0};
     for (int n = 0; n < *count; n++) {
         const bool trusted = mode == SUPERRES_MODE_MEAN ||
                              (mode == SUPERRES_MODE_MERGE && indices[n] == analysis->reference);
-        args.frames[n] = (sr_frame_trust){sr_balanced_noise(analysis, indices[n], balance),
-                                          blur_of(&analysis->frames[indices[n]]), trusted ? 0 : 1};
+        args.frames[n] =
+            (sr_frame_trust){sr_mixed_noise(analysis, indices[n]),
+                             blur_of(&analysis->frames[indices[n]]), trusted ? 0 : 1, indices[n]};
     }
     const superres_rect patches = {0, 0, region->area.width / SR_PATCH,
                                    region->area.height / SR_PATCH};

@@ -1,0 +1,89 @@
+#include "render/shifts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RUN = 32, MARGIN_PATCHES = SR_SHIFT_MARGIN / SR_PATCH };
+
+sr_shifting sr_lay_out_shifting(sr_arena *arena, superres_rect area, int batch)
+{
+    const int columns = sr_round_up(area.width / SR_PATCH, RUN), rows = area.height / SR_PATCH;
+    sr_shifting s = {.area = area};
+    s.guide = sr_arena_planes(arena, columns, rows, 0, SR_PATCH_PIXELS * SR_EXPECTATION_PLANES);
+    s.basis = sr_arena_planes(arena, columns, rows, 0, SR_BASIS_PLANES * batch);
+    for (int n = 0; n < 2; n++)
+        s.shifts[n] =
+            sr_arena_planes(arena, columns, rows, SR_REFINE_REACH, SR_SHIFT_PLANES * batch);
+    s.found = sr_arena_planes(arena, columns, rows, SR_REFINE_REACH, SR_SPLIT_PLANES * batch);
+    return s;
+}
+
+void sr_make_guide(const sr_pass *pass, const sr_shifting *s, sr_planes reference)
+{
+    const sr_noise noise = sr_mixed_noise(pass->analysis, pass->analysis->reference);
+    const sr_expect_args args = {reference, s->guide, {2 * noise.scale, 2 * noise.offset}};
+    sr_enter_stage(&pass->engine->device, SR_STAGE_SHIFT);
+    sr_launch(&pass->engine->device, SR_KERNEL_expect, &args,
+              sr_extent(s->area.width, s->area.height, 1), 44);
+}
+
+/* A kernel, and the patches beyond its range that it reads. */
+typedef struct {
+    sr_kernel kernel;
+    int step, reach;
+    double bytes_per_patch;
+} step;
+
+/* The reaches add up to the margin. */
+static const step steps[] = {
+    {SR_KERNEL_seed_shifts, 0, 0, 24},   {SR_KERNEL_choose_shifts, 0, 0, 56},
+    {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48},
+    {SR_KERNEL_choose_shifts, 2, 2, 56}, {SR_KERNEL_choose_shifts, 1, 1, 56},
+    {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48},
+    {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 1, SR_REFINE_REACH, 48},
+    {SR_KERNEL_split_patches, 0, 1, 76}};
+
+sr_planes sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, const sr_raw *frames,
+                         const int *indices, int count)
+{
+    sr_engine *engine = pass->engine;
+    const sr_analysis *analysis = pass->analysis;
+    sr_shifts_args args = {.mosaic = engine->mosaic,
+                           .flow = analysis->flow,
+                           .tracks = analysis->tracks,
+                           .guide = s->guide,
+                           .basis = s->basis,
+                           .from = s->shifts[0],
+                           .to = s->shifts[1],
+                           .found = s->found,
+                           .left = s->area.x,
+                           .top = s->area.y,
+                           .columns = s->area.width / SR_PATCH,
+                           .frame_count = count,
+                           .cut = cut};
+    memcpy(args.balance, analysis->balance, sizeof args.balance);
+    for (int n = 0; n < count; n++) {
+        args.frames[n] = frames[n];
+        args.indices[n] = indices[n];
+        args.poses[n] = sr_pose_of(analysis, &engine->mosaic, indices[n]);
+        args.ceilings[n] = sr_common_ceiling(analysis, indices[n]);
+    }
+    sr_enter_stage(&engine->device, SR_STAGE_SHIFT);
+    const int rows = s->area.height / SR_PATCH,
+              skip = getenv("SR_SKIP") ? (int)strtol(getenv("SR_SKIP"), 0, 0) : 0;
+    for (size_t n = 0, spent = 0; n < sizeof steps / sizeof *steps; n++) {
+        if (skip >> n & 1)
+            continue;
+        spent += steps[n].reach;
+        args.step = steps[n].step;
+        const sr_range range = {0, (int)spent * count, sr_round_up(args.columns, RUN),
+                                (rows - (int)spent) * count, 1};
+        sr_launch(&engine->device, steps[n].kernel, &args, range, steps[n].bytes_per_patch);
+        if (steps[n].kernel != SR_KERNEL_weigh_shifts) {
+            const sr_planes newest = args.to;
+            args.to = args.from;
+            args.from = newest;
+        }
+    }
+    return sr_planes_from(s->found, MARGIN_PATCHES, MARGIN_PATCHES, 0);
+}

@@ -1,0 +1,37 @@
+/* The finished flow of each pixel, where the smooth flow is restless. */
+#ifndef SR_KERNELS_DENSE_H
+#define SR_KERNELS_DENSE_H
+
+#include "kernels/planes.h"
+#include "kernels/pose.h"
+
+enum { SR_PATCH = 4 };
+
+/* Planes for each frame, with a point for each patch: its shift from the pose, that shift's slopes
+ * as packed pairs, and on an outline the shift of the other side and, as a number, a bit for each
+ * pixel that follows it. */
+enum {
+    SR_OWN_X,
+    SR_OWN_Y,
+    SR_SLOPE_ACROSS,
+    SR_SLOPE_DOWN,
+    SR_RIVAL_X,
+    SR_RIVAL_Y,
+    SR_RIVAL_PIXELS,
+    SR_SPLIT_PLANES
+};
+
+/* Of pixel (i, j) of a patch, whose values these are. */
+SR_INLINE sr_shift sr_pixel_shift(const float *patch, int64_t plane, int i, int j)
+{
+    const float across = patch[SR_SLOPE_ACROSS * plane], down = patch[SR_SLOPE_DOWN * plane];
+    const float u = (float)i - 1.5f, v = (float)j - 1.5f;
+    const float own_x = patch[SR_OWN_X * plane] + u * sr_first(across) + v * sr_first(down);
+    const float own_y = patch[SR_OWN_Y * plane] + u * sr_second(across) + v * sr_second(down);
+    const float rival_x = patch[SR_RIVAL_X * plane], rival_y = patch[SR_RIVAL_Y * plane];
+    const bool rival = (int)patch[SR_RIVAL_PIXELS * plane] >> (SR_PATCH * j + i) & 1;
+    const sr_shift shift = {rival ? rival_x : own_x, rival ? rival_y : own_y};
+    return shift;
+}
+
+#endif

@@ -1,0 +1,278 @@
+/* Finds a frame's tracks, coarse to fine. A block tries what its neighbours found, what it found
+ * itself in the frame before, and, while it stays unexplained, every whole shift nearby. */
+#ifndef SR_KERNELS_SEARCH_H
+#define SR_KERNELS_SEARCH_H
+
+#include "kernels/tracks.h"
+#include "kernels/variance.h"
+
+typedef struct {
+    sr_grey_level reference, frame;
+    sr_flow flow;
+    sr_tracks to;
+    sr_tracks from;   /* of this level or the next coarser; may have no blocks */
+    sr_tracks before; /* level 0 of the next frame toward the reference; may have no blocks */
+    sr_pose pose;
+    sr_noise noise; /* of the difference of two grey pixels, before the root */
+    float pace;     /* a steady motion in this frame, over that in the frame before */
+    int32_t index, level, from_level;
+    int32_t radius; /* of the whole shifts that are tried, in the level's pixels */
+    int32_t round;  /* picks which far blocks are asked */
+} sr_search_args;
+SR_ASSERT_SIZE(sr_search_args, 168);
+
+/* A block's errors are kept for each of its 4 x 4 quads of grey pixels. */
+enum { SR_QUADS = SR_BLOCK * SR_BLOCK / 4 };
+
+typedef struct {
+    float reference[SR_BLOCK][SR_BLOCK]; /* over the root of the gain */
+    sr_shift corner;                     /* where the pose puts it, in the level's pixels */
+    float per_pixel;                     /* level pixels to a sensor pixel */
+    sr_shift shifts[2];
+    float errors[SR_QUADS]; /* of the first shift */
+    float costs[2];         /* of the first, and of the better of both in each quad */
+    float margin;           /* by which a cost must be lower to count as better */
+} sr_searcher;
+
+/* The frame's block less the reference's. False outside the picture. */
+SR_INLINE bool sr_block_gaps(const sr_search_args *a, const sr_searcher *s, sr_shift shift,
+                             float gaps[SR_BLOCK][SR_BLOCK])
+{
+    const float x = s->corner.x + shift.x * s->per_pixel, y = s->corner.y + shift.y * s->per_pixel;
+    if (!(x >= 0 && y >= 0 && x < (float)(a->frame.width - SR_BLOCK) &&
+          y < (float)(a->frame.height - SR_BLOCK)))
+        return false;
+    const float right = x - (float)(int)x, down = y - (float)(int)y;
+    float rows[SR_BLOCK + 1][SR_BLOCK];
+    SR_UNROLL
+    for (int j = 0; j <= SR_BLOCK; j++) {
+        const float *at = sr_grey_row(&a->frame, (int)y + j, 0) + (int)x;
+        SR_VECTORIZE
+        for (int i = 0; i < SR_BLOCK; i++)
+            rows[j][i] = sr_mix(sr_abs(at[i]), sr_abs(at[i + 1]), right);
+    }
+    SR_UNROLL
+    for (int j = 0; j < SR_BLOCK; j++) {
+        SR_VECTORIZE
+        for (int i = 0; i < SR_BLOCK; i++)
+            gaps[j][i] = sr_mix(rows[j][i], rows[j + 1][i], down) - s->reference[j][i];
+    }
+    return true;
+}
+
+SR_INLINE float sr_sum_quads(const float v[SR_QUADS])
+{
+    float parts[4];
+    SR_UNROLL
+    for (int n = 0; n < 4; n++)
+        parts[n] = (v[n] + v[n + 4]) + (v[n + 8] + v[n + 12]);
+    return (parts[0] + parts[2]) + (parts[1] + parts[3]);
+}
+
+/* Keeps the shift as the first or the second, if it does better than that. */
+SR_INLINE void sr_try_track(const sr_search_args *a, sr_searcher *s, sr_shift shift)
+{
+    float gaps[SR_BLOCK][SR_BLOCK], pairs[2 * SR_QUADS], errors[SR_QUADS], either[SR_QUADS];
+    if (!sr_block_gaps(a, s, shift, gaps))
+        return;
+    SR_UNROLL
+    for (int j = 0; j < SR_BLOCK / 2; j++) {
+        SR_VECTORIZE
+        for (int i = 0; i < SR_BLOCK; i++)
+            pairs[j * SR_BLOCK + i] = sr_abs(gaps[2 * j][i]) + sr_abs(gaps[2 * j + 1][i]);
+    }
+    SR_VECTORIZE
+    for (int n = 0; n < SR_QUADS; n++) {
+        errors[n] = pairs[2 * n] + pairs[2 * n + 1];
+        either[n] = sr_min(SR_SECOND_DOUBT * errors[n], s->errors[n]);
+    }
+    const float alone = sr_sum_quads(errors), together = sr_sum_quads(either);
+    if (alone < s->costs[0] - s->margin) {
+        SR_VECTORIZE
+        for (int n = 0; n < SR_QUADS; n++) {
+            either[n] = sr_min(errors[n], SR_SECOND_DOUBT * s->errors[n]);
+            s->errors[n] = errors[n];
+        }
+        s->shifts[1] = s->shifts[0];
+        s->shifts[0] = shift;
+        s->costs[0] = alone;
+        s->costs[1] = sr_sum_quads(either);
+    } else if (together < s->costs[1] - s->margin / 2) {
+        s->shifts[1] = shift;
+        s->costs[1] = together;
+    }
+}
+
+/* The proposals: the smooth flow, both tracks of nine neighbours, of the frame before and of the
+ * own block again (a second track is judged beside the final first), and the first of far blocks.
+ */
+enum {
+    SR_NEAR_TRACKS = 2 * 9,
+    SR_FAR_TRACKS = 8,
+    SR_PROPOSALS = 1 + 2 + SR_NEAR_TRACKS + SR_FAR_TRACKS + 1
+};
+
+SR_INLINE bool sr_propose(const sr_search_args *a, int column, int row, int n, sr_shift *shift)
+{
+    const int up = a->from_level - a->level, middle = (1 << a->level) / 2;
+    const sr_tracks *tracks = n < 2 ? &a->before : &a->from;
+    int i = column >> up, j = row >> up, which = 0;
+    if (n < 2) {
+        i = (column << a->level) + middle;
+        j = (row << a->level) + middle;
+        which = n;
+    } else if (n < 2 + SR_NEAR_TRACKS) {
+        const int neighbour = (n + 2) % 9; /* the own block comes first */
+        i += neighbour % 3 - 1;
+        j += neighbour / 3 - 1;
+        which = (n - 2) / 9;
+    } else if (n < 2 + SR_NEAR_TRACKS + SR_FAR_TRACKS) {
+        const uint32_t lot =
+            ((uint32_t)(row * 8191 + column) * 64 + (uint32_t)(n + 32 * a->round)) * 2654435761u;
+        const int reach = 2 << n % 4;
+        i += (int)(lot >> 12 & 255) % (2 * reach + 1) - reach;
+        j += (int)(lot >> 22 & 255) % (2 * reach + 1) - reach;
+    } else {
+        which = 1;
+    }
+    if (!tracks->blocks)
+        return false;
+    const sr_track *track = sr_track_at(tracks, i, j);
+    const float unit = (n < 2 ? a->pace : 1.0f) / SR_TRACK_ONE;
+    shift->x = unit * (float)track->dx[which];
+    shift->y = unit * (float)track->dy[which];
+    return true;
+}
+
+SR_INLINE bool sr_is_near(sr_shift one, sr_shift other, float distance)
+{
+    return sr_square(one.x - other.x) + sr_square(one.y - other.y) < distance * distance;
+}
+
+/* The number of the step is that of a proposal, then of a whole shift, then of a halving step about
+ * either track. One loop serves all three, so that the GPU holds one copy of sr_try_track. */
+SR_INLINE void sr_run_search(const sr_search_args *a, sr_searcher *s, int column, int row,
+                             sr_shift smooth, float explained)
+{
+    enum { HALVINGS = 2 * 2 * 4 };
+    const int side = 2 * a->radius + 1, whole = SR_PROPOSALS + side * side;
+    sr_shift center = smooth;
+    SR_KEEP_ROLLED
+    for (int step = 0; step < whole + HALVINGS; step++) {
+        sr_shift shift = smooth;
+        if (step >= whole) {
+            const int n = step - whole;
+            const float length = (n % 8 < 4 ? 0.5f : 0.25f) * (n % 2 ? -1.0f : 1.0f) / s->per_pixel;
+            if (n >= 8 && s->costs[1] > s->costs[0] - s->margin)
+                break;
+            shift = n < 8 ? s->shifts[0] : s->shifts[1];
+            shift.x += n % 4 < 2 ? length : 0;
+            shift.y += n % 4 < 2 ? 0 : length;
+        } else if (step >= SR_PROPOSALS) {
+            const int n = step - SR_PROPOSALS, across = n % side - a->radius,
+                      down = n / side - a->radius;
+            center = n == 0 ? s->shifts[0] : center;
+            if (n == 0 && s->costs[1] < explained)
+                step = whole - 1;
+            shift.x = center.x + (float)across / s->per_pixel;
+            shift.y = center.y + (float)down / s->per_pixel;
+        } else if (step > 0 && !sr_propose(a, column, row, step - 1, &shift)) {
+            continue;
+        }
+        const float same = 0.15f / s->per_pixel;
+        if (step == 0 ||
+            !(sr_is_near(shift, s->shifts[0], same) || sr_is_near(shift, s->shifts[1], same)))
+            sr_try_track(a, s, shift);
+    }
+}
+
+SR_INLINE bool sr_covers_restless(const sr_search_args *a, int column, int row)
+{
+    const int side = SR_TRACK_STEP << a->level;
+    bool restless = false;
+    for (int y = row * side; y < (row + 1) * side; y += SR_NODE_STEP)
+        for (int x = column * side; x < (column + 1) * side; x += SR_NODE_STEP)
+            restless |= sr_node_before(&a->flow, a->index, x, y)->restless != 0;
+    return restless;
+}
+
+/* Fills in the reference's block. Returns the cost that noise and aliasing explain. */
+SR_INLINE float sr_begin_search(const sr_search_args *a, sr_searcher *s, int left, int top,
+                                float gain)
+{
+    const float scale = 1 / sr_sqrt(gain);
+    float level = 0, slope = 0;
+    SR_UNROLL
+    for (int j = 0; j < SR_BLOCK; j++) {
+        SR_VECTORIZE
+        for (int i = 0; i < SR_BLOCK; i++)
+            s->reference[j][i] = scale * sr_abs(sr_grey_row(&a->reference, top + j, 0)[left + i]);
+    }
+    SR_UNROLL
+    for (int n = 0; n < SR_QUADS; n++) {
+        const float *at = &s->reference[n / 4 * 2][n % 4 * 2];
+        level += at[0] / SR_QUADS;
+        slope += 2 * (sr_abs(at[1] - at[0]) + sr_abs(at[SR_BLOCK] - at[0]));
+        s->errors[n] = 1e3f;
+    }
+    const float variance = sr_variance(a->noise, level * level - SR_GREY_OFFSET);
+    const float noise = 0.8f * SR_BLOCK * SR_BLOCK * sr_sqrt(variance) / (2 * level);
+    s->costs[0] = s->costs[1] = 1e3f * SR_QUADS;
+    s->margin = SR_TRACK_MARGIN * (noise + SR_TRACK_ALIAS * slope);
+    return SR_TRACK_NOISE * noise + SR_TRACK_ALIAS * slope;
+}
+
+/* Point; a point is a block. */
+SR_INLINE void sr_search(const sr_search_args *a, int column, int row, int z)
+{
+    const int left = sr_imin(column * SR_BLOCK, a->reference.width - SR_BLOCK);
+    const int top = sr_imin(row * SR_BLOCK, a->reference.height - SR_BLOCK), pixel = 2 << a->level;
+    const int x = (left + SR_BLOCK / 2) * pixel, y = (top + SR_BLOCK / 2) * pixel;
+    const sr_node flow = sr_flow_at(&a->flow, a->index, x, y);
+    const sr_shift smooth = sr_bend(flow, &a->pose, x, y),
+                   affine = sr_pose_at(&a->pose, (float)x, (float)y);
+    sr_searcher s;
+    s.shifts[0] = s.shifts[1] = smooth;
+    if (sr_covers_restless(a, column, row)) {
+        s.per_pixel = 1 / (float)pixel;
+        s.corner.x = (float)left + affine.x * s.per_pixel;
+        s.corner.y = (float)top + affine.y * s.per_pixel;
+        sr_run_search(a, &s, column, row, smooth, sr_begin_search(a, &s, left, top, flow.gain));
+    }
+    sr_track *track = sr_track_at(&a->to, column, row);
+    SR_UNROLL
+    for (int k = 0; k < 2; k++) {
+        track->dx[k] = (int16_t)sr_floor(
+            sr_clamp(sr_clamp(s.shifts[k].x, smooth.x - SR_TRACK_REACH, smooth.x + SR_TRACK_REACH),
+                     -2000, 2000) *
+                SR_TRACK_ONE +
+            0.5f);
+        track->dy[k] = (int16_t)sr_floor(
+            sr_clamp(sr_clamp(s.shifts[k].y, smooth.y - SR_TRACK_REACH, smooth.y + SR_TRACK_REACH),
+                     -2000, 2000) *
+                SR_TRACK_ONE +
+            0.5f);
+    }
+}
+
+typedef sr_search_args sr_note_reach_args;
+
+/* Point; a point is a node. Notes how far the tracks that its patches may take, those of level 0 in
+ * `to`, depart from the smooth flow. */
+SR_INLINE void sr_note_reach(const sr_search_args *a, int column, int row, int z)
+{
+    sr_node *node =
+        &a->flow.nodes[((int64_t)a->index * a->flow.rows + row) * a->flow.columns + column];
+    const sr_shift smooth =
+        sr_bend(*node, &a->pose, SR_NODE_STEP * (column - 1), SR_NODE_STEP * (row - 1));
+    float reach = 0;
+    for (int n = 0; n < 2 * 16 && node->restless; n++) {
+        const sr_track *track =
+            sr_track_at(&a->to, 2 * column - 3 + n % 4, 2 * row - 3 + n / 4 % 4);
+        reach = sr_max(reach, sr_max(sr_abs((float)track->dx[n / 16] / SR_TRACK_ONE - smooth.x),
+                                     sr_abs((float)track->dy[n / 16] / SR_TRACK_ONE - smooth.y)));
+    }
+    node->restless = node->restless ? 1 + (int)reach : 0;
+}
+
+#endif

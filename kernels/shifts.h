@@ -1,0 +1,162 @@
+/* A flow for each patch, where the smooth one is restless: its shift from the frame's pose. The
+ * kernels that find it compare raw samples with the guide, so the mosaic does not mislead them.
+ *
+ * They are runs along a row of patches. y counts frames within rows, so that the frames of a row
+ * find its guide in cache. */
+#ifndef SR_KERNELS_SHIFTS_H
+#define SR_KERNELS_SHIFTS_H
+
+#include "kernels/guide.h"
+#include "kernels/tracks.h"
+
+/* Planes for each frame. */
+enum { SR_SHIFT_X, SR_SHIFT_Y, SR_SHIFT_PLANES };
+enum { SR_SMOOTH_X, SR_SMOOTH_Y, SR_GAIN, SR_RESTLESS, SR_BASIS_PLANES };
+
+typedef struct {
+    sr_raw frames[SR_BATCH];
+    sr_pose poses[SR_BATCH];
+    int32_t indices[SR_BATCH];
+    float ceilings[SR_BATCH]; /* as in sr_compare_args */
+    sr_mosaic mosaic;
+    sr_flow flow;
+    sr_tracks tracks; /* of frame 0; the others follow */
+    sr_planes guide;
+    sr_planes basis;         /* what the smooth flow says */
+    sr_planes from, to;      /* shifts */
+    sr_planes found;         /* the kernel's other results */
+    int32_t left, top;       /* of patch (0, 0), on the sensor */
+    int32_t columns, unused; /* of patches; runs may reach further */
+    int32_t frame_count, step;
+    float balance[3], cut;
+} sr_shifts_args;
+SR_ASSERT_SIZE(sr_shifts_args, 1928);
+
+/* The patches of a run. */
+typedef struct {
+    int column, row, slot;
+} sr_patch_run;
+
+SR_INLINE sr_patch_run sr_run_at(const sr_shifts_args *a, int x, int y)
+{
+    const sr_patch_run run = {x, y / a->frame_count, y % a->frame_count};
+    return run;
+}
+
+SR_INLINE float *sr_of_run(const sr_planes *planes, int planes_a_frame, sr_patch_run run, int plane)
+{
+    return sr_at(planes, run.column, run.row, planes_a_frame * run.slot + plane);
+}
+
+SR_INLINE bool sr_any_lane(const float *flags)
+{
+    int any = 0;
+    SR_EACH_LANE (lane)
+        any |= flags[lane] != 0;
+    return any;
+}
+
+/* A shift for each patch of a run. */
+typedef struct {
+    float x[SR_LANES], y[SR_LANES];
+} sr_lane_shifts;
+
+SR_INLINE void sr_load_shifts(const sr_planes *planes, int planes_a_frame, sr_patch_run run,
+                              int columns, int rows, sr_lane_shifts *shifts)
+{
+    const float *at = sr_of_run(planes, planes_a_frame, run, 0) + rows * planes->stride + columns;
+    SR_EACH_LANE (lane) {
+        shifts->x[lane] = at[lane];
+        shifts->y[lane] = at[lane + planes->plane];
+    }
+}
+
+SR_INLINE void sr_store_shifts(const sr_shifts_args *a, sr_patch_run run,
+                               const sr_lane_shifts *shifts)
+{
+    float *at = sr_of_run(&a->to, SR_SHIFT_PLANES, run, 0);
+    SR_EACH_LANE (lane) {
+        at[lane] = shifts->x[lane];
+        at[lane + a->to.plane] = shifts->y[lane];
+    }
+}
+
+/* The samples that a shift brings onto each patch of a run. Of RGB frames only green is looked at.
+ */
+typedef struct {
+    int samples[SR_PATCH_PIXELS][SR_LANES];
+    uint32_t colors[SR_LANES];      /* two bits a pixel */
+    float u[SR_LANES], v[SR_LANES]; /* as sr_guess_at takes them */
+    float gain[SR_LANES];
+    float inside[SR_LANES]; /* 1, or 0 where they leave the frame */
+} sr_probe;
+
+/* The colours of four sites from (x, y) on. */
+SR_INLINE uint32_t sr_four_colors(const sr_mosaic *m, int x, int y)
+{
+    const int bits = 2 * m->period_x;
+    const uint32_t once = sr_row_colors(m, y) & ((1u << bits) - 1), twice = once | once << bits;
+    return (twice | twice << bits << bits) >> 2 * sr_phase(x, m->period_x, m->inverse_x) & 255;
+}
+
+SR_INLINE void sr_take_probe(const sr_shifts_args *a, sr_patch_run run,
+                             const sr_lane_shifts *shifts, sr_probe *probe)
+{
+    const sr_mosaic *m = &a->mosaic;
+    const sr_raw raw = a->frames[run.slot];
+    const sr_pose pose = a->poses[run.slot];
+    const float *gains = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_GAIN);
+    const uint32_t all_green = m->planes == 3 ? 0x55555555 : 0;
+    int sites[SR_LANES];
+    SR_EACH_LANE (lane) {
+        const int x = a->left + SR_PATCH * (run.column + lane), y = a->top + SR_PATCH * run.row;
+        const sr_shift affine = sr_pose_at(&pose, (float)x + 1.75f, (float)y + 1.75f);
+        const float dx = sr_clamp(affine.x + shifts->x[lane] + 0.25f, -1e5f, 1e5f),
+                    dy = sr_clamp(affine.y + shifts->y[lane] + 0.25f, -1e5f, 1e5f);
+        const int whole_x = sr_floor(dx + 0.5f), whole_y = sr_floor(dy + 0.5f);
+        const int left = sr_iclamp(x + whole_x, raw.left, raw.right - SR_PATCH);
+        const int top = sr_iclamp(y + whole_y, raw.top, raw.bottom - SR_PATCH);
+        sites[lane] = sr_site(&raw, m, left, top, 1);
+        uint32_t colors = all_green;
+        SR_UNROLL
+        for (int j = 0; j < SR_PATCH; j++)
+            colors |= sr_four_colors(m, left, top + j) << 8 * j;
+        probe->colors[lane] = colors;
+        probe->u[lane] = (float)whole_x - dx;
+        probe->v[lane] = (float)whole_y - dy;
+        probe->gain[lane] = raw.gain * gains[lane];
+        probe->inside[lane] = ((left == x + whole_x) & (top == y + whole_y)) ? 1.0f : 0.0f;
+    }
+    SR_KEEP_ROLLED
+    for (int lane = 0; lane < SR_LANES; lane++) {
+        const uint16_t *corner = raw.samples + sites[lane];
+        SR_UNROLL
+        for (int n = 0; n < SR_PATCH_PIXELS; n++)
+            probe->samples[n][lane] =
+                corner[n / SR_PATCH * raw.stride + n % SR_PATCH * m->channels];
+    }
+}
+
+/* What is expected of pixel `n` of a probed patch; its `value` is replaced by the sample's excess
+ * over that. Where both are clipped they agree. */
+SR_INLINE sr_guess sr_probe_gap(const sr_shifts_args *a, sr_patch_run run, const sr_probe *probe,
+                                int n, int lane)
+{
+    const int color = (int)(probe->colors[lane] >> 2 * n & 3);
+    const float *at = sr_expectation(&a->guide, run.column, run.row, n % SR_PATCH, n / SR_PATCH);
+    sr_guess guess = sr_guess_at(at + lane, a->guide.plane, color, probe->u[lane], probe->v[lane]);
+    const float balance = sr_by_color(a->balance, color);
+    const float ceiling = sr_min(a->ceilings[run.slot] * balance, a->cut);
+    const float value =
+        ((float)probe->samples[n][lane] - a->frames[run.slot].black) * probe->gain[lane] * balance;
+    guess.value = sr_min(value, ceiling) - sr_min(guess.value, ceiling);
+    return guess;
+}
+
+/* A chi-squared, capped so that the part of a patch which shows something else does not decide. */
+SR_INLINE float sr_capped_misfit(sr_guess gap)
+{
+    return sr_min(gap.precision * gap.value * gap.value, SR_MISFIT_CAP);
+}
+
+#endif

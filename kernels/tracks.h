@@ -1,0 +1,32 @@
+/* Where the smooth flow fails: the two motions that best explain each block of 16 x 16 pixels. The
+ * second explains most of what the first does not, and so finds a branch or a small subject that
+ * fills no block. They are only proposals, which pass 2 chooses from and refines. */
+#ifndef SR_KERNELS_TRACKS_H
+#define SR_KERNELS_TRACKS_H
+
+#include "kernels/match.h"
+#include "kernels/pose.h"
+
+/* Pixels: the furthest that a track departs from the smooth flow. */
+enum { SR_TRACK_REACH = 160 };
+
+enum { SR_TRACK_STEP = 2 * SR_BLOCK, SR_TRACK_ONE = 16 };
+
+/* From the frame's affine motion, in sensor pixels times SR_TRACK_ONE. */
+typedef struct {
+    int16_t dx[2], dy[2];
+} sr_track;
+
+/* Of one frame on one level, where a block is SR_TRACK_STEP << level wide. */
+typedef struct {
+    sr_track *blocks;
+    int32_t columns, rows;
+} sr_tracks;
+
+SR_INLINE sr_track *sr_track_at(const sr_tracks *tracks, int column, int row)
+{
+    return tracks->blocks + sr_iclamp(row, 0, tracks->rows - 1) * tracks->columns +
+           sr_iclamp(column, 0, tracks->columns - 1);
+}
+
+#endif
