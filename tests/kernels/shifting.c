@@ -1,0 +1,153 @@
+/* The kernels that follow what the smooth flow does not. The scene has two surfaces: right of
+ * OUTLINE a near one, which hides the far one as it moves. */
+#include "rig.h"
+
+enum { SCENE_W = 256, SCENE_H = 96, OUTLINE = 130 };
+enum { COLUMNS = SCENE_W / SR_PATCH, ROWS = SCENE_H / SR_PATCH };
+
+static const sr_shift FAR = {0.3f, -0.2f}, NEAR = {7.4f, 2.6f};
+
+static double scene(double x, double y, bool moved)
+{
+    const double near_x = x - moved * NEAR.x, near_y = y - moved * NEAR.y;
+    if (near_x > OUTLINE - 0.5)
+        return 0.3 + 0.6 * texture(near_x / 4 + 50, near_y / 4);
+    return 0.6 * texture((x - moved * FAR.x) / 4, (y - moved * FAR.y) / 4);
+}
+
+static sr_flow restless_flow(void)
+{
+    const sr_flow flow = fresh_flow(SCENE_W, SCENE_H, 1, 0, 0, 1);
+    EACH (n, flow.columns * flow.rows)
+        flow.nodes[n].restless = 1;
+    return flow;
+}
+
+static sr_tracks fresh_tracks(void)
+{
+    enum { ACROSS = SCENE_W / SR_TRACK_STEP, DOWN = SCENE_H / SR_TRACK_STEP };
+    return (sr_tracks){FRESH(sr_track, ACROSS * DOWN), ACROSS, DOWN};
+}
+
+static void assert_shift(sr_shift found, sr_shift right, double pixels)
+{
+    assert_near(hypotf(found.x - right.x, found.y - right.y), 0, pixels);
+}
+
+static void the_search_finds_both_surfaces(void **state)
+{
+    (void)state;
+    sr_search_args args = {.reference = fresh_grey(SCENE_W / 2, SCENE_H / 2, 1),
+                           .frame = fresh_grey(SCENE_W / 2, SCENE_H / 2, 1),
+                           .flow = restless_flow(),
+                           .to = fresh_tracks(),
+                           .noise = {0, 1e-7f},
+                           .radius = 5};
+    EACH_POINT (x, y, SCENE_W / 2, SCENE_H / 2) {
+        sr_grey_row(&args.reference, y, 0)[x] = (float)sqrt(scene(2 * x + 0.5, 2 * y + 0.5, false));
+        sr_grey_row(&args.frame, y, 0)[x] = (float)sqrt(scene(2 * x + 0.5, 2 * y + 0.5, true));
+    }
+    LAUNCH(search, args, args.to.columns, args.to.rows, 1);
+    EACH_WITHIN (column, row, 1, args.to.columns, args.to.rows) {
+        const sr_track *track = sr_track_at(&args.to, column, row);
+        const sr_shift first = {(float)track->dx[0] / SR_TRACK_ONE, (float)track->dy[0] / SR_TRACK_ONE};
+        assert_shift(first, column < OUTLINE / SR_TRACK_STEP ? FAR : NEAR, 0.8);
+    }
+    LAUNCH(note_reach, args, args.flow.columns, args.flow.rows, 1);
+    assert_in_range(sr_node_before(&args.flow, 0, 200, 40)->restless, 7, 9);
+    assert_in_range(sr_node_before(&args.flow, 0, 40, 40)->restless, 1, 2);
+}
+
+static sr_planes fresh_guide(void)
+{
+    const sr_expect_args args = {.rgb = fresh_planes(SCENE_W, SCENE_H, SR_EXPECT_REACH, 3),
+                                 .guide = fresh_planes(COLUMNS, ROWS, 0, SR_PATCH_PIXELS * SR_EXPECTATION_PLANES),
+                                 .noise = {0, 1e-5f}};
+    EACH (color, 3)
+        EACH_WITHIN (x, y, -SR_EXPECT_REACH, SCENE_W, SCENE_H)
+            *sr_at(&args.rgb, x, y, color) = (float)(scene(x, y, false) + 0.1 * color);
+    LAUNCH(expect, args, SCENE_W, SCENE_H, 1);
+    return args.guide;
+}
+
+static void the_guide_predicts_between_pixels(void **state)
+{
+    (void)state;
+    const sr_planes guide = fresh_guide();
+    EACH_POINT (x, y, OUTLINE - 2, SCENE_H) {
+        const float u = uniform(-0.5, 0.5), v = uniform(-0.5, 0.5);
+        const sr_guess guess = sr_guess_at(sr_expectation(&guide, 0, 0, x, y), guide.plane, x % 3, u, v);
+        assert_near(guess.value, scene(x + 0.25 + u, y + 0.25 + v, false) + 0.1 * (x % 3), 0.008);
+    }
+}
+
+static void run_step(sr_shifts_args *args, sr_kernel kernel, int step)
+{
+    args->step = step;
+    launch(kernel, args, sizeof *args, (sr_range){0, 0, COLUMNS, ROWS, 1});
+    if (kernel != SR_KERNEL_weigh_shifts) {
+        const sr_planes newest = args->to;
+        args->to = args->from;
+        args->from = newest;
+    }
+}
+
+/* The tracks are a third of a pixel off, and jump two pixels from the outline. */
+static void check_dense_flow(const char *pattern)
+{
+    clear_rig(NULL);
+    sr_shifts_args args = {.guide = fresh_guide(),
+                           .ceilings = {9},
+                           .mosaic = mosaic_of(pattern, SCENE_W, SCENE_H),
+                           .flow = restless_flow(),
+                           .tracks = fresh_tracks(),
+                           .basis = fresh_planes(COLUMNS, ROWS, 0, SR_BASIS_PLANES),
+                           .from = fresh_planes(COLUMNS, ROWS, 2, SR_SHIFT_PLANES),
+                           .to = fresh_planes(COLUMNS, ROWS, 2, SR_SHIFT_PLANES),
+                           .found = fresh_planes(COLUMNS, ROWS, 2, SR_SPLIT_PLANES),
+                           .columns = COLUMNS,
+                           .frame_count = 1,
+                           .balance = {2, 2, 2},
+                           .cut = 9};
+    const sr_raw raw = args.frames[0] = fresh_raw(&args.mosaic);
+    EACH_POINT (x, y, SCENE_W * args.mosaic.channels, SCENE_H) {
+        const int site = x / args.mosaic.channels, color = pattern ? color_of(pattern, x, y) : x % 3;
+        *sample_at(&raw, x, y) = (uint16_t)(BLACK + (WHITE - BLACK) * (scene(site, y, true) + 0.1 * color) / 2);
+    }
+    EACH_POINT (column, row, args.tracks.columns, args.tracks.rows)
+        if (column >= OUTLINE / SR_TRACK_STEP)
+            *sr_track_at(&args.tracks, column, row) = (sr_track){{123, 123}, {38, 38}};
+    run_step(&args, SR_KERNEL_seed_shifts, 0);
+    run_step(&args, SR_KERNEL_choose_shifts, 0);
+    EACH (round, 3) {
+        run_step(&args, SR_KERNEL_weigh_shifts, 0);
+        run_step(&args, SR_KERNEL_refine_shifts, round == 2);
+    }
+    run_step(&args, SR_KERNEL_split_patches, 0);
+    int astray = 0;
+    EACH_WITHIN (x, y, 16, SCENE_W, SCENE_H) {
+        const sr_shift right = x < OUTLINE ? FAR : NEAR;
+        const sr_shift found = sr_pixel_shift(sr_at(&args.found, x / SR_PATCH, y / SR_PATCH, 0), args.found.plane, x % SR_PATCH, y % SR_PATCH);
+        if (abs(x - OUTLINE) > 4)
+            assert_shift(found, right, 0.2);
+        else if (x < OUTLINE - 1 || x > OUTLINE)
+            astray += !sr_is_near(found, right, 0.8f);
+    }
+    assert_in_range(astray, 0, (SCENE_H - 32) / 2);
+}
+
+static void the_flow_jumps_within_a_pixel_of_the_outline(void **state)
+{
+    (void)state;
+    check_dense_flow("GRBG");
+    check_dense_flow(XTRANS);
+    check_dense_flow(NULL);
+}
+
+int test_shifting(void)
+{
+    const struct CMUnitTest cases[] = {KERNEL_CASE(the_search_finds_both_surfaces),
+                                       KERNEL_CASE(the_guide_predicts_between_pixels),
+                                       KERNEL_CASE(the_flow_jumps_within_a_pixel_of_the_outline)};
+    return cmocka_run_group_tests(cases, NULL, NULL);
+}
