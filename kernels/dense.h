@@ -7,19 +7,27 @@
 
 enum { SR_PATCH = 4 };
 
-/* Planes for each frame, with a point for each patch: its shift from the pose, that shift's slopes
- * as packed pairs, and on an outline the shift of the other side and, as a number, a bit for each
- * pixel that follows it. */
+/* Planes for each frame, with a point for each patch. A set of pixels is a bit for each, as a
+ * number. */
 enum {
-    SR_OWN_X,
+    SR_OWN_X, /* the patch's shift from the pose */
     SR_OWN_Y,
-    SR_SLOPE_ACROSS,
+    SR_SLOPE_ACROSS, /* of that, as packed pairs */
     SR_SLOPE_DOWN,
-    SR_RIVAL_X,
+    SR_RIVAL_X, /* on an outline, the shift of the other side */
     SR_RIVAL_Y,
-    SR_RIVAL_PIXELS,
+    SR_RIVAL_PIXELS,  /* those that follow it */
+    SR_HIDDEN_PIXELS, /* those that neither shift explains */
+    SR_TAKEN_PLANES,
+    SR_VISIBLE = SR_TAKEN_PLANES, /* the share of the others */
+    SR_FREEDOM, /* 0 where the patch keeps to the smooth flow, and 1 where it has left that */
     SR_SPLIT_PLANES
 };
+
+SR_INLINE bool sr_has_pixel(float set, int i, int j)
+{
+    return (int)set >> (SR_PATCH * j + i) & 1;
+}
 
 /* Of pixel (i, j) of a patch, whose values these are. */
 SR_INLINE sr_shift sr_pixel_shift(const float *patch, int64_t plane, int i, int j)
@@ -29,7 +37,7 @@ SR_INLINE sr_shift sr_pixel_shift(const float *patch, int64_t plane, int i, int 
     const float own_x = patch[SR_OWN_X * plane] + u * sr_first(across) + v * sr_first(down);
     const float own_y = patch[SR_OWN_Y * plane] + u * sr_second(across) + v * sr_second(down);
     const float rival_x = patch[SR_RIVAL_X * plane], rival_y = patch[SR_RIVAL_Y * plane];
-    const bool rival = (int)patch[SR_RIVAL_PIXELS * plane] >> (SR_PATCH * j + i) & 1;
+    const bool rival = sr_has_pixel(patch[SR_RIVAL_PIXELS * plane], i, j);
     const sr_shift shift = {rival ? rival_x : own_x, rival ? rival_y : own_y};
     return shift;
 }

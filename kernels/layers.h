@@ -12,21 +12,37 @@ typedef struct {
     sr_planes from; /* masks, sums, prior or roots */
     sr_planes to;
     sr_flow flow;
+    sr_planes dense; /* of the frame; may have no origin */
+
+    sr_pose pose;
     int32_t layer, frame;
     int32_t left, top;
     float clipped_roots[3];
     int32_t unused;
 } sr_show_layer_args;
-SR_ASSERT_SIZE(sr_show_layer_args, 80);
+SR_ASSERT_SIZE(sr_show_layer_args, 120);
 
 SR_INLINE float sr_layer_value(const sr_show_layer_args *a, int x, int y, int z)
 {
     if (a->layer == SR_SHOW_FLOW) {
         const sr_node flow = sr_flow_at(&a->flow, a->frame, a->left + x, a->top + y);
-        return z == 2 ? 0.0f : (float)(z == 0 ? flow.dx : flow.dy) / SR_FLOW_ONE;
+        if (z == 2 || !flow.restless || !a->dense.origin)
+            return z == 2 ? 0.0f : (float)(z == 0 ? flow.dx : flow.dy) / SR_FLOW_ONE;
+        const sr_shift affine =
+            sr_pose_at(&a->pose, (float)(a->left + x) + 0.25f, (float)(a->top + y) + 0.25f);
+        const sr_shift shift = sr_pixel_shift(sr_at(&a->dense, x / SR_PATCH, y / SR_PATCH, 0),
+                                              a->dense.plane, x % SR_PATCH, y % SR_PATCH);
+        return z == 0 ? affine.x + shift.x : affine.y + shift.y;
     }
-    if (a->layer == SR_SHOW_MASK)
-        return *sr_at(&a->from, x / SR_PATCH, y / SR_PATCH, 0);
+    if (a->layer == SR_SHOW_MASK) {
+        const float mask = *sr_at(&a->from, x / SR_PATCH, y / SR_PATCH, 0);
+        const float *patch = a->dense.origin ? sr_at(&a->dense, x / SR_PATCH, y / SR_PATCH, 0) : 0;
+        if (!patch || patch[SR_VISIBLE * a->dense.plane] == 1)
+            return mask;
+        const bool hidden =
+            sr_has_pixel(patch[SR_HIDDEN_PIXELS * a->dense.plane], x % SR_PATCH, y % SR_PATCH);
+        return hidden ? 0 : mask / patch[SR_VISIBLE * a->dense.plane];
+    }
     if (a->layer == SR_SHOW_SAMPLES) {
         float sum = 0;
         for (int slot = z; slot < SR_SLOTS; slot += 3)

@@ -41,7 +41,8 @@ typedef struct {
 } sr_thumbnail_args;
 SR_ASSERT_SIZE(sr_thumbnail_args, 40);
 
-/* Point. High-passed and windowed, so that the picture's edges, which never move, do not count. */
+/* Point. High-passed and windowed, so that the picture's edges, which never move, do not count;
+ * and evened in contrast, so that a lamp counts by its area and not by its light. */
 SR_INLINE void sr_thumbnail(const sr_thumbnail_args *a, int x, int y, int z)
 {
     const sr_complex turn = sr_rotation(a->turned ? -sr_angle(z) : 0.0f);
@@ -50,14 +51,19 @@ SR_INLINE void sr_thumbnail(const sr_thumbnail_args *a, int x, int y, int z)
     const float at_x = half_width - 0.5f + turn.real * u - turn.imaginary * v;
     const float at_y = half_height - 0.5f + turn.imaginary * u + turn.real * v;
     const int frame = a->turned ? 0 : z;
-    const float around = sr_grey_between(&a->grey, at_x - 2, at_y, frame) +
-                         sr_grey_between(&a->grey, at_x + 2, at_y, frame) +
-                         sr_grey_between(&a->grey, at_x, at_y - 2, frame) +
-                         sr_grey_between(&a->grey, at_x, at_y + 2, frame);
+    const float here = sr_grey_between(&a->grey, at_x, at_y, frame);
+    float detail = 0, contrast = SR_THUMB_FLOOR;
+    SR_UNROLL
+    for (int n = 0; n < 4; n++) {
+        const float side = n % 2 ? -2.0f : 2.0f;
+        const float gap = here - sr_grey_between(&a->grey, at_x + (n < 2 ? side : 0),
+                                                 at_y + (n < 2 ? 0 : side), frame);
+        detail += gap / 4;
+        contrast += sr_abs(gap) / 4;
+    }
     const float window =
         sr_max(1 - sr_square(u / half_width), 0) * sr_max(1 - sr_square(v / half_height), 0);
-    const sr_complex value = {window * (sr_grey_between(&a->grey, at_x, at_y, frame) - around / 4),
-                              0};
+    const sr_complex value = {window * detail / contrast, 0};
     a->thumbs[(z * SR_THUMB + y) * SR_THUMB + x] = value;
 }
 

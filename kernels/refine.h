@@ -21,20 +21,26 @@ SR_INLINE void sr_weigh_shifts(const sr_shifts_args *a, int column, int y, int z
         sr_probe probe;
         sr_load_shifts(&a->from, SR_SHIFT_PLANES, run, 0, 0, &shifts);
         sr_take_probe(a, run, &shifts, &probe);
-        SR_UNROLL_ALL_ON_GPU
-        for (int n = 0; n < SR_PATCH_PIXELS; n++)
+        SR_KEEP_ROLLED
+        for (int j = 0; j < SR_PATCH; j++) {
+            sr_probe_row row;
+            sr_read_row(a, run, &probe, j, &row);
             SR_EACH_LANE (lane) {
-                const sr_guess gap = sr_probe_gap(a, run, &probe, n, lane);
-                const float misfit = gap.precision * gap.value * gap.value;
-                const float weight =
-                    probe.inside[lane] * gap.precision / (1 + misfit * (1 / SR_LK_OUTLIER));
-                misfits[lane] += sr_min(misfit, SR_MISFIT_CAP) / SR_PATCH_PIXELS;
-                sums[SR_LK_XX][lane] += weight * gap.slope_x * gap.slope_x;
-                sums[SR_LK_XY][lane] += weight * gap.slope_x * gap.slope_y;
-                sums[SR_LK_YY][lane] += weight * gap.slope_y * gap.slope_y;
-                sums[SR_LK_X][lane] -= weight * gap.slope_x * gap.value;
-                sums[SR_LK_Y][lane] -= weight * gap.slope_y * gap.value;
+                SR_UNROLL
+                for (int i = 0; i < SR_PATCH; i++) {
+                    const sr_guess gap = sr_probe_gap(a, run, &probe, &row, i, lane);
+                    const float misfit = gap.precision * gap.value * gap.value;
+                    const float weight =
+                        probe.inside[lane] * gap.precision / (1 + misfit * (1 / SR_LK_OUTLIER));
+                    misfits[lane] += sr_min(misfit, SR_MISFIT_CAP) / SR_PATCH_PIXELS;
+                    sums[SR_LK_XX][lane] += weight * gap.slope_x * gap.slope_x;
+                    sums[SR_LK_XY][lane] += weight * gap.slope_x * gap.slope_y;
+                    sums[SR_LK_YY][lane] += weight * gap.slope_y * gap.slope_y;
+                    sums[SR_LK_X][lane] -= weight * gap.slope_x * gap.value;
+                    sums[SR_LK_Y][lane] -= weight * gap.slope_y * gap.value;
+                }
             }
+        }
     }
     SR_UNROLL
     for (int k = 0; k < SR_LK_PLANES; k++) {

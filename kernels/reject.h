@@ -37,7 +37,7 @@ typedef struct {
     sr_noise noise;
     float blur;       /* weighs on the frame as this share of the texture would, were it noise */
     float strictness; /* 1, or 0 for a frame that is never rejected */
-    int32_t index;
+
 } sr_frame_trust;
 
 typedef struct {
@@ -46,13 +46,13 @@ typedef struct {
     sr_planes masks;     /* [frame]: 0 to 1 */
     sr_planes weights;   /* [frame]: the mask times the frame's precision over the reference's */
     sr_frame_trust frames[SR_BATCH];
-    sr_flow flow;
-    int32_t left, top; /* of the region, on the sensor */
+    sr_planes dense; /* as in dense.h; without `is_dense` it is read but not used */
+    int32_t is_dense, unused;
     sr_noise reference_noise;
     float consent;
     float slack; /* as in sr_bin_args */
 } sr_reject_args;
-SR_ASSERT_SIZE(sr_reject_args, 600);
+SR_ASSERT_SIZE(sr_reject_args, 504);
 
 SR_INLINE float sr_tent(const float *at, int64_t stride)
 {
@@ -110,16 +110,17 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const float level = *sr_at(&a->guide, x, y, SR_LEVEL);
         const float texture = *sr_at(&a->guide, x, y, SR_TEXTURE), slack = a->slack * texture;
         const float sharp = sr_variance(frame.noise, level) + slack;
-        const bool restless =
-            sr_node_before(&a->flow, frame.index, a->left + SR_PATCH * x, a->top + SR_PATCH * y)
-                ->restless;
+        const float *dense = sr_at(&a->dense, x, y, SR_SPLIT_PLANES * tile.z);
+        const float visible = dense[SR_VISIBLE * a->dense.plane],
+                    freedom = dense[SR_FREEDOM * a->dense.plane];
         const float misfit =
             sr_max(sr_tent(&excess[SR_EXCESS_SQUARED][(j + RIM) * W + i + RIM], W) -
                        SR_MISFIT_NOISE * sharp - SR_MISFIT_ALIAS * texture,
                    0);
-        const float astray = restless ? (SR_DENSE_SLACK * texture + SR_MISFIT_SHARE * misfit) : 0;
+        const float astray =
+            a->is_dense ? freedom * (SR_DENSE_SLACK * texture + SR_MISFIT_SHARE * misfit) : 0;
         const float trust = mask / (sharp + frame.blur * texture + astray);
-        *sr_at(&a->masks, x, y, tile.z) = trust * sharp;
+        *sr_at(&a->masks, x, y, tile.z) = trust * sharp * (a->is_dense ? visible : 1);
         *sr_at(&a->weights, x, y, tile.z) =
             trust * (sr_variance(a->reference_noise, level) + slack);
     }

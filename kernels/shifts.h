@@ -84,11 +84,12 @@ SR_INLINE void sr_store_shifts(const sr_shifts_args *a, sr_patch_run run,
 /* The samples that a shift brings onto each patch of a run. Of RGB frames only green is looked at.
  */
 typedef struct {
-    int samples[SR_PATCH_PIXELS][SR_LANES];
+    int sites[SR_LANES];            /* of the first sample */
     uint32_t colors[SR_LANES];      /* two bits a pixel */
     float u[SR_LANES], v[SR_LANES]; /* as sr_guess_at takes them */
     float gain[SR_LANES];
     float inside[SR_LANES]; /* 1, or 0 where they leave the frame */
+    float black, ceiling;
 } sr_probe;
 
 /* The colours of four sites from (x, y) on. */
@@ -107,7 +108,8 @@ SR_INLINE void sr_take_probe(const sr_shifts_args *a, sr_patch_run run,
     const sr_pose pose = a->poses[run.slot];
     const float *gains = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_GAIN);
     const uint32_t all_green = m->planes == 3 ? 0x55555555 : 0;
-    int sites[SR_LANES];
+    probe->black = raw.black;
+    probe->ceiling = a->ceilings[run.slot];
     SR_EACH_LANE (lane) {
         const int x = a->left + SR_PATCH * (run.column + lane), y = a->top + SR_PATCH * run.row;
         const sr_shift affine = sr_pose_at(&pose, (float)x + 1.75f, (float)y + 1.75f);
@@ -116,7 +118,7 @@ SR_INLINE void sr_take_probe(const sr_shifts_args *a, sr_patch_run run,
         const int whole_x = sr_floor(dx + 0.5f), whole_y = sr_floor(dy + 0.5f);
         const int left = sr_iclamp(x + whole_x, raw.left, raw.right - SR_PATCH);
         const int top = sr_iclamp(y + whole_y, raw.top, raw.bottom - SR_PATCH);
-        sites[lane] = sr_site(&raw, m, left, top, 1);
+        probe->sites[lane] = sr_site(&raw, m, left, top, 1);
         uint32_t colors = all_green;
         SR_UNROLL
         for (int j = 0; j < SR_PATCH; j++)
@@ -127,28 +129,45 @@ SR_INLINE void sr_take_probe(const sr_shifts_args *a, sr_patch_run run,
         probe->gain[lane] = raw.gain * gains[lane];
         probe->inside[lane] = ((left == x + whole_x) & (top == y + whole_y)) ? 1.0f : 0.0f;
     }
-    SR_KEEP_ROLLED
-    for (int lane = 0; lane < SR_LANES; lane++) {
-        const uint16_t *corner = raw.samples + sites[lane];
+}
+
+/* One row of each probed patch, two samples to a word. */
+typedef struct {
+    uint32_t pairs[SR_LANES][SR_PATCH / 2];
+    int row;
+} sr_probe_row;
+
+SR_INLINE void sr_read_row(const sr_shifts_args *a, sr_patch_run run, const sr_probe *probe, int j,
+                           sr_probe_row *row)
+{
+    const uint16_t *samples = a->frames[run.slot].samples + (int64_t)j * a->frames[run.slot].stride;
+    row->row = j;
+    if (SR_LANES > 1 && a->mosaic.channels == 1) {
         SR_UNROLL
-        for (int n = 0; n < SR_PATCH_PIXELS; n++)
-            probe->samples[n][lane] =
-                corner[n / SR_PATCH * raw.stride + n % SR_PATCH * m->channels];
+        for (int lane = 0; lane < SR_LANES; lane++)
+            __builtin_memcpy(row->pairs[lane], samples + probe->sites[lane], sizeof *row->pairs);
+        return;
+    }
+    for (int lane = 0; lane < SR_LANES; lane++) {
+        const uint16_t *at = samples + probe->sites[lane];
+        const int64_t step = a->mosaic.channels;
+        row->pairs[lane][0] = at[0] | (uint32_t)at[step] << 16;
+        row->pairs[lane][1] = at[2 * step] | (uint32_t)at[3 * step] << 16;
     }
 }
 
-/* What is expected of pixel `n` of a probed patch; its `value` is replaced by the sample's excess
+/* What is expected of pixel `i` of a probed row; its `value` is replaced by the sample's excess
  * over that. Where both are clipped they agree. */
 SR_INLINE sr_guess sr_probe_gap(const sr_shifts_args *a, sr_patch_run run, const sr_probe *probe,
-                                int n, int lane)
+                                const sr_probe_row *row, int i, int lane)
 {
-    const int color = (int)(probe->colors[lane] >> 2 * n & 3);
-    const float *at = sr_expectation(&a->guide, run.column, run.row, n % SR_PATCH, n / SR_PATCH);
+    const int color = (int)(probe->colors[lane] >> (8 * row->row + 2 * i) & 3);
+    const float *at = sr_expectation(&a->guide, run.column, run.row, i, row->row);
     sr_guess guess = sr_guess_at(at + lane, a->guide.plane, color, probe->u[lane], probe->v[lane]);
+    const float sample = (float)(int)(row->pairs[lane][i / 2] >> 16 * (i % 2) & 0xffff);
     const float balance = sr_by_color(a->balance, color);
-    const float ceiling = sr_min(a->ceilings[run.slot] * balance, a->cut);
-    const float value =
-        ((float)probe->samples[n][lane] - a->frames[run.slot].black) * probe->gain[lane] * balance;
+    const float ceiling = sr_min(probe->ceiling * balance, a->cut);
+    const float value = (sample - probe->black) * probe->gain[lane] * balance;
     guess.value = sr_min(value, ceiling) - sr_min(guess.value, ceiling);
     return guess;
 }

@@ -29,4 +29,11 @@ SR_INLINE sr_track *sr_track_at(const sr_tracks *tracks, int column, int row)
            sr_iclamp(column, 0, tracks->columns - 1);
 }
 
+SR_INLINE sr_shift sr_shift_of(const sr_track *track, int which)
+{
+    const sr_shift shift = {(float)track->dx[which] / SR_TRACK_ONE,
+                            (float)track->dy[which] / SR_TRACK_ONE};
+    return shift;
+}
+
 #endif

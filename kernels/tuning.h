@@ -19,6 +19,10 @@
 #define SR_GREY_ALIAS         0.1f     /* share of a block's squared slope that aliasing may leave unexplained */
 #define SR_RESTLESS_STRAIN    2.5f     /* chi-squared a block from which the smooth flow does not fit */
 #define SR_RESTLESS_MISFIT    12.0f    /* the same for a block's residual, over the frame's usual one */
+#define SR_COARSE_SLACK       0.003f   /* the same on the coarser levels, where area should count most */
+#define SR_COARSE_KNOTS       100.0f   /* pixels: the least spacing of a spline's knots on the coarser levels */
+#define SR_FINE_KNOTS         30.0f    /* the same on the finest */
+#define SR_THUMB_FLOOR        0.002f   /* contrast in a thumbnail below which it counts for less */
 
 /* Tracks */
 #define SR_TRACK_NOISE        1.5f     /* times its noise that a block may differ and count as explained */
@@ -48,8 +52,14 @@
 #define SR_SMOOTH_NEAR        0.2f     /* pixels from it at which that falls to a quarter */
 #define SR_JUMP               0.8f     /* pixels by which shifts differ across an outline */
 #define SR_SPLIT_WINDOW       0.6f     /* weight of the next pixel's misfit when a pixel chooses sides */
-#define SR_SPLIT_SIDE         0.3f     /* chi-squared a pixel and patch, toward the rival's side */
-#define SR_SPLIT_MARGIN       1.5f     /* chi-squared that a pixel must gain by the rival */
+#define SR_SPLIT_SIDE         0.08f    /* misfit for each pixel and patch toward the rival's side */
+#define SR_SPLIT_MARGIN       0.4f     /* misfit that a pixel must gain by the rival */
+#define SR_PIXEL_CAP          20.0f    /* the most chi-squared that a sample counts in that */
+#define SR_HIDDEN_WINDOW      0.5f     /* weight of the next pixel's misfit in telling a hidden one */
+#define SR_HIDDEN_MISFIT      6.0f     /* misfit from which a pixel is hidden */
+#define SR_LEAST_VISIBLE      0.3f     /* share of a patch under which all of it is */
+#define SR_FREE_FROM          0.08f    /* pixels from the smooth flow at which a patch is half free */
+#define SR_SEED_JUMP          2.0f     /* pixels between nodes from which a track replaces the smooth flow */
 
 /* Noise */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */

@@ -4,6 +4,7 @@
 
 #include "kernels/choose.h"
 #include "kernels/refine.h"
+#include "kernels/split.h"
 
 #define SR_SHIFTING_KERNELS(POINT, RUN, TILE, STRIP, X)                                            \
     TILE(X, expect)                                                                                \

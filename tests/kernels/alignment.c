@@ -237,8 +237,11 @@ static void subdividing_keeps_a_smooth_field(void **state)
 static void the_flow_is_the_sum_of_affine_and_local_motion(void **state)
 {
     (void)state;
-    const sr_fix_flow_args args = {
-        .grid = fresh_grid(), .flow = {FRESH(sr_node, 2 * NODES), COLUMNS, ROWS}, .frames = {1}};
+    const sr_fix_flow_args args = {.grid = fresh_grid(),
+                                   .flow = {FRESH(sr_node, 2 * NODES), COLUMNS, ROWS},
+                                   .equations = FRESH(sr_equation, NODES),
+                                   .tallies = FRESH(sr_tally, NODES),
+                                   .frames = {1}};
     const float radius = 1 / args.grid.inverse_radius;
     *args.grid.motions =
         (sr_motion){.dx = {-300, 0, -0.1f * radius}, .dy = {7, 0.1f * radius}, .gain = 4};

@@ -144,6 +144,7 @@ static void reject_drops_an_intruder_and_weighs_by_noise(void **state)
                            .frames = {[STRICT] = {.noise = noise, .strictness = 1},
                                       [TRUSTED] = {.noise = noise},
                                       [NOISY] = {.noise = fourfold, .strictness = 1}},
+                           .dense = {FRESH(float, WIDTH), 0, 0},
                            .reference_noise = noise};
     EACH_WITHIN (x, y, -RIM, WIDTH, ROWS) {
         const float intrusion = distance_from_intruder(x, y) <= 0 ? 0.1f : 0;

@@ -26,6 +26,7 @@ int main(int argc, char **argv)
         return 77;
     int failures = test_frames();
     failures += test_alignment();
+    failures += test_shifting();
     failures += test_gathering();
     failures += test_solve();
     failures += test_finishing();

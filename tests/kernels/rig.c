@@ -122,7 +122,7 @@ sr_flow fresh_flow(int width, int height, int frames, double dx, double dy, floa
     const sr_flow flow = {FRESH(sr_node, columns * rows * frames), columns, rows};
     EACH (n, columns * rows * frames)
         flow.nodes[n] =
-            (sr_node){(int)lround(dx * SR_FLOW_ONE), (int)lround(dy * SR_FLOW_ONE), gain};
+            (sr_node){(int)lround(dx * SR_FLOW_ONE), (int)lround(dy * SR_FLOW_ONE), gain, 0};
     return flow;
 }
 

@@ -2,6 +2,8 @@
  * OUTLINE a near one, which hides the far one as it moves. */
 #include "rig.h"
 
+#include <stdlib.h>
+
 enum { SCENE_W = 256, SCENE_H = 96, OUTLINE = 130 };
 enum { COLUMNS = SCENE_W / SR_PATCH, ROWS = SCENE_H / SR_PATCH };
 
@@ -50,7 +52,8 @@ static void the_search_finds_both_surfaces(void **state)
     LAUNCH(search, args, args.to.columns, args.to.rows, 1);
     EACH_WITHIN (column, row, 1, args.to.columns, args.to.rows) {
         const sr_track *track = sr_track_at(&args.to, column, row);
-        const sr_shift first = {(float)track->dx[0] / SR_TRACK_ONE, (float)track->dy[0] / SR_TRACK_ONE};
+        const sr_shift first = {(float)track->dx[0] / SR_TRACK_ONE,
+                                (float)track->dy[0] / SR_TRACK_ONE};
         assert_shift(first, column < OUTLINE / SR_TRACK_STEP ? FAR : NEAR, 0.8);
     }
     LAUNCH(note_reach, args, args.flow.columns, args.flow.rows, 1);
@@ -60,9 +63,10 @@ static void the_search_finds_both_surfaces(void **state)
 
 static sr_planes fresh_guide(void)
 {
-    const sr_expect_args args = {.rgb = fresh_planes(SCENE_W, SCENE_H, SR_EXPECT_REACH, 3),
-                                 .guide = fresh_planes(COLUMNS, ROWS, 0, SR_PATCH_PIXELS * SR_EXPECTATION_PLANES),
-                                 .noise = {0, 1e-5f}};
+    const sr_expect_args args = {
+        .rgb = fresh_planes(SCENE_W, SCENE_H, SR_EXPECT_REACH, 3),
+        .guide = fresh_planes(COLUMNS, ROWS, 0, SR_PATCH_PIXELS * SR_EXPECTATION_PLANES),
+        .noise = {0, 1e-5f}};
     EACH (color, 3)
         EACH_WITHIN (x, y, -SR_EXPECT_REACH, SCENE_W, SCENE_H)
             *sr_at(&args.rgb, x, y, color) = (float)(scene(x, y, false) + 0.1 * color);
@@ -76,7 +80,8 @@ static void the_guide_predicts_between_pixels(void **state)
     const sr_planes guide = fresh_guide();
     EACH_POINT (x, y, OUTLINE - 2, SCENE_H) {
         const float u = uniform(-0.5, 0.5), v = uniform(-0.5, 0.5);
-        const sr_guess guess = sr_guess_at(sr_expectation(&guide, 0, 0, x, y), guide.plane, x % 3, u, v);
+        const sr_guess guess =
+            sr_guess_at(sr_expectation(&guide, 0, 0, x, y), guide.plane, x % 3, u, v);
         assert_near(guess.value, scene(x + 0.25 + u, y + 0.25 + v, false) + 0.1 * (x % 3), 0.008);
     }
 }
@@ -111,8 +116,10 @@ static void check_dense_flow(const char *pattern)
                            .cut = 9};
     const sr_raw raw = args.frames[0] = fresh_raw(&args.mosaic);
     EACH_POINT (x, y, SCENE_W * args.mosaic.channels, SCENE_H) {
-        const int site = x / args.mosaic.channels, color = pattern ? color_of(pattern, x, y) : x % 3;
-        *sample_at(&raw, x, y) = (uint16_t)(BLACK + (WHITE - BLACK) * (scene(site, y, true) + 0.1 * color) / 2);
+        const int site = x / args.mosaic.channels,
+                  color = pattern ? color_of(pattern, x, y) : x % 3;
+        *sample_at(&raw, x, y) =
+            (uint16_t)(BLACK + (WHITE - BLACK) * (scene(site, y, true) + 0.1 * color) / 2);
     }
     EACH_POINT (column, row, args.tracks.columns, args.tracks.rows)
         if (column >= OUTLINE / SR_TRACK_STEP)
@@ -127,7 +134,8 @@ static void check_dense_flow(const char *pattern)
     int astray = 0;
     EACH_WITHIN (x, y, 16, SCENE_W, SCENE_H) {
         const sr_shift right = x < OUTLINE ? FAR : NEAR;
-        const sr_shift found = sr_pixel_shift(sr_at(&args.found, x / SR_PATCH, y / SR_PATCH, 0), args.found.plane, x % SR_PATCH, y % SR_PATCH);
+        const sr_shift found = sr_pixel_shift(sr_at(&args.found, x / SR_PATCH, y / SR_PATCH, 0),
+                                              args.found.plane, x % SR_PATCH, y % SR_PATCH);
         if (abs(x - OUTLINE) > 4)
             assert_shift(found, right, 0.2);
         else if (x < OUTLINE - 1 || x > OUTLINE)

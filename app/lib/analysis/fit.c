@@ -156,7 +156,9 @@ void sr_fit_motion(sr_device *device, const sr_batch *b, int fine_steps)
         for (int step = 0; level == b->frames.top && step < 3; step++)
             improve_motion(device, b, &grid, AFFINE_ONLY);
         for (int step = 0; step < (level ? 1 : fine_steps); step++)
-            improve_motion(device, b, &grid, 1);
+            improve_motion(
+                device, b, &grid,
+                sr_imax((int)ceilf((level ? SR_COARSE_KNOTS : SR_FINE_KNOTS) / grid.step), 1));
     }
     fix_flow(device, b, &grid, b->indices, b->count);
 }

@@ -1,8 +1,5 @@
 #include "analysis/tracks.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "analysis/align.h"
 #include "analysis/pyramid.h"
 
@@ -141,11 +138,5 @@ superres_status sr_track_frames(sr_engine *engine, sr_analysis *analysis, superr
             track_frame(engine, analysis, &work, index, before);
             before = index;
         }
-    if (getenv("SR_DEBUG")) {
-        float s = 0;
-        for (int i = 0; i < analysis->count; i++)
-            s += analysis->frames[i].restless;
-        fprintf(stderr, "restless %.4f\n", s / (float)(analysis->count - 1));
-    }
     return done ? sr_read_back_flow(engine, analysis, 0, analysis->count, error) : SUPERRES_OK;
 }

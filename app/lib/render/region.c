@@ -76,7 +76,7 @@ bool sr_region_fits_store(const sr_pass *pass, const sr_region *region)
     const sr_store *store = &pass->engine->store;
     const bool aligned = analysis->known & SR_FIND_BURST;
     for (int index = 0; aligned && !store->resident && index < analysis->count; index++)
-        if (sr_frame_counts(analysis, index) &&
+        if (!analysis->frames[index].unrelated &&
             !sr_store_could_hold(store, sr_follow_flow(analysis, index, region->surround.area)))
             return false;
     return sr_store_could_hold(

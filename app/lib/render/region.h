@@ -24,6 +24,7 @@ typedef struct {
 
     /* While gathering */
     sr_shifting shifting;
+
     sr_taken taken;
     sr_planes excess, guide, consensus, masks, weights, sums;
 

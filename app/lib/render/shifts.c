@@ -1,6 +1,5 @@
 #include "render/shifts.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { RUN = 32, MARGIN_PATCHES = SR_SHIFT_MARGIN / SR_PATCH };
@@ -15,6 +14,8 @@ sr_shifting sr_lay_out_shifting(sr_arena *arena, superres_rect area, int batch)
         s.shifts[n] =
             sr_arena_planes(arena, columns, rows, SR_REFINE_REACH, SR_SHIFT_PLANES * batch);
     s.found = sr_arena_planes(arena, columns, rows, SR_REFINE_REACH, SR_SPLIT_PLANES * batch);
+    if (s.found.origin)
+        s.dense = sr_planes_from(s.found, MARGIN_PATCHES, MARGIN_PATCHES, 0);
     return s;
 }
 
@@ -34,7 +35,7 @@ typedef struct {
     double bytes_per_patch;
 } step;
 
-/* The reaches add up to the margin. */
+/* The reaches add up to no more than the margin. */
 static const step steps[] = {
     {SR_KERNEL_seed_shifts, 0, 0, 24},   {SR_KERNEL_choose_shifts, 0, 0, 56},
     {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48},
@@ -43,8 +44,8 @@ static const step steps[] = {
     {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 1, SR_REFINE_REACH, 48},
     {SR_KERNEL_split_patches, 0, 1, 76}};
 
-sr_planes sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, const sr_raw *frames,
-                         const int *indices, int count)
+void sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, const sr_raw *frames,
+                    const int *indices, int count)
 {
     sr_engine *engine = pass->engine;
     const sr_analysis *analysis = pass->analysis;
@@ -69,11 +70,9 @@ sr_planes sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, c
         args.ceilings[n] = sr_common_ceiling(analysis, indices[n]);
     }
     sr_enter_stage(&engine->device, SR_STAGE_SHIFT);
-    const int rows = s->area.height / SR_PATCH,
-              skip = getenv("SR_SKIP") ? (int)strtol(getenv("SR_SKIP"), 0, 0) : 0;
-    for (size_t n = 0, spent = 0; n < sizeof steps / sizeof *steps; n++) {
-        if (skip >> n & 1)
-            continue;
+    const int rows = s->area.height / SR_PATCH;
+    for (size_t n = 0, spent = 2; n < sizeof steps / sizeof *steps; n++) {
+
         spent += steps[n].reach;
         args.step = steps[n].step;
         const sr_range range = {0, (int)spent * count, sr_round_up(args.columns, RUN),
@@ -85,5 +84,4 @@ sr_planes sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, c
             args.from = newest;
         }
     }
-    return sr_planes_from(s->found, MARGIN_PATCHES, MARGIN_PATCHES, 0);
 }

@@ -18,6 +18,7 @@ superres_status sr_take_frames(const sr_pass *pass, const sr_region *region, con
                          .flow = analysis->flow,
                          .bands = analysis->has_bands ? analysis->bands : (sr_bands){0},
                          .defects = analysis->has_defects ? analysis->defects : (sr_defect_map){0},
+                         .dense = region->shifting.dense,
                          .taken = region->taken,
                          .left = region->area.x,
                          .top = region->area.y};
@@ -36,8 +37,7 @@ superres_status sr_take_frames(const sr_pass *pass, const sr_region *region, con
         args.poses[n] = sr_pose_of(analysis, &engine->mosaic, indices[n]);
     }
     if (region->shifting.area.width)
-        args.dense =
-            sr_find_shifts(pass, &region->shifting, region->cut, args.frames, indices, *count);
+        sr_find_shifts(pass, &region->shifting, region->cut, args.frames, indices, *count);
     sr_enter_stage(&engine->device, SR_STAGE_REJECT);
     sr_launch(&engine->device, SR_KERNEL_take, &args,
               sr_extent(region->area.width, region->area.height / SR_TAKE_ROWS, *count),

@@ -68,6 +68,7 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
 
     const superres_mode mode = pass->method.mode;
 
+    const sr_planes dense = region->shifting.dense;
     sr_reject_args args = {.excess = region->excess,
                            .guide = region->guide,
                            .consensus =
@@ -76,16 +77,14 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
                            .weights = region->weights,
                            .reference_noise = sr_mixed_noise(analysis, analysis->reference),
                            .slack = SR_SLACK * SR_SLACK,
-                           .flow = analysis->flow,
-                           .left = region->area.x,
-                           .top = region->area.y,
+                           .dense = dense.origin ? dense : (sr_planes){region->guide.origin, 0, 0},
+                           .is_dense = dense.origin != NULL,
                            .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0};
     for (int n = 0; n < *count; n++) {
         const bool trusted = mode == SUPERRES_MODE_MEAN ||
                              (mode == SUPERRES_MODE_MERGE && indices[n] == analysis->reference);
-        args.frames[n] =
-            (sr_frame_trust){sr_mixed_noise(analysis, indices[n]),
-                             blur_of(&analysis->frames[indices[n]]), trusted ? 0 : 1, indices[n]};
+        args.frames[n] = (sr_frame_trust){sr_mixed_noise(analysis, indices[n]),
+                                          blur_of(&analysis->frames[indices[n]]), trusted ? 0 : 1};
     }
     const superres_rect patches = {0, 0, region->area.width / SR_PATCH,
                                    region->area.height / SR_PATCH};
