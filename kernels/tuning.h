@@ -56,7 +56,7 @@
 #define SR_SPLIT_MARGIN       0.4f     /* misfit that a pixel must gain by the rival */
 #define SR_PIXEL_CAP          20.0f    /* the most chi-squared that a sample counts in that */
 #define SR_HIDDEN_WINDOW      0.5f     /* weight of the next pixel's misfit in telling a hidden one */
-#define SR_HIDDEN_MISFIT      6.0f     /* misfit from which a pixel is hidden */
+#define SR_HIDDEN_MISFIT      19.0f    /* misfit from which a pixel is hidden */
 #define SR_LEAST_VISIBLE      0.3f     /* share of a patch under which all of it is */
 #define SR_FREE_FROM          0.08f    /* pixels from the smooth flow at which a patch is half free */
 #define SR_SEED_JUMP          2.0f     /* pixels between nodes from which a track replaces the smooth flow */
