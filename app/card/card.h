@@ -31,7 +31,7 @@ typedef struct sr_shot {
     bool shares_stem;            /* with another picture of its folder, as a.cr2 and a.dng do */
     int32_t frame_count;
     superres_frame_info info; /* of its first frame */
-    uint64_t fingerprint;     /* of that frame's samples; 0 unless grouping decoded it */
+    uint64_t fingerprint;     /* of that frame's samples; 0 if it has none */
 
     /* Grouping's own. A chain is the shots that follow one another; a pan is cut into groups. */
     sr_thumbnail *thumbnail;

@@ -40,14 +40,17 @@ void sr_tell_listener(const superres_listener *listener, superres_severity sever
         listener->message(listener->user, severity, text);
 }
 
-/* Noise alone tells two exposures apart, so a few samples do. Tags do not count. */
+/* Noise alone tells two exposures apart, so a few samples do. Tags do not count. A frame that is
+ * blown out or blank has no noise, and so no fingerprint. */
 static uint64_t fingerprint_of(const uint16_t *samples, size_t count)
 {
-    enum { STEP = 61 };
-    uint64_t hash = SR_HASH_START;
-    for (size_t i = 0; i < count; i += STEP)
+    enum { STEP = 61, LEAST_VALUES = 5 };
+    uint64_t hash = SR_HASH_START, values_seen = 0; /* a bit for each value, modulo a prime */
+    for (size_t i = 0; i < count; i += STEP) {
         hash = sr_hash_step(hash, samples[i]);
-    return hash ? hash : 1;
+        values_seen |= UINT64_C(1) << samples[i] % STEP;
+    }
+    return __builtin_popcountll(values_seen) >= LEAST_VALUES ? hash : 0;
 }
 
 static superres_status read_samples(const sr_shot *shot, uint16_t *samples, superres_error *error)

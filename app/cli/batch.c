@@ -252,6 +252,8 @@ static int conclude(const batch_plan *plan, double seconds)
 static int carry_out(batch_plan *plan, double began)
 {
     const sr_options *options = plan->options;
+    if (options->batch.dry_run && options->report)
+        sr_say(SR_WARNING, "--report has no effect in a dry run; --json prints the summary");
     if (options->batch.dry_run && !options->json)
         print_groups(plan);
     tell_leftovers(plan);

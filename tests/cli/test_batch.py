@@ -38,7 +38,9 @@ class Grouping(CommandTest):
         shoot("card/b", time=200, scene=1, frames=2)
         flats = "--flat", "card/flats", "--flat", "card/b0001.dng", "--flat", "card/b0002.dng"
         for words, status in ((), "merged"), ((), "skipped"), (("--bias", "card/flats"), "failed"):
-            done = self.json_of("batch", "card", "-o", "out", *flats, *words, status=int(bool(words)))
+            done = self.json_of(
+                "batch", "card", "-o", "out", *flats, *words, status=int(bool(words))
+            )
             self.assertEqual([burst["status"] for burst in done["bursts"]], [status])
             self.assertEqual(done["singles"], [])
 
@@ -285,6 +287,15 @@ class SeveralCards(CommandTest):
         for path in Path("out").glob("*0001[.-][t2]*"):
             path.unlink()
         self.assertEqual(self.outcome("C"), "skipped out/0001-3.tiff")
+
+    def test_blown_frames_do_not_make_two_cards_one(self):
+        for seed, card in enumerate("DE"):
+            shoot(f"{card}/", time=0, seed=seed, light=1000, width=64, height=48)
+            for path in Path(card).iterdir():
+                os.utime(path, (seed, seed))
+        self.assertEqual(self.outcome("D"), "merged out/0001.tiff")
+        self.assertEqual(self.outcome("E"), "merged out/0001-2.tiff")
+        self.assertEqual(self.outcome("D"), "skipped out/0001.tiff")
 
     def test_a_copy_of_a_card_is_the_same_card(self):
         self.outcome("A")

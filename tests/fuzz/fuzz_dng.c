@@ -7,6 +7,7 @@
 #include "fuzz.h"
 #include "io/read/exif.h"
 #include "io/read/formats.h"
+#include "io/read/xmp.h"
 
 /* Larger frames would only slow the search. */
 enum { MOST_BYTES = 1 << 18 };
@@ -35,7 +36,7 @@ static void read_samples(const sr_file *file, sr_header *header)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    sr_file file = {memfd_create("fuzz", 0), "fuzz", {.size = size}};
+    sr_file file = {.descriptor = memfd_create("fuzz", 0), .path = "fuzz", .identity.size = size};
     if (write(file.descriptor, data, size) != (ssize_t)size)
         abort();
     sr_header header = {0};
@@ -46,6 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         read_samples(&file, &header);
     }
     sr_read_exif_bytes(data, size, &header);
+    sr_read_xmp((const char *)data, size, &header.frame.capture.notes);
     sr_header_free(&header);
     sr_file_close(&file);
     return 0;

@@ -250,7 +250,7 @@ static void a_calibration_holds_only_under_its_signature_but_is_passed_on(void *
            sizeof(float[9]));
     strcpy(frame.color.camera_signature, "com.acme");
     for (int matches = 0; matches < 2; matches++) {
-        strcpy(frame.color.profile_signature, matches ? "com.acme" : "com.other");
+        memcpy(frame.color.profile_signature, matches ? "com.acme" : "org.else", sizeof "com.acme");
         assert_int_equal(save_picture("out.dng", (test_picture){.reference = &frame}, NULL),
                          SUPERRES_OK);
         const sr_frame found = tags_of("out.dng");

@@ -4,22 +4,15 @@
 
 #include "base/status.h"
 #include "os/text_stream.h"
+#include "os/utf8.h"
 
 /* Bytes of the character at `text` if it is UTF-8 that XML allows, and not ASCII; else 0. */
 static size_t wide_length(const uint8_t *text)
 {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0xc0 || text[0] >= 0xf8)
-        return 0;
-    const size_t length = 2 + (text[0] >= 0xe0) + (text[0] >= 0xf0);
-    uint32_t code = text[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3fU);
-    }
-    const bool is_barred = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
-    return code >= least[length] && code <= 0x10ffff && !is_barred ? length : 0;
+    const size_t length = text[0] < 0x80 ? 0 : sr_utf8_length((const char *)text);
+    const bool is_no_character =
+        length == 3 && text[0] == 0xef && text[1] == 0xbf && text[2] >= 0xbe;
+    return is_no_character ? 0 : length;
 }
 
 /* A byte that is not UTF-8 is taken for Latin-1, which older programs put in EXIF. */
