@@ -3,11 +3,12 @@ if(WIN32)
   add_compile_options("SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/windows/posix.h\"")
   include_directories(SYSTEM windows/include)
   link_libraries(pthread)
+  set(only_on_demand EXCLUDE_FROM_ALL)
 endif()
 
 # `scripts/windows test` builds this target and runs the tests that have this label.
 add_custom_target(portable_tests)
-set(linux_only host_memory output_safety)
+set(linux_only cuda_startup host_memory output_safety)
 
 # superres_test(NAME SOURCES file... [LIBRARIES target...]): one cmocka program, which may look
 # inside the library. Exit status 77 is a visible skip.
@@ -28,5 +29,5 @@ endfunction()
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH folder)
-  add_subdirectory("${folder}")
+  add_subdirectory("${folder}" ${only_on_demand})
 endforeach()

@@ -1,4 +1,5 @@
 #include "common/json.h"
+#include "os/system.h"
 #include "round_trip.h"
 
 #include <setjmp.h>
@@ -152,6 +153,12 @@ static void a_command_line_leaves_out_defaults_and_quotes_the_rest(void **state)
     options.paths = (const char *const[]){"view", "-1.dng", "it's $HOME", "a\nb", "é"};
     options.path_count = 5;
     options.output = "~*.png";
+    if (sr_is_windows) {
+        options.paths = (const char *const[]){"view", "-1.dng", "C:\\my burst\\", "a\\b", "é"};
+        assert_spelled(
+            &options, "superres ./view ./-1.dng \"C:\\my burst\\\\\" \"a\\b\" \"é\" -o \"~*.png\"");
+        return;
+    }
     assert_spelled(&options, "superres ./view ./-1.dng 'it'\\''s $HOME' 'a'$'\\x0a''b' 'é' "
                              "-o '~*.png'");
 }

@@ -11,11 +11,17 @@ foreach(fake fake_cuda fake_cufft)
   target_link_libraries(${fake} PRIVATE superres_static)
   target_link_options(${fake} PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)
 endforeach()
+if(WIN32)
+  set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME nvcuda)
+  set_target_properties(fake_cufft PROPERTIES OUTPUT_NAME cufft64_12)
+  set_target_properties(fake_cuda fake_cufft PROPERTIES PREFIX "" RUNTIME_OUTPUT_DIRECTORY "${fakes}")
+endif()
 
 # Whatever toolkit this machine has, the older cuFFTs are found here first, and are damaged.
 file(WRITE "${fakes}/libcufft.so.10" "")
 file(WRITE "${fakes}/libcufft.so.11" "")
-set(on_fakes "LD_LIBRARY_PATH=${fakes};CUDA_HOME=/nonexistent;CUDA_CACHE_PATH=${fakes}/cache")
+set(on_fakes "LD_LIBRARY_PATH=${fakes}" "WINEPATH=${fakes}" CUDA_HOME=/nonexistent
+             "CUDA_CACHE_PATH=${fakes}/cache")
 
 function(fake_cuda_test name)
   superres_test(cuda_${name} SOURCES test_${name}.c support.c LIBRARIES fake_cuda ${ARGN})
@@ -39,7 +45,7 @@ superres_test(host_memory SOURCES test_host_memory.c)
 # The back end's contract: on this machine's GPU, if it has one, and on the fake.
 superres_test(cuda_contract SOURCES test_contract.c)
 add_test(NAME cuda_contract_fake COMMAND test_cuda_contract)
-set_tests_properties(cuda_contract_fake PROPERTIES ENVIRONMENT "${on_fakes}")
+set_tests_properties(cuda_contract_fake PROPERTIES LABELS portable ENVIRONMENT "${on_fakes}")
 
 find_program(PTXAS ptxas PATHS ENV CUDA_HOME /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
 add_test(NAME ptx_assembles

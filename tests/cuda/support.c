@@ -16,8 +16,9 @@ void use_machine(const char *variables)
     char words[256], *rest = NULL;
     snprintf(words, sizeof words, "%s", variables);
     for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
-        const char *name = strsep(&word, "=");
-        setenv(name, word ? word : "", true);
+        char *equals = strchr(word, '=');
+        *equals = '\0';
+        setenv(word, equals + 1, true);
     }
     fake_restart();
 }

@@ -1,5 +1,6 @@
 add_library(input_support STATIC dng_writer.c encoders.c support.c)
 target_include_directories(input_support PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/app/lib")
+target_sources(input_support PRIVATE $<IF:$<BOOL:${SUPERRES_JPEG_XL}>,jpeg_xl.c,without_jpeg_xl.c>)
 target_link_libraries(input_support PUBLIC superres_static PkgConfig::READERS
   $<TARGET_NAME_IF_EXISTS:PkgConfig::JXL> PkgConfig::CMOCKA m)
 

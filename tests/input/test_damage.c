@@ -182,11 +182,11 @@ static void bad_frames_fail_the_folder_unless_skipped(void **state)
 
     superres_frames *frames = new_frames();
     superres_error error;
-    assert_int_equal(superres_frames_add_path(frames, "burst", false, &error),
+    assert_int_equal(superres_frames_add_path(frames, "burst/", false, &error),
                      SUPERRES_ERROR_INPUT);
     assert_contains(error.message, "burst/2.DNG");
     assert_int_equal(superres_frames_count(frames), 0);
-    assert_ok(superres_frames_add_path(frames, "burst", true, &error), &error);
+    assert_ok(superres_frames_add_path(frames, "burst/", true, &error), &error);
     assert_int_equal(superres_frames_decode(frames, 0, false, &error), SUPERRES_ERROR_INPUT);
     assert_contains(error.message, "burst/3.dng");
     assert_ok(superres_frames_decode(frames, 0, true, &error), &error);

@@ -8,6 +8,7 @@
 
 #include "dng_writer.h"
 #include "io/frames.h"
+#include "os/native.h"
 
 static void write_frame(const char *path, int side, int compression, int seed)
 {
@@ -205,10 +206,10 @@ static void what_memory_cannot_hold_goes_to_a_nameless_file(void **state)
     superres_frames *frames = open_frames("burst");
     assert_regions_hold(frames);
     superres_error error;
-    setenv("TMPDIR", "spill", 1);
+    setenv(sr_spill_variable, "spill", 1);
     assert_int_equal(superres_frames_decode(frames, 10 * FRAME_BYTES, true, &error),
                      SUPERRES_ERROR_OUTPUT);
-    assert_contains(error.message, "TMPDIR");
+    assert_contains(error.message, sr_spill_variable);
     mkdir("spill", 0700);
     for (int again = 0; again < 2; again++) {
         assert_ok(superres_frames_decode(frames, 10 * FRAME_BYTES, false, &error), &error);
@@ -216,7 +217,7 @@ static void what_memory_cannot_hold_goes_to_a_nameless_file(void **state)
         assert_regions_hold(frames);
     }
     assert_int_equal(rmdir("spill"), 0);
-    unsetenv("TMPDIR");
+    unsetenv(sr_spill_variable);
     superres_frames_destroy(frames);
 }
 

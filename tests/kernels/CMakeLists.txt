@@ -8,8 +8,10 @@ if(NOT SUPERRES_SANITIZE) # the levels share their source, so sanitizers need se
 endif()
 foreach(backend ${backends})
   add_test(NAME kernels_${backend} COMMAND test_kernels ${backend})
-  set_tests_properties(kernels_${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  set_tests_properties(kernels_${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+                       LABELS portable)
 endforeach()
+add_dependencies(portable_tests test_kernels)
 
 # Sanitizers keep loops scalar.
 if(TARGET superres_loops_avx2 AND NOT SUPERRES_SANITIZE)

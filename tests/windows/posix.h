@@ -5,11 +5,14 @@
 
 #include <direct.h>
 #include <io.h>
+#include <process.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define mkdir(path, mode) _mkdir(path)
+#define remove(path) (_unlink(path) == 0 ? 0 : _rmdir(path))
 #define mkfifo(path, mode) (skip(), -1)
 #define symlink(target, path) (skip(), -1)
 #define setenv(name, value, overwrite) _putenv_s(name, value)
@@ -17,7 +20,13 @@
 
 static inline char *mkdtemp(char *pattern)
 {
-    return _mktemp(pattern) && _mkdir(pattern) == 0 ? pattern : NULL;
+    char *tail = pattern + strlen(pattern) - 6;
+    for (unsigned attempt = 0; attempt < 100; attempt++) {
+        snprintf(tail, 7, "%04x%02u", _getpid() & 0xffff, attempt);
+        if (_mkdir(pattern) == 0)
+            return pattern;
+    }
+    return NULL;
 }
 
 static inline double erand48(unsigned short seed[3])

@@ -4,7 +4,7 @@
  * a missing wait or clearing spoils the picture. A dead or foreign handle, a range outside its
  * block, a release under pending work and a leak all abort, after a line on standard error.
  *
- * Put the folder that holds the two on LD_LIBRARY_PATH. The first cuInit reads these:
+ * Put the folder that holds the two on LD_LIBRARY_PATH or WINEPATH. The first cuInit reads these:
  *
  *   FAKE_CUDA_GPUS     models from machine.c, such as "large,laptop"; default "large"
  *   FAKE_CUDA_VERSION  the driver's CUDA; default 13000
@@ -17,10 +17,9 @@
 #ifndef FAKE_CUDA_H
 #define FAKE_CUDA_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <superres/types.h>
 
-#define FAKE_API __attribute__((visibility("default")))
+#define FAKE_API SUPERRES_VISIBLE
 
 typedef struct {
     int calls, injected_failures;

@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "internal.h"
+#include "os/memory.h"
 
-enum { ALIGNMENT = 256, NAN_BYTE = 0xff, PICTURE_BYTES = 500000 };
+enum { NAN_BYTE = 0xff, PICTURE_BYTES = 500000 };
 
 static fake_object *find_block(fake_kind kind, const void *address)
 {
@@ -31,7 +32,8 @@ static int allocate(fake_kind kind, void **memory, size_t bytes)
 {
     if (bytes == 0)
         return CUDA_ERROR_INVALID_VALUE;
-    if (posix_memalign(memory, ALIGNMENT, bytes) != 0)
+    *memory = sr_large_alloc(bytes);
+    if (!*memory)
         return CUDA_ERROR_OUT_OF_MEMORY;
     fake_object *block = fake_create(kind, sizeof *block);
     block->start = memset(*memory, NAN_BYTE, bytes);
@@ -45,7 +47,7 @@ static size_t release(fake_kind kind, void *memory)
     FAKE_REQUIRE(block && block->start == memory, "no such block, or it is freed twice");
     fake_require_idle();
     fake_destroy(block, kind);
-    free(memory);
+    sr_large_free(memory);
     return block->bytes;
 }
 

@@ -24,6 +24,9 @@ function(add_cpu_level level)
   # same source, and all other tests keep their speed.
   if(SUPERRES_SANITIZE AND level STREQUAL baseline)
     target_compile_options(superres_loops_${level} PRIVATE -O1 -DSR_PLAIN_LOOPS)
+  elseif(SUPERRES_SANITIZE STREQUAL thread) # its few tests are small, so compiling costs more
+    target_compile_options(superres_loops_${level} PRIVATE
+      -O1 -DSR_PLAIN_LOOPS -fno-sanitize=thread -g0)
   elseif(SUPERRES_SANITIZE)
     target_compile_options(superres_loops_${level} PRIVATE -fno-sanitize=address,undefined -g0)
   endif()

@@ -190,10 +190,13 @@ int sr_native_create_spill(const char **folder)
 {
     static sr_mutex lock;
     static char name[3 * (MAX_PATH + 1)];
+    wchar_t wide[MAX_PATH + 1] = L"", *path;
+    GetTempPathW(MAX_PATH + 1, wide);
+    char now[sizeof name];
+    WideCharToMultiByte(CP_UTF8, 0, wide, -1, now, sizeof now, NULL, NULL);
     sr_lock(&lock);
-    wchar_t wide[MAX_PATH + 1], *path;
-    if (!name[0] && GetTempPathW(MAX_PATH + 1, wide))
-        WideCharToMultiByte(CP_UTF8, 0, wide, -1, name, sizeof name, NULL, NULL);
+    if (strcmp(name, now) != 0) /* earlier spills still read it */
+        strcpy(name, now);
     sr_unlock(&lock);
     *folder = name;
     const int descriptor =

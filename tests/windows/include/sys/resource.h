@@ -6,7 +6,7 @@ struct rlimit {
     unsigned long long rlim_cur, rlim_max;
 };
 
-#define getrlimit(resource, limit) (skip(), *(limit) = (struct rlimit){0}, ({ -1; }))
-#define setrlimit(resource, limit) getrlimit(resource, limit)
+#define getrlimit(resource, ...) (skip(), *(__VA_ARGS__) = (struct rlimit){0}, ({ -1; }))
+#define setrlimit(resource, ...) getrlimit(resource, __VA_ARGS__)
 
 #endif

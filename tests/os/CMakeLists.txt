@@ -1,0 +1,1 @@
+superres_test(os_layer SOURCES test_layer.c)
