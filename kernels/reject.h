@@ -7,33 +7,6 @@
 #include "kernels/variance.h"
 
 typedef struct {
-    sr_planes excess, consensus;
-    int32_t frame_count, unused;
-} sr_consensus_args;
-SR_ASSERT_SIZE(sr_consensus_args, 40);
-
-/* Point; a point is a patch. For the median: the excess of the frame that is nearest to all others.
- */
-SR_INLINE void sr_consensus(const sr_consensus_args *a, int x, int y, int z)
-{
-    int best = 0;
-    float least = 1e38f;
-    for (int one = 0; one < a->frame_count; one++) {
-        float distance = 0;
-        for (int other = 0; other < a->frame_count; other++)
-            for (int k = 0; k < SR_EXCESS_SQUARED; k++)
-                distance += sr_abs(*sr_at(&a->excess, x, y, SR_EXCESS_PLANES * one + k) -
-                                   *sr_at(&a->excess, x, y, SR_EXCESS_PLANES * other + k));
-        if (distance < least) {
-            least = distance;
-            best = one;
-        }
-    }
-    for (int k = 0; k < SR_EXCESS_PLANES; k++)
-        *sr_at(&a->consensus, x, y, k) = *sr_at(&a->excess, x, y, SR_EXCESS_PLANES * best + k);
-}
-
-typedef struct {
     sr_noise noise;
     float blur;       /* weighs on the frame as this share of the texture would, were it noise */
     float strictness; /* 1, or 0 for a frame that is never rejected */
@@ -42,14 +15,12 @@ typedef struct {
 
 typedef struct {
     sr_planes excess, guide;
-    sr_planes consensus; /* times `consent`, 0 or 1, is what the excess should be */
-    sr_planes masks;     /* [frame]: 0 to 1 */
-    sr_planes weights;   /* [frame]: the mask times the frame's precision over the reference's */
+    sr_planes masks;   /* [frame]: 0 to 1 */
+    sr_planes weights; /* [frame]: the mask times the frame's precision over the reference's */
     sr_frame_trust frames[SR_BATCH];
     sr_planes dense; /* as in dense.h; without `is_dense` it is read but not used */
     int32_t is_dense, unused;
     sr_noise reference_noise;
-    float consent;
     float slack; /* as in sr_bin_args */
 } sr_reject_args;
 SR_ASSERT_SIZE(sr_reject_args, 504);
@@ -72,10 +43,8 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const int x = tile.x + i - RIM, y = tile.y + j - RIM;
         SR_UNROLL
         for (int k = 0; k < SR_EXCESS_PLANES; k++)
-            excess[k][j * W + i] = *sr_at(&a->excess, x, y, SR_EXCESS_PLANES * tile.z + k) -
-                                   a->consent * *sr_at(&a->consensus, x, y, k);
-        allowed[j * W + i] = *sr_at(&a->guide, x, y, SR_TEXTURE) +
-                             a->consent * 0.3f * *sr_at(&a->consensus, x, y, SR_EXCESS_SQUARED);
+            excess[k][j * W + i] = *sr_at(&a->excess, x, y, SR_EXCESS_PLANES * tile.z + k);
+        allowed[j * W + i] = *sr_at(&a->guide, x, y, SR_TEXTURE);
     }
     SR_BARRIER();
     SR_EACH (i, j, tile, 2, 2) {

@@ -60,9 +60,9 @@ const sr_option sr_option_table[] = {
     {"quality", "LEVEL", COMPUTING, SR_GROUP_MERGING, &sr_choice_value, AT(settings.quality),
      .choices = WORDS("fast", "normal", "best"), .help = "Trade time for detail (default normal)"},
     {"mode", "MODE", MERGING, SR_GROUP_MERGING, &sr_choice_value, AT(settings.mode),
-     .choices = WORDS("merge", "mean", "median"),
-     .help = "What moved is taken from the reference (merge, the default), smoothed (mean) or "
-             "removed (median)"},
+     .choices = WORDS("merge", "mean", "median", "max"),
+     .help = "What moved is taken from the reference (merge, the default), smoothed (mean), "
+             "removed (median) or kept at its brightest (max)"},
     {"denoise", "AMOUNT", MERGING, SR_GROUP_MERGING, &sr_float_value, AT(settings.denoise),
      .most = 16, .help = "Times the automatic noise reduction; 0 turns it off (default 1)"},
     {"sharpen", "AMOUNT", MERGING, SR_GROUP_MERGING, &sr_float_value, AT(settings.sharpen),

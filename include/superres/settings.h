@@ -11,9 +11,10 @@ typedef enum superres_quality {
 } superres_quality;
 
 typedef enum superres_mode {
-    SUPERRES_MODE_MERGE = 0, /* what moved is taken from the reference */
-    SUPERRES_MODE_MEAN = 1,  /* nothing is rejected: smooth water, light trails */
-    SUPERRES_MODE_MEDIAN = 2 /* what most frames show: passers-by vanish */
+    SUPERRES_MODE_MERGE = 0,  /* what moved is taken from the reference */
+    SUPERRES_MODE_MEAN = 1,   /* a long exposure: smooth water, traffic */
+    SUPERRES_MODE_MEDIAN = 2, /* the background: passers-by vanish */
+    SUPERRES_MODE_MAX = 3     /* the brightest moment of each pixel: star trails, fireworks */
 } superres_mode;
 
 typedef enum superres_color {

@@ -9,7 +9,6 @@
 #define SR_GATHERING_KERNELS(POINT, RUN, TILE, STRIP, X)                                           \
     RUN(X, take)                                                                                   \
     TILE(X, compare)                                                                               \
-    POINT(X, consensus)                                                                            \
     TILE(X, reject)                                                                                \
     RUN(X, bin)                                                                                    \
     RUN(X, defringe)                                                                               \

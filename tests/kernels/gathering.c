@@ -109,22 +109,6 @@ static void compare_sees_a_tint_through_the_slope(void **state)
     }
 }
 
-static void the_consensus_is_the_median_frame(void **state)
-{
-    (void)state;
-    static const float EXCESS[] = {-0.9f, 0.1f, 0.12f, 0.15f, 0.8f};
-    enum { FRAMES = COUNT_OF(EXCESS) };
-    const sr_consensus_args args = {.excess = fresh_planes(37, 5, 0, FRAMES * SR_EXCESS_PLANES),
-                                    .consensus = fresh_planes(37, 5, 0, SR_EXCESS_PLANES),
-                                    .frame_count = FRAMES};
-    EACH (plane, FRAMES * SR_EXCESS_PLANES)
-        EACH_POINT (x, y, 37, 5)
-            *sr_at(&args.excess, x, y, plane) = EXCESS[(plane / SR_EXCESS_PLANES + x + y) % FRAMES];
-    LAUNCH(consensus, args, 37, 5, 1);
-    EACH (n, 37 * 5 * SR_EXCESS_PLANES)
-        assert_near(args.consensus.origin[n], EXCESS[2], 0);
-}
-
 /* Patches from an intruder that lies across the seams between tiles. */
 static int distance_from_intruder(int x, int y)
 {
@@ -138,7 +122,6 @@ static void reject_drops_an_intruder_and_weighs_by_noise(void **state)
     const sr_noise noise = {4e-4f, 1e-6f}, fourfold = {16e-4f, 4e-6f};
     sr_reject_args args = {.excess = fresh_planes(WIDTH, ROWS, RIM, FRAMES * SR_EXCESS_PLANES),
                            .guide = fresh_planes(WIDTH, ROWS, RIM, SR_GUIDE_PLANES),
-                           .consensus = fresh_planes(WIDTH, ROWS, RIM, SR_EXCESS_PLANES),
                            .masks = fresh_planes(WIDTH, ROWS, 0, FRAMES),
                            .weights = fresh_planes(WIDTH, ROWS, 0, FRAMES),
                            .frames = {[STRICT] = {.noise = noise, .strictness = 1},
@@ -149,8 +132,6 @@ static void reject_drops_an_intruder_and_weighs_by_noise(void **state)
     EACH_WITHIN (x, y, -RIM, WIDTH, ROWS) {
         const float intrusion = distance_from_intruder(x, y) <= 0 ? 0.1f : 0;
         *sr_at(&args.guide, x, y, SR_LEVEL) = 0.25f; /* where the noise is 0.01 */
-        *sr_at(&args.consensus, x, y, SR_EXCESS) = intrusion;
-        *sr_at(&args.consensus, x, y, SR_EXCESS_SQUARED) = intrusion * intrusion;
         EACH (frame, FRAMES) {
             float *excess = sr_at(&args.excess, x, y, frame * SR_EXCESS_PLANES);
             excess[SR_EXCESS * args.excess.plane] = intrusion + uniform(-0.004, 0.004);
@@ -168,11 +149,6 @@ static void reject_drops_an_intruder_and_weighs_by_noise(void **state)
         assert_near(*mask, distance > 0, 1e-5);
         assert_near(*sr_at(&args.weights, x, y, NOISY), distance > 0 ? 0.25 : 0, 1e-5);
     }
-
-    args.consent = 1; /* for the median, what all frames show is no intruder */
-    LAUNCH(reject, args, WIDTH, ROWS, 1);
-    EACH_POINT (x, y, WIDTH, ROWS)
-        assert_near(*sr_at(&args.masks, x, y, STRICT), 1, 1e-5);
 }
 
 enum { BINNED_FRAMES = 7 };
@@ -302,7 +278,6 @@ int test_gathering(void)
     const struct CMUnitTest gathering[] = {
         KERNEL_CASE(take_finds_the_sample_that_falls_on_each_pixel),
         KERNEL_CASE(compare_sees_a_tint_through_the_slope),
-        KERNEL_CASE(the_consensus_is_the_median_frame),
         KERNEL_CASE(reject_drops_an_intruder_and_weighs_by_noise),
         KERNEL_CASE(bin_gives_each_cell_its_samples_over_two_batches),
         KERNEL_CASE(defringe_moves_cells_by_the_flow),

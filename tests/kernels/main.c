@@ -29,6 +29,7 @@ int main(int argc, char **argv)
     failures += test_shifting();
     failures += test_gathering();
     failures += test_solve();
+    failures += test_modes();
     failures += test_finishing();
     failures += count_untested_kernels();
     if (level != SUPERRES_CPU_BASELINE)

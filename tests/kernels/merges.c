@@ -30,6 +30,7 @@ static const variant VARIANTS[] = {
     {"an ordinary burst and its layers", .with_layers = true},
     {"the mean, fast, at scale 1", SIM_GRBG, .mode = SUPERRES_MODE_MEAN, .quality_step = -1,
      .scale = 1, .format = SUPERRES_RGB8},
+    {"the maximum", SIM_RGGB, .mode = SUPERRES_MODE_MAX},
     {"the median, turned, at scale 1.37", SIM_GBRG, .mode = SUPERRES_MODE_MEDIAN, .scale = 1.37,
      .orientation = 6, .format = SUPERRES_RGBA8},
     {"the best quality at scale 4", SIM_BGGR, .quality_step = 1, .scale = 4,

@@ -22,6 +22,10 @@ HOT_LOOPS = {
     "bound": 0.8,
     "steer": 0.8,
     "sweep": 0.8,
+    "warp_frame": 0.8,
+    "pile_frame": 0.8,
+    "vote": 0.8,
+    "add_to_plate": 0.8,
     "resample": 0.8,
     "develop": 0.8,
 }

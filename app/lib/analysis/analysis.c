@@ -12,6 +12,7 @@
 #include "analysis/softness.h"
 #include "analysis/survey.h"
 #include "analysis/tracks.h"
+#include "analysis/tripod.h"
 #include "color/transform.h"
 
 size_t sr_lay_out_analysis(sr_analysis *analysis, const sr_mosaic *m, int frames, sr_arena *arena)
@@ -74,6 +75,7 @@ void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis)
     free(analysis->outline);
     analysis->outline = NULL;
     analysis->known = 0;
+    analysis->on_tripod = false;
     analysis->has_defects = analysis->has_bands = analysis->has_fringes = analysis->clips_early =
         false;
     analysis->headroom = analysis->longest = 1;
@@ -180,8 +182,10 @@ static superres_status analyze_burst(sr_engine *engine, sr_analysis *analysis, s
     for (int round = 0; round < 2 && correct_exposures(analysis); round++)
         SR_TRY(sr_align_frames(engine, analysis, request.quality, error));
     SR_TRY(sr_realign_frames(engine, analysis, request.quality, error));
-    SR_TRY(sr_even_out_bands(engine, analysis, error));
     find_range(analysis);
+    SR_TRY(sr_find_tripod(engine, analysis, request.mode, error));
+    if (!analysis->on_tripod)
+        SR_TRY(sr_even_out_bands(engine, analysis, error));
     SR_TRY(sr_estimate_noise(engine, analysis, error));
     SR_TRY(sr_track_frames(engine, analysis, error));
     return sr_measure_blur(engine, analysis, error);

@@ -9,6 +9,7 @@
 typedef struct {
     int reference; /* or SUPERRES_AUTO */
     superres_quality quality;
+    superres_mode mode;
 } sr_request;
 
 /* Places the lasting buffers on the device. Returns the bytes of their copies on the host. */

@@ -3,6 +3,7 @@
 #define SR_ANALYSIS_FINDINGS_H
 
 #include "engine/engine.h"
+#include <superres/settings.h>
 
 /* The solve sees every scene at this mean brightness, so that exposure does not change its prior.
  */
@@ -61,6 +62,7 @@ typedef struct {
     bool noise_measured;
     float lens_blur; /* sigma, sensor pixels */
     bool has_defects, has_bands, has_fringes, clips_early;
+    bool on_tripod; /* for a long exposure: the flow was found to be that of what moved, and is 0 */
 
     /* On the device */
     sr_defect_map defects;
@@ -74,6 +76,11 @@ typedef struct {
     sr_rgb *outline; /* a thumbnail of the reference */
     int outline_columns, outline_rows;
 } sr_analysis;
+
+static inline bool sr_is_long_exposure(superres_mode mode)
+{
+    return mode == SUPERRES_MODE_MEAN || mode == SUPERRES_MODE_MAX;
+}
 
 static inline bool sr_frame_counts(const sr_analysis *analysis, int index)
 {

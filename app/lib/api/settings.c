@@ -63,7 +63,7 @@ superres_status superres_settings_check(const superres_settings *settings, super
     } ranges[] = {
         {true, "reference", s.reference, SUPERRES_AUTO, INT32_MAX},
         {true, "quality", s.quality, 0, SUPERRES_QUALITY_BEST},
-        {true, "mode", s.mode, 0, SUPERRES_MODE_MEDIAN},
+        {true, "mode", s.mode, 0, SUPERRES_MODE_MAX},
         {true, "denoise", s.denoise, 0, 16},
         {s.sharpen != SUPERRES_AUTO, "sharpen", s.sharpen, 0, 4},
         {true, "scale", s.scale, 1, 4},

@@ -64,7 +64,8 @@ static loss loss_by(const sr_merge *merge, const superres_settings *now)
     if (!same_reference || now->quality != before->quality)
         return DROP_ANALYSIS;
     if (now->mode != before->mode)
-        return DROP_SHARES;
+        return sr_is_long_exposure(now->mode) || sr_is_long_exposure(before->mode) ? DROP_ANALYSIS
+                                                                                   : DROP_SHARES;
     return now->denoise != before->denoise ? DROP_SOLVED : DROP_NOTHING;
 }
 
@@ -82,7 +83,8 @@ void sr_merge_enable(sr_merge *merge, int index, bool enabled)
 
 superres_status sr_merge_analyze(sr_merge *merge, unsigned topics, superres_error *error)
 {
-    const sr_request request = {merge->settings.reference, merge->settings.quality};
+    const sr_request request = {merge->settings.reference, merge->settings.quality,
+                                merge->settings.mode};
     const unsigned known = merge->analysis.known;
     SR_TRY(sr_analyze(&merge->engine, &merge->analysis, request, topics, error));
     if (merge->analysis.known & ~known & SR_FIND_BURST)

@@ -60,10 +60,12 @@ sr_needs sr_needs_of(const sr_mosaic *m, int frames, superres_quality quality, b
         .on_host = host_bytes,
         .frames = addressable ? frames * frame_bytes : 0,
         .least_window = least_window_bytes(m),
-        .resident =
-            scratch_needs(m, (sr_workload){frames, m->planes, true, quality, frames > 1}, on_host),
-        .windowed = scratch_needs(m, (sr_workload){frames, m->planes, false, quality, frames > 1},
-                                  on_host)};
+        .resident = scratch_needs(
+            m, (sr_workload){frames, m->planes, true, quality, frames > 1, SUPERRES_MODE_MERGE},
+            on_host),
+        .windowed = scratch_needs(
+            m, (sr_workload){frames, m->planes, false, quality, frames > 1, SUPERRES_MODE_MERGE},
+            on_host)};
 }
 
 int sr_frame_capacity(uint64_t device_budget, int width, int height)

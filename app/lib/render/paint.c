@@ -4,6 +4,8 @@
 
 #include "engine/pattern.h"
 #include "render/gather.h"
+#include "render/long_exposure.h"
+#include "render/plate.h"
 #include "render/sharpen.h"
 #include "render/solve.h"
 #include "render/weigh.h"
@@ -69,8 +71,12 @@ bool sr_tile_fits(const sr_pass *pass, const sr_painting *p, superres_rect tile,
 static superres_status solve_region(const sr_pass *pass, const sr_painting *p,
                                     const sr_region *region, superres_error *error)
 {
-    SR_TRY(sr_gather_cells(pass, region, fringe_share(pass->analysis, p), error));
-    return sr_solve(pass, region, error);
+    /* What stood still in a long exposure is merged as ever. */
+    sr_pass still = *pass;
+    if (sr_is_long_exposure(pass->method.mode))
+        still.method.mode = SUPERRES_MODE_MERGE;
+    SR_TRY(sr_gather_cells(&still, region, fringe_share(pass->analysis, p), error));
+    return sr_solve(&still, region, error);
 }
 
 static superres_status make_merge(const sr_pass *pass, const sr_painting *p,
@@ -81,6 +87,10 @@ static superres_status make_merge(const sr_pass *pass, const sr_painting *p,
     const sr_analysis *analysis = pass->analysis;
     if (!solved)
         SR_TRY(solve_region(pass, p, region, error));
+    if (!solved && sr_is_long_exposure(pass->method.mode))
+        SR_TRY(sr_expose_long(pass, region, error));
+    if (!solved && pass->method.mode == SUPERRES_MODE_MEDIAN)
+        sr_lay_plate(pass, region);
     *p->solved = (sr_solved){engine->scratch_claims, region->wanted,
                              fringe_share(pass->analysis, p), region->cut};
 

@@ -12,9 +12,13 @@ enum {
 sr_workload sr_workload_of(const sr_pass *pass)
 {
     const sr_engine *engine = pass->engine;
-    return (sr_workload){
-        engine->source.count, engine->mosaic.planes, engine->store.resident, pass->method.quality,
-        pass->method.mode == SUPERRES_MODE_MERGE && sr_burst_is_restless(pass->analysis)};
+    return (sr_workload){engine->source.count,
+                         engine->mosaic.planes,
+                         engine->store.resident,
+                         pass->method.quality,
+                         pass->method.mode == SUPERRES_MODE_MERGE &&
+                             sr_burst_is_restless(pass->analysis),
+                         pass->method.mode};
 }
 
 static void lay_out_gathering(sr_workload workload, sr_arena *arena, sr_region *r, bool keep_sums)
@@ -30,7 +34,6 @@ static void lay_out_gathering(sr_workload workload, sr_arena *arena, sr_region *
                           .planes = planes};
     r->taken.places = sr_arena_take(arena, layers * sizeof(uint16_t));
     r->excess = sr_arena_planes(arena, columns, rows, 0, SR_EXCESS_PLANES * r->batch);
-    r->consensus = sr_arena_planes(arena, columns, rows, 0, SR_EXCESS_PLANES);
     r->guide = sr_arena_planes(arena, columns, rows, 0, SR_GUIDE_PLANES);
     r->masks = sr_arena_planes(arena, columns, rows, 0, r->batch);
     r->weights = sr_arena_planes(arena, columns, rows, 0, r->batch);
@@ -38,13 +41,33 @@ static void lay_out_gathering(sr_workload workload, sr_arena *arena, sr_region *
         r->sums = sr_arena_planes(arena, width, height, 0, SR_SLOTS * SR_SUMS);
 }
 
+static void lay_out_mode(sr_workload workload, sr_arena *arena, sr_region *r)
+{
+    const int width = r->area.width, height = r->area.height;
+    const int columns = width / SR_PATCH, rows = height / SR_PATCH;
+    if (workload.mode != SUPERRES_MODE_MERGE)
+        r->warping = sr_lay_out_warping(arena, r->area);
+    if (sr_is_long_exposure(workload.mode)) {
+        r->pile = sr_arena_planes(arena, width, height, 0, SR_PILE_PLANES);
+        r->verdict = sr_arena_planes(arena, width, height, 0, SR_VERDICT_PLANES);
+    } else if (workload.mode == SUPERRES_MODE_MEDIAN) {
+        r->ballots = sr_arena_planes(arena, columns, rows, 1 + SR_VOTE_REACH,
+                                     SR_BALLOT_PLANES * sr_imin(workload.frames, SR_MOST_VOTERS));
+        r->plate = sr_arena_planes(arena, width, height, SR_VIEW_RIM, SR_WARPED_PLANES);
+    }
+}
+
 sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect wanted,
                             bool keep_sums)
 {
-    const int extra = workload.quality == SUPERRES_QUALITY_BEST ? SR_BEST_MARGIN : 0;
+    const int piled = sr_is_long_exposure(workload.mode)
+                          ? 1 + SR_PILE_REACH + SR_APPRAISE_REACH + SR_TRAIL_REACH + SR_BLEND_REACH
+                          : 0;
+    const int extra = piled + (workload.quality == SUPERRES_QUALITY_BEST ? SR_BEST_MARGIN : 0);
     const superres_rect grown = sr_grown(wanted, MARGIN + extra);
     sr_region r = {.wanted = wanted,
                    .solve_rim = SOLVE_RIM + 2 * extra,
+                   .solved_rim = SR_SHARPEN_REACH + 1 + 2 * piled,
                    .cut = FLT_MAX,
                    .area = sr_rect_between(sr_round_down(grown.x, SR_NODE_STEP),
                                            sr_round_down(grown.y, SR_PATCH),
@@ -57,6 +80,12 @@ sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect
     r.surround = sr_lay_out_view(arena, sr_grown(r.area, around));
     r.view = (sr_view){r.area, sr_planes_from(r.surround.samples, around, around, 0),
                        sr_planes_from(r.surround.rgb, around, around, 0)};
+    if (workload.mode == SUPERRES_MODE_MEDIAN)
+        r.outcome =
+            sr_arena_planes(arena, width / SR_PATCH, height / SR_PATCH, 1, SR_OUTCOME_PLANES);
+    const size_t unsolved = arena->used;
+    lay_out_mode(workload, arena, &r);
+    arena->used = unsolved;
     r.cells = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_CELL_PLANES);
 
     const size_t shared = arena->used;

@@ -4,29 +4,38 @@
 
 #include "analysis/demosaic.h"
 #include "render/shifts.h"
+#include "render/warp.h"
 
 /* How much wider a region's margin is, in pixels, for the best quality than for the others. */
 enum { SR_BEST_MARGIN = 16 };
+
+enum { SR_MOST_VOTERS = 48 };
 
 typedef struct {
     superres_rect wanted, area; /* on the sensor; the area's corner is the buffers' origin */
     /* Cells around the wanted part that the solve keeps up to date. What lies beyond stays as it
      * started, and its pull fades to a few counts of 65535 on the way in. */
     int solve_rim;
-    int batch; /* frames gathered at a time */
-    float cut; /* where balanced values are cut; FLT_MAX unless the caller lowers it */
+    int solved_rim; /* cells around it that later stages read */
+    int batch;      /* frames gathered at a time */
+    float cut;      /* where balanced values are cut; FLT_MAX unless the caller lowers it */
 
     /* First, so that a solved picture outlasts its region. The fourth plane is for defringing. */
     sr_planes roots;
-    sr_view view;     /* of one frame, mostly the reference */
-    sr_view surround; /* the same memory, over all that the frames are read for */
+    sr_view view;      /* of one frame, mostly the reference */
+    sr_view surround;  /* the same memory, over all that the frames are read for */
+    sr_planes outcome; /* of the median's vote */
     sr_planes cells;
+
+    /* Before gathering (median) or after solving (mean, maximum), from the cells' memory on */
+    sr_warping warping;
+    sr_planes ballots, plate, pile, verdict;
 
     /* While gathering */
     sr_shifting shifting;
 
     sr_taken taken;
-    sr_planes excess, guide, consensus, masks, weights, sums;
+    sr_planes excess, guide, masks, weights, sums;
 
     /* While solving, in the same memory */
     sr_planes previous, bounds, prior;
@@ -41,6 +50,7 @@ typedef struct {
     bool resident;
     superres_quality quality;
     bool restless; /* the dense flow is needed */
+    superres_mode mode;
 } sr_workload;
 
 sr_workload sr_workload_of(const sr_pass *pass);

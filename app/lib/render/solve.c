@@ -130,13 +130,12 @@ superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_
     start(pass, region, &args);
 
     recurrence coefficients = begin_recurrence(plan.lowest);
-    int reach = total * SR_SWEEP_REACH + plan.rounds * SR_STEER_REACH + SR_SHARPEN_REACH + 1;
+    int reach = total * SR_SWEEP_REACH + plan.rounds * SR_STEER_REACH + region->solved_rim;
     for (int round = 0; round < plan.rounds; round++) {
         reach -= SR_STEER_REACH;
         steer(pass, region, args.roots, steering_for(pass, &plan, round), reach);
         /* What stays far off once the picture has formed is a glint or a faulty site. */
-        if (pass->method.mode != SUPERRES_MODE_MEAN)
-            args.suspicion = round == 0 ? 1 / SR_FIRST_OUTLIER : 1 / SR_OUTLIER;
+        args.suspicion = round == 0 ? 1 / SR_FIRST_OUTLIER : 1 / SR_OUTLIER;
         sr_enter_stage(&pass->engine->device, SR_STAGE_SOLVE);
         for (int sweep = 0; sweep < plan.sweeps; sweep++) {
             SR_TRY(sr_poll(pass, error));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/pattern.h"
+#include "render/plate.h"
 #include "render/take.h"
 
 /* Fills the excess of the batch's frames from `slot` on. */
@@ -35,21 +36,8 @@ superres_status sr_begin_weighing(const sr_pass *pass, const sr_region *region,
         sr_demosaic(engine, analysis, &region->surround, analysis->reference, region->cut, error));
     if (region->shifting.area.width)
         sr_make_guide(pass, &region->shifting, region->surround.rgb);
-    sr_enter_stage(&engine->device, SR_STAGE_REJECT);
-    if (pass->method.mode != SUPERRES_MODE_MEDIAN)
-        return SUPERRES_OK;
-    int indices[SR_BATCH];
-    const int voters = sr_spread_frames(analysis, -1, region->batch, indices);
-    for (int done = 0, count; done < voters; done += count) {
-        count = voters - done;
-        SR_TRY(sr_take_frames(pass, region, indices + done, &count, error));
-        compare(pass, region, indices + done, count, done);
-    }
-    const sr_consensus_args args = {region->excess, region->consensus, voters, 0};
-    sr_launch(&engine->device, SR_KERNEL_consensus, &args,
-              sr_extent(region->area.width / SR_PATCH, region->area.height / SR_PATCH, 1),
-              16 * (voters + 1));
-    return SUPERRES_OK;
+    return pass->method.mode == SUPERRES_MODE_MEDIAN ? sr_make_plate(pass, region, error)
+                                                     : SUPERRES_OK;
 }
 
 /* Frames of one burst differ by a fifth in sharpness without having been shaken. */
@@ -71,17 +59,14 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
     const sr_planes dense = region->shifting.dense;
     sr_reject_args args = {.excess = region->excess,
                            .guide = region->guide,
-                           .consensus =
-                               mode == SUPERRES_MODE_MEDIAN ? region->consensus : region->excess,
                            .masks = region->masks,
                            .weights = region->weights,
                            .reference_noise = sr_mixed_noise(analysis, analysis->reference),
                            .slack = SR_SLACK * SR_SLACK,
                            .dense = dense.origin ? dense : (sr_planes){region->guide.origin, 0, 0},
-                           .is_dense = dense.origin != NULL,
-                           .consent = mode == SUPERRES_MODE_MEDIAN ? 1 : 0};
+                           .is_dense = dense.origin != NULL};
     for (int n = 0; n < *count; n++) {
-        const bool trusted = mode == SUPERRES_MODE_MEAN ||
+        const bool trusted = sr_is_long_exposure(mode) ||
                              (mode == SUPERRES_MODE_MERGE && indices[n] == analysis->reference);
         args.frames[n] = (sr_frame_trust){sr_mixed_noise(analysis, indices[n]),
                                           blur_of(&analysis->frames[indices[n]]), trusted ? 0 : 1};

@@ -1,0 +1,33 @@
+/* Laying a picture of the sensor's resolution over the solved one, which is twice as fine. */
+#ifndef SR_KERNELS_QUARTERS_H
+#define SR_KERNELS_QUARTERS_H
+
+#include "kernels/math.h"
+
+enum { SR_BLEND_REACH = 2 }; /* pixels */
+
+/* A pixel's four quarters, row by row. Their mean is the pixel, so scale 1 loses nothing. */
+SR_INLINE void sr_quarters_of(const float *at, int64_t stride, float quarters[4])
+{
+    const float across = 11.0f / 64 * (at[1] - at[-1]) - 3.0f / 128 * (at[2] - at[-2]);
+    const float down =
+        11.0f / 64 * (at[stride] - at[-stride]) - 3.0f / 128 * (at[2 * stride] - at[-2 * stride]);
+    const float twist = (at[stride + 1] - at[stride - 1] - at[1 - stride] + at[-1 - stride]) / 48;
+    quarters[0] = at[0] - across - down + twist;
+    quarters[1] = at[0] + across - down - twist;
+    quarters[2] = at[0] - across + down - twist;
+    quarters[3] = at[0] + across + down + twist;
+}
+
+/* Adds light to the four roots of a pixel, and then puts `share` of `over` in their place. */
+SR_INLINE void sr_blend_roots(float *roots, int64_t stride, float pedestal, const float added[4],
+                              const float over[4], float share)
+{
+    SR_UNROLL
+    for (int n = 0; n < 4; n++) {
+        float *root = roots + n / 2 * stride + n % 2;
+        *root = sr_sqrt(sr_max(sr_mix(sr_square(*root) + added[n], over[n] + pedestal, share), 0));
+    }
+}
+
+#endif
