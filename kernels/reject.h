@@ -19,11 +19,11 @@ typedef struct {
     sr_planes weights; /* [frame]: the mask times the frame's precision over the reference's */
     sr_frame_trust frames[SR_BATCH];
     sr_planes dense; /* as in dense.h; without `is_dense` it is read but not used */
-    int32_t is_dense, unused;
+    int32_t is_dense;
     sr_noise reference_noise;
     float slack; /* as in sr_bin_args */
 } sr_reject_args;
-SR_ASSERT_SIZE(sr_reject_args, 504);
+SR_ASSERT_SIZE(sr_reject_args, 480);
 
 SR_INLINE float sr_tent(const float *at, int64_t stride)
 {
