@@ -9,12 +9,13 @@ static float street(double x, double y, int color)
 static void pin_blocks_tells_still_texture_from_shifted_and_from_noise(void **state)
 {
     (void)state;
-    enum { COLUMNS = (WIDTH - 2) / SR_PIN_SIDE, ROWS = 3 };
+    enum { COLUMNS = (WIDTH - 2) / SR_PIN_SIDE, ROWS = 5 };
     sr_pin_blocks_args args = {fresh_grey(WIDTH, HEIGHT, 2), FRESH(sr_pin, COLUMNS * ROWS), COLUMNS,
                                0};
     EACH (frame, 2)
         EACH_POINT (x, y, WIDTH, HEIGHT) {
-            const int row = (y - 1) / SR_PIN_SIDE;
+            const int row =
+                (y + SR_PIN_SIDE / 2) / (2 * SR_PIN_SIDE); /* changes within the odd blocks */
             const double shift = row == 1 ? 0.8 * frame : 0;
             sr_grey_row(&args.greys, y, frame)[x] =
                 0.3f + uniform(-0.01, 0.01) +
@@ -23,7 +24,8 @@ static void pin_blocks_tells_still_texture_from_shifted_and_from_noise(void **st
     for (; args.resume < 2; args.resume++)
         LAUNCH(pin_blocks, args, COLUMNS, ROWS, 1);
     EACH (n, COLUMNS * ROWS) {
-        assert_near(args.pins[n].frames, n < COLUMNS ? 2 : 0, 0);
+        if (n / COLUMNS % 2 == 0)
+            assert_near(args.pins[n].frames, n < COLUMNS ? 2 : 0, 0);
         assert_near(args.pins[n].xx + args.pins[n].yy, args.pins[n].frames, 1e-4);
     }
 }
