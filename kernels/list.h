@@ -8,6 +8,7 @@
 #include "kernels/groups/frames.h"
 #include "kernels/groups/gathering.h"
 #include "kernels/groups/modes.h"
+#include "kernels/groups/shake.h"
 #include "kernels/groups/shifting.h"
 #include "kernels/groups/solve.h"
 #include "kernels/groups/tracking.h"
@@ -27,6 +28,7 @@ SR_ASSERT_SIZE(sr_range, 20);
     SR_SHIFTING_KERNELS(POINT, RUN, TILE, STRIP, X)                                                \
     SR_GATHERING_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
     SR_MODES_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
+    SR_SHAKE_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_SOLVE_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_FINISHING_KERNELS(POINT, RUN, TILE, STRIP, X)
 

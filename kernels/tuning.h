@@ -155,6 +155,38 @@
 #define SR_DISSENT_SURE      6.0f     /* the same, at which they surely do */
 #define SR_DECISIVE_SUPPORT  0.3f     /* agreeing frames, times their distance in frames, that decide a vote */
 
+/* Shake */
+#define SR_SHAKE_BAND         0.34f    /* cycles a pixel up to which crops tell blur */
+#define SR_SHAKE_TEXTURE_FLOOR 0.03f    /* share of a crop's texture that counts as misfit in any case */
+#define SR_SHAKE_BOOST        1.5f     /* the most that a transfer is raised toward what its power says */
+#define SR_SHAKE_MISFIT       0.003f   /* the least variance of a transfer */
+#define SR_UNREST_FROM        0.02f    /* unrest from which short streaks follow power rather than phase */
+#define SR_UNREST_SURE        0.05f    /* the same, at which they wholly do */
+#define SR_SHORT_COMPACT      2.0f     /* charge for a short streak's mean square, in taps */
+#define SR_LONG_COMPACT       1.0f     /* the same for a long one */
+#define SR_SHORT_SMOOTH       5.0f     /* charge for a short streak's squared slopes */
+#define SR_LONG_SMOOTH        1000.0f  /* the same for a long one */
+#define SR_FAINT_TAP          0.03f    /* share of the strongest tap below which one is dropped */
+#define SR_SHAKE_EVIDENCE     30.0f    /* summed precision below which a zone tells nothing */
+#define SR_SHAKE_UNEXPLAINED  0.4f     /* share of a transfer's power that its streak may leave */
+#define SR_SHAKEN_FROM        1.4f     /* pixels by which a streak exceeds the shortest, in squares, to count as blur */
+#define SR_UNREST_BLUR        8.0f     /* pixels squared that unrest adds to that */
+#define SR_SHARP_BELOW        0.7f     /* pixels of streak below which there is none */
+#define SR_SHAKEN_NOISE       0.5f     /* noise of a wholly shaken burst, over the least misfit of its crops */
+#define SR_RESTORE_FROM       2.5f     /* pixels of streak from which the reference is restored */
+#define SR_RESTORE_ROUNDS     2.0f     /* steps of that */
+#define SR_RESTORE_STIFFNESS  0.3f     /* charge for a squared slope, over that for a squared residual */
+#define SR_RESTORE_EDGE       4.0f     /* squared slope over the noise's variance at which that is halved */
+#define SR_RESTORE_TOLERANCE  2.0f     /* squared residual over the squared contrast nearby at which it counts half */
+#define SR_RESTORE_DAMPING    0.01f    /* share of the frames' weight that shortens each step */
+#define SR_CHANGE_NOISE       0.3f     /* share of the reference's variance that a change of brightness must exceed */
+#define SR_CHANGE_TINT_NOISE  0.5f     /* the same of colour */
+#define SR_DRAFT_NOISE        0.05f    /* factor of both where the model is the draft */
+#define SR_DRAFT_DENOISE      1.0f     /* the draft's setting */
+#define SR_VIEW_DOUBT         0.2f     /* share of a change's square that is its error, from the demosaiced reference */
+#define SR_DRAFT_DOUBT        0.05f    /* the same from the draft */
+#define SR_RESTORED_DOUBT     0.01f    /* the same from the restored reference */
+
 /* Finishing */
 #define SR_SHARPEN_AMOUNT     2.2f     /* times the detail that the lens's blur would take */
 /* clang-format on */

@@ -27,11 +27,12 @@ superres_status sr_check_report_path(const sr_options *options, const superres_f
 static json_t *frame_json(const char *name, const superres_frame_report *frame)
 {
     static const char *const uses[] = {"used", "switched-off", "unrelated"};
-    return json_pack("{so ss so so so so so so}", "file", sr_json_text(name), "use",
+    return json_pack("{so ss so so so so so so so}", "file", sr_json_text(name), "use",
                      uses[frame->use], "shift_x", sr_json_number(frame->shift_x), "shift_y",
                      sr_json_number(frame->shift_y), "roll", sr_json_number(frame->roll),
                      "sharpness", sr_json_number(frame->sharpness), "exposure",
-                     sr_json_number(frame->exposure), "share", sr_json_number(frame->share));
+                     sr_json_number(frame->exposure), "share", sr_json_number(frame->share), "blur",
+                     sr_json_number(frame->blur));
 }
 
 /* Adds the frames' worth, and the list of those that gave next to nothing. */

@@ -27,7 +27,19 @@ typedef struct superres_frame_report {
     float sharpness;        /* over the reference's */
     float exposure;         /* over the reference's, as measured */
     float share;            /* 0 to 1: its mean weight after rejection */
+    float blur; /* length of its streak, sensor pixels; 0 where no frame is blurred more than others
+                 */
 } superres_frame_report;
+
+enum { SUPERRES_STREAK_SIDE = 47 }; /* never changes */
+
+/* How shake or defocus spread a point of light in one frame, beyond the blur that the merge keeps.
+ */
+typedef struct superres_streak {
+    uint32_t size;
+    /* Rows of the sensor, not turned upright; a pixel apart, about the middle. They sum to 1. */
+    float weights[SUPERRES_STREAK_SIDE * SUPERRES_STREAK_SIDE];
+} superres_streak;
 
 /* Why a frame gave next to nothing. Later versions may add reasons. */
 typedef enum superres_reason {
@@ -177,6 +189,12 @@ SUPERRES_API superres_status superres_burst_frame_report(superres_burst *burst, 
 SUPERRES_API superres_status superres_burst_frame_worth(superres_burst *burst, int32_t index,
                                                         superres_frame_worth *worth,
                                                         superres_error *error);
+
+/* At a place on the sensor: `across` and `down` are 0 to 1. A sharp frame gives one point. */
+SUPERRES_API superres_status superres_burst_frame_streak(superres_burst *burst, int32_t index,
+                                                         float across, float down,
+                                                         superres_streak *streak,
+                                                         superres_error *error);
 
 /* Runs no stage. */
 SUPERRES_API void superres_burst_costs(const superres_burst *burst, superres_costs *costs);

@@ -28,6 +28,7 @@ int main(int argc, char **argv)
     failures += test_alignment();
     failures += test_shifting();
     failures += test_gathering();
+    failures += test_shake();
     failures += test_solve();
     failures += test_modes();
     failures += test_finishing();

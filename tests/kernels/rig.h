@@ -81,6 +81,7 @@ int test_frames(void);
 int test_alignment(void);
 int test_shifting(void);
 int test_gathering(void);
+int test_shake(void);
 int test_solve(void);
 int test_modes(void);
 int test_finishing(void);

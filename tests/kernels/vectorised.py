@@ -18,6 +18,8 @@ HOT_LOOPS = {
     "compare": 0.8,
     "bin": 0.8,
     "defringe": 0.8,
+    "convolve": 0.8,
+    "unshake": 0.8,
     "start": 0.8,
     "bound": 0.8,
     "steer": 0.8,

@@ -9,6 +9,7 @@
 #include "analysis/fringes.h"
 #include "analysis/noise.h"
 #include "analysis/outline.h"
+#include "analysis/shake.h"
 #include "analysis/softness.h"
 #include "analysis/survey.h"
 #include "analysis/tracks.h"
@@ -33,7 +34,7 @@ size_t sr_lay_out_analysis(sr_analysis *analysis, const sr_mosaic *m, int frames
     analysis->defects.stride = sr_ceil_div(m->width, 32);
     analysis->defects.words =
         sr_arena_take(arena, sizeof(uint32_t) * analysis->defects.stride * m->height);
-    return flow_bytes;
+    return flow_bytes + sr_lay_out_shake(&analysis->shake, m, frames, arena);
 }
 
 size_t sr_analysis_scratch_bytes(const sr_mosaic *mosaic, int frames, int batch)
@@ -46,12 +47,14 @@ superres_status sr_analysis_open(sr_engine *engine, sr_analysis *analysis, sr_ar
                                  superres_error *error)
 {
     const int count = engine->source.count;
-    const size_t flow_bytes = sr_lay_out_analysis(analysis, &engine->mosaic, count, lasting);
+    const size_t host_bytes = sr_lay_out_analysis(analysis, &engine->mosaic, count, lasting);
     analysis->host_flow = analysis->flow;
-    analysis->host_flow.nodes = malloc(flow_bytes);
+    analysis->host_flow.nodes = malloc(host_bytes);
     analysis->frames = calloc(count, sizeof *analysis->frames);
     if (!analysis->frames || !analysis->host_flow.nodes)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %d frames", count);
+    analysis->shake.streaks = (sr_streak *)((char *)analysis->host_flow.nodes + host_bytes) -
+                              (size_t)count * sr_zone_count(&analysis->shake);
     analysis->count = count;
     for (int index = 0; index < count; index++)
         analysis->frames[index].enabled = true;
@@ -76,6 +79,7 @@ void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis)
     analysis->outline = NULL;
     analysis->known = 0;
     analysis->on_tripod = false;
+    analysis->shake.found = false;
     analysis->has_defects = analysis->has_bands = analysis->has_fringes = analysis->clips_early =
         false;
     analysis->headroom = analysis->longest = 1;
@@ -187,6 +191,7 @@ static superres_status analyze_burst(sr_engine *engine, sr_analysis *analysis, s
     if (!analysis->on_tripod)
         SR_TRY(sr_even_out_bands(engine, analysis, error));
     SR_TRY(sr_estimate_noise(engine, analysis, error));
+    SR_TRY(sr_find_shake(engine, analysis, error));
     SR_TRY(sr_track_frames(engine, analysis, error));
     return sr_measure_blur(engine, analysis, error);
 }

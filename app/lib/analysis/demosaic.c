@@ -16,6 +16,15 @@ sr_view sr_lay_out_view(sr_arena *arena, superres_rect area)
     return view;
 }
 
+sr_view sr_part_of_view(const sr_view *view, superres_rect area)
+{
+    const int x = area.x - view->area.x, y = area.y - view->area.y;
+    if (!view->rgb.origin)
+        return (sr_view){.area = area};
+    return (sr_view){area, sr_planes_from(view->samples, x, y, 0),
+                     sr_planes_from(view->rgb, x, y, 0)};
+}
+
 superres_status sr_demosaic(sr_engine *engine, const sr_analysis *analysis, const sr_view *view,
                             int index, float cut, superres_error *error)
 {

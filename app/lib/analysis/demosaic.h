@@ -14,6 +14,9 @@ typedef struct {
 
 sr_view sr_lay_out_view(sr_arena *arena, superres_rect area);
 
+/* The same memory, over a part of the area. */
+sr_view sr_part_of_view(const sr_view *view, superres_rect area);
+
 /* Fills the view with balanced values, none above `cut`. */
 superres_status sr_demosaic(sr_engine *engine, const sr_analysis *analysis, const sr_view *view,
                             int index, float cut, superres_error *error);

@@ -95,6 +95,13 @@ sr_noise sr_mixed_noise(const sr_analysis *analysis, int index)
     return sr_balanced_noise(analysis, index, (balance[0] + 2 * balance[1] + balance[2]) / 4);
 }
 
+float sr_relative_precision(const sr_analysis *analysis, int index)
+{
+    const float balance = analysis->balance[SUPERRES_GREEN];
+    return sr_variance(sr_balanced_noise(analysis, analysis->reference, balance), SR_MIDDLE_GREY) /
+           sr_variance(sr_balanced_noise(analysis, index, balance), SR_MIDDLE_GREY);
+}
+
 sr_noise sr_merged_noise(const sr_analysis *analysis)
 {
     const float balance = analysis->balance[SUPERRES_GREEN];
@@ -104,7 +111,6 @@ sr_noise sr_merged_noise(const sr_analysis *analysis)
     float frames = 0;
     for (int index = 0; index < analysis->count; index++)
         if (sr_frame_counts(analysis, index) && analysis->frames[index].exposure <= longest)
-            frames += sr_variance(own, SR_MIDDLE_GREY) /
-                      sr_variance(sr_balanced_noise(analysis, index, balance), SR_MIDDLE_GREY);
+            frames += sr_relative_precision(analysis, index);
     return (sr_noise){own.scale / frames, own.offset / frames};
 }

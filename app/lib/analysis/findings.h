@@ -2,6 +2,7 @@
 #ifndef SR_ANALYSIS_FINDINGS_H
 #define SR_ANALYSIS_FINDINGS_H
 
+#include "analysis/streaks.h"
 #include "engine/engine.h"
 #include <superres/settings.h>
 
@@ -29,6 +30,7 @@ typedef struct {
     sr_motion motion; /* as alignment left it */
     sr_noise noise;   /* with the frame's own white at 1 */
     float restless;   /* the share of the picture where its smooth flow fails */
+    sr_frame_shake shake;
 } sr_frame_state;
 
 /* The flow holds those of red and of blue against green after those of the frames. */
@@ -63,6 +65,7 @@ typedef struct {
     float lens_blur; /* sigma, sensor pixels */
     bool has_defects, has_bands, has_fringes, clips_early;
     bool on_tripod; /* for a long exposure: the flow was found to be that of what moved, and is 0 */
+    sr_shake shake;
 
     /* On the device */
     sr_defect_map defects;
@@ -130,6 +133,9 @@ sr_noise sr_balanced_noise(const sr_analysis *analysis, int index, float balance
 
 /* The same for the mix of colours in a mosaic. */
 sr_noise sr_mixed_noise(const sr_analysis *analysis, int index);
+
+/* A frame's precision over the reference's, at middle grey. */
+float sr_relative_precision(const sr_analysis *analysis, int index);
 
 /* That of the weighted mean of the frames' green, in the same values. */
 sr_noise sr_merged_noise(const sr_analysis *analysis);

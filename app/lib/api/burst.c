@@ -207,6 +207,22 @@ superres_status superres_burst_frame_worth(superres_burst *burst, int32_t index,
     return SUPERRES_OK;
 }
 
+superres_status superres_burst_frame_streak(superres_burst *burst, int32_t index, float across,
+                                            float down, superres_streak *streak,
+                                            superres_error *error)
+{
+    _Static_assert(SUPERRES_STREAK_SIDE > 2 * SR_STREAK_REACH + 1, "room for any streak");
+    sr_merge *merge = &burst->merge;
+    const sr_mosaic *m = &merge->engine.mosaic;
+    SR_TRY(sr_check_frame_index(burst, index, error));
+    SR_TRY(sr_drain(&merge->engine.device, sr_merge_analyze(merge, SR_FIND_BURST, error), error));
+    superres_streak whole = {.size = sizeof whole};
+    sr_draw_streak(&merge->analysis.shake, index, across * (float)m->width, down * (float)m->height,
+                   SUPERRES_STREAK_SIDE, whole.weights);
+    sr_copy_sized(streak, &whole);
+    return SUPERRES_OK;
+}
+
 void superres_burst_costs(const superres_burst *burst, superres_costs *costs)
 {
     const sr_engine *engine = &burst->merge.engine;

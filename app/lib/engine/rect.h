@@ -31,6 +31,13 @@ static inline superres_rect sr_grown(superres_rect r, int rim)
     return (superres_rect){r.x - rim, r.y - rim, r.width + 2 * rim, r.height + 2 * rim};
 }
 
+static inline superres_rect sr_union(superres_rect a, superres_rect b)
+{
+    return sr_rect_between(sr_imin(a.x, b.x), sr_imin(a.y, b.y),
+                           sr_imax(a.x + a.width, b.x + b.width),
+                           sr_imax(a.y + a.height, b.y + b.height));
+}
+
 static inline bool sr_contains(superres_rect outer, superres_rect inner)
 {
     return inner.x >= outer.x && inner.y >= outer.y &&

@@ -55,17 +55,19 @@ sr_needs sr_needs_of(const sr_mosaic *m, int frames, superres_quality quality, b
     /* Kernels count a window's samples in 32 bits, so larger frames are read in parts. */
     const size_t frame_bytes = sr_window_bytes(m, m->width, m->height);
     const bool addressable = frame_bytes / sizeof(uint16_t) <= INT32_MAX;
-    return (sr_needs){
-        .lasting = lasting.peak,
-        .on_host = host_bytes,
-        .frames = addressable ? frames * frame_bytes : 0,
-        .least_window = least_window_bytes(m),
-        .resident = scratch_needs(
-            m, (sr_workload){frames, m->planes, true, quality, frames > 1, SUPERRES_MODE_MERGE},
-            on_host),
-        .windowed = scratch_needs(
-            m, (sr_workload){frames, m->planes, false, quality, frames > 1, SUPERRES_MODE_MERGE},
-            on_host)};
+    const sr_workload windowed = {.frames = frames,
+                                  .planes = m->planes,
+                                  .quality = quality,
+                                  .restless = frames > 1,
+                                  .mode = SUPERRES_MODE_MERGE};
+    sr_workload resident = windowed;
+    resident.resident = true;
+    return (sr_needs){.lasting = lasting.peak,
+                      .on_host = host_bytes,
+                      .frames = addressable ? frames * frame_bytes : 0,
+                      .least_window = least_window_bytes(m),
+                      .resident = scratch_needs(m, resident, on_host),
+                      .windowed = scratch_needs(m, windowed, on_host)};
 }
 
 int sr_frame_capacity(uint64_t device_budget, int width, int height)

@@ -78,7 +78,8 @@ superres_frame_report sr_report_frame(const sr_engine *engine, const sr_analysis
         .shift_y = (float)center.dy / SR_FLOW_ONE,
         .roll = atan2f(dy[1] - dx[2], diagonal + dx[1] + dy[2]) * (float)(180 / M_PI),
         .sharpness = frame->sharpness / analysis->frames[analysis->reference].sharpness,
-        .exposure = frame->exposure / frame->motion.gain};
+        .exposure = frame->exposure / frame->motion.gain,
+        .blur = analysis->shake.found ? frame->shake.length : 0};
     if (!sr_frame_counts(analysis, index))
         report.use = frame->enabled ? SUPERRES_FRAME_UNRELATED : SUPERRES_FRAME_SWITCHED_OFF;
     return report;

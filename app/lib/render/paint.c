@@ -8,6 +8,7 @@
 #include "render/plate.h"
 #include "render/sharpen.h"
 #include "render/solve.h"
+#include "render/unshake.h"
 #include "render/weigh.h"
 
 /* Pixels that resampling reads around a position. */
@@ -75,7 +76,9 @@ static superres_status solve_region(const sr_pass *pass, const sr_painting *p,
     sr_pass still = *pass;
     if (sr_is_long_exposure(pass->method.mode))
         still.method.mode = SUPERRES_MODE_MERGE;
-    SR_TRY(sr_gather_cells(&still, region, fringe_share(pass->analysis, p), error));
+    sr_region drafted = *region;
+    SR_TRY(sr_solve_draft(pass, &drafted, error));
+    SR_TRY(sr_gather_cells(&still, &drafted, fringe_share(pass->analysis, p), error));
     return sr_solve(&still, region, error);
 }
 

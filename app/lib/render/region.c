@@ -2,6 +2,10 @@
 
 #include <float.h>
 
+#include "render/restore.h"
+#include "render/take.h"
+#include "render/unshake.h"
+
 /* Pixels: the solve's rim, what steering and the start read beyond that, and rejection's reach. */
 enum {
     SOLVE_RIM = 28, /* cells */
@@ -12,33 +16,32 @@ enum {
 sr_workload sr_workload_of(const sr_pass *pass)
 {
     const sr_engine *engine = pass->engine;
-    return (sr_workload){engine->source.count,
-                         engine->mosaic.planes,
-                         engine->store.resident,
-                         pass->method.quality,
-                         pass->method.mode == SUPERRES_MODE_MERGE &&
-                             sr_burst_is_restless(pass->analysis),
-                         pass->method.mode};
+    sr_workload workload = {.frames = engine->source.count,
+                            .planes = engine->mosaic.planes,
+                            .resident = engine->store.resident,
+                            .quality = pass->method.quality,
+                            .mode = pass->method.mode,
+                            .restless = pass->method.mode == SUPERRES_MODE_MERGE &&
+                                        sr_burst_is_restless(pass->analysis)};
+    sr_plan_unshaking(pass, &workload);
+    return workload;
 }
 
 static void lay_out_gathering(sr_workload workload, sr_arena *arena, sr_region *r, bool keep_sums)
 {
     const int width = r->area.width, height = r->area.height, planes = workload.planes;
     const int columns = width / SR_PATCH, rows = height / SR_PATCH;
-    const size_t layers = (size_t)r->batch * width * height;
     if (workload.restless)
-        r->shifting = sr_lay_out_shifting(arena, r->surround.area, r->batch);
-    r->taken = (sr_taken){.values = sr_arena_take(arena, layers * planes * sizeof(float)),
-                          .width = width,
-                          .height = height,
-                          .planes = planes};
-    r->taken.places = sr_arena_take(arena, layers * sizeof(uint16_t));
+        r->shifting = sr_lay_out_shifting(arena, sr_grown(r->area, SR_SHIFT_MARGIN), r->batch);
+    r->taken = sr_lay_out_taken(arena, width, height, planes, r->batch);
     r->excess = sr_arena_planes(arena, columns, rows, 0, SR_EXCESS_PLANES * r->batch);
     r->guide = sr_arena_planes(arena, columns, rows, 0, SR_GUIDE_PLANES);
     r->masks = sr_arena_planes(arena, columns, rows, 0, r->batch);
     r->weights = sr_arena_planes(arena, columns, rows, 0, r->batch);
     if (keep_sums || workload.frames > r->batch || !workload.resident)
         r->sums = sr_arena_planes(arena, width, height, 0, SR_SLOTS * SR_SUMS);
+    if (workload.shaken)
+        sr_lay_out_unshaking(workload, arena, r);
 }
 
 static void lay_out_mode(sr_workload workload, sr_arena *arena, sr_region *r)
@@ -64,7 +67,7 @@ sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect
                           ? 1 + SR_PILE_REACH + SR_APPRAISE_REACH + SR_TRAIL_REACH + SR_BLEND_REACH
                           : 0;
     const int extra = piled + (workload.quality == SUPERRES_QUALITY_BEST ? SR_BEST_MARGIN : 0);
-    const superres_rect grown = sr_grown(wanted, MARGIN + extra);
+    const superres_rect grown = sr_grown(wanted, MARGIN + extra + sr_unshake_margin(workload));
     sr_region r = {.wanted = wanted,
                    .solve_rim = SOLVE_RIM + 2 * extra,
                    .solved_rim = SR_SHARPEN_REACH + 1 + 2 * piled,
@@ -76,10 +79,11 @@ sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect
                    .batch = sr_imin(workload.frames, SR_BATCH)};
     const int width = r.area.width, height = r.area.height;
     r.roots = sr_arena_planes(arena, 2 * width, 2 * height, 0, 4);
-    const int around = workload.restless ? SR_SHIFT_MARGIN : 0;
-    r.surround = sr_lay_out_view(arena, sr_grown(r.area, around));
-    r.view = (sr_view){r.area, sr_planes_from(r.surround.samples, around, around, 0),
-                       sr_planes_from(r.surround.rgb, around, around, 0)};
+    const superres_rect shifted = sr_grown(r.area, workload.restless ? SR_SHIFT_MARGIN : 0);
+    r.surround = sr_lay_out_view(arena, sr_union(shifted, sr_model_area(workload, r.area)));
+    r.view = sr_part_of_view(&r.surround, r.area);
+    if (workload.restores)
+        sr_lay_out_restoring(workload, arena, &r);
     if (workload.mode == SUPERRES_MODE_MEDIAN)
         r.outcome =
             sr_arena_planes(arena, width / SR_PATCH, height / SR_PATCH, 1, SR_OUTCOME_PLANES);

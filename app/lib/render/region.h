@@ -11,6 +11,20 @@ enum { SR_BEST_MARGIN = 16 };
 
 enum { SR_MOST_VOTERS = 48 };
 
+/* For restoring a shaken reference, one frame at a time, over more than the region's area. */
+typedef struct {
+    superres_rect area;
+    sr_taken taken;
+    sr_planes blurred, residual, descent;
+} sr_restoring;
+
+/* Only where the frames differ in blur. */
+typedef struct {
+    sr_restoring restoring;
+    sr_planes change, trust, draft; /* while gathering */
+    bool drafted;
+} sr_unshaking;
+
 typedef struct {
     superres_rect wanted, area; /* on the sensor; the area's corner is the buffers' origin */
     /* Cells around the wanted part that the solve keeps up to date. What lies beyond stays as it
@@ -26,6 +40,7 @@ typedef struct {
     sr_view surround;  /* the same memory, over all that the frames are read for */
     sr_planes outcome; /* of the median's vote */
     sr_planes cells;
+    sr_unshaking shake;
 
     /* Before gathering (median) or after solving (mean, maximum), from the cells' memory on */
     sr_warping warping;
@@ -49,8 +64,10 @@ typedef struct {
     int frames, planes;
     bool resident;
     superres_quality quality;
-    bool restless; /* the dense flow is needed */
     superres_mode mode;
+    bool restless;                 /* the dense flow is needed */
+    bool shaken, restores, drafts; /* as in unshake.h */
+    int streak_reach;
 } sr_workload;
 
 sr_workload sr_workload_of(const sr_pass *pass);

@@ -2,6 +2,15 @@
 
 #include <string.h>
 
+sr_taken sr_lay_out_taken(sr_arena *arena, int width, int height, int planes, int frames)
+{
+    const size_t samples = (size_t)frames * width * height;
+    sr_taken taken = {.width = width, .height = height, .planes = planes};
+    taken.values = sr_arena_take(arena, samples * planes * sizeof(float));
+    taken.places = sr_arena_take(arena, samples * sizeof(uint16_t));
+    return taken;
+}
+
 sr_taken sr_taken_frames(const sr_region *region, int count)
 {
     sr_taken taken = region->taken;

@@ -4,6 +4,8 @@
 
 #include "render/region.h"
 
+sr_taken sr_lay_out_taken(sr_arena *arena, int width, int height, int planes, int frames);
+
 /* The region's samples, once `count` frames are taken. */
 sr_taken sr_taken_frames(const sr_region *region, int count);
 

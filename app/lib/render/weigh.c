@@ -4,7 +4,9 @@
 
 #include "engine/pattern.h"
 #include "render/plate.h"
+#include "render/restore.h"
 #include "render/take.h"
+#include "render/unshake.h"
 
 /* Fills the excess of the batch's frames from `slot` on. */
 static void compare(const sr_pass *pass, const sr_region *region, const int *indices, int count,
@@ -32,10 +34,15 @@ superres_status sr_begin_weighing(const sr_pass *pass, const sr_region *region,
 {
     sr_engine *engine = pass->engine;
     const sr_analysis *analysis = pass->analysis;
-    SR_TRY(
-        sr_demosaic(engine, analysis, &region->surround, analysis->reference, region->cut, error));
+    /* A draft leaves the surround as it was. */
+    if (!region->shake.drafted)
+        SR_TRY(sr_demosaic(engine, analysis, &region->surround, analysis->reference, region->cut,
+                           error));
+    if (region->shake.restoring.area.width)
+        SR_TRY(sr_restore_model(pass, region, error));
     if (region->shifting.area.width)
-        sr_make_guide(pass, &region->shifting, region->surround.rgb);
+        sr_make_guide(pass, &region->shifting,
+                      sr_part_of_view(&region->surround, region->shifting.area).rgb);
     return pass->method.mode == SUPERRES_MODE_MEDIAN ? sr_make_plate(pass, region, error)
                                                      : SUPERRES_OK;
 }
@@ -52,6 +59,8 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
     const sr_analysis *analysis = pass->analysis;
     sr_enter_stage(&pass->engine->device, SR_STAGE_REJECT);
     SR_TRY(sr_take_frames(pass, region, indices, count, error));
+    if (analysis->shake.found)
+        sr_unshake_frames(pass, region, indices, *count);
     compare(pass, region, indices, *count, 0);
 
     const superres_mode mode = pass->method.mode;
@@ -68,12 +77,15 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
     for (int n = 0; n < *count; n++) {
         const bool trusted = sr_is_long_exposure(mode) ||
                              (mode == SUPERRES_MODE_MERGE && indices[n] == analysis->reference);
-        args.frames[n] = (sr_frame_trust){sr_mixed_noise(analysis, indices[n]),
-                                          blur_of(&analysis->frames[indices[n]]), trusted ? 0 : 1};
+        args.frames[n] = (sr_frame_trust){
+            sr_mixed_noise(analysis, indices[n]),
+            analysis->shake.found ? 0 : blur_of(&analysis->frames[indices[n]]), trusted ? 0 : 1};
     }
     const superres_rect patches = {0, 0, region->area.width / SR_PATCH,
                                    region->area.height / SR_PATCH};
     sr_launch(&pass->engine->device, SR_KERNEL_reject, &args,
               sr_range_of(sr_grown(patches, -SR_REJECT_REACH), *count), 24);
+    if (analysis->shake.found)
+        sr_discount_frames(pass, region, *count);
     return SUPERRES_OK;
 }

@@ -1,0 +1,216 @@
+#include "analysis/shake.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/crops.h"
+#include "analysis/streak_filters.h"
+#include "analysis/streak_fit.h"
+#include "base/statistics.h"
+#include "engine/pattern.h"
+
+/* Frames that are fitted together, with the reference. More would only take memory. */
+enum { MOST_FRAMES = 32 };
+
+/* Pixels. A streak that comes out this long on small crops may be longer than they can show. */
+static const float LONG_FROM = 7;
+
+static const sr_streak SHARP = {1, {{0, 0, 1}}};
+
+typedef struct {
+    sr_zone_crops zone;
+    int indices[MOST_FRAMES]; /* the first is the reference */
+    sr_spot spots[SR_MOST_CROPS];
+    sr_streak streaks[MOST_FRAMES], long_streaks[MOST_FRAMES];
+    float misfit_over_noise; /* in the calmest zone */
+    sr_frame_crops frames[];
+} survey;
+
+typedef struct {
+    int side, crops, rounds;
+} effort;
+
+static superres_status fit_spots(sr_engine *engine, const sr_analysis *analysis, survey *s,
+                                 effort e, sr_streak *streaks, superres_error *error)
+{
+    /* Cycles a pixel: below where the mosaic puts colour. */
+    const bool fine = engine->mosaic.planes == 3 || sr_is_bayer(&engine->mosaic);
+    sr_choose_band(&s->zone, e.side, fine ? SR_SHAKE_BAND : 0.22f);
+    s->zone.crop_count = e.crops;
+    SR_TRY(sr_cut_crops(engine, analysis, s->indices, s->spots, &s->zone, error));
+    sr_measure_transfers(&s->zone);
+    if (!sr_fit_streaks(&s->zone, e.rounds, streaks))
+        return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to measure the frames' blur");
+    return SUPERRES_OK;
+}
+
+static float longest_of(const sr_streak *streaks, int count)
+{
+    float longest = 0;
+    for (int n = 0; n < count; n++)
+        longest = sr_max(longest, sr_streak_length(&streaks[n]));
+    return longest;
+}
+
+/* Whether frame `n` is more blurred than the sharpest, beyond what the crops' unrest could feign.
+ */
+static bool is_blurred(const survey *s, int n)
+{
+    float shortest = INFINITY;
+    for (int other = 0; other < s->zone.frame_count; other++)
+        if (s->streaks[other].count)
+            shortest = sr_min(shortest, sr_streak_length(&s->streaks[other]));
+    return sr_square(sr_streak_length(&s->streaks[n])) >
+           sr_square(shortest) + sr_square(SR_SHAKEN_FROM) + SR_UNREST_BLUR * s->zone.unrest;
+}
+
+static superres_status fit_zone(sr_engine *engine, sr_analysis *analysis, survey *s, int zone,
+                                superres_error *error)
+{
+    const int count = s->zone.frame_count;
+    SR_TRY(sr_choose_spots(engine, analysis, zone, s->spots, error));
+    SR_TRY(fit_spots(engine, analysis, s, (effort){SR_PERIOD / 2, SR_MOST_CROPS, 4}, s->streaks,
+                     error));
+    if (longest_of(s->streaks, count) > LONG_FROM &&
+        sr_imin(engine->mosaic.width, engine->mosaic.height) >= SR_PERIOD) {
+        SR_TRY(fit_spots(engine, analysis, s, (effort){SR_PERIOD, 4, 6}, s->long_streaks, error));
+        /* Both fits mean the same sharp picture only if the reference is about that. */
+        const bool mixes = sr_streak_length(&s->long_streaks[0]) < SR_RESTORE_FROM;
+        for (int n = 0; n < count; n++)
+            if (!mixes || !s->streaks[n].count || sr_streak_length(&s->long_streaks[n]) > LONG_FROM)
+                s->streaks[n] = s->long_streaks[n];
+    }
+    for (int n = 0; n < count; n++) {
+        *sr_streak_of(&analysis->shake, s->indices[n], zone) = s->streaks[n];
+        analysis->frames[s->indices[n]].shake.blurred_zones += is_blurred(s, n);
+    }
+    if (s->streaks[0].count)
+        s->misfit_over_noise = sr_min(s->misfit_over_noise, s->zone.misfit_over_noise);
+    return SUPERRES_OK;
+}
+
+static bool is_other(const sr_analysis *analysis, int index)
+{
+    return sr_frame_counts(analysis, index) && index != analysis->reference;
+}
+
+/* The reference, and the next of the other frames from `next` on. Returns where to go on. */
+static int choose_frames(const sr_analysis *analysis, survey *s, int next)
+{
+    const int others = sr_frames_used(analysis) - 1;
+    const int share = sr_ceil_div(others, sr_ceil_div(others, MOST_FRAMES - 1));
+    s->indices[0] = analysis->reference;
+    for (s->zone.frame_count = 1; next < analysis->count && s->zone.frame_count <= share; next++)
+        if (is_other(analysis, next))
+            s->indices[s->zone.frame_count++] = next;
+    while (next < analysis->count && !is_other(analysis, next))
+        next++;
+    return next;
+}
+
+/* A quick look at the reference's crispest spots. Defocus from another aperture may spare those. */
+static superres_status suspect_shake(sr_engine *engine, const sr_analysis *analysis, survey *s,
+                                     bool *suspected, superres_error *error)
+{
+    const float f_number = sr_frame_of(engine, analysis->reference)->info.f_number;
+    for (int n = 0; n < SR_MOST_CROPS; n++)
+        s->spots[n] = analysis->frames[analysis->reference].crisp[n];
+    for (int next = 0; next < analysis->count && !*suspected;) {
+        next = choose_frames(analysis, s, next);
+        SR_TRY(fit_spots(engine, analysis, s, (effort){SR_PERIOD / 2, 6, 1}, s->streaks, error));
+        for (int n = 0; n < s->zone.frame_count; n++)
+            *suspected |=
+                is_blurred(s, n) || sr_frame_of(engine, s->indices[n])->info.f_number != f_number;
+    }
+    return SUPERRES_OK;
+}
+
+static const sr_streak *nearest_known(const sr_shake *shake, int index, int zone, const bool *known)
+{
+    const sr_streak *nearest = &SHARP;
+    const int columns = shake->across.count;
+    for (int other = 0, least = INT_MAX; other < sr_zone_count(shake); other++) {
+        const int x = other % columns - zone % columns, y = other / columns - zone / columns;
+        if (known[other] && x * x + y * y < least) {
+            least = x * x + y * y;
+            nearest = sr_streak_of(shake, index, other);
+        }
+    }
+    return nearest;
+}
+
+/* Fills the zones that told nothing, and gives the frame its length. */
+static void complete_frame(sr_analysis *analysis, int index)
+{
+    enum { MOST_ZONES = SR_MOST_ZONES_ALONG * SR_MOST_ZONES_ALONG };
+    const sr_shake *shake = &analysis->shake;
+    const int zones = sr_zone_count(shake);
+    bool known[MOST_ZONES];
+    float lengths[MOST_ZONES];
+    for (int zone = 0; zone < zones; zone++)
+        known[zone] = sr_frame_counts(analysis, index) && sr_streak_of(shake, index, zone)->count;
+    for (int zone = 0; zone < zones; zone++) {
+        sr_streak *streak = sr_streak_of(shake, index, zone);
+        if (!known[zone])
+            *streak = *nearest_known(shake, index, zone, known);
+        if (sr_streak_length(streak) < SR_SHARP_BELOW)
+            *streak = SHARP;
+        lengths[zone] = sr_streak_length(streak);
+    }
+    analysis->frames[index].shake.length = sr_quantile(lengths, zones, 0.5f);
+}
+
+/* Where all frames are blurred unlike, that passed for noise. What the streaks leave is nearer. */
+static void correct_noise(sr_analysis *analysis, float misfit_over_noise)
+{
+    const float factor = sr_clamp(SR_SHAKEN_NOISE * misfit_over_noise, 0.1f, 1);
+    for (int index = 0; index < analysis->count; index++) {
+        analysis->frames[index].noise.scale *= factor;
+        analysis->frames[index].noise.offset *= factor;
+    }
+}
+
+static superres_status find_streaks(sr_engine *engine, sr_analysis *analysis, survey *s,
+                                    superres_error *error)
+{
+    sr_shake *shake = &analysis->shake;
+    const int zones = sr_zone_count(shake);
+    bool suspected = false;
+    SR_TRY(suspect_shake(engine, analysis, s, &suspected, error));
+    if (!suspected)
+        return SUPERRES_OK;
+    for (int zone = 0; zone < zones; zone++)
+        for (int next = 0; next < analysis->count;) {
+            SR_TRY(sr_progress(&engine->listener, "measuring blur", (double)zone / zones, error));
+            next = choose_frames(analysis, s, next);
+            SR_TRY(fit_zone(engine, analysis, s, zone, error));
+        }
+    for (int index = 0; index < analysis->count; index++) {
+        complete_frame(analysis, index);
+        shake->found |= 4 * analysis->frames[index].shake.blurred_zones >= zones;
+    }
+    shake->restores =
+        shake->found && analysis->frames[analysis->reference].shake.length > SR_RESTORE_FROM;
+    if (shake->restores && analysis->noise_measured)
+        correct_noise(analysis, s->misfit_over_noise);
+    return shake->found ? sr_make_streak_filters(engine, analysis, error) : SUPERRES_OK;
+}
+
+superres_status sr_find_shake(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+{
+    const int frames = sr_imin(sr_frames_used(analysis), MOST_FRAMES);
+    if (frames < 2 || sr_imin(engine->mosaic.width, engine->mosaic.height) < SR_PERIOD * 3 / 4)
+        return SUPERRES_OK;
+    survey *s = malloc(sizeof *s + frames * sizeof *s->frames);
+    if (!s)
+        return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to measure the frames' blur");
+    s->zone.frames = s->frames;
+    s->misfit_over_noise = INFINITY;
+    sr_enter_stage(&engine->device, SR_STAGE_SHAKE);
+    const superres_status status = find_streaks(engine, analysis, s, error);
+    /* No download may outlive its buffer. */
+    const superres_status drained = sr_drain(&engine->device, status, error);
+    free(s);
+    return drained;
+}

@@ -1,0 +1,20 @@
+/* Each frame's own blur: measuring it, and undoing it. */
+#ifndef SR_KERNELS_GROUPS_SHAKE_H
+#define SR_KERNELS_GROUPS_SHAKE_H
+
+#include "kernels/crops.h"
+#include "kernels/restore.h"
+#include "kernels/streak.h"
+
+#define SR_SHAKE_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
+    RUN(X, cut_window)                                                                             \
+    RUN(X, warp_crop)                                                                              \
+    RUN(X, convolve)                                                                               \
+    RUN(X, correlate)                                                                              \
+    RUN(X, unshake)                                                                                \
+    POINT(X, discount)                                                                             \
+    TILE(X, adopt_draft)                                                                           \
+    TILE(X, begin_descent)                                                                         \
+    RUN(X, find_residual)
+
+#endif

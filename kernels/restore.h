@@ -1,0 +1,92 @@
+/* Where the reference is itself shaken: the terms of a deconvolution of brightness from all frames.
+ */
+#ifndef SR_KERNELS_RESTORE_H
+#define SR_KERNELS_RESTORE_H
+
+#include "kernels/unshake.h"
+
+typedef struct {
+    sr_planes model, descent, residual;
+    sr_noise noise; /* of the reference */
+    int32_t width, height;
+    float stiffness; /* the charge for a squared slope, over that for a squared residual */
+    float edge;      /* squared slope over the noise's variance at which that has fallen to half */
+} sr_begin_descent_args;
+SR_ASSERT_SIZE(sr_begin_descent_args, 72);
+
+/* Tile, also of the rim, which is cleared. The prior's pull toward a smooth picture. */
+SR_INLINE void sr_begin_descent(const sr_begin_descent_args *a, sr_tile tile)
+{
+    const int64_t steps[4] = {1, -1, a->model.stride, -a->model.stride};
+    SR_EACH_ROW (j, tile.height) {
+        const int y = tile.y + j;
+        const float stiffness = y >= 0 && y < a->height ? a->stiffness : 0;
+        const float *model = sr_at(&a->model, tile.x, y, 0);
+        float *descent = sr_at(&a->descent, tile.x, y, 0),
+              *residual = sr_at(&a->residual, tile.x, y, 0);
+        SR_EACH_COLUMN (i, tile.width) {
+            const float here = sr_brightness_at(&a->model, model + i);
+            float pull = 0;
+            SR_UNROLL
+            for (int n = 0; n < 4; n++) {
+                const float rise = sr_brightness_at(&a->model, model + i + steps[n]) - here;
+                const float edge = a->edge * sr_variance(a->noise, here + rise / 2);
+                pull += rise * edge / (edge + rise * rise);
+            }
+            descent[i] = (unsigned)(tile.x + i) < (unsigned)a->width ? stiffness * pull : 0;
+            residual[i] = 0;
+        }
+    }
+}
+
+typedef struct {
+    sr_taken taken;    /* of one frame */
+    sr_planes blurred; /* the model, as that frame would show it */
+    sr_planes model, residual;
+    sr_noise noise;
+    float ceilings[3]; /* where the model is clipped */
+    float tolerance;   /* of the squared contrast nearby, that a residual may reach */
+} sr_find_residual_args;
+SR_ASSERT_SIZE(sr_find_residual_args, 104);
+
+enum { SR_CONTRAST_REACH = 4 };
+
+/* Run; a point is a pixel. What differs by more than the contrast around could explain has moved,
+ * and is left out. */
+SR_INLINE void sr_find_residual(const sr_find_residual_args *a, int x, int y, int z)
+{
+    const uint16_t *places = sr_taken_places(&a->taken, x, y, 0);
+    const float *blurred = sr_at(&a->blurred, x, y, 0), *green = sr_at(&a->model, x, y, 1);
+    float expected[3][SR_LANES], limits[SR_LANES], sums[SR_LANES];
+    SR_EACH_LANE (lane) {
+        const sr_reading r = sr_read_at_place(&a->blurred, blurred + lane, places[lane], 1);
+        float contrast = 0;
+        SR_UNROLL
+        for (int n = 0; n < 9; n++) {
+            const int64_t step = (n / 3 - 1) * a->model.stride + n % 3 - 1;
+            contrast += sr_square(green[lane + SR_CONTRAST_REACH * step] - r.rgb[1]) / 9;
+        }
+        SR_UNROLL
+        for (int color = 0; color < 3; color++)
+            expected[color][lane] = r.rgb[color];
+        limits[lane] = 36 * sr_variance(a->noise, r.rgb[1]) + a->tolerance * contrast;
+        sums[lane] = 0;
+    }
+    for (int plane = 0; plane < a->taken.planes; plane++) {
+        const float *values = sr_taken_values(&a->taken, x, y, 0, plane);
+        const float share = a->taken.planes == 1 ? 1 : plane == 1 ? 0.5f : 0.25f;
+        SR_EACH_LANE (lane) {
+            const int color = sr_place_color(places[lane]) + plane;
+            const float rgb[3] = {expected[0][lane], expected[1][lane], expected[2][lane]};
+            const bool tells =
+                (color < SR_NO_COLOR) & (values[lane] < sr_by_color(a->ceilings, color));
+            const float gap = values[lane] - sr_by_color(rgb, color);
+            sums[lane] += tells ? share * gap : 0;
+        }
+    }
+    float *residual = sr_at(&a->residual, x, y, 0);
+    SR_EACH_LANE (lane)
+        residual[lane] = sums[lane] / (1 + sr_square(sums[lane] * sums[lane] / limits[lane]));
+}
+
+#endif

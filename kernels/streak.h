@@ -1,0 +1,125 @@
+/* Convolution with a sparse filter that changes across the sensor, such as a frame's streak. */
+#ifndef SR_KERNELS_STREAK_H
+#define SR_KERNELS_STREAK_H
+
+#include "kernels/planes.h"
+
+/* The middles of the zones along one axis, in sensor pixels. `first` and `step` are multiples of
+ * 32, so a run lies between the same two. */
+typedef struct {
+    int32_t first, step, count;
+} sr_zone_axis;
+
+/* A panel spans the middles of four zones. Its taps carry the weights of all four, which are
+ * blended. Beyond the outermost middles the filter stays as it is. */
+typedef struct {
+    int16_t dx, dy;   /* points by which the tap moves light */
+    float weights[4]; /* upper left, upper right, lower left, lower right */
+} sr_tap;
+SR_ASSERT_SIZE(sr_tap, 20);
+
+/* A panel's taps are followed by empty ones, up to a multiple of this. */
+enum { SR_TAP_GROUP = 4 };
+
+typedef struct {
+    const sr_tap *taps; /* [panel][room]; a panel's first only counts the others, in `dx` */
+    sr_zone_axis across, down;
+    int32_t room;
+    int32_t density; /* points a pixel */
+} sr_filter;
+SR_ASSERT_SIZE(sr_filter, 40);
+
+SR_INLINE int sr_panel_count(sr_zone_axis axis)
+{
+    return sr_imax(axis.count - 1, 1);
+}
+
+SR_INLINE int sr_panel_at(sr_zone_axis axis, int pixel)
+{
+    return sr_imin(sr_imax(pixel - axis.first, 0) / axis.step, sr_panel_count(axis) - 1);
+}
+
+/* 0 to 1: the share of the panel's second zone. */
+SR_INLINE float sr_panel_share(sr_zone_axis axis, int panel, float pixel)
+{
+    return sr_clamp((pixel - (float)(axis.first + panel * axis.step)) * (1 / (float)axis.step), 0,
+                    1);
+}
+
+typedef struct {
+    sr_filter filter;
+    sr_planes from, to;
+    int32_t left, top; /* of the planes' origin, on the sensor; `left` is a multiple of 32 */
+    float gain;        /* of what the taps give */
+    int32_t planes;    /* of `to`; only for sr_correlate */
+    float own;         /* gain of the point itself; only for sr_convolve */
+    int32_t unused;
+} sr_convolve_args;
+SR_ASSERT_SIZE(sr_convolve_args, 96);
+
+typedef sr_convolve_args sr_correlate_args;
+
+/* Sums `planes` planes under the taps, which are mirrored where `sign` is 1 instead of -1. */
+SR_INLINE void sr_sum_taps(const sr_convolve_args *a, int x, int y, int sign, int planes,
+                           float sums[][SR_LANES])
+{
+    const sr_filter *f = &a->filter;
+    const float pitch = 1 / (float)f->density;
+    const int column = sr_panel_at(f->across, a->left + x / f->density);
+    const int row = sr_panel_at(f->down, a->top + y / f->density);
+    const sr_tap *taps = f->taps + (int64_t)(row * sr_panel_count(f->across) + column) * f->room;
+    const float lower = sr_panel_share(f->down, row, (float)a->top + (float)y * pitch);
+    const float *here = sr_at(&a->from, x, y, 0);
+    float right[SR_LANES];
+    SR_EACH_LANE (lane)
+        right[lane] = sr_panel_share(f->across, column, (float)a->left + (float)(x + lane) * pitch);
+    /* Several taps at a time, so that the sums pass through memory less often. */
+    for (int n = 1; n <= taps->dx; n += SR_TAP_GROUP) {
+        float first[SR_TAP_GROUP], second[SR_TAP_GROUP];
+        const float *at[SR_TAP_GROUP];
+        SR_UNROLL
+        for (int k = 0; k < SR_TAP_GROUP; k++) {
+            const sr_tap *tap = taps + n + k;
+            first[k] = sr_mix(tap->weights[0], tap->weights[2], lower);
+            second[k] = sr_mix(tap->weights[1], tap->weights[3], lower);
+            at[k] = here + sign * (tap->dy * a->from.stride + tap->dx);
+        }
+        SR_EACH_LANE (lane) {
+            SR_UNROLL
+            for (int plane = 0; plane < planes; plane++) {
+                SR_UNROLL
+                for (int k = 0; k < SR_TAP_GROUP; k++)
+                    sums[plane][lane] += sr_mix(first[k], second[k], right[lane]) *
+                                         at[k][(int64_t)plane * a->from.plane + lane];
+            }
+        }
+    }
+}
+
+/* Run, of three planes. */
+SR_INLINE void sr_convolve(const sr_convolve_args *a, int x, int y, int z)
+{
+    float sums[3][SR_LANES] = {{0}};
+    sr_sum_taps(a, x, y, -1, 3, sums);
+    SR_UNROLL
+    for (int plane = 0; plane < 3; plane++) {
+        const float *from = sr_at(&a->from, x, y, plane);
+        float *to = sr_at(&a->to, x, y, plane);
+        SR_EACH_LANE (lane)
+            to[lane] = a->own * from[lane] + a->gain * sums[plane][lane];
+    }
+}
+
+/* Run. The transpose of the convolution, of one plane; it is added to each plane of `to`. */
+SR_INLINE void sr_correlate(const sr_convolve_args *a, int x, int y, int z)
+{
+    float sums[1][SR_LANES] = {{0}};
+    sr_sum_taps(a, x, y, 1, 1, sums);
+    for (int plane = 0; plane < a->planes; plane++) {
+        float *to = sr_at(&a->to, x, y, plane);
+        SR_EACH_LANE (lane)
+            to[lane] += a->gain * sums[0][lane];
+    }
+}
+
+#endif

@@ -1,0 +1,232 @@
+/* The kernels that measure and undo each frame's blur. */
+#include "rig.h"
+
+enum { RIM = 16, ROWS = 21 };
+
+static double ramp(double x, double y, int color)
+{
+    return 0.2 + 0.001 * x + 0.004 * y + 0.05 * color;
+}
+
+static double swell(double x, double y)
+{
+    return 0.5 + 0.2 * sin(0.7 * x + 0.3 * y) + 0.1 * cos(0.6 * y);
+}
+
+static sr_planes ramp_planes(int density)
+{
+    const sr_planes planes = fresh_planes(density * RUN_WIDTH, density * ROWS, RIM, 3);
+    EACH (color, 3)
+        EACH_WITHIN (x, y, -RIM, density * RUN_WIDTH, density * ROWS)
+            *sr_at(&planes, x, y, color) =
+                (float)ramp((double)x / density, (double)y / density, color);
+    return planes;
+}
+
+static void a_crop_follows_the_flow_without_blur(void **state)
+{
+    (void)state;
+    enum { SIDE = 64, LEFT = 96, TOP = 20 };
+    sr_crop_args args = {.places = {{0, 3, -2}},
+                         .mosaic = mosaic_of("RGGB", WIDTH, HEIGHT),
+                         .flow = fresh_flow(WIDTH, HEIGHT, 1, 3.3, -1.6, 1),
+                         .windows = fresh_planes(SIDE, SIDE, SR_CROP_RIM, 1),
+                         .crops = fresh_planes(SIDE, SIDE, 0, 1),
+                         .left = LEFT,
+                         .top = TOP,
+                         .side = SIDE,
+                         .balance = {2, 1, 1.5f},
+                         .ceiling = 1};
+    args.frames[0] = fresh_raw(&args.mosaic);
+    EACH_POINT (x, y, WIDTH, HEIGHT)
+        *sample_at(&args.frames[0], x, y) = (uint16_t)lround(
+            BLACK + (WHITE - BLACK) * swell(x, y) / args.balance[color_of("RGGB", x, y)]);
+    launch(SR_KERNEL_cut_window, &args, sizeof args,
+           (sr_range){-SR_CROP_RIM, -SR_CROP_RIM, SIDE + SR_CROP_RIM, SIDE + SR_CROP_RIM, 1});
+    LAUNCH(warp_crop, args, SIDE, SIDE, 1);
+    EACH_POINT (x, y, SIDE, SIDE)
+        assert_near(*sr_at(&args.crops, x, y, 0), swell(LEFT + x + 3.55, TOP + y - 1.35), 5e-4);
+}
+
+/* Three zones across. Light moves by (2, -1) in the first and the last, and by (-3, 4) between. */
+static sr_filter two_ways(void)
+{
+    enum { ROOM = 1 + SR_TAP_GROUP };
+    sr_tap *taps = FRESH(sr_tap, 2 * ROOM);
+    EACH (panel, 2) {
+        const float outer = panel ? 0.0f : 1.0f, inner = 1 - outer;
+        taps[ROOM * panel].dx = 2;
+        taps[ROOM * panel + 1] = (sr_tap){2, -1, {outer, inner, outer, inner}};
+        taps[ROOM * panel + 2] = (sr_tap){-3, 4, {inner, outer, inner, outer}};
+    }
+    return (sr_filter){taps, {64, 96, 3}, {0, 32, 1}, ROOM, 1};
+}
+
+static void a_filter_is_blended_between_zones(void **state)
+{
+    (void)state;
+    sr_convolve_args args = {.filter = two_ways(),
+                             .from = ramp_planes(1),
+                             .to = fresh_planes(RUN_WIDTH, ROWS, 0, 3),
+                             .left = 32,
+                             .gain = -1,
+                             .own = 1};
+    LAUNCH(convolve, args, RUN_WIDTH, ROWS, 1);
+    const sr_planes changes = args.to;
+    args.to = ramp_planes(1);
+    args.planes = 3;
+    LAUNCH(correlate, args, RUN_WIDTH, ROWS, 1);
+    EACH_POINT (x, y, RUN_WIDTH, ROWS) {
+        const double middle = fmax(1 - fabs(x + 32 - 160.0) / 96, 0);
+        const double dx = 2 - 5 * middle, dy = -1 + 5 * middle;
+        EACH (color, 3) {
+            assert_near(*sr_at(&changes, x, y, color), ramp(x, y, 0) - ramp(x - dx, y - dy, 0),
+                        1e-6);
+            assert_near(*sr_at(&args.to, x, y, color), ramp(x, y, color) - ramp(x + dx, y + dy, 0),
+                        1e-6);
+        }
+    }
+}
+
+/* Samples of the ramp plus `excess`, in random places and colours. */
+static sr_taken ramp_samples(double excess)
+{
+    const sr_taken taken = {.values = FRESH(float, RUN_WIDTH *ROWS),
+                            .places = FRESH(uint16_t, RUN_WIDTH * ROWS),
+                            .width = RUN_WIDTH,
+                            .height = ROWS,
+                            .planes = 1,
+                            .frame_count = 1};
+    EACH_POINT (x, y, RUN_WIDTH, ROWS) {
+        const int across = (int)uniform(0, 127), down = (int)uniform(0, 127), color = (x + y) % 3;
+        *sr_taken_places(&taken, x, y, 0) = (uint16_t)(color << 14 | down << 7 | across);
+        *sr_taken_values(&taken, x, y, 0, 0) =
+            (float)(ramp(x + (across - 32) / 128.0, y + (down - 32) / 128.0, color) + excess);
+    }
+    return taken;
+}
+
+static void a_sample_gains_the_change_at_its_place_unless_that_is_noise(void **state)
+{
+    (void)state;
+    EACH (trial, 3) {
+        const bool noisy = trial == 2;
+        const sr_unshake_args args = {.taken = ramp_samples(0),
+                                      .change = ramp_planes(1 + trial % 2),
+                                      .model = ramp_planes(1),
+                                      .trust = fresh_planes(RUN_WIDTH, ROWS, 0, 1),
+                                      .noise = {0, 0.01f},
+                                      .reference_noise = {0, noisy ? 1.0f : 0.0f},
+                                      .density = 1 + trial % 2,
+                                      .bright_noise = 1,
+                                      .tint_noise = 1,
+                                      .doubt = 0.1f};
+        float before[ROWS][RUN_WIDTH];
+        EACH_POINT (x, y, RUN_WIDTH, ROWS)
+            before[y][x] = *sr_taken_values(&args.taken, x, y, 0, 0);
+        LAUNCH(unshake, args, RUN_WIDTH, ROWS, 1);
+        EACH_POINT (x, y, RUN_WIDTH, ROWS) {
+            const double trust = 0.01 / (0.01 + 0.1 * pow(ramp(x, y, 1), 2));
+            assert_near(*sr_taken_values(&args.taken, x, y, 0, 0), before[y][x] * (noisy ? 1 : 2),
+                        1e-5);
+            assert_near(*sr_at(&args.trust, x, y, 0), noisy ? 1 : trust, 0.02);
+        }
+    }
+}
+
+static void a_patch_adds_up_the_doubts_of_its_pixels(void **state)
+{
+    (void)state;
+    const sr_discount_args args = {fresh_planes(4 * 37, 4 * 5, 0, 2), fresh_planes(37, 5, 0, 2),
+                                   fresh_planes(37, 5, 0, 2)};
+    EACH (frame, 2)
+        EACH_POINT (x, y, 4 * 37, 4 * 5) {
+            *sr_at(&args.trust, x, y, frame) = frame && x % 2 ? 1.0f / 7 : 1;
+            *sr_at(&args.masks, x / 4, y / 4, frame) = 1;
+            *sr_at(&args.weights, x / 4, y / 4, frame) = 2;
+        }
+    LAUNCH(discount, args, 37, 5, 2);
+    EACH (frame, 2)
+        EACH_POINT (x, y, 37, 5) {
+            assert_near(*sr_at(&args.masks, x, y, frame), frame ? 0.25 : 1, 1e-5);
+            assert_near(*sr_at(&args.weights, x, y, frame), frame ? 0.5 : 2, 1e-5);
+        }
+}
+
+static void a_draft_is_seen_as_sites_see_it(void **state)
+{
+    (void)state;
+    const sr_adopt_draft_args args = {.roots = ramp_planes(1),
+                                      .model = fresh_planes(WIDTH, ROWS, 0, 3),
+                                      .x0 = 5,
+                                      .y0 = 3,
+                                      .x1 = 200,
+                                      .y1 = 15,
+                                      .pedestal = 0.01f};
+    LAUNCH(adopt_draft, args, WIDTH, ROWS, 3);
+    EACH (color, 3)
+        EACH_POINT (x, y, WIDTH, ROWS)
+            assert_near(*sr_at(&args.model, x, y, color),
+                        pow(ramp(sr_iclamp(x, 5, 198) + 0.5, sr_iclamp(y, 3, 13) + 0.5, color), 2) -
+                            0.01,
+                        1e-5);
+}
+
+static void the_prior_pulls_at_noise_and_not_at_edges(void **state)
+{
+    (void)state;
+    const sr_begin_descent_args args = {.model = fresh_planes(WIDTH, ROWS, 3, 3),
+                                        .descent = ramp_planes(1),
+                                        .residual = ramp_planes(1),
+                                        .noise = {0, 1e-6f},
+                                        .width = WIDTH,
+                                        .height = ROWS,
+                                        .stiffness = 0.5f,
+                                        .edge = 1};
+    EACH (color, 3) {
+        *sr_at(&args.model, 0, 9, color) = 1e-3f;
+        *sr_at(&args.model, 100, 9, color) = 1;
+    }
+    launch(SR_KERNEL_begin_descent, &args, sizeof args, (sr_range){-2, -2, WIDTH + 2, ROWS + 2, 1});
+    EACH_WITHIN (x, y, -2, WIDTH, ROWS) {
+        const int apart = x < 0 ? 2 : x + (y > 9 ? y - 9 : 9 - y);
+        assert_near(*sr_at(&args.descent, x, y, 0),
+                    apart == 0   ? -1e-3
+                    : apart == 1 ? 2.5e-4
+                                 : 0,
+                    3e-6);
+        assert_near(*sr_at(&args.residual, x, y, 0), 0, 0);
+    }
+}
+
+static void a_residual_leaves_out_what_moved_or_is_clipped(void **state)
+{
+    (void)state;
+    const sr_find_residual_args args = {.taken = ramp_samples(0.002),
+                                        .blurred = ramp_planes(1),
+                                        .model = ramp_planes(1),
+                                        .residual = fresh_planes(RUN_WIDTH, ROWS, 0, 1),
+                                        .noise = {0, 1e-5f},
+                                        .ceilings = {2, 2, 2},
+                                        .tolerance = 1};
+    *sr_taken_values(&args.taken, 7, 3, 0, 0) += 1;
+    *sr_taken_values(&args.taken, 8, 3, 0, 0) = SR_CLIPPED;
+    LAUNCH(find_residual, args, RUN_WIDTH, ROWS, 1);
+    EACH_POINT (x, y, RUN_WIDTH, ROWS)
+        assert_near(*sr_at(&args.residual, x, y, 0), y == 3 && (x == 7 || x == 8) ? 0 : 0.002,
+                    1e-5);
+}
+
+int test_shake(void)
+{
+    const struct CMUnitTest cases[] = {
+        KERNEL_CASE(a_crop_follows_the_flow_without_blur),
+        KERNEL_CASE(a_filter_is_blended_between_zones),
+        KERNEL_CASE(a_sample_gains_the_change_at_its_place_unless_that_is_noise),
+        KERNEL_CASE(a_patch_adds_up_the_doubts_of_its_pixels),
+        KERNEL_CASE(a_draft_is_seen_as_sites_see_it),
+        KERNEL_CASE(the_prior_pulls_at_noise_and_not_at_edges),
+        KERNEL_CASE(a_residual_leaves_out_what_moved_or_is_clipped),
+    };
+    return cmocka_run_group_tests(cases, NULL, NULL);
+}

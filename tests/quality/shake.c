@@ -1,0 +1,84 @@
+/* Frames that are blurred, each in its own way. */
+#include "trial.h"
+
+static sim_recipe shaken_recipe(float shortest, float longest)
+{
+    sim_recipe recipe = street_recipe();
+    recipe.sensor.width = 256;
+    recipe.sensor.height = 192;
+    sim_shake(&recipe, shortest, longest);
+    return recipe;
+}
+
+static void undoes_short_streaks_and_reports_them(void **state)
+{
+    (void)state;
+    sim_recipe recipe = shaken_recipe(2, 5);
+    recipe.shots[0].streak.length = 0;
+    recipe.shots[3].streak = (sim_streak){.length = 5, .direction = 45};
+    trial *test = shoot(&recipe);
+    expect_at_least(gain_over_one_frame(test), 3);
+    expect_at_most(frame_report(test, 0).blur, 1.2);
+    expect_near(frame_report(test, 3).blur, 5, 0.6);
+
+    superres_streak streak = {.size = sizeof streak};
+    superres_error error;
+    require(superres_burst_frame_streak(burst_of(test), 3, 0.5F, 0.5F, &streak, &error), &error);
+    double sum = 0, skew = 0;
+    for (int n = 0; n < SUPERRES_STREAK_SIDE * SUPERRES_STREAK_SIDE; n++) {
+        const int x = n % SUPERRES_STREAK_SIDE - SUPERRES_STREAK_SIDE / 2;
+        const int y = n / SUPERRES_STREAK_SIDE - SUPERRES_STREAK_SIDE / 2;
+        sum += streak.weights[n];
+        skew += streak.weights[n] * (double)(x * y);
+    }
+    expect_near(sum, 1, 1e-4);
+    expect_near(skew, 25.0 / 24, 0.25);
+}
+
+static void restores_a_burst_without_one_sharp_frame(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = shaken_recipe(7, 14);
+    expect_at_least(gain_over_one_frame(shoot(&recipe)), 2.5);
+}
+
+static void wind_and_depth_are_not_blur(void **state)
+{
+    (void)state;
+    sim_recipe recipe = shaken_recipe(0, 0);
+    recipe.scene.layers[recipe.scene.layer_count++] =
+        (sim_layer){layer_leaves, .nearness = 1, .sway = 2};
+    sim_step_aside(&recipe, 3);
+    trial *test = shoot(&recipe);
+    for (int index = 0; index < recipe.frame_count; index++)
+        expect_at_most(frame_report(test, index).blur, 0);
+}
+
+static void a_crop_equals_that_part_of_the_whole(void **state)
+{
+    (void)state;
+    for (int longest = 5; longest <= 14; longest += 9) {
+        sim_recipe recipe = shaken_recipe((float)longest / 2, (float)longest);
+        recipe.shots[0].streak.length *= longest > 5 ? 1 : 0;
+        trial *test = shoot(&recipe);
+        const picture whole = merged(test);
+        test->settings.crop = (superres_rect){171, 133, 40, 30};
+        const picture part = merged(test);
+        double largest = 0;
+        for (int y = 0; y < part.height; y++)
+            for (int x = 0; x < part.width; x++)
+                largest = fmax(largest, fabsf(at(part, x, y)[1] - at(whole, 342 + x, 266 + y)[1]));
+        expect_at_most(largest * 65535, 16);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest cases[] = {
+        QUALITY_CASE(undoes_short_streaks_and_reports_them),
+        QUALITY_CASE(restores_a_burst_without_one_sharp_frame),
+        QUALITY_CASE(wind_and_depth_are_not_blur),
+        QUALITY_CASE(a_crop_equals_that_part_of_the_whole),
+    };
+    return RUN_CASES(cases, argc, argv);
+}
