@@ -194,21 +194,25 @@ superres_status bench_find_recipe(const char *name, bench_extent extent, sim_rec
         return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for the built-in datasets");
     char known[BENCH_MAX_DATASETS * (BENCH_NAME_SIZE + 2)] = "";
     bool found = false;
+    const char *photograph = NULL;
     for (size_t i = 0; i < json_array_size(list) && !found; i++) {
         const json_t *definition = json_array_get(list, i);
-        const size_t used = strlen(known);
-        snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "",
-                 text_of(definition, "name"));
-        found = strcmp(text_of(definition, "name"), name) == 0;
-        if (found)
+        const char *own = text_of(definition, "name");
+        const size_t used = strlen(known), length = strlen(own);
+        snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", own);
+        found = strncmp(own, name, length) == 0 && (name[length] == '\0' || name[length] == ':');
+        if (found) {
             read_recipe(definition, extent, recipe);
+            photograph = name[length] ? name + length + 1 : NULL;
+        }
     }
-    const bool is_file = !found && sr_path_exists(name) && !sr_path_is_folder(name);
-    if (is_file)
+    if (!found && sr_path_exists(name) && !sr_path_is_folder(name)) {
         read_recipe(json_array_get(list, 0), extent, recipe);
+        photograph = name;
+    }
     json_decref(list);
-    if (is_file)
-        return aim_at_photograph(name, recipe, error);
+    if (photograph)
+        return aim_at_photograph(photograph, recipe, error);
     if (!found)
         return sr_refuse(error, SUPERRES_ERROR_ARGUMENT, "there is no dataset '%s'; there are %s",
                          name, known);

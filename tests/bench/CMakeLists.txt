@@ -5,3 +5,5 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME bench_commands
   COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/test_commands.py" $<TARGET_FILE:superres>
           $<TARGET_FILE_DIR:fake_cuda>)
+add_test(NAME bench_tuner
+  COMMAND /usr/bin/python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/test_tune.py" $<TARGET_FILE:superres>)
