@@ -28,7 +28,8 @@ SR_INLINE void sr_measure_bands(const sr_measure_bands_args *a, int band, int sl
 {
     const int row = sr_imin(band * SR_BAND_STEP / 2, a->reference.height - 2);
     const float *line = sr_grey_row(&a->reference, row, 0);
-    float ratios[SR_BAND_SPOTS], weights[SR_BAND_SPOTS], flow_gain = 0;
+    float ratios[SR_BAND_SPOTS], weights[SR_BAND_SPOTS], levels[SR_BAND_SPOTS];
+    float flow_gain = 0, noise = 1e-9f;
     for (int n = 0; n < SR_BAND_SPOTS; n++) {
         const int column = (2 * n + 1) * (a->reference.width - 1) / (2 * SR_BAND_SPOTS);
         const sr_node flow = sr_flow_at(&a->flow, a->indices[slot], 2 * column, 2 * row);
@@ -46,7 +47,12 @@ SR_INLINE void sr_measure_bands(const sr_measure_bands_args *a, int band, int sl
         ratios[n] = sr_clamp((wanted - seen) / level, -0.5f, 0.5f);
         weights[n] = usable ? sr_square(level / here) / (slope + 1e-5f) : 0;
         flow_gain += flow.gain / SR_BAND_SPOTS;
+        levels[n] = level;
+        noise += usable ? sr_abs(wanted - seen) / SR_BAND_SPOTS : 0;
     }
+    /* On black, the ratio of two frames' noise is no band. */
+    for (int n = 0; n < SR_BAND_SPOTS; n++)
+        weights[n] *= sr_ramp(levels[n] / noise, 2.5f, 4);
     float mean = 0, variance = 1, scatter = 1;
     for (int round = 0; round < 3; round++) {
         float total = 1e-20f, sum = 0, squares = 0, errors = 0;

@@ -7,6 +7,7 @@
 #include "kernels/groups/finishing.h"
 #include "kernels/groups/frames.h"
 #include "kernels/groups/gathering.h"
+#include "kernels/groups/light.h"
 #include "kernels/groups/modes.h"
 #include "kernels/groups/shake.h"
 #include "kernels/groups/shifting.h"
@@ -23,6 +24,7 @@ SR_ASSERT_SIZE(sr_range, 20);
  * apart. */
 #define SR_KERNELS_BY_SHAPE(POINT, RUN, TILE, STRIP, X)                                            \
     SR_FRAMES_KERNELS(POINT, RUN, TILE, STRIP, X)                                                  \
+    SR_LIGHT_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_ALIGNMENT_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
     SR_TRACKING_KERNELS(POINT, RUN, TILE, STRIP, X)                                                \
     SR_SHIFTING_KERNELS(POINT, RUN, TILE, STRIP, X)                                                \

@@ -213,7 +213,9 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
     const float root = sr_abs(reference[0]) + m[SR_T];
     const float bright = m[SR_BRIGHT_T], excess = m[SR_BRIGHT_F] - bright;
     const float variance = 4 * root * root * (residual + 1e-7f) + excess * excess;
-    const float gain_weight = (least < 0 ? 0.01f : 0.5f) * independent_pixels / variance;
+    /* On black the reference's own noise would pass for light that the frame lacks. */
+    const float lit = sr_ramp(bright * sr_abs(bright) / (4 * root * root * residual), 1, 4);
+    const float gain_weight = lit * (least < 0 ? 0.01f : 0.5f) * independent_pixels / variance;
     sum->gain_weight += gain_weight * bright * bright;
     sum->gain -= gain_weight * bright * excess;
 

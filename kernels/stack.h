@@ -5,7 +5,7 @@
 #include "kernels/match.h"
 
 typedef struct {
-    sr_grey_level reference, frames, stack; /* level 0; the stack starts as the reference */
+    sr_grey_level frames, stack; /* level 0; the stack starts as the reference */
     sr_flow flow;
     int32_t indices[SR_BATCH]; /* -1 for a frame to pass over */
     float *counts;             /* [block]: how many frames its mean holds */
@@ -13,7 +13,7 @@ typedef struct {
     float tolerance; /* the mean squared difference that noise explains */
     int32_t unused;
 } sr_stack_args;
-SR_ASSERT_SIZE(sr_stack_args, 208);
+SR_ASSERT_SIZE(sr_stack_args, 184);
 
 SR_INLINE float *sr_block_pixel(const sr_grey_level *level, int column, int row, int n)
 {
@@ -40,8 +40,7 @@ SR_INLINE void sr_stack(const sr_stack_args *a, int column, int row, int z)
         for (int n = 0; n < SR_BLOCK * SR_BLOCK; n++) {
             const float linear = flow.gain * (sr_square(values[n]) - SR_GREY_OFFSET);
             values[n] = sr_sqrt(sr_max(linear + SR_GREY_OFFSET, 1e-4f));
-            squares +=
-                sr_square(values[n] - sr_abs(*sr_block_pixel(&a->reference, column, row, n)));
+            squares += sr_square(values[n] - sr_abs(*sr_block_pixel(&a->stack, column, row, n)));
         }
         const float weight = sr_ramp(squares / (SR_BLOCK * SR_BLOCK * a->tolerance), 6, 3);
         *count += weight;

@@ -1,4 +1,4 @@
-/* Single frames: their defects, grey pictures, survey and demosaic. */
+/* Single frames: their defects, grey pictures and demosaic. */
 #ifndef SR_KERNELS_GROUPS_FRAMES_H
 #define SR_KERNELS_GROUPS_FRAMES_H
 
@@ -6,8 +6,8 @@
 #include "kernels/copy.h"
 #include "kernels/defects.h"
 #include "kernels/demosaic.h"
+#include "kernels/grey.h"
 #include "kernels/noise.h"
-#include "kernels/survey.h"
 
 #define SR_FRAMES_KERNELS(POINT, RUN, TILE, STRIP, X)                                              \
     POINT(X, copy)                                                                                 \
@@ -15,9 +15,6 @@
     POINT(X, mend)                                                                                 \
     TILE(X, grey)                                                                                  \
     TILE(X, shrink)                                                                                \
-    POINT(X, survey)                                                                               \
-    POINT(X, outline)                                                                              \
-    POINT(X, find_peaks)                                                                           \
     POINT(X, sample_noise)                                                                         \
     POINT(X, sample_blotches)                                                                      \
     POINT(X, calibrate)                                                                            \

@@ -1,5 +1,5 @@
 # One suite, run on each back end. A level or a GPU that this machine lacks is a skip.
-add_executable(test_kernels main.c rig.c frames.c alignment.c shifting.c gathering.c shake.c solve.c modes.c finishing.c merges.c)
+add_executable(test_kernels main.c rig.c frames.c light.c alignment.c shifting.c gathering.c shake.c solve.c modes.c finishing.c merges.c)
 target_include_directories(test_kernels PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/app/lib")
 target_link_libraries(test_kernels PRIVATE superres_simulator PkgConfig::CMOCKA m)
 set(backends baseline)

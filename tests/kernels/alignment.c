@@ -264,9 +264,8 @@ static void the_stack_averages_only_frames_that_agree(void **state)
     (void)state;
     enum { BLOCK_COLUMNS = GREY_W / SR_BLOCK, BLOCK_ROWS = GREY_H / SR_BLOCK };
     const pose moved = {2.5, -1.25, 0, 1.3};
-    const sr_stack_args args = {.reference = drawn(STILL),
-                                .frames = fresh_grey(GREY_W, GREY_H, 3),
-                                .stack = drawn((pose){0, 0, 0, 1.5}),
+    const sr_stack_args args = {.frames = fresh_grey(GREY_W, GREY_H, 3),
+                                .stack = drawn((pose){0, 0, 0, 1.01}),
                                 .flow = fresh_flow(2 * GREY_W, 2 * GREY_H, 2, 2 * moved.dx,
                                                    2 * moved.dy, (float)moved.gain),
                                 .indices = {1, -1, 0},
@@ -274,7 +273,7 @@ static void the_stack_averages_only_frames_that_agree(void **state)
                                 .frame_count = 3,
                                 .is_first = true,
                                 .tolerance = 1e-5f};
-    const sr_grey_level before = drawn((pose){0, 0, 0, 1.5});
+    const sr_grey_level before = drawn((pose){0, 0, 0, 1.01}), still = drawn(STILL);
     draw(&args.frames, 0, moved, 5);
     draw(&args.frames, 1, moved, 5);
     draw(&args.frames, 2, (pose){40, 0, 1, 3}, 5);
@@ -282,7 +281,7 @@ static void the_stack_averages_only_frames_that_agree(void **state)
     EACH_WITHIN (x, y, SR_BLOCK, BLOCK_COLUMNS * SR_BLOCK, BLOCK_ROWS * SR_BLOCK) {
         const int n = y * GREY_W + x;
         assert_near(args.counts[y / SR_BLOCK * BLOCK_COLUMNS + x / SR_BLOCK], 2, 0);
-        assert_near(args.stack.pixels[n], (before.pixels[n] + args.reference.pixels[n]) / 2, 1e-3);
+        assert_near(args.stack.pixels[n], (before.pixels[n] + still.pixels[n]) / 2, 1e-3);
     }
 }
 

@@ -119,73 +119,6 @@ static void shrink_is_a_binomial_mean(void **state)
     }
 }
 
-static void survey_measures_level_and_curvature(void **state)
-{
-    (void)state;
-    const sr_survey_args args = {.grey = fresh_grey(WIDTH, HEIGHT, 2),
-                                 .cells = FRESH(sr_survey_cell, 2 * 5 * 7),
-                                 .columns = 7,
-                                 .rows = 5};
-    EACH_POINT (x, y, WIDTH, HEIGHT) {
-        sr_grey_row(&args.grey, y, 0)[x] = 0.5f + (x % 2 ? 0.1f : -0.1f) + (y % 2 ? 0.02f : -0.02f);
-        sr_grey_row(&args.grey, y, 1)[x] = -0.9f;
-    }
-    LAUNCH(survey, args, 7, 5, 2);
-    EACH (n, 5 * 7) {
-        assert_near(args.cells[n].level, 0.25 + 0.01 + 0.0004 - SR_GREY_OFFSET, 1e-5);
-        assert_near(args.cells[n].curvature[0], 0.4 * 0.4, 1e-5);
-        assert_near(args.cells[n].curvature[1], 0.08 * 0.08, 1e-5);
-        assert_near(args.cells[5 * 7 + n].level, -(0.81 - SR_GREY_OFFSET), 1e-5);
-        assert_near(args.cells[5 * 7 + n].curvature[0], 0, 1e-9);
-    }
-}
-
-static void outline_keeps_the_cameras_colours(void **state)
-{
-    (void)state;
-    sr_outline_args args = {.mosaic = mosaic_of(XTRANS, WIDTH, HEIGHT),
-                            .pixels = FRESH(sr_rgb, 13 * 5),
-                            .columns = 13,
-                            .step = 19};
-    args.frame = shoot_ramp(XTRANS, &args.mosaic, 1);
-    LAUNCH(outline, args, 13, 5, 1);
-    EACH_POINT (x, y, 13, 5) {
-        const double middle = (SR_OUTLINE_SPOT - 1) / 2.0;
-        const double level = ramp(19 * x + middle, 19 * y + middle);
-        assert_near(args.pixels[y * 13 + x].r * BALANCE[0], level, 0.002);
-        assert_near(args.pixels[y * 13 + x].g * BALANCE[1], level, 0.002);
-        assert_near(args.pixels[y * 13 + x].b * BALANCE[2], level, 0.002);
-    }
-}
-
-static void peaks_are_the_brightest_unclipped_samples(void **state)
-{
-    (void)state;
-    enum { STEP = 5, ROWS = HEIGHT / STEP };
-    sr_find_peaks_args args = {.mosaic = mosaic_of(XTRANS, WIDTH, HEIGHT),
-                               .peaks = FRESH(sr_row_peaks, ROWS * SR_PEAK_PARTS),
-                               .row_step = STEP};
-    args.frame = fresh_raw(&args.mosaic);
-    EACH_POINT (x, y, WIDTH, HEIGHT)
-        *sample_at(&args.frame, x, y) = (uint16_t)uniform(BLACK, 1.1 * WHITE);
-    LAUNCH(find_peaks, args, SR_PEAK_PARTS, ROWS, 1);
-    EACH_POINT (color, row, 3, ROWS) {
-        double brightest = 0, clipped = 0, found = 0;
-        EACH (x, WIDTH) {
-            const bool own = color_of(XTRANS, x, STEP * row) == color;
-            const int sample = own ? *sample_at(&args.frame, x, STEP * row) : 0;
-            clipped += sample >= WHITE;
-            brightest = fmax(brightest, sample < WHITE ? sample - BLACK : 0);
-        }
-        EACH (part, SR_PEAK_PARTS) {
-            found = fmax(found, args.peaks[row * SR_PEAK_PARTS + part].brightest[color]);
-            clipped -= args.peaks[row * SR_PEAK_PARTS + part].clipped[color];
-        }
-        assert_near(found, brightest / (WHITE - BLACK), 1e-6);
-        assert_near(clipped, 0, 0);
-    }
-}
-
 static int nearest_like_site(int position, int size, int period)
 {
     while (position < 0)
@@ -347,9 +280,6 @@ int test_frames(void)
         KERNEL_CASE(defects_are_found_and_mended),
         KERNEL_CASE(grey_is_the_root_of_brightness_and_marks_clipping),
         KERNEL_CASE(shrink_is_a_binomial_mean),
-        KERNEL_CASE(survey_measures_level_and_curvature),
-        KERNEL_CASE(outline_keeps_the_cameras_colours),
-        KERNEL_CASE(peaks_are_the_brightest_unclipped_samples),
         KERNEL_CASE(calibrate_scales_clips_and_repeats_the_pattern),
         KERNEL_CASE(noise_is_told_from_the_scene),
         KERNEL_CASE(blotches_count_as_the_noise_that_would_leave_them),

@@ -25,6 +25,7 @@ int main(int argc, char **argv)
     if (!open_rig())
         return 77;
     int failures = test_frames();
+    failures += test_light();
     failures += test_alignment();
     failures += test_shifting();
     failures += test_gathering();

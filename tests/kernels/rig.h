@@ -78,6 +78,7 @@ double texture(double x, double y);
 
 /* Each gives the number of failures. */
 int test_frames(void);
+int test_light(void);
 int test_alignment(void);
 int test_shifting(void);
 int test_gathering(void);

@@ -7,9 +7,9 @@
 
 typedef struct {
     sr_batch batch;
-    sr_pyramid stack;
     float *stack_counts;
     superres_quality quality;
+    int guide; /* the frame that the group in hand is aligned with */
     bool stack_begun;
     int done; /* frames, for the progress */
 } aligner;
@@ -20,9 +20,8 @@ typedef superres_status (*batch_step)(sr_engine *engine, sr_analysis *analysis, 
 static aligner lay_out_aligner(const sr_mosaic *mosaic, sr_flow flow, sr_arena *arena, int capacity)
 {
     aligner work = {.batch = sr_lay_out_batch(mosaic, flow, arena, capacity)};
-    work.stack = sr_lay_out_pyramid(mosaic, arena, 1);
-    work.stack_counts = sr_arena_take(arena, sizeof(float) * work.stack.levels[0].frame_stride /
-                                                 (SR_BLOCK * SR_BLOCK));
+    work.stack_counts = sr_arena_take(
+        arena, sizeof(float) * work.batch.reference.levels[0].frame_stride / (SR_BLOCK * SR_BLOCK));
     return work;
 }
 
@@ -105,30 +104,31 @@ static superres_status align_batch(sr_engine *engine, sr_analysis *analysis, ali
     return SUPERRES_OK;
 }
 
-/* A group and the reference are cut at the same brightness, so that clipping looks alike in both.
+/* A frame and its guide are both seen at the guide's exposure. `other` is the one that is not made.
  */
-static superres_status make_grey(sr_engine *engine, const sr_analysis *analysis, int index,
-                                 int like, const sr_pyramid *pyramid, int slot,
-                                 superres_error *error)
+static superres_status make_grey(sr_engine *engine, const sr_analysis *analysis,
+                                 const aligner *work, int index, int other,
+                                 const sr_pyramid *pyramid, int slot, superres_error *error)
 {
-    const float ceiling = 0.99f / sr_max(analysis->frames[like].exposure, 1);
-    return sr_make_grey(engine, analysis, index, analysis->white_balance, ceiling, pyramid, slot,
-                        error);
+    const float ceiling = sr_grey_ceiling(analysis, index, other);
+    float balance[3];
+    for (int color = 0; color < 3; color++)
+        balance[color] = analysis->white_balance[color] * analysis->frames[work->guide].exposure;
+    return sr_make_grey(engine, analysis, index, balance, ceiling, pyramid, slot, error);
 }
 
-/* Fills batches with the frames of the group that `first` begins, and does `step` on each. */
-static superres_status for_group(sr_engine *engine, sr_analysis *analysis, aligner *work, int first,
+/* Fills batches with the frames of a group, and does `step` on each. */
+static superres_status for_group(sr_engine *engine, sr_analysis *analysis, aligner *work, int group,
                                  batch_step step, superres_error *error)
 {
     sr_batch *b = &work->batch;
     b->count = 0;
-    for (int index = first; index < analysis->count; index++) {
-        if (analysis->frames[index].group != analysis->frames[first].group ||
-            index == analysis->reference)
+    for (int index = 0; index < analysis->count; index++) {
+        if (analysis->frames[index].group != group || index == analysis->reference)
             continue;
         SR_TRY(sr_progress(&engine->listener, "aligning",
                            fmin((double)work->done++ / analysis->count, 1), error));
-        SR_TRY(make_grey(engine, analysis, index, first, &b->frames, b->count, error));
+        SR_TRY(make_grey(engine, analysis, work, index, work->guide, &b->frames, b->count, error));
         b->indices[b->count++] = index;
         if (b->count == b->capacity) {
             SR_TRY(step(engine, analysis, work, error));
@@ -138,13 +138,62 @@ static superres_status for_group(sr_engine *engine, sr_analysis *analysis, align
     return b->count ? step(engine, analysis, work, error) : SUPERRES_OK;
 }
 
-static bool begins_group(const sr_analysis *analysis, int index)
+/* A guide that is not the reference is moved onto it, so that every flow starts there. */
+static superres_status align_group(sr_engine *engine, sr_analysis *analysis, aligner *work,
+                                   int group, superres_error *error)
 {
-    for (int earlier = 0; earlier < index; earlier++)
-        if (analysis->frames[earlier].group == analysis->frames[index].group &&
-            earlier != analysis->reference)
-            return false;
-    return index != analysis->reference;
+    const sr_batch *b = &work->batch;
+    const bool moves = work->guide != analysis->reference;
+    int member = 0;
+    while (member < analysis->count &&
+           (analysis->frames[member].group != group || member == analysis->reference))
+        member++;
+    if (member == analysis->count)
+        return SUPERRES_OK;
+    SR_TRY(make_grey(engine, analysis, work, work->guide, member,
+                     moves ? &b->frames : &b->reference, 0, error));
+    if (moves) {
+        const sr_move_grey_args args = {b->frames.levels[0], b->reference.levels[0], analysis->flow,
+                                        work->guide, 0};
+        sr_launch(&engine->device, SR_KERNEL_move_grey, &args,
+                  sr_extent(args.to.width, args.to.height, 1), 8);
+    }
+    sr_shrink_pyramid(&engine->device, &b->reference, 1);
+    return for_group(engine, analysis, work, group, align_batch, error);
+}
+
+/* Where alignment found a group's exposure to be off, its frames were cut at the wrong brightness.
+ * Corrects the exposure, and tells whether it did. Beside clipping a gain shows only in part. */
+static bool correct_exposure(sr_analysis *analysis, int group, float tolerance)
+{
+    const int anchor = sr_anchor_of(analysis, group);
+    if (anchor < 0 || sr_abs(analysis->frames[anchor].motion.gain - 1) <= tolerance)
+        return false;
+    const float gain = analysis->frames[anchor].motion.gain;
+    for (int index = 0; index < analysis->count; index++)
+        if (analysis->frames[index].group == group)
+            analysis->frames[index].exposure /= gain;
+    return true;
+}
+
+/* The groups on one side of the reference's, outward. Frames many stops apart have nothing in
+ * common but noise and clipping, so each group is guided by a neighbour in exposure. */
+static superres_status align_outward(sr_engine *engine, sr_analysis *analysis, aligner *work,
+                                     int step, superres_error *error)
+{
+    work->guide = analysis->reference;
+    for (int group = analysis->frames[work->guide].group + step;
+         group >= 0 && group < analysis->groups; group += step) {
+        SR_TRY(align_group(engine, analysis, work, group, error));
+        for (int round = 0; round < 6 && correct_exposure(analysis, group, round ? 0.004f : 0.02f);
+             round++)
+            SR_TRY(align_group(engine, analysis, work, group, error));
+        const int anchor = sr_anchor_of(analysis, group);
+        if (anchor >= 0 && sr_abs(log2f(analysis->frames[anchor].exposure /
+                                        analysis->frames[work->guide].exposure)) > 1.2f)
+            work->guide = anchor;
+    }
+    return SUPERRES_OK;
 }
 
 superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int first, int count,
@@ -163,14 +212,10 @@ superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, superr
     sr_fix_no_motion(&engine->device, &work.batch, analysis->reference);
     analysis->frames[analysis->reference].motion = (sr_motion){.gain = 1};
     analysis->frames[analysis->reference].unrelated = false;
-    for (int first = 0; first < analysis->count; first++) {
-        if (!begins_group(analysis, first))
-            continue;
-        SR_TRY(make_grey(engine, analysis, analysis->reference, first, &work.batch.reference, 0,
-                         error));
-        sr_shrink_pyramid(&engine->device, &work.batch.reference, 1);
-        SR_TRY(for_group(engine, analysis, &work, first, align_batch, error));
-    }
+    work.guide = analysis->reference;
+    SR_TRY(align_group(engine, analysis, &work, analysis->frames[work.guide].group, error));
+    for (int step = -1; step <= 1; step += 2)
+        SR_TRY(align_outward(engine, analysis, &work, step, error));
     return sr_read_back_flow(engine, analysis, 0, analysis->count, error);
 }
 
@@ -192,9 +237,8 @@ static superres_status stack_batch(sr_engine *engine, sr_analysis *analysis, ali
 {
     const sr_batch *b = &work->batch;
     int frames;
-    sr_stack_args args = {.reference = b->reference.levels[0],
-                          .frames = b->frames.levels[0],
-                          .stack = work->stack.levels[0],
+    sr_stack_args args = {.frames = b->frames.levels[0],
+                          .stack = b->reference.levels[0],
                           .flow = analysis->flow,
                           .counts = work->stack_counts,
                           .frame_count = b->count,
@@ -212,23 +256,21 @@ static superres_status stack_batch(sr_engine *engine, sr_analysis *analysis, ali
 superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis,
                                   superres_quality quality, superres_error *error)
 {
-    int frames, first = 0;
+    int frames;
     const sr_tally tally = typical_tally(analysis, &frames);
     const bool noisy = tally.agreeing < 0.25f * tally.blocks;
     if (frames < 4 || tally.blocks == 0 || quality == SUPERRES_QUALITY_FAST ||
         (quality == SUPERRES_QUALITY_NORMAL && !noisy))
         return SUPERRES_OK;
-    while (analysis->frames[first].group != analysis->frames[analysis->reference].group)
-        first++;
 
+    const int reference = analysis->reference, group = analysis->frames[reference].group;
     aligner work = begin_aligning(engine, analysis, quality);
+    work.guide = reference;
     SR_TRY(
-        make_grey(engine, analysis, analysis->reference, first, &work.batch.reference, 0, error));
-    SR_TRY(make_grey(engine, analysis, analysis->reference, first, &work.stack, 0, error));
-    SR_TRY(for_group(engine, analysis, &work, first, stack_batch, error));
-    sr_shrink_pyramid(&engine->device, &work.stack, 1);
-    work.batch.reference = work.stack;
+        make_grey(engine, analysis, &work, reference, reference, &work.batch.reference, 0, error));
+    SR_TRY(for_group(engine, analysis, &work, group, stack_batch, error));
+    sr_shrink_pyramid(&engine->device, &work.batch.reference, 1);
     work.done = 0;
-    SR_TRY(for_group(engine, analysis, &work, first, align_batch, error));
+    SR_TRY(for_group(engine, analysis, &work, group, align_batch, error));
     return sr_read_back_flow(engine, analysis, 0, analysis->count, error);
 }

@@ -7,7 +7,8 @@
 /* Scratch memory for aligning `batch` frames at a time. */
 size_t sr_align_bytes(const sr_mosaic *mosaic, int batch);
 
-/* Fills `flow` and its copy on the host, and sets each frame's `motion` and `unrelated`. */
+/* Fills `flow` and its copy on the host, sets each frame's `motion` and `unrelated`, and
+ * corrects its `exposure`. */
 superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, superres_quality quality,
                                 superres_error *error);
 

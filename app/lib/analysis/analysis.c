@@ -1,5 +1,6 @@
 #include "analysis/analysis.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/align.h"
@@ -9,12 +10,13 @@
 #include "analysis/fringes.h"
 #include "analysis/noise.h"
 #include "analysis/outline.h"
+#include "analysis/reference.h"
+#include "analysis/response.h"
 #include "analysis/shake.h"
 #include "analysis/softness.h"
 #include "analysis/survey.h"
 #include "analysis/tracks.h"
 #include "analysis/tripod.h"
-#include "color/transform.h"
 
 size_t sr_lay_out_analysis(sr_analysis *analysis, const sr_mosaic *m, int frames, sr_arena *arena)
 {
@@ -71,12 +73,14 @@ void sr_analysis_close(sr_analysis *analysis)
 
 void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis)
 {
-    for (int index = 0; index < analysis->count; index++)
-        analysis->frames[index] =
-            (sr_frame_state){.enabled = analysis->frames[index].enabled, .exposure = 1};
+    for (int index = 0; index < analysis->count; index++) {
+        analysis->frames[index] = (sr_frame_state){.enabled = analysis->frames[index].enabled,
+                                                   .exposure = 1,
+                                                   .white = 1,
+                                                   .level = SR_MIDDLE_GREY};
+        sr_store_set_levels(&engine->store, index, &(sr_levels){0});
+    }
     sr_store_mend(&engine->store, (sr_defect_map){0});
-    free(analysis->outline);
-    analysis->outline = NULL;
     analysis->known = 0;
     analysis->on_tripod = false;
     analysis->shake.found = false;
@@ -86,129 +90,116 @@ void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis)
     analysis->range = 0;
 }
 
-static void take_white_balance(sr_engine *engine, sr_analysis *analysis, int index)
+void sr_enable_frame(sr_engine *engine, sr_analysis *analysis, sr_request request, int index,
+                     bool enabled)
 {
-    float neutral[3];
-    sr_shot_neutral(sr_frame_of(engine, index), neutral);
-    for (int color = 0; color < 3; color++)
-        analysis->white_balance[color] = analysis->balance[color] =
-            sr_clamp(neutral[SUPERRES_GREEN] / neutral[color], 0.125f, 8);
+    const bool adds_exposure = enabled && !analysis->frames[index].too_dark &&
+                               sr_anchor_of(analysis, analysis->frames[index].group) < 0;
+    analysis->frames[index].enabled = enabled;
+    const bool changes_reference =
+        enabled ? request.reference == SUPERRES_AUTO && sr_best_reference(analysis, false) == index
+                : index == analysis->reference;
+    if (changes_reference || adds_exposure || !(analysis->known & SR_FIND_MOTION))
+        sr_forget_analysis(engine, analysis);
+    analysis->known &= ~(unsigned)(SR_FIND_BURST | SR_FIND_OUTLINE);
 }
 
-static void adopt_reference(sr_engine *engine, sr_analysis *analysis, int reference)
-{
-    analysis->reference = reference;
-    const float exposure = analysis->frames[reference].exposure;
-    for (int index = 0; index < analysis->count; index++)
-        analysis->frames[index].exposure /= exposure;
-    take_white_balance(engine, analysis, reference);
-    for (int color = 0; color < 3; color++)
-        analysis->balance[color] *=
-            SR_MIDDLE_GREY / sr_max(analysis->frames[reference].level, 1e-4f);
-}
-
-/* The sharpest of the darkest frames, which hold the highlights; of near equals, the first. */
-static int best_reference(const sr_analysis *analysis, int passed_over)
-{
-    int best = -1;
-    for (int index = 0; index < analysis->count; index++) {
-        const sr_frame_state *frame = &analysis->frames[index];
-        if (!frame->enabled || index == passed_over)
-            continue;
-        if (best < 0 || frame->group < analysis->frames[best].group ||
-            (frame->group == analysis->frames[best].group &&
-             frame->sharpness > 1.03f * analysis->frames[best].sharpness))
-            best = index;
-    }
-    return best;
-}
-
+/* A frame that is all but white lifts no shadows. */
 static void find_range(sr_analysis *analysis)
 {
-    analysis->headroom = analysis->longest = 1;
+    float shortest = 1;
+    analysis->headroom = analysis->frames[analysis->reference].white;
+    analysis->longest = 1;
     for (int index = 0; index < analysis->count; index++) {
         const sr_frame_state *frame = &analysis->frames[index];
-        if (sr_frame_counts(analysis, index) && frame->exposure != 1) {
-            analysis->headroom = sr_max(analysis->headroom, frame->motion.gain / frame->exposure);
-            analysis->longest = sr_max(analysis->longest, frame->exposure / frame->motion.gain);
-        }
-    }
-    analysis->range = sr_log2(analysis->headroom * analysis->longest);
-}
-
-/* Where alignment found a group's exposure to be off, its frames were cut at the wrong brightness.
- * Corrects the exposures, and tells whether there were any. */
-static bool correct_exposures(sr_analysis *analysis)
-{
-    bool corrected = false;
-    for (int group = 0; group < analysis->count; group++) {
-        int first;
-        if (group == analysis->frames[analysis->reference].group ||
-            sr_spread_frames(analysis, group, 1, &first) == 0)
+        if (!sr_frame_counts(analysis, index) || frame->exposure == 1 || frame->blown > 0.98f)
             continue;
-        const float gain = analysis->frames[first].motion.gain;
-        for (int index = 0; index < analysis->count && sr_abs(gain - 1) > 0.02f; index++)
-            if (analysis->frames[index].group == group) {
-                analysis->frames[index].exposure /= gain;
-                corrected = true;
-            }
+        analysis->headroom = sr_max(analysis->headroom, sr_ceiling_of(analysis, index));
+        analysis->longest = sr_max(analysis->longest, frame->exposure / frame->motion.gain);
+        shortest = sr_min(shortest, frame->exposure / frame->motion.gain);
     }
-    return corrected;
+    analysis->range = log2f(analysis->longest / shortest);
 }
 
-static int count_enabled(const sr_analysis *analysis, int *first)
+/* A response is measured roughly so that the frames can be aligned, and well once they are. */
+static superres_status align_to(sr_engine *engine, sr_analysis *analysis, int reference,
+                                superres_quality quality, superres_error *error)
+{
+    for (int index = 0; index < analysis->count; index++)
+        analysis->frames[index].unrelated = false;
+    sr_adopt_reference(engine, analysis, reference);
+    if (!analysis->has_defects)
+        SR_TRY(sr_map_defects(engine, analysis, error));
+    if (!sr_needs_response(engine, analysis))
+        return sr_align_frames(engine, analysis, quality, error);
+    for (int round = 0; round < 2; round++) {
+        SR_TRY(sr_measure_response(engine, analysis, round > 0, error));
+        sr_adopt_reference(engine, analysis, reference);
+        SR_TRY(sr_align_frames(engine, analysis, quality, error));
+    }
+    return SUPERRES_OK;
+}
+
+static int count_unrelated(const sr_analysis *analysis)
 {
     int count = 0;
-    for (int index = analysis->count - 1; index >= 0; index--)
-        if (analysis->frames[index].enabled) {
-            count++;
-            *first = index;
-        }
+    for (const sr_frame_state *frame = analysis->frames; frame < analysis->frames + analysis->count;
+         frame++)
+        count += frame->enabled && frame->unrelated && !frame->too_dark;
     return count;
 }
 
-static superres_status analyze_burst(sr_engine *engine, sr_analysis *analysis, sr_request request,
-                                     superres_error *error)
+static superres_status find_motion(sr_engine *engine, sr_analysis *analysis, sr_request request,
+                                   superres_error *error)
 {
     const bool automatic = request.reference == SUPERRES_AUTO;
-    int first = 0;
-    const int enabled = count_enabled(analysis, &first);
-    take_white_balance(engine, analysis, first);
-    SR_TRY(sr_survey_frames(engine, analysis, error));
-    adopt_reference(engine, analysis, automatic ? best_reference(analysis, -1) : request.reference);
-    SR_TRY(sr_map_defects(engine, analysis, error));
-    SR_TRY(sr_align_frames(engine, analysis, request.quality, error));
-    if (automatic && enabled > 2 && sr_frames_used(analysis) == 1) {
-        /* The sharpest frame was itself the stray one. */
-        adopt_reference(engine, analysis, best_reference(analysis, analysis->reference));
-        SR_TRY(sr_align_frames(engine, analysis, request.quality, error));
+    sr_forget_analysis(engine, analysis);
+    sr_take_mean_balance(engine, analysis);
+    SR_TRY(sr_survey_frames(engine, analysis, sr_is_long_exposure(request.mode), error));
+    const int first = automatic ? sr_best_reference(analysis, false) : request.reference;
+    SR_TRY(align_to(engine, analysis, first, request.quality, error));
+    const int used = sr_frames_used(analysis);
+    if (automatic && count_unrelated(analysis) > used) {
+        /* The sharpest frame may itself be the stray one. */
+        SR_TRY(
+            align_to(engine, analysis, sr_best_reference(analysis, true), request.quality, error));
+        if (sr_frames_used(analysis) < used)
+            SR_TRY(align_to(engine, analysis, first, request.quality, error));
     }
-    for (int round = 0; round < 2 && correct_exposures(analysis); round++)
-        SR_TRY(sr_align_frames(engine, analysis, request.quality, error));
     SR_TRY(sr_realign_frames(engine, analysis, request.quality, error));
     find_range(analysis);
     SR_TRY(sr_find_tripod(engine, analysis, request.mode, error));
+    analysis->known |= SR_FIND_MOTION | SR_FIND_REFERENCE;
+    return SUPERRES_OK;
+}
+
+/* All that depends on which of the aligned frames count. */
+static superres_status find_rest(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+{
+    analysis->has_bands = analysis->shake.found = false;
+    find_range(analysis);
     if (!analysis->on_tripod)
         SR_TRY(sr_even_out_bands(engine, analysis, error));
     SR_TRY(sr_estimate_noise(engine, analysis, error));
     SR_TRY(sr_find_shake(engine, analysis, error));
-    SR_TRY(sr_track_frames(engine, analysis, error));
+    if (!(analysis->known & SR_FIND_TRACKS))
+        SR_TRY(sr_track_frames(engine, analysis, error));
+    analysis->known |= SR_FIND_TRACKS;
     return sr_measure_blur(engine, analysis, error);
 }
 
 static superres_status find_missing(sr_engine *engine, sr_analysis *analysis, sr_request request,
                                     unsigned topics, superres_error *error)
 {
-    if (topics & ~analysis->known & SR_FIND_BURST) {
-        sr_forget_analysis(engine, analysis);
-        SR_TRY(analyze_burst(engine, analysis, request, error));
-    } else if (!(analysis->known & SR_FIND_REFERENCE)) {
-        analysis->reference = request.reference;
-        take_white_balance(engine, analysis, request.reference);
-    }
+    if (topics & SR_FIND_BURST && !(analysis->known & SR_FIND_MOTION))
+        SR_TRY(find_motion(engine, analysis, request, error));
+    if (!(analysis->known & SR_FIND_REFERENCE))
+        sr_adopt_reference(engine, analysis, request.reference);
     const unsigned missing = topics & ~analysis->known;
+    if (missing & SR_FIND_BURST)
+        SR_TRY(find_rest(engine, analysis, error));
     if (missing & SR_FIND_OUTLINE)
-        SR_TRY(sr_outline_reference(engine, analysis, error));
+        SR_TRY(sr_outline_merge(engine, analysis, error));
     if (missing & SR_FIND_CLIPPING)
         SR_TRY(sr_find_early_clipping(engine, analysis, error));
     if (missing & SR_FIND_FRINGES)
@@ -219,7 +210,7 @@ static superres_status find_missing(sr_engine *engine, sr_analysis *analysis, sr
 superres_status sr_analyze(sr_engine *engine, sr_analysis *analysis, sr_request request,
                            unsigned topics, superres_error *error)
 {
-    if (request.reference == SUPERRES_AUTO)
+    if (request.reference == SUPERRES_AUTO || analysis->known & SR_FIND_MOTION)
         topics |= SR_FIND_BURST;
     const superres_status status = find_missing(engine, analysis, request, topics, error);
     if (status == SUPERRES_OK)

@@ -31,4 +31,8 @@ superres_status sr_analyze(sr_engine *engine, sr_analysis *analysis, sr_request 
 
 void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis);
 
+/* Forgets the motion only if that changes the reference, or brings in another exposure. */
+void sr_enable_frame(sr_engine *engine, sr_analysis *analysis, sr_request request, int index,
+                     bool enabled);
+
 #endif

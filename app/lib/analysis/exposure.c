@@ -1,57 +1,24 @@
 #include "analysis/exposure.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-#include "base/statistics.h"
-
-enum { BINS_PER_OCTAVE = 16, DARKEST_OCTAVE = -18, CLIPPED_BIN = SR_LEVEL_BINS - 1 };
+#include "analysis/histogram.h"
 
 /* Exposures closer than this are one group: alignment measures what is left. */
 static const float GROUP_RATIO = 1.35f;
 
-void sr_count_level(sr_histogram *histogram, float level)
-{
-    const int bin = (int)((sr_log2(fabsf(level)) - DARKEST_OCTAVE) * BINS_PER_OCTAVE);
-    histogram->counts[level < 0 ? CLIPPED_BIN : sr_iclamp(bin, 0, CLIPPED_BIN - 1)]++;
-    histogram->total++;
-}
+typedef struct {
+    sr_frame_state *state;
+    const superres_frame_info *info;
+    sr_histogram histogram;
+    float key; /* to sort by */
+} shot;
 
-/* In octaves. */
-static float quantile(const sr_histogram *histogram, float share)
+static int by_key(const void *one, const void *other)
 {
-    float left = share * (float)histogram->total;
-    int bin = 0;
-    while (bin < CLIPPED_BIN && left >= (float)histogram->counts[bin])
-        left -= (float)histogram->counts[bin++];
-    return ((float)bin + left / ((float)histogram->counts[bin] + 1e-3f)) / BINS_PER_OCTAVE;
-}
-
-static float clipped_share(const sr_histogram *histogram)
-{
-    return (float)histogram->counts[CLIPPED_BIN] / (float)histogram->total;
-}
-
-/* The same from clipping alone: the frame's white lies at the anchor's quantile of as many spots.
- */
-static float ratio_by_clipping(const sr_histogram *frame, const sr_histogram *anchor)
-{
-    const float unclipped = sr_max(1 - clipped_share(frame), 0.01f);
-    return exp2f(-DARKEST_OCTAVE - quantile(anchor, unclipped));
-}
-
-/* By like quantiles, which a shift hardly changes; 0 where too little is unclipped. */
-static float measured_ratio(const sr_histogram *frame, const sr_histogram *anchor)
-{
-    enum { POINTS = 7 };
-    const float usable = 1 - fmaxf(clipped_share(frame), clipped_share(anchor));
-    if (usable < 0.02f)
-        return 0;
-    float octaves[POINTS];
-    for (int n = 0; n < POINTS; n++) {
-        const float share = usable * (0.25f + 0.1f * (float)n);
-        octaves[n] = quantile(frame, share) - quantile(anchor, share);
-    }
-    return exp2f(sr_quantile(octaves, POINTS, 0.5f));
+    const float a = ((const shot *)one)->key, b = ((const shot *)other)->key;
+    return (a > b) - (a < b);
 }
 
 static float ratio_if_known(float value, float base)
@@ -59,68 +26,111 @@ static float ratio_if_known(float value, float base)
     return value > 0 && base > 0 ? value / base : 1;
 }
 
-static float tagged_ratio(const superres_frame_info *frame, const superres_frame_info *anchor)
+static float tagged_ratio(const shot *frame, const shot *base)
 {
-    return ratio_if_known(frame->exposure_time, anchor->exposure_time) *
-           ratio_if_known(frame->iso, anchor->iso) /
-           sr_square(ratio_if_known(frame->f_number, anchor->f_number));
+    const superres_frame_info *a = frame->info, *b = base->info;
+    return ratio_if_known(a->exposure_time, b->exposure_time) * ratio_if_known(a->iso, b->iso) /
+           sr_square(ratio_if_known(a->f_number, b->f_number));
 }
 
-static int darkest_ungrouped(const sr_analysis *analysis)
+static bool are_near(float one, float other)
 {
-    int darkest = -1;
-    for (int index = 0; index < analysis->count; index++) {
-        const sr_frame_state *frame = &analysis->frames[index];
-        if (frame->group >= 0)
-            continue;
-        /* A frame that is switched off must not move the others' groups. */
-        if (darkest < 0 || frame->enabled > analysis->frames[darkest].enabled ||
-            (frame->enabled == analysis->frames[darkest].enabled &&
-             frame->exposure < analysis->frames[darkest].exposure))
-            darkest = index;
+    return one < GROUP_RATIO * other && other < GROUP_RATIO * one;
+}
+
+/* Each frame is compared with one that is a little darker, since the ends of a wide bracket have
+ * nothing in common. */
+static void chain_exposures(shot *shots, int count, bool trusts_tags)
+{
+    for (int n = 0; n < count; n++)
+        shots[n].key = shots[n].histogram.mean;
+    qsort(shots, count, sizeof *shots, by_key);
+    shots[0].state->exposure = 1;
+    for (int n = 1, base = 0; n < count; n++) {
+        const float tagged = tagged_ratio(&shots[n], &shots[base]);
+        const float ratio =
+            trusts_tags && shots[n].info->exposure_time > 0
+                ? tagged
+                : sr_exposure_ratio(&shots[n].histogram, &shots[base].histogram, tagged);
+        shots[n].state->exposure = sr_clamp(
+            shots[base].state->exposure * sr_clamp(ratio, 0x1p-14f, 0x1p14f), 0x1p-24f, 0x1p24f);
+        if (!are_near(ratio, 1) || !shots[base].histogram.is_lit)
+            base = n;
     }
-    return darkest;
 }
 
-/* The first frame that is hardly more clipped than any other. */
-static int choose_anchor(const sr_analysis *analysis, const sr_histogram *histograms)
+static int form_groups(shot *shots, int count)
 {
-    int anchor = -1;
-    for (int index = 0; index < analysis->count; index++)
-        if (analysis->frames[index].enabled &&
-            (anchor < 0 ||
-             clipped_share(&histograms[index]) < clipped_share(&histograms[anchor]) - 0.1f))
-            anchor = index;
-    return anchor;
+    for (int n = 0; n < count; n++)
+        shots[n].key = shots[n].state->exposure;
+    qsort(shots, count, sizeof *shots, by_key);
+    int group = 0;
+    for (int n = 0, first = 0; n < count; n++) {
+        if (!are_near(shots[n].key, shots[first].key)) {
+            first = n;
+            group++;
+        }
+        shots[n].state->group = group;
+        shots[n].state->exposure = shots[first].key;
+    }
+    return group + 1;
 }
 
-void sr_group_exposures(sr_engine *engine, sr_analysis *analysis, const sr_histogram *histograms)
+/* How bright a frame came out over another, beyond what their tags say. */
+static float surprise(const shot *frame, const shot *base)
+{
+    return frame->state->exposure / base->state->exposure / tagged_ratio(frame, base);
+}
+
+/* A dark frame was not meant if it shows nothing, or if most frames keep to their tags and it falls
+ * far short. A bracket without tags has no such majority, or no such gap. */
+static bool is_too_dark(const shot *frame, const shot *typical, bool has_majority)
+{
+    const bool has_tags = frame->info->exposure_time > 0 && typical->info->exposure_time > 0;
+    const float shortfall = !frame->histogram.is_lit                    ? 2.5f
+                            : !has_majority                             ? INFINITY
+                            : !has_tags                                 ? 45
+                            : are_near(tagged_ratio(frame, typical), 1) ? 2.5f
+                                                                        : 8;
+    return surprise(frame, typical) * shortfall < 1;
+}
+
+static void mark_dark_frames(shot *shots, int count)
+{
+    const shot first = shots[0];
+    int unlit = 0, alike = 0;
+    for (int n = 0; n < count; n++) {
+        shots[n].key = shots[n].histogram.is_lit ? surprise(&shots[n], &first) : 0;
+        unlit += !shots[n].histogram.is_lit;
+    }
+    if (unlit == count)
+        return;
+    qsort(shots, count, sizeof *shots, by_key);
+    const shot *typical = &shots[(unlit + count) / 2];
+    for (int n = unlit; n < count; n++)
+        alike += are_near(shots[n].key, typical->key);
+    for (int n = 0; n < count; n++)
+        shots[n].state->too_dark =
+            is_too_dark(&shots[n], typical, 3 * alike >= 2 * (count - unlit));
+}
+
+superres_status sr_group_exposures(const sr_engine *engine, sr_analysis *analysis,
+                                   const sr_probes *probes, bool trusts_tags, superres_error *error)
 {
     const int count = analysis->count;
-    const int anchor = choose_anchor(analysis, histograms);
+    shot *shots = malloc(count * sizeof *shots);
+    if (!shots)
+        return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to compare the exposures");
     for (int index = 0; index < count; index++) {
-        const float measured = measured_ratio(&histograms[index], &histograms[anchor]);
-        const float tagged =
-            tagged_ratio(&sr_frame_of(engine, index)->info, &sr_frame_of(engine, anchor)->info);
-        /* A frame that is nearly all white is at least as bright as it takes to clip the anchor. */
-        const float least = ratio_by_clipping(&histograms[index], &histograms[anchor]);
-        const bool tags_hold =
-            measured > 0 ? fabsf(log2f(measured / tagged)) < 0.55f : tagged > least / 4;
-        analysis->frames[index].exposure = sr_clamp(tags_hold      ? tagged
-                                                    : measured > 0 ? measured
-                                                                   : least,
-                                                    0x1p-14f, 0x1p14f);
-        analysis->frames[index].group = -1;
+        const superres_frame_info *info = &sr_frame_of(engine, index)->info;
+        shots[index] = (shot){&analysis->frames[index], info,
+                              sr_count_levels(info, analysis->white_balance, probes, index), 0};
+        analysis->frames[index].level = shots[index].histogram.mean;
+        analysis->frames[index].blown = shots[index].histogram.blown;
     }
-    for (int group = 0, first; (first = darkest_ungrouped(analysis)) >= 0; group++) {
-        const float exposure = analysis->frames[first].exposure;
-        for (int index = 0; index < count; index++) {
-            sr_frame_state *frame = &analysis->frames[index];
-            if (frame->group < 0 && frame->exposure < GROUP_RATIO * exposure &&
-                frame->exposure > exposure / GROUP_RATIO) {
-                frame->group = group;
-                frame->exposure = exposure;
-            }
-        }
-    }
+    chain_exposures(shots, count, trusts_tags);
+    analysis->groups = form_groups(shots, count);
+    mark_dark_frames(shots, count);
+    free(shots);
+    return SUPERRES_OK;
 }

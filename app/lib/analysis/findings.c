@@ -22,6 +22,18 @@ int sr_frames_used(const sr_analysis *analysis)
     return count_frames(analysis, -1);
 }
 
+int sr_anchor_of(const sr_analysis *analysis, int group)
+{
+    if (analysis->frames[analysis->reference].group == group)
+        return analysis->reference;
+    int best = -1;
+    for (int index = 0; index < analysis->count; index++)
+        if (is_among(analysis, index, group) &&
+            (best < 0 || analysis->frames[index].sharpness > analysis->frames[best].sharpness))
+            best = index;
+    return best;
+}
+
 int sr_spread_frames(const sr_analysis *analysis, int group, int most, int *indices)
 {
     const int available = count_frames(analysis, group), wanted = sr_imin(available, most);

@@ -22,13 +22,14 @@ typedef struct {
     bool too_dark;  /* to have been meant, as with the lens cap on */
     int group;      /* frames of about one exposure; 0 is the darkest */
     float exposure; /* of the group, over the reference's; the flow's gains refine it */
-    float level;    /* mean brightness, with the frame's own white at 1 */
+    float level;    /* mean brightness, on the scale of `white` */
+    float white;    /* where it clips; 1 is the white that its file states */
     float blown;    /* the share of the picture in which it is clipped */
     float curvature[2];
     sr_spot crisp[SR_CRISP_SPOTS];
     float sharpness;  /* over that of the group's median frame */
     sr_motion motion; /* as alignment left it */
-    sr_noise noise;   /* with the frame's own white at 1 */
+    sr_noise noise;   /* on the scale of `white` */
     float restless;   /* the share of the picture where its smooth flow fails */
     sr_frame_shake shake;
 } sr_frame_state;
@@ -45,10 +46,13 @@ enum { SR_SHIFT_LEEWAY = 12 };
 /* Parts of the analysis, which can be asked for apart. */
 typedef enum {
     SR_FIND_REFERENCE = 1, /* which frame it is, and its white balance */
-    SR_FIND_BURST = 2,     /* exposures, defects, flow, bands, noise and blur */
+    SR_FIND_BURST = 2,     /* the motion, and then range, bands, noise and blur */
     SR_FIND_FRINGES = 4,   /* `has_fringes`, and their flows */
     SR_FIND_CLIPPING = 8,  /* `clips_early` */
-    SR_FIND_OUTLINE = 16
+    SR_FIND_OUTLINE = 16,
+    /* Parts of SR_FIND_BURST that outlast switching a frame off: */
+    SR_FIND_MOTION = 32, /* levels, exposures, defects and flow */
+    SR_FIND_TRACKS = 64
 } sr_topic;
 
 typedef struct {
@@ -57,10 +61,13 @@ typedef struct {
     sr_frame_state *frames;
 
     int reference;
-    float white_balance[3];  /* as shot, green being 1 */
-    float balance[3];        /* the same, and scaled so that the scene is of middling brightness */
-    float headroom, longest; /* of the darkest and the longest frames, against the reference */
-    float range;             /* stops between those two; 0 for a burst of one exposure */
+    int groups;
+    float white_balance[3]; /* as shot, green being 1 */
+    float balance[3];       /* the same, and scaled so that the scene is of middling brightness */
+    float headroom; /* where the darkest frames clip, with the reference's stated white at 1 */
+    float longest;  /* exposure, over the reference's */
+    float
+        range; /* stops from the shortest exposure to the longest; 0 for a burst of one exposure */
     bool noise_measured;
     float lens_blur; /* sigma, sensor pixels */
     bool has_defects, has_bands, has_fringes, clips_early;
@@ -76,7 +83,7 @@ typedef struct {
 
     /* On the host */
     sr_flow host_flow;
-    sr_rgb *outline; /* a thumbnail of the reference */
+    sr_rgb *outline; /* a thumbnail of the merge */
     int outline_columns, outline_rows;
 } sr_analysis;
 
@@ -94,16 +101,30 @@ static inline bool sr_frame_counts(const sr_analysis *analysis, int index)
 /* The level at which a frame clips, with the reference's white at 1. */
 static inline float sr_ceiling_of(const sr_analysis *analysis, int index)
 {
-    return analysis->frames[index].motion.gain / analysis->frames[index].exposure;
+    const sr_frame_state *frame = &analysis->frames[index];
+    return frame->white * frame->motion.gain / frame->exposure;
 }
 
 /* A little under the level at which either a frame or the reference clips. */
 static inline float sr_common_ceiling(const sr_analysis *analysis, int index)
 {
-    return 0.98f * sr_min(sr_ceiling_of(analysis, index), 1);
+    return 0.98f *
+           sr_min(sr_ceiling_of(analysis, index), sr_ceiling_of(analysis, analysis->reference));
+}
+
+/* The same before their gains are known, for grey pictures: clipping looks alike in two that are
+ * both cut there. */
+static inline float sr_grey_ceiling(const sr_analysis *analysis, int one, int other)
+{
+    const sr_frame_state *a = &analysis->frames[one], *b = &analysis->frames[other];
+    return 0.99f * sr_min(a->white / a->exposure, b->white / b->exposure);
 }
 
 int sr_frames_used(const sr_analysis *analysis);
+
+/* The frame that stands for a group: the reference, or else the sharpest of those that count. -1 if
+ * none does. */
+int sr_anchor_of(const sr_analysis *analysis, int group);
 
 /* Fills `indices` with at most `most` of the frames that count, spread evenly over the burst. With
  * `group` not negative, only with that group's. Returns how many. */

@@ -15,24 +15,32 @@ sr_pyramid sr_lay_out_pyramid(const sr_mosaic *mosaic, sr_arena *arena, int fram
     }
 }
 
+void sr_grey_rows(sr_engine *engine, const sr_raw *frame, const float balance[3], float ceiling,
+                  sr_grey_level to, int top, int rows)
+{
+    const sr_grey_args args = {.frame = *frame,
+                               .mosaic = engine->mosaic,
+                               .to = to,
+                               .balance = {balance[0], balance[1], balance[2]},
+                               .ceiling = ceiling};
+    sr_launch(&engine->device, SR_KERNEL_grey, &args, (sr_range){0, top, to.width, top + rows, 1},
+              8 * engine->mosaic.channels + 4);
+}
+
 superres_status sr_make_grey(sr_engine *engine, const sr_analysis *analysis, int index,
                              const float balance[3], float ceiling, const sr_pyramid *pyramid,
                              int slot, superres_error *error)
 {
-    enum { REACH = 4 };
-    sr_grey_args args = {.mosaic = engine->mosaic, .to = pyramid->levels[0], .ceiling = ceiling};
-    args.to.pixels += slot * args.to.frame_stride;
-    for (int color = 0; color < 3; color++)
-        args.balance[color] = balance[color];
-    const int step = (sr_store_rows(&engine->store, 1) - 2 * REACH) / 2;
-    for (int y = 0; y < args.to.height; y += step) {
-        const superres_rect band = {0, y, args.to.width, sr_imin(step, args.to.height - y)};
-        const superres_rect sites = {0, 2 * y - REACH, engine->mosaic.width,
-                                     2 * band.height + 2 * REACH};
+    sr_grey_level to = pyramid->levels[0];
+    to.pixels += slot * to.frame_stride;
+    const int step = (sr_store_rows(&engine->store, 1) - 2 * SR_GREY_REACH) / 2;
+    for (int y = 0; y < to.height; y += step) {
+        const int rows = sr_imin(step, to.height - y);
+        const superres_rect sites = {0, 2 * y, engine->mosaic.width, 2 * rows};
+        sr_raw frame;
         sr_store_clear(&engine->store);
-        SR_TRY(sr_fetch(engine, analysis, index, sites, &args.frame, error));
-        sr_launch(&engine->device, SR_KERNEL_grey, &args, sr_range_of(band, 1),
-                  8 * engine->mosaic.channels + 4);
+        SR_TRY(sr_fetch(engine, analysis, index, sr_grown(sites, SR_GREY_REACH), &frame, error));
+        sr_grey_rows(engine, &frame, balance, ceiling, to, y, rows);
     }
     return SUPERRES_OK;
 }

@@ -16,6 +16,12 @@ superres_status sr_make_grey(sr_engine *engine, const sr_analysis *analysis, int
                              const float balance[3], float ceiling, const sr_pyramid *pyramid,
                              int slot, superres_error *error);
 
+/* The same for `rows` rows from `top` on, of a part of the frame that is fetched with SR_GREY_REACH
+ * more sites on each side. */
+enum { SR_GREY_REACH = 4 };
+void sr_grey_rows(sr_engine *engine, const sr_raw *frame, const float balance[3], float ceiling,
+                  sr_grey_level to, int top, int rows);
+
 /* The levels above 0. */
 void sr_shrink_pyramid(sr_device *device, const sr_pyramid *pyramid, int frames);
 

@@ -6,7 +6,9 @@
 
 size_t sr_survey_bytes(const sr_mosaic *mosaic, int frames);
 
-/* Sets each frame's group, level and sharpness, and its exposure over that of the darkest. */
-superres_status sr_survey_frames(sr_engine *engine, sr_analysis *analysis, superres_error *error);
+/* Sets all that a frame's state holds before alignment, whether it is enabled or not. Exposures are
+ * right against each other. `trusts_tags` is for light that comes and goes, as with fireworks. */
+superres_status sr_survey_frames(sr_engine *engine, sr_analysis *analysis, bool trusts_tags,
+                                 superres_error *error);
 
 #endif

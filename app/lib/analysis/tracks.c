@@ -57,7 +57,7 @@ static sr_tracks tracks_of(const sr_analysis *analysis, int index)
 static superres_status make_pyramids(sr_engine *engine, const sr_analysis *analysis, tracker *work,
                                      int index, superres_error *error)
 {
-    const float ceiling = 0.99f / sr_max(analysis->frames[index].exposure, 1);
+    const float ceiling = sr_grey_ceiling(analysis, index, analysis->reference);
     if (ceiling != work->ceiling) {
         SR_TRY(sr_make_grey(engine, analysis, analysis->reference, analysis->white_balance, ceiling,
                             &work->reference, 0, error));

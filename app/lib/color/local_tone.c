@@ -83,8 +83,7 @@ static void make_curve(const float wished[SR_TONE_LEVELS], float node[SR_TONE_LE
 sr_tone_map sr_make_local_tone(const sr_color_transform *color, const superres_settings *settings,
                                const sr_scene *scene, sr_tone_curves *curves)
 {
-    const sr_tone_wish wish =
-        sr_tone_wish_for(settings, scene->range, color->gain * scene->headroom);
+    const sr_tone_wish wish = sr_tone_wish_for(settings, scene, color->gain);
     if (!sr_wishes_gain(&wish))
         return (sr_tone_map){0};
     const int longer = sr_imax(sr_imax(scene->columns, scene->rows), 1);

@@ -97,16 +97,16 @@ static float softly_positive(float v)
 
 /* As in exposure fusion: the lightest areas look as in the shortest frame, and darker ones as in
  * ever longer frames. The wider the bracket, the more of each stop it has to give up. */
-static float bracket_gain(float range, float below_white)
+static float bracket_gain(const sr_tone_wish *wish, float below_white)
 {
-    const float lift = sr_mix(0.58f, 0.72f, sr_ramp(range, 4, 10)) * (below_white - 1.3f);
+    const float range = wish->range;
+    const float lift = sr_mix(0.58f, 0.72f, sr_ramp(range, 4, 10)) * (below_white - wish->knee);
     return softly_positive(lift) - softly_positive(lift - range);
 }
 
 float sr_wished_gain(const sr_tone_wish *wish, float brightness)
 {
-    const float lift =
-        bracket_gain(wish->range, wish->white - brightness) - bracket_gain(wish->range, 0);
+    const float lift = bracket_gain(wish, wish->white - brightness) - bracket_gain(wish, 0);
     const float shown = brightness + lift;
     const float shadows = 0.5f * (softly_positive(-2.4f - shown) - softly_positive(-7.2f - shown));
     const float highlights = 0.45f * softly_positive(shown + 2.8f);

@@ -15,6 +15,7 @@ typedef struct {
     float white; /* stops: where the merge clips, in the working space */
     float range; /* stops between a bracket's shortest and longest exposures */
     float highlights, shadows;
+    float knee; /* stops below white from which a bracket is lifted */
 } sr_tone_wish;
 
 static inline bool sr_wishes_gain(const sr_tone_wish *wish)

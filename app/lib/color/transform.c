@@ -46,17 +46,20 @@ static rendering rendering_for(const sr_frame *frame, const superres_settings *s
     return (rendering){SUPERRES_TONE_DEFAULT, gain, gain * scene->headroom};
 }
 
-sr_tone_wish sr_tone_wish_for(const superres_settings *settings, float range, double white)
+/* The default curve brightens a raw frame's midtones by a stop; a developed one gets no curve. */
+sr_tone_wish sr_tone_wish_for(const superres_settings *settings, const sr_scene *scene, float gain)
 {
     if (settings->color == SUPERRES_COLOR_CAMERA)
         return (sr_tone_wish){0};
-    return (sr_tone_wish){(float)log2(white), is_toned(settings) ? range : 0, settings->highlights,
-                          settings->shadows};
+    return (sr_tone_wish){log2f(gain * scene->headroom), is_toned(settings) ? scene->range : 0,
+                          settings->highlights, settings->shadows,
+                          scene->is_developed ? 0.4f : 1.3f};
 }
 
 bool sr_color_needs_scene(const superres_settings *settings, float range)
 {
-    const sr_tone_wish wish = sr_tone_wish_for(settings, range, 1);
+    const sr_tone_wish wish =
+        sr_tone_wish_for(settings, &(sr_scene){.headroom = 1, .range = range}, 1);
     return settings->auto_exposure || settings->balance == SUPERRES_BALANCE_AUTO ||
            sr_wishes_gain(&wish);
 }
@@ -102,8 +105,8 @@ sr_color_choice sr_choose_color(const sr_frame *frame, const superres_settings *
     if (settings->auto_exposure && scene->pixels) {
         const rendering plan = rendering_for(frame, settings, scene);
         const double key = plan.tone == SUPERRES_TONE_DEFAULT ? TONED_KEY : PLAIN_KEY;
-        const sr_tone_wish bracket = {log2f(scene->headroom), is_toned(settings) ? scene->range : 0,
-                                      0, 0};
+        sr_tone_wish bracket = sr_tone_wish_for(settings, scene, 1);
+        bracket.highlights = bracket.shadows = 0;
         const double gain = sr_estimate_gain(scene, neutral, &bracket, key, plan.white);
         if (gain > 0)
             choice.exposure += (float)fmin(log2(gain / plan.gain), MAX_AUTOMATIC_EV);

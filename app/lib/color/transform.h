@@ -11,8 +11,9 @@
 typedef struct {
     const sr_rgb *pixels; /* of the whole sensor, row by row; none unless sr_color_needs_scene */
     int columns, rows;
-    float headroom; /* where the merge clips: about 1, or more for a bracket */
-    float range;    /* stops between a bracket's shortest and longest exposures */
+    float headroom;    /* where the merge clips: about 1, or more for a bracket */
+    float range;       /* stops between a bracket's shortest and longest exposures */
+    bool is_developed; /* from JPEGs or the like */
 } sr_scene;
 
 /* Whether the settings depend on the picture's content, for a scene of this range. */
@@ -21,8 +22,8 @@ bool sr_color_needs_scene(const superres_settings *settings, float range);
 sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_settings *settings,
                                           const sr_scene *scene);
 
-/* `white` is where the merge clips, in the working space. */
-sr_tone_wish sr_tone_wish_for(const superres_settings *settings, float range, double white);
+/* `gain` takes the scene's values to the working space. */
+sr_tone_wish sr_tone_wish_for(const superres_settings *settings, const sr_scene *scene, float gain);
 
 /* The white balance and exposure that the settings come to for this picture. */
 typedef struct {

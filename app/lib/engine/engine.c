@@ -19,8 +19,9 @@ superres_status sr_engine_open(sr_engine *engine, sr_backend *backend, sr_worksp
                                .workspace = workspace,
                                .source = &engine->source,
                                .mosaic = &engine->mosaic,
-                               .loaded = calloc(source.count, sizeof(bool))};
-    if (!engine->store.loaded)
+                               .loaded = calloc(source.count, sizeof(bool)),
+                               .levels = calloc(source.count, sizeof(sr_levels))};
+    if (!engine->store.loaded || !engine->store.levels)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %d frames",
                        source.count);
     return SUPERRES_OK;
@@ -33,4 +34,5 @@ void sr_engine_close(sr_engine *engine)
     sr_workspace_return(engine->workspace, backend, SR_BLOCK_UPLOAD, &engine->store.ring);
     sr_workspace_return(engine->workspace, backend, SR_BLOCK_DOWNLOAD, &engine->outgoing);
     free(engine->store.loaded);
+    free(engine->store.levels);
 }

@@ -48,6 +48,8 @@ static sr_raw describe_window(const sr_store *store, int index, float exposure, 
                               size_t offset)
 {
     const superres_frame_info *info = &store->source->get(store->source->owner, index).frame->info;
+    const sr_levels *levels = &store->levels[index];
+    const float stretch = levels->stretch > 0 ? levels->stretch : 1;
     return (sr_raw){.samples = (uint16_t *)(store->memory + offset),
                     .stride = window_stride(store->mosaic, rect.width),
                     .left = rect.x,
@@ -55,8 +57,8 @@ static sr_raw describe_window(const sr_store *store, int index, float exposure, 
                     .right = rect.x + rect.width,
                     .bottom = rect.y + rect.height,
                     .black = info->black,
-                    .white = info->white,
-                    .gain = 1 / ((info->white - info->black) * exposure)};
+                    .white = levels->white > 0 ? levels->white : info->white,
+                    .gain = stretch / ((info->white - info->black) * exposure)};
 }
 
 static sr_raw resident_frame(const sr_store *store, int index, float exposure)
@@ -133,6 +135,18 @@ static superres_status load(sr_store *store, int index, const sr_raw *raw, super
     return SUPERRES_OK;
 }
 
+static void recode(sr_store *store, int index, const sr_raw *raw)
+{
+    if (!store->levels[index].is_recoded)
+        return;
+    const superres_frame_info *info = &store->source->get(store->source->owner, index).frame->info;
+    const sr_recode_args args = {*raw, *store->mosaic, store->levels[index].recoding,
+                                 info->white - info->black};
+    sr_launch(store->device, SR_KERNEL_recode, &args,
+              (sr_range){raw->left, raw->top, raw->right, raw->bottom, 1},
+              4 * store->mosaic->channels);
+}
+
 static void mend(sr_store *store, const sr_raw *raw)
 {
     const sr_mend_args args = {*raw, *store->mosaic, store->defects};
@@ -167,9 +181,21 @@ superres_status sr_store_fetch(sr_store *store, int index, float exposure, super
         store->used += sr_window_bytes(store->mosaic, rect.width, rect.height);
     }
     SR_TRY(load(store, index, raw, error));
+    recode(store, index, raw);
     mend(store, raw);
     store->loaded[index] = store->resident;
     return SUPERRES_OK;
+}
+
+void sr_store_set_levels(sr_store *store, int index, const sr_levels *levels)
+{
+    const bool changes = levels->is_recoded && store->defects.words; /* mending must come last */
+    store->loaded[index] &= !store->levels[index].is_recoded && !changes;
+    store->levels[index] = *levels;
+    if (store->loaded[index]) {
+        const sr_raw raw = resident_frame(store, index, 1);
+        recode(store, index, &raw);
+    }
 }
 
 void sr_store_mend(sr_store *store, sr_defect_map defects)

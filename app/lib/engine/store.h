@@ -9,6 +9,14 @@
 
 enum { SR_RING_SLOTS = 3 };
 
+/* What a frame's samples were found to mean. All zero for what its file says. */
+typedef struct {
+    float white;   /* samples from this on are clipped */
+    float stretch; /* the value of the file's white */
+    bool is_recoded;
+    sr_recoding recoding;
+} sr_levels;
+
 typedef struct {
     sr_device *device;
     sr_workspace *workspace;
@@ -17,6 +25,7 @@ typedef struct {
 
     bool resident;
     bool *loaded;          /* [frame]: it is whole on the device */
+    sr_levels *levels;     /* [frame] */
     sr_defect_map defects; /* no words: nothing is mended */
     char *memory;
     size_t bytes, used;
@@ -43,6 +52,9 @@ int sr_store_rows(const sr_store *store, int frames);
  * will be divided by `exposure`. Fails where the store has no room. */
 superres_status sr_store_fetch(sr_store *store, int index, float exposure, superres_rect rect,
                                sr_raw *raw, superres_error *error);
+
+/* Holds for all later fetches. */
+void sr_store_set_levels(sr_store *store, int index, const sr_levels *levels);
 
 /* Mends these sites from now on, also in the frames that are on the device already. A map without
  * words undoes that. */

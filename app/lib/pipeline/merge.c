@@ -60,7 +60,7 @@ static loss loss_by(const sr_merge *merge, const superres_settings *now)
     const superres_settings *before = &merge->settings;
     const bool same_reference =
         now->reference == before->reference ||
-        (merge->analysis.known & SR_FIND_BURST && now->reference == merge->analysis.reference);
+        (merge->analysis.known & SR_FIND_MOTION && now->reference == merge->analysis.reference);
     if (!same_reference || now->quality != before->quality)
         return DROP_ANALYSIS;
     if (now->mode != before->mode)
@@ -75,18 +75,21 @@ void sr_merge_configure(sr_merge *merge, const superres_settings *settings)
     merge->settings = *settings;
 }
 
+static sr_request request_of(const sr_merge *merge)
+{
+    return (sr_request){merge->settings.reference, merge->settings.quality, merge->settings.mode};
+}
+
 void sr_merge_enable(sr_merge *merge, int index, bool enabled)
 {
-    merge->analysis.frames[index].enabled = enabled;
-    drop(merge, DROP_ANALYSIS);
+    sr_enable_frame(&merge->engine, &merge->analysis, request_of(merge), index, enabled);
+    drop(merge, DROP_SHARES);
 }
 
 superres_status sr_merge_analyze(sr_merge *merge, unsigned topics, superres_error *error)
 {
-    const sr_request request = {merge->settings.reference, merge->settings.quality,
-                                merge->settings.mode};
     const unsigned known = merge->analysis.known;
-    SR_TRY(sr_analyze(&merge->engine, &merge->analysis, request, topics, error));
+    SR_TRY(sr_analyze(&merge->engine, &merge->analysis, request_of(merge), topics, error));
     if (merge->analysis.known & ~known & SR_FIND_BURST)
         sr_tell_findings(&merge->engine, &merge->analysis);
     return SUPERRES_OK;
@@ -123,7 +126,10 @@ superres_status sr_merge_scene(sr_merge *merge, sr_topic topic, sr_scene *scene,
 {
     const sr_analysis *analysis = &merge->analysis;
     SR_TRY(sr_merge_analyze(merge, topic, error));
-    *scene = (sr_scene){.headroom = analysis->headroom, .range = analysis->range};
+    *scene = (sr_scene){.headroom = analysis->headroom,
+                        .range = analysis->range,
+                        .is_developed =
+                            sr_frame_of(&merge->engine, analysis->reference)->color.already_toned};
     if (sr_color_needs_scene(&merge->settings, scene->range)) {
         SR_TRY(sr_merge_analyze(merge, SR_FIND_OUTLINE, error));
         scene->pixels = analysis->outline;

@@ -106,8 +106,10 @@ uint8_t *sr_preview_develop(const sr_preview *preview)
                        .transform =
                            sr_color_transform_for(picture->reference, &settings, &picture->scene),
                        .out = malloc(3 * (size_t)preview->width * (size_t)preview->height)};
-    const sr_scene shown = {preview->pixels, preview->width, preview->height,
-                            picture->scene.headroom, picture->scene.range};
+    sr_scene shown = picture->scene;
+    shown.pixels = preview->pixels;
+    shown.columns = preview->width;
+    shown.rows = preview->height;
     sr_tone_curves curves;
     job.tone = sr_make_local_tone(&job.transform, &settings, &shown, &curves);
     job.tone.placement.u[1] = (float)(job.tone.placement.columns - 1) / (float)preview->width;
