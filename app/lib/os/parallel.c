@@ -4,14 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/clock.h"
 #include "os/thread.h"
 
-enum {
-    MAX_THREADS = 256,
-    /* Waking a thread takes longer than many a kernel runs, so idle threads poll briefly first. */
-    POLLS_BEFORE_SLEEP = 20000,
-    COPY_CHUNK_BYTES = 256 << 10
-};
+enum { MAX_THREADS = 256, COPY_CHUNK_BYTES = 256 << 10 };
+
+/* Waking a thread takes longer than many a kernel or copy runs, so idle threads poll first. */
+static const double POLLING_MS = 0.1;
 
 typedef struct job {
     sr_task *task;
@@ -51,7 +50,7 @@ static void await_job(void)
 {
     const unsigned seen = pool.generation;
     sr_unlock(&pool.lock);
-    for (int poll = 0; poll < POLLS_BEFORE_SLEEP && pool.generation == seen; poll++)
+    for (const double end = sr_now_ms() + POLLING_MS; pool.generation == seen && sr_now_ms() < end;)
         continue;
     sr_lock(&pool.lock);
     while (pool.generation == seen)
@@ -138,7 +137,7 @@ void sr_parallel_range(int begin, int end, int threads, sr_task *task, void *use
     }
     post(&work);
     drain(&work);
-    for (int poll = 0; poll < POLLS_BEFORE_SLEEP && work.helpers > 0; poll++)
+    for (const double until = sr_now_ms() + POLLING_MS; work.helpers > 0 && sr_now_ms() < until;)
         continue;
     await_end(&work);
 }

@@ -10,8 +10,13 @@
 _Static_assert(sizeof(sr_mutex) >= sizeof(pthread_mutex_t), "room for a mutex");
 _Static_assert(sizeof(sr_condition) >= sizeof(pthread_cond_t), "room for a condition");
 
+/* Locks are held for less time than sleeping takes, and a pool's threads all come at once. */
 void sr_lock(sr_mutex *mutex)
 {
+    enum { TRIES = 2000 };
+    for (int tried = 0; tried < TRIES; tried++)
+        if (pthread_mutex_trylock((pthread_mutex_t *)mutex) == 0)
+            return;
     pthread_mutex_lock((pthread_mutex_t *)mutex);
 }
 
