@@ -5,6 +5,7 @@
 #include "common/console.h"
 #include "common/open.h"
 #include "os/path.h"
+#include "os/process.h"
 #include "os/thread.h"
 
 #include <stdatomic.h>
@@ -169,6 +170,9 @@ int sr_merge_command(const sr_options *options)
 {
     if (options->view && !options->output && !options->report)
         return sr_view_command(options);
+    /* The driver opens eight channels of each kind to a GPU, and each takes time to open and close.
+     */
+    sr_suggest_variable("CUDA_DEVICE_MAX_CONNECTIONS", "1");
     merge_job job = {
         .options = options,
         .start.options = &options->context,

@@ -8,6 +8,9 @@
  * path.h, with patterns expanded where no shell has done that. */
 void sr_process_prepare(int *argc, char ***argv);
 
+/* Sets a variable of the environment unless the user has. No other thread may be running. */
+void sr_suggest_variable(const char *name, const char *value);
+
 /* The last call. Leaves the terminal as it was found. */
 void sr_process_finish(void);
 

@@ -24,6 +24,11 @@ void sr_process_prepare(int *argc, char ***argv)
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* whole lines, where several runs share a log */
 }
 
+void sr_suggest_variable(const char *name, const char *value)
+{
+    setenv(name, value, false);
+}
+
 void sr_process_finish(void)
 {
 }

@@ -13,6 +13,12 @@ static UINT earlier_code_page;
 static DWORD earlier_mode;
 static bool takes_sequences;
 
+void sr_suggest_variable(const char *name, const char *value)
+{
+    if (!GetEnvironmentVariableA(name, NULL, 0))
+        SetEnvironmentVariableA(name, value);
+}
+
 void sr_process_finish(void)
 {
     fflush(NULL);
