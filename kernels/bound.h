@@ -1,15 +1,18 @@
-/* How stiffly the cells tie each pixel, at most. With the prior's stiffness this gives a 3 x 3
- * colour block that bounds the normal matrix from above: dividing by it leaves no eigenvalue over
- * 1, whatever the burst, so fixed Chebyshev coefficients are safe. */
+/* Packs the cells into readings, and finds how stiffly those tie each pixel, at most. With the
+ * prior's stiffness this gives a 3 x 3 colour block that bounds the normal matrix from above:
+ * dividing by it leaves no eigenvalue over 1, whatever the burst, so fixed Chebyshev coefficients
+ * are safe. */
 #ifndef SR_KERNELS_BOUND_H
 #define SR_KERNELS_BOUND_H
 
-#include "kernels/cells.h"
+#include "kernels/readings.h"
 
 typedef struct {
-    sr_planes cells, bounds;
+    sr_planes cells, readings, bounds;
+    float pedestal;
+    int32_t unused;
 } sr_bound_args;
-SR_ASSERT_SIZE(sr_bound_args, 32);
+SR_ASSERT_SIZE(sr_bound_args, 56);
 
 /* A bound is kept as ten bits of a float from 1 to 2^32, rounded up; a word holds three. */
 SR_INLINE uint32_t sr_encode_bound(float bound, int color)
@@ -40,13 +43,18 @@ SR_INLINE void sr_bound(const sr_bound_args *a, sr_tile strip)
     /* What each column's cells add to the four columns they read: in the row that is complete, and
      * in the three rows to come. */
     SR_SHARED float complete[3][4][SR_STRIP_COLUMNS];
-    float pending[3][4][3][SR_OWN] = {{{{0}}}};
+    float pending[3][4][3][SR_OWN] = {{{{0}}}}, words[3][SR_OWN];
     for (int y = strip.y - 2; y <= strip.y + strip.height; y++) {
+        sr_prefetch(sr_at(&a->cells, strip.x - SR_STRIP_RIM, y + 2, 0), a->cells.plane,
+                    SR_CELL_PLANES, strip.width + 2 * SR_STRIP_RIM);
         SR_UNROLL
         for (int color = 0; color < 3; color++)
             SR_ACROSS (i, strip.width + 2 * SR_STRIP_RIM) {
-                const sr_centroid c = sr_decode_centroid(
-                    *sr_at(&a->cells, strip.x - SR_STRIP_RIM + i, y, SR_CELL_CODE + color));
+                const int x = strip.x - SR_STRIP_RIM + i;
+                words[color][SR_MINE(i)] = sr_encode_reading(
+                    *sr_at(&a->cells, x, y, SR_CELL_MEAN + color),
+                    sr_decode_centroid(*sr_at(&a->cells, x, y, SR_CELL_CODE + color)), a->pedestal);
+                const sr_cell_reading c = sr_decode_reading(words[color][SR_MINE(i)], 1);
                 float across[4], down[4];
                 const float weight =
                     c.weight * sr_footprint(c.dx, across) * sr_footprint(c.dy, down);
@@ -59,6 +67,12 @@ SR_INLINE void sr_bound(const sr_bound_args *a, sr_tile strip)
                     rows[2][SR_MINE(i)] = weight * across[k] * down[3];
                 }
             }
+        const bool is_own_row = y >= strip.y && y < strip.y + strip.height;
+        SR_UNROLL
+        for (int color = 0; color < 3; color++)
+            SR_BETWEEN (i, SR_STRIP_RIM, is_own_row ? SR_STRIP_RIM + strip.width : 0)
+                *sr_at(&a->readings, strip.x - SR_STRIP_RIM + i, y, color) =
+                    words[color][SR_MINE(i)];
         SR_BARRIER();
         SR_ACROSS (i, y > strip.y ? strip.width : 0) {
             const int n = i + SR_STRIP_RIM;

@@ -20,8 +20,9 @@
 
 enum { SR_BLOCK_THREADS = 256, SR_GPU_TILE_W = 32, SR_TILE_H = 16 };
 
-/* A strip has SR_STRIP_RIM more columns on each side than it has points. */
-enum { SR_GPU_STRIP_COLUMNS = 128, SR_GPU_STRIP_H = 48, SR_STRIP_RIM = 4 };
+/* A strip has SR_STRIP_RIM more columns on each side than it has points. The launch chooses its
+ * height; SR_GPU_STRIP_H is the most. */
+enum { SR_GPU_STRIP_COLUMNS = 128, SR_GPU_STRIP_H = 96, SR_STRIP_RIM = 4 };
 
 typedef struct {
     int x, y, z, width, height;
@@ -30,13 +31,14 @@ typedef struct {
 #ifdef __CUDA_ARCH__
 
 enum { SR_LANES = 1, SR_TILE_W = SR_GPU_TILE_W };
-enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_STRIP_H = SR_GPU_STRIP_H, SR_OWN = 1 };
+enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_OWN = 1 };
 #define SR_MINE(i) 0
 #define SR_EACH_ROW(j, height)                                                                     \
     for (int j = sr_thread() / 32; j < (height); j += SR_BLOCK_THREADS / 32)
 #define SR_EACH_COLUMN(i, width) for (int i = sr_thread() % 32; i < (width); i += 32)
 #define SR_BETWEEN(i, first, end)                                                                  \
     for (int once_ = 1, i = sr_thread(); once_ && i >= (first) && i < (end); once_ = 0)
+#define SR_ACROSS_OR_MORE(i, count) for (int once_ = 1, i = sr_thread(); once_; once_ = 0)
 #define SR_INLINE static inline __attribute__((device, always_inline))
 #define SR_STATIC_ASSERT static_assert
 #define SR_UNROLL _Pragma("unroll")
@@ -45,6 +47,7 @@ enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_STRIP_H = SR_GPU_STRIP_H, SR_
 #define SR_KEEP_ROLLED _Pragma("unroll 1")
 #define SR_VECTORIZE SR_UNROLL
 #define SR_SHARED __attribute__((shared))
+#define SR_ALIGNED
 #define SR_BARRIER() __syncthreads()
 #define SR_GRID(i, j, width, height, most_width, most_height)                                      \
     SR_UNROLL                                                                                      \
@@ -65,6 +68,42 @@ SR_INLINE float sr_sqrt(float v)
     return root;
 }
 
+/* One instruction each. Where `a` is NaN they give `b`, as on the CPU. */
+SR_INLINE float sr_min(float a, float b)
+{
+    return __builtin_fminf(a, b);
+}
+
+SR_INLINE float sr_max(float a, float b)
+{
+    return __builtin_fmaxf(a, b);
+}
+
+/* A row of a strip that is asked for well before its use: each thread loads its point at once.
+ * Loads return in order, so whatever is read meanwhile should be held in shared memory. */
+typedef float sr_early_row;
+
+SR_INLINE sr_early_row sr_ask_for(const float *plane, int offset, int count)
+{
+    return plane[offset + (sr_thread() < (unsigned)count ? (int)sr_thread() : count - 1)];
+}
+
+SR_INLINE float sr_point_of(sr_early_row row, int i)
+{
+    return row;
+}
+
+/* Lets all columns read the row, through sr_held, after the next barrier. */
+SR_INLINE void sr_hold(sr_early_row row, float *room)
+{
+    room[sr_thread()] = row;
+}
+
+SR_INLINE const float *sr_held(const float *row, const float *room)
+{
+    return room;
+}
+
 /* Starts fetching a strip's row, of each of `planes` planes. */
 SR_INLINE void sr_prefetch(const float *row, int plane_stride, int planes, int count)
 {
@@ -77,13 +116,14 @@ SR_INLINE void sr_prefetch(const float *row, int plane_stride, int planes, int c
 
 /* Rows this long stream from memory at full speed; short ones wait for it, prefetched or not. */
 enum { SR_LANES = 32, SR_TILE_W = 768 };
-enum { SR_STRIP_COLUMNS = 1408, SR_OWN = SR_STRIP_COLUMNS };
+enum { SR_STRIP_COLUMNS = 1440, SR_OWN = SR_STRIP_COLUMNS };
 #define SR_MINE(i) (i)
 #define SR_EACH_ROW(j, height) for (int(j) = 0; (j) < (height); (j)++)
 #define SR_EACH_COLUMN(i, width) SR_BETWEEN (i, 0, width)
 #define SR_BETWEEN(i, first, end)                                                                  \
     SR_VECTORIZE                                                                                   \
     for (int(i) = (first), end_ = (end); (i) < end_; (i)++)
+#define SR_ACROSS_OR_MORE(i, count) SR_BETWEEN (i, 0, count)
 #define SR_INLINE static inline __attribute__((always_inline))
 #define SR_STATIC_ASSERT _Static_assert
 #ifdef SR_PLAIN_LOOPS /* under a sanitizer the hints only cost compile time */
@@ -102,6 +142,7 @@ enum { SR_STRIP_COLUMNS = 1408, SR_OWN = SR_STRIP_COLUMNS };
 #define SR_UNROLL_ALL_ON_GPU
 #define SR_KEEP_ROLLED
 #define SR_SHARED
+#define SR_ALIGNED __attribute__((aligned(64))) /* to a cache line */
 #define SR_BARRIER() ((void)0)
 #define SR_GRID(i, j, width, height, most_width, most_height)                                      \
     for (int(j) = 0; (j) < (height); (j)++)                                                        \
@@ -111,6 +152,38 @@ enum { SR_STRIP_COLUMNS = 1408, SR_OWN = SR_STRIP_COLUMNS };
 SR_INLINE float sr_sqrt(float v)
 {
     return __builtin_sqrtf(v);
+}
+
+/* Ternaries, because fmaxf's rules for NaN stop the vectoriser. */
+SR_INLINE float sr_min(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+SR_INLINE float sr_max(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+typedef const float *sr_early_row;
+
+SR_INLINE sr_early_row sr_ask_for(const float *plane, int offset, int count)
+{
+    return plane + offset;
+}
+
+SR_INLINE float sr_point_of(sr_early_row row, int i)
+{
+    return row[i];
+}
+
+SR_INLINE void sr_hold(sr_early_row row, float *room)
+{
+}
+
+SR_INLINE const float *sr_held(const float *row, const float *room)
+{
+    return row;
 }
 
 SR_INLINE void sr_prefetch(const float *row, int64_t plane_stride, int planes, int count)
@@ -126,7 +199,8 @@ enum { SR_STRIP_W = SR_STRIP_COLUMNS - 2 * SR_STRIP_RIM };
     SR_GRID (i, j, (tile).width + (more_x), (tile).height + (more_y), SR_TILE_W + (more_x),        \
              SR_TILE_H + (more_y))
 
-/* The columns of a strip. */
+/* The columns of a strip. SR_ACROSS_OR_MORE may do any up to SR_STRIP_COLUMNS too, which spares a
+ * GPU the branch. */
 #define SR_ACROSS(i, count) SR_BETWEEN (i, 0, count)
 
 #define SR_EACH_LANE(lane)                                                                         \

@@ -35,7 +35,7 @@ SR_ASSERT_SIZE(sr_range, 20);
     SR_FINISHING_KERNELS(POINT, RUN, TILE, STRIP, X)
 
 /* X(name, threads_x, threads_y, points_x, points_y): on a GPU, a block of threads_x by threads_y
- * threads covers points_x by points_y points of one z. */
+ * threads covers points_x by points_y points of one z; a strip may have fewer rows. */
 #define SR_POINT_BLOCK(X, name) X(name, 32, 4, 32, 4)
 #define SR_TILE_BLOCK(X, name) X(name, SR_BLOCK_THREADS, 1, SR_GPU_TILE_W, SR_TILE_H)
 #define SR_STRIP_BLOCK(X, name)                                                                    \
@@ -49,5 +49,16 @@ typedef enum {
 #undef SR_KERNEL_ID
         SR_KERNEL_COUNT
 } sr_kernel;
+
+static inline bool sr_is_strip(sr_kernel kernel)
+{
+#define SR_NO(unused, name) false,
+#define SR_YES(unused, name) true,
+    static const bool strips[SR_KERNEL_COUNT] = {
+        SR_KERNELS_BY_SHAPE(SR_NO, SR_NO, SR_NO, SR_YES, )};
+#undef SR_NO
+#undef SR_YES
+    return strips[kernel];
+}
 
 #endif

@@ -9,17 +9,6 @@ typedef struct {
     float r, g, b;
 } sr_rgb;
 
-/* Ternaries, because fmaxf's rules for NaN stop the vectoriser. */
-SR_INLINE float sr_min(float a, float b)
-{
-    return a < b ? a : b;
-}
-
-SR_INLINE float sr_max(float a, float b)
-{
-    return a > b ? a : b;
-}
-
 /* NaN becomes `low`. */
 SR_INLINE float sr_clamp(float v, float low, float high)
 {

@@ -24,6 +24,16 @@ SR_INLINE sr_planes sr_planes_from(sr_planes planes, int x, int y, int plane)
     return planes;
 }
 
+/* A strip's row of each of at most three planes. */
+SR_INLINE void sr_ask_for_planes(const sr_planes *planes, int x, int y, int count, int plane_count,
+                                 sr_early_row rows[])
+{
+    SR_UNROLL
+    for (int plane = 0; plane < 3; plane++)
+        if (plane < plane_count)
+            rows[plane] = sr_ask_for(sr_at(planes, 0, 0, plane), y * planes->stride + x, count);
+}
+
 /* Two numbers of 8 significant bits in the room of one. */
 SR_INLINE float sr_pack(float first, float second)
 {

@@ -29,11 +29,15 @@ SR_INLINE void sr_store_prior(const sr_planes *planes, int x, int y, sr_prior p)
     *sr_at(planes, x, y, 1) = sr_pack(p.along[0], p.along[1]);
 }
 
-SR_INLINE sr_prior sr_load_prior(const sr_planes *planes, int x, int y)
+SR_INLINE sr_prior sr_unpack_prior(float weights, float along)
 {
-    const float weights = *sr_at(planes, x, y, 0), along = *sr_at(planes, x, y, 1);
     const sr_prior p = {sr_first(weights), sr_second(weights), {sr_first(along), sr_second(along)}};
     return p;
+}
+
+SR_INLINE sr_prior sr_load_prior(const sr_planes *planes, int x, int y)
+{
+    return sr_unpack_prior(*sr_at(planes, x, y, 0), *sr_at(planes, x, y, 1));
 }
 
 /* A cell's pixels by colour, and their differences: down to the right, up to the right, and the
@@ -43,19 +47,24 @@ typedef struct {
     float falling[3], rising[3], twist[3];
 } sr_quartet;
 
+SR_INLINE void sr_fill_quartet(const float *upper, const float *lower, int color, sr_quartet *q)
+{
+    float *corners = q->corners[color];
+    corners[0] = upper[0];
+    corners[1] = upper[1];
+    corners[2] = lower[0];
+    corners[3] = lower[1];
+    q->falling[color] = corners[3] - corners[0];
+    q->rising[color] = corners[1] - corners[2];
+    q->twist[color] = (corners[0] + corners[3]) - (corners[1] + corners[2]);
+}
+
 SR_INLINE void sr_load_quartet(const sr_planes *roots, int x, int y, sr_quartet *q)
 {
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
         const float *at = sr_at(roots, x, y, color);
-        float *corners = q->corners[color];
-        corners[0] = at[0];
-        corners[1] = at[1];
-        corners[2] = at[roots->stride];
-        corners[3] = at[roots->stride + 1];
-        q->falling[color] = corners[3] - corners[0];
-        q->rising[color] = corners[1] - corners[2];
-        q->twist[color] = (corners[0] + corners[3]) - (corners[1] + corners[2]);
+        sr_fill_quartet(at, at + roots->stride, color, q);
     }
 }
 

@@ -4,12 +4,12 @@
 #ifndef SR_KERNELS_START_H
 #define SR_KERNELS_START_H
 
-#include "kernels/cells.h"
+#include "kernels/readings.h"
 
 enum { SR_START_REACH = 3 };
 
 typedef struct {
-    sr_planes reference, cells;
+    sr_planes reference, readings;
     sr_planes roots, previous; /* both get the start */
     float pedestal;
     float doubt; /* the weight of cells at which half of their correction is taken */
@@ -19,47 +19,78 @@ SR_ASSERT_SIZE(sr_start_args, 72);
 /* A root stays above this share of the pedestal's, so that its slope never vanishes. */
 #define SR_LEAST_ROOT 0.3f
 
-/* Tile; z counts colours, and the range starts on even cells. */
-SR_INLINE void sr_start(const sr_start_args *a, sr_tile tile)
+/* The blur's taps, from three cells before a pixel to two after it, are far, near, 1, 1, near, far.
+ */
+#define SR_START_NEAR 0.4f
+#define SR_START_FAR 0.15f
+
+/* Blurs a column, a row at a time; the result is that of two rows before. */
+SR_INLINE float sr_blur_down(float value, float pending[5][SR_OWN], int me)
 {
-    enum { RIM = 4, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
-    SR_SHARED float enlarged[H * W], weights[H * W], gaps[H * W], column_weights[H * W],
-        column_gaps[H * W];
-    const int stride = a->reference.stride;
-    SR_GRID (i, j, (tile.width + 1) / 2 + RIM, (tile.height + 1) / 2 + RIM, W / 2, H / 2) {
-        const float *at =
-            sr_at(&a->reference, (tile.x - RIM) / 2 + i, (tile.y - RIM) / 2 + j, tile.z);
-        float *to = &enlarged[2 * j * W + 2 * i];
-        to[0] = at[0];
-        to[1] = (at[0] + at[1]) / 2;
-        to[W] = (at[0] + at[stride]) / 2;
-        to[W + 1] = (at[0] + at[1] + at[stride] + at[stride + 1]) / 4;
-    }
-    SR_BARRIER();
-    SR_EACH (i, j, tile, 5, 5) {
-        const int x = tile.x + i - 3, y = tile.y + j - 3, n = (j + RIM - 3) * W + i + RIM - 3;
-        weights[n] = sr_first(*sr_at(&a->cells, x, y, SR_CELL_CODE + tile.z));
-        gaps[n] = weights[n] * (*sr_at(&a->cells, x, y, SR_CELL_MEAN + tile.z) - enlarged[n]);
-    }
-    SR_BARRIER();
-    const float near = 0.4f, far = 0.15f;
-    SR_EACH (i, j, tile, 5, 0) {
-        const int n = (j + RIM) * W + i + RIM - 3;
-        const float *w = &weights[n], *g = &gaps[n];
-        column_weights[n] = w[-W] + w[0] + near * (w[-2 * W] + w[W]) + far * (w[-3 * W] + w[2 * W]);
-        column_gaps[n] = g[-W] + g[0] + near * (g[-2 * W] + g[W]) + far * (g[-3 * W] + g[2 * W]);
-    }
-    SR_BARRIER();
-    SR_EACH (i, j, tile, 0, 0) {
-        const int n = (j + RIM) * W + i + RIM;
-        const float *w = &column_weights[n], *g = &column_gaps[n], *e = &enlarged[n];
-        const float weight = w[-1] + w[0] + near * (w[-2] + w[1]) + far * (w[-3] + w[2]);
-        const float gap = g[-1] + g[0] + near * (g[-2] + g[1]) + far * (g[-3] + g[2]);
-        const float value = (e[0] + e[-1] + e[-W] + e[-W - 1]) / 4 + gap / (weight + a->doubt);
-        const float root =
-            sr_sqrt(sr_max(value + a->pedestal, sr_square(SR_LEAST_ROOT) * a->pedestal));
-        *sr_at(&a->roots, tile.x + i, tile.y + j, tile.z) = root;
-        *sr_at(&a->previous, tile.x + i, tile.y + j, tile.z) = root;
+    const float complete = pending[0][me] + SR_START_FAR * value;
+    pending[0][me] = pending[1][me] + SR_START_NEAR * value;
+    pending[1][me] = pending[2][me] + value;
+    pending[2][me] = pending[3][me] + value;
+    pending[3][me] = pending[4][me] + SR_START_NEAR * value;
+    pending[4][me] = SR_START_FAR * value;
+    return complete;
+}
+
+SR_INLINE float sr_blur_across(const float *v)
+{
+    return v[-1] + v[0] + SR_START_NEAR * (v[-2] + v[1]) + SR_START_FAR * (v[-3] + v[2]);
+}
+
+/* Strip; a point is a pixel, and the range starts on an even column. */
+SR_INLINE void sr_start(const sr_start_args *a, sr_tile strip)
+{
+    SR_SHARED float enlarged[3][SR_STRIP_COLUMNS + 16]; /* the reference; column i is at [i + 2] */
+    SR_SHARED float weights[3][SR_STRIP_COLUMNS], gaps[3][SR_STRIP_COLUMNS];
+    float pending[3][2][5][SR_OWN] = {{{{0}}}};
+    float pairs[3][4][SR_OWN] = {{{0}}}; /* of the reference in the last four rows, oldest first */
+    const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
+    for (int y = strip.y - 3; y < strip.y + strip.height + 2; y++) {
+        sr_prefetch(sr_at(&a->readings, left, y + 2, 0), a->readings.plane, 3, count);
+        sr_prefetch(sr_at(&a->reference, left / 2, (y + 3) >> 1, 0), a->reference.plane, 3,
+                    count / 2);
+        sr_early_row readings[3];
+        sr_ask_for_planes(&a->readings, left, y, count, 3, readings);
+        SR_UNROLL
+        for (int color = 0; color < 3; color++)
+            SR_ACROSS (i, (count + 1) / 2) {
+                const float *upper = sr_at(&a->reference, left / 2 + i, y >> 1, color);
+                const float *lower = sr_at(&a->reference, left / 2 + i, (y + 1) >> 1, color);
+                enlarged[color][2 * i + 2] = (upper[0] + lower[0]) / 2;
+                enlarged[color][2 * i + 3] = (upper[0] + lower[0] + upper[1] + lower[1]) / 4;
+            }
+        SR_BARRIER();
+        SR_UNROLL
+        for (int color = 0; color < 3; color++)
+            SR_ACROSS (i, count) {
+                const int me = SR_MINE(i);
+                const sr_cell_reading r = sr_decode_reading(sr_point_of(readings[color], i), 1);
+                const float *at = &enlarged[color][i + 2];
+                const float gap = r.lifted_mean - SR_READING_LIFT * a->pedestal - at[0];
+                weights[color][i] = sr_blur_down(r.weight, pending[color][0], me);
+                gaps[color][i] = sr_blur_down(r.weight * gap, pending[color][1], me);
+                SR_UNROLL
+                for (int row = 0; row < 3; row++)
+                    pairs[color][row][me] = pairs[color][row + 1][me];
+                pairs[color][3][me] = at[-1] + at[0];
+            }
+        SR_BARRIER();
+        SR_UNROLL
+        for (int color = 0; color < 3; color++)
+            SR_BETWEEN (i, SR_STRIP_RIM, y >= strip.y + 2 ? count - SR_STRIP_RIM : 0) {
+                const float value =
+                    (pairs[color][0][SR_MINE(i)] + pairs[color][1][SR_MINE(i)]) / 4 +
+                    sr_blur_across(&gaps[color][i]) /
+                        (sr_blur_across(&weights[color][i]) + a->doubt);
+                const float root =
+                    sr_sqrt(sr_max(value + a->pedestal, sr_square(SR_LEAST_ROOT) * a->pedestal));
+                *sr_at(&a->roots, left + i, y - 2, color) = root;
+                *sr_at(&a->previous, left + i, y - 2, color) = root;
+            }
     }
 }
 

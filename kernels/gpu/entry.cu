@@ -23,6 +23,7 @@
         sr_##name(&args, tile);                                                                    \
     }
 #define TILE_ENTRY(unused, name) BLOCK_ENTRY(name, SR_BLOCK_THREADS, SR_TILE_W, SR_TILE_H)
-#define STRIP_ENTRY(unused, name) BLOCK_ENTRY(name, SR_STRIP_COLUMNS, SR_STRIP_W, SR_STRIP_H)
+#define STRIP_HEIGHT ((range.y1 - range.y0 - 1) / SPECIAL(nctaid_y) + 1)
+#define STRIP_ENTRY(unused, name) BLOCK_ENTRY(name, SR_STRIP_COLUMNS, SR_STRIP_W, STRIP_HEIGHT)
 
 SR_KERNELS_BY_SHAPE(POINT_ENTRY, POINT_ENTRY, TILE_ENTRY, STRIP_ENTRY, )

@@ -9,5 +9,6 @@
 #define __nvvm_read_ptx_sreg_ctaid_x() ((int)blockIdx.x)
 #define __nvvm_read_ptx_sreg_ctaid_y() ((int)blockIdx.y)
 #define __nvvm_read_ptx_sreg_ctaid_z() ((int)blockIdx.z)
+#define __nvvm_read_ptx_sreg_nctaid_y() ((int)gridDim.y)
 
 #endif

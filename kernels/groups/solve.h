@@ -7,7 +7,7 @@
 #include "kernels/sweep.h"
 
 #define SR_SOLVE_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
-    TILE(X, start)                                                                                 \
+    STRIP(X, start)                                                                                \
     STRIP(X, bound)                                                                                \
     STRIP(X, steer)                                                                                \
     STRIP(X, sweep)

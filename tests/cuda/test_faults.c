@@ -121,7 +121,8 @@ static void ffts_move_to_the_cpu_when_cufft_fails(void **state)
 static void ordinary_memory_serves_when_pinning_fails(void **state)
 {
     (void)state;
-    const start_attempt attempt = start_cuda("FAKE_CUDA_FAIL=cuMemHostAlloc:2 SUPERRES_NO_CUFFT=1");
+    const start_attempt attempt =
+        start_cuda("FAKE_CUDA_FAIL=cuMemHostRegister_v2:2 SUPERRES_NO_CUFFT=1");
     sr_backend *backend = attempt.context->backend;
     void *memory = superres_pinned_alloc(attempt.context, BYTES);
     assert_non_null(memory);

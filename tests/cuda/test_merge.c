@@ -46,7 +46,7 @@ static void the_picture_is_the_cpus_whatever_the_machine(void **state)
                                            "FAKE_CUDA_EAGER=2",
                                            "FAKE_CUDA_GPUS=laptop",
                                            "FAKE_CUDA_FAIL=cufftExec:6:2",
-                                           "FAKE_CUDA_FAIL=cuMemHostAlloc:2"};
+                                           "FAKE_CUDA_FAIL=cuMemHostRegister_v2:2"};
     for (size_t i = 0; i < COUNT_OF(MACHINES); i++) {
         const start_attempt attempt = start_cuda(MACHINES[i]);
         assert_merges_as_the_cpu_does(attempt.context, MACHINES[i]);

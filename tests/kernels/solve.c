@@ -9,14 +9,16 @@ static const float PEDESTAL = 0.002f;
 /* Cells and prior are random within the picture, and nothing outside it. */
 static sr_sweep_args random_problem(double most_weight)
 {
-    const sr_sweep_args args = {.cells = fresh_planes(WIDTH, HEIGHT, RIM, SR_CELL_PLANES),
-                                .prior = fresh_planes(WIDTH, HEIGHT, RIM, SR_PRIOR_PLANES),
-                                .bounds = fresh_planes(WIDTH, HEIGHT, RIM, 1),
-                                .roots = fresh_planes(WIDTH, HEIGHT, RIM, 3),
-                                .previous = fresh_planes(WIDTH, HEIGHT, RIM, 3),
-                                .pedestal = PEDESTAL,
-                                .least_root = 0.01f,
-                                .step = 1};
+    const sr_planes cells = fresh_planes(WIDTH, HEIGHT, RIM, SR_CELL_PLANES);
+    sr_sweep_args args = {.readings = fresh_planes(WIDTH, HEIGHT, RIM, 3),
+                          .prior = fresh_planes(WIDTH, HEIGHT, RIM, SR_PRIOR_PLANES),
+                          .bounds = fresh_planes(WIDTH, HEIGHT, RIM, 1),
+                          .roots = fresh_planes(WIDTH, HEIGHT, RIM, 3),
+                          .previous = fresh_planes(WIDTH, HEIGHT, RIM, 3),
+                          .pedestal = PEDESTAL,
+                          .least_root = 0.01f,
+                          .step = 1};
+    args.next = args.previous;
     EACH (n, 3 * args.roots.plane)
         *sr_at(&args.roots, n - RIM, -RIM, 0) = *sr_at(&args.previous, n - RIM, -RIM, 0) =
             uniform(0.45, 0.55);
@@ -25,8 +27,8 @@ static sr_sweep_args random_problem(double most_weight)
             sr_centroid c = {fmaxf(uniform(-most_weight, most_weight), 0), 0, 0};
             c.dx = uniform(-0.5, 0.5);
             c.dy = uniform(-0.5, 0.5);
-            *sr_at(&args.cells, x, y, SR_CELL_MEAN + color) = uniform(0.2, 0.3);
-            *sr_at(&args.cells, x, y, SR_CELL_CODE + color) = sr_encode_centroid(c);
+            *sr_at(&cells, x, y, SR_CELL_MEAN + color) = uniform(0.2, 0.3);
+            *sr_at(&cells, x, y, SR_CELL_CODE + color) = sr_encode_centroid(c);
         }
         sr_prior prior = {.across = uniform(10, 300)};
         prior.chroma = uniform(1, 20);
@@ -34,15 +36,20 @@ static sr_sweep_args random_problem(double most_weight)
             prior.along[k] = uniform(-20, 20);
         sr_store_prior(&args.prior, x, y, prior);
     }
-    const sr_bound_args bound = {.cells = args.cells, .bounds = args.bounds};
+    const sr_bound_args bound = {cells, args.readings, args.bounds, PEDESTAL, 0};
     LAUNCH(bound, bound, WIDTH, HEIGHT, 1);
     return args;
 }
 
-/* How much a cell reads of the 4 x 4 pixels from (x - 1, y - 1). Gives its weight. */
-static double footprint(const sr_planes *cells, int x, int y, int color, double shares[4][4])
+static double mean_of(float reading)
 {
-    const sr_centroid c = sr_decode_centroid(*sr_at(cells, x, y, SR_CELL_CODE + color));
+    return sr_decode_reading(reading, 1).lifted_mean - SR_READING_LIFT * PEDESTAL;
+}
+
+/* How much a cell reads of the 4 x 4 pixels from (x - 1, y - 1). Gives its weight. */
+static double footprint(const sr_planes *readings, int x, int y, int color, double shares[4][4])
+{
+    const sr_cell_reading c = sr_decode_reading(*sr_at(readings, x, y, color), 1);
     const double slope_x = SR_TAP_SLOPE * c.dx, slope_y = SR_TAP_SLOPE * c.dy;
     const double bend_x = c.dx * c.dx / 2, bend_y = c.dy * c.dy / 2, twist = slope_x * slope_y;
     const double taps[3][3] = {{twist, bend_y - slope_y, -twist},
@@ -59,8 +66,8 @@ static double misfit_energy(const sr_sweep_args *args, int x, int y)
 {
     double energy = 0;
     EACH (color, 3) {
-        double shares[4][4], gap = *sr_at(&args->cells, x, y, SR_CELL_MEAN + color);
-        const double weight = footprint(&args->cells, x, y, color, shares);
+        double shares[4][4], gap = mean_of(*sr_at(&args->readings, x, y, color));
+        const double weight = footprint(&args->readings, x, y, color, shares);
         EACH_POINT (i, j, 4, 4) {
             const double root = *sr_at(&args->roots, x - 1 + i, y - 1 + j, color);
             gap -= shares[j][i] * (root * root - PEDESTAL);
@@ -172,8 +179,8 @@ static void sweeps_lower_the_energy_however_stiff_the_cells(void **state)
         double energy = energy_of(&args, -2, -2, CORNER + 4, CORNER + 4);
         EACH (sweep, 4) {
             LAUNCH(sweep, args, CORNER, CORNER, 1);
-            const sr_planes next = args.previous;
-            args.previous = args.roots;
+            const sr_planes next = args.next;
+            args.next = args.previous = args.roots;
             args.roots = next;
             const double before = energy;
             energy = energy_of(&args, -2, -2, CORNER + 4, CORNER + 4);
@@ -192,7 +199,7 @@ static double apply_cells(const sr_sweep_args *args, int color, const sr_planes 
         *sr_at(to, x, y, 0) = 0;
     EACH_POINT (x, y, WIDTH, HEIGHT) {
         double shares[4][4], seen = 0;
-        const double weight = footprint(&args->cells, x, y, color, shares);
+        const double weight = footprint(&args->readings, x, y, color, shares);
         EACH_POINT (i, j, 4, 4)
             seen += shares[j][i] * *sr_at(from, x - 1 + i, y - 1 + j, 0);
         EACH_POINT (i, j, 4, 4)
@@ -228,19 +235,50 @@ static void the_bound_of_centred_cells_is_their_mean_weight(void **state)
 {
     (void)state;
     const sr_bound_args args = {.cells = fresh_planes(WIDTH, HEIGHT, RIM, SR_CELL_PLANES),
+                                .readings = fresh_planes(WIDTH, HEIGHT, 0, 3),
                                 .bounds = fresh_planes(WIDTH, HEIGHT, 0, 1)};
     EACH (color, 3)
         EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT)
             *sr_at(&args.cells, x, y, SR_CELL_CODE + color) =
-                sr_encode_centroid((sr_centroid){exp2f(uniform(1, 30)), 0, 0});
+                sr_encode_centroid((sr_centroid){exp2f(uniform(1, 20)), 0, 0});
+    LAUNCH(bound, args, WIDTH, HEIGHT, 1);
+    EACH (color, 3)
+        EACH_WITHIN (x, y, 1, WIDTH, HEIGHT) {
+            double mean = 0;
+            EACH_POINT (i, j, 2, 2)
+                mean +=
+                    sr_decode_reading(*sr_at(&args.readings, x - i, y - j, color), 1).weight / 4;
+            assert_near(sr_decode_bound(*sr_at(&args.bounds, x, y, 0), color) / mean, 1.016,
+                        0.0161);
+        }
+}
+
+static void readings_keep_what_the_cells_hold(void **state)
+{
+    (void)state;
+    const sr_bound_args args = {fresh_planes(WIDTH, HEIGHT, RIM, SR_CELL_PLANES),
+                                fresh_planes(WIDTH, HEIGHT, 0, 3),
+                                fresh_planes(WIDTH, HEIGHT, 0, 1), PEDESTAL, 0};
+    EACH (color, 3)
+        EACH_POINT (x, y, WIDTH, HEIGHT) {
+            sr_centroid c = {x % 5 ? exp2f(uniform(0, 20)) : 0, 0, 0};
+            c.dx = uniform(-0.5, 0.5);
+            c.dy = uniform(-0.5, 0.5);
+            *sr_at(&args.cells, x, y, SR_CELL_CODE + color) = sr_encode_centroid(c);
+            *sr_at(&args.cells, x, y, SR_CELL_MEAN + color) =
+                exp2f(uniform(-12, 20)) - 5 * PEDESTAL;
+        }
     LAUNCH(bound, args, WIDTH, HEIGHT, 1);
     EACH (color, 3)
         EACH_POINT (x, y, WIDTH, HEIGHT) {
-            double mean = 0;
-            EACH_POINT (i, j, 2, 2)
-                mean += sr_first(*sr_at(&args.cells, x - i, y - j, SR_CELL_CODE + color)) / 4;
-            assert_near(sr_decode_bound(*sr_at(&args.bounds, x, y, 0), color) / mean, 1.016,
-                        0.0161);
+            const sr_cell_reading r = sr_decode_reading(*sr_at(&args.readings, x, y, color), 1);
+            const sr_centroid c =
+                sr_decode_centroid(*sr_at(&args.cells, x, y, SR_CELL_CODE + color));
+            const float mean = *sr_at(&args.cells, x, y, SR_CELL_MEAN + color);
+            assert_near(r.lifted_mean / (mean + SR_READING_LIFT * PEDESTAL), 1, 2.5e-4);
+            assert_near(r.weight, c.weight, 0.25 * c.weight);
+            assert_near(r.dx, c.dx, 0.017);
+            assert_near(r.dy, c.dy, 0.017);
         }
 }
 
@@ -255,7 +293,7 @@ static void the_start_is_the_reference_corrected_by_the_cells(void **state)
     (void)state;
     static const double CORRECTIONS[3] = {0, 0.05, -2};
     const sr_start_args args = {.reference = fresh_planes(WIDTH / 2, HEIGHT / 2, RIM, 3),
-                                .cells = fresh_planes(WIDTH, HEIGHT, RIM, SR_CELL_PLANES),
+                                .readings = fresh_planes(WIDTH, HEIGHT, RIM, 3),
                                 .roots = fresh_planes(WIDTH, HEIGHT, 0, 3),
                                 .previous = fresh_planes(WIDTH, HEIGHT, 0, 3),
                                 .pedestal = PEDESTAL,
@@ -264,20 +302,19 @@ static void the_start_is_the_reference_corrected_by_the_cells(void **state)
         EACH_WITHIN (x, y, -RIM, WIDTH / 2, HEIGHT / 2)
             *sr_at(&args.reference, x, y, color) = (float)ramp(x, y, color);
         EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT) {
-            *sr_at(&args.cells, x, y, SR_CELL_MEAN + color) =
-                color ? (float)(ramp(x / 2.0, y / 2.0, color) + CORRECTIONS[color]) : 9;
-            *sr_at(&args.cells, x, y, SR_CELL_CODE + color) =
-                sr_encode_centroid((sr_centroid){color ? uniform(1e3, 1e5) : 0, 0, 0});
+            const double mean = color ? ramp(x / 2.0, y / 2.0, color) + CORRECTIONS[color] : 9;
+            const sr_centroid c = {color ? uniform(1e3, 1e5) : 0, 0, 0};
+            *sr_at(&args.readings, x, y, color) = sr_encode_reading((float)mean, c, PEDESTAL);
         }
     }
-    LAUNCH(start, args, WIDTH, HEIGHT, 3);
+    LAUNCH(start, args, WIDTH, HEIGHT, 1);
     EACH (color, 3)
         EACH_POINT (x, y, WIDTH, HEIGHT) {
             const double value = ramp(x / 2.0 - 0.25, y / 2.0 - 0.25, color) + CORRECTIONS[color];
             const double root =
                 color == 2 ? SR_LEAST_ROOT * sqrtf(PEDESTAL) : sqrt(value + PEDESTAL);
-            assert_near(*sr_at(&args.roots, x, y, color), root, 1e-6);
-            assert_near(*sr_at(&args.previous, x, y, color), root, 1e-6);
+            assert_near(*sr_at(&args.roots, x, y, color), root, 1e-4);
+            assert_near(*sr_at(&args.previous, x, y, color), root, 1e-4);
         }
 }
 
@@ -347,6 +384,7 @@ static void the_prior_of_a_rough_picture_is_the_baselines(void **state)
 int test_solve(void)
 {
     const struct CMUnitTest solve[] = {
+        KERNEL_CASE(readings_keep_what_the_cells_hold),
         KERNEL_CASE(the_start_is_the_reference_corrected_by_the_cells),
         KERNEL_CASE(the_prior_lies_along_edges_and_yields_to_them),
         KERNEL_CASE(the_prior_of_a_rough_picture_is_the_baselines),

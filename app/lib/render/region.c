@@ -95,9 +95,10 @@ sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect
     const size_t shared = arena->used;
     lay_out_gathering(workload, arena, &r, keep_sums);
     arena->used = shared;
-    r.previous = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
+    r.readings = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
     r.bounds = sr_arena_planes(arena, 2 * width, 2 * height, 0, 1);
-    r.prior = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_PRIOR_PLANES);
+    r.previous = r.cells;
+    r.prior = sr_planes_from(r.cells, 0, 0, 3);
     arena->used = shared;
     r.values = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
     return r;

@@ -53,7 +53,8 @@ typedef struct {
     sr_planes excess, guide, masks, weights, sums;
 
     /* While solving, in the same memory */
-    sr_planes previous, bounds, prior;
+    sr_planes readings, bounds;
+    sr_planes previous, prior; /* in that of the cells, which the readings replace */
 
     /* While developing, in the same memory */
     sr_planes values;

@@ -61,22 +61,23 @@ static superres_rect live_points(const sr_region *region, int reach)
                            least.y + least.height);
 }
 
-static void start(const sr_pass *pass, const sr_region *region, const sr_sweep_args *sweep)
+static void start(const sr_pass *pass, const sr_region *region, const sr_sweep_args *sweep,
+                  int reach)
 {
     sr_engine *engine = pass->engine;
     const sr_analysis *analysis = pass->analysis;
     const sr_noise noise = sr_balanced_noise(analysis, analysis->reference, analysis->balance[1]);
     const sr_start_args args = {
-        region->view.rgb, region->cells,
-        sweep->roots,     sweep->previous,
+        region->view.rgb, region->readings,
+        sweep->roots,     sweep->next,
         sweep->pedestal,  SR_START_DOUBT / (sr_variance(noise, SR_MIDDLE_GREY) + 1e-4f)};
-    const int rim = sr_round_up(region->solve_rim + SR_STEER_REACH + 1, 2);
+    const sr_bound_args bound = {region->cells, region->readings, region->bounds, sweep->pedestal,
+                                 0};
+    const superres_rect started = sr_grown(live_points(region, reach), SR_STEER_REACH + 1);
     sr_enter_stage(&engine->device, SR_STAGE_STEER);
-    sr_launch(&engine->device, SR_KERNEL_start, &args,
-              sr_range_of(sr_wanted_points(region, 2, rim), 3), 17);
-    const sr_bound_args bound = {region->cells, region->bounds};
     sr_launch(&engine->device, SR_KERNEL_bound, &bound,
-              sr_range_of(live_points(region, region->solve_rim), 1), 16);
+              sr_range_of(sr_grown(started, SR_STRIP_RIM), 1), 40);
+    sr_launch(&engine->device, SR_KERNEL_start, &args, sr_range_of(started, 1), 39);
 }
 
 /* The cells' weights already carry the noise, so the prior need hardly follow it; a soft lens
@@ -120,17 +121,17 @@ superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_
 {
     const schedule plan = schedule_for(pass->method.quality);
     const int total = plan.rounds * plan.sweeps;
-    sr_sweep_args args = {.cells = region->cells,
+    sr_sweep_args args = {.readings = region->readings,
                           .prior = region->prior,
                           .bounds = region->bounds,
                           .roots = total % 2 ? region->previous : region->roots,
-                          .previous = total % 2 ? region->roots : region->previous,
+                          .next = total % 2 ? region->roots : region->previous,
                           .pedestal = sr_pedestal(pass->analysis)};
     args.least_root = SR_LEAST_ROOT * sqrtf(args.pedestal);
-    start(pass, region, &args);
-
+    args.previous = args.roots;
     recurrence coefficients = begin_recurrence(plan.lowest);
     int reach = total * SR_SWEEP_REACH + plan.rounds * SR_STEER_REACH + region->solved_rim;
+    start(pass, region, &args, reach - SR_STEER_REACH);
     for (int round = 0; round < plan.rounds; round++) {
         reach -= SR_STEER_REACH;
         steer(pass, region, args.roots, steering_for(pass, &plan, round), reach);
@@ -142,9 +143,9 @@ superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_
             reach -= SR_SWEEP_REACH;
             next_coefficients(&coefficients, &args);
             sr_launch(&pass->engine->device, SR_KERNEL_sweep, &args,
-                      sr_range_of(live_points(region, reach), 1), 72);
-            const sr_planes newest = args.previous;
-            args.previous = args.roots;
+                      sr_range_of(live_points(region, reach), 1), 60);
+            const sr_planes newest = args.next;
+            args.next = args.previous = args.roots;
             args.roots = newest;
         }
     }

@@ -111,6 +111,16 @@ int cuFuncGetAttribute(int *value, int attribute, CUfunction function)
     return CUDA_SUCCESS;
 }
 
+int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function, int threads,
+                                                size_t shared_bytes)
+{
+    FAKE_CALL(true);
+    fake_require_live(function->module, FAKE_MODULE);
+    FAKE_REQUIRE(threads > 0 && shared_bytes == 0, "the block is not the kernel's");
+    *blocks = MAX_THREADS / threads;
+    return CUDA_SUCCESS;
+}
+
 int cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *bytes)
 {
     FAKE_CALL(true);
@@ -154,8 +164,10 @@ int cuLaunchKernel(CUfunction function, unsigned blocks_x, unsigned blocks_y, un
     FAKE_REQUIRE(threads_x == KERNELS[kernel].threads_x && threads_y == KERNELS[kernel].threads_y &&
                      threads_z == 1,
                  "the block is not the kernel's");
+    const unsigned even_rows = (unsigned)(range.y1 - range.y0 - 1) / blocks_y + 1;
+    const unsigned rows = sr_is_strip(kernel) ? even_rows : KERNELS[kernel].points_y;
     FAKE_REQUIRE(just_covers(blocks_x, KERNELS[kernel].points_x, range.x1 - range.x0) &&
-                     just_covers(blocks_y, KERNELS[kernel].points_y, range.y1 - range.y0) &&
+                     just_covers(blocks_y, rows, range.y1 - range.y0) &&
                      just_covers(blocks_z, 1, range.depth),
                  "the grid does not match the range");
     fake.counts.launches++;

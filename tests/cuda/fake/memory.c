@@ -28,17 +28,11 @@ bool fake_holds(fake_kind kind, const void *start, size_t bytes)
     return true;
 }
 
-static int allocate(fake_kind kind, void **memory, size_t bytes)
+static void add_block(fake_kind kind, void *memory, size_t bytes)
 {
-    if (bytes == 0)
-        return CUDA_ERROR_INVALID_VALUE;
-    *memory = sr_large_alloc(bytes);
-    if (!*memory)
-        return CUDA_ERROR_OUT_OF_MEMORY;
     fake_object *block = fake_create(kind, sizeof *block);
-    block->start = memset(*memory, NAN_BYTE, bytes);
+    block->start = memset(memory, NAN_BYTE, bytes);
     block->bytes = bytes;
-    return CUDA_SUCCESS;
 }
 
 static size_t release(fake_kind kind, void *memory)
@@ -47,7 +41,6 @@ static size_t release(fake_kind kind, void *memory)
     FAKE_REQUIRE(block && block->start == memory, "no such block, or it is freed twice");
     fake_require_idle();
     fake_destroy(block, kind);
-    sr_large_free(memory);
     return block->bytes;
 }
 
@@ -62,11 +55,12 @@ int cuMemGetInfo_v2(size_t *free_bytes, size_t *total_bytes)
 int cuMemAlloc_v2(void **memory, size_t bytes)
 {
     FAKE_CALL(true);
-    if (bytes > fake_context()->free_bytes)
+    if (bytes == 0)
+        return CUDA_ERROR_INVALID_VALUE;
+    *memory = bytes > fake_context()->free_bytes ? NULL : sr_large_alloc(bytes);
+    if (!*memory)
         return CUDA_ERROR_OUT_OF_MEMORY;
-    const int result = allocate(FAKE_MEMORY, memory, bytes);
-    if (result != CUDA_SUCCESS)
-        return result;
+    add_block(FAKE_MEMORY, *memory, bytes);
     fake_context()->free_bytes -= bytes;
     fake.counts.device_bytes += bytes;
     if (fake.counts.peak_device_bytes < fake.counts.device_bytes)
@@ -78,19 +72,23 @@ int cuMemFree_v2(void *memory)
 {
     FAKE_ENTER(true);
     const size_t bytes = release(FAKE_MEMORY, memory);
+    sr_large_free(memory);
     fake_context()->free_bytes += bytes;
     fake.counts.device_bytes -= bytes;
     return failure;
 }
 
-int cuMemHostAlloc(void **memory, size_t bytes, unsigned flags)
+int cuMemHostRegister_v2(void *memory, size_t bytes, unsigned flags)
 {
     FAKE_CALL(true);
     FAKE_REQUIRE(flags == 0, "the flags must be 0");
-    return allocate(FAKE_PINNED, memory, bytes);
+    if (bytes == 0)
+        return CUDA_ERROR_INVALID_VALUE;
+    add_block(FAKE_PINNED, memory, bytes);
+    return CUDA_SUCCESS;
 }
 
-int cuMemFreeHost(void *memory)
+int cuMemHostUnregister(void *memory)
 {
     FAKE_ENTER(true);
     release(FAKE_PINNED, memory);

@@ -30,14 +30,6 @@ typedef struct {
     int columns, rows; /* of pieces */
 } launch;
 
-static bool is_strip(sr_kernel kernel)
-{
-#define NO(unused, name) false,
-#define YES(unused, name) true,
-    static const bool strips[SR_KERNEL_COUNT] = {SR_KERNELS_BY_SHAPE(NO, NO, NO, YES, )};
-    return strips[kernel];
-}
-
 static void run_piece(void *user, int index)
 {
     const launch *job = user;
@@ -76,9 +68,9 @@ static void run(sr_backend *backend, sr_kernel kernel, const void *args, sr_rang
     const int width = range.x1 - range.x0, height = range.y1 - range.y0;
     cpu_backend *cpu = (cpu_backend *)backend;
     launch job = {.loop = cpu->loops[kernel], .args = args, .range = range};
-    job.columns = parts(width, is_strip(kernel) ? cpu->strip_width : cpu->tile_width);
-    job.width = is_strip(kernel) ? 8 * parts(width, 8 * job.columns) : cpu->tile_width;
-    job.height = is_strip(kernel) ? strip_height(height, job.columns) : SR_TILE_H;
+    job.columns = parts(width, sr_is_strip(kernel) ? cpu->strip_width : cpu->tile_width);
+    job.width = sr_is_strip(kernel) ? 8 * parts(width, 8 * job.columns) : cpu->tile_width;
+    job.height = sr_is_strip(kernel) ? strip_height(height, job.columns) : SR_TILE_H;
     job.rows = parts(height, job.height);
     if (!sr_parallel_for_deep(job.columns * job.rows * range.depth, run_piece, &job))
         cpu->lacked = "a thread's stack";

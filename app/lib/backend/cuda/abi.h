@@ -103,11 +103,13 @@ _Static_assert(sizeof(sr_cu_copy) == 128, "size of CUDA_MEMCPY2D");
     X(cuModuleUnload, (CUmodule module))                                                           \
     X(cuModuleGetFunction, (CUfunction * function, CUmodule module, const char *name))             \
     X(cuFuncGetAttribute, (int *value, int attribute, CUfunction function))                        \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor,                                                 \
+      (int *blocks, CUfunction function, int threads, size_t shared_bytes))                        \
     X(cuMemGetInfo_v2, (size_t * free_bytes, size_t * total_bytes))                                \
     X(cuMemAlloc_v2, (void **memory, size_t bytes))                                                \
     X(cuMemFree_v2, (void *memory))                                                                \
-    X(cuMemHostAlloc, (void **memory, size_t bytes, unsigned flags))                               \
-    X(cuMemFreeHost, (void *memory))                                                               \
+    X(cuMemHostRegister_v2, (void *memory, size_t bytes, unsigned flags))                          \
+    X(cuMemHostUnregister, (void *memory))                                                         \
     X(cuMemcpyHtoDAsync_v2, (void *to, const void *from, size_t bytes, CUstream stream))           \
     X(cuMemcpyDtoHAsync_v2, (void *to, const void *from, size_t bytes, CUstream stream))           \
     X(cuMemcpy2DAsync_v2, (const sr_cu_copy *copy, CUstream stream))                               \

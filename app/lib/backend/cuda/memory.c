@@ -36,16 +36,18 @@ uint64_t sr_cuda_free_memory(sr_backend *backend)
     return SR_CUDA(cuda, cuMemGetInfo_v2, &free_bytes, &total_bytes) ? free_bytes : 0;
 }
 
+/* Our own huge pages are pinned, and let go, several times faster than those the driver allocates.
+ */
 void *sr_cuda_allocate_pinned(sr_backend *backend, size_t bytes)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
     sr_pinned_block *block = malloc(sizeof *block);
-    void *memory = NULL;
+    void *memory = sr_large_alloc(bytes);
     SR_CUDA_ENTER(cuda);
-    if (!block || !sr_cuda_is_sound(cuda) ||
-        cuda->driver.cuMemHostAlloc(&memory, bytes, 0) != CUDA_SUCCESS || !memory) {
+    if (!block || !memory || !sr_cuda_is_sound(cuda) ||
+        cuda->driver.cuMemHostRegister_v2(memory, bytes, 0) != CUDA_SUCCESS) {
         free(block);
-        return sr_large_alloc(bytes);
+        return memory;
     }
     *block = (sr_pinned_block){memory, bytes, cuda->pinned};
     cuda->pinned = block;
@@ -65,15 +67,14 @@ void sr_cuda_release_pinned(sr_backend *backend, void *memory)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
     sr_pinned_block **link = find_pinned(cuda, memory), *block = *link;
-    if (!block) {
-        sr_large_free(memory);
-        return;
+    if (block) {
+        SR_CUDA_ENTER(cuda);
+        sr_cuda_drain(cuda);
+        SR_CUDA(cuda, cuMemHostUnregister, memory);
+        *link = block->next;
+        free(block);
     }
-    SR_CUDA_ENTER(cuda);
-    sr_cuda_drain(cuda);
-    SR_CUDA(cuda, cuMemFreeHost, memory);
-    *link = block->next;
-    free(block);
+    sr_large_free(memory);
 }
 
 bool sr_cuda_is_pinned(sr_backend *backend, const void *memory)

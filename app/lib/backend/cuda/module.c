@@ -74,14 +74,16 @@ static superres_status find_kernel(sr_cuda *cuda, int kernel, superres_error *er
 {
     const sr_kernel_shape *shape = &sr_kernel_shapes[kernel];
     CUfunction *function = &cuda->functions[kernel];
+    const int threads = shape->threads_x * shape->threads_y;
     int most_threads = 0;
     if (!SR_CUDA(cuda, cuModuleGetFunction, function, cuda->module, shape->entry) ||
         !SR_CUDA(cuda, cuFuncGetAttribute, &most_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-                 *function)) {
+                 *function) ||
+        !SR_CUDA(cuda, cuOccupancyMaxActiveBlocksPerMultiprocessor, &cuda->blocks_at_once[kernel],
+                 *function, threads, 0)) {
         cuda->failure.kernel = shape->entry;
         return sr_diagnose(&cuda->failure, error);
     }
-    const int threads = shape->threads_x * shape->threads_y;
     if (threads > most_threads)
         return refuse_kernel(shape, "threads a block", (size_t)threads, (size_t)most_threads,
                              error);

@@ -49,6 +49,26 @@ static void make_room_in_packet(sr_cuda *cuda, int64_t work)
     }
 }
 
+/* Strips take alike and so run in waves, of which a last one that is part empty takes as long as a
+ * full one. Gives the height at which the waves end soonest. */
+static int strip_height(const sr_cuda *cuda, sr_kernel kernel, int64_t strips_across, int rows)
+{
+    enum { LEAST_ROWS = 8, RUN_UP_ROWS = 5 };
+    const int64_t wave =
+        (int64_t)cuda->gpu.multiprocessors * sr_imax(cuda->blocks_at_once[kernel], 1);
+    int best = SR_GPU_STRIP_H;
+    int64_t least = INT64_MAX;
+    for (int height = LEAST_ROWS; height <= SR_GPU_STRIP_H; height++) {
+        const int64_t time =
+            divide_up(strips_across * divide_up(rows, height), wave) * (height + RUN_UP_ROWS);
+        if (time < least) {
+            least = time;
+            best = height;
+        }
+    }
+    return best;
+}
+
 void sr_cuda_run(sr_backend *backend, sr_kernel kernel, const void *args, sr_range range)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
@@ -61,8 +81,11 @@ void sr_cuda_run(sr_backend *backend, sr_kernel kernel, const void *args, sr_ran
     const int64_t rows = band_height(cuda, row_work) * shape->points_y;
     for (sr_range band = range; band.y0 < range.y1; band.y0 = band.y1) {
         band.y1 = band.y0 + rows < range.y1 ? (int32_t)(band.y0 + rows) : range.y1;
-        const int64_t blocks_y = divide_up(band.y1 - band.y0, shape->points_y);
-        make_room_in_packet(cuda, blocks_y * row_work);
+        const int height = band.y1 - band.y0;
+        make_room_in_packet(cuda, divide_up(height, shape->points_y) * row_work);
+        const int64_t blocks_y = divide_up(
+            height, sr_is_strip(kernel) ? strip_height(cuda, kernel, blocks_x * range.depth, height)
+                                        : shape->points_y);
         void *parameters[] = {(void *)args, &band};
         if (!SR_CUDA(cuda, cuLaunchKernel, cuda->functions[kernel], (unsigned)blocks_x,
                      (unsigned)blocks_y, (unsigned)range.depth, (unsigned)shape->threads_x,

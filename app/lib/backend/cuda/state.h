@@ -34,6 +34,7 @@ typedef struct {
     int depth; /* of SR_CUDA_ENTER */
     CUmodule module;
     CUfunction functions[SR_KERNEL_COUNT];
+    int blocks_at_once[SR_KERNEL_COUNT]; /* on one multiprocessor */
     CUstream streams[SR_QUEUE_COUNT];
     CUevent events[SR_LIVE_MARKS]; /* mark m has slot m % SR_LIVE_MARKS; made on first use */
     sr_mark latest_mark;
