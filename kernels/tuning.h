@@ -187,6 +187,30 @@
 #define SR_DRAFT_DOUBT        0.05f    /* the same from the draft */
 #define SR_RESTORED_DOUBT     0.01f    /* the same from the restored reference */
 
+/* The normal quality's short schedule. Its sweeps must shrink every error, which a test checks */
+#define SR_CLEAN_FRAMES       10.0f    /* frames from which it is taken */
+#define SR_CLEAN_NOISE        1.0f     /* merged variance, over that in fair light, up to which it is */
+#define SR_CLEAN_STRENGTH     0.92f    /* factor of the strength */
+#define SR_CLEAN_YIELDING     0.912f   /* the same of the yielding */
+#define SR_CLEAN_CHROMA       0.88f    /* the same of the chroma */
+#define SR_STEP_1             1.742f   /* times force over stiffness that the first sweep moves */
+#define SR_STEP_2             2.730f   /* the same for sweep 2 */
+#define SR_STEP_3             2.981f   /* the same for sweep 3 */
+#define SR_STEP_4             2.872f   /* the same for sweep 4 */
+#define SR_STEP_5             3.775f   /* the same for sweep 5 */
+#define SR_STEP_6             2.671f   /* the same for sweep 6 */
+#define SR_STEP_7             3.152f   /* the same for sweep 7 */
+#define SR_STEP_8             3.388f   /* the same for sweep 8 */
+#define SR_STEP_9             2.073f   /* the same for sweep 9 */
+#define SR_MOMENTUM_2         0.475f   /* share of the move before that the second sweep repeats */
+#define SR_MOMENTUM_3         0.452f   /* the same for sweep 3 */
+#define SR_MOMENTUM_4         0.429f   /* the same for sweep 4 */
+#define SR_MOMENTUM_5         0.853f   /* the same for sweep 5 */
+#define SR_MOMENTUM_6         0.800f   /* the same for sweep 6 */
+#define SR_MOMENTUM_7         0.458f   /* the same for sweep 7 */
+#define SR_MOMENTUM_8         0.545f   /* the same for sweep 8 */
+#define SR_MOMENTUM_9         0.346f   /* the same for sweep 9 */
+
 /* Finishing */
 #define SR_SHARPEN_AMOUNT     2.2f     /* times the detail that the lens's blur would take */
 /* clang-format on */

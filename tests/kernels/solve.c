@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "render/schedule.h"
+
 enum { RIM = 12 };
 static const float PEDESTAL = 0.002f;
 
@@ -185,6 +187,32 @@ static void sweeps_lower_the_energy_however_stiff_the_cells(void **state)
             const double before = energy;
             energy = energy_of(&args, -2, -2, CORNER + 4, CORNER + 4);
             assert_true(energy < before);
+        }
+    }
+}
+
+/* An error along an eigenvector is multiplied by a polynomial in its eigenvalue. */
+static void every_schedule_shrinks_every_error(void **state)
+{
+    (void)state;
+    const sr_schedule plans[] = {sr_schedule_for(SUPERRES_QUALITY_FAST, 20, 0.1f),
+                                 sr_schedule_for(SUPERRES_QUALITY_NORMAL, 20, 0.1f),
+                                 sr_schedule_for(SUPERRES_QUALITY_NORMAL, 2, 10),
+                                 sr_schedule_for(SUPERRES_QUALITY_BEST, 20, 0.1f)};
+    assert_true(plans[1].sweeps < plans[2].sweeps);
+    EACH (which, COUNT_OF(plans)) {
+        const sr_schedule plan = plans[which];
+        EACH (n, 100) {
+            const double eigenvalue = SR_HIGHEST_EIGENVALUE * (n + 1) / 100;
+            double error = 1, before = 1;
+            EACH (k, plan.rounds * plan.sweeps) {
+                const double move =
+                    plan.momenta[k] * (error - before) - plan.steps[k] * eigenvalue * error;
+                before = error;
+                error += move;
+                assert_near(error, 0, 1.5);
+            }
+            assert_near(error, 0, eigenvalue < 0.05 ? 1 : 0.35);
         }
     }
 }
@@ -390,6 +418,7 @@ int test_solve(void)
         KERNEL_CASE(the_prior_of_a_rough_picture_is_the_baselines),
         KERNEL_CASE(a_sweep_moves_down_the_energys_gradient),
         KERNEL_CASE(sweeps_lower_the_energy_however_stiff_the_cells),
+        KERNEL_CASE(every_schedule_shrinks_every_error),
         KERNEL_CASE(the_bound_leaves_no_eigenvalue_over_one),
         KERNEL_CASE(the_bound_of_centred_cells_is_their_mean_weight)};
     return cmocka_run_group_tests(solve, NULL, NULL);

@@ -2,45 +2,7 @@
 
 #include <math.h>
 
-/* Each round fits the prior anew and then sweeps. Stopping early smooths as a prior does, so every
- * schedule has strengths of its own. */
-typedef struct {
-    int rounds, sweeps;
-    float lowest; /* the least eigenvalue that the sweeps are aimed at; the greatest is 1 */
-    float strength, yielding, chroma;
-} schedule;
-
-static schedule schedule_for(superres_quality quality)
-{
-    const schedule schedules[] = {
-        [SUPERRES_QUALITY_FAST] = {1, 4, SR_FAST_LOWEST, SR_FAST_STRENGTH, SR_FAST_YIELDING,
-                                   SR_FAST_CHROMA},
-        [SUPERRES_QUALITY_NORMAL] = {3, 4, SR_NORMAL_LOWEST, SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING,
-                                     SR_NORMAL_CHROMA},
-        [SUPERRES_QUALITY_BEST] = {6, 6, SR_BEST_LOWEST, SR_BEST_STRENGTH, SR_BEST_YIELDING,
-                                   SR_BEST_CHROMA},
-    };
-    return schedules[quality];
-}
-
-/* Chebyshev's recurrence. It runs on through the rounds, which change the prior only a little. */
-typedef struct {
-    float middle, half_width, rho;
-} recurrence;
-
-static recurrence begin_recurrence(float lowest)
-{
-    const float highest = 1.05f; /* rounding and the roots' curvature add a little */
-    return (recurrence){(highest + lowest) / 2, (highest - lowest) / 2, 0};
-}
-
-static void next_coefficients(recurrence *r, sr_sweep_args *args)
-{
-    const float before = r->rho;
-    r->rho = before > 0 ? 1 / (2 * r->middle / r->half_width - before) : r->half_width / r->middle;
-    args->momentum = r->rho * before;
-    args->step = before > 0 ? 2 * r->rho / r->half_width : 1 / r->middle;
-}
+#include "render/schedule.h"
 
 /* High enough that noise about black stays within the roots' range. */
 float sr_pedestal(const sr_analysis *analysis)
@@ -80,15 +42,19 @@ static void start(const sr_pass *pass, const sr_region *region, const sr_sweep_a
     sr_launch(&engine->device, SR_KERNEL_start, &args, sr_range_of(started, 1), 39);
 }
 
+static float relative_noise(const sr_analysis *analysis)
+{
+    const float fair_light = 1e-5f; /* the merged variance of mid-grey */
+    return sr_clamp(sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);
+}
+
 /* The cells' weights already carry the noise, so the prior need hardly follow it; a soft lens
  * leaves less fine detail to lose. The first round
  * sees a blurred start, so it trusts less what it sees. */
-static sr_steering steering_for(const sr_pass *pass, const schedule *plan, int round)
+static sr_steering steering_for(const sr_pass *pass, const sr_schedule *plan, int round)
 {
     const sr_analysis *analysis = pass->analysis;
-    const float fair_light = 1e-5f; /* the merged variance of mid-grey */
-    const float noise =
-        sr_clamp(sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);
+    const float noise = relative_noise(analysis);
     const float denoise = sr_max(pass->method.denoise, 0.02f);
     /* In the dark, a prior that yields readily would keep outliers of the noise as specks;
      * one that yields less can be weaker, which keeps faint texture. */
@@ -119,7 +85,8 @@ static void steer(const sr_pass *pass, const sr_region *region, sr_planes roots,
 
 superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_error *error)
 {
-    const schedule plan = schedule_for(pass->method.quality);
+    const sr_schedule plan = sr_schedule_for(pass->method.quality, sr_frames_used(pass->analysis),
+                                             relative_noise(pass->analysis));
     const int total = plan.rounds * plan.sweeps;
     sr_sweep_args args = {.readings = region->readings,
                           .prior = region->prior,
@@ -129,7 +96,6 @@ superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_
                           .pedestal = sr_pedestal(pass->analysis)};
     args.least_root = SR_LEAST_ROOT * sqrtf(args.pedestal);
     args.previous = args.roots;
-    recurrence coefficients = begin_recurrence(plan.lowest);
     int reach = total * SR_SWEEP_REACH + plan.rounds * SR_STEER_REACH + region->solved_rim;
     start(pass, region, &args, reach - SR_STEER_REACH);
     for (int round = 0; round < plan.rounds; round++) {
@@ -141,7 +107,8 @@ superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_
         for (int sweep = 0; sweep < plan.sweeps; sweep++) {
             SR_TRY(sr_poll(pass, error));
             reach -= SR_SWEEP_REACH;
-            next_coefficients(&coefficients, &args);
+            args.step = plan.steps[round * plan.sweeps + sweep];
+            args.momentum = plan.momenta[round * plan.sweeps + sweep];
             sr_launch(&pass->engine->device, SR_KERNEL_sweep, &args,
                       sr_range_of(live_points(region, reach), 1), 60);
             const sr_planes newest = args.next;

@@ -1,0 +1,48 @@
+#include "render/schedule.h"
+
+#include "kernels/tuning.h"
+
+/* Chebyshev's recurrence, which shrinks errors alike at all eigenvalues from `lowest` up. */
+static sr_schedule with_chebyshev(sr_schedule plan, float lowest)
+{
+    const float middle = (SR_HIGHEST_EIGENVALUE + lowest) / 2, half_width = middle - lowest;
+    float rho = half_width / middle;
+    plan.steps[0] = 1 / middle;
+    for (int n = 1; n < plan.rounds * plan.sweeps; n++) {
+        const float before = rho;
+        rho = 1 / (2 * middle / half_width - before);
+        plan.momenta[n] = rho * before;
+        plan.steps[n] = 2 * rho / half_width;
+    }
+    return plan;
+}
+
+/* Where many clean frames leave the prior little say, nine sweeps with coefficients that were
+ * fitted to such bursts do what twelve of Chebyshev's do. */
+static sr_schedule shortened(sr_schedule plan)
+{
+    return (sr_schedule){.rounds = 3,
+                         .sweeps = 3,
+                         .strength = SR_CLEAN_STRENGTH * plan.strength,
+                         .yielding = SR_CLEAN_YIELDING * plan.yielding,
+                         .chroma = SR_CLEAN_CHROMA * plan.chroma,
+                         .steps = {SR_STEP_1, SR_STEP_2, SR_STEP_3, SR_STEP_4, SR_STEP_5, SR_STEP_6,
+                                   SR_STEP_7, SR_STEP_8, SR_STEP_9},
+                         .momenta = {0, SR_MOMENTUM_2, SR_MOMENTUM_3, SR_MOMENTUM_4, SR_MOMENTUM_5,
+                                     SR_MOMENTUM_6, SR_MOMENTUM_7, SR_MOMENTUM_8, SR_MOMENTUM_9}};
+}
+
+sr_schedule sr_schedule_for(superres_quality quality, int frames, float noise)
+{
+    const sr_schedule fast = {1, 4, SR_FAST_STRENGTH, SR_FAST_YIELDING, SR_FAST_CHROMA, {0}, {0}};
+    const sr_schedule normal = {3,   4,  SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING, SR_NORMAL_CHROMA,
+                                {0}, {0}};
+    const sr_schedule best = {6, 6, SR_BEST_STRENGTH, SR_BEST_YIELDING, SR_BEST_CHROMA, {0}, {0}};
+    if (quality == SUPERRES_QUALITY_FAST)
+        return with_chebyshev(fast, SR_FAST_LOWEST);
+    if (quality == SUPERRES_QUALITY_BEST)
+        return with_chebyshev(best, SR_BEST_LOWEST);
+    return (float)frames >= SR_CLEAN_FRAMES && noise < SR_CLEAN_NOISE
+               ? shortened(normal)
+               : with_chebyshev(normal, SR_NORMAL_LOWEST);
+}
