@@ -16,18 +16,12 @@ enum {
     SR_SLOPE_DOWN,
     SR_RIVAL_X, /* on an outline, the shift of the other side */
     SR_RIVAL_Y,
-    SR_RIVAL_PIXELS,  /* those that follow it */
-    SR_HIDDEN_PIXELS, /* those that neither shift explains */
+    SR_RIVAL_PIXELS, /* those that follow it: a bit for each, as a number */
     SR_TAKEN_PLANES,
-    SR_VISIBLE = SR_TAKEN_PLANES, /* the share of the others */
-    SR_FREEDOM, /* 0 where the patch keeps to the smooth flow, and 1 where it has left that */
+    SR_FREEDOM = SR_TAKEN_PLANES, /* packed, from 0 to 1: the patch has left the smooth flow at all,
+                                     and by far */
     SR_SPLIT_PLANES
 };
-
-SR_INLINE bool sr_has_pixel(float set, int i, int j)
-{
-    return (int)set >> (SR_PATCH * j + i) & 1;
-}
 
 /* Of pixel (i, j) of a patch, whose values these are. */
 SR_INLINE sr_shift sr_pixel_shift(const float *patch, int64_t plane, int i, int j)
@@ -37,7 +31,7 @@ SR_INLINE sr_shift sr_pixel_shift(const float *patch, int64_t plane, int i, int 
     const float own_x = patch[SR_OWN_X * plane] + u * sr_first(across) + v * sr_first(down);
     const float own_y = patch[SR_OWN_Y * plane] + u * sr_second(across) + v * sr_second(down);
     const float rival_x = patch[SR_RIVAL_X * plane], rival_y = patch[SR_RIVAL_Y * plane];
-    const bool rival = sr_has_pixel(patch[SR_RIVAL_PIXELS * plane], i, j);
+    const bool rival = (int)patch[SR_RIVAL_PIXELS * plane] >> (SR_PATCH * j + i) & 1;
     const sr_shift shift = {rival ? rival_x : own_x, rival ? rival_y : own_y};
     return shift;
 }

@@ -45,57 +45,94 @@ SR_INLINE sr_guess sr_guess_at(const float *at, int64_t plane, int color, float 
     return guess;
 }
 
+enum { SR_EXPECT_TAPS = 5, SR_EXPECT_REACH = SR_EXPECT_TAPS - 2 };
+
 typedef struct {
-    sr_planes rgb, guide;
-    sr_noise noise; /* of a sample and the reference together */
+    sr_planes picture, guide;
+    int32_t is_solved; /* the picture holds roots, two to a pixel, instead of a value for each */
+    float pedestal;
+    sr_noise noise;         /* of a sample about the picture */
+    float alias, roughness; /* the picture's error, as shares of its squared slope and curvature */
+
 } sr_expect_args;
-SR_ASSERT_SIZE(sr_expect_args, 40);
+SR_ASSERT_SIZE(sr_expect_args, 56);
 
-enum { SR_EXPECT_REACH = 2 };
-
-/* The value, slope and half the curvature, a quarter pixel after the second of four points. */
-SR_INLINE void sr_parabola(float first, float second, float third, float fourth, float terms[3])
+SR_INLINE float sr_apply_taps(const float taps[SR_EXPECT_TAPS], const float *v, int64_t step)
 {
-    terms[0] = -0.085f * first + 0.88f * second + 0.235f * third - 0.03f * fourth;
-    terms[1] = SR_GUIDE_SLOPE * (-0.16f * first - 0.78f * second + 1.04f * third - 0.1f * fourth);
-    terms[2] = SR_GUIDE_BEND * (0.75f * first - 1.25f * second + 0.25f * third + 0.25f * fourth);
+    return taps[0] * v[0] + taps[1] * v[step] + taps[2] * v[2 * step] + taps[3] * v[3 * step] +
+           taps[4] * v[4 * step];
+}
+
+/* Adds one colour of a pixel to `mixed`: the level, two curvatures, the skew and the squared slope
+ * of brightness. `density` is 1 or 2, and known to the compiler. */
+SR_INLINE void sr_expect_color(const sr_expect_args *a, int x, int y, int color, int density,
+                               float *value, float *slopes, float mixed[5])
+{
+    const float *at = sr_at(&a->picture, density * x - 1, density * y - 1, color);
+    const float share = color == 1 ? 0.5f : 0.25f;
+    /* For the value, the slope and half the curvature, from the point before the pixel's first on.
+     * With one point a pixel they are a cubic's, a quarter pixel on; with two, those of the
+     * parabola through four cells, each the mean of two points. */
+    const float bend = SR_GUIDE_BEND;
+    const float both[2][3][SR_EXPECT_TAPS] = {
+        {{-0.085f, 0.88f, 0.235f, -0.03f, 0},
+         {-0.16f, -0.78f, 1.04f, -0.1f, 0},
+         {0.75f * bend, -1.25f * bend, 0.25f * bend, 0.25f * bend, 0}},
+        {{-1.0f / 32, 0.25f, 18.0f / 32, 0.25f, -1.0f / 32},
+         {-0.058f, -0.883f, 0, 0.883f, 0.058f},
+         {0.5f, 0, -1, 0, 0.5f}}};
+    const float(*taps)[SR_EXPECT_TAPS] = both[density - 1];
+    float points[SR_EXPECT_TAPS][SR_EXPECT_TAPS], rows[3][SR_EXPECT_TAPS], texture = 0;
+    SR_UNROLL
+    for (int j = 0; j < SR_EXPECT_TAPS; j++) {
+        SR_UNROLL
+        for (int i = 0; i < SR_EXPECT_TAPS; i++) {
+            const float point = at[(int64_t)j * a->picture.stride + i];
+            points[j][i] = density == 2 ? point * point - a->pedestal : point;
+        }
+        SR_UNROLL
+        for (int k = 0; k < 3; k++)
+            rows[k][j] = sr_apply_taps(taps[k], points[j], 1);
+    }
+    SR_UNROLL
+    for (int k = 0; k < 4; k++)
+        texture += sr_square(points[k][1 + density] - points[k][1]) +
+                   sr_square(points[1 + density][k] - points[1][k]);
+    *value = sr_apply_taps(taps[0], rows[0], 1);
+    *slopes = sr_pack(sr_apply_taps(taps[0], rows[1], 1), sr_apply_taps(taps[1], rows[0], 1));
+    mixed[0] += share * *value;
+    mixed[1] += share * sr_apply_taps(taps[0], rows[2], 1);
+    mixed[2] += share * sr_apply_taps(taps[2], rows[0], 1);
+    mixed[3] += share * sr_apply_taps(taps[1], rows[1], 1);
+    mixed[4] += share * texture / 8;
+}
+
+SR_INLINE void sr_expect_pixel(const sr_expect_args *a, int x, int y, int density, float *planes,
+                               int64_t plane)
+{
+    float mixed[5] = {0, 0, 0, 0, 0};
+    SR_UNROLL
+    for (int color = 0; color < 3; color++)
+        sr_expect_color(a, x, y, color, density, planes + (SR_EXPECTED + color) * plane,
+                        planes + (SR_SLOPES + color) * plane, mixed);
+    const float variance = sr_variance(a->noise, mixed[0]) + SR_GAIN_SLACK * sr_square(mixed[0]) +
+                           a->alias * mixed[4] +
+                           a->roughness * (sr_square(mixed[1]) + sr_square(mixed[2]));
+    planes[SR_CURVATURE * plane] = sr_pack(mixed[1], mixed[2]);
+    planes[SR_SKEW_PRECISION * plane] = sr_pack(mixed[3], 1 / variance);
 }
 
 /* Tile; a point is a pixel. */
 SR_INLINE void sr_expect(const sr_expect_args *a, sr_tile tile)
 {
-    SR_SHARED float planes[SR_EXPECTATION_PLANES][SR_TILE_H][SR_TILE_W];
-    const int64_t stride = a->rgb.stride;
-    SR_EACH (i, j, tile, 0, 0) {
-        float level = 0, texture = 0, bend_x = 0, bend_y = 0, skew = 0;
-        SR_UNROLL
-        for (int color = 0; color < 3; color++) {
-            const float *at = sr_at(&a->rgb, tile.x + i, tile.y + j, color);
-            const float share = color == 1 ? 0.5f : 0.25f;
-            float rows[4][3], terms[3][3];
-            SR_UNROLL
-            for (int k = 0; k < 4; k++) {
-                const float *row = at + (k - 1) * stride;
-                sr_parabola(row[-1], row[0], row[1], row[2], rows[k]);
-                texture += share / 8 *
-                           (sr_square(row[1] - row[0]) + sr_square(at[k - 1 + stride] - at[k - 1]));
-            }
-            SR_UNROLL
-            for (int k = 0; k < 3; k++)
-                sr_parabola(rows[0][k], rows[1][k], rows[2][k], rows[3][k], terms[k]);
-            planes[SR_EXPECTED + color][j][i] = terms[0][0];
-            planes[SR_SLOPES + color][j][i] = sr_pack(terms[1][0], terms[0][1]);
-            level += share * terms[0][0];
-            bend_x += share * terms[2][0];
-            bend_y += share * terms[0][2];
-            skew += share * terms[1][1];
-            texture +=
-                share * SR_GUIDE_ROUGHNESS * (sr_square(terms[2][0]) + sr_square(terms[0][2]));
-        }
-        const float variance =
-            sr_variance(a->noise, level) + SR_GUIDE_ALIAS * texture + SR_GAIN_SLACK * level * level;
-        planes[SR_CURVATURE][j][i] = sr_pack(bend_x, bend_y);
-        planes[SR_SKEW_PRECISION][j][i] = sr_pack(skew, 1 / variance);
+    enum { AREA = SR_TILE_H * SR_TILE_W };
+    SR_SHARED float planes[SR_EXPECTATION_PLANES * AREA];
+    if (a->is_solved) {
+        SR_EACH (i, j, tile, 0, 0)
+            sr_expect_pixel(a, tile.x + i, tile.y + j, 2, &planes[j * SR_TILE_W + i], AREA);
+    } else {
+        SR_EACH (i, j, tile, 0, 0)
+            sr_expect_pixel(a, tile.x + i, tile.y + j, 1, &planes[j * SR_TILE_W + i], AREA);
     }
     SR_BARRIER();
     for (int plane = 0; plane < SR_EXPECTATION_PLANES; plane++)
@@ -103,7 +140,8 @@ SR_INLINE void sr_expect(const sr_expect_args *a, sr_tile tile)
             SR_UNROLL
             for (int k = 0; k < SR_PATCH; k++)
                 sr_expectation(&a->guide, tile.x / SR_PATCH + i, tile.y / SR_PATCH, k,
-                               j)[plane * a->guide.plane] = planes[plane][j][SR_PATCH * i + k];
+                               j)[plane * a->guide.plane] =
+                    planes[plane * AREA + j * SR_TILE_W + SR_PATCH * i + k];
         }
 }
 

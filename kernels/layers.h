@@ -34,15 +34,8 @@ SR_INLINE float sr_layer_value(const sr_show_layer_args *a, int x, int y, int z)
                                               a->dense.plane, x % SR_PATCH, y % SR_PATCH);
         return z == 0 ? affine.x + shift.x : affine.y + shift.y;
     }
-    if (a->layer == SR_SHOW_MASK) {
-        const float mask = *sr_at(&a->from, x / SR_PATCH, y / SR_PATCH, 0);
-        const float *patch = a->dense.origin ? sr_at(&a->dense, x / SR_PATCH, y / SR_PATCH, 0) : 0;
-        if (!patch || patch[SR_VISIBLE * a->dense.plane] == 1)
-            return mask;
-        const bool hidden =
-            sr_has_pixel(patch[SR_HIDDEN_PIXELS * a->dense.plane], x % SR_PATCH, y % SR_PATCH);
-        return hidden ? 0 : mask / patch[SR_VISIBLE * a->dense.plane];
-    }
+    if (a->layer == SR_SHOW_MASK)
+        return *sr_at(&a->from, x / SR_PATCH, y / SR_PATCH, 0);
     if (a->layer == SR_SHOW_SAMPLES) {
         float sum = 0;
         for (int slot = z; slot < SR_SLOTS; slot += 3)

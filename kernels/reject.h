@@ -19,7 +19,7 @@ typedef struct {
     sr_planes weights; /* [frame]: the mask times the frame's precision over the reference's */
     sr_frame_trust frames[SR_BATCH];
     sr_planes dense; /* as in dense.h; without `is_dense` it is read but not used */
-    int32_t is_dense;
+    uint32_t is_dense;
     sr_noise reference_noise;
     float slack; /* as in sr_bin_args */
 } sr_reject_args;
@@ -79,17 +79,17 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const float level = *sr_at(&a->guide, x, y, SR_LEVEL);
         const float texture = *sr_at(&a->guide, x, y, SR_TEXTURE), slack = a->slack * texture;
         const float sharp = sr_variance(frame.noise, level) + slack;
-        const float *dense = sr_at(&a->dense, x, y, SR_SPLIT_PLANES * tile.z);
-        const float visible = dense[SR_VISIBLE * a->dense.plane],
-                    freedom = dense[SR_FREEDOM * a->dense.plane];
+        /* A place that the dense flow found is less sure, the more so the worse its samples fit. */
+        const float freedom = sr_from_bits(
+            sr_bits(*sr_at(&a->dense, x, y, SR_SPLIT_PLANES * tile.z + SR_FREEDOM)) * a->is_dense);
+        const float squares = sr_tent(&excess[SR_EXCESS_SQUARED][(j + RIM) * W + i + RIM], W);
         const float misfit =
-            sr_max(sr_tent(&excess[SR_EXCESS_SQUARED][(j + RIM) * W + i + RIM], W) -
-                       SR_MISFIT_NOISE * sharp - SR_MISFIT_ALIAS * texture,
-                   0);
+            sr_max(squares - SR_MISFIT_NOISE * sharp - SR_MISFIT_ALIAS * texture, 0);
         const float astray =
-            a->is_dense ? freedom * (SR_DENSE_SLACK * texture + SR_MISFIT_SHARE * misfit) : 0;
+            sr_first(freedom) * (SR_DENSE_SLACK * texture + SR_MISFIT_SHARE * misfit) +
+            sr_second(freedom) * SR_FAR_SHARE * misfit;
         const float trust = mask / (sharp + frame.blur * texture + astray);
-        *sr_at(&a->masks, x, y, tile.z) = trust * sharp * (a->is_dense ? visible : 1);
+        *sr_at(&a->masks, x, y, tile.z) = trust * sharp;
         *sr_at(&a->weights, x, y, tile.z) =
             trust * (sr_variance(a->reference_noise, level) + slack);
     }

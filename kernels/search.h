@@ -18,8 +18,9 @@ typedef struct {
     int32_t index, level, from_level;
     int32_t radius; /* of the whole shifts that are tried, in the level's pixels */
     int32_t round;  /* picks which far blocks are asked */
+    int32_t is_last, unused;
 } sr_search_args;
-SR_ASSERT_SIZE(sr_search_args, 168);
+SR_ASSERT_SIZE(sr_search_args, 176);
 
 /* A block's errors are kept for each of its 4 x 4 quads of grey pixels. */
 enum { SR_QUADS = SR_BLOCK * SR_BLOCK / 4 };
@@ -29,9 +30,10 @@ typedef struct {
     sr_shift corner;                     /* where the pose puts it, in the level's pixels */
     float per_pixel;                     /* level pixels to a sensor pixel */
     sr_shift shifts[2];
-    float errors[SR_QUADS]; /* of the first shift */
-    float costs[2];         /* of the first, and of the better of both in each quad */
-    float margin;           /* by which a cost must be lower to count as better */
+    float errors[SR_QUADS], second_errors[SR_QUADS];
+    float mismatch[SR_QUADS]; /* the errors that anything else would leave */
+    float costs[2];           /* of the first, and of the better of both in each quad */
+    float margin;             /* by which a cost must be lower to count as better */
 } sr_searcher;
 
 /* The frame's block less the reference's. False outside the picture. */
@@ -91,6 +93,7 @@ SR_INLINE void sr_try_track(const sr_search_args *a, sr_searcher *s, sr_shift sh
         SR_VECTORIZE
         for (int n = 0; n < SR_QUADS; n++) {
             either[n] = sr_min(errors[n], SR_SECOND_DOUBT * s->errors[n]);
+            s->second_errors[n] = s->errors[n];
             s->errors[n] = errors[n];
         }
         s->shifts[1] = s->shifts[0];
@@ -98,6 +101,9 @@ SR_INLINE void sr_try_track(const sr_search_args *a, sr_searcher *s, sr_shift sh
         s->costs[0] = alone;
         s->costs[1] = sr_sum_quads(either);
     } else if (together < s->costs[1] - s->margin / 2) {
+        SR_VECTORIZE
+        for (int n = 0; n < SR_QUADS; n++)
+            s->second_errors[n] = errors[n];
         s->shifts[1] = shift;
         s->costs[1] = together;
     }
@@ -212,14 +218,36 @@ SR_INLINE float sr_begin_search(const sr_search_args *a, sr_searcher *s, int lef
     for (int n = 0; n < SR_QUADS; n++) {
         const float *at = &s->reference[n / 4 * 2][n % 4 * 2];
         level += at[0] / SR_QUADS;
-        slope += 2 * (sr_abs(at[1] - at[0]) + sr_abs(at[SR_BLOCK] - at[0]));
-        s->errors[n] = 1e3f;
+        s->mismatch[n] = 2 * (sr_abs(at[1] - at[0]) + sr_abs(at[SR_BLOCK] - at[0]));
+        slope += s->mismatch[n];
+        s->errors[n] = s->second_errors[n] = 1e3f;
     }
     const float variance = sr_variance(a->noise, level * level - SR_GREY_OFFSET);
     const float noise = 0.8f * SR_BLOCK * SR_BLOCK * sr_sqrt(variance) / (2 * level);
+    SR_VECTORIZE
+    for (int n = 0; n < SR_QUADS; n++)
+        s->mismatch[n] = SR_MISMATCH_SLOPE * (s->mismatch[n] + slope / SR_QUADS) / 2 +
+                         SR_MISMATCH_NOISE * noise / SR_QUADS;
     s->costs[0] = s->costs[1] = 1e3f * SR_QUADS;
     s->margin = SR_TRACK_MARGIN * (noise + SR_TRACK_ALIAS * slope);
     return SR_TRACK_NOISE * noise + SR_TRACK_ALIAS * slope;
+}
+
+/* Among so many shifts, one always does best, also where the frame hides the block. A track stands
+ * only if it explains a good part of the block. */
+SR_INLINE void sr_drop_chance_tracks(sr_searcher *s, sr_shift smooth)
+{
+    float first[SR_QUADS], second[SR_QUADS];
+    SR_VECTORIZE
+    for (int n = 0; n < SR_QUADS; n++) {
+        first[n] = sr_max(s->mismatch[n] - s->errors[n], 0);
+        second[n] = sr_max(s->mismatch[n] - SR_SECOND_DOUBT * s->second_errors[n] - first[n], 0);
+    }
+    const float all = sr_sum_quads(s->mismatch);
+    if (sr_sum_quads(first) < SR_FIRST_EXPLAINS * all)
+        s->shifts[0] = smooth;
+    if (sr_sum_quads(second) < SR_SECOND_EXPLAINS * all)
+        s->shifts[1] = s->shifts[0];
 }
 
 /* Point; a point is a block. */
@@ -238,6 +266,8 @@ SR_INLINE void sr_search(const sr_search_args *a, int column, int row, int z)
         s.corner.x = (float)left + affine.x * s.per_pixel;
         s.corner.y = (float)top + affine.y * s.per_pixel;
         sr_run_search(a, &s, column, row, smooth, sr_begin_search(a, &s, left, top, flow.gain));
+        if (a->is_last)
+            sr_drop_chance_tracks(&s, smooth);
     }
     sr_track *track = sr_track_at(&a->to, column, row);
     SR_UNROLL

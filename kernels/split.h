@@ -1,4 +1,4 @@
-/* From a shift for each patch to one for each pixel, and which pixels a frame does not show. */
+/* From a shift for each patch to one for each pixel. */
 #ifndef SR_KERNELS_SPLIT_H
 #define SR_KERNELS_SPLIT_H
 
@@ -66,9 +66,10 @@ SR_INLINE float sr_slope_of_shifts(const float *at, int64_t step, int64_t plane)
     return sr_pack(sum_x / count, sum_y / count);
 }
 
+/* Adds each pixel's misfit, times `sign`. */
 SR_INLINE void sr_rate_pixels(const sr_shifts_args *a, sr_patch_run run,
-                              const sr_lane_shifts *shifts,
-                              float misfits[SR_PATCH_PIXELS][SR_LANES])
+                              const sr_lane_shifts *shifts, float sign,
+                              float gains[SR_PATCH_PIXELS][SR_LANES])
 {
     sr_probe probe;
     sr_take_probe(a, run, shifts, &probe);
@@ -80,66 +81,44 @@ SR_INLINE void sr_rate_pixels(const sr_shifts_args *a, sr_patch_run run,
             SR_UNROLL
             for (int i = 0; i < SR_PATCH; i++) {
                 const sr_guess gap = sr_probe_gap(a, run, &probe, &row, i, lane);
-                const float misfit = sr_min(gap.precision * gap.value * gap.value, SR_PIXEL_CAP);
-                misfits[SR_PATCH * j + i][lane] =
-                    sr_mix(SR_OUTSIDE_MISFIT, misfit, probe.inside[lane]);
+                const float misfit = sr_capped_misfit(gap);
+                gains[SR_PATCH * j + i][lane] +=
+                    sign * sr_mix(SR_OUTSIDE_MISFIT, misfit, probe.inside[lane]);
             }
         }
     }
 }
 
-/* The mean over a pixel and those around it in the patch, which weigh `near` when beside it. */
-SR_INLINE float sr_around_pixel(const float values[SR_PATCH_PIXELS], int n, float near)
+/* The mean over a pixel and those around it in the patch. */
+SR_INLINE float sr_around_pixel(const float *values, int n)
 {
     float sum = 0, weights = 0;
     SR_UNROLL
     for (int k = 0; k < 9; k++) {
         const int i = n % SR_PATCH + k % 3 - 1, j = n / SR_PATCH + k / 3 - 1;
-        const float weight = k == 4 ? 1.0f : k % 2 ? near : near * near;
+        const float weight = k == 4 ? 1.0f : k % 2 ? SR_SPLIT_WINDOW : sr_square(SR_SPLIT_WINDOW);
         if (i >= 0 && i < SR_PATCH && j >= 0 && j < SR_PATCH) {
-            sum += weight * values[SR_PATCH * j + i];
+            sum += weight * values[(SR_PATCH * j + i) * SR_LANES];
             weights += weight;
         }
     }
     return sum * (1 / weights);
 }
 
-typedef struct {
-    float rival, hidden; /* sets of pixels */
-    float visible;
-} sr_sides;
-
-/* Each pixel takes the shift that explains the pixels around it better, and is hidden if that still
- * leaves them unexplained. Where most are, the rest fit by chance. */
-SR_INLINE sr_sides sr_choose_sides(const float *own, const float *rival, sr_shift side, float split)
+/* The pixels that the rival explains better, with those around them; or about as well, on its side.
+ */
+SR_INLINE float sr_rival_pixels(const float *gains, float side_x, float side_y)
 {
-    float gains[SR_PATCH_PIXELS], chosen[SR_PATCH_PIXELS];
-    sr_sides sides = {0, 0, 1};
-    SR_UNROLL
-    for (int n = 0; n < SR_PATCH_PIXELS; n++)
-        gains[n] = own[n * SR_LANES] - rival[n * SR_LANES];
+    float pixels = 0;
     SR_UNROLL
     for (int n = 0; n < SR_PATCH_PIXELS; n++) {
         const int i = n % SR_PATCH, j = n / SR_PATCH;
-        const float toward = side.x * ((float)i - 1.5f) + side.y * ((float)j - 1.5f);
-        const float taken =
-            sr_around_pixel(gains, n, SR_SPLIT_WINDOW) + SR_SPLIT_SIDE * toward > SR_SPLIT_MARGIN
-                ? split
-                : 0;
-        sides.rival += taken * (float)(1 << n);
-        chosen[n] = own[n * SR_LANES] - taken * gains[n];
+        const float toward = side_x * ((float)i - 1.5f) + side_y * ((float)j - 1.5f);
+        pixels += sr_around_pixel(gains, n) + SR_SPLIT_SIDE * toward > SR_SPLIT_MARGIN
+                      ? (float)(1 << n)
+                      : 0;
     }
-    SR_UNROLL
-    for (int n = 0; n < SR_PATCH_PIXELS; n++) {
-        const float hidden =
-            sr_around_pixel(chosen, n, SR_HIDDEN_WINDOW) > SR_HIDDEN_MISFIT ? 1.0f : 0.0f;
-        sides.hidden += hidden * (float)(1 << n);
-        sides.visible -= hidden / SR_PATCH_PIXELS;
-    }
-    const bool chance = sides.visible < SR_LEAST_VISIBLE;
-    sides.hidden = chance ? (float)((1 << SR_PATCH_PIXELS) - 1) : sides.hidden;
-    sides.visible = chance ? 0 : sides.visible;
-    return sides;
+    return pixels;
 }
 
 /* Run. Reads one patch beyond its range. */
@@ -154,22 +133,22 @@ SR_INLINE void sr_split_patches(const sr_shifts_args *a, int column, int y, int 
         SR_EACH_LANE (lane) {
             SR_UNROLL
             for (int k = 0; k < SR_SPLIT_PLANES; k++)
-                found[lane + k * plane] = k == SR_VISIBLE ? 1.0f : 0.0f;
+                found[lane + k * plane] = 0;
         }
         return;
     }
     sr_lane_shifts shifts, rival, side;
-    float split[SR_LANES], own_misfits[SR_PATCH_PIXELS][SR_LANES],
-        rival_misfits[SR_PATCH_PIXELS][SR_LANES] = {{0}};
+    float split[SR_LANES];
     sr_load_shifts(&a->from, SR_SHIFT_PLANES, run, 0, 0, &shifts);
     sr_find_rival(a, run, &rival, &side, split);
-    sr_rate_pixels(a, run, &shifts, own_misfits);
-    if (sr_any_lane(split))
-        sr_rate_pixels(a, run, &rival, rival_misfits);
+    if (sr_any_lane(split)) {
+        float gains[SR_PATCH_PIXELS][SR_LANES] = {{0}};
+        sr_rate_pixels(a, run, &shifts, 1, gains);
+        sr_rate_pixels(a, run, &rival, -1, gains);
+        SR_EACH_LANE (lane)
+            split[lane] *= sr_rival_pixels(&gains[0][0] + lane, side.x[lane], side.y[lane]);
+    }
     SR_EACH_LANE (lane) {
-        const sr_shift toward = {side.x[lane], side.y[lane]};
-        const sr_sides sides = sr_choose_sides(&own_misfits[0][0] + lane,
-                                               &rival_misfits[0][0] + lane, toward, split[lane]);
         const float restless = basis[lane + SR_RESTLESS * a->basis.plane];
         const float apart = sr_square(shifts.x[lane] - basis[lane]) +
                             sr_square(shifts.y[lane] - basis[lane + a->basis.plane]);
@@ -180,11 +159,10 @@ SR_INLINE void sr_split_patches(const sr_shifts_args *a, int column, int y, int 
             sr_slope_of_shifts(own + lane, a->from.stride, a->from.plane);
         found[lane + SR_RIVAL_X * plane] = rival.x[lane];
         found[lane + SR_RIVAL_Y * plane] = rival.y[lane];
-        found[lane + SR_RIVAL_PIXELS * plane] = sides.rival;
-        found[lane + SR_HIDDEN_PIXELS * plane] = sides.hidden;
-        found[lane + SR_VISIBLE * plane] = sr_mix(1, sides.visible, restless);
+        found[lane + SR_RIVAL_PIXELS * plane] = split[lane];
         found[lane + SR_FREEDOM * plane] =
-            restless * (apart + 1e-9f) / (apart + sr_square(SR_FREE_FROM));
+            sr_pack(restless * apart / (apart + sr_square(SR_FREE_FROM)),
+                    restless * apart / (apart + sr_square(SR_FAR_FROM)));
     }
 }
 

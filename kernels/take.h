@@ -79,7 +79,6 @@ SR_INLINE int sr_unrolled(int along, int across, int slope_along, int slope_acro
 typedef struct {
     int dx[SR_LANES], dy[SR_LANES];
     float gain[SR_LANES];
-    int hidden[SR_LANES];
     int dx_x, dx_y, dy_x, dy_y;
 } sr_row_flow;
 
@@ -91,7 +90,6 @@ SR_INLINE void sr_follow_nodes(const sr_patch *patch, int x, int y, sr_row_flow 
         flow->dx[lane] = node.dx;
         flow->dy[lane] = node.dy;
         flow->gain[lane] = node.gain;
-        flow->hidden[lane] = 0;
     }
     flow->dx_x = c[1].dx - c[0].dx;
     flow->dx_y = c[2].dx - c[0].dx;
@@ -109,8 +107,6 @@ SR_INLINE void sr_follow_patches(const float *patches, sr_pose pose, int x, int 
                                               y & (SR_PATCH - 1));
         flow->dx[lane] = sr_to_fixed(affine.x + shift.x);
         flow->dy[lane] = sr_to_fixed(affine.y + shift.y);
-        flow->hidden[lane] = sr_has_pixel(patches[SR_HIDDEN_PIXELS * SR_LANES + lane],
-                                          (x + lane) & (SR_PATCH - 1), y & (SR_PATCH - 1));
     }
     flow->dx_x = sr_to_fixed(SR_NODE_STEP * pose.dx[1]);
     flow->dx_y = sr_to_fixed(SR_NODE_STEP * pose.dx[2]);
@@ -137,7 +133,7 @@ SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_ro
         const int inner_x = sr_iclamp(site_x, raw->left, raw->right - 1);
         const int inner_y = sr_iclamp(site_y, raw->top, raw->bottom - 1);
         const int color = sr_color_at(m, inner_x, inner_y);
-        const bool inside = (inner_x == site_x) & (inner_y == site_y) & !flow->hidden[lane];
+        const bool inside = (inner_x == site_x) & (inner_y == site_y);
         sites[lane] = sr_site(raw, m, inner_x, inner_y, 0);
         colors[lane] = color;
         defect_words[lane] = inner_y * (int)a->defects.stride + (inner_x >> 5);

@@ -17,67 +17,74 @@
 #define SR_CHANCE_PEAK        0.11f    /* correlation that two unrelated thumbnails reach */
 #define SR_FEIGNED_SHIFT      0.03f    /* pixels: the shift of a block that aliasing may feign */
 #define SR_GREY_ALIAS         0.1f     /* share of a block's squared slope that aliasing may leave unexplained */
-#define SR_RESTLESS_STRAIN    2.5f     /* chi-squared a block from which the smooth flow does not fit */
-#define SR_RESTLESS_MISFIT    12.0f    /* the same for a block's residual, over the frame's usual one */
-#define SR_COARSE_SLACK       0.003f   /* the same on the coarser levels, where area should count most */
-#define SR_COARSE_KNOTS       100.0f   /* pixels: the least spacing of a spline's knots on the coarser levels */
+#define SR_RESTLESS_STRAIN    1.8f     /* chi-squared a block from which the smooth flow does not fit */
+#define SR_RESTLESS_MISFIT    9.0f     /* the same for a block's residual, over the frame's usual one */
+#define SR_COARSE_SLACK       0.0034f  /* the same on the coarser levels, where area should count most */
+#define SR_COARSE_KNOTS       167.0f   /* pixels: the least spacing of a spline's knots on the coarser levels */
 #define SR_FINE_KNOTS         30.0f    /* the same on the finest */
 #define SR_THUMB_FLOOR        0.002f   /* contrast in a thumbnail below which it counts for less */
 
 /* Tracks */
-#define SR_TRACK_NOISE        1.5f     /* times its noise that a block may differ and count as explained */
-#define SR_TRACK_ALIAS        0.15f    /* the same, as a share of its slope */
-#define SR_TRACK_MARGIN       0.15f    /* share of both by which a track must do better to be taken */
-#define SR_SECOND_DOUBT       1.5f     /* factor on the second track's errors, against chance */
+#define SR_TRACK_NOISE        3.0f     /* times its noise that a block may differ and count as explained */
+#define SR_TRACK_ALIAS        0.17f    /* the same, as a share of its slope */
+#define SR_TRACK_MARGIN       0.08f    /* share of both by which a track must do better to be taken */
+#define SR_SECOND_DOUBT       2.2f     /* factor on the second track's errors, against chance */
+#define SR_MISMATCH_SLOPE     0.83f    /* times its slope that a block differs from something else */
+#define SR_MISMATCH_NOISE     3.0f     /* the same of its noise */
+#define SR_FIRST_EXPLAINS     0.45f    /* share of that which a first track must explain */
+#define SR_SECOND_EXPLAINS    0.06f    /* and a second one besides */
 
 /* A flow for each patch; a misfit is a mean chi-squared of samples against the guide */
-#define SR_GUIDE_SLOPE        1.0f     /* factor on the guide's slopes */
-#define SR_GUIDE_BEND         0.6f     /* the same on its curvature */
-#define SR_GUIDE_ALIAS        0.05f    /* share of the squared slope by which the guide errs */
-#define SR_GUIDE_ROUGHNESS    3.0f     /* weight of the squared curvature beside that */
-#define SR_MISFIT_CAP         12.0f    /* the most chi-squared that one sample counts */
-#define SR_OUTSIDE_MISFIT     3.0f     /* misfit of a shift that leaves the frame */
-#define SR_CHOICE_APART       0.4f     /* pixels by which a shift must differ to be tried */
-#define SR_CHOICE_RATIO       0.85f    /* share of the misfit that it must get under */
-#define SR_CHOICE_MARGIN      0.2f     /* misfit that it must gain besides */
-#define SR_LK_OUTLIER         6.0f     /* chi-squared at which a sample counts half in refining */
+#define SR_GUIDE_BEND         0.87f    /* factor on the guide's curvature */
+#define SR_GUIDE_ALIAS        0.14f    /* share of the squared slope by which the guide errs */
+#define SR_MISFIT_CAP         4.5f     /* the most chi-squared that one sample counts */
+#define SR_OUTSIDE_MISFIT     1.4f     /* misfit of a shift that leaves the frame */
+#define SR_CHOICE_APART       0.25f    /* pixels by which a shift must differ to be tried */
+#define SR_CHOICE_MARGIN      0.05f    /* misfit that it must gain to be taken */
+#define SR_LK_OUTLIER         33.0f    /* chi-squared at which a sample counts half in refining */
 #define SR_LK_MISFIT          3.0f     /* misfit at which a patch does */
-#define SR_SURFACE            1.3f     /* pixels by which shifts of one surface differ at most */
-#define SR_FIRST_WINDOW       1.2f     /* patches: sigma of the window in which shifts agree */
-#define SR_LAST_WINDOW        1.0f     /* the same for their last correction */
-#define SR_LAST_EVENING       0.5f     /* how far that evens out the shifts too, 0 to 1 */
-#define SR_FIRST_LEAN         30.0f    /* per pixel squared: pull of the neighbours' mean */
-#define SR_LAST_LEAN          60.0f    /* the same in the last correction */
-#define SR_LEAN_SMOOTH        60.0f    /* the same of the smooth flow */
-#define SR_SMOOTH_NEAR        0.2f     /* pixels from it at which that falls to a quarter */
-#define SR_JUMP               0.8f     /* pixels by which shifts differ across an outline */
-#define SR_SPLIT_WINDOW       0.6f     /* weight of the next pixel's misfit when a pixel chooses sides */
-#define SR_SPLIT_SIDE         0.08f    /* misfit for each pixel and patch toward the rival's side */
-#define SR_SPLIT_MARGIN       0.4f     /* misfit that a pixel must gain by the rival */
-#define SR_PIXEL_CAP          20.0f    /* the most chi-squared that a sample counts in that */
-#define SR_HIDDEN_WINDOW      0.5f     /* weight of the next pixel's misfit in telling a hidden one */
-#define SR_HIDDEN_MISFIT      19.0f    /* misfit from which a pixel is hidden */
-#define SR_LEAST_VISIBLE      0.3f     /* share of a patch under which all of it is */
-#define SR_FREE_FROM          0.08f    /* pixels from the smooth flow at which a patch is half free */
+#define SR_SURFACE            3.0f     /* pixels by which shifts of one surface differ at most */
+#define SR_FIRST_WINDOW       1.3f     /* patches: sigma of the window in which shifts agree */
+#define SR_LAST_WINDOW        1.26f    /* the same for their last correction */
+#define SR_LAST_EVENING       0.13f    /* how far that evens out the shifts too, 0 to 1 */
+#define SR_FIRST_LEAN         13.0f    /* per pixel squared: pull of the neighbours' mean */
+#define SR_LAST_LEAN          25.0f    /* the same in the last correction */
+#define SR_LEAN_SMOOTH        220.0f   /* the same of the smooth flow */
+#define SR_SMOOTH_NEAR        0.13f    /* pixels from it at which that falls to a quarter */
+#define SR_JUMP               1.3f     /* pixels by which shifts differ across an outline */
+#define SR_SPLIT_WINDOW       0.55f    /* weight of the next pixel's misfit when a pixel chooses sides */
+#define SR_SPLIT_SIDE         0.22f    /* misfit for each pixel and patch toward the rival's side */
+#define SR_SPLIT_MARGIN       0.6f     /* misfit that a pixel must gain by the rival */
+#define SR_FREE_FROM          0.09f    /* pixels from the smooth flow at which a patch is half free */
 #define SR_SEED_JUMP          2.0f     /* pixels between nodes from which a track replaces the smooth flow */
+#define SR_GUIDE_ROUGHNESS    0.13f    /* the same of its squared curvature */
+#define SR_REHEARSAL_DENOISE  1.0f     /* --denoise of a rehearsal */
+#define SR_REHEARSAL_ALIAS    0.02f    /* share of the squared slope by which a rehearsal errs */
+#define SR_REHEARSAL_ROUGHNESS 0.02f    /* the same of its squared curvature */
+#define SR_REHEARSAL_NOISE    1.3f     /* variance of a sample about a rehearsal, over the sample's own */
+#define SR_FAR_FROM           5.0f     /* the same, at which it is half far */
+#define SR_DISCORD            0.6f     /* misfit that a shift is charged for differing from all around */
+#define SR_FIRST_DISCORD      0.05f    /* the same for a track, which differs from the smooth flow */
+#define SR_DISCORD_APART      1.5f     /* pixels from which that is charged in full */
 
 /* Noise */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
 
 /* Rejection */
-#define SR_GAIN_SLACK         1e-4f    /* variance of a frame's gain */
-#define SR_NOISE_TEXTURE      0.65f    /* share of the noise's variance that shows as texture */
-#define SR_NEAR_ALIAS         0.01f    /* share of the texture that aliasing leaves in a patch's mean */
-#define SR_WIDE_ALIAS         0.0027f  /* the same in the mean of nine patches */
-#define SR_TINT_ALIAS         0.035f   /* the same in their colour */
-#define SR_ROUGH_ALIAS        0.16f    /* the same in single samples */
-#define SR_REJECT_SPREAD      0.85f    /* share of a patch's surprise that its neighbours take on */
-#define SR_REJECT_FROM        10.0f    /* chi-squared from which a patch loses weight */
-#define SR_REJECT_SURE        30.0f    /* chi-squared at which it has none */
-#define SR_DENSE_SLACK        0.003f   /* pixels squared: further variance of a place where the flow is dense */
-#define SR_MISFIT_NOISE       2.0f     /* times its noise that a frame's squared excess is expected to be */
-#define SR_MISFIT_ALIAS       0.15f    /* and share of the texture besides */
-#define SR_MISFIT_SHARE       0.5f     /* share of what is more that counts as its variance */
+#define SR_GAIN_SLACK         0.00019f /* variance of a frame's gain */
+#define SR_NOISE_TEXTURE      0.37f    /* share of the noise's variance that shows as texture */
+#define SR_NEAR_ALIAS         0.0035f  /* share of the texture that aliasing leaves in a patch's mean */
+#define SR_WIDE_ALIAS         0.00056f /* the same in the mean of nine patches */
+#define SR_TINT_ALIAS         0.021f   /* the same in their colour */
+#define SR_ROUGH_ALIAS        0.22f    /* the same in single samples */
+#define SR_REJECT_SPREAD      0.79f    /* share of a patch's surprise that its neighbours take on */
+#define SR_REJECT_FROM        3.8f     /* chi-squared from which a patch loses weight */
+#define SR_REJECT_SURE        59.0f    /* chi-squared at which it has none */
+#define SR_DENSE_SLACK        0.0085f  /* pixels squared: further variance of a place where the flow is dense */
+#define SR_MISFIT_NOISE       2.6f     /* times its noise that a frame's squared excess is expected to be */
+#define SR_MISFIT_ALIAS       0.05f    /* and share of the texture besides */
+#define SR_MISFIT_SHARE       0.02f    /* share of what is more that counts as its variance */
+#define SR_FAR_SHARE          0.12f    /* the same for a patch that is far from the smooth flow */
 
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */

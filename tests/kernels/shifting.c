@@ -64,12 +64,13 @@ static void the_search_finds_both_surfaces(void **state)
 static sr_planes fresh_guide(void)
 {
     const sr_expect_args args = {
-        .rgb = fresh_planes(SCENE_W, SCENE_H, SR_EXPECT_REACH, 3),
+        .picture = fresh_planes(SCENE_W, SCENE_H, SR_EXPECT_REACH, 3),
         .guide = fresh_planes(COLUMNS, ROWS, 0, SR_PATCH_PIXELS * SR_EXPECTATION_PLANES),
-        .noise = {0, 1e-5f}};
+        .noise = {0, 1e-5f},
+        .alias = 0.05f};
     EACH (color, 3)
         EACH_WITHIN (x, y, -SR_EXPECT_REACH, SCENE_W, SCENE_H)
-            *sr_at(&args.rgb, x, y, color) = (float)(scene(x, y, false) + 0.1 * color);
+            *sr_at(&args.picture, x, y, color) = (float)(scene(x, y, false) + 0.1 * color);
     LAUNCH(expect, args, SCENE_W, SCENE_H, 1);
     return args.guide;
 }

@@ -108,8 +108,9 @@ static void track_frame(sr_engine *engine, const sr_analysis *analysis, const tr
         args.radius = rounds[args.round].radius;
         args.noise = grey_noise(analysis, index, level);
         args.to = sr_track_grid(&engine->mosaic, level);
-        args.to.blocks = args.round == ROUNDS - 1 ? tracks_of(analysis, index).blocks
-                                                  : work->spare[args.round % 2];
+        args.is_last = args.round == ROUNDS - 1;
+        args.to.blocks =
+            args.is_last ? tracks_of(analysis, index).blocks : work->spare[args.round % 2];
         sr_launch(&engine->device, SR_KERNEL_search, &args,
                   sr_extent(args.to.columns, args.to.rows, 1), 8 * SR_BLOCK * SR_BLOCK + 16);
     }

@@ -98,7 +98,7 @@ superres_status sr_merge_analyze(sr_merge *merge, unsigned topics, superres_erro
 sr_pass sr_merge_pass(sr_merge *merge)
 {
     const superres_settings *s = &merge->settings;
-    return (sr_pass){&merge->engine, &merge->analysis, {s->quality, s->mode, s->denoise}, 0};
+    return (sr_pass){&merge->engine, &merge->analysis, {s->quality, s->mode, s->denoise, false}, 0};
 }
 
 superres_status sr_merge_measure_shares(sr_merge *merge, superres_error *error)

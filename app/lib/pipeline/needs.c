@@ -5,7 +5,7 @@
 #include "analysis/analysis.h"
 #include "render/render.h"
 
-enum { SMALLEST_SIDE = 64, COMFORTABLE_SIDE = 256 }; /* of a region, sensor pixels */
+enum { SMALLEST_SIDE = 32, COMFORTABLE_SIDE = 256 }; /* of a region, sensor pixels */
 
 /* With room to develop it at scale 2, in floats, three times over. */
 static size_t region_bytes(const sr_mosaic *m, sr_workload workload, int width, int height)
@@ -21,7 +21,7 @@ static sr_scratch_needs scratch_needs(const sr_mosaic *m, sr_workload workload, 
 {
     const sr_region_size best = sr_preferred_region(on_host);
     const int batch = on_host ? 4 : sr_imin(workload.frames, SR_BATCH);
-    const int screen = (int)sqrt(SR_SCREENFUL) + SMALLEST_SIDE;
+    const int screen = (int)sqrt(SR_SCREENFUL) + 2 * SMALLEST_SIDE;
     const size_t analysis = sr_analysis_scratch_bytes(m, workload.frames, 1);
     sr_scratch_needs needs = {
         sr_larger(analysis, region_bytes(m, workload, SMALLEST_SIDE, SMALLEST_SIDE)),
@@ -59,6 +59,7 @@ sr_needs sr_needs_of(const sr_mosaic *m, int frames, superres_quality quality, b
                                   .planes = m->planes,
                                   .quality = quality,
                                   .restless = frames > 1,
+                                  .rehearses = frames > 1 && quality == SUPERRES_QUALITY_BEST,
                                   .mode = SUPERRES_MODE_MERGE};
     sr_workload resident = windowed;
     resident.resident = true;

@@ -6,6 +6,7 @@
 #include "render/gather.h"
 #include "render/long_exposure.h"
 #include "render/plate.h"
+#include "render/rehearsal.h"
 #include "render/sharpen.h"
 #include "render/solve.h"
 #include "render/unshake.h"
@@ -77,6 +78,7 @@ static superres_status solve_region(const sr_pass *pass, const sr_painting *p,
     if (sr_is_long_exposure(pass->method.mode))
         still.method.mode = SUPERRES_MODE_MERGE;
     sr_region drafted = *region;
+    SR_TRY(sr_rehearse(pass, region, error));
     SR_TRY(sr_solve_draft(pass, &drafted, error));
     SR_TRY(sr_gather_cells(&still, &drafted, fringe_share(pass->analysis, p), error));
     return sr_solve(&still, region, error);
@@ -132,11 +134,13 @@ static superres_status make_layer(const sr_pass *pass, const sr_painting *p,
     switch (p->layer) {
     case SUPERRES_LAYER_FLOW:
     case SUPERRES_LAYER_MASK:
+        SR_TRY(sr_rehearse(pass, region, error));
         SR_TRY(sr_begin_weighing(pass, region, error));
         SR_TRY(sr_weigh_frames(pass, region, &p->frame, &one, error));
         args.from = region->masks;
         break;
     case SUPERRES_LAYER_SAMPLES:
+        SR_TRY(sr_rehearse(pass, region, error));
         SR_TRY(sr_gather_sums(pass, region, error));
         args.from = region->sums;
         break;

@@ -10,6 +10,7 @@ typedef struct {
     superres_quality quality;
     superres_mode mode;
     float denoise;
+    bool rehearses; /* as in rehearsal.h */
 } sr_method;
 
 typedef struct {

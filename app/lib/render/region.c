@@ -24,6 +24,7 @@ sr_workload sr_workload_of(const sr_pass *pass)
                             .restless = pass->method.mode == SUPERRES_MODE_MERGE &&
                                         sr_burst_is_restless(pass->analysis)};
     sr_plan_unshaking(pass, &workload);
+    workload.rehearses = workload.restless && pass->method.rehearses;
     return workload;
 }
 
@@ -32,7 +33,7 @@ static void lay_out_gathering(sr_workload workload, sr_arena *arena, sr_region *
     const int width = r->area.width, height = r->area.height, planes = workload.planes;
     const int columns = width / SR_PATCH, rows = height / SR_PATCH;
     if (workload.restless)
-        r->shifting = sr_lay_out_shifting(arena, sr_grown(r->area, SR_SHIFT_MARGIN), r->batch);
+        r->shifting = sr_lay_out_shifts(arena, r->shifting, r->batch);
     r->taken = sr_lay_out_taken(arena, width, height, planes, r->batch);
     r->excess = sr_arena_planes(arena, columns, rows, 0, SR_EXCESS_PLANES * r->batch);
     r->guide = sr_arena_planes(arena, columns, rows, 0, SR_GUIDE_PLANES);
@@ -78,6 +79,14 @@ sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect
                                            sr_round_up(grown.y + grown.height, SR_PATCH)),
                    .batch = sr_imin(workload.frames, SR_BATCH)};
     const int width = r.area.width, height = r.area.height;
+    if (workload.restless)
+        r.shifting = sr_lay_out_guide(arena, sr_grown(r.area, SR_SHIFT_MARGIN), r.batch);
+    r.rehearses = workload.rehearses;
+    r.rehearsal_arena = *arena;
+    if (r.rehearses) {
+        sr_lay_out_rehearsal(workload, arena, &r);
+        arena->used = r.rehearsal_arena.used;
+    }
     r.roots = sr_arena_planes(arena, 2 * width, 2 * height, 0, 4);
     const superres_rect shifted = sr_grown(r.area, workload.restless ? SR_SHIFT_MARGIN : 0);
     r.surround = sr_lay_out_view(arena, sr_union(shifted, sr_model_area(workload, r.area)));
@@ -102,6 +111,14 @@ sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect
     arena->used = shared;
     r.values = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
     return r;
+}
+
+sr_region sr_lay_out_rehearsal(sr_workload workload, sr_arena *arena, const sr_region *region)
+{
+    workload.rehearses = workload.drafts = false;
+    workload.quality = SUPERRES_QUALITY_FAST;
+    return sr_lay_out_region(workload, arena, sr_grown(region->shifting.area, SR_EXPECT_REACH),
+                             false);
 }
 
 bool sr_region_fits_store(const sr_pass *pass, const sr_region *region)

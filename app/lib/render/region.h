@@ -48,6 +48,8 @@ typedef struct {
 
     /* While gathering */
     sr_shifting shifting;
+    bool rehearses;
+    sr_arena rehearsal_arena; /* all of the region's memory but the guide */
 
     sr_taken taken;
     sr_planes excess, guide, masks, weights, sums;
@@ -69,6 +71,7 @@ typedef struct {
     bool restless;                 /* the dense flow is needed */
     bool shaken, restores, drafts; /* as in unshake.h */
     int streak_reach;
+    bool rehearses; /* as in rehearsal.h */
 } sr_workload;
 
 sr_workload sr_workload_of(const sr_pass *pass);
@@ -77,6 +80,9 @@ sr_workload sr_workload_of(const sr_pass *pass);
  * arena after `values`. */
 sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect wanted,
                             bool keep_sums);
+
+/* The region whose solved picture covers the guide of this one. */
+sr_region sr_lay_out_rehearsal(sr_workload workload, sr_arena *arena, const sr_region *region);
 
 /* Whether the store has room for each frame's part of the region. */
 bool sr_region_fits_store(const sr_pass *pass, const sr_region *region);

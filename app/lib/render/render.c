@@ -164,6 +164,7 @@ static superres_status borrow_bands(const job *j, superres_error *error)
 /* A GPU's band is handed over only once the next is queued, so that the sink works meanwhile. */
 static superres_status render(job *j, superres_error *error)
 {
+    j->pass.method.rehearses = j->pass.method.quality == SUPERRES_QUALITY_BEST;
     j->pixel_bytes = superres_pixel_size(j->painting->format);
     SR_TRY(choose_tiles(j, error));
     SR_TRY(borrow_bands(j, error));

@@ -15,10 +15,14 @@ typedef struct {
     sr_planes dense; /* the result, as in dense.h, with the region's origin */
 } sr_shifting;
 
-sr_shifting sr_lay_out_shifting(sr_arena *arena, superres_rect area, int batch);
+/* The first places the guide and the result, which outlast a solve; the second the rest. */
+sr_shifting sr_lay_out_guide(sr_arena *arena, superres_rect area, int batch);
+sr_shifting sr_lay_out_shifts(sr_arena *arena, sr_shifting shifting, int batch);
 
-/* From the demosaiced reference over the whole area. Comes before the next. */
-void sr_make_guide(const sr_pass *pass, const sr_shifting *shifting, sr_planes reference);
+/* Either fills the guide from a picture whose origin is the area's corner. */
+void sr_guide_by_reference(const sr_pass *pass, const sr_shifting *shifting, sr_planes rgb);
+void sr_guide_by_rehearsal(const sr_pass *pass, const sr_shifting *shifting, sr_planes roots,
+                           float pedestal);
 
 /* Fills `dense` for these frames, whose windows must hold the area. */
 void sr_find_shifts(const sr_pass *pass, const sr_shifting *shifting, float cut,

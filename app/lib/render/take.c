@@ -45,7 +45,10 @@ superres_status sr_take_frames(const sr_pass *pass, const sr_region *region, con
         args.indices[n] = indices[n];
         args.poses[n] = sr_pose_of(analysis, &engine->mosaic, indices[n]);
     }
-    if (region->shifting.area.width)
+    /* A draft that took all frames at once has left their flow. */
+    const bool known =
+        region->shake.drafted && engine->store.resident && analysis->count <= region->batch;
+    if (region->shifting.area.width && !known)
         sr_find_shifts(pass, &region->shifting, region->cut, args.frames, indices, *count);
     sr_enter_stage(&engine->device, SR_STAGE_REJECT);
     sr_launch(&engine->device, SR_KERNEL_take, &args,

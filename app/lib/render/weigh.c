@@ -40,9 +40,9 @@ superres_status sr_begin_weighing(const sr_pass *pass, const sr_region *region,
                            error));
     if (region->shake.restoring.area.width)
         SR_TRY(sr_restore_model(pass, region, error));
-    if (region->shifting.area.width)
-        sr_make_guide(pass, &region->shifting,
-                      sr_part_of_view(&region->surround, region->shifting.area).rgb);
+    if (region->shifting.area.width && !region->rehearses && !region->shake.drafted)
+        sr_guide_by_reference(pass, &region->shifting,
+                              sr_part_of_view(&region->surround, region->shifting.area).rgb);
     return pass->method.mode == SUPERRES_MODE_MEDIAN ? sr_make_plate(pass, region, error)
                                                      : SUPERRES_OK;
 }
