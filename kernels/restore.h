@@ -7,12 +7,17 @@
 
 typedef struct {
     sr_planes model, descent, residual;
-    sr_noise noise; /* of the reference */
+    sr_planes floor; /* the least brightness that the step may leave */
+    sr_noise noise;  /* of the reference */
     int32_t width, height;
     float stiffness; /* the charge for a squared slope, over that for a squared residual */
     float edge;      /* squared slope over the noise's variance at which that has fallen to half */
+    float darkest;   /* the floor, over the least brightness nearby */
+    int32_t unused;
 } sr_begin_descent_args;
-SR_ASSERT_SIZE(sr_begin_descent_args, 72);
+SR_ASSERT_SIZE(sr_begin_descent_args, 96);
+
+enum { SR_FLOOR_REACH = 8 };
 
 /* Tile, also of the rim, which is cleared. The prior's pull toward a smooth picture. */
 SR_INLINE void sr_begin_descent(const sr_begin_descent_args *a, sr_tile tile)
@@ -24,6 +29,7 @@ SR_INLINE void sr_begin_descent(const sr_begin_descent_args *a, sr_tile tile)
         const float *model = sr_at(&a->model, tile.x, y, 0);
         float *descent = sr_at(&a->descent, tile.x, y, 0),
               *residual = sr_at(&a->residual, tile.x, y, 0);
+        float *floor = sr_at(&a->floor, tile.x, y, 0);
         SR_EACH_COLUMN (i, tile.width) {
             const float here = sr_brightness_at(&a->model, model + i);
             float pull = 0;
@@ -35,6 +41,14 @@ SR_INLINE void sr_begin_descent(const sr_begin_descent_args *a, sr_tile tile)
             }
             descent[i] = (unsigned)(tile.x + i) < (unsigned)a->width ? stiffness * pull : 0;
             residual[i] = 0;
+            float least = here;
+            SR_UNROLL
+            for (int n = 0; n < 25; n++) {
+                const int64_t step = (int64_t)(n / 5 - 2) * a->model.stride + n % 5 - 2;
+                least = sr_min(least,
+                               sr_brightness_at(&a->model, model + i + SR_FLOOR_REACH / 2 * step));
+            }
+            floor[i] = least - (1 - a->darkest) * sr_abs(least);
         }
     }
 }
@@ -87,6 +101,25 @@ SR_INLINE void sr_find_residual(const sr_find_residual_args *a, int x, int y, in
     float *residual = sr_at(&a->residual, x, y, 0);
     SR_EACH_LANE (lane)
         residual[lane] = sums[lane] / (1 + sr_square(sums[lane] * sums[lane] / limits[lane]));
+}
+
+typedef struct {
+    sr_planes from, floor, model;
+} sr_end_descent_args;
+SR_ASSERT_SIZE(sr_end_descent_args, 48);
+
+/* Run. A slight error beside a bright thing would be a black halo, so nothing falls below the
+ * floor. */
+SR_INLINE void sr_end_descent(const sr_end_descent_args *a, int x, int y, int z)
+{
+    const float *from = sr_at(&a->from, x, y, 0), *floor = sr_at(&a->floor, x, y, 0);
+    float *model = sr_at(&a->model, x, y, 0);
+    SR_EACH_LANE (lane) {
+        const float lift = sr_max(floor[lane] - sr_brightness_at(&a->from, from + lane), 0);
+        SR_UNROLL
+        for (int64_t color = 0; color < 3; color++)
+            model[color * a->model.plane + lane] = from[color * a->from.plane + lane] + lift;
+    }
 }
 
 #endif

@@ -15,6 +15,7 @@
     POINT(X, discount)                                                                             \
     TILE(X, adopt_draft)                                                                           \
     TILE(X, begin_descent)                                                                         \
-    RUN(X, find_residual)
+    RUN(X, find_residual)                                                                          \
+    RUN(X, end_descent)
 
 #endif

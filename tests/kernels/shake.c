@@ -175,7 +175,8 @@ static void a_draft_is_seen_as_sites_see_it(void **state)
 static void the_prior_pulls_at_noise_and_not_at_edges(void **state)
 {
     (void)state;
-    const sr_begin_descent_args args = {.model = fresh_planes(WIDTH, ROWS, 3, 3),
+    const sr_begin_descent_args args = {.model = fresh_planes(WIDTH, ROWS, RIM, 3),
+                                        .floor = ramp_planes(1),
                                         .descent = ramp_planes(1),
                                         .residual = ramp_planes(1),
                                         .noise = {0, 1e-6f},
@@ -217,6 +218,28 @@ static void a_residual_leaves_out_what_moved_or_is_clipped(void **state)
                     1e-5);
 }
 
+static void a_step_stays_above_what_was_darkest_nearby(void **state)
+{
+    (void)state;
+    const sr_begin_descent_args begin = {.model = ramp_planes(1),
+                                         .descent = ramp_planes(1),
+                                         .residual = ramp_planes(1),
+                                         .floor = ramp_planes(1),
+                                         .noise = {0, 1},
+                                         .edge = 1,
+                                         .darkest = 0.5f};
+    LAUNCH(begin_descent, begin, RUN_WIDTH, ROWS, 1);
+    const sr_end_descent_args args = {ramp_planes(1), begin.floor, begin.model};
+    EACH (color, 3)
+        *sr_at(&args.from, 50, 9, color) = -1;
+    LAUNCH(end_descent, args, RUN_WIDTH, ROWS, 1);
+    EACH_POINT (x, y, RUN_WIDTH, ROWS)
+        assert_near(*sr_at(&args.model, x, y, 1),
+                    x == 50 && y == 9 ? ramp(x - SR_FLOOR_REACH, y - SR_FLOOR_REACH, 1) / 2
+                                      : ramp(x, y, 1),
+                    1e-5);
+}
+
 int test_shake(void)
 {
     const struct CMUnitTest cases[] = {
@@ -226,6 +249,7 @@ int test_shake(void)
         KERNEL_CASE(a_patch_adds_up_the_doubts_of_its_pixels),
         KERNEL_CASE(a_draft_is_seen_as_sites_see_it),
         KERNEL_CASE(the_prior_pulls_at_noise_and_not_at_edges),
+        KERNEL_CASE(a_step_stays_above_what_was_darkest_nearby),
         KERNEL_CASE(a_residual_leaves_out_what_moved_or_is_clipped),
     };
     return cmocka_run_group_tests(cases, NULL, NULL);

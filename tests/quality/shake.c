@@ -39,7 +39,21 @@ static void restores_a_burst_without_one_sharp_frame(void **state)
 {
     (void)state;
     const sim_recipe recipe = shaken_recipe(7, 14);
-    expect_at_least(gain_over_one_frame(shoot(&recipe)), 2.5);
+    expect_at_least(gain_over_one_frame(shoot(&recipe)), 3);
+}
+
+static void a_badly_shaken_frame_is_of_the_same_scene_and_does_no_harm(void **state)
+{
+    (void)state;
+    sim_recipe recipe = shaken_recipe(0, 0);
+    recipe.frame_count = 6;
+    const double without = score(shoot(&recipe));
+    recipe.shots[recipe.frame_count++].streak = (sim_streak){30, 20, 60};
+    recipe.shots[recipe.frame_count++].streak = (sim_streak){24, 120, 0};
+    trial *test = shoot(&recipe);
+    assert_int_equal(report(test).frames_used, 8);
+    expect_near(frame_report(test, 7).blur, 24, 5);
+    expect_at_least(score(test) - without, -0.5);
 }
 
 static void wind_and_depth_are_not_blur(void **state)
@@ -77,6 +91,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(undoes_short_streaks_and_reports_them),
         QUALITY_CASE(restores_a_burst_without_one_sharp_frame),
+        QUALITY_CASE(a_badly_shaken_frame_is_of_the_same_scene_and_does_no_harm),
         QUALITY_CASE(wind_and_depth_are_not_blur),
         QUALITY_CASE(a_crop_equals_that_part_of_the_whole),
     };

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/fit.h"
+#include "analysis/likeness.h"
 
 typedef struct {
     sr_batch batch;
@@ -99,7 +100,12 @@ static superres_status align_batch(sr_engine *engine, sr_analysis *analysis, ali
     SR_TRY(sr_read_back(&engine->device, motions, b->motions, b->count * sizeof *motions, error));
     for (int n = 0; n < b->count; n++) {
         analysis->frames[b->indices[n]].motion = motions[n];
-        analysis->frames[b->indices[n]].unrelated = is_unrelated(&motions[n], &b->frames);
+        /* A badly shaken frame agrees nowhere in detail, but it does on the whole. */
+        float likeness = 1;
+        if (is_unrelated(&motions[n], &b->frames))
+            SR_TRY(sr_measure_likeness(engine, &b->reference, &b->frames, n, &motions[n], &likeness,
+                                       error));
+        analysis->frames[b->indices[n]].unrelated = likeness < SR_SAME_SCENE;
     }
     return SUPERRES_OK;
 }

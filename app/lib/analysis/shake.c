@@ -24,12 +24,16 @@ typedef struct {
     sr_spot spots[SR_MOST_CROPS];
     sr_streak streaks[MOST_FRAMES], long_streaks[MOST_FRAMES];
     float misfit_over_noise; /* in the calmest zone */
+    bool all_long;           /* as the last zone was, so that small crops would tell nothing */
     sr_frame_crops frames[];
 } survey;
 
 typedef struct {
     int side, crops, rounds;
 } effort;
+
+static const effort PROBE = {SR_PERIOD / 2, 6, 1}, SHORT = {SR_PERIOD / 2, SR_MOST_CROPS, 4},
+                    LONG = {SR_PERIOD, 4, 6};
 
 static superres_status fit_spots(sr_engine *engine, const sr_analysis *analysis, survey *s,
                                  effort e, sr_streak *streaks, superres_error *error)
@@ -69,24 +73,28 @@ static superres_status fit_zone(sr_engine *engine, sr_analysis *analysis, survey
                                 superres_error *error)
 {
     const int count = s->zone.frame_count;
+    const bool has_room = sr_imin(engine->mosaic.width, engine->mosaic.height) >= SR_PERIOD;
     SR_TRY(sr_choose_spots(engine, analysis, zone, s->spots, error));
-    SR_TRY(fit_spots(engine, analysis, s, (effort){SR_PERIOD / 2, SR_MOST_CROPS, 4}, s->streaks,
-                     error));
-    if (longest_of(s->streaks, count) > LONG_FROM &&
-        sr_imin(engine->mosaic.width, engine->mosaic.height) >= SR_PERIOD) {
-        SR_TRY(fit_spots(engine, analysis, s, (effort){SR_PERIOD, 4, 6}, s->long_streaks, error));
+    if (!s->all_long)
+        SR_TRY(fit_spots(engine, analysis, s, SHORT, s->streaks, error));
+    if (s->all_long || (has_room && longest_of(s->streaks, count) > LONG_FROM)) {
+        SR_TRY(fit_spots(engine, analysis, s, LONG, s->long_streaks, error));
         /* Both fits mean the same sharp picture only if the reference is about that. */
-        const bool mixes = sr_streak_length(&s->long_streaks[0]) < SR_RESTORE_FROM;
+        const float own = sr_streak_length(&s->long_streaks[0]);
         for (int n = 0; n < count; n++)
-            if (!mixes || !s->streaks[n].count || sr_streak_length(&s->long_streaks[n]) > LONG_FROM)
+            if (s->all_long || own > LONG_FROM / 2 || !s->streaks[n].count ||
+                sr_streak_length(&s->long_streaks[n]) > LONG_FROM)
                 s->streaks[n] = s->long_streaks[n];
+        s->all_long = own > LONG_FROM;
     }
     for (int n = 0; n < count; n++) {
         *sr_streak_of(&analysis->shake, s->indices[n], zone) = s->streaks[n];
         analysis->frames[s->indices[n]].shake.blurred_zones += is_blurred(s, n);
     }
-    if (s->streaks[0].count)
+    if (s->streaks[0].count) {
         s->misfit_over_noise = sr_min(s->misfit_over_noise, s->zone.misfit_over_noise);
+        analysis->shake.bandwidth = sr_max(analysis->shake.bandwidth, s->zone.bandwidth);
+    }
     return SUPERRES_OK;
 }
 
@@ -109,19 +117,23 @@ static int choose_frames(const sr_analysis *analysis, survey *s, int next)
     return next;
 }
 
-/* A quick look at the reference's crispest spots. Defocus from another aperture may spare those. */
+static bool has_wider_aperture(const sr_engine *engine, const sr_analysis *analysis, int index)
+{
+    const float own = sr_frame_of(engine, index)->info.f_number;
+    return own > 0 && own < 0.9f * sr_frame_of(engine, analysis->reference)->info.f_number;
+}
+
+/* A quick look at the reference's crispest spots. Defocus from a wider aperture may spare those. */
 static superres_status suspect_shake(sr_engine *engine, const sr_analysis *analysis, survey *s,
                                      bool *suspected, superres_error *error)
 {
-    const float f_number = sr_frame_of(engine, analysis->reference)->info.f_number;
     for (int n = 0; n < SR_MOST_CROPS; n++)
         s->spots[n] = analysis->frames[analysis->reference].crisp[n];
     for (int next = 0; next < analysis->count && !*suspected;) {
         next = choose_frames(analysis, s, next);
-        SR_TRY(fit_spots(engine, analysis, s, (effort){SR_PERIOD / 2, 6, 1}, s->streaks, error));
+        SR_TRY(fit_spots(engine, analysis, s, PROBE, s->streaks, error));
         for (int n = 0; n < s->zone.frame_count; n++)
-            *suspected |=
-                is_blurred(s, n) || sr_frame_of(engine, s->indices[n])->info.f_number != f_number;
+            *suspected |= is_blurred(s, n) || has_wider_aperture(engine, analysis, s->indices[n]);
     }
     return SUPERRES_OK;
 }
@@ -186,10 +198,15 @@ static superres_status find_streaks(sr_engine *engine, sr_analysis *analysis, su
             next = choose_frames(analysis, s, next);
             SR_TRY(fit_zone(engine, analysis, s, zone, error));
         }
+    int blurred = 0;
     for (int index = 0; index < analysis->count; index++) {
+        sr_frame_shake *frame = &analysis->frames[index].shake;
         complete_frame(analysis, index);
-        shake->found |= 4 * analysis->frames[index].shake.blurred_zones >= zones;
+        frame->is_shallow = frame->blurred_zones > 0 && has_wider_aperture(engine, analysis, index);
+        blurred += 4 * frame->blurred_zones >= zones;
     }
+    shake->found = blurred > 0;
+    shake->is_common = 4 * blurred > sr_frames_used(analysis);
     shake->restores =
         shake->found && analysis->frames[analysis->reference].shake.length > SR_RESTORE_FROM;
     if (shake->restores && analysis->noise_measured)
@@ -207,6 +224,8 @@ superres_status sr_find_shake(sr_engine *engine, sr_analysis *analysis, superres
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to measure the frames' blur");
     s->zone.frames = s->frames;
     s->misfit_over_noise = INFINITY;
+    s->all_long = false;
+    analysis->shake.bandwidth = 0.05f;
     sr_enter_stage(&engine->device, SR_STAGE_SHAKE);
     const superres_status status = find_streaks(engine, analysis, s, error);
     /* No download may outlive its buffer. */

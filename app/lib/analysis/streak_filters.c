@@ -114,44 +114,72 @@ static int make_streak_panels(workshop *w, int index, int density)
     return make_panels(w, sr_streak_filter(shake, index, density), LEAST_TAP);
 }
 
-/* One over the frames' summed power and the prior's, at each frequency. A window shortens the
- * filter; that blurs its spectrum, which keeps it positive. */
+/* Units of the waves in a pixel; their highest then has two pixels to a cycle. */
+enum { PITCH = 2, PERIOD = SR_PERIOD / PITCH };
+
+/* The filter with these gains, moved by `shift` pixels along both axes. A window shortens it; that
+ * blurs its spectrum, which keeps it positive. */
+static void shape_filter(const sr_waves *waves, const float *gains, float shift,
+                         float points[POINTS])
+{
+    sr_spectrum spectrum = {0};
+    for (int n = 0; n < waves->count; n++) {
+        const float across = sr_wave_u(waves, n) % waves->top ? 2.0f : 1.0f;
+        const float down = abs(sr_wave_v(waves, n)) < waves->top ? 1.0f : 0.5f;
+        spectrum.re[n] = gains[n] * across * down / (PERIOD * PERIOD);
+    }
+    sr_shift_spectrum(waves, &spectrum, shift * PITCH, shift * PITCH);
+    sr_sum_waves(waves, &spectrum, (sr_square_grid){points, SIDE, PITCH});
+    for (int n = 0; n < POINTS; n++) {
+        const int x = n % SIDE - REACH, y = n / SIDE - REACH;
+        const float radius = hypotf((float)x, (float)y) / (SR_INVERSE_REACH + 1);
+        points[n] *= sr_square(sr_max(1 - radius * radius, 0));
+    }
+}
+
+/* One over the frames' summed power and the prior's, at each frequency. */
 static void invert_zone(void *user, int zone)
 {
-    enum { PITCH = 2, PERIOD = SR_PERIOD / PITCH };
     workshop *w = user;
     const sr_analysis *analysis = w->analysis;
     const sr_waves *waves = &w->waves;
-    const sr_square_grid grid = {w->zones[zone], SIDE, PITCH};
-    float power[SR_MOST_FREQUENCIES] = {0}, frames = 0;
-    sr_spectrum spectrum;
+    float gains[SR_MOST_FREQUENCIES] = {0};
     for (int index = 0; index < analysis->count; index++) {
         if (!sr_frame_counts(analysis, index))
             continue;
         const float weight = sr_relative_precision(analysis, index);
-        rasterize(sr_streak_of(&analysis->shake, index, zone), 1, grid.values);
-        sr_to_spectrum(waves, grid, &spectrum);
+        sr_spectrum spectrum;
+        rasterize(sr_streak_of(&analysis->shake, index, zone), 1, w->zones[zone]);
+        sr_to_spectrum(waves, (sr_square_grid){w->zones[zone], SIDE, PITCH}, &spectrum);
         for (int n = 0; n < waves->count; n++)
-            power[n] += weight * sr_power(&spectrum, n);
-        frames += weight;
+            gains[n] += weight * (sr_power(&spectrum, n) + SR_RESTORE_DAMPING);
     }
     for (int n = 0; n < waves->count; n++) {
-        const int u = sr_wave_u(waves, n), v = sr_wave_v(waves, n);
-        const float laplacian = 4 - 2 * (waves->cosines[PITCH][u] + waves->cosines[PITCH][abs(v)]);
-        const float mirrors = (u % waves->top ? 2.0f : 1.0f) * (abs(v) < waves->top ? 1.0f : 0.5f);
-        spectrum.re[n] =
-            mirrors / (PERIOD * PERIOD) /
-            (power[n] + SR_RESTORE_STIFFNESS * laplacian + SR_RESTORE_DAMPING * frames);
-        spectrum.im[n] = 0;
+        const float *cosines = waves->cosines[PITCH];
+        const float laplacian =
+            4 - 2 * (cosines[sr_wave_u(waves, n)] + cosines[abs(sr_wave_v(waves, n))]);
+        gains[n] = 1 / (gains[n] + SR_RESTORE_STIFFNESS * laplacian);
     }
     /* A pixel's samples lie a quarter pixel after it, on average. */
-    sr_shift_spectrum(waves, &spectrum, -0.25f * PITCH, -0.25f * PITCH);
-    sr_sum_waves(waves, &spectrum, grid);
-    for (int n = 0; n < POINTS; n++) {
-        const int x = n % SIDE - REACH, y = n / SIDE - REACH;
-        const float radius = hypotf((float)x, (float)y) / (SR_INVERSE_REACH + 1);
-        grid.values[n] *= sr_square(sr_max(1 - radius * radius, 0));
+    shape_filter(waves, gains, -0.25f, w->zones[zone]);
+}
+
+static void make_band_panels(workshop *w)
+{
+    const sr_shake *shake = &w->analysis->shake;
+    float gains[SR_MOST_FREQUENCIES], sum = 0;
+    for (int n = 0; n < w->waves.count; n++) {
+        const float frequency =
+            hypotf((float)sr_wave_u(&w->waves, n), (float)sr_wave_v(&w->waves, n)) / PERIOD;
+        gains[n] = 1 / (1 + powf(frequency / (SR_RESTORE_BAND * shake->bandwidth), 4));
     }
+    shape_filter(&w->waves, gains, 0, w->zones[0]);
+    for (int n = 0; n < POINTS; n++)
+        sum += w->zones[0][n];
+    for (int zone = sr_zone_count(shake) - 1; zone >= 0; zone--)
+        for (int n = 0; n < POINTS; n++)
+            w->zones[zone][n] = w->zones[0][n] / sum;
+    make_panels(w, sr_band_filter(shake), LEAST_TAP / 4);
 }
 
 static void fill_table(workshop *w, sr_analysis *analysis)
@@ -169,6 +197,7 @@ static void fill_table(workshop *w, sr_analysis *analysis)
         sr_make_waves(&w->waves, SR_PERIOD / 4);
         sr_parallel_for(sr_zone_count(shake), invert_zone, w);
         make_panels(w, sr_inverse_filter(shake), 0.001f * sr_abs(w->zones[0][POINTS / 2]));
+        make_band_panels(w);
     }
 }
 

@@ -61,6 +61,16 @@ static void fit_shared(fit *f)
     sr_divide_spectrum(zone->waves.count, &sum, norm, &f->shared);
 }
 
+/* Of the streaks so far. Where most frames were shaken, so were the others a little; that blur they
+ * all share, and only a charge for spikes brings it out. */
+static float shaken_share(const fit *f)
+{
+    float count = 0;
+    for (int index = 0; index < f->zone->frame_count; index++)
+        count += sr_streak_length(&f->streaks[index]) > SR_SHAKEN_FROM ? 1.0f : 0.0f;
+    return count / (float)f->zone->frame_count;
+}
+
 static void make_gram(fit *f)
 {
     const sr_zone_crops *zone = f->zone;
@@ -72,7 +82,9 @@ static void make_gram(fit *f)
     const int side = 2 * f->side - 1;
     sr_sum_waves(&zone->waves, &spectrum, (sr_square_grid){f->gram, side, 1});
     /* A charge for roughness settles the frequencies that the crops do not tell. */
-    const float smooth = f->halves == 1 ? SR_SHORT_SMOOTH : SR_LONG_SMOOTH;
+    const float smooth = f->halves == 1
+                             ? sr_mix(SR_STEADY_SMOOTH, SR_SHORT_SMOOTH, sr_square(shaken_share(f)))
+                             : SR_LONG_SMOOTH;
     float *own = f->gram + side * side / 2;
     own[0] += 4 * smooth;
     own[-1] = own[1] -= smooth;
@@ -238,8 +250,10 @@ bool sr_fit_streaks(sr_zone_crops *zone, int rounds, sr_streak *streaks)
     f->halves = is_long ? 2 : 1;
     f->side = is_long ? MOST_SIDE : 4 * SR_SHORT_REACH + 1;
     f->steps = is_long ? 150 : 60;
-    for (int index = 0; index < zone->frame_count; index++)
+    for (int index = 0; index < zone->frame_count; index++) {
         f->frames[index].taps[f->side * f->side / 2] = 1;
+        streaks[index].count = 0;
+    }
     guess_shared(f);
     for (int round = 0; round < rounds; round++) {
         if (round > 0) {

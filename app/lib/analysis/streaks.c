@@ -4,7 +4,7 @@
 
 #include "engine/rect.h"
 
-enum { LEAST_ZONE = 240 }; /* pixels */
+enum { LEAST_ZONE = 128, USUAL_ZONE = 240 }; /* pixels */
 enum {
     STREAK_ROOM = 1 + 48 * SR_TAP_GROUP,
     INVERSE_ROOM = 1 + 128 * SR_TAP_GROUP
@@ -24,17 +24,21 @@ static size_t panels_of(const sr_shake *shake)
 
 size_t sr_lay_out_shake(sr_shake *shake, const sr_mosaic *m, int frames, sr_arena *arena)
 {
-    const int zone = sr_imax(sr_imax(m->width, m->height) / (SR_MOST_ZONES_ALONG + 1), LEAST_ZONE);
+    const int longer = sr_imax(m->width, m->height);
+    const int zone =
+        sr_imax(longer / (SR_MOST_ZONES_ALONG + 1), sr_iclamp(longer / 3, LEAST_ZONE, USUAL_ZONE));
     shake->across = divide(m->width, zone);
     shake->down = divide(m->height, zone);
-    shake->taps = sr_arena_take(arena, sizeof(sr_tap) * panels_of(shake) *
-                                           (INVERSE_ROOM + (size_t)frames * 2 * STREAK_ROOM));
+    shake->taps =
+        sr_arena_take(arena, sizeof(sr_tap) * panels_of(shake) *
+                                 ((size_t)2 * INVERSE_ROOM + (size_t)frames * 2 * STREAK_ROOM));
     return sizeof(sr_streak) * frames * sr_zone_count(shake);
 }
 
 sr_filter sr_streak_filter(const sr_shake *shake, int index, int density)
 {
-    const size_t before = INVERSE_ROOM + (2 * (size_t)index + density - 1) * STREAK_ROOM;
+    const size_t before =
+        (size_t)2 * INVERSE_ROOM + (2 * (size_t)index + density - 1) * STREAK_ROOM;
     return (sr_filter){shake->taps + before * panels_of(shake), shake->across, shake->down,
                        STREAK_ROOM, density};
 }
@@ -42,6 +46,13 @@ sr_filter sr_streak_filter(const sr_shake *shake, int index, int density)
 sr_filter sr_inverse_filter(const sr_shake *shake)
 {
     return (sr_filter){shake->taps, shake->across, shake->down, INVERSE_ROOM, 1};
+}
+
+sr_filter sr_band_filter(const sr_shake *shake)
+{
+    sr_filter filter = sr_inverse_filter(shake);
+    filter.taps += INVERSE_ROOM * panels_of(shake);
+    return filter;
 }
 
 sr_moments sr_moments_of(const sr_streak *streak)

@@ -27,12 +27,15 @@ typedef struct {
     float length;      /* pixels, in the median zone */
     int reach;         /* pixels that its filter reads */
     int blurred_zones; /* where it is clearly more blurred than the sharpest frame */
+    bool is_shallow;   /* from a wider aperture: its blur follows depth, which zones cannot */
 } sr_frame_shake;
 
 typedef struct {
-    bool found;    /* the frames differ in blur; else nothing below holds but the layout */
-    bool restores; /* the reference is too blurred to stand for the scene */
-    int reach;     /* the greatest of the frames' */
+    bool found;      /* the frames differ in blur; else nothing below holds but the layout */
+    bool restores;   /* the reference is too blurred to stand for the scene */
+    int reach;       /* the greatest of the frames' */
+    bool is_common;  /* so many frames are blurred that the others cannot stand in for them */
+    float bandwidth; /* cycles a pixel up to which the frames show more than noise */
     sr_zone_axis across, down;
     sr_streak *streaks; /* [frame][row][column], on the host */
     sr_tap *taps;       /* on the device: the filters below */
@@ -57,6 +60,9 @@ sr_filter sr_streak_filter(const sr_shake *shake, int index, int density);
 /* About the inverse of what restoring does to an error in the picture; for sr_correlate. */
 enum { SR_INVERSE_REACH = 12 };
 sr_filter sr_inverse_filter(const sr_shake *shake);
+
+/* Passes what lies within the bandwidth. */
+sr_filter sr_band_filter(const sr_shake *shake);
 
 typedef struct {
     float x, y;       /* pixels */

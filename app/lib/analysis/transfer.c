@@ -121,7 +121,7 @@ static void judge_misfit(sr_zone_crops *zone)
     const float frames = (float)zone->frame_count, crops = (float)zone->crop_count;
     const float chance = 1.5f * sr_square(sqrtf(frames) + sqrtf(crops)) / (frames * crops);
     const float unfitted = (1 - 1 / frames) * (1 - 1 / crops);
-    float excess = 0, whole = 1e-20f, over_noise = 0, count = 1e-20f;
+    float excess = 0, whole = 1e-20f, over_noise = 0, area = 0, count = 1e-20f;
     for (int n = 0; n < zone->waves.count; n++) {
         float signal = 1e-20f, misfit = 1e-20f, noise = 1e-20f;
         for (const sr_frame_crops *f = zone->frames; f < zone->frames + zone->frame_count; f++) {
@@ -131,6 +131,7 @@ static void judge_misfit(sr_zone_crops *zone)
         }
         const float sure = sr_max(1 - chance * misfit / signal, 0);
         zone->precision[n] = zone->band[n] > 0 ? sure * frames * crops / misfit : 0;
+        area += zone->band[n] > 0 ? sure : 0;
         if (zone->band[n] > sr_square(0.08f) && zone->band[n] < sr_square(0.2f)) {
             excess += (misfit / unfitted - noise) / (signal + misfit);
             whole += sr_max(1 - noise / (signal + misfit), 0.1f);
@@ -138,6 +139,7 @@ static void judge_misfit(sr_zone_crops *zone)
             count++;
         }
     }
+    zone->bandwidth = sqrtf(2 * area / (float)M_PI) / (float)zone->side;
     zone->unrest = sr_max(excess / whole, 0);
     zone->misfit_over_noise = over_noise / count;
 }

@@ -34,6 +34,7 @@ typedef struct {
     float precision[SR_MOST_FREQUENCIES]; /* of the transfers */
     float unrest; /* share of the texture that differs between the frames otherwise than by blur */
     float misfit_over_noise;
+    float bandwidth; /* cycles a pixel: the radius of a disc as large as what is more than noise */
 } sr_zone_crops;
 
 /* Sets the crops' side, and the frequencies up to `top` cycles a pixel. */

@@ -15,7 +15,7 @@ enum { SR_MOST_VOTERS = 48 };
 typedef struct {
     superres_rect area;
     sr_taken taken;
-    sr_planes blurred, residual, descent;
+    sr_planes blurred, residual, descent, floor;
 } sr_restoring;
 
 /* Only where the frames differ in blur. */

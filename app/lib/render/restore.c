@@ -29,6 +29,7 @@ void sr_lay_out_restoring(sr_workload workload, sr_arena *arena, sr_region *regi
     r->blurred = sr_lay_out_around_places(arena, width, height);
     r->residual = sr_arena_planes(arena, width, height, rim_of(workload), 1);
     r->descent = sr_arena_planes(arena, width, height, rim_of(workload), 1);
+    r->floor = sr_arena_planes(arena, width, height, rim_of(workload), 1);
     arena->used = used;
 }
 
@@ -86,6 +87,8 @@ superres_status sr_restore_model(const sr_pass *pass, const sr_region *region,
         .residual = r->residual,
         .noise =
             sr_balanced_noise(analysis, analysis->reference, analysis->balance[SUPERRES_GREEN]),
+        .floor = r->floor,
+        .darkest = SR_RESTORE_DARKEST,
         .width = pixels.width,
         .height = pixels.height,
         .stiffness = SR_RESTORE_STIFFNESS,
@@ -97,6 +100,13 @@ superres_status sr_restore_model(const sr_pass *pass, const sr_region *region,
                                    .top = r->area.y,
                                    .gain = 1,
                                    .planes = 3};
+    const sr_convolve_args limit = {.filter = sr_band_filter(&analysis->shake),
+                                    .from = model,
+                                    .to = r->blurred,
+                                    .left = r->area.x,
+                                    .top = r->area.y,
+                                    .gain = 1};
+    const sr_end_descent_args end = {r->blurred, r->floor, model};
     sr_enter_stage(device, SR_STAGE_SHAKE);
     for (int round = 0; round < (int)SR_RESTORE_ROUNDS; round++) {
         sr_launch(device, SR_KERNEL_begin_descent, &begin,
@@ -105,6 +115,8 @@ superres_status sr_restore_model(const sr_pass *pass, const sr_region *region,
             if (sr_frame_counts(analysis, index))
                 SR_TRY(add_frame(pass, r, model, index, region->cut, error));
         sr_launch(device, SR_KERNEL_correlate, &step, sr_range_of(pixels, 1), 28);
+        sr_launch(device, SR_KERNEL_convolve, &limit, sr_range_of(pixels, 1), 24);
+        sr_launch(device, SR_KERNEL_end_descent, &end, sr_range_of(pixels, 1), 28);
     }
     return SUPERRES_OK;
 }

@@ -18,7 +18,8 @@ void sr_plan_unshaking(const sr_pass *pass, sr_workload *workload)
     workload->restores = merges && shake->restores;
     /* The dense flow would follow the long streaks rather than the scene. */
     workload->restless &= !workload->restores;
-    workload->drafts = merges && !shake->restores && workload->quality != SUPERRES_QUALITY_FAST;
+    workload->drafts = merges && !shake->restores && shake->is_common &&
+                       workload->quality != SUPERRES_QUALITY_FAST;
 }
 
 int sr_unshake_margin(sr_workload workload)
@@ -30,7 +31,7 @@ superres_rect sr_model_area(sr_workload workload, superres_rect area)
 {
     if (workload.restores)
         return sr_grown(sr_around_places(sr_restored_area(area)),
-                        sr_imax(workload.streak_reach, SR_INVERSE_REACH));
+                        sr_imax(workload.streak_reach, SR_INVERSE_REACH) + SR_FLOOR_REACH);
     return workload.shaken ? sr_grown(sr_around_places(area), workload.streak_reach) : area;
 }
 
@@ -110,8 +111,10 @@ superres_status sr_solve_draft(const sr_pass *pass, sr_region *region, superres_
     if (!sr_workload_of(pass).drafts)
         return SUPERRES_OK;
     sr_pass quick = *pass;
-    quick.method = (sr_method){SUPERRES_QUALITY_NORMAL, pass->method.mode, SR_DRAFT_DENOISE,
-                               pass->method.rehearses};
+    quick.method =
+        (sr_method){pass->method.quality == SUPERRES_QUALITY_BEST ? SUPERRES_QUALITY_NORMAL
+                                                                  : SUPERRES_QUALITY_FAST,
+                    pass->method.mode, SR_DRAFT_DENOISE, pass->method.rehearses};
     sr_region wider = *region;
     wider.wanted = sr_grown(region->wanted, DRAFT_MARGIN);
     SR_TRY(sr_gather_cells(&quick, &wider, 0, error));

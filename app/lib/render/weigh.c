@@ -47,10 +47,16 @@ superres_status sr_begin_weighing(const sr_pass *pass, const sr_region *region,
                                                      : SUPERRES_OK;
 }
 
-/* Frames of one burst differ by a fifth in sharpness without having been shaken. */
-static float blur_of(const sr_frame_state *frame)
+/* The blur that streaks do not account for. Frames of one burst differ by a fifth in sharpness
+ * without having been shaken. */
+static float blur_of(const sr_analysis *analysis, int index)
 {
-    return 8 * sr_square(sr_max(0.8f / sr_max(frame->sharpness, 0.05f) - 1, 0));
+    const sr_frame_state *frame = &analysis->frames[index];
+    if (frame->shake.is_shallow)
+        return SR_SHALLOW_DOUBT;
+    return analysis->shake.found
+               ? 0
+               : 8 * sr_square(sr_max(0.8f / sr_max(frame->sharpness, 0.05f) - 1, 0));
 }
 
 superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, const int *indices,
@@ -77,9 +83,8 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
     for (int n = 0; n < *count; n++) {
         const bool trusted = sr_is_long_exposure(mode) ||
                              (mode == SUPERRES_MODE_MERGE && indices[n] == analysis->reference);
-        args.frames[n] = (sr_frame_trust){
-            sr_mixed_noise(analysis, indices[n]),
-            analysis->shake.found ? 0 : blur_of(&analysis->frames[indices[n]]), trusted ? 0 : 1};
+        args.frames[n] = (sr_frame_trust){sr_mixed_noise(analysis, indices[n]),
+                                          blur_of(analysis, indices[n]), trusted ? 0 : 1};
     }
     const superres_rect patches = {0, 0, region->area.width / SR_PATCH,
                                    region->area.height / SR_PATCH};
