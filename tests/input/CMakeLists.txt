@@ -8,5 +8,8 @@ foreach(subject damage developed dng_layouts dng_tags frames lossless_jpeg opcod
                 several vendor)
   superres_test(input_${subject} SOURCES test_${subject}.c LIBRARIES input_support)
 endforeach()
+if(WIN32) # with the manifest, its own fopen takes UTF-8
+  target_sources(test_input_frames PRIVATE $<TARGET_OBJECTS:superres_resources>)
+endif()
 target_link_options(test_input_vendor PRIVATE
   LINKER:--wrap=libraw_open_file,--wrap=libraw_open_buffer)

@@ -9,6 +9,7 @@
 #include "dng_writer.h"
 #include "io/frames.h"
 #include "os/native.h"
+#include "os/system.h"
 
 static void write_frame(const char *path, int side, int compression, int seed)
 {
@@ -216,9 +217,10 @@ static void what_memory_cannot_hold_goes_to_a_nameless_file(void **state)
         assert_int_equal(sr_frames_source(frames).held_bytes, 3 * FRAME_BYTES);
         assert_regions_hold(frames);
     }
-    assert_int_equal(rmdir("spill"), 0);
+    assert_true(sr_is_windows || rmdir("spill") == 0); /* there it keeps a name while it is open */
     unsetenv(sr_spill_variable);
     superres_frames_destroy(frames);
+    assert_true(!sr_is_windows || rmdir("spill") == 0);
 }
 
 typedef struct {

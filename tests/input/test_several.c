@@ -85,7 +85,7 @@ static void a_frame_counts_once(void **state)
     save_dng(flat(1000, 0), "copy.dng");
     superres_frames *frames = new_frames();
     superres_frames_skip_repeats(frames);
-    add(frames, "d");
+    add(frames, "d/");
     add(frames, "./d/a.dng");
     add(frames, "d/a.dng_original");
     assert_int_equal(superres_frames_count(frames), 2);

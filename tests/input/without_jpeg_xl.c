@@ -1,7 +1,7 @@
 /* For a build without libjxl, which must refuse such a file by name. The case is then skipped. */
 #include "encoders.h"
 
-#include "io/read/raster.h"
+#include "io/read/jpeg_xl.h"
 
 void encode_jpeg_xl(buffer *out, const float *pixels, int width, int height, int planes, int bits,
                     bool is_float)

@@ -92,6 +92,11 @@ static void a_file_with_a_long_foreign_name_is_replaced_only_when_whole(void **s
     assert_true(sr_is_same_file(&near_by, &from_root) && !sr_is_same_file(&near_by, &holder));
     assert_in_range(near_by.modified_ns / 1000000000, time(NULL) - 3600, time(NULL) + 3600);
 
+    char *slashed = sr_path_join(folder, ""), *resolved = sr_path_resolve(slashed);
+    assert_owned_text(sr_path_folder(absolute), resolved);
+    free(resolved);
+    free(slashed);
+
     assert_false(sr_could_make_folder(path));
     assert_int_equal(sr_make_folder(path, NULL), SUPERRES_ERROR_OUTPUT);
     assert_true(sr_file_remove(path) && !sr_path_exists(path));

@@ -93,7 +93,7 @@ class Command(Unpacked):
             self.assertTrue((self.home / name).is_file(), name)
         example = shutil.copy(BUILD / "merge_by_dll.exe", self.home)
         self.assertEqual(self.start(example, "dll.tif", "burst").wait(), 0)
-        self.superres("burst", "-o", "exe.tif")
+        self.superres("burst", "--scale", "1.5", "-o", "exe.tif")
         self.assert_same_picture("dll.tif", "exe.tif")
 
     def test_doctor_finds_the_driver_and_cufft(self):

@@ -29,15 +29,15 @@ class Viewer(Unpacked):
             return (np.abs(rows[..., ::16] - row.T[:, ::16]).max((2, 3)) <= 1).any()
 
         viewer = self.start(self.home / "superres-viewer.exe", "burst\\*.dng", env=environment)
-        screen.focus("^burst - superres$")
+        screen.focus("^frame_000 - superres$")
         screen.xdotool("mousemove", 400, 300)
         wait_for(lambda: screen.keys("1") or shows_the_row(), "the merge at 100%")
         screen.keys("ctrl+s")
         screen.enter("saved.tif")
         wait_for((self.folder / "saved.tif").exists, "the saved file")
         self.assert_same_picture("saved.tif", "linux.tif")
-        screen.keys("q")
-        self.assertEqual(viewer.wait(60), 0)
+        wait_for(lambda: screen.keys("q") or viewer.poll() is not None, "the viewer to close")
+        self.assertEqual(viewer.returncode, 0)
 
 
 unittest.main()

@@ -51,6 +51,9 @@ char *sr_path_resolve(const char *path)
         memmove(resolved + 2, resolved + 8, strlen(resolved + 8) + 1);
     else if (resolved && strncmp(resolved, "\\\\?\\", 4) == 0)
         memmove(resolved, resolved + 4, strlen(resolved + 4) + 1);
+    const size_t length = resolved ? strlen(resolved) : 0;
+    if (length > 0 && length > sr_path_root_length(resolved) && resolved[length - 1] == '\\')
+        resolved[length - 1] = '\0';
     return resolved;
 }
 

@@ -13,18 +13,27 @@ static int complain(const wchar_t *message)
     return 1;
 }
 
-/* Keeps what was written last. */
-static void read_to_end(HANDLE pipe, char tail[MESSAGE_BYTES])
+/* Not a pipe, which whatever the viewer starts would inherit and hold open. */
+static HANDLE open_log(void)
 {
-    DWORD used = 0, got;
-    while (ReadFile(pipe, tail + used, MESSAGE_BYTES - 1 - used, &got, NULL)) {
-        used += got;
-        if (used == MESSAGE_BYTES - 1) {
-            used /= 2;
-            memmove(tail, tail + MESSAGE_BYTES - 1 - used, used);
-        }
-    }
-    tail[used] = '\0';
+    wchar_t folder[MAX_PATH + 1], path[MAX_PATH];
+    SECURITY_ATTRIBUTES inherited = {sizeof inherited, NULL, TRUE};
+    if (!GetTempPathW(MAX_PATH + 1, folder) || !GetTempFileNameW(folder, L"sr", 0, path))
+        return INVALID_HANDLE_VALUE;
+    return CreateFileW(path, GENERIC_READ | GENERIC_WRITE, 0, &inherited, CREATE_ALWAYS,
+                       FILE_FLAG_DELETE_ON_CLOSE, NULL);
+}
+
+static int complain_as_logged(HANDLE log)
+{
+    char tail[MESSAGE_BYTES] = "";
+    wchar_t message[MESSAGE_BYTES] = L"The viewer ended unexpectedly.";
+    const DWORD size = GetFileSize(log, NULL);
+    OVERLAPPED from = {.Offset = size < MESSAGE_BYTES ? 0 : size - (MESSAGE_BYTES - 1)};
+    DWORD got;
+    if (ReadFile(log, tail, MESSAGE_BYTES - 1, &got, &from) && got > 0)
+        MultiByteToWideChar(CP_UTF8, 0, tail, -1, message, MESSAGE_BYTES);
+    return complain(message);
 }
 
 int WINAPI WinMain(HINSTANCE instance, HINSTANCE unused, char *arguments, int show)
@@ -38,27 +47,16 @@ int WINAPI WinMain(HINSTANCE instance, HINSTANCE unused, char *arguments, int sh
     swprintf(command, 2 * LONGEST, L"\"%ls\\superres.exe\" view %ls", folder,
              PathGetArgsW(GetCommandLineW()));
 
-    HANDLE messages;
-    STARTUPINFOW start = {.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES};
-    SECURITY_ATTRIBUTES inherited = {sizeof inherited, NULL, TRUE};
+    STARTUPINFOW start = {
+        .cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES, .hStdError = open_log()};
     PROCESS_INFORMATION viewer;
-    if (!CreatePipe(&messages, &start.hStdError, &inherited, 0) ||
-        !CreateProcessW(NULL, command, NULL, NULL, TRUE, CREATE_NO_WINDOW, NULL, NULL, &start,
+    if (!CreateProcessW(NULL, command, NULL, NULL, TRUE, CREATE_NO_WINDOW, NULL, NULL, &start,
                         &viewer))
         return complain(L"superres.exe could not be started. Extract the whole zip, and keep the "
                         L"two programs in one folder.");
     AllowSetForegroundWindow(viewer.dwProcessId);
-    CloseHandle(start.hStdError);
-
-    char tail[MESSAGE_BYTES];
-    read_to_end(messages, tail);
     DWORD status = 1;
     WaitForSingleObject(viewer.hProcess, INFINITE);
     GetExitCodeProcess(viewer.hProcess, &status);
-    if (status == 0)
-        return 0;
-    wchar_t message[MESSAGE_BYTES] = L"The viewer ended unexpectedly.";
-    if (*tail)
-        MultiByteToWideChar(CP_UTF8, 0, tail, -1, message, MESSAGE_BYTES);
-    return complain(message);
+    return status == 0 ? 0 : complain_as_logged(start.hStdError);
 }
