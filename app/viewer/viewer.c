@@ -68,7 +68,7 @@ static void move_pointer(viewer *app, int x, int y)
 
 static void handle_press(viewer *app, const SDL_MouseButtonEvent *event)
 {
-    sr_click click = event->clicks == 2 ? SR_CLICK_DOUBLE : SR_CLICK_SINGLE;
+    sr_click click = event->clicks % 2 == 0 ? SR_CLICK_DOUBLE : SR_CLICK_SINGLE;
     if (event->button != SDL_BUTTON_LEFT)
         click = SR_CLICK_RIGHT;
     else if (SDL_GetModState() & (KMOD_CTRL | KMOD_GUI | KMOD_SHIFT))

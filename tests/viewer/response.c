@@ -84,6 +84,7 @@ int main(int argc, char **argv)
     time_control(session, "Exposure", SR_CONTROL_EXPOSURE, 0);
     time_control(session, "White balance", SR_CONTROL_KELVIN, 0);
     time_control(session, "Tone curve", SR_CONTROL_TONE, 0);
+    time_control(session, "Shadows", SR_CONTROL_SHADOWS, 0);
     time_control(session, "Sharpen", SR_CONTROL_SHARPEN, 0);
     time_control(session, "Scale", SR_CONTROL_SCALE, 0);
     time_control(session, "Denoise", SR_CONTROL_DENOISE, 0);
