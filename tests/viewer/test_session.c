@@ -147,7 +147,7 @@ static void the_screen_follows_every_stage_of_the_edit(void **fixture)
                    {SR_CONTROL_TONE, 2},         {SR_CONTROL_SCALE, 1.25},
                    {SR_CONTROL_SHARPEN, 2},      {SR_CONTROL_DENOISE, 4},
                    {SR_CONTROL_SHADOWS, 1},      {SR_CONTROL_HIGHLIGHTS, -1},
-                   {SR_CONTROL_SATURATION, 1.4}, {SR_CONTROL_MODE, 1}};
+                   {SR_CONTROL_SATURATION, 1.4}, {SR_CONTROL_MODE, SUPERRES_MODE_MAX}};
     for (int i = 0; i < SR_COUNT(changes); i++) {
         sr_control_set(state, changes[i].control, changes[i].value);
         assert_shows_the_result(session);

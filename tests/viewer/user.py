@@ -14,6 +14,7 @@ PROGRAM = str(Path(sys.argv.pop(1)).resolve())
 
 # In a window of 1280 x 720, where a result of 640 x 400 is centred on the canvas at 100%.
 MIDDLE = (488, 292)
+FOCUS = (0x7D, 0xB4, 0xFA)
 ALERT, MARK, GOOD = (0xFF, 0x90, 0x88), (0xFF, 0xD8, 0x4D), (0x8F, 0xE0, 0x9A)
 
 

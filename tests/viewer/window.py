@@ -3,6 +3,7 @@
 Usage: window.py PROGRAM
 """
 
+import json
 import os
 import shlex
 import shutil
@@ -15,12 +16,12 @@ import numpy as np
 import tifffile
 from PIL import Image
 from screen import wait_for
-from user import MARK, MIDDLE, PROGRAM, User, main, matches
+from user import FOCUS, MARK, MIDDLE, PROGRAM, User, main, matches
 
 EXPOSURE_KNOB, TWO_STOPS = (1132, 345), (1148, 345)
 SWITCH_OF_THIRD_FRAME = (402, 592)
 ERROR_BANNER = (488, 90)
-EDGE_OF_CANVAS = np.s_[200:300, :3]
+EDGE_OF_CANVAS, STREAK = np.s_[200:300, :3], np.s_[396:532, 12:148]
 OPEN_BUTTON, CHOOSE_BUTTON, FIRST_ENTRY, ENTRY_HEIGHT = (640, 420), (966, 640), (600, 161), 24
 
 
@@ -146,6 +147,26 @@ class Window(User):
         self.screen.keys("ctrl+z", "ctrl+z")
         self.expect(lambda picture: matches(picture, self.merged), "the merge as it was")
         wait_for(lambda: not self.shows_error(), "the refusal to go")
+        self.assert_quits(viewer, "q")
+
+    def test_a_shaken_frame_shows_its_streak(self):
+        self.superres(
+            "sample", "shaken", "--dataset", "shake", "--size", "320x200", "--frames", "4"
+        )
+        report = json.loads(self.superres("shaken", "-o", "shaken.png", "--json"))
+        blurs = [frame["blur"] for frame in report["frames"]]
+        viewer = self.open("view", "shaken", title="^shaken - superres$")
+
+        def lit_in_streak_of(frame):
+            self.screen.click(60 + 137 * frame, 660)
+            wait_for(
+                lambda: self.shows(FOCUS, np.s_[620:640, 12 + 137 * frame : 16 + 137 * frame]),
+                "the frame",
+            )
+            wait_for(lambda: (self.screen.shot()[STREAK] == 0).mean() > 0.3, "its streak")
+            return (self.screen.shot()[STREAK] > 100).sum()
+
+        self.assertGreater(lit_in_streak_of(np.argmax(blurs)), lit_in_streak_of(np.argmin(blurs)))
         self.assert_quits(viewer, "q")
 
     def test_another_file_is_not_replaced_and_closing_asks(self):

@@ -4,6 +4,7 @@
 
 #include "viewer/draw/badge.h"
 #include "viewer/draw/layer_shapes.h"
+#include "viewer/draw/streak.h"
 
 static const char *const legends[] = {
     [SR_SUBJECT_FLOW] = "Arrows: where each place lies in the selected frame",
@@ -84,6 +85,8 @@ static void label_pane(const sr_painter *painter, const sr_state *state, const s
     }
 
     const sr_box room = sr_box_inset(pane->box, SR_BADGE_MARGIN, SR_BADGE_MARGIN);
+    if (subject.kind >= SR_SUBJECT_FRAME)
+        sr_draw_frame_streak(painter, state, subject.frame, room, 140);
     if (is_marked) {
         sr_paint_outline(painter, pane->box, 0, 4, SR_INK_MARK);
         sr_draw_alert_badge(painter, room, align, name);

@@ -61,9 +61,9 @@ static void draw_advice(const sr_painter *painter, sr_box box, const sr_state *s
     if (state->alignment.advice[0])
         fprintf(stream, "%s\n\n", state->alignment.advice);
     for (int i = 0; i < sr_state_frame_count(state); i++)
-        if (state->roll.frames[i].worth.reason > SUPERRES_REASON_SWITCHED_OFF)
+        if (state->roll.frames[i].found.worth.reason > SUPERRES_REASON_SWITCHED_OFF)
             fprintf(stream, "Frame %d, %s: %s\n\n", i + 1, sr_path_name(state->roll.files.paths[i]),
-                    state->roll.frames[i].worth.advice);
+                    state->roll.frames[i].found.worth.advice);
     char *advice = sr_text_close(&text);
     sr_paint_paragraph(painter, box, (sr_style){SR_FONT_BODY, SR_INK_TEXT, SR_LEFT},
                        advice ? advice : "");

@@ -20,7 +20,7 @@ static void draw_strip_summary(const sr_painter *painter, const sr_view *view)
     const int count = sr_state_frame_count(state);
     double worth = 0;
     for (int i = 0; i < count; i++)
-        worth += sr_edit_frame_is_on(&state->edit, i) ? state->roll.frames[i].worth.worth : 0;
+        worth += sr_edit_frame_is_on(&state->edit, i) ? state->roll.frames[i].found.worth.worth : 0;
     char text[64];
     if (worth > 0)
         snprintf(text, sizeof text, "%.1f frames' worth of %d", worth, count);

@@ -4,6 +4,7 @@
 
 #include "viewer/draw/badge.h"
 #include "viewer/draw/cell.h"
+#include "viewer/draw/streak.h"
 
 static void draw_exposure(const sr_painter *painter, sr_box row, const sr_roll_frame *frame)
 {
@@ -12,9 +13,9 @@ static void draw_exposure(const sr_painter *painter, sr_box row, const sr_roll_f
         snprintf(time, sizeof time, "%.3g s", frame->exposure_time);
     else if (frame->exposure_time > 0)
         snprintf(time, sizeof time, "1/%.0f s", 1 / frame->exposure_time);
-    if (frame->report.exposure > 0)
+    if (frame->found.report.exposure > 0)
         snprintf(stops, sizeof stops, "%+.1f EV",
-                 roundf(10 * log2f(frame->report.exposure)) / 10 + 0.0);
+                 roundf(10 * log2f(frame->found.report.exposure)) / 10 + 0.0);
     sr_draw_figures(painter, row, time, stops, SR_INK_TEXT);
 }
 
@@ -50,20 +51,21 @@ void sr_draw_frame_cell(const sr_painter *painter, const sr_view *view, const sr
     const sr_box share = sr_cut_bottom(&room, SR_CELL_LINE);
     const sr_box sharpness = sr_cut_bottom(&room, SR_CELL_LINE);
     draw_exposure(painter, sr_cut_bottom(&room, SR_CELL_LINE), frame);
-    if (frame->report.size)
-        draw_percentage(painter, sharpness, "Sharpness", frame->report.sharpness);
+    if (frame->found.report.size)
+        draw_percentage(painter, sharpness, "Sharpness", frame->found.report.sharpness);
     if (!is_on)
         sr_draw_figures(painter, share, "Switched off", "", SR_INK_TEXT);
-    else if (frame->worth.reason > SUPERRES_REASON_SWITCHED_OFF)
-        sr_draw_figures(painter, share, "", name_reason(frame->worth.reason), SR_INK_ALERT);
-    else if (frame->report.size && frame->report.use == SUPERRES_FRAME_USED)
-        draw_percentage(painter, share, "Used", frame->worth.worth);
+    else if (frame->found.worth.reason > SUPERRES_REASON_SWITCHED_OFF)
+        sr_draw_figures(painter, share, "", name_reason(frame->found.worth.reason), SR_INK_ALERT);
+    else if (frame->found.report.size && frame->found.report.use == SUPERRES_FRAME_USED)
+        draw_percentage(painter, share, "Used", frame->found.worth.worth);
 
     sr_cut_bottom(&room, 2);
     const sr_gallery *gallery = view->gallery;
     sr_draw_thumbnail(
         painter, widget->index < gallery->frame_count ? &gallery->thumbnails[widget->index] : NULL,
         room, is_on);
+    sr_draw_frame_streak(painter, state, widget->index, room, 34);
     const bool is_reference = widget->index == sr_state_reference(state);
     char number[32];
     snprintf(number, sizeof number, is_reference ? "%d reference" : "%d", widget->index + 1);

@@ -59,11 +59,12 @@ static void describe_frame(const sr_state *state, int index, char *text)
     char iso[32] = "", motion[96] = "";
     if (frame->iso > 0)
         snprintf(iso, sizeof iso, "      ISO %.0f", frame->iso);
-    const sr_point shift = sr_upright_direction(
-        (sr_point){frame->report.shift_x, frame->report.shift_y}, state->roll.shape.orientation);
-    if (frame->report.size)
+    const sr_point shift =
+        sr_upright_direction((sr_point){frame->found.report.shift_x, frame->found.report.shift_y},
+                             state->roll.shape.orientation);
+    if (frame->found.report.size)
         snprintf(motion, sizeof motion, "      shift %+.2f, %+.2f px      roll %+.2f°", shift.x,
-                 shift.y, frame->report.roll);
+                 shift.y, frame->found.report.roll);
     snprintf(text, TEXT_BYTES, "%s%s%s", sr_path_name(state->roll.files.paths[index]), iso, motion);
 }
 

@@ -47,10 +47,8 @@ static void take_alignment(sr_state *state, const sr_alignment *alignment)
 
 static void take_reports(sr_state *state, const sr_weighing *reports)
 {
-    for (int i = 0; i < sr_state_frame_count(state); i++) {
-        state->roll.frames[i].report = reports[i].report;
-        state->roll.frames[i].worth = reports[i].worth;
-    }
+    for (int i = 0; i < sr_state_frame_count(state); i++)
+        state->roll.frames[i].found = reports[i];
 }
 
 static void take_grey(sr_state *state, sr_white white)

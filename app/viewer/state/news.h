@@ -30,11 +30,6 @@ typedef struct {
 } sr_alignment;
 
 typedef struct {
-    superres_frame_report report;
-    superres_frame_worth worth;
-} sr_weighing;
-
-typedef struct {
     sr_shot *shots; /* borrowed until the card is closed */
     int count;
     bool seems_one_burst; /* by their headers */

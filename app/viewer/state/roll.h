@@ -6,10 +6,18 @@
 
 #include "viewer/state/paths.h"
 
+/* What the merge found out about a frame. */
+typedef struct {
+    superres_frame_report report;
+    superres_frame_worth worth;
+    uint8_t streak[SUPERRES_STREAK_SIDE]
+                  [SUPERRES_STREAK_SIDE]; /* of the middle, upright; its peak is 255 */
+    int streak_reach;                     /* pixels from its centre that hold all of it */
+} sr_weighing;
+
 typedef struct {
     float exposure_time, iso;
-    superres_frame_report report; /* both all zero until the frames are weighed */
-    superres_frame_worth worth;
+    sr_weighing found; /* all zero until the frames are weighed */
 } sr_roll_frame;
 
 /* Of the upright result at scale 1. */

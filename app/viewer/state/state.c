@@ -153,7 +153,7 @@ int sr_state_advice_count(const sr_state *state)
 {
     int count = sr_state_frame_count(state) && state->has_alignment && state->alignment.advice[0];
     for (int i = 0; i < sr_state_frame_count(state); i++)
-        count += state->roll.frames[i].worth.reason > SUPERRES_REASON_SWITCHED_OFF;
+        count += state->roll.frames[i].found.worth.reason > SUPERRES_REASON_SWITCHED_OFF;
     return count;
 }
 

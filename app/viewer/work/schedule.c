@@ -9,6 +9,7 @@
 #include "viewer/work/develop.h"
 #include "viewer/work/render.h"
 #include "viewer/work/tones.h"
+#include "viewer/work/weigh.h"
 
 /* In seconds. Without the grace, a slider that keeps moving would cancel even the quickest work. */
 static const double rest_time = 0.4, grace_time = 0.08, progress_interval = 0.05;
@@ -188,7 +189,7 @@ static superres_status weigh(schedule *s)
 {
     sr_news news = {.kind = SR_NEWS_WEIGHED};
     begin(s, WEIGHING, "Weighing", 0);
-    const superres_status status = sr_studio_weigh(&s->studio, &news.reports);
+    const superres_status status = sr_weigh_roll(&s->studio, &news.reports);
     if (status == SUPERRES_OK)
         sr_mailbox_post(s->mailbox, &news);
     else

@@ -285,23 +285,6 @@ superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape)
     return SUPERRES_OK;
 }
 
-superres_status sr_studio_weigh(sr_studio *studio, sr_weighing **reports)
-{
-    const int count = superres_frames_count(studio->frames);
-    *reports = calloc((size_t)count, sizeof **reports);
-    if (!*reports)
-        return sr_studio_lacks_memory(studio);
-    for (int i = 0; i < count; i++) {
-        sr_weighing *frame = *reports + i;
-        *frame =
-            (sr_weighing){.report.size = sizeof frame->report, .worth.size = sizeof frame->worth};
-        SR_PASS_ON(superres_burst_frame_report(studio->burst, i, &frame->report, &studio->error));
-        SR_PASS_ON(superres_burst_frame_worth(studio->burst, i, &frame->worth, &studio->error));
-    }
-    studio->stage = SR_STUDIO_WEIGHED;
-    return SUPERRES_OK;
-}
-
 superres_settings sr_studio_screen_settings(const sr_studio *studio)
 {
     superres_settings settings = studio->orders.edit.settings;

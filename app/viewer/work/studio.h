@@ -98,9 +98,6 @@ superres_status sr_studio_render_before(sr_studio *studio, superres_rect region,
 /* Fits the gallery to the burst's picture, whose margins and orientation are its reference's. */
 superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape);
 
-/* Takes a pass over all frames. `*reports` is the caller's to free, also after a failure. */
-superres_status sr_studio_weigh(sr_studio *studio, sr_weighing **reports);
-
 /* The edit without its crop, for the screen's colours or for camera colour at exposure 0. */
 superres_settings sr_studio_screen_settings(const sr_studio *studio);
 superres_settings sr_studio_camera_settings(const sr_studio *studio);
