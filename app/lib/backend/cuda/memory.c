@@ -1,11 +1,15 @@
 /* Device and pinned memory, and the transfers between them. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "backend/cuda/state.h"
 #include "os/memory.h"
+#include "os/parallel.h"
 
 /* The driver takes a copy of so little pageable memory in the call, without waiting for the GPU. */
 enum { STAGED_UPLOAD_BYTES = 64 << 10 };
+
+enum { TOUCHED_BYTES = 2 << 20 }; /* a huge page */
 
 void *sr_cuda_allocate(sr_backend *backend, size_t bytes)
 {
@@ -36,13 +40,20 @@ uint64_t sr_cuda_free_memory(sr_backend *backend)
     return SR_CUDA(cuda, cuMemGetInfo_v2, &free_bytes, &total_bytes) ? free_bytes : 0;
 }
 
-/* Our own huge pages are pinned, and let go, several times faster than those the driver allocates.
+static void touch_piece(void *memory, int piece)
+{
+    memset((char *)memory + (size_t)piece * TOUCHED_BYTES, 0, TOUCHED_BYTES);
+}
+
+/* Most of pinning is the first touch of the pages, which the driver would do on one core.
  */
 void *sr_cuda_allocate_pinned(sr_backend *backend, size_t bytes)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
     sr_pinned_block *block = malloc(sizeof *block);
     void *memory = sr_large_alloc(bytes);
+    if (memory)
+        sr_parallel_for((int)(bytes / TOUCHED_BYTES), touch_piece, memory);
     SR_CUDA_ENTER(cuda);
     if (!block || !memory || !sr_cuda_is_sound(cuda) ||
         cuda->driver.cuMemHostRegister_v2(memory, bytes, 0) != CUDA_SUCCESS) {
