@@ -18,6 +18,7 @@
 #define SR_FEIGNED_SHIFT      0.03f    /* pixels: the shift of a block that aliasing may feign */
 #define SR_GREY_ALIAS         0.1f     /* share of a block's squared slope that aliasing may leave unexplained */
 #define SR_RESTLESS_STRAIN    1.8f     /* chi-squared a block from which the smooth flow does not fit */
+#define SR_RESTLESS_BY_CHANCE 0.003f   /* share of the frames' nodes that the crispest edges of a still scene mark so */
 #define SR_RESTLESS_MISFIT    9.0f     /* the same for a block's residual, over the frame's usual one */
 #define SR_COARSE_SLACK       0.0034f  /* the same on the coarser levels, where area should count most */
 #define SR_COARSE_KNOTS       167.0f   /* pixels: the least spacing of a spline's knots on the coarser levels */
@@ -163,6 +164,8 @@
 #define SR_DECISIVE_SUPPORT  0.3f     /* agreeing frames, times their distance in frames, that decide a vote */
 
 /* Shake */
+#define SR_EQUALLY_SHARP      0.78f    /* share of the sharpest frame's curvature that a streak of two pixels leaves */
+#define SR_SURE_CURVATURE     50.0f    /* curvature, over that of the noise, from which that can be relied on */
 #define SR_SHAKE_BAND         0.34f    /* cycles a pixel up to which crops tell blur */
 #define SR_SAME_SCENE         0.7f     /* likeness from which a frame that agrees nowhere is only blurred */
 #define SR_SHAKE_TEXTURE_FLOOR 0.03f    /* share of a crop's texture that counts as misfit in any case */

@@ -55,9 +55,33 @@ int sr_next_frames(const sr_analysis *analysis, int next, int indices[SR_BATCH])
 
 bool sr_burst_is_restless(const sr_analysis *analysis)
 {
+    float shares = 0;
     for (int index = 0; index < analysis->count; index++)
-        if (sr_frame_counts(analysis, index) && analysis->frames[index].restless > 0)
-            return true;
+        shares += sr_frame_counts(analysis, index) ? analysis->frames[index].restless : 0;
+    return shares > SR_RESTLESS_BY_CHANCE * (float)sr_frames_used(analysis);
+}
+
+/* The nodes that a part of the reference follows. */
+static superres_rect nodes_under(const sr_flow *flow, superres_rect rect)
+{
+    const int left = sr_iclamp(rect.x / SR_NODE_STEP, 0, flow->columns - 2);
+    const int top = sr_iclamp(rect.y / SR_NODE_STEP, 0, flow->rows - 2);
+    return sr_rect_between(
+        left, top, sr_iclamp((rect.x + rect.width) / SR_NODE_STEP + 3, left + 2, flow->columns),
+        sr_iclamp((rect.y + rect.height) / SR_NODE_STEP + 3, top + 2, flow->rows));
+}
+
+bool sr_part_is_restless(const sr_analysis *analysis, superres_rect rect)
+{
+    const sr_flow *flow = &analysis->host_flow;
+    const superres_rect under = nodes_under(flow, rect);
+    for (int index = 0; index < analysis->count; index++)
+        for (int row = under.y;
+             row < under.y + under.height && analysis->frames[index].restless > 0; row++)
+            for (int column = under.x; column < under.x + under.width; column++)
+                if (flow->nodes[((size_t)index * flow->rows + row) * flow->columns + column]
+                        .restless)
+                    return true;
     return false;
 }
 
@@ -73,14 +97,11 @@ sr_pose sr_pose_of(const sr_analysis *analysis, const sr_mosaic *m, int index)
 superres_rect sr_follow_flow(const sr_analysis *analysis, int index, superres_rect rect)
 {
     const sr_flow *flow = &analysis->host_flow;
-    const int left = sr_iclamp(rect.x / SR_NODE_STEP, 0, flow->columns - 2);
-    const int top = sr_iclamp(rect.y / SR_NODE_STEP, 0, flow->rows - 2);
-    const int right = sr_iclamp((rect.x + rect.width) / SR_NODE_STEP + 3, left + 2, flow->columns);
-    const int bottom = sr_iclamp((rect.y + rect.height) / SR_NODE_STEP + 3, top + 2, flow->rows);
+    const superres_rect under = nodes_under(flow, rect);
     int least_x = INT_MAX, least_y = INT_MAX, most_x = INT_MIN, most_y = INT_MIN, restless = 0;
-    for (int row = top; row < bottom; row++) {
+    for (int row = under.y; row < under.y + under.height; row++) {
         const sr_node *nodes = flow->nodes + ((size_t)index * flow->rows + row) * flow->columns;
-        for (int column = left; column < right; column++) {
+        for (int column = under.x; column < under.x + under.width; column++) {
             least_x = sr_imin(least_x, nodes[column].dx);
             least_y = sr_imin(least_y, nodes[column].dy);
             most_x = sr_imax(most_x, nodes[column].dx);

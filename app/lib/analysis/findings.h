@@ -141,8 +141,11 @@ static inline superres_status sr_fetch(sr_engine *engine, const sr_analysis *ana
                           error);
 }
 
-/* Whether any frame that counts is restless. */
+/* Whether the frames that count are more restless than by chance. */
 bool sr_burst_is_restless(const sr_analysis *analysis);
+
+/* Whether any frame is, anywhere in this part of the reference. */
+bool sr_part_is_restless(const sr_analysis *analysis, superres_rect rect);
 
 sr_pose sr_pose_of(const sr_analysis *analysis, const sr_mosaic *mosaic, int index);
 

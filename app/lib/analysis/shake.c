@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "analysis/crops.h"
+#include "analysis/softness.h"
 #include "analysis/streak_filters.h"
 #include "analysis/streak_fit.h"
 #include "base/statistics.h"
@@ -217,7 +218,8 @@ static superres_status find_streaks(sr_engine *engine, sr_analysis *analysis, su
 superres_status sr_find_shake(sr_engine *engine, sr_analysis *analysis, superres_error *error)
 {
     const int frames = sr_imin(sr_frames_used(analysis), MOST_FRAMES);
-    if (frames < 2 || sr_imin(engine->mosaic.width, engine->mosaic.height) < SR_PERIOD * 3 / 4)
+    if (frames < 2 || sr_imin(engine->mosaic.width, engine->mosaic.height) < SR_PERIOD * 3 / 4 ||
+        sr_are_equally_sharp(engine, analysis))
         return SUPERRES_OK;
     survey *s = malloc(sizeof *s + frames * sizeof *s->frames);
     if (!s)

@@ -57,8 +57,13 @@ static sr_planes lay_out_tile(const sr_pass *pass, const sr_painting *p, superre
                               sr_arena *arena, sr_region *region)
 {
     const superres_rect grid = sr_to_grid(&p->geometry, tile);
-    *region =
-        sr_lay_out_region(sr_workload_of(pass), arena, tile_source(pass, p, tile), keeps_sums(p));
+    const superres_rect source = tile_source(pass, p, tile);
+    sr_workload workload = sr_workload_of(pass);
+    const sr_region measured = sr_lay_out_region(workload, &(sr_arena){0}, source, false);
+    /* The dense flow changes nothing where the smooth one fits. */
+    if (workload.restless && !sr_part_is_restless(pass->analysis, measured.area))
+        workload.restless = workload.rehearses = false;
+    *region = sr_lay_out_region(workload, arena, source, keeps_sums(p));
     return sr_arena_planes(arena, sr_round_up(grid.width, 32), grid.height, 0, 3);
 }
 
