@@ -22,6 +22,11 @@ def matches(a, b):
     return a.shape == b.shape and np.abs(a.astype(int) - b).max() <= 1
 
 
+def resembles(a, b):
+    """As a burst with a frame switched off does the burst without it, which is aligned anew."""
+    return np.abs(a.astype(int) - b).mean() < 1.5
+
+
 class User(unittest.TestCase):
     @classmethod
     def setUpClass(cls):

@@ -16,7 +16,7 @@ import numpy as np
 import tifffile
 from PIL import Image
 from screen import wait_for
-from user import FOCUS, MARK, MIDDLE, PROGRAM, User, main, matches
+from user import FOCUS, MARK, MIDDLE, PROGRAM, User, main, matches, resembles
 
 EXPOSURE_KNOB, TWO_STOPS = (1132, 345), (1148, 345)
 SWITCH_OF_THIRD_FRAME = (402, 592)
@@ -74,10 +74,8 @@ class Window(User):
 
     def test_the_saved_file_is_what_the_copied_command_makes(self):
         viewer = self.open_burst("view")
-        self.screen.click(*SWITCH_OF_THIRD_FRAME)
         self.screen.drag(EXPOSURE_KNOB, TWO_STOPS)
-        kept = self.frames[:2] + self.frames[3:]
-        expected = self.merge(*kept, "--exposure", "2.05")
+        expected = self.merge(*self.frames, "--exposure", "2.05")
         self.expect(lambda picture: matches(picture, expected), "the changed picture")
 
         saved = self.folder / "a's $(folder)" / "my quay.tiff"
@@ -88,9 +86,13 @@ class Window(User):
         wait_for(saved.exists, "the saved file")
         self.screen.keys("ctrl+c")
         command = shlex.split(wait_for(self.screen.clipboard, "the command"))
-        self.assert_quits(viewer, "q")
+        self.screen.keys("Escape")
+        self.screen.click(*SWITCH_OF_THIRD_FRAME)
+        self.screen.keys("ctrl+c")
+        kept = [str(self.folder / name) for name in self.frames[:2] + self.frames[3:]]
+        wait_for(lambda: shlex.split(self.screen.clipboard())[1:4] == kept, "fewer frames")
+        self.assert_quits(viewer, "q", "q")
 
-        self.assertEqual(command[:4], ["superres", *(str(self.folder / name) for name in kept)])
         from_viewer = saved.read_bytes()
         saved.unlink()
         self.superres(*command[1:])
@@ -98,14 +100,13 @@ class Window(User):
 
     def test_a_frame_is_marked_and_any_change_returns_to_the_merge(self):
         viewer = self.open_burst("view")
-        for change, expected in (
-            ("x", self.merge(*self.frames[:1], *self.frames[2:])),
-            ("ctrl+z", self.merged),
-        ):
+        without_second = self.merge(self.frames[0], *self.frames[2:])
+        self.assertFalse(resembles(without_second, self.merged))
+        for change, expected in (("x", without_second), ("ctrl+z", self.merged)):
             self.screen.keys("period", "period")
             wait_for(lambda: self.shows(MARK, EDGE_OF_CANVAS), "the mark of a frame")
             self.screen.keys(change)
-            self.expect(lambda picture, merge=expected: matches(picture, merge), "the merge")
+            self.expect(lambda picture, merge=expected: resembles(picture, merge), "the merge")
             self.assertFalse(self.shows(MARK, EDGE_OF_CANVAS))
         self.assert_quits(viewer, "q")
 

@@ -47,7 +47,8 @@ static superres_status count_colours(sr_studio *studio, sr_tones *tones)
                                              &screen, &studio->error));
     for (int i = 0; i < 3 * columns * rows; i++) {
         const int bin = (int)sr_within(shown[i] * SR_HISTOGRAM_BINS, 0, SR_HISTOGRAM_BINS - 1);
-        tones->counts[i % 3][bin] += (float)is_there[i / 3] / (float)count;
+        if (is_there[i / 3])
+            tones->counts[i % 3][bin] += 1.0F / (float)count;
     }
     return SUPERRES_OK;
 }
