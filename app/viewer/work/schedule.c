@@ -4,6 +4,7 @@
 #include "viewer/work/schedule.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "common/console.h"
 #include "viewer/work/develop.h"
@@ -42,6 +43,13 @@ static void post_progress(schedule *s, const char *activity, double fraction)
     s->progress_at = sr_wall_seconds();
 }
 
+/* Switching frames does not: the burst keeps its alignment then, unless that is cancelled. */
+static bool needs_other_alignment(const sr_edit *under_way, sr_edit wanted)
+{
+    memcpy(wanted.switched_off, under_way->switched_off, sizeof wanted.switched_off);
+    return sr_edit_change(under_way, &wanted) >= SR_CHANGE_ALIGNMENT;
+}
+
 static bool is_overtaken(const schedule *s, const sr_requests *now)
 {
     if (now->wants_stop || (s->requests.wants_save && now->save_cancelled))
@@ -53,7 +61,8 @@ static bool is_overtaken(const schedule *s, const sr_requests *now)
         return true;
     const sr_change change = sr_edit_change(&s->studio.orders.edit, &now->orders.edit);
     if (s->task != ON_SCREEN)
-        return s->task == ALIGNING && change >= SR_CHANGE_ALIGNMENT;
+        return s->task == ALIGNING &&
+               needs_other_alignment(&s->studio.orders.edit, now->orders.edit);
     return sr_wall_seconds() - s->began_at > grace_time &&
            (change >= SR_CHANGE_LOOK || now->wants_save || now->wants_grey ||
             sr_box_is_empty(sr_box_overlap(s->task_region, now->orders.seen)));
