@@ -177,7 +177,7 @@
 #define SR_LONG_COMPACT       0.3f     /* the same for a long one */
 #define SR_SHORT_SMOOTH       100.0f   /* charge for a short streak's squared slopes, where all frames are shaken */
 #define SR_STEADY_SMOOTH      3.0f     /* the same where none is */
-#define SR_LONG_SMOOTH        5000.0f  /* the same for a long one */
+#define SR_LONG_SMOOTH        12000.0f /* the same for a long one */
 #define SR_FAINT_TAP          0.03f    /* share of the strongest tap below which one is dropped */
 #define SR_SHAKE_EVIDENCE     30.0f    /* summed precision below which a zone tells nothing */
 #define SR_SHAKE_UNEXPLAINED  0.4f     /* share of a transfer's power that its streak may leave */
@@ -189,17 +189,17 @@
 #define SR_RESTORE_ROUNDS     2.0f     /* steps of that */
 #define SR_RESTORE_STIFFNESS  0.3f     /* charge for a squared slope, over that for a squared residual */
 #define SR_RESTORE_EDGE       4.0f     /* squared slope over the noise's variance at which that is halved */
-#define SR_RESTORE_DARKEST    0.75f    /* share of the least brightness nearby that a step must leave */
-#define SR_RESTORE_BAND       1.3f     /* times the frames' bandwidth at which the restored picture is cut off */
+#define SR_RESTORE_DARKEST    0.65f    /* share of the least brightness nearby that a step must leave */
+#define SR_RESTORE_BAND       1.8f     /* times the frames' bandwidth at which the restored picture is cut off */
 #define SR_RESTORE_TOLERANCE  2.0f     /* squared residual over the squared contrast nearby at which it counts half */
-#define SR_RESTORE_DAMPING    0.004f   /* share of the frames' weight that shortens each step */
+#define SR_RESTORE_DAMPING    0.002f   /* share of the frames' weight that shortens each step */
 #define SR_CHANGE_NOISE       0.1f     /* share of the reference's variance that a change of brightness must exceed */
 #define SR_CHANGE_TINT_NOISE  0.5f     /* the same of colour */
 #define SR_DRAFT_NOISE        0.02f    /* factor of both where the model is the draft */
 #define SR_DRAFT_DENOISE      1.0f     /* the draft's setting */
 #define SR_VIEW_DOUBT         0.5f     /* share of a change's square that is its error, from the demosaiced reference */
 #define SR_DRAFT_DOUBT        0.12f    /* the same from the draft */
-#define SR_RESTORED_DOUBT     0.01f    /* the same from the restored reference */
+#define SR_RESTORED_DOUBT     0.002f   /* the same from the restored reference */
 #define SR_SHALLOW_DOUBT      0.3f     /* share of the texture that is error in a frame of less depth of field */
 
 /* The normal quality's short schedule. Its sweeps must shrink every error, which a test checks */

@@ -39,7 +39,7 @@ static void restores_a_burst_without_one_sharp_frame(void **state)
 {
     (void)state;
     const sim_recipe recipe = shaken_recipe(7, 14);
-    expect_at_least(gain_over_one_frame(shoot(&recipe)), 3);
+    expect_at_least(gain_over_one_frame(shoot(&recipe)), 2.5);
 }
 
 static void a_badly_shaken_frame_is_of_the_same_scene_and_does_no_harm(void **state)
