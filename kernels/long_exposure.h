@@ -13,8 +13,8 @@
 enum {
     SR_PILE_SOLVED = 0,    /* the solved picture */
     SR_PILE_MEAN = 3,      /* of the frames so far */
-    SR_PILE_BRIGHTEST = 6, /* the frame that was brightest around this pixel */
-    SR_PILE_PEAK = 9,      /* that brightness */
+    SR_PILE_BRIGHTEST = 6, /* the frame that was brightest around this pixel, smoothed */
+    SR_PILE_PEAK = 9,      /* its brightness, not smoothed */
     SR_PILE_UNREST, /* mean square of the frames' smoothed departure from the solved picture */
     SR_PILE_WEIGHT,
     SR_PILE_PLANES
@@ -24,8 +24,9 @@ enum {
 enum {
     SR_VERDICT_GLOW = 0,
     SR_VERDICT_PILED = 3,
-    SR_VERDICT_RISE = 6, /* from the mean to the maximum; yet to be added to both */
-    SR_VERDICT_SHARE = 9,
+    SR_VERDICT_RISE = 6, /* from the mean to the maximum, smoothed; yet to be added to both */
+    SR_VERDICT_PEAK = 9, /* the same of the brightness, not smoothed */
+    SR_VERDICT_SHARE,
     SR_VERDICT_PLANES
 };
 
@@ -57,7 +58,7 @@ SR_INLINE void sr_begin_pile(const sr_begin_pile_args *a, sr_tile tile)
         }
         SR_UNROLL
         for (int plane = SR_PILE_MEAN; plane < SR_PILE_PLANES; plane++)
-            *sr_at(&a->pile, x, y, plane) = plane == SR_PILE_PEAK ? -1e9f : 0;
+            *sr_at(&a->pile, x, y, plane) = plane == SR_PILE_BRIGHTEST ? -1e9f : 0;
     }
 }
 
@@ -77,23 +78,24 @@ SR_INLINE void sr_pile_frame(const sr_pile_frame_args *a, sr_tile tile)
         const float weight = frame[SR_WARPED_WEIGHT * from],
                     total = pile[SR_PILE_WEIGHT * to] + weight;
         const float share = weight / (total + 1e-20f);
-        float brightness = weight > 0 ? 0 : -1e10f, departure = 0;
+        float smooth[3], lead = 0, sharp = 0, departure = 0;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            const float smooth = sr_tent(frame + color * from, a->warped.stride);
-            brightness += smooth / 3;
-            departure +=
-                sr_square(smooth - sr_tent(pile + (SR_PILE_SOLVED + color) * to, a->pile.stride));
+            smooth[color] = sr_tent(frame + color * from, a->warped.stride);
+            lead += smooth[color] - pile[(SR_PILE_BRIGHTEST + color) * to];
+            sharp += frame[color * from] / 3;
+            departure += sr_square(smooth[color] -
+                                   sr_tent(pile + (SR_PILE_SOLVED + color) * to, a->pile.stride));
         }
-        const float peak = pile[SR_PILE_PEAK * to], brighter = brightness > peak ? 1.0f : 0.0f;
+        const float brighter = sr_min(lead, weight) > 0 ? 1.0f : 0.0f;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
             float *mean = pile + (SR_PILE_MEAN + color) * to,
                   *brightest = pile + (SR_PILE_BRIGHTEST + color) * to;
             *mean = sr_mix(*mean, frame[color * from], share);
-            *brightest = sr_mix(*brightest, frame[color * from], brighter);
+            *brightest = *brightest * (1 - brighter) + smooth[color] * brighter;
         }
-        pile[SR_PILE_PEAK * to] = sr_max(peak, brightness);
+        pile[SR_PILE_PEAK * to] = sr_mix(pile[SR_PILE_PEAK * to], sharp, brighter);
         pile[SR_PILE_UNREST * to] = sr_mix(pile[SR_PILE_UNREST * to], departure, share);
         pile[SR_PILE_WEIGHT * to] = total;
     }
@@ -130,17 +132,25 @@ SR_INLINE float sr_wide_tent(const float *at, int64_t stride)
     return sr_five_taps(at, stride, 1.0f / 16);
 }
 
+SR_INLINE float sr_slopes(const float *at, int64_t stride)
+{
+    return (sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) + sr_square(at[stride] - at[0]) +
+            sr_square(at[-stride] - at[0])) /
+           2;
+}
+
 /* Tile; a point is a pixel. */
 SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
 {
     enum { W = SR_TILE_W + 2, H = SR_TILE_H + 2 };
     SR_SHARED float glow[3][H * W], noise[H * W], texture[H * W], misfit[H * W], levels[H * W],
-        rise[H * W];
+        rise[H * W], flutter[H * W], solved_texture[H * W];
     const int64_t stride = a->pile.stride, plane = a->pile.plane;
     SR_EACH (i, j, tile, 2, 2) {
         const float *pile = sr_at(&a->pile, tile.x + i - 1, tile.y + j - 1, 0);
         const int n = j * W + i;
-        float variance = 0, slopes = 0, fine = 0, brightness = 0;
+        float variance = 0, slopes = 0, fine = 0, brightness = 0, peak = 0, bias = 0,
+              solved_slopes = 0;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
             const float *mean = pile + (SR_PILE_MEAN + color) * plane,
@@ -150,15 +160,19 @@ SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
             glow[color][n] = coarse;
             fine += sr_square(mean[0] - solved[0] - coarse);
             variance += sr_variance(a->noise[color], level);
-            slopes += sr_square(mean[1] - mean[0]) + sr_square(mean[-1] - mean[0]) +
-                      sr_square(mean[stride] - mean[0]) + sr_square(mean[-stride] - mean[0]);
+            slopes += sr_slopes(mean, stride);
+            solved_slopes += sr_slopes(solved, stride);
+            bias += sr_square(level - sr_tent(solved, stride));
             brightness += level / 3;
+            peak += pile[(SR_PILE_BRIGHTEST + color) * plane] / 3;
         }
         noise[n] = variance;
-        texture[n] = slopes / 2;
+        texture[n] = slopes;
+        solved_texture[n] = solved_slopes;
+        flutter[n] = pile[SR_PILE_UNREST * plane] - bias; /* the variance over time */
         misfit[n] = fine;
         levels[n] = brightness;
-        rise[n] = pile[SR_PILE_PEAK * plane] - brightness;
+        rise[n] = peak - brightness;
     }
     SR_BARRIER();
     const float is_max = a->chance_peak > 0 ? 1.0f : 0.0f;
@@ -169,25 +183,31 @@ SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
                     of_mean = noise[n] / (pile[SR_PILE_WEIGHT * plane] + 1e-20f);
         const float detail = sr_max(sr_tent(&texture[n], W) - of_mean, 0),
                     flicker = SR_PILE_GAIN_SLACK * sr_square(levels[n]);
+        /* Demosaicing loses the fine colour that makes it err. */
+        const float aliased =
+            sr_clamp(sr_tent(&solved_texture[n], W), detail, SR_ALIASED_DETAIL * detail);
         const float unrest =
-            sr_wide_tent(pile + SR_PILE_UNREST * plane, stride) /
-            (a->chance_unrest * SR_UNREST_NOISE * of_frame + SR_UNREST_ALIAS * detail + flicker);
+            sr_tent(&flutter[n], W) /
+            (a->chance_unrest * SR_UNREST_NOISE * of_frame + SR_UNREST_ALIAS * aliased + flicker);
         const float moved = sr_ramp(unrest, 1, 2);
         const float smeared =
             moved *
             sr_ramp(sr_tent(&misfit[n], W) / (SR_SMEAR_NOISE * of_mean + SR_SMEAR_ALIAS * detail),
                     1, 2);
         const float usual_peak = sr_sqrt(sr_square(a->chance_peak) * SR_PEAK_NOISE * of_frame +
-                                         SR_PEAK_ALIAS * detail + flicker);
+                                         SR_PEAK_ALIAS * sr_mix(aliased, detail, moved) + flicker);
         const float lit = is_max * sr_ramp(sr_tent(&rise[n], W) / usual_peak, 1, SR_PEAK_SURE);
+        float sharp = pile[SR_PILE_PEAK * plane];
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
             *sr_at(&a->verdict, x, y, SR_VERDICT_GLOW + color) = moved * glow[color][n];
-            const float mean = pile[(SR_PILE_MEAN + color) * plane];
-            *sr_at(&a->verdict, x, y, SR_VERDICT_PILED + color) = mean;
+            const float *mean = pile + (SR_PILE_MEAN + color) * plane;
+            *sr_at(&a->verdict, x, y, SR_VERDICT_PILED + color) = *mean;
             *sr_at(&a->verdict, x, y, SR_VERDICT_RISE + color) =
-                lit * (pile[(SR_PILE_BRIGHTEST + color) * plane] - mean);
+                lit * (pile[(SR_PILE_BRIGHTEST + color) * plane] - sr_tent(mean, stride));
+            sharp -= *mean / 3;
         }
+        *sr_at(&a->verdict, x, y, SR_VERDICT_PEAK) = lit * sharp;
         *sr_at(&a->verdict, x, y, SR_VERDICT_SHARE) = sr_max(smeared, sr_min(4 * lit, 1));
     }
 }
@@ -199,19 +219,23 @@ SR_INLINE void sr_add_trails(const sr_add_trails_args *a, sr_tile tile)
 {
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j;
-        float wide[3], brightness = 0, detail = 0;
+        const int64_t stride = a->verdict.stride;
+        float rise[3], brightness = 0;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            const float *rise = sr_at(&a->verdict, x, y, SR_VERDICT_RISE + color);
-            wide[color] = sr_wide_tent(rise, a->verdict.stride);
-            brightness += wide[color] / 3;
-            detail += (sr_five_taps(rise, a->verdict.stride, -1.0f / 16) - wide[color]) / 3;
+            rise[color] = sr_tent(sr_at(&a->verdict, x, y, SR_VERDICT_RISE + color), stride);
+            brightness += rise[color] / 3;
         }
-        detail = sr_max(detail, -sr_abs(brightness)); /* no dark rim */
+        const float *peak = sr_at(&a->verdict, x, y, SR_VERDICT_PEAK),
+                    per_brightness = 1 / sr_max(brightness, 1e-9f);
+        const float light = sr_max(sr_five_taps(peak, stride, -1.0f / 16), 0);
+        /* Smoothing thinned a point's light more than its colour, which was wide already. */
+        const float saturation =
+            sr_clamp(sr_wide_tent(peak, stride) * per_brightness, 1, SR_TRAIL_SATURATION);
+        const float gain = sr_min(saturation * light * per_brightness, 4);
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            const float trail =
-                wide[color] + detail * sr_clamp(wide[color] / sr_max(brightness, 1e-9f), 0, 3);
+            const float trail = light + gain * (rise[color] - brightness);
             *sr_at(&a->verdict, x, y, SR_VERDICT_GLOW + color) += trail;
             *sr_at(&a->verdict, x, y, SR_VERDICT_PILED + color) += trail;
         }

@@ -138,6 +138,7 @@
 #define SR_BEST_CHROMA        15.5f    /* charge for colour over that for brightness, for best quality */
 
 /* Mean, maximum and median */
+#define SR_STIFF_KNOTS       4.0f     /* the most knots across the picture, for a long exposure's flow */
 #define SR_PIN_LIKENESS      0.6f     /* correlation of a block's slopes in two frames, from which it may have stayed put */
 #define SR_PIN_SHIFT         0.1f     /* grey pixels that such a block may have moved */
 #define SR_PIN_CHANCE        0.07f    /* share of its difference that a shift explains by chance */
@@ -145,18 +146,22 @@
 #define SR_PIN_SHARE         0.015f   /* share of the blocks that must, on a tripod */
 #define SR_PIN_ROUNDNESS     0.04f    /* determinant of their slopes' directions, 0.25 at most */
 #define SR_STEADY_DRIFT      0.95f    /* distance from the first frame to the last over the path, for a sky */
+#define SR_NEAR_SHIFT        0.07f    /* share of the longer side by which a hand moves most frames at most */
+#define SR_FLASH_RATIO       1.2f     /* of brightness, beyond which a frame's light is no flicker */
+#define SR_ALIASED_DETAIL    3.0f     /* the most by which demosaicing is taken to have lowered the texture */
 #define SR_WARP_CLIP_FROM    0.8f     /* share of its white from which a longer frame loses weight */
 #define SR_WARP_CLIP_SURE    0.92f    /* the same, at which it has none */
 #define SR_PILE_GAIN_SLACK   0.0003f  /* variance of a frame's gain, summed over the colours */
 #define SR_UNREST_NOISE      0.4f     /* share of the noise's variance that is left in a smoothed frame */
 #define SR_UNREST_CHANCE     2.0f     /* by which that may be exceeded, times the root of the number of frames */
-#define SR_UNREST_ALIAS      0.03f    /* share of the texture that aliasing leaves in a smoothed frame */
+#define SR_UNREST_ALIAS      0.05f    /* share of the texture that aliasing leaves in a smoothed frame */
 #define SR_SMEAR_NOISE       1.0f     /* times the mean's noise by which it may differ from the solved detail */
-#define SR_SMEAR_ALIAS       0.3f     /* times its texture, likewise */
+#define SR_SMEAR_ALIAS       0.05f    /* times its texture, likewise */
 #define SR_PEAK_NOISE        0.06f    /* variance of a smoothed frame's brightness, over that of the colours' sum */
 #define SR_PEAK_CHANCE       0.5f     /* sigmas above the usual peak of noise, from which a peak is light */
 #define SR_PEAK_ALIAS        0.02f    /* share of the texture that aliasing adds to the squared peak */
 #define SR_PEAK_SURE         1.3f     /* times that threshold, from which a peak is taken whole */
+#define SR_TRAIL_SATURATION  1.6f     /* the most by which a trail's colour is restored */
 #define SR_BALLOT_NOISE      0.15f    /* share of the noise's variance that is left in a patch's mean */
 #define SR_BALLOT_ALIAS      0.02f    /* the same of the variance within the patch */
 #define SR_DISSENT_FROM      2.0f     /* mean chi-squared from which two frames disagree in a patch */

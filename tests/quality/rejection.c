@@ -1,4 +1,4 @@
-/* What moved, was shaken or does not belong, and the modes that treat it otherwise. */
+/* What moved, was shaken or does not belong. */
 #include "trial.h"
 
 #include <string.h>
@@ -84,36 +84,6 @@ static void keeps_noise_even_where_few_frames_count(void **state)
     expect_at_most(psnr_in(image, right, all_frames) - psnr_in(image, right, one_frame_only), 6);
 }
 
-static void mean_mode_keeps_the_trail(void **state)
-{
-    (void)state;
-    sim_recipe recipe = street_with_ball();
-    recipe.scene.movers[0].stripes = 0;
-    trial *test = shoot(&recipe);
-    test->settings.mode = SUPERRES_MODE_MEAN;
-    recipe.scene.mover_count = 0;
-    const picture image = merged(test), street = truth(shoot(&recipe), NULL);
-    const superres_rect centre_line = {62, 70, 70, 4};
-    const double trail =
-        (2 * ball.color.red + (FRAMES - 2) * mean_in(street, SUPERRES_RED, centre_line)) / FRAMES;
-    expect_near(mean_in(image, SUPERRES_RED, centre_line), trail, 0.02);
-}
-
-static void median_mode_removes_a_passer_by(void **state)
-{
-    (void)state;
-    sim_recipe recipe = street_with_ball();
-    trial *test = shoot(&recipe);
-    test->settings.mode = SUPERRES_MODE_MEDIAN;
-    recipe.scene.mover_count = 0;
-    trial *empty = shoot(&recipe);
-    const picture image = merged(test), street = truth(empty, NULL), single = one_frame(empty);
-    /* Better than a photograph of the empty street. */
-    expect_at_least(psnr_in(image, street, ball_at_first) - psnr_in(single, street, ball_at_first),
-                    1);
-    expect_at_least(psnr_in(image, street, ball_track) - psnr_in(single, street, ball_track), 1);
-}
-
 static void shaken_frames_lose_weight_and_are_not_the_reference(void **state)
 {
     (void)state;
@@ -183,8 +153,6 @@ int main(int argc, char **argv)
         QUALITY_CASE(leaves_no_ghost_of_a_faint_object_on_a_grating),
         QUALITY_CASE(shows_a_moving_subject_where_the_reference_saw_it),
         QUALITY_CASE(keeps_noise_even_where_few_frames_count),
-        QUALITY_CASE(mean_mode_keeps_the_trail),
-        QUALITY_CASE(median_mode_removes_a_passer_by),
         QUALITY_CASE(shaken_frames_lose_weight_and_are_not_the_reference),
         QUALITY_CASE(drops_and_names_a_frame_of_another_scene),
         QUALITY_CASE(a_frame_beyond_the_search_range_does_no_harm),

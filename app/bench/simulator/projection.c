@@ -7,18 +7,19 @@ static sim_point direction_of(double degrees)
     return (sim_point){cos(degrees * M_PI / 180), sin(degrees * M_PI / 180)};
 }
 
-sim_projection sim_projection_of(const sim_recipe *recipe, const sim_lens *lens, int index)
+sim_projection sim_projection_of(const sim_recipe *recipe, const sim_lens *lens, int index,
+                                 int time)
 {
     const sim_point centre = {recipe->sensor.width / 2.0, recipe->sensor.height / 2.0};
     const double corner = hypot(centre.x, centre.y);
     return (sim_projection){
         .scene = &recipe->scene,
         .shot = &recipe->shots[index],
-        .time = index,
+        .time = time,
         .centre = centre,
         .aim = {recipe->left + centre.x, recipe->top + centre.y},
         .roll = direction_of(recipe->shots[index].roll),
-        .turn = direction_of((double)recipe->scene.turn * index),
+        .turn = direction_of((double)recipe->scene.turn * time),
         .distortion = lens->distortion / (corner * corner),
         .magnification = {1 - lens->fringe / corner, 1, 1 + lens->fringe / corner}};
 }

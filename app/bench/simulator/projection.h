@@ -18,7 +18,9 @@ typedef struct sim_projection {
     double magnification[3]; /* of the scene's share that each colour sees */
 } sim_projection;
 
-sim_projection sim_projection_of(const sim_recipe *recipe, const sim_lens *lens, int index);
+/* The camera as in shot `index`, and the scene as in frame `time`. */
+sim_projection sim_projection_of(const sim_recipe *recipe, const sim_lens *lens, int index,
+                                 int time);
 
 /* Plate 0 is the backdrop; the layers follow. */
 sim_point sim_project(const sim_projection *view, int plate, int channel, sim_point pixel);

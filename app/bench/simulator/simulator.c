@@ -135,7 +135,7 @@ static sim_box field_of_view(const sim_recipe *recipe, int plate)
                     recipe->top + (float)sensor->height};
     float streak = 0;
     for (int i = 0; i < recipe->frame_count; i++) {
-        const sim_projection view = sim_projection_of(recipe, &recipe->lens, i);
+        const sim_projection view = sim_projection_of(recipe, &recipe->lens, i, i);
         streak = fmaxf(streak, recipe->shots[i].streak.length);
         for (int row = 0; row <= GRID; row++)
             for (int column = 0; column <= GRID; column++) {
@@ -267,7 +267,7 @@ static void expose(sim_burst *burst, int index)
     const sim_recipe *recipe = &burst->recipe;
     const sim_shot *shot = &recipe->shots[index];
     exposure frame = {burst, index, sim_frame_info(burst, index), {.plates = burst->plates}};
-    frame.camera.view = sim_projection_of(recipe, &recipe->lens, index);
+    frame.camera.view = sim_projection_of(recipe, &recipe->lens, index, index);
     trace_streak(&shot->streak, &frame.camera);
     sim_filter_init(&frame.camera.across, burst->plates, recipe->lens.blur, hypotf(1, shot->smear));
     sim_filter_init(&frame.camera.down, burst->plates, recipe->lens.blur, 1);
@@ -337,8 +337,9 @@ static int plate_seen_at(const sim_burst *burst, const sim_projection *view, sim
 
 void sim_true_flow(const sim_burst *burst, int index, double x, double y, double flow[2])
 {
-    const sim_projection first = sim_projection_of(&burst->recipe, &burst->recipe.lens, 0);
-    const sim_projection other = sim_projection_of(&burst->recipe, &burst->recipe.lens, index);
+    const sim_projection first = sim_projection_of(&burst->recipe, &burst->recipe.lens, 0, 0);
+    const sim_projection other =
+        sim_projection_of(&burst->recipe, &burst->recipe.lens, index, index);
     const int plate = plate_seen_at(burst, &first, (sim_point){x, y});
     const sim_point goal = sim_project(&first, plate, SUPERRES_GREEN, (sim_point){x, y});
     /* Projections are close to shifts, so each step leaves a small share of the miss. */
@@ -385,15 +386,26 @@ static void draw_truth_row(void *user, int y)
         }
 }
 
-void sim_truth(const sim_burst *burst, const sim_lens *lens, const superres_image *image)
+static void draw_truth(const sim_burst *burst, const sim_lens *lens, int time,
+                       const superres_image *image)
 {
     const sim_recipe *recipe = &burst->recipe;
-    if (!lens)
-        lens = &recipe->lens;
     drawing truth = {recipe, image, {.plates = burst->plates, .point_count = 1}};
-    truth.camera.view = sim_projection_of(recipe, lens, 0);
+    truth.camera.view = sim_projection_of(recipe, lens, 0, time);
     sim_filter_init(&truth.camera.across, burst->plates, lens->blur,
                     (float)recipe->sensor.width / (float)image->width);
     truth.camera.down = truth.camera.across;
     sr_parallel_for(image->height, draw_truth_row, &truth);
+}
+
+void sim_truth(const sim_burst *burst, const sim_lens *lens, const superres_image *image)
+{
+    draw_truth(burst, lens ? lens : &burst->recipe.lens, 0, image);
+}
+
+void sim_truth_at(sim_burst *burst, int time, const superres_image *image)
+{
+    sim_plate_set_time(burst->plates, time);
+    draw_truth(burst, &burst->recipe.lens, time, image);
+    sim_plate_set_time(burst->plates, 0);
 }

@@ -47,6 +47,7 @@ static aligner begin_aligning(sr_engine *engine, sr_analysis *analysis, superres
     sr_enter_stage(&engine->device, SR_STAGE_ALIGN);
     aligner work = lay_out_aligner(&engine->mosaic, analysis->flow, &arena, capacity);
     work.quality = quality;
+    work.batch.is_stiff = analysis->is_stiff;
     return work;
 }
 

@@ -154,6 +154,7 @@ static superres_status find_motion(sr_engine *engine, sr_analysis *analysis, sr_
 {
     const bool automatic = request.reference == SUPERRES_AUTO;
     sr_forget_analysis(engine, analysis);
+    analysis->is_stiff = sr_is_long_exposure(request.mode);
     sr_take_mean_balance(engine, analysis);
     SR_TRY(sr_survey_frames(engine, analysis, sr_is_long_exposure(request.mode), error));
     const int first = automatic ? sr_best_reference(analysis, false) : request.reference;

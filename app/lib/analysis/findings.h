@@ -71,6 +71,7 @@ typedef struct {
     bool noise_measured;
     float lens_blur; /* sigma, sensor pixels */
     bool has_defects, has_bands, has_fringes, clips_early;
+    bool is_stiff;  /* for a long exposure: the flow must not follow water or traffic */
     bool on_tripod; /* for a long exposure: the flow was found to be that of what moved, and is 0 */
     sr_shake shake;
 

@@ -122,8 +122,9 @@ static void improve_motion(sr_device *device, const sr_batch *b, const sr_grid *
     if (finest_spacing == AFFINE_ONLY)
         return;
     sr_launch(device, SR_KERNEL_apply_affine, &affine, nodes, 56);
+    const int side = sr_imax(grid->columns, grid->rows);
     for (int spacing = WIDEST_SPACING; spacing >= finest_spacing; spacing /= 2)
-        if (2 * spacing <= sr_imax(grid->columns, grid->rows))
+        if (2 * spacing <= side && (!b->is_stiff || (float)side <= SR_STIFF_KNOTS * (float)spacing))
             fit_spline(device, b, grid, spacing);
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     sr_flow flow;          /* takes the results */
     int capacity, count;   /* of pictures */
     int indices[SR_BATCH]; /* where each one's flow goes */
+    bool is_stiff;         /* the flow bends only on the scale of the whole picture */
     sr_pyramid reference, frames;
     sr_motion *motions;
     sr_departure *departures[2]; /* of even and odd levels */

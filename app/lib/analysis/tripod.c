@@ -83,13 +83,37 @@ static bool drifts_steadily(const sr_analysis *analysis)
     return sr_frames_used(analysis) >= FEWEST_IN_DRIFT && sqrtf(squares) > SR_STEADY_DRIFT * path;
 }
 
-static void hold_still(sr_engine *engine, sr_analysis *analysis)
+/* Fireworks resemble each other, and are then aligned far from where they were. */
+static int count_near_frames(const sr_engine *engine, const sr_analysis *analysis)
+{
+    const float near = SR_NEAR_SHIFT * (float)sr_imax(engine->mosaic.width, engine->mosaic.height);
+    int count = 0;
+    for (int index = 0; index < analysis->count; index++) {
+        const sr_motion *motion = &analysis->frames[index].motion;
+        count += sr_frame_counts(analysis, index) && hypotf(motion->dx[0], motion->dy[0]) < near;
+    }
+    return count;
+}
+
+/* Shot like the reference and yet far from it in brightness, as by lightning. */
+static bool is_flash(const sr_engine *engine, const sr_analysis *analysis, int index)
+{
+    const superres_frame_info *own = &sr_frame_of(engine, index)->info;
+    const superres_frame_info *usual = &sr_frame_of(engine, analysis->reference)->info;
+    const float ratio = analysis->frames[index].exposure / analysis->frames[index].motion.gain;
+    return own->exposure_time == usual->exposure_time && own->iso == usual->iso &&
+           own->f_number == usual->f_number && sr_max(ratio, 1 / ratio) > SR_FLASH_RATIO;
+}
+
+static void hold_still(sr_engine *engine, sr_analysis *analysis, bool keeps_flashes)
 {
     const size_t nodes = (size_t)analysis->flow.rows * analysis->flow.columns;
     for (int index = 0; index < analysis->count; index++) {
         sr_frame_state *frame = &analysis->frames[index];
         frame->motion = (sr_motion){.gain = frame->unrelated ? 1 : frame->motion.gain};
         frame->unrelated = false;
+        if (keeps_flashes && is_flash(engine, analysis, index))
+            frame->exposure = frame->motion.gain = 1;
         for (size_t n = 0; n < nodes; n++)
             analysis->host_flow.nodes[index * nodes + n] = (sr_node){.gain = frame->motion.gain};
     }
@@ -108,10 +132,10 @@ superres_status sr_find_tripod(sr_engine *engine, sr_analysis *analysis, superre
         return SUPERRES_OK;
     /* Stars or fireworks may have no ground to show. */
     bool still = mode == SUPERRES_MODE_MAX &&
-                 (drifts_steadily(analysis) || 2 * sr_frames_used(analysis) <= enabled);
+                 (drifts_steadily(analysis) || 2 * count_near_frames(engine, analysis) <= enabled);
     if (!still)
         SR_TRY(find_still_ground(engine, analysis, &still, error));
     if (still)
-        hold_still(engine, analysis);
+        hold_still(engine, analysis, mode == SUPERRES_MODE_MAX);
     return SUPERRES_OK;
 }
