@@ -169,7 +169,7 @@ SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
         noise[n] = variance;
         texture[n] = slopes;
         solved_texture[n] = solved_slopes;
-        flutter[n] = pile[SR_PILE_UNREST * plane] - bias; /* the variance over time */
+        flutter[n] = pile[SR_PILE_UNREST * plane] - SR_STEADY_ERROR * bias;
         misfit[n] = fine;
         levels[n] = brightness;
         rise[n] = peak - brightness;

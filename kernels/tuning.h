@@ -154,9 +154,10 @@
 #define SR_PILE_GAIN_SLACK   0.0003f  /* variance of a frame's gain, summed over the colours */
 #define SR_UNREST_NOISE      0.4f     /* share of the noise's variance that is left in a smoothed frame */
 #define SR_UNREST_CHANCE     2.0f     /* by which that may be exceeded, times the root of the number of frames */
-#define SR_UNREST_ALIAS      0.05f    /* share of the texture that aliasing leaves in a smoothed frame */
+#define SR_UNREST_ALIAS      0.04f    /* share of the texture that aliasing leaves in a smoothed frame */
+#define SR_STEADY_ERROR      0.8f     /* share of what all frames depart by that is put down to demosaicing */
 #define SR_SMEAR_NOISE       1.0f     /* times the mean's noise by which it may differ from the solved detail */
-#define SR_SMEAR_ALIAS       0.05f    /* times its texture, likewise */
+#define SR_SMEAR_ALIAS       0.02f    /* times its texture, likewise */
 #define SR_PEAK_NOISE        0.06f    /* variance of a smoothed frame's brightness, over that of the colours' sum */
 #define SR_PEAK_CHANCE       0.5f     /* sigmas above the usual peak of noise, from which a peak is light */
 #define SR_PEAK_ALIAS        0.02f    /* share of the texture that aliasing adds to the squared peak */
