@@ -59,7 +59,7 @@ static superres_status warp_piece(const sr_pass *pass, const sr_warping *warping
     view.area = sr_grown(sr_follow_flow(pass->analysis, index, on_sensor), CUBIC_REACH);
     if (!can_demosaic(pass, warping, view.area) &&
         sr_imax(piece.width, piece.height) > SR_NODE_STEP) {
-        superres_rect first = piece, second = piece;
+        superres_rect first = piece, second;
         if (piece.width > piece.height) {
             first.width = sr_round_up(piece.width / 2, SR_NODE_STEP);
             second = sr_rect_between(piece.x + first.width, piece.y, piece.x + piece.width,
