@@ -123,7 +123,7 @@ static int move_weight(const fit *f, int from, int to, float amount, float *rest
 static void descend(const fit *f, float *taps, float *restrict slopes)
 {
     const int side = f->side, wide = 2 * side - 1;
-    int held[MOST_TAPS], count = 0;
+    int held[MOST_TAPS] = {0}, count = 0;
     for (int n = 0; n < side * side; n++)
         if (taps[n] > 0) {
             held[count++] = n;
@@ -168,14 +168,15 @@ static void list_dots(const fit *f, const float *taps, sr_streak *streak)
     float least = 0, sum = 0;
     for (int n = 0; n < side * side; n++)
         least = sr_max(least, SR_FAINT_TAP * taps[n]);
-    for (streak->count = SR_MOST_DOTS; streak->count == SR_MOST_DOTS; least *= 1.3f) {
+    do {
         streak->count = 0;
         for (int n = 0; n < side * side && streak->count < SR_MOST_DOTS; n++)
             if (taps[n] >= least)
                 streak->dots[streak->count++] =
                     (sr_dot){(int16_t)((n % side - side / 2) * f->halves),
                              (int16_t)((n / side - side / 2) * f->halves), taps[n]};
-    }
+        least *= 1.3f;
+    } while (streak->count == SR_MOST_DOTS);
     for (int n = 0; n < streak->count; n++)
         sum += streak->dots[n].weight;
     for (int n = 0; n < streak->count; n++)
