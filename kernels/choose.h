@@ -112,26 +112,7 @@ SR_INLINE void sr_rate_shifts(const sr_shifts_args *a, sr_patch_run run,
     }
 }
 
-/* Charges for each of the eight patches around that holds another shift: surfaces are coherent, and
- * matches by chance are not. */
-SR_INLINE void sr_charge_discord(const sr_shifts_args *a, sr_patch_run run,
-                                 const sr_lane_shifts *shifts, float misfits[SR_LANES])
-{
-    const float *own = sr_of_run(&a->from, SR_SHIFT_PLANES, run, 0),
-                charge = a->step ? SR_DISCORD : SR_FIRST_DISCORD;
-    SR_EACH_LANE (lane) {
-        SR_UNROLL
-        for (int k = 0; k < 8; k++) {
-            const int n = k < 4 ? k : k + 1;
-            const float *at = own + lane + (n / 3 - 1) * a->from.stride + n % 3 - 1;
-            const float apart =
-                sr_square(at[0] - shifts->x[lane]) + sr_square(at[a->from.plane] - shifts->y[lane]);
-            misfits[lane] += charge / 8 * sr_min(apart * (1 / sr_square(SR_DISCORD_APART)), 1);
-        }
-    }
-}
-
-/* Run. Reads `step` patches beyond its range, and at least one. */
+/* Run. Reads `step` patches beyond its range. */
 SR_INLINE void sr_choose_shifts(const sr_shifts_args *a, int column, int y, int z)
 {
     const sr_patch_run run = sr_run_at(a, column, y);
@@ -150,13 +131,11 @@ SR_INLINE void sr_choose_shifts(const sr_shifts_args *a, int column, int y, int 
         }
         if (!sr_any_lane(differs))
             continue;
-        if (!rated) {
+        if (!rated)
             sr_rate_shifts(a, run, &best, least);
-            sr_charge_discord(a, run, &best, least);
-        }
+
         rated = true;
         sr_rate_shifts(a, run, &other, misfits);
-        sr_charge_discord(a, run, &other, misfits);
         SR_EACH_LANE (lane) {
             const bool better =
                 (differs[lane] != 0) & (misfits[lane] < least[lane] - SR_CHOICE_MARGIN);

@@ -17,6 +17,11 @@ typedef struct {
     float misfit;       /* the largest residual that aliasing does not explain */
 } sr_tally;
 
+SR_INLINE float sr_mean_log_residual(sr_tally tally)
+{
+    return tally.log_residual / sr_max(tally.blocks, 1);
+}
+
 typedef struct {
     /* Shift in sensor pixels: [0] + [1] * u + [2] * v, where (u, v) is the position from the
      * frame's centre over its half diagonal. */

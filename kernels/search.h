@@ -12,6 +12,7 @@ typedef struct {
     sr_tracks to;
     sr_tracks from;   /* of this level or the next coarser; may have no blocks */
     sr_tracks before; /* level 0 of the next frame toward the reference; may have no blocks */
+    sr_tracks layers; /* level 0, as sky.h leaves it; may have no blocks */
     sr_pose pose;
     sr_noise noise; /* of the difference of two grey pixels, before the root */
     float pace;     /* a steady motion in this frame, over that in the frame before */
@@ -20,7 +21,7 @@ typedef struct {
     int32_t round;  /* picks which far blocks are asked */
     int32_t is_last, unused;
 } sr_search_args;
-SR_ASSERT_SIZE(sr_search_args, 176);
+SR_ASSERT_SIZE(sr_search_args, 192);
 
 /* A block's errors are kept for each of its 4 x 4 quads of grey pixels. */
 enum { SR_QUADS = SR_BLOCK * SR_BLOCK / 4 };
@@ -257,8 +258,13 @@ SR_INLINE void sr_search(const sr_search_args *a, int column, int row, int z)
     const int top = sr_imin(row * SR_BLOCK, a->reference.height - SR_BLOCK), pixel = 2 << a->level;
     const int x = (left + SR_BLOCK / 2) * pixel, y = (top + SR_BLOCK / 2) * pixel;
     const sr_node flow = sr_flow_at(&a->flow, a->index, x, y);
-    const sr_shift smooth = sr_bend(flow, &a->pose, x, y),
-                   affine = sr_pose_at(&a->pose, (float)x, (float)y);
+    const sr_shift affine = sr_pose_at(&a->pose, (float)x, (float)y);
+    const sr_track *layers = a->layers.blocks
+                                 ? sr_track_at(&a->layers, (column << a->level) + pixel / 4,
+                                               (row << a->level) + pixel / 4)
+                                 : 0;
+    const sr_shift smooth = layers ? sr_shift_of(layers, 0) : sr_bend(flow, &a->pose, x, y);
+    const sr_shift other = layers ? sr_shift_of(layers, 1) : smooth;
     sr_searcher s;
     s.shifts[0] = s.shifts[1] = smooth;
     if (sr_covers_restless(a, column, row)) {
@@ -269,20 +275,17 @@ SR_INLINE void sr_search(const sr_search_args *a, int column, int row, int z)
         if (a->is_last)
             sr_drop_chance_tracks(&s, smooth);
     }
-    sr_track *track = sr_track_at(&a->to, column, row);
+    /* A layer's own flow is surer than anything found near it. */
     SR_UNROLL
     for (int k = 0; k < 2; k++) {
-        track->dx[k] = (int16_t)sr_floor(
-            sr_clamp(sr_clamp(s.shifts[k].x, smooth.x - SR_TRACK_REACH, smooth.x + SR_TRACK_REACH),
-                     -2000, 2000) *
-                SR_TRACK_ONE +
-            0.5f);
-        track->dy[k] = (int16_t)sr_floor(
-            sr_clamp(sr_clamp(s.shifts[k].y, smooth.y - SR_TRACK_REACH, smooth.y + SR_TRACK_REACH),
-                     -2000, 2000) *
-                SR_TRACK_ONE +
-            0.5f);
+        const bool within = sr_is_near(s.shifts[k], smooth, SR_TRACK_REACH);
+        const bool is_smooth = layers && sr_is_near(s.shifts[k], smooth, SR_JUMP);
+        const bool is_other = layers && !is_smooth && sr_is_near(s.shifts[k], other, SR_JUMP);
+        s.shifts[k] = is_other ? other : is_smooth || !within ? smooth : s.shifts[k];
     }
+    if (layers && sr_is_near(s.shifts[0], s.shifts[1], 0.01f))
+        s.shifts[1] = sr_is_near(s.shifts[0], other, 0.01f) ? smooth : other;
+    *sr_track_at(&a->to, column, row) = sr_track_from(s.shifts[0], s.shifts[1]);
 }
 
 typedef sr_search_args sr_note_reach_args;

@@ -36,4 +36,16 @@ SR_INLINE sr_shift sr_shift_of(const sr_track *track, int which)
     return shift;
 }
 
+SR_INLINE int16_t sr_track_units(float pixels)
+{
+    return (int16_t)sr_floor(sr_clamp(pixels, -2000, 2000) * SR_TRACK_ONE + 0.5f);
+}
+
+SR_INLINE sr_track sr_track_from(sr_shift first, sr_shift second)
+{
+    const sr_track track = {{sr_track_units(first.x), sr_track_units(second.x)},
+                            {sr_track_units(first.y), sr_track_units(second.y)}};
+    return track;
+}
+
 #endif

@@ -34,6 +34,9 @@
 #define SR_MISMATCH_NOISE     3.0f     /* the same of its noise */
 #define SR_FIRST_EXPLAINS     0.45f    /* share of that which a first track must explain */
 #define SR_SECOND_EXPLAINS    0.06f    /* and a second one besides */
+#define SR_PLAIN_TEXTURE      4.0f     /* times its noise's variance from which a block plainly has texture */
+#define SR_CLEAR_VOTE         0.2f     /* a block's mean vote, of at most 1, from which it picks its layer */
+#define SR_LEAST_LAYER        0.02f    /* share of the blocks that must vote clearly for each of two layers */
 
 /* A flow for each patch; a misfit is a mean chi-squared of samples against the guide */
 #define SR_GUIDE_BEND         0.87f    /* factor on the guide's curvature */
@@ -64,9 +67,6 @@
 #define SR_REHEARSAL_ROUGHNESS 0.02f    /* the same of its squared curvature */
 #define SR_REHEARSAL_NOISE    1.3f     /* variance of a sample about a rehearsal, over the sample's own */
 #define SR_FAR_FROM           5.0f     /* the same, at which it is half far */
-#define SR_DISCORD            0.6f     /* misfit that a shift is charged for differing from all around */
-#define SR_FIRST_DISCORD      0.05f    /* the same for a track, which differs from the smooth flow */
-#define SR_DISCORD_APART      1.5f     /* pixels from which that is charged in full */
 
 /* Noise */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */

@@ -3,8 +3,15 @@
 #define SR_KERNELS_GROUPS_TRACKING_H
 
 #include "kernels/search.h"
+#include "kernels/sky.h"
 
 #define SR_TRACKING_KERNELS(POINT, RUN, TILE, STRIP, X)                                            \
+    POINT(X, vote_layers)                                                                          \
+    POINT(X, pool_votes)                                                                           \
+    POINT(X, continue_drift)                                                                       \
+    POINT(X, mask_equations)                                                                       \
+    POINT(X, seed_tracks)                                                                          \
+    POINT(X, part_layers)                                                                          \
     POINT(X, search)                                                                               \
     POINT(X, note_reach)
 

@@ -61,6 +61,58 @@ static void the_search_finds_both_surfaces(void **state)
     assert_in_range(sr_node_before(&args.flow, 0, 40, 40)->restless, 1, 2);
 }
 
+/* Here the far surface stands still, and the flow so far is the near one's throughout. */
+static void the_layers_are_parted_by_their_votes(void **state)
+{
+    (void)state;
+    sr_vote_layers_args args = {.reference = fresh_grey(SCENE_W / 2, SCENE_H / 2, 1),
+                                .frame = fresh_grey(SCENE_W / 2, SCENE_H / 2, 1),
+                                .flow = fresh_flow(SCENE_W, SCENE_H, 1, NEAR.x, NEAR.y, 1),
+                                .tracks = fresh_tracks(),
+                                .noise = {0, 1e-7f},
+                                .gain = 1};
+    const int columns = args.flow.columns, rows = args.flow.rows;
+    args.votes = FRESH(float, args.tracks.columns *args.tracks.rows);
+    args.sides = FRESH(float, columns *rows);
+    EACH_POINT (x, y, SCENE_W / 2, SCENE_H / 2) {
+        sr_grey_row(&args.reference, y, 0)[x] = (float)sqrt(scene(2 * x + 0.5, 2 * y + 0.5, false));
+        sr_grey_row(&args.frame, y, 0)[x] =
+            (float)sqrt(scene(2 * x + 0.5, 2 * y + 0.5, 2 * x > OUTLINE));
+    }
+    for (args.voters = 1; args.voters <= 2; args.voters++, args.is_fitted = true)
+        LAUNCH(vote_layers, args, columns, rows, 1);
+    LAUNCH(pool_votes, args, columns, rows, 1);
+
+    const sr_continue_drift_args drift = {
+        .grid = {.departures = FRESH(sr_departure, columns * rows),
+                 .columns = columns,
+                 .rows = rows},
+        .flow = args.flow,
+        .equations = FRESH(sr_equation, columns * rows),
+        .sides = args.sides,
+        .pose = {.dx = {7}},
+        .pace = 2};
+    EACH (n, columns * rows)
+        drift.equations[n].xx = 1;
+    LAUNCH(continue_drift, drift, columns, rows, 1);
+    LAUNCH(mask_equations, drift, columns, rows, 1);
+    assert_near(drift.grid.departures[columns + 2].dx, 2 * (NEAR.x - 7), 1e-3);
+
+    LAUNCH(seed_tracks, args, args.tracks.columns, args.tracks.rows, 1);
+    LAUNCH(part_layers, args, columns, rows, 1);
+    for (int x = 32; x < SCENE_W - 32; x += SR_NODE_STEP) {
+        const sr_node *node = sr_node_before(&args.flow, 0, x, 32);
+        const sr_track *track = sr_track_at(&args.tracks, x / SR_TRACK_STEP, 2);
+        const bool meets = abs(x + 16 - OUTLINE)<32, near = x> OUTLINE;
+        assert_int_equal(node->restless, meets);
+        if (meets)
+            continue;
+        assert_near(node->dx, near * NEAR.x * SR_FLOW_ONE, 1);
+        assert_near(drift.equations[node - args.flow.nodes].xx, near, 0);
+        assert_shift(sr_shift_of(track, !near), NEAR, 0.05);
+    }
+}
+
 static sr_planes fresh_guide(void)
 {
     const sr_expect_args args = {
@@ -156,6 +208,7 @@ static void the_flow_jumps_within_a_pixel_of_the_outline(void **state)
 int test_shifting(void)
 {
     const struct CMUnitTest cases[] = {KERNEL_CASE(the_search_finds_both_surfaces),
+                                       KERNEL_CASE(the_layers_are_parted_by_their_votes),
                                        KERNEL_CASE(the_guide_predicts_between_pixels),
                                        KERNEL_CASE(the_flow_jumps_within_a_pixel_of_the_outline)};
     return cmocka_run_group_tests(cases, NULL, NULL);

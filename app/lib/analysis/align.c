@@ -51,31 +51,6 @@ static aligner begin_aligning(sr_engine *engine, sr_analysis *analysis, superres
     return work;
 }
 
-static float mean_log_residual(sr_tally tally)
-{
-    return tally.log_residual / sr_max(tally.blocks, 1);
-}
-
-/* Another scene agrees nowhere, and what it leaves unexplained does not fade from level to level as
- * noise does. A blank wall agrees nowhere either, but leaves only noise. */
-static bool is_unrelated(const sr_motion *motion, const sr_pyramid *pyramid)
-{
-    const int level = sr_imin(2, pyramid->top);
-    const sr_tally fine = motion->tallies[0], coarse = motion->tallies[level];
-    const float possible = (float)pyramid->levels[0].frame_stride / (SR_BLOCK * SR_BLOCK);
-    if (possible < 64 ||
-        sr_imin(pyramid->levels[0].width, pyramid->levels[0].height) < 4 * SR_BLOCK)
-        return false;
-    if (fine.blocks < 0.15f * possible)
-        return true;
-    /* No noise leaves a residual of 4% of white in the blurred grey. */
-    if (fine.agreeing < 0.35f * fine.blocks && mean_log_residual(fine) > -9.3f)
-        return true;
-    return level > 0 && coarse.agreeing < 0.2f * coarse.blocks &&
-           fine.agreeing < 0.15f * fine.blocks &&
-           mean_log_residual(coarse) > sr_max(mean_log_residual(fine) - 0.5f * (float)level, -20);
-}
-
 static void fit_batch(sr_engine *engine, sr_analysis *analysis, const sr_batch *b,
                       superres_quality quality)
 {
@@ -103,7 +78,7 @@ static superres_status align_batch(sr_engine *engine, sr_analysis *analysis, ali
         analysis->frames[b->indices[n]].motion = motions[n];
         /* A badly shaken frame agrees nowhere in detail, but it does on the whole. */
         float likeness = 1;
-        if (is_unrelated(&motions[n], &b->frames))
+        if (sr_is_unrelated(&motions[n], &b->frames))
             SR_TRY(sr_measure_likeness(engine, &b->reference, &b->frames, n, &motions[n], &likeness,
                                        error));
         analysis->frames[b->indices[n]].unrelated = likeness < SR_SAME_SCENE;
@@ -250,7 +225,8 @@ static superres_status stack_batch(sr_engine *engine, sr_analysis *analysis, ali
                           .counts = work->stack_counts,
                           .frame_count = b->count,
                           .is_first = !work->stack_begun,
-                          .tolerance = exp2f(mean_log_residual(typical_tally(analysis, &frames)))};
+                          .tolerance =
+                              exp2f(sr_mean_log_residual(typical_tally(analysis, &frames)))};
     for (int n = 0; n < b->count; n++)
         args.indices[n] = sr_frame_counts(analysis, b->indices[n]) ? b->indices[n] : -1;
     sr_launch(&engine->device, SR_KERNEL_stack, &args,

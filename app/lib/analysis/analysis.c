@@ -10,6 +10,7 @@
 #include "analysis/fringes.h"
 #include "analysis/noise.h"
 #include "analysis/outline.h"
+#include "analysis/pair.h"
 #include "analysis/reference.h"
 #include "analysis/response.h"
 #include "analysis/shake.h"
@@ -175,17 +176,20 @@ static superres_status find_motion(sr_engine *engine, sr_analysis *analysis, sr_
 }
 
 /* All that depends on which of the aligned frames count. */
-static superres_status find_rest(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+static superres_status find_rest(sr_engine *engine, sr_analysis *analysis, superres_mode mode,
+                                 superres_error *error)
 {
     analysis->has_bands = analysis->shake.found = false;
     find_range(analysis);
     if (!analysis->on_tripod)
         SR_TRY(sr_even_out_bands(engine, analysis, error));
     SR_TRY(sr_estimate_noise(engine, analysis, error));
-    SR_TRY(sr_find_shake(engine, analysis, error));
-    if (!(analysis->known & SR_FIND_TRACKS))
+
+    /* A long exposure keeps to the smooth flow. */
+    if (!(analysis->known & SR_FIND_TRACKS) && !sr_is_long_exposure(mode))
         SR_TRY(sr_track_frames(engine, analysis, error));
     analysis->known |= SR_FIND_TRACKS;
+    SR_TRY(sr_find_shake(engine, analysis, error));
     return sr_measure_blur(engine, analysis, error);
 }
 
@@ -198,7 +202,7 @@ static superres_status find_missing(sr_engine *engine, sr_analysis *analysis, sr
         sr_adopt_reference(engine, analysis, request.reference);
     const unsigned missing = topics & ~analysis->known;
     if (missing & SR_FIND_BURST)
-        SR_TRY(find_rest(engine, analysis, error));
+        SR_TRY(find_rest(engine, analysis, request.mode, error));
     if (missing & SR_FIND_OUTLINE)
         SR_TRY(sr_outline_merge(engine, analysis, error));
     if (missing & SR_FIND_CLIPPING)

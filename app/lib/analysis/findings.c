@@ -85,9 +85,9 @@ bool sr_part_is_restless(const sr_analysis *analysis, superres_rect rect)
     return false;
 }
 
-sr_pose sr_pose_of(const sr_analysis *analysis, const sr_mosaic *m, int index)
+sr_pose sr_pose_of(const sr_motion *motion, const sr_mosaic *m)
 {
-    const float *dx = analysis->frames[index].motion.dx, *dy = analysis->frames[index].motion.dy;
+    const float *dx = motion->dx, *dy = motion->dy;
     const float unit = 2 / hypotf((float)m->width, (float)m->height);
     const float u = unit * (1 - (float)m->width) / 2, v = unit * (1 - (float)m->height) / 2;
     return (sr_pose){{sr_affine(dx, u, v), dx[1] * unit, dx[2] * unit},

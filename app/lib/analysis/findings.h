@@ -148,7 +148,14 @@ bool sr_burst_is_restless(const sr_analysis *analysis);
 /* Whether any frame is, anywhere in this part of the reference. */
 bool sr_part_is_restless(const sr_analysis *analysis, superres_rect rect);
 
-sr_pose sr_pose_of(const sr_analysis *analysis, const sr_mosaic *mosaic, int index);
+static inline sr_tracks sr_tracks_of(const sr_analysis *analysis, int index)
+{
+    sr_tracks tracks = analysis->tracks;
+    tracks.blocks += (size_t)index * tracks.columns * tracks.rows;
+    return tracks;
+}
+
+sr_pose sr_pose_of(const sr_motion *motion, const sr_mosaic *mosaic);
 
 /* The part of a frame that holds the samples for `rect` of the reference. */
 superres_rect sr_follow_flow(const sr_analysis *analysis, int index, superres_rect rect);

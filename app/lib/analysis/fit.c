@@ -115,6 +115,10 @@ static void improve_motion(sr_device *device, const sr_batch *b, const sr_grid *
     const sr_match_args match = {*grid, b->reference.levels[grid->level],
                                  b->frames.levels[grid->level], b->equations, b->tallies};
     sr_launch(device, SR_KERNEL_match, &match, nodes, 4 * 4 * SR_BLOCK * SR_BLOCK + 52);
+    const sr_mask_equations_args mask = {
+        .grid = *grid, .flow = b->flow, .equations = b->equations, .sides = b->sides};
+    if (b->sides)
+        sr_launch(device, SR_KERNEL_mask_equations, &mask, nodes, 32);
     const sr_sum_rows_args affine = {*grid, b->equations, b->tallies, b->rows, b->steps};
     sr_launch(device, SR_KERNEL_sum_rows, &affine, sr_extent(grid->rows, b->count, 1),
               40 * grid->columns);
@@ -162,6 +166,54 @@ void sr_fit_motion(sr_device *device, const sr_batch *b, int fine_steps)
                 sr_imax((int)ceilf((level ? SR_COARSE_KNOTS : SR_FINE_KNOTS) / grid.step), 1));
     }
     fix_flow(device, b, &grid, b->indices, b->count);
+}
+
+/* Another scene agrees nowhere, and what it leaves unexplained does not fade from level to level as
+ * noise does. A blank wall agrees nowhere either, but leaves only noise. */
+bool sr_is_unrelated(const sr_motion *motion, const sr_pyramid *pyramid)
+{
+    const int level = sr_imin(2, pyramid->top);
+    const sr_tally fine = motion->tallies[0], coarse = motion->tallies[level];
+    const float possible = (float)pyramid->levels[0].frame_stride / (SR_BLOCK * SR_BLOCK);
+    if (possible < 64 ||
+        sr_imin(pyramid->levels[0].width, pyramid->levels[0].height) < 4 * SR_BLOCK)
+        return false;
+    if (fine.blocks < 0.15f * possible)
+        return true;
+    /* No noise leaves a residual of 4% of white in the blurred grey. */
+    if (fine.agreeing < 0.35f * fine.blocks && sr_mean_log_residual(fine) > -9.3f)
+        return true;
+    return level > 0 && coarse.agreeing < 0.2f * coarse.blocks &&
+           fine.agreeing < 0.15f * fine.blocks &&
+           sr_mean_log_residual(coarse) >
+               sr_max(sr_mean_log_residual(fine) - 0.5f * (float)level, -20);
+}
+
+void sr_fit_drift(sr_device *device, const sr_batch *batch, const sr_drift *drift, float gain)
+{
+    sr_batch b = *batch;
+    b.sides = drift->sides;
+    sr_motion start = {.gain = gain};
+    for (int term = 0; term < 3; term++) {
+        start.dx[term] = drift->pace * drift->motion.dx[term];
+        start.dy[term] = drift->pace * drift->motion.dy[term];
+    }
+    sr_write_out(device, b.motions, &start, sizeof start);
+    const int first = sr_imin(2, b.frames.top); /* above it, stars fade */
+    sr_grid grid = grid_of(&b, first);
+    const sr_continue_drift_args args = {.grid = grid,
+                                         .flow = b.flow,
+                                         .pose = sr_pose_of(&drift->motion, b.mosaic),
+                                         .before = drift->before,
+                                         .pace = drift->pace};
+    sr_launch(device, SR_KERNEL_continue_drift, &args, sr_extent(grid.columns, grid.rows, 1), 28);
+    for (int level = first; level >= 0; level--) {
+        if (level < first)
+            grid = enter_level(device, &b, grid, level);
+        improve_motion(device, &b, &grid, AFFINE_ONLY);
+        improve_motion(device, &b, &grid, (int)ceilf(SR_COARSE_KNOTS / grid.step));
+    }
+    fix_flow(device, &b, &grid, b.indices, 1);
 }
 
 void sr_fit_slight_motion(sr_device *device, const sr_batch *b)

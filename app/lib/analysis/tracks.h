@@ -4,9 +4,6 @@
 
 #include "analysis/findings.h"
 
-/* With the size of a level's grid, but no blocks. */
-sr_tracks sr_track_grid(const sr_mosaic *mosaic, int level);
-
 size_t sr_tracks_scratch_bytes(const sr_mosaic *mosaic);
 
 /* Sets each frame's `restless`, and fills the tracks of those that are. Needs the flow and the

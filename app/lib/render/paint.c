@@ -126,15 +126,16 @@ static superres_status make_layer(const sr_pass *pass, const sr_painting *p,
 {
     const sr_analysis *analysis = pass->analysis;
     const bool shows_frame = p->layer == SUPERRES_LAYER_FLOW || p->layer == SUPERRES_LAYER_MASK;
-    sr_show_layer_args args = {.to = region->view.rgb,
-                               .flow = analysis->flow,
-                               .dense = region->shifting.dense,
-                               .pose = sr_pose_of(analysis, &pass->engine->mosaic,
-                                                  shows_frame ? p->frame : analysis->reference),
-                               .layer = (int32_t)p->layer,
-                               .frame = p->frame,
-                               .left = region->area.x,
-                               .top = region->area.y};
+    sr_show_layer_args args = {
+        .to = region->view.rgb,
+        .flow = analysis->flow,
+        .dense = region->shifting.dense,
+        .pose = sr_pose_of(&analysis->frames[shows_frame ? p->frame : analysis->reference].motion,
+                           &pass->engine->mosaic),
+        .layer = (int32_t)p->layer,
+        .frame = p->frame,
+        .left = region->area.x,
+        .top = region->area.y};
     int one = 1;
     switch (p->layer) {
     case SUPERRES_LAYER_FLOW:

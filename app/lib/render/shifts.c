@@ -63,7 +63,7 @@ typedef struct {
 
 /* The reaches add up to no more than the margin. */
 static const step steps[] = {
-    {SR_KERNEL_seed_shifts, 0, 0, 24},   {SR_KERNEL_choose_shifts, 0, 1, 56},
+    {SR_KERNEL_seed_shifts, 0, 0, 24},   {SR_KERNEL_choose_shifts, 0, 0, 56},
     {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48},
     {SR_KERNEL_choose_shifts, 2, 2, 56}, {SR_KERNEL_choose_shifts, 1, 1, 56},
     {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48},
@@ -92,12 +92,12 @@ void sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, const 
     for (int n = 0; n < count; n++) {
         args.frames[n] = frames[n];
         args.indices[n] = indices[n];
-        args.poses[n] = sr_pose_of(analysis, &engine->mosaic, indices[n]);
+        args.poses[n] = sr_pose_of(&analysis->frames[indices[n]].motion, &engine->mosaic);
         args.ceilings[n] = sr_common_ceiling(analysis, indices[n]);
     }
     sr_enter_stage(&engine->device, SR_STAGE_SHIFT);
     const int rows = s->area.height / SR_PATCH;
-    for (size_t n = 0, spent = 1; n < sizeof steps / sizeof *steps; n++) {
+    for (size_t n = 0, spent = 2; n < sizeof steps / sizeof *steps; n++) {
 
         spent += steps[n].reach;
         args.step = steps[n].step;

@@ -43,7 +43,7 @@ superres_status sr_take_frames(const sr_pass *pass, const sr_region *region, con
         }
         SR_TRY(sr_fetch(engine, analysis, indices[n], rect, &args.frames[n], error));
         args.indices[n] = indices[n];
-        args.poses[n] = sr_pose_of(analysis, &engine->mosaic, indices[n]);
+        args.poses[n] = sr_pose_of(&analysis->frames[indices[n]].motion, &engine->mosaic);
     }
     /* A draft that took all frames at once has left their flow. */
     const bool known =
