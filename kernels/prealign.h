@@ -33,6 +33,13 @@ SR_INLINE float sr_signed_index(int index)
     return (float)(index < SR_THUMB / 2 ? index : index - SR_THUMB);
 }
 
+SR_INLINE float sr_detail_at(const sr_grey_level *grey, float x, float y, int z)
+{
+    const float around = sr_grey_between(grey, x - 2, y, z) + sr_grey_between(grey, x + 2, y, z) +
+                         sr_grey_between(grey, x, y - 2, z) + sr_grey_between(grey, x, y + 2, z);
+    return sr_grey_between(grey, x, y, z) - around / 4;
+}
+
 typedef struct {
     sr_grey_level grey;
     sr_complex *thumbs;
@@ -51,16 +58,12 @@ SR_INLINE void sr_thumbnail(const sr_thumbnail_args *a, int x, int y, int z)
     const float at_x = half_width - 0.5f + turn.real * u - turn.imaginary * v;
     const float at_y = half_height - 0.5f + turn.imaginary * u + turn.real * v;
     const int frame = a->turned ? 0 : z;
-    const float here = sr_grey_between(&a->grey, at_x, at_y, frame);
-    float detail = 0, contrast = SR_THUMB_FLOOR;
+    const float detail = sr_detail_at(&a->grey, at_x, at_y, frame);
+    float contrast = SR_THUMB_FLOOR + sr_abs(detail);
     SR_UNROLL
-    for (int n = 0; n < 4; n++) {
-        const float side = n % 2 ? -2.0f : 2.0f;
-        const float gap = here - sr_grey_between(&a->grey, at_x + (n < 2 ? side : 0),
-                                                 at_y + (n < 2 ? 0 : side), frame);
-        detail += gap / 4;
-        contrast += sr_abs(gap) / 4;
-    }
+    for (int n = 0; n < 4; n++)
+        contrast += sr_abs(sr_detail_at(&a->grey, at_x + (n % 2 ? -1.5f : 1.5f),
+                                        at_y + (n / 2 ? -1.5f : 1.5f), frame));
     const float window =
         sr_max(1 - sr_square(u / half_width), 0) * sr_max(1 - sr_square(v / half_height), 0);
     const sr_complex value = {window * detail / contrast, 0};
@@ -120,14 +123,65 @@ SR_INLINE void sr_column_peaks(const sr_column_peaks_args *a, int x, int angle, 
     a->peaks[(z * SR_ANGLES + angle) * SR_THUMB + x] = best;
 }
 
+/* Sums of a row's contrast, times 1, x, y and the squared distance from the corner. */
+typedef struct {
+    float all, x, y, squares;
+} sr_contrast;
+
+typedef struct {
+    sr_grey_level reference, frames;
+    sr_contrast *rows; /* [reference, and then each frame][SR_THUMB] */
+    float step;        /* as in sr_thumbnail_args */
+    int32_t unused;
+} sr_sum_contrast_args;
+SR_ASSERT_SIZE(sr_sum_contrast_args, 64);
+
+/* Point; x counts rows of a thumbnail without a window, and y the reference and then the frames. */
+SR_INLINE void sr_sum_contrast(const sr_sum_contrast_args *a, int row, int picture, int z)
+{
+    const sr_grey_level grey = picture ? a->frames : a->reference;
+    const int y = (int)((float)row * a->step);
+    sr_contrast sums = {0, 0, 0, 0};
+    SR_UNROLL_ON_GPU
+    for (int x = 1; x < grey.width - 1 && y > 0 && y < grey.height - 1; x++) {
+        const float *at = sr_grey_row(&grey, y, sr_imax(picture - 1, 0)) + x;
+        const float slope = sr_abs(sr_abs(at[1]) - sr_abs(at[-1])) +
+                            sr_abs(sr_abs(at[grey.width]) - sr_abs(at[-grey.width]));
+        const float contrast = slope * slope * slope, u = (float)x / a->step,
+                    v = (float)y / a->step;
+        sums.all += contrast;
+        sums.x += contrast * u;
+        sums.y += contrast * v;
+        sums.squares += contrast * (u * u + v * v);
+    }
+    a->rows[picture * SR_THUMB + row] = sums;
+}
+
+/* Where a picture's contrast lies; `height` is how widely it is spread. In a thumbnail's pixels. */
+SR_INLINE sr_peak sr_subject_of(const sr_contrast *rows)
+{
+    sr_contrast sums = {1e-20f, 0, 0, 1e-10f};
+    SR_UNROLL_ON_GPU
+    for (int row = 0; row < SR_THUMB; row++) {
+        sums.all += rows[row].all;
+        sums.x += rows[row].x;
+        sums.y += rows[row].y;
+        sums.squares += rows[row].squares;
+    }
+    const float x = sums.x / sums.all, y = sums.y / sums.all;
+    const sr_peak subject = {sr_sqrt(sr_max(sums.squares / sums.all - x * x - y * y, 0)), x, y};
+    return subject;
+}
+
 typedef struct {
     const sr_peak *peaks;
+    const sr_contrast *contrasts;
     sr_motion *motions;
     float pixel, radius; /* a thumbnail's pixel and the frame's half diagonal, in sensor pixels */
     float least_height;  /* below this a peak is chance, and the frame starts from no motion */
     int32_t unused;
 } sr_choose_pose_args;
-SR_ASSERT_SIZE(sr_choose_pose_args, 32);
+SR_ASSERT_SIZE(sr_choose_pose_args, 40);
 
 /* Point; one for each frame. */
 SR_INLINE void sr_choose_pose(const sr_choose_pose_args *a, int frame, int y, int z)
@@ -140,6 +194,25 @@ SR_INLINE void sr_choose_pose(const sr_choose_pose_args *a, int frame, int y, in
             best = peak;
             angle = n / SR_THUMB;
         }
+    }
+    /* A lone subject may lie anywhere, also under the window's edge or over half a frame away. It
+     * is followed unless the correlation has found a ground that moves otherwise. */
+    const sr_peak from = sr_subject_of(a->contrasts),
+                  to = sr_subject_of(a->contrasts + (frame + 1) * SR_THUMB);
+    const float far_x = to.x - from.x, far_y = to.y - from.y;
+    const bool lone = sr_max(from.height, to.height) < SR_LONE_SPREAD;
+    if (lone && best.height <= SR_GROUND_PEAK * a->least_height) {
+        best.x = far_x;
+        best.y = far_y;
+        angle = SR_ANGLES / 2;
+    } else if (lone) {
+        const float turns_x = (float)sr_floor((far_x - best.x) / SR_THUMB + 0.5f),
+                    turns_y = (float)sr_floor((far_y - best.y) / SR_THUMB + 0.5f);
+        const bool wrapped = sr_abs(best.x + SR_THUMB * turns_x - far_x) +
+                                 sr_abs(best.y + SR_THUMB * turns_y - far_y) <
+                             4;
+        best.x += wrapped ? SR_THUMB * turns_x : 0;
+        best.y += wrapped ? SR_THUMB * turns_y : 0;
     }
     const sr_complex turn = sr_rotation(sr_angle(angle));
     const float stretch = (turn.real - 1) * a->radius, shear = turn.imaginary * a->radius;

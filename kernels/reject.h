@@ -9,7 +9,7 @@
 typedef struct {
     sr_noise noise;
     float blur;       /* weighs on the frame as this share of the texture would, were it noise */
-    float strictness; /* 1, or 0 for a frame that is never rejected */
+    float strictness; /* 1 as a rule, and 0 for a frame that is never rejected */
 
 } sr_frame_trust;
 

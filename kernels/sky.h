@@ -42,6 +42,11 @@ typedef struct {
     float residual, texture, noise;
 } sr_likeness;
 
+SR_INLINE bool sr_differs(sr_likeness l)
+{
+    return l.residual > SR_PLAIN_TEXTURE * l.noise + SR_AGREEMENT * l.texture;
+}
+
 /* False where the shifted block leaves the picture. */
 SR_INLINE bool sr_liken_block(const sr_vote_layers_args *a, int left, int top, sr_node flow,
                               sr_likeness *likeness)
@@ -70,7 +75,8 @@ SR_INLINE bool sr_liken_block(const sr_vote_layers_args *a, int left, int top, s
 }
 
 /* Point; a point is a node, which stands for the four blocks of its square. Before any drift is
- * known, a block votes by whether its texture stood still; after, by which layer fits better. */
+ * known, a block votes by whether its texture stood still; after, by which layer fits better, if
+ * either does. */
 SR_INLINE void sr_vote_layers(const sr_vote_layers_args *a, int column, int row, int z)
 {
     const sr_node at_rest = {0, 0, a->gain, 0};
@@ -84,17 +90,20 @@ SR_INLINE void sr_vote_layers(const sr_vote_layers_args *a, int column, int row,
         const int top = sr_iclamp(j * SR_BLOCK, 1, a->reference.height - SR_BLOCK - 2);
         sr_likeness still = {0, 0, 1}, drifting;
         sr_liken_block(a, left, top, at_rest, &still);
-        const bool moved =
-            still.residual > SR_PLAIN_TEXTURE * still.noise + SR_AGREEMENT * still.texture;
+        const bool moved = sr_differs(still);
         fails |= moved ? SR_STILLNESS_FAILS : 0;
+        const sr_node flow =
+            sr_flow_at(&a->flow, a->index, 2 * left + SR_BLOCK - 1, 2 * top + SR_BLOCK - 1);
         if (!a->is_fitted) {
+            /* An edge also seems to stand when it slides along itself, but then the flow fits too.
+             */
+            const bool slid =
+                !flow.restless && sr_abs((float)flow.dx) + sr_abs((float)flow.dy) > SR_FLOW_ONE;
             const bool stood = still.texture > SR_PLAIN_TEXTURE * still.noise &&
                                still.residual < 2 * SR_AGREEMENT * still.texture;
-            *sr_vote_at(a, i, j) = moved ? 1.0f : stood ? -1.0f : 0.0f;
-        } else if (sr_liken_block(a, left, top,
-                                  sr_flow_at(&a->flow, a->index, 2 * left + SR_BLOCK - 1,
-                                             2 * top + SR_BLOCK - 1),
-                                  &drifting)) {
+            *sr_vote_at(a, i, j) = moved ? 1.0f : stood && !slid ? -1.0f : 0.0f;
+        } else if (sr_liken_block(a, left, top, flow, &drifting) &&
+                   !(moved && sr_differs(drifting))) {
             *sr_vote_at(a, i, j) += (still.residual - drifting.residual) /
                                     (still.residual + drifting.residual + still.noise);
         }

@@ -23,7 +23,10 @@
 #define SR_COARSE_SLACK       0.0034f  /* the same on the coarser levels, where area should count most */
 #define SR_COARSE_KNOTS       167.0f   /* pixels: the least spacing of a spline's knots on the coarser levels */
 #define SR_FINE_KNOTS         30.0f    /* the same on the finest */
-#define SR_THUMB_FLOOR        0.002f   /* contrast in a thumbnail below which it counts for less */
+#define SR_THUMB_FLOOR        0.001f   /* contrast in a thumbnail below which it counts for less */
+#define SR_LONE_SPREAD        8.0f     /* thumbnail pixels within which a lone subject's contrast lies */
+#define SR_GROUND_PEAK        1.5f     /* times a chance peak from which there is a ground behind it */
+#define SR_CALM_SHARE         0.05f    /* restless share of a burst under which the best aligns twice */
 
 /* Tracks */
 #define SR_TRACK_NOISE        3.0f     /* times its noise that a block may differ and count as explained */
@@ -53,8 +56,8 @@
 #define SR_LAST_EVENING       0.13f    /* how far that evens out the shifts too, 0 to 1 */
 #define SR_FIRST_LEAN         13.0f    /* per pixel squared: pull of the neighbours' mean */
 #define SR_LAST_LEAN          25.0f    /* the same in the last correction */
-#define SR_LEAN_SMOOTH        220.0f   /* the same of the smooth flow */
-#define SR_SMOOTH_NEAR        0.13f    /* pixels from it at which that falls to a quarter */
+#define SR_LEAN_SMOOTH        600.0f   /* the same of the smooth flow */
+#define SR_SMOOTH_NEAR        0.1f     /* pixels from it at which that falls to a quarter */
 #define SR_JUMP               1.3f     /* pixels by which shifts differ across an outline */
 #define SR_SPLIT_WINDOW       0.55f    /* weight of the next pixel's misfit when a pixel chooses sides */
 #define SR_SPLIT_SIDE         0.22f    /* misfit for each pixel and patch toward the rival's side */
@@ -79,13 +82,14 @@
 #define SR_TINT_ALIAS         0.021f   /* the same in their colour */
 #define SR_ROUGH_ALIAS        0.22f    /* the same in single samples */
 #define SR_REJECT_SPREAD      0.79f    /* share of a patch's surprise that its neighbours take on */
-#define SR_REJECT_FROM        3.8f     /* chi-squared from which a patch loses weight */
+#define SR_REJECT_FROM        4.5f     /* chi-squared from which a patch loses weight */
 #define SR_REJECT_SURE        59.0f    /* chi-squared at which it has none */
 #define SR_DENSE_SLACK        0.0085f  /* pixels squared: further variance of a place where the flow is dense */
 #define SR_MISFIT_NOISE       2.6f     /* times its noise that a frame's squared excess is expected to be */
 #define SR_MISFIT_ALIAS       0.05f    /* and share of the texture besides */
 #define SR_MISFIT_SHARE       0.02f    /* share of what is more that counts as its variance */
 #define SR_FAR_SHARE          0.12f    /* the same for a patch that is far from the smooth flow */
+#define SR_RGB_STRICTNESS     3.0f     /* factor on the chi-squared of restless RGB frames, which alias less */
 
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */

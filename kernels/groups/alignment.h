@@ -12,6 +12,7 @@
     POINT(X, thumbnail)                                                                            \
     RUN(X, cross_power)                                                                            \
     POINT(X, column_peaks)                                                                         \
+    POINT(X, sum_contrast)                                                                         \
     POINT(X, choose_pose)                                                                          \
     POINT(X, subdivide)                                                                            \
     POINT(X, match)                                                                                \

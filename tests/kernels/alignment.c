@@ -71,7 +71,14 @@ static void phase_correlation_finds_shift_and_roll(void **state)
     const sr_column_peaks_args peaks = {cross.products,
                                         FRESH(sr_peak, FRAMES * SR_ANGLES * SR_THUMB)};
     LAUNCH(column_peaks, peaks, SR_THUMB, SR_ANGLES, FRAMES);
+    const sr_sum_contrast_args sums = {turned.grey, frames.grey,
+                                       FRESH(sr_contrast, (FRAMES + 1) * SR_THUMB), 1, 0};
+    LAUNCH(sum_contrast, sums, SR_THUMB, FRAMES + 1, 1);
+    const sr_peak all_over = sr_subject_of(sums.rows);
+    assert_near(all_over.x, 31, 6);
+    assert_near(all_over.height, hypot(63, 55) / sqrt(12), 4);
     const sr_choose_pose_args choice = {.peaks = peaks.peaks,
+                                        .contrasts = sums.rows,
                                         .motions = FRESH(sr_motion, FRAMES),
                                         .pixel = PIXEL,
                                         .radius = RADIUS,

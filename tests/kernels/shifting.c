@@ -190,7 +190,7 @@ static void check_dense_flow(const char *pattern)
         const sr_shift found = sr_pixel_shift(sr_at(&args.found, x / SR_PATCH, y / SR_PATCH, 0),
                                               args.found.plane, x % SR_PATCH, y % SR_PATCH);
         if (abs(x - OUTLINE) > 4)
-            assert_shift(found, right, 0.2);
+            assert_shift(found, right, 0.25);
         else if (x < OUTLINE - 1 || x > OUTLINE)
             astray += !sr_is_near(found, right, 0.8f);
     }

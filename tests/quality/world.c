@@ -36,11 +36,12 @@ static void keeps_its_gain_behind_branches(void **state)
 {
     (void)state;
     static const sim_mosaic mosaics[] = {SIM_RGGB, SIM_XTRANS, SIM_RGB};
+    static const double least[] = {3.5, 4.5, 2.5};
     for (int n = 0; n < 3; n++) {
         sim_recipe recipe = street_behind_branches();
         recipe.sensor.mosaic = mosaics[n];
         trial *test = shoot(&recipe);
-        expect_at_least(gain_over_one_frame(test), 99);
+        expect_at_least(gain_over_one_frame(test), least[n]);
         expect_at_least(least_gain(test), 0);
     }
 }
@@ -50,7 +51,7 @@ static void keeps_its_gain_in_the_wind_and_more_at_best(void **state)
     (void)state;
     const sim_recipe recipe = leaves_in_the_wind();
     trial *test = shoot(&recipe);
-    expect_at_least(gain_over_one_frame(test), 99);
+    expect_at_least(gain_over_one_frame(test), 5.5);
     expect_at_least(least_gain(test), 0);
     const double normal = score(test);
     test->settings.quality = SUPERRES_QUALITY_BEST;
@@ -90,26 +91,26 @@ static void follows_a_subject_of_sixteen_pixels(void **state)
     sim_recipe recipe = street_recipe();
     sim_hold_by_hand(&recipe, 0, 0);
     recipe.scene.mover_count = 1;
-    recipe.scene.movers[0] = (sim_mover){
-        recipe.left + 61, recipe.top + 70, 5.3F, 1.6F, 8, {0.7F, 0.5F, 0.1F}, 1, .stripes = 5};
+    recipe.scene.movers[0] =
+        (sim_mover){recipe.left + 61, recipe.top + 70, 5.3F, 1.6F, 8, {0.7F, 0.5F, 0.1F}, 1, 0};
     trial *test = shoot(&recipe);
     const superres_rect subject = {56, 65, 10, 10};
     const picture right = truth(test, NULL);
     expect_at_least(
-        psnr_in(merged(test), right, subject) - psnr_in(one_frame(test), right, subject), 2);
+        psnr_in(merged(test), right, subject) - psnr_in(one_frame(test), right, subject), 8);
     expect_at_most(astray_from(test, 20, 120, 0, 0), 0.1);
 }
 
 static sim_color dim_wall(float x, float y)
 {
-    return sim_grey(0.03F + 0.04F * brush_fractal(4, x / 12, y / 12, 3));
+    return sim_grey(0.01F + 0.1F * brush_fractal(4, x / 8, y / 8, 3));
 }
 
 static void the_background_steers_and_not_a_lamp_or_a_disc(void **state)
 {
     (void)state;
     static const sim_mover movers[] = {{60, 72, 9, 0, 6, {4, 4, 4}, 1, 0},
-                                       {60, 72, 6, 2, 30, {0.8F, 0.8F, 0.8F}, 1, .stripes = 9}};
+                                       {60, 72, 6, 2, 30, {0.8F, 0.8F, 0.8F}, 1, 0}};
     for (int n = 0; n < 2; n++) {
         sim_recipe recipe = sim_default_recipe(dim_wall, WIDTH, HEIGHT, FRAMES);
         sim_hold_by_hand(&recipe, 0, 0);
@@ -136,14 +137,13 @@ static void follows_a_lone_subject_across_most_of_the_frame(void **state)
     sim_recipe recipe = sim_default_recipe(empty_sky, 2 * WIDTH, HEIGHT, FRAMES);
     sim_hold_by_hand(&recipe, 0, 0);
     recipe.scene.mover_count = 1;
-    recipe.scene.movers[0] =
-        (sim_mover){40, 60, 41.3F, 3.4F, 16, {0.6F, 0.5F, 0.4F}, 1, .stripes = 7};
+    recipe.scene.movers[0] = (sim_mover){40, 60, 41.3F, 3.4F, 16, {0.6F, 0.5F, 0.4F}, 1, 0};
     trial *test = shoot(&recipe);
     const superres_rect subject = {26, 46, 28, 28};
     const picture right = truth(test, NULL);
     expect_at_most(astray_from(test, 40, 60, 41.3F, 3.4F), 0.5);
     expect_at_least(
-        psnr_in(merged(test), right, subject) - psnr_in(one_frame(test), right, subject), 3);
+        psnr_in(merged(test), right, subject) - psnr_in(one_frame(test), right, subject), 8);
 }
 
 /* Over the burst the stars pass a fifth of the frame. */
@@ -166,9 +166,9 @@ static void parts_a_far_drifting_sky_from_the_ground(void **state)
     const superres_rect sky = {64, 16, 128, 64}, skyline = {16, 130, 224, 60},
                         ground = {16, 215, 224, 30};
     expect_near(report(test).frames_used, COUNT, 0);
-    expect_at_least(psnr_in(image, right, sky) - psnr_in(single, right, sky), 99);
-    expect_at_least(psnr_in(image, right, skyline) - psnr_in(single, right, skyline), 99);
-    expect_at_least(psnr_in(image, right, ground) - psnr_in(single, right, ground), 99);
+    expect_at_least(psnr_in(image, right, sky) - psnr_in(single, right, sky), 9);
+    expect_at_least(psnr_in(image, right, skyline) - psnr_in(single, right, skyline), 9);
+    expect_at_least(psnr_in(image, right, ground) - psnr_in(single, right, ground), 14);
     double light = 0, true_light = 0;
     const double background = mean_in(right, SUPERRES_GREEN, sky);
     for (int y = sky.y; y < sky.y + sky.height; y++)

@@ -178,13 +178,25 @@ static superres_status align_outward(sr_engine *engine, sr_analysis *analysis, a
     return SUPERRES_OK;
 }
 
+static float restless_share(const sr_flow *flow, int index)
+{
+    const int count = flow->columns * flow->rows;
+    int restless = 0;
+    for (int n = 0; n < count; n++)
+        restless += flow->nodes[(size_t)index * count + n].restless != 0;
+    return (float)restless / (float)count;
+}
+
 superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int first, int count,
                                   superres_error *error)
 {
     const size_t nodes = (size_t)analysis->flow.rows * analysis->flow.columns;
-    return sr_read_back(&engine->device, analysis->host_flow.nodes + first * nodes,
+    SR_TRY(sr_read_back(&engine->device, analysis->host_flow.nodes + first * nodes,
                         analysis->flow.nodes + first * nodes, count * nodes * sizeof(sr_node),
-                        error);
+                        error));
+    for (int index = first; index < sr_imin(first + count, analysis->count); index++)
+        analysis->frames[index].restless = restless_share(&analysis->host_flow, index);
+    return SUPERRES_OK;
 }
 
 superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, superres_quality quality,
@@ -242,8 +254,12 @@ superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis,
     int frames;
     const sr_tally tally = typical_tally(analysis, &frames);
     const bool noisy = tally.agreeing < 0.25f * tally.blocks;
-    if (frames < 4 || tally.blocks == 0 || quality == SUPERRES_QUALITY_FAST ||
-        (quality == SUPERRES_QUALITY_NORMAL && !noisy))
+    /* The mean of a restless scene is blurred, and worth that only against noise. */
+    float restless = 0;
+    for (int index = 0; index < analysis->count; index++)
+        restless += analysis->frames[index].restless / (float)analysis->count;
+    const bool wanted = quality == SUPERRES_QUALITY_BEST && restless < SR_CALM_SHARE;
+    if (frames < 4 || tally.blocks == 0 || quality == SUPERRES_QUALITY_FAST || !(noisy || wanted))
         return SUPERRES_OK;
 
     const int reference = analysis->reference, group = analysis->frames[reference].group;

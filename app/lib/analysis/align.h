@@ -17,7 +17,7 @@ superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, superr
 superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis,
                                   superres_quality quality, superres_error *error);
 
-/* Copies the flows from `first` on to the host. */
+/* Copies the flows from `first` on to the host, and notes how restless their frames are. */
 superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int first, int count,
                                   superres_error *error);
 

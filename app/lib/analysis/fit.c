@@ -41,6 +41,7 @@ sr_batch sr_lay_out_batch(const sr_mosaic *m, sr_flow flow, sr_arena *arena, int
     b.turned = sr_arena_take(arena, sizeof(sr_complex) * SR_ANGLES * THUMB_AREA);
     b.thumbs = sr_arena_take(arena, sizeof(sr_complex) * frames * THUMB_AREA);
     b.products = sr_arena_take(arena, sizeof(sr_complex) * frames * SR_ANGLES * THUMB_AREA);
+    b.contrasts = sr_arena_take(arena, sizeof(sr_contrast) * (frames + 1) * SR_THUMB);
     b.peaks = sr_arena_take(arena, sizeof(sr_peak) * frames * SR_ANGLES * SR_THUMB);
     return b;
 }
@@ -78,7 +79,12 @@ static void prealign(sr_device *device, const sr_batch *b)
     /* Chance peaks grow as the picture fills less of the thumbnail. */
     const float step = thumb_step(&b->frames);
     const float filled = (float)b->frames.levels[b->frames.top].frame_stride / (step * step);
+    const sr_sum_contrast_args sums = {b->reference.levels[b->frames.top],
+                                       b->frames.levels[b->frames.top], b->contrasts, step, 0};
+    sr_launch(device, SR_KERNEL_sum_contrast, &sums, sr_extent(SR_THUMB, b->count + 1, 1),
+              4 * SR_THUMB);
     const sr_choose_pose_args pose = {.peaks = b->peaks,
+                                      .contrasts = b->contrasts,
                                       .motions = b->motions,
                                       .pixel = step * (float)(2 << b->frames.top),
                                       .radius = 1 / grid_of(b, 0).inverse_radius,

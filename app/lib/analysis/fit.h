@@ -21,6 +21,7 @@ typedef struct {
     float *steps;
     sr_complex *turned, *thumbs, *products;
     sr_peak *peaks;
+    sr_contrast *contrasts;
 } sr_batch;
 
 sr_batch sr_lay_out_batch(const sr_mosaic *mosaic, sr_flow flow, sr_arena *arena, int capacity);

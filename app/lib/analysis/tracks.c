@@ -29,15 +29,6 @@ size_t sr_tracks_scratch_bytes(const sr_mosaic *mosaic)
     return sr_larger(arena.peak, sr_sky_scratch_bytes(mosaic));
 }
 
-static float restless_share(const sr_flow *flow, int index)
-{
-    const int count = flow->columns * flow->rows;
-    int restless = 0;
-    for (int n = 0; n < count; n++)
-        restless += flow->nodes[(size_t)index * count + n].restless != 0;
-    return (float)restless / (float)count;
-}
-
 /* `before` is the frame that was tracked last, or the reference. */
 static void track_frame(sr_engine *engine, const sr_analysis *analysis, const tracker *work,
                         int index, int before)
@@ -77,22 +68,14 @@ static void track_frame(sr_engine *engine, const sr_analysis *analysis, const tr
               sr_extent(analysis->flow.columns, analysis->flow.rows, 1), 48);
 }
 
-static void note_restless(sr_analysis *analysis)
-{
-    for (int index = 0; index < analysis->count; index++)
-        analysis->frames[index].restless = restless_share(&analysis->host_flow, index);
-}
-
 /* Outward from the reference, so that a subject which moves steadily is followed further and
  * further. */
 superres_status sr_track_frames(sr_engine *engine, sr_analysis *analysis, superres_error *error)
 {
-    note_restless(analysis);
     if (!sr_burst_is_restless(analysis))
         return SUPERRES_OK;
     bool layered;
     SR_TRY(sr_part_sky(engine, analysis, &layered, error));
-    note_restless(analysis);
     sr_arena arena = sr_claim_scratch(engine);
     tracker work = lay_out_tracker(&engine->mosaic, &arena);
     work.layered = layered;

@@ -72,6 +72,8 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
     const superres_mode mode = pass->method.mode;
 
     const sr_planes dense = region->shifting.dense;
+    const float strictness =
+        dense.origin && pass->engine->mosaic.planes == 3 ? SR_RGB_STRICTNESS : 1;
     sr_reject_args args = {.excess = region->excess,
                            .guide = region->guide,
                            .masks = region->masks,
