@@ -10,7 +10,6 @@ typedef struct {
     sr_noise noise;
     float blur;       /* weighs on the frame as this share of the texture would, were it noise */
     float strictness; /* 1 as a rule, and 0 for a frame that is never rejected */
-
 } sr_frame_trust;
 
 typedef struct {
@@ -32,6 +31,13 @@ SR_INLINE float sr_tent(const float *at, int64_t stride)
            16;
 }
 
+/* As SR_FREEDOM; its first part is 0 only where the smooth flow holds. */
+SR_INLINE float sr_freedom_at(const sr_reject_args *a, int x, int y, int frame)
+{
+    return sr_from_bits(sr_bits(*sr_at(&a->dense, x, y, SR_SPLIT_PLANES * frame + SR_FREEDOM)) *
+                        a->is_dense);
+}
+
 /* Tile; a point is a patch, and z counts frames. Reads SR_REJECT_REACH patches beyond its range. */
 enum { SR_REJECT_REACH = 2 };
 SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
@@ -51,6 +57,13 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const int n = (j + RIM - 1) * W + i + RIM - 1;
         const float level =
             sr_tent(sr_at(&a->guide, tile.x + i - 1, tile.y + j - 1, SR_LEVEL), a->guide.stride);
+        /* Where the scene is restless, a difference is less likely to be aliasing. */
+        const bool restless =
+            sr_first(sr_freedom_at(a, tile.x + i - 1, tile.y + j - 1, tile.z)) > 0;
+        const float near_alias = restless ? SR_RESTLESS_NEAR : SR_NEAR_ALIAS,
+                    wide_alias = restless ? SR_RESTLESS_WIDE : SR_WIDE_ALIAS;
+        const float tint_alias = restless ? SR_RESTLESS_TINT : SR_TINT_ALIAS,
+                    rough_alias = restless ? SR_RESTLESS_ROUGH : SR_ROUGH_ALIAS;
         const float own_noise = sr_variance(a->reference_noise, level);
         const float noise =
             own_noise + sr_variance(frame.noise, level) + SR_GAIN_SLACK * level * level;
@@ -59,14 +72,13 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         /* Each is a chi-squared of about one degree of freedom: a squared mean, over the noise left
          * in that mean and the share of the texture that aliasing leaves in it. */
         const float near =
-            sr_square(excess[SR_EXCESS][n]) / (noise / 16 + SR_NEAR_ALIAS * near_texture);
+            sr_square(excess[SR_EXCESS][n]) / (noise / 16 + near_alias * near_texture);
         const float wide =
-            sr_square(sr_tent(&excess[SR_EXCESS][n], W)) / (noise / 114 + SR_WIDE_ALIAS * texture);
+            sr_square(sr_tent(&excess[SR_EXCESS][n], W)) / (noise / 114 + wide_alias * texture);
         const float tint = (sr_square(sr_tent(&excess[SR_EXCESS_RED][n], W)) +
                             sr_square(sr_tent(&excess[SR_EXCESS_GREEN][n], W))) /
-                           (noise / 40 + SR_TINT_ALIAS * texture);
-        const float rough =
-            excess[SR_EXCESS_SQUARED][n] / (noise / 4 + SR_ROUGH_ALIAS * near_texture);
+                           (noise / 40 + tint_alias * texture);
+        const float rough = excess[SR_EXCESS_SQUARED][n] / (noise / 4 + rough_alias * near_texture);
         surprise[n] = sr_max(sr_max(near, wide), sr_max(tint, rough));
     }
     SR_BARRIER();
@@ -75,13 +87,14 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const float *at = &surprise[(j + RIM) * W + i + RIM];
         const float beside = sr_max(sr_max(at[-1], at[1]), sr_max(at[-W], at[W]));
         const float worst = sr_max(at[0], SR_REJECT_SPREAD * beside) * frame.strictness;
-        const float mask = sr_square(sr_ramp(worst, SR_REJECT_SURE, SR_REJECT_FROM));
+        const float freedom = sr_freedom_at(a, x, y, tile.z);
+        const float calm = sr_ramp(worst, SR_REJECT_SURE, SR_REJECT_FROM),
+                    restless = sr_ramp(worst, SR_RESTLESS_SURE, SR_RESTLESS_FROM);
+        const float mask = sr_square(sr_first(freedom) > 0 ? restless : calm);
         const float level = *sr_at(&a->guide, x, y, SR_LEVEL);
         const float texture = *sr_at(&a->guide, x, y, SR_TEXTURE), slack = a->slack * texture;
         const float sharp = sr_variance(frame.noise, level) + slack;
         /* A place that the dense flow found is less sure, the more so the worse its samples fit. */
-        const float freedom = sr_from_bits(
-            sr_bits(*sr_at(&a->dense, x, y, SR_SPLIT_PLANES * tile.z + SR_FREEDOM)) * a->is_dense);
         const float squares = sr_tent(&excess[SR_EXCESS_SQUARED][(j + RIM) * W + i + RIM], W);
         const float misfit =
             sr_max(squares - SR_MISFIT_NOISE * sharp - SR_MISFIT_ALIAS * texture, 0);

@@ -15,15 +15,16 @@ typedef struct {
     sr_flow flow;                   /* of the drift, until the layers are parted */
     sr_tracks tracks;               /* of the frame */
     float *votes;                   /* [block], like the tracks; above 0 for the drift */
-    float *sides;                   /* [node]: the votes around it */
-    sr_noise noise;                 /* as in sr_search_args */
-    float gain;                     /* of the still layer */
-    int32_t index;                  /* of the frame */
-    int32_t is_fitted;              /* its drift is known */
-    int32_t voters;                 /* frames so far */
+    float *credits;    /* [block]: how much more often than not the drift explained its moving */
+    float *sides;      /* [node]: the votes around it */
+    sr_noise noise;    /* as in sr_search_args */
+    float gain;        /* of the still layer */
+    int32_t index;     /* of the frame */
+    int32_t is_fitted; /* its drift is known */
+    int32_t voters;    /* frames so far */
 } sr_vote_layers_args;
 typedef sr_vote_layers_args sr_pool_votes_args, sr_seed_tracks_args, sr_part_layers_args;
-SR_ASSERT_SIZE(sr_vote_layers_args, 120);
+SR_ASSERT_SIZE(sr_vote_layers_args, 128);
 
 SR_INLINE float *sr_vote_at(const sr_vote_layers_args *a, int column, int row)
 {
@@ -41,11 +42,6 @@ SR_INLINE sr_node *sr_own_node(const sr_vote_layers_args *a, int column, int row
 typedef struct {
     float residual, texture, noise;
 } sr_likeness;
-
-SR_INLINE bool sr_differs(sr_likeness l)
-{
-    return l.residual > SR_PLAIN_TEXTURE * l.noise + SR_AGREEMENT * l.texture;
-}
 
 /* False where the shifted block leaves the picture. */
 SR_INLINE bool sr_liken_block(const sr_vote_layers_args *a, int left, int top, sr_node flow,
@@ -90,7 +86,8 @@ SR_INLINE void sr_vote_layers(const sr_vote_layers_args *a, int column, int row,
         const int top = sr_iclamp(j * SR_BLOCK, 1, a->reference.height - SR_BLOCK - 2);
         sr_likeness still = {0, 0, 1}, drifting;
         sr_liken_block(a, left, top, at_rest, &still);
-        const bool moved = sr_differs(still);
+        const bool moved =
+            still.residual > SR_PLAIN_TEXTURE * still.noise + SR_AGREEMENT * still.texture;
         fails |= moved ? SR_STILLNESS_FAILS : 0;
         const sr_node flow =
             sr_flow_at(&a->flow, a->index, 2 * left + SR_BLOCK - 1, 2 * top + SR_BLOCK - 1);
@@ -102,8 +99,12 @@ SR_INLINE void sr_vote_layers(const sr_vote_layers_args *a, int column, int row,
             const bool stood = still.texture > SR_PLAIN_TEXTURE * still.noise &&
                                still.residual < 2 * SR_AGREEMENT * still.texture;
             *sr_vote_at(a, i, j) = moved ? 1.0f : stood && !slid ? -1.0f : 0.0f;
-        } else if (sr_liken_block(a, left, top, flow, &drifting) &&
-                   !(moved && sr_differs(drifting))) {
+            a->credits[j * a->tracks.columns + i] = 0;
+        } else if (sr_liken_block(a, left, top, flow, &drifting)) {
+            a->credits[j * a->tracks.columns + i] += !moved ? 0.0f
+                                                     : 2 * drifting.residual < still.residual
+                                                         ? 1.0f
+                                                         : -1.0f;
             *sr_vote_at(a, i, j) += (still.residual - drifting.residual) /
                                     (still.residual + drifting.residual + still.noise);
         }

@@ -47,7 +47,7 @@
 #define SR_MISFIT_CAP         4.5f     /* the most chi-squared that one sample counts */
 #define SR_OUTSIDE_MISFIT     1.4f     /* misfit of a shift that leaves the frame */
 #define SR_CHOICE_APART       0.25f    /* pixels by which a shift must differ to be tried */
-#define SR_CHOICE_MARGIN      0.05f    /* misfit that it must gain to be taken */
+#define SR_CHOICE_MARGIN      0.1f     /* misfit that it must gain to be taken */
 #define SR_LK_OUTLIER         33.0f    /* chi-squared at which a sample counts half in refining */
 #define SR_LK_MISFIT          3.0f     /* misfit at which a patch does */
 #define SR_SURFACE            3.0f     /* pixels by which shifts of one surface differ at most */
@@ -75,21 +75,27 @@
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
 
 /* Rejection */
-#define SR_GAIN_SLACK         0.00019f /* variance of a frame's gain */
-#define SR_NOISE_TEXTURE      0.37f    /* share of the noise's variance that shows as texture */
-#define SR_NEAR_ALIAS         0.0035f  /* share of the texture that aliasing leaves in a patch's mean */
-#define SR_WIDE_ALIAS         0.00056f /* the same in the mean of nine patches */
-#define SR_TINT_ALIAS         0.021f   /* the same in their colour */
-#define SR_ROUGH_ALIAS        0.22f    /* the same in single samples */
-#define SR_REJECT_SPREAD      0.79f    /* share of a patch's surprise that its neighbours take on */
-#define SR_REJECT_FROM        4.5f     /* chi-squared from which a patch loses weight */
-#define SR_REJECT_SURE        59.0f    /* chi-squared at which it has none */
+#define SR_GAIN_SLACK         0.00013f /* variance of a frame's gain */
+#define SR_NOISE_TEXTURE      0.55f    /* share of the noise's variance that shows as texture */
+#define SR_NEAR_ALIAS         0.01f    /* share of the texture that aliasing leaves in a patch's mean */
+#define SR_WIDE_ALIAS         0.0027f  /* the same in the mean of nine patches */
+#define SR_TINT_ALIAS         0.035f   /* the same in their colour */
+#define SR_ROUGH_ALIAS        0.16f    /* the same in single samples */
+#define SR_REJECT_SPREAD      0.85f    /* share of a patch's surprise that its neighbours take on */
+#define SR_REJECT_FROM        10.0f    /* chi-squared from which a patch loses weight */
+#define SR_REJECT_SURE        30.0f    /* chi-squared at which it has none */
 #define SR_DENSE_SLACK        0.0085f  /* pixels squared: further variance of a place where the flow is dense */
 #define SR_MISFIT_NOISE       2.6f     /* times its noise that a frame's squared excess is expected to be */
 #define SR_MISFIT_ALIAS       0.05f    /* and share of the texture besides */
 #define SR_MISFIT_SHARE       0.02f    /* share of what is more that counts as its variance */
 #define SR_FAR_SHARE          0.12f    /* the same for a patch that is far from the smooth flow */
 #define SR_RGB_STRICTNESS     3.0f     /* factor on the chi-squared of restless RGB frames, which alias less */
+#define SR_RESTLESS_NEAR      0.0035f  /* NEAR_ALIAS where the smooth flow is restless */
+#define SR_RESTLESS_WIDE      5.6e-4f  /* WIDE_ALIAS where the smooth flow is restless */
+#define SR_RESTLESS_TINT      0.021f   /* TINT_ALIAS where the smooth flow is restless */
+#define SR_RESTLESS_ROUGH     0.22f    /* ROUGH_ALIAS where the smooth flow is restless */
+#define SR_RESTLESS_FROM      3.8f     /* REJECT_FROM where the smooth flow is restless */
+#define SR_RESTLESS_SURE      59.0f    /* REJECT_SURE where the smooth flow is restless */
 
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */

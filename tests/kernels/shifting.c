@@ -73,6 +73,7 @@ static void the_layers_are_parted_by_their_votes(void **state)
                                 .gain = 1};
     const int columns = args.flow.columns, rows = args.flow.rows;
     args.votes = FRESH(float, args.tracks.columns *args.tracks.rows);
+    args.credits = FRESH(float, args.tracks.columns *args.tracks.rows);
     args.sides = FRESH(float, columns *rows);
     EACH_POINT (x, y, SCENE_W / 2, SCENE_H / 2) {
         sr_grey_row(&args.reference, y, 0)[x] = (float)sqrt(scene(2 * x + 0.5, 2 * y + 0.5, false));

@@ -56,25 +56,24 @@ static void five_hundred_files_merge_with_few_descriptors(void **state)
     rmdir(folder);
 }
 
-static void tiny_frames_merge_or_are_refused_with_the_minimum(void **state)
+static void tiny_frames_merge_down_to_the_stated_minimum(void **state)
 {
     (void)state;
     sim_recipe recipe = small_recipe(3);
     recipe.sensor.width = recipe.sensor.height = 16;
     sim_hold_by_hand(&recipe, 0.5F, 0);
     trial *test = shoot(&recipe);
+    expect_at_least(psnr_in(merged(test), truth(test, NULL), (superres_rect){0, 0, 16, 16}), 24);
+
+    recipe.sensor.width = recipe.sensor.height = 14;
+    trial *tinier = shoot(&recipe);
     superres_error error;
-    require(superres_context_create(NULL, &test->context, &error), &error);
-    require(superres_frames_create(NULL, &test->frames, &error), &error);
-    superres_status status = sim_add_frames(test->shot, test->frames, &error);
+    require(superres_frames_create(NULL, &tinier->frames, &error), &error);
+    superres_status status = sim_add_frames(tinier->shot, tinier->frames, &error);
     if (status == SUPERRES_OK)
-        status = superres_burst_create(test->context, test->frames, &test->settings, NULL,
-                                       &test->burst, &error);
-    if (status == SUPERRES_OK)
-        expect_at_least(psnr_in(merged(test), truth(test, NULL), (superres_rect){0, 0, 16, 16}),
-                        24);
-    else
-        assert_non_null(strstr(error.message, "at least"));
+        status = superres_frames_check(tinier->frames, &error);
+    assert_int_not_equal(status, SUPERRES_OK);
+    assert_non_null(strstr(error.message, "16"));
 }
 
 static void one_frame_is_demosaiced_and_said_to_gain_nothing(void **state)
@@ -157,7 +156,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(five_hundred_files_merge_with_few_descriptors),
-        QUALITY_CASE(tiny_frames_merge_or_are_refused_with_the_minimum),
+        QUALITY_CASE(tiny_frames_merge_down_to_the_stated_minimum),
         QUALITY_CASE(thin_frames_all_count),
         QUALITY_CASE(one_frame_is_demosaiced_and_said_to_gain_nothing),
         QUALITY_CASE(identical_frames_are_as_good_as_one),

@@ -85,8 +85,8 @@ void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis)
     analysis->known = 0;
     analysis->on_tripod = false;
     analysis->shake.found = false;
-    analysis->has_defects = analysis->has_bands = analysis->has_fringes = analysis->clips_early =
-        false;
+    analysis->has_sky = analysis->has_defects = analysis->has_bands = analysis->has_fringes =
+        analysis->clips_early = false;
     analysis->headroom = analysis->longest = 1;
     analysis->range = 0;
 }
@@ -186,10 +186,13 @@ static superres_status find_rest(sr_engine *engine, sr_analysis *analysis, super
     SR_TRY(sr_estimate_noise(engine, analysis, error));
 
     /* A long exposure keeps to the smooth flow. */
-    if (!(analysis->known & SR_FIND_TRACKS) && !sr_is_long_exposure(mode))
+    if (!(analysis->known & SR_FIND_TRACKS) && !sr_is_long_exposure(mode) &&
+        sr_burst_is_restless(analysis)) {
         SR_TRY(sr_track_frames(engine, analysis, error));
-    analysis->known |= SR_FIND_TRACKS;
-    SR_TRY(sr_find_shake(engine, analysis, error));
+        analysis->known |= SR_FIND_TRACKS;
+    }
+    if (!analysis->has_sky)
+        SR_TRY(sr_find_shake(engine, analysis, error));
     return sr_measure_blur(engine, analysis, error);
 }
 

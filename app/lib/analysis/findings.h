@@ -70,6 +70,7 @@ typedef struct {
         range; /* stops from the shortest exposure to the longest; 0 for a burst of one exposure */
     bool noise_measured;
     float lens_blur; /* sigma, sensor pixels */
+    bool has_sky;    /* it was parted from the ground, so the camera stood on a tripod */
     bool has_defects, has_bands, has_fringes, clips_early;
     bool is_stiff;  /* for a long exposure: the flow must not follow water or traffic */
     bool on_tripod; /* for a long exposure: the flow was found to be that of what moved, and is 0 */

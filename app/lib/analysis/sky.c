@@ -15,7 +15,7 @@ typedef struct {
     sr_batch batch;
     sr_pair pair;
     sr_vote_layers_args vote;
-    float *votes;    /* their copy on the host */
+    float *votes;    /* a copy of the votes and the credits */
     bool *unrelated; /* [frame], by the drift */
 } parting;
 
@@ -27,7 +27,9 @@ static void lay_out_parting(const sr_mosaic *m, sr_flow flow, sr_arena *arena, p
     p->pair = (sr_pair){p->batch.reference, p->batch.frames, 0};
     p->vote = (sr_vote_layers_args){
         .reference = p->pair.reference.levels[0], .frame = p->pair.frame.levels[0], .flow = flow};
-    p->vote.votes = sr_arena_take(arena, sizeof(float) * grid.columns * grid.rows);
+    const size_t blocks = (size_t)grid.columns * grid.rows;
+    p->vote.votes = sr_arena_take(arena, 2 * blocks * sizeof(float));
+    p->vote.credits = p->vote.votes ? p->vote.votes + blocks : NULL;
     p->vote.sides =
         sr_arena_take(arena, sizeof(float) * (grid.columns / 2 + 4) * (grid.rows / 2 + 4));
 }
@@ -60,18 +62,21 @@ static void vote(parting *p)
     on_nodes(p, SR_KERNEL_pool_votes, 20);
 }
 
-/* Whether enough blocks are clearly for each layer. */
+/* Whether enough blocks are clearly for each layer, and the drift explains most of what moved. */
 static superres_status count_votes(parting *p, bool *both, superres_error *error)
 {
     const int count = p->vote.tracks.columns * p->vote.tracks.rows;
-    SR_TRY(sr_read_back(&p->engine->device, p->votes, p->vote.votes, sizeof(float) * count, error));
+    SR_TRY(sr_read_back(&p->engine->device, p->votes, p->vote.votes, 2 * sizeof(float) * count,
+                        error));
     const float clear = SR_CLEAR_VOTE * (float)p->vote.voters;
     int drifting = 0, still = 0;
+    float credit = 0;
     for (int n = 0; n < count; n++) {
         drifting += p->votes[n] > clear;
         still += p->votes[n] < -clear;
+        credit += p->votes[count + n];
     }
-    *both = (float)sr_imin(drifting, still) > SR_LEAST_LAYER * (float)count;
+    *both = credit >= 0 && (float)sr_imin(drifting, still) > SR_LEAST_LAYER * (float)count;
     return SUPERRES_OK;
 }
 
@@ -156,7 +161,8 @@ superres_status sr_part_sky(sr_engine *engine, sr_analysis *analysis, bool *part
         return SUPERRES_OK;
     parting p = {.engine = engine,
                  .analysis = analysis,
-                 .votes = malloc(sizeof(float) * analysis->tracks.columns * analysis->tracks.rows),
+                 .votes =
+                     malloc(2 * sizeof(float) * analysis->tracks.columns * analysis->tracks.rows),
                  .unrelated = malloc(sizeof(bool) * analysis->count)};
     sr_arena arena = sr_claim_scratch(engine);
     lay_out_parting(&engine->mosaic, analysis->flow, &arena, &p);

@@ -9,7 +9,6 @@ enum { COARSEST_LEVEL = 3 };
 typedef struct {
     sr_pair pair;
     sr_track *spare[2];
-    bool layered; /* the tracks begin as those of a sky and its ground */
 } tracker;
 
 static tracker lay_out_tracker(const sr_mosaic *m, sr_arena *arena)
@@ -44,7 +43,7 @@ static void track_frame(sr_engine *engine, const sr_analysis *analysis, const tr
     args.pace = sr_pace(analysis, index, before);
     if (args.pace > 0)
         args.before = sr_tracks_of(analysis, before);
-    if (work->layered)
+    if (analysis->has_sky)
         args.layers = sr_tracks_of(analysis, index);
     for (args.round = 0; args.round < ROUNDS; args.round++) {
         const int level = rounds[args.round].level;
@@ -72,13 +71,9 @@ static void track_frame(sr_engine *engine, const sr_analysis *analysis, const tr
  * further. */
 superres_status sr_track_frames(sr_engine *engine, sr_analysis *analysis, superres_error *error)
 {
-    if (!sr_burst_is_restless(analysis))
-        return SUPERRES_OK;
-    bool layered;
-    SR_TRY(sr_part_sky(engine, analysis, &layered, error));
+    SR_TRY(sr_part_sky(engine, analysis, &analysis->has_sky, error));
     sr_arena arena = sr_claim_scratch(engine);
     tracker work = lay_out_tracker(&engine->mosaic, &arena);
-    work.layered = layered;
     int before = analysis->reference, done = 0;
     for (int index = before; (index = sr_next_outward(analysis, index)) >= 0;) {
         SR_TRY(sr_progress(&engine->listener, "tracking", (double)done++ / analysis->count, error));

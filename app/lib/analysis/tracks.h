@@ -6,8 +6,8 @@
 
 size_t sr_tracks_scratch_bytes(const sr_mosaic *mosaic);
 
-/* Sets each frame's `restless`, and fills the tracks of those that are. Needs the flow and the
- * noise. */
+/* Parts a sky from its ground, and fills the tracks of the frames that are restless. Needs the flow
+ * and the noise. */
 superres_status sr_track_frames(sr_engine *engine, sr_analysis *analysis, superres_error *error);
 
 #endif

@@ -73,7 +73,9 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
 
     const sr_planes dense = region->shifting.dense;
     const float strictness =
-        dense.origin && pass->engine->mosaic.planes == 3 ? SR_RGB_STRICTNESS : 1;
+        pass->engine->mosaic.planes == 3 && sr_burst_is_restless(analysis) && !analysis->shake.found
+            ? SR_RGB_STRICTNESS
+            : 1;
     sr_reject_args args = {.excess = region->excess,
                            .guide = region->guide,
                            .masks = region->masks,
@@ -86,7 +88,7 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
         const bool trusted = sr_is_long_exposure(mode) ||
                              (mode == SUPERRES_MODE_MERGE && indices[n] == analysis->reference);
         args.frames[n] = (sr_frame_trust){sr_mixed_noise(analysis, indices[n]),
-                                          blur_of(analysis, indices[n]), trusted ? 0 : 1};
+                                          blur_of(analysis, indices[n]), trusted ? 0 : strictness};
     }
     const superres_rect patches = {0, 0, region->area.width / SR_PATCH,
                                    region->area.height / SR_PATCH};
