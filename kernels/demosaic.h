@@ -1,7 +1,8 @@
-/* Demosaicing of one frame: green first, then red and blue as differences from it.
+/* Demosaicing of one frame: green first, then red and blue from it; polish.h finishes.
  *
- * For Bayer mosaics it follows Pekkucuksen and Altunbasak, "Gradient based threshold free color
- * filter array interpolation" (2010). Other mosaics get weighted means of the sites around.
+ * In Bayer mosaics green follows Pekkucuksen and Altunbasak, "Gradient based threshold free color
+ * filter array interpolation" (2010). Red and blue get green's detail times their local slope
+ * against it, as in residual interpolation. Other mosaics get weighted means of the sites around.
  */
 #ifndef SR_KERNELS_DEMOSAIC_H
 #define SR_KERNELS_DEMOSAIC_H
@@ -10,7 +11,7 @@
 #include "kernels/planes.h"
 
 /* How far beyond its range each of the two steps reads. */
-enum { SR_GREEN_REACH = 7, SR_RED_BLUE_REACH = 4 };
+enum { SR_GREEN_REACH = 6, SR_RED_BLUE_REACH = 6 };
 
 typedef struct {
     sr_planes samples, rgb;
@@ -43,18 +44,16 @@ SR_INLINE float sr_line_difference(const float *at, int64_t step)
 SR_INLINE void sr_add_side(const float *difference, const float *change, int64_t step, float *sum,
                            float *weights)
 {
-    const float busy = change[0] + change[step] + change[2 * step] + change[3 * step] +
-                       0.5f * change[4 * step] + 1e-5f;
+    const float busy = change[step] + change[2 * step] + change[3 * step] + 1e-4f;
     const float weight = 1 / (busy * busy);
-    *sum += weight * (0.56f * difference[0] - 0.35f * difference[step] +
-                      0.08f * difference[2 * step] - 0.01f * difference[3 * step]);
+    *sum += weight * (0.53f * difference[0] - 0.47f * difference[step]);
     *weights += weight;
 }
 
 /* Tile. */
 SR_INLINE void sr_bayer_green(const sr_bayer_green_args *a, sr_tile tile)
 {
-    enum { RIM = 5, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
+    enum { RIM = 4, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
     SR_SHARED float across[H * W], down[H * W], across_change[H * W], down_change[H * W];
     SR_EACH (i, j, tile, 2 * RIM, 2 * RIM) {
         const float *at = sr_at(&a->samples, tile.x + i - RIM, tile.y + j - RIM, 0);
@@ -86,36 +85,81 @@ SR_INLINE void sr_bayer_green(const sr_bayer_green_args *a, sr_tile tile)
     }
 }
 
-/* Tile. */
+SR_INLINE float sr_mean_beside(const float *at, int across, int down)
+{
+    return (at[-across] + at[across] + at[-down] + at[down]) / 4;
+}
+
+SR_INLINE float sr_mean_diagonal(const float *at, int stride)
+{
+    return sr_mean_beside(at, stride - 1, stride + 1);
+}
+
+/* Cubic, from the like sites that lie diagonally around. */
+SR_INLINE float sr_from_diagonals(const float *at, int stride)
+{
+    return 1.25f * sr_mean_diagonal(at, stride) -
+           (sr_mean_beside(at, 3 * stride - 1, 3 * stride + 1) +
+            sr_mean_beside(at, stride - 3, stride + 3)) /
+               8;
+}
+
+/* Over the nearest 3 x 3 like sites. */
+SR_INLINE float sr_sum_of_like(const float *at, int stride)
+{
+    return at[0] + 4 * (sr_mean_beside(at, 2, 2 * stride) +
+                        sr_mean_beside(at, 2 * stride - 2, 2 * stride + 2));
+}
+
+/* Tile. A slope is that of a colour's curvature against green's, fitted over its like sites and
+ * drawn toward 1. */
 SR_INLINE void sr_bayer_red_blue(const sr_bayer_red_blue_args *a, sr_tile tile)
 {
-    enum { RIM = SR_RED_BLUE_REACH, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
-    SR_SHARED float own[H * W], red[H * W], blue[H * W]; /* each less green */
+    enum { RIM = SR_RED_BLUE_REACH - 2, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
+    SR_SHARED float squares[H * W], products[H * W], square_sums[H * W], product_sums[H * W];
+    SR_SHARED float red[H * W], blue[H * W];
+    float *red_slopes = squares, *blue_slopes = products; /* once those have been summed */
+    const int down = a->samples.stride, green_down = a->rgb.stride;
     SR_EACH (i, j, tile, 2 * RIM, 2 * RIM) {
         const int x = tile.x + i - RIM, y = tile.y + j - RIM;
-        own[j * W + i] = *sr_at(&a->samples, x, y, 0) - *sr_at(&a->rgb, x, y, 1);
+        const float *own = sr_at(&a->samples, x, y, 0), *green = sr_at(&a->rgb, x, y, 1);
+        const float curvature = green[0] - sr_mean_beside(green, 2, 2 * green_down);
+        squares[j * W + i] = curvature * curvature;
+        products[j * W + i] = curvature * (own[0] - sr_mean_beside(own, 2, 2 * down));
     }
     SR_BARRIER();
-    SR_EACH (i, j, tile, 2, 2) {
-        const int n = (j + RIM - 1) * W + i + RIM - 1;
-        const float *at = &own[n];
-        const float near = at[-W - 1] + at[-W + 1] + at[W - 1] + at[W + 1];
-        const float far = at[-3 * W - 1] + at[-3 * W + 1] + at[3 * W - 1] + at[3 * W + 1] +
-                          at[-W - 3] + at[-W + 3] + at[W - 3] + at[W + 3];
-        const float opposite = (10 * near - far) / 32, here = at[0];
-        const float is_red = sr_in_red_row(a, tile.y + j - 1);
-        red[n] = sr_mix(opposite, here, is_red);
-        blue[n] = sr_mix(here, opposite, is_red);
+    SR_EACH (i, j, tile, 4, 4) {
+        const int n = (j + RIM - 2) * W + i + RIM - 2;
+        const float sum = sr_sum_of_like(&squares[n], W), pull = SR_SLOPE_PULL * sum + 5e-5f;
+        square_sums[n] = sum + pull;
+        product_sums[n] = sr_sum_of_like(&products[n], W) + pull;
+    }
+    SR_BARRIER();
+    SR_EACH (i, j, tile, 2, 2) { /* of use at red and blue sites only */
+        const int x = tile.x + i - 1, y = tile.y + j - 1, n = (j + RIM - 1) * W + i + RIM - 1;
+        const float *own = sr_at(&a->samples, x, y, 0), *green = sr_at(&a->rgb, x, y, 1);
+        const float own_slope = product_sums[n] / square_sums[n];
+        const float slope =
+            sr_mean_diagonal(&product_sums[n], W) / sr_mean_diagonal(&square_sums[n], W);
+        const float opposite = sr_from_diagonals(own, down) +
+                               slope * (green[0] - sr_from_diagonals(green, green_down));
+        const float is_red = sr_in_red_row(a, y);
+        red[n] = sr_mix(opposite, own[0], is_red);
+        blue[n] = sr_mix(own[0], opposite, is_red);
+        red_slopes[n] = sr_mix(slope, own_slope, is_red);
+        blue_slopes[n] = sr_mix(own_slope, slope, is_red);
     }
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j, n = (j + RIM) * W + i + RIM;
-        const float is_green = sr_is_green(a, x, y);
-        const float green = *sr_at(&a->rgb, x, y, 1), red_here = red[n], blue_here = blue[n];
-        const float red_around = (red[n - 1] + red[n + 1] + red[n - W] + red[n + W]) / 4;
-        const float blue_around = (blue[n - 1] + blue[n + 1] + blue[n - W] + blue[n + W]) / 4;
-        *sr_at(&a->rgb, x, y, 0) = green + sr_mix(red_here, red_around, is_green);
-        *sr_at(&a->rgb, x, y, 2) = green + sr_mix(blue_here, blue_around, is_green);
+        const float is_green = sr_is_green(a, x, y), *green = sr_at(&a->rgb, x, y, 1);
+        const float detail = green[0] - sr_mean_beside(green, 1, green_down);
+        const float red_between =
+            sr_mean_beside(&red[n], 1, W) + sr_mean_beside(&red_slopes[n], 1, W) * detail;
+        const float blue_between =
+            sr_mean_beside(&blue[n], 1, W) + sr_mean_beside(&blue_slopes[n], 1, W) * detail;
+        *sr_at(&a->rgb, x, y, 0) = sr_mix(red[n], red_between, is_green);
+        *sr_at(&a->rgb, x, y, 2) = sr_mix(blue[n], blue_between, is_green);
     }
 }
 
@@ -148,7 +192,7 @@ SR_INLINE void sr_any_green(const sr_any_green_args *a, int x, int y, int z)
 /* Point. */
 SR_INLINE void sr_any_red_blue(const sr_any_red_blue_args *a, int x, int y, int z)
 {
-    const int reach = sr_imax(a->mosaic.period_x, a->mosaic.period_y) > 6 ? SR_RED_BLUE_REACH : 2;
+    const int reach = sr_imax(a->mosaic.period_x, a->mosaic.period_y) > 6 ? 4 : 2;
     *sr_at(&a->rgb, x, y, 0) = sr_mean_of_color(a, x, y, 0, reach, true);
     *sr_at(&a->rgb, x, y, 2) = sr_mean_of_color(a, x, y, 2, reach, true);
 }

@@ -4,6 +4,7 @@
 #define SR_KERNELS_LIST_H
 
 #include "kernels/groups/alignment.h"
+#include "kernels/groups/demosaic.h"
 #include "kernels/groups/finishing.h"
 #include "kernels/groups/frames.h"
 #include "kernels/groups/gathering.h"
@@ -25,6 +26,7 @@ SR_ASSERT_SIZE(sr_range, 20);
 #define SR_KERNELS_BY_SHAPE(POINT, RUN, TILE, STRIP, X)                                            \
     SR_FRAMES_KERNELS(POINT, RUN, TILE, STRIP, X)                                                  \
     SR_LIGHT_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
+    SR_DEMOSAIC_KERNELS(POINT, RUN, TILE, STRIP, X)                                                \
     SR_ALIGNMENT_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
     SR_TRACKING_KERNELS(POINT, RUN, TILE, STRIP, X)                                                \
     SR_SHIFTING_KERNELS(POINT, RUN, TILE, STRIP, X)                                                \

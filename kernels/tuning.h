@@ -74,6 +74,15 @@
 /* Noise */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
 
+/* Demosaicing; sr_polishing explains the last five */
+#define SR_SLOPE_PULL         0.05f    /* weight with which a colour's slope against green is drawn to 1 */
+#define SR_POLISH_BRIGHT      0.33f    /* how much a step of brightness parts neighbours, against one of colour */
+#define SR_FIRST_POLISH_GREY  0.005f   /* share of the energy, in the first polishing */
+#define SR_FIRST_POLISH_OWN   0.05f    /* share of the energy, in the first polishing */
+#define SR_LAST_POLISH_GREY   0.25f    /* share of the energy, in the last polishing */
+#define SR_LAST_POLISH_EVEN   0.55f    /* share of the opposite neighbour, in the last polishing */
+#define SR_LAST_POLISH_SHARE  0.85f    /* share of the new prediction, in the last polishing */
+
 /* Rejection */
 #define SR_GAIN_SLACK         0.00013f /* variance of a frame's gain */
 #define SR_NOISE_TEXTURE      0.55f    /* share of the noise's variance that shows as texture */

@@ -1,11 +1,9 @@
-/* Single frames: their defects, grey pictures and demosaic. */
+/* Single frames: their defects, grey pictures and noise. */
 #ifndef SR_KERNELS_GROUPS_FRAMES_H
 #define SR_KERNELS_GROUPS_FRAMES_H
 
-#include "kernels/calibrate.h"
 #include "kernels/copy.h"
 #include "kernels/defects.h"
-#include "kernels/demosaic.h"
 #include "kernels/grey.h"
 #include "kernels/noise.h"
 
@@ -16,11 +14,6 @@
     TILE(X, grey)                                                                                  \
     TILE(X, shrink)                                                                                \
     POINT(X, sample_noise)                                                                         \
-    POINT(X, sample_blotches)                                                                      \
-    POINT(X, calibrate)                                                                            \
-    TILE(X, bayer_green)                                                                           \
-    TILE(X, bayer_red_blue)                                                                        \
-    POINT(X, any_green)                                                                            \
-    POINT(X, any_red_blue)
+    POINT(X, sample_blotches)
 
 #endif

@@ -273,6 +273,48 @@ static void demosaicing_restores_ramps_and_edges(void **state)
     check_demosaic(XTRANS, black, 0);
 }
 
+/* Bars of red alone, and of grey beside them. */
+static double red_and_grey_bars(int x, int y, int color)
+{
+    const double bars = 0.4 + 0.3 * sin(0.9 * x + 0.4 * y);
+    return color == 0 || x > WIDTH / 2 ? bars : 0.2;
+}
+
+/* The missing colours start as the truth plus noise. */
+static void polishing_follows_the_colours_that_move_together(void **state)
+{
+    (void)state;
+    enum { RIM = SR_POLISH_READS, WHOLE_PERIODS = 24 };
+    const char *const patterns[] = {"GBRG", XTRANS};
+    EACH (n, COUNT_OF(patterns)) {
+        const sr_polish_args args = {.from = fresh_planes(WIDTH, HEIGHT, RIM, 3),
+                                     .to = fresh_planes(WIDTH, HEIGHT, 0, 3),
+                                     .mosaic = mosaic_of(patterns[n], WIDTH, HEIGHT),
+                                     .left = WHOLE_PERIODS,
+                                     .top = WHOLE_PERIODS,
+                                     .how = {.grey = 0.01f, .evenness = 1, .share = 1}};
+        EACH (color, 3)
+            EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT) {
+                const bool missing = color != color_of(patterns[n], x, y);
+                *sr_at(&args.from, x, y, color) =
+                    (float)red_and_grey_bars(x, y, color) + (missing ? uniform(-0.03, 0.03) : 0);
+            }
+        LAUNCH(polish, args, WIDTH, HEIGHT, 1);
+        double before[2] = {0}, after[2] = {0}; /* green's squared errors, in red and in grey */
+        EACH_POINT (x, y, WIDTH, HEIGHT) {
+            const int own = color_of(patterns[n], x, y);
+            assert_near(*sr_at(&args.to, x, y, own), *sr_at(&args.from, x, y, own), 0);
+            if (own == 1 || abs(x - WIDTH / 2) < 4)
+                continue;
+            const double right = red_and_grey_bars(x, y, 1);
+            before[x > WIDTH / 2] += pow(*sr_at(&args.from, x, y, 1) - right, 2);
+            after[x > WIDTH / 2] += pow(*sr_at(&args.to, x, y, 1) - right, 2);
+        }
+        EACH (half, 2)
+            assert_near(after[half] / before[half], 0, 0.5);
+    }
+}
+
 int test_frames(void)
 {
     const struct CMUnitTest frames[] = {
@@ -283,6 +325,7 @@ int test_frames(void)
         KERNEL_CASE(calibrate_scales_clips_and_repeats_the_pattern),
         KERNEL_CASE(noise_is_told_from_the_scene),
         KERNEL_CASE(blotches_count_as_the_noise_that_would_leave_them),
+        KERNEL_CASE(polishing_follows_the_colours_that_move_together),
         KERNEL_CASE(demosaicing_restores_ramps_and_edges)};
     return cmocka_run_group_tests(frames, NULL, NULL);
 }

@@ -130,8 +130,7 @@ bool sr_region_fits_store(const sr_pass *pass, const sr_region *region)
         if (!analysis->frames[index].unrelated &&
             !sr_store_could_hold(store, sr_follow_flow(analysis, index, region->surround.area)))
             return false;
-    return sr_store_could_hold(
-        store, sr_grown(region->surround.area, SR_VIEW_RIM + SR_RED_BLUE_REACH + SR_GREEN_REACH));
+    return sr_store_could_hold(store, sr_grown(region->surround.area, SR_VIEW_REACH));
 }
 
 superres_rect sr_wanted_points(const sr_region *region, int density, int rim)
