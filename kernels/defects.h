@@ -19,8 +19,9 @@ typedef struct {
         frames[SR_DEFECT_FRAMES]; /* alike in exposure and window; a shorter list repeats a frame */
     sr_mosaic mosaic;
     sr_defect_map map;
+    sr_defect_map odd; /* sites that may be faulty, for sr_find_regular_defects */
 } sr_find_defects_args;
-SR_ASSERT_SIZE(sr_find_defects_args, 384);
+SR_ASSERT_SIZE(sr_find_defects_args, 400);
 
 enum { SR_DEFECT_RIM = 9, SR_DEFECT_W = SR_TILE_W + 2 * SR_DEFECT_RIM };
 
@@ -67,6 +68,19 @@ SR_INLINE bool sr_is_defect(const float *mean, const float *range, const float *
     const bool stuck = (range[0] <= 2) & (calmest > 8 * (range[0] + 1)) &
                        ((mean[0] < full) | ((excess > 0) & alone));
     return hot | never_dark | dead | stuck;
+}
+
+/* Much darker or brighter than the like sites above and below, and more so than the sites beside it
+ * are, which a line in the scene would change too. */
+SR_INLINE bool sr_is_odd(const float *mean, int down)
+{
+    const float low = sr_min(mean[-down], mean[down]), high = sr_max(mean[-down], mean[down]);
+    const float own = 2 * mean[0], own_around = low + high, beside = mean[-1] + mean[1];
+    const float beside_around =
+        (mean[-1 - down] + mean[1 - down] + mean[-1 + down] + mean[1 + down]) / 2;
+    const float found = own * beside_around, expected = own_around * beside, ratio = 0.85f;
+    return ((mean[0] < ratio * low) & (found < ratio * expected)) |
+           ((ratio * mean[0] > high) & (ratio * found > expected));
 }
 
 /* Beyond the frame's edge, the second like site inside, so that no site is its own neighbour; or
@@ -122,14 +136,55 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
     SR_EACH (i, j, tile, 0, 0) {
         const int n = (j + rim_y) * W + i + rim_x;
         found[j][i] =
-            sr_is_defect(&means[n], &ranges[n], &lows[n], m->period_x, m->period_y * W, full);
+            sr_is_defect(&means[n], &ranges[n], &lows[n], m->period_x, m->period_y * W, full) |
+            sr_is_odd(&means[n], m->period_y * W) << 1;
     }
     SR_BARRIER();
     SR_GRID (word, j, (tile.width + 31) / 32, tile.height, SR_TILE_W / 32, SR_TILE_H) {
-        uint32_t bits = 0;
-        for (int bit = 0; bit < sr_imin(32, tile.width - 32 * word); bit++)
-            bits |= (uint32_t)found[j][32 * word + bit] << bit;
-        a->map.words[(tile.y + j) * a->map.stride + tile.x / 32 + word] = bits;
+        uint32_t faulty = 0, odd = 0;
+        for (int bit = 0; bit < sr_imin(32, tile.width - 32 * word); bit++) {
+            faulty |= (uint32_t)(found[j][32 * word + bit] & 1) << bit;
+            odd |= (uint32_t)(found[j][32 * word + bit] >> 1) << bit;
+        }
+        a->map.words[(tile.y + j) * a->map.stride + tile.x / 32 + word] = faulty;
+        a->odd.words[(tile.y + j) * a->odd.stride + tile.x / 32 + word] = odd;
+    }
+}
+
+typedef struct {
+    sr_defect_map map, odd;
+    int32_t width;
+    uint32_t kept; /* a mask for what the map already holds */
+} sr_find_regular_defects_args;
+SR_ASSERT_SIZE(sr_find_regular_defects_args, 40);
+
+/* Point; x counts rows. Sites that are masked for autofocus are too mildly wrong to be told one by
+ * one, but they recur along their row: where most sites of a period and phase are odd, all are
+ * faulty. The periods are the divisors of SPAN. */
+SR_INLINE void sr_find_regular_defects(const sr_find_regular_defects_args *a, int row, int y, int z)
+{
+    enum { WORDS = 6, SPAN = 32 * WORDS, FEWEST_SITES = 16 };
+    const int words = (a->width + 31) / 32;
+    int counts[SPAN] = {0}, total = 0;
+    for (int word = 0; word < words; word++)
+        for (uint32_t bits = a->odd.words[row * a->odd.stride + word]; bits; bits &= bits - 1) {
+            counts[word % WORDS * 32 + __builtin_ctz(bits)]++;
+            total++;
+        }
+    uint32_t faulty[WORDS] = {0};
+    for (int period = 2; period <= sr_imin(SPAN, a->width / FEWEST_SITES); period++) {
+        const float sites = (float)a->width / (float)period, most = sites / 2 + sr_sqrt(sites);
+        for (int phase = 0; SPAN % period == 0 && (float)total > most && phase < period; phase++) {
+            int count = 0;
+            for (int x = phase; x < SPAN; x += period)
+                count += counts[x];
+            for (int x = phase; x < SPAN && (float)count > most; x += period)
+                faulty[x / 32] |= 1u << x % 32;
+        }
+    }
+    for (int word = 0; word < words; word++) {
+        uint32_t *bits = &a->map.words[row * a->map.stride + word];
+        *bits = (*bits & a->kept) | faulty[word % WORDS];
     }
 }
 

@@ -10,6 +10,7 @@
 #define SR_FRAMES_KERNELS(POINT, RUN, TILE, STRIP, X)                                              \
     POINT(X, copy)                                                                                 \
     TILE(X, find_defects)                                                                          \
+    POINT(X, find_regular_defects)                                                                 \
     POINT(X, mend)                                                                                 \
     TILE(X, grey)                                                                                  \
     TILE(X, shrink)                                                                                \

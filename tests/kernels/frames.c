@@ -1,6 +1,8 @@
 /* The kernels that look at frames one by one: defects, the grey pyramid, noise and demosaicing. */
 #include "rig.h"
 
+#include <stdlib.h>
+
 static const char *const BAYER[] = {"RGGB", "GRBG", "GBRG", "BGGR"};
 static const float BALANCE[3] = {2, 1, 1.5f};
 
@@ -44,7 +46,8 @@ static void defects_are_found_and_mended(void **state)
     (void)state;
     enum { WORDS = (WIDTH + 31) / 32, NOISE = 20 };
     sr_find_defects_args find = {.mosaic = mosaic_of("RGGB", WIDTH, HEIGHT),
-                                 .map = {FRESH(uint32_t, WORDS * HEIGHT), WORDS}};
+                                 .map = {FRESH(uint32_t, WORDS * HEIGHT), WORDS},
+                                 .odd = {FRESH(uint32_t, WORDS * HEIGHT), WORDS}};
     EACH (frame, SR_DEFECT_FRAMES) {
         find.frames[frame] = fresh_raw(&find.mosaic);
         EACH_POINT (x, y, WIDTH, HEIGHT) {
@@ -61,6 +64,33 @@ static void defects_are_found_and_mended(void **state)
     LAUNCH(mend, mend, WORDS, HEIGHT, 1);
     EACH_POINT (x, y, WIDTH, HEIGHT)
         assert_near(*sample_at(&mend.frame, x, y), counts(ramp(x, y)), NOISE + 1);
+}
+
+static bool is_masked(int x, int y)
+{
+    return y % 12 == 5 && x % (y < HEIGHT / 2 ? 4 : 12) == 1;
+}
+
+/* The scene has dark lines along other rows, and scattered dark spots. */
+static void sites_masked_for_focus_are_found_by_their_period(void **state)
+{
+    (void)state;
+    enum { WORDS = (WIDTH + 31) / 32 };
+    sr_find_defects_args find = {.mosaic = mosaic_of("RGGB", WIDTH, HEIGHT),
+                                 .map = {FRESH(uint32_t, WORDS * HEIGHT), WORDS},
+                                 .odd = {FRESH(uint32_t, WORDS * HEIGHT), WORDS}};
+    const sr_raw frame = fresh_raw(&find.mosaic);
+    EACH_POINT (x, y, WIDTH, HEIGHT) {
+        const bool dark = y % 12 == 10 || uniform(0, 1) < 0.03 || is_masked(x, y);
+        *sample_at(&frame, x, y) = counts(ramp(x, y) * (dark ? 0.6 : 1));
+    }
+    EACH (n, SR_DEFECT_FRAMES)
+        find.frames[n] = frame;
+    LAUNCH(find_defects, find, WIDTH, HEIGHT, 1);
+    const sr_find_regular_defects_args regular = {find.map, find.odd, WIDTH, 0};
+    LAUNCH(find_regular_defects, regular, HEIGHT, 1, 1);
+    EACH_POINT (x, y, WIDTH, HEIGHT)
+        assert_int_equal(find.map.words[y * WORDS + x / 32] >> x % 32 & 1, is_masked(x, y));
 }
 
 /* A neutral ramp, as a camera with BALANCE sees it. */
@@ -320,6 +350,7 @@ int test_frames(void)
     const struct CMUnitTest frames[] = {
         KERNEL_CASE(copy_moves_its_range_only),
         KERNEL_CASE(defects_are_found_and_mended),
+        KERNEL_CASE(sites_masked_for_focus_are_found_by_their_period),
         KERNEL_CASE(grey_is_the_root_of_brightness_and_marks_clipping),
         KERNEL_CASE(shrink_is_a_binomial_mean),
         KERNEL_CASE(calibrate_scales_clips_and_repeats_the_pattern),

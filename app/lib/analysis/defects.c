@@ -6,12 +6,13 @@ superres_status sr_map_defects(sr_engine *engine, sr_analysis *analysis, superre
     int indices[SR_DEFECT_FRAMES];
     const int count = sr_spread_frames(analysis, analysis->frames[analysis->reference].group,
                                        SR_DEFECT_FRAMES, indices);
-    /* In fewer frames a defect cannot be told from detail; RGB frames have been mended. */
-    if (count < 3 || m->channels > 1)
-        return SUPERRES_OK;
+    if (m->channels > 1 || sr_frame_of(engine, analysis->reference)->color.already_toned)
+        return SUPERRES_OK; /* developing has mended them */
 
     sr_enter_stage(&engine->device, SR_STAGE_DEFECTS);
-    sr_find_defects_args args = {.mosaic = *m, .map = analysis->defects};
+    sr_find_defects_args args = {.mosaic = *m, .map = analysis->defects, .odd = analysis->defects};
+    sr_arena arena = sr_claim_scratch(engine);
+    args.odd.words = sr_arena_take(&arena, sizeof(uint32_t) * args.odd.stride * m->height);
     const int step = sr_store_rows(&engine->store, count) - 2;
     for (int y = 0; y < m->height; y += step) {
         const superres_rect band = {0, y, m->width, sr_imin(step, m->height - y)};
@@ -23,6 +24,11 @@ superres_status sr_map_defects(sr_engine *engine, sr_analysis *analysis, superre
             args.frames[n] = args.frames[n - count];
         sr_launch(&engine->device, SR_KERNEL_find_defects, &args, sr_range_of(band, 1), 2 * count);
     }
+    /* In fewer than three frames a lone defect cannot be told from detail. */
+    const sr_find_regular_defects_args regular = {args.map, args.odd, m->width,
+                                                  count < 3 ? 0 : UINT32_MAX};
+    sr_launch(&engine->device, SR_KERNEL_find_regular_defects, &regular, sr_extent(m->height, 1, 1),
+              m->width * 3 / 8.0);
     analysis->has_defects = true;
     sr_store_mend(&engine->store, analysis->defects);
     return SUPERRES_OK;
