@@ -8,6 +8,7 @@
 #include "kernels/groups/finishing.h"
 #include "kernels/groups/frames.h"
 #include "kernels/groups/gathering.h"
+#include "kernels/groups/grain.h"
 #include "kernels/groups/light.h"
 #include "kernels/groups/modes.h"
 #include "kernels/groups/shake.h"
@@ -34,6 +35,7 @@ SR_ASSERT_SIZE(sr_range, 20);
     SR_MODES_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_SHAKE_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_SOLVE_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
+    SR_GRAIN_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_FINISHING_KERNELS(POINT, RUN, TILE, STRIP, X)
 
 /* X(name, threads_x, threads_y, points_x, points_y): on a GPU, a block of threads_x by threads_y

@@ -251,6 +251,11 @@
 #define SR_MOMENTUM_8         0.545f   /* the same for sweep 8 */
 #define SR_MOMENTUM_9         0.346f   /* the same for sweep 9 */
 
+/* Grain */
+#define SR_GRAIN              0.7f     /* share of what the solve smoothed away that brightness gets back in the dark */
+#define SR_GRAIN_FROM         1.5f     /* octaves of variance above fair light from which it gets any */
+#define SR_GRAIN_SURE         5.0f     /* the same, at which it gets all of that */
+
 /* Finishing */
 #define SR_SHARPEN_AMOUNT     2.2f     /* times the detail that the lens's blur would take */
 /* clang-format on */

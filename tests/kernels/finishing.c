@@ -246,9 +246,38 @@ static void layers_show_what_the_stages_hold(void **state)
     check_layer(args, SR_SHOW_STEERING, (double[]){9, 0, 1});
 }
 
+/* The solved picture is flat, and the cells say that each colour is a little brighter. */
+static void grain_gives_back_shares_of_the_misfit(void **state)
+{
+    (void)state;
+    enum { RIM = SR_GRAIN_REACH };
+    const float value = 0.25f, more[3] = {0.01f, 0.02f, 0.06f}, grey = 0.03f;
+    const sr_misfit_args misfit = {.roots = fresh_planes(WIDTH, HEIGHT, RIM + SR_MISFIT_REACH, 3),
+                                   .cells = fresh_planes(WIDTH, HEIGHT, RIM, SR_CELL_PLANES)};
+    EACH (color, 3) {
+        EACH_WITHIN (x, y, -RIM - SR_MISFIT_REACH, WIDTH, HEIGHT)
+            *sr_at(&misfit.roots, x, y, color) = sqrtf(value);
+        EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT) {
+            *sr_at(&misfit.cells, x, y, SR_CELL_MEAN + color) = value + more[color];
+            *sr_at(&misfit.cells, x, y, SR_CELL_CODE + color) =
+                sr_encode_centroid((sr_centroid){1024, uniform(-0.5, 0.5), uniform(-0.5, 0.5)});
+        }
+    }
+    launch(SR_KERNEL_misfit, &misfit, sizeof misfit,
+           (sr_range){-RIM, -RIM, WIDTH + RIM, HEIGHT + RIM, 3});
+    const sr_grain_args grain = {misfit.cells, misfit.roots, .bright = 0.75f, .tint = 0.5f,
+                                 .most_noise = 1};
+    LAUNCH(grain, grain, WIDTH, HEIGHT, 1);
+    EACH (color, 3)
+        EACH_POINT (x, y, WIDTH, HEIGHT)
+            assert_near(sr_square(*sr_at(&grain.roots, x, y, color)),
+                        value + 0.75 * grey + 0.5 * (more[color] - grey), 1e-5);
+}
+
 int test_finishing(void)
 {
     const struct CMUnitTest finishing[] = {
+        KERNEL_CASE(grain_gives_back_shares_of_the_misfit),
         KERNEL_CASE(an_edges_width_is_the_lens_blur),
         KERNEL_CASE(sharpening_steepens_edges_without_halos),
         KERNEL_CASE(sharpening_leaves_a_ramp_alone),

@@ -111,6 +111,63 @@ static void denoise_scales_the_smoothing(void **state)
     expect_at_most(deviation_in(merged(test), right, inside(right)) / usual, 0.95);
 }
 
+static void without_denoising_the_grain_is_that_of_a_mean(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(plain_wall, 96, 96, 9);
+    recipe.sensor.noise_scale = 3e-3F;
+    trial *test = shoot(&recipe);
+    test->settings.scale = 2;
+    const picture right = truth(test, NULL);
+    const double one = deviation_in(one_frame(test), right, inside(right));
+    double noise[5];
+    for (int step = 0; step < 5; step++) {
+        test->settings.denoise = (float)step / 4;
+        noise[step] = deviation_in(merged(test), right, inside(right)) / one;
+    }
+    expect_near(noise[0], 1.0 / 3, 0.09);
+    for (int step = 1; step < 5; step++)
+        expect_near(noise[step] / noise[step - 1], 0.8, 0.15);
+}
+
+/* Ripples six pixels long, and a third as strong as one frame's noise in the dark. */
+static sim_color faint_cloth(float x, float y)
+{
+    return sim_grey(0.01F + 0.001F * sinf(x + 0.3F * y));
+}
+
+static void faint_texture_survives_in_the_dark(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(faint_cloth, WIDTH, HEIGHT, FRAMES);
+    recipe.sensor.noise_scale = 1e-3F;
+    sim_hold_by_hand(&recipe, 0, 0);
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL);
+    double kept = 0, whole = 0;
+    for (int y = 0; y < image.height; y++)
+        for (int x = image.width / 4; x < image.width; x++) {
+            const double ripple = at(right, x, y)[SUPERRES_GREEN] - 0.01;
+            kept += ripple * (at(image, x, y)[SUPERRES_GREEN] - 0.01);
+            whole += ripple * ripple;
+        }
+    expect_at_least(kept / whole, 0.7);
+}
+
+static void removes_rows_of_focus_pixels(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = street_recipe();
+    trial *test = shoot(&recipe);
+    for (int frame = 0; frame < FRAMES; frame++)
+        for (int y = 1; y < HEIGHT; y += 12)
+            for (int x = 1; x < WIDTH; x += 4) {
+                uint16_t *sample = &sim_frame_samples(test->shot, frame)[y * WIDTH + x];
+                *sample = (uint16_t)((*sample + SIM_BLACK) / 2);
+            }
+    expect_at_least(score(test) - score(shoot(&recipe)), -0.4);
+}
+
 static void evens_out_flicker(void **state)
 {
     (void)state;
@@ -201,6 +258,9 @@ int main(int argc, char **argv)
         QUALITY_CASE(a_flat_wall_has_even_noise),
         QUALITY_CASE(blotchy_frames_merge_cleaner_than_one),
         QUALITY_CASE(denoise_scales_the_smoothing),
+        QUALITY_CASE(without_denoising_the_grain_is_that_of_a_mean),
+        QUALITY_CASE(faint_texture_survives_in_the_dark),
+        QUALITY_CASE(removes_rows_of_focus_pixels),
         QUALITY_CASE(evens_out_flicker),
         QUALITY_CASE(evens_out_bands_of_rows),
         QUALITY_CASE(removes_hot_stuck_and_dead_pixels),

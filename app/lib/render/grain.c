@@ -1,0 +1,50 @@
+#include "render/grain.h"
+
+#include <math.h>
+
+#include "render/solve.h"
+
+float sr_noisiness(const sr_analysis *analysis)
+{
+    const float fair_light = 1e-5f;
+    return sr_clamp(sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);
+}
+
+/* Texture that is fainter than the noise cannot be told from it, so both stay or both go. */
+float sr_grain_share(const sr_pass *pass)
+{
+    const float usual =
+        SR_GRAIN * sr_ramp(log2f(sr_noisiness(pass->analysis)), SR_GRAIN_FROM, SR_GRAIN_SURE);
+    const float denoise = pass->method.denoise;
+    return denoise < 1 ? sr_mix(1, usual, denoise) : usual * sr_max(2 - denoise, 0);
+}
+
+int sr_grain_reach(const sr_pass *pass)
+{
+    return sr_grain_share(pass) > 0 ? SR_GRAIN_REACH + SR_MISFIT_REACH : 0;
+}
+
+/* The standard deviation of the merge's roots, at black or at middle grey, whichever is more. */
+static float noise_of_roots(const sr_analysis *analysis, float pedestal)
+{
+    const sr_noise noise = sr_merged_noise(analysis);
+    return sqrtf(sr_max(noise.offset / pedestal,
+                        sr_variance(noise, SR_MIDDLE_GREY) / (SR_MIDDLE_GREY + pedestal))) /
+           2;
+}
+
+void sr_restore_grain(const sr_pass *pass, const sr_region *region, superres_rect points)
+{
+    const float share = sr_grain_share(pass);
+    if (share == 0)
+        return;
+    const float pedestal = sr_pedestal(pass->analysis), denoise = sr_min(pass->method.denoise, 1);
+    const sr_misfit_args misfit = {region->roots, region->cells, pedestal, 1 / SR_FIRST_OUTLIER};
+    sr_launch(&pass->engine->device, SR_KERNEL_misfit, &misfit,
+              sr_range_of(sr_grown(points, SR_GRAIN_REACH), 3), 20);
+    /* Where frames were rejected, a mean is noisier; a denoised picture should not be. */
+    const float most_noise = 1.5f * noise_of_roots(pass->analysis, pedestal) / (denoise + 1e-3f);
+    const sr_grain_args grain = {region->cells, region->roots, share,
+                                 1 - denoise,   most_noise,    SR_LEAST_ROOT * sqrtf(pedestal)};
+    sr_launch(&pass->engine->device, SR_KERNEL_grain, &grain, sr_range_of(points, 1), 48);
+}

@@ -1,0 +1,111 @@
+/* Gives back a share of what the solve smoothed away: the cells' misfit, interpolated as a
+ * demosaicer would. All of it makes flat ground look like the mean of the frames, with its even
+ * grain and faint texture, while edges keep the solve's detail. A weaker prior would not do: the
+ * solve would then amplify noise at the finest scale. */
+#ifndef SR_KERNELS_GRAIN_H
+#define SR_KERNELS_GRAIN_H
+
+#include "kernels/cells.h"
+
+/* Cells whose misfit a pixel depends on, and pixels that a misfit depends on. */
+enum { SR_GRAIN_REACH = 4, SR_MISFIT_REACH = 2 };
+
+typedef struct {
+    sr_planes roots;
+    sr_planes cells; /* each code becomes a weight, and each mean that times the misfit, in roots */
+    float pedestal;
+    float suspicion; /* as in sr_sweep_args */
+} sr_misfit_args;
+SR_ASSERT_SIZE(sr_misfit_args, 40);
+
+/* Tile; a point is a cell, and z counts colours. */
+SR_INLINE void sr_misfit(const sr_misfit_args *a, sr_tile tile)
+{
+    enum { W = SR_TILE_W + 2, H = SR_TILE_H + 2 };
+    SR_SHARED float means[H * W];
+    SR_EACH (i, j, tile, 2, 2) {
+        const float *upper = sr_at(&a->roots, tile.x + i - 1, tile.y + j - 1, tile.z);
+        const float *lower = upper + a->roots.stride;
+        means[j * W + i] = (sr_square(upper[0]) + sr_square(upper[1]) + sr_square(lower[0]) +
+                            sr_square(lower[1])) /
+                           4;
+    }
+    SR_BARRIER();
+    SR_EACH (i, j, tile, 0, 0) {
+        float *mean = sr_at(&a->cells, tile.x + i, tile.y + j, SR_CELL_MEAN + tile.z);
+        float *code = sr_at(&a->cells, tile.x + i, tile.y + j, SR_CELL_CODE + tile.z);
+        const float *at = &means[(j + 1) * W + i + 1];
+        const sr_centroid c = sr_decode_centroid(*code);
+        const sr_taps across = sr_taps_at(c.dx), down = sr_taps_at(c.dy);
+        const float seen = (across.at + down.at - 1) * at[0] + across.before * at[-1] +
+                           across.after * at[1] + down.before * at[-W] + down.after * at[W];
+        const float gap = *mean + a->pedestal - seen, slope = 2 * sr_sqrt(at[0]);
+        *mean = c.weight * slope * gap / (1 + a->suspicion * c.weight * gap * gap);
+        *code = c.weight * slope * slope;
+    }
+}
+
+typedef struct {
+    sr_planes misfits;
+    sr_planes roots;    /* changed in place */
+    float bright, tint; /* the shares that brightness and colour get back */
+    float most_noise;   /* of a pixel's mean, in roots; where it is more, the shares fall */
+    float least_root;
+} sr_grain_args;
+SR_ASSERT_SIZE(sr_grain_args, 48);
+
+/* Sums of the cells around the pixel between at[-step] and at[0]. The narrow one spans a site on
+ * each side; the wide one reaches the next site of each colour. */
+SR_INLINE float sr_narrow_sum(const float *at, int step)
+{
+    return 0.8f * (at[-step] + at[0]) + 0.2f * (at[-2 * step] + at[step]);
+}
+
+SR_INLINE float sr_wide_sum(const float *at, int step)
+{
+    return (7 * (at[-step] + at[0]) + 5 * (at[-2 * step] + at[step]) +
+            3 * (at[-3 * step] + at[2 * step]) + (at[-4 * step] + at[3 * step])) /
+           16;
+}
+
+/* Tile; a point is a pixel. Brightness comes from all colours nearby, and colour from further. */
+SR_INLINE void sr_grain(const sr_grain_args *a, sr_tile tile)
+{
+    enum { RIM = SR_GRAIN_REACH, W = SR_TILE_W + 2 * RIM };
+    SR_SHARED float narrow[2][SR_TILE_H * W], wide[SR_CELL_PLANES][SR_TILE_H * W];
+    SR_EACH (i, j, tile, 2 * RIM - 1, 0) {
+        float pooled[2] = {0, 0};
+        SR_UNROLL
+        for (int k = 0; k < SR_CELL_PLANES; k++) {
+            const float *at = sr_at(&a->misfits, tile.x + i - RIM, tile.y + j, k);
+            pooled[k / 3] += sr_narrow_sum(at, a->misfits.stride);
+            wide[k][j * W + i] = sr_wide_sum(at, a->misfits.stride);
+        }
+        narrow[0][j * W + i] = pooled[0];
+        narrow[1][j * W + i] = pooled[1];
+    }
+    SR_BARRIER();
+    SR_EACH (i, j, tile, 0, 0) {
+        const int n = j * W + i + RIM;
+        const float none = 1e-3f, weight = sr_narrow_sum(&narrow[1][n], 1) + none;
+        float sums[3], weights[3];
+        SR_UNROLL
+        for (int color = 0; color < 3; color++) {
+            sums[color] = sr_wide_sum(&wide[SR_CELL_MEAN + color][n], 1);
+            weights[color] = sr_wide_sum(&wide[SR_CELL_CODE + color][n], 1) + none;
+        }
+        const float bright = sr_narrow_sum(&narrow[0][n], 1) / weight;
+        const float grey = (sums[0] + sums[1] + sums[2]) / (weights[0] + weights[1] + weights[2]);
+        const float even = sr_min(a->most_noise * sr_sqrt(weight), 1);
+        SR_UNROLL
+        for (int color = 0; color < 3; color++) {
+            float *root = sr_at(&a->roots, tile.x + i, tile.y + j, color);
+            const float change =
+                even * (a->bright * bright + a->tint * (sums[color] / weights[color] - grey));
+            /* Added to the value, where noise has no bias. */
+            *root = sr_sqrt(sr_max(*root * (*root + 2 * change), sr_square(a->least_root)));
+        }
+    }
+}
+
+#endif
