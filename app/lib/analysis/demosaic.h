@@ -12,8 +12,8 @@ enum { SR_VIEW_REACH = SR_VIEW_RIM + 2 * SR_POLISH_REACH + SR_RED_BLUE_REACH + S
 
 typedef struct {
     superres_rect area; /* on the sensor; its corner is the planes' origin */
-    sr_planes rgb;
     sr_planes draft; /* the samples in its first plane, and then the picture between polishings */
+    sr_planes rgb;
 } sr_view;
 
 sr_view sr_lay_out_view(sr_arena *arena, superres_rect area);
