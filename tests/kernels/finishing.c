@@ -250,7 +250,6 @@ static void layers_show_what_the_stages_hold(void **state)
 static void grain_gives_back_shares_of_the_misfit(void **state)
 {
     (void)state;
-    enum { RIM = SR_GRAIN_REACH };
     const float value = 0.25f, more[3] = {0.01f, 0.02f, 0.06f}, grey = 0.03f;
     const sr_misfit_args misfit = {.roots = fresh_planes(WIDTH, HEIGHT, RIM + SR_MISFIT_REACH, 3),
                                    .cells = fresh_planes(WIDTH, HEIGHT, RIM, SR_CELL_PLANES)};
