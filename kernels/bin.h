@@ -22,9 +22,11 @@ typedef struct {
     float slack;       /* the variance of a sample's position, in pixels squared */
     float misfit;      /* variance that no number of samples averages away */
     float cut;         /* as in sr_calibrate_args */
-    int32_t resume, finish;
+    float
+        guess_worth; /* of the reference's demosaiced colour, in samples, where a pixel has none */
+    int32_t resume, finish, unused;
 } sr_bin_args;
-SR_ASSERT_SIZE(sr_bin_args, 280);
+SR_ASSERT_SIZE(sr_bin_args, 288);
 
 SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int plane,
                             float sums[SR_SLOTS][SR_SUMS][SR_LANES])
@@ -79,6 +81,15 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
         const float slope = sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) +
                             sr_square(at[stride] - at[0]) + sr_square(at[-stride] - at[0]);
         variances[lane] = variance + a->slack * slope / 2;
+        /* Without this, the prior alone would fill the holes that few or unmoved frames leave. */
+        float samples = 0;
+        SR_UNROLL
+        for (int cell = 0; cell < 4; cell++)
+            samples += sums[3 * cell + color][SR_SUM_WEIGHT][lane];
+        const float guess = sr_max(1 - 4 * samples, 0) * a->guess_worth * variances[lane] /
+                            (variance + a->guess_worth * SR_GUESS_ERROR * slope / 2);
+        sums[color][SR_SUM_WEIGHT][lane] += guess;
+        sums[color][SR_SUM_VALUE][lane] += guess * at[0];
     }
     SR_UNROLL
     for (int lower = 0; lower < 2; lower++) {

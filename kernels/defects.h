@@ -15,8 +15,8 @@ typedef struct {
 } sr_defect_map;
 
 typedef struct {
-    sr_raw
-        frames[SR_DEFECT_FRAMES]; /* alike in exposure and window; a shorter list repeats a frame */
+    /* The reference first. All are alike in exposure and window; a shorter list repeats a frame. */
+    sr_raw frames[SR_DEFECT_FRAMES];
     sr_mosaic mosaic;
     sr_defect_map map;
     sr_defect_map odd; /* sites that may be faulty, for sr_find_regular_defects */
@@ -70,6 +70,25 @@ SR_INLINE bool sr_is_defect(const float *mean, const float *range, const float *
     return hot | never_dark | dead | stuck;
 }
 
+/* Cameras take the sharp peak of a glint for a hot pixel, and put a like site's value in its place.
+ * That leaves a hole: in one frame all four adjacent sites stand far above their surroundings, and
+ * this one does not. */
+SR_INLINE bool sr_is_erased_peak(const float *value, const float *range, int across, int down)
+{
+    const int w = SR_DEFECT_W, steps[4] = {-1, 1, -w, w}, likes[4] = {-across, across, -down, down};
+    float rise = 0, highest = -1e9f, calmest = 1e9f;
+    bool ringed = true;
+    SR_UNROLL
+    for (int k = 0; k < 4; k++) {
+        const float adjacent = value[steps[k]], outer = sr_max(value[steps[k] + likes[k]], 0);
+        ringed &= adjacent > 1.8f * outer;
+        rise += adjacent - outer;
+        highest = sr_max(highest, value[likes[k]]);
+        calmest = sr_min(calmest, range[steps[k] + likes[k]]);
+    }
+    return ringed & (value[0] <= highest) & (rise > 6 * calmest);
+}
+
 /* Much darker or brighter than the like sites above and below, and more so than the sites beside it
  * are, which a line in the scene would change too. */
 SR_INLINE bool sr_is_odd(const float *mean, int down)
@@ -96,7 +115,7 @@ SR_INLINE int sr_mirror(int position, int low, int high, int period, float inver
 SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
 {
     enum { W = SR_DEFECT_W, H = SR_TILE_H + 2 * SR_DEFECT_RIM };
-    SR_SHARED float means[H * W], ranges[H * W], lows[H * W];
+    SR_SHARED float means[H * W], ranges[H * W], lows[H * W], firsts[H * W];
     SR_SHARED int found[SR_TILE_H][SR_TILE_W];
     const sr_mosaic *m = &a->mosaic;
     const sr_raw *first = &a->frames[0];
@@ -119,6 +138,7 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
             means[j * W + rim_x - before + i] = sum / SR_DEFECT_FRAMES;
             ranges[j * W + rim_x - before + i] = greatest - least;
             lows[j * W + rim_x - before + i] = least;
+            firsts[j * W + rim_x - before + i] = (float)first->samples[offset + i] - first->black;
         }
     }
     SR_BARRIER();
@@ -130,14 +150,16 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
             means[j * W + i] = means[j * W + x - tile.x + rim_x];
             ranges[j * W + i] = ranges[j * W + x - tile.x + rim_x];
             lows[j * W + i] = lows[j * W + x - tile.x + rim_x];
+            firsts[j * W + i] = firsts[j * W + x - tile.x + rim_x];
         }
     SR_BARRIER();
     const float full = 0.98f * (first->white - first->black);
     SR_EACH (i, j, tile, 0, 0) {
         const int n = (j + rim_y) * W + i + rim_x;
-        found[j][i] =
-            sr_is_defect(&means[n], &ranges[n], &lows[n], m->period_x, m->period_y * W, full) |
-            sr_is_odd(&means[n], m->period_y * W) << 1;
+        const int across = m->period_x, down = m->period_y * W;
+        const bool faulty = sr_is_defect(&means[n], &ranges[n], &lows[n], across, down, full);
+        const bool erased = sr_is_erased_peak(&firsts[n], &ranges[n], across, down);
+        found[j][i] = faulty | erased | sr_is_odd(&means[n], down) << 1;
     }
     SR_BARRIER();
     SR_GRID (word, j, (tile.width + 31) / 32, tile.height, SR_TILE_W / 32, SR_TILE_H) {

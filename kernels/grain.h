@@ -47,18 +47,20 @@ SR_INLINE void sr_misfit(const sr_misfit_args *a, sr_tile tile)
 
 typedef struct {
     sr_planes misfits;
-    sr_planes roots;    /* changed in place */
-    float bright, tint; /* the shares that brightness and colour get back */
-    float most_noise;   /* of a pixel's mean, in roots; where it is more, the shares fall */
+    sr_planes roots;  /* changed in place */
+    float share;      /* that all colours get back */
+    float in_murk;    /* share of the rest that brightness gets, where noise is large against it */
+    float most_noise; /* of a pixel's mean, in roots; where it is more, the shares fall */
     float least_root;
 } sr_grain_args;
 SR_ASSERT_SIZE(sr_grain_args, 48);
 
-/* Sums of the cells around the pixel between at[-step] and at[0]. The narrow one spans a site on
- * each side; the wide one reaches the next site of each colour. */
+/* Sums of the cells around the pixel between at[-step] and at[0]. The narrow one keeps all that
+ * a frame resolves; the wide one reaches the next site of each colour. */
 SR_INLINE float sr_narrow_sum(const float *at, int step)
 {
-    return 0.8f * (at[-step] + at[0]) + 0.2f * (at[-2 * step] + at[step]);
+    return 0.9f * (at[-step] + at[0]) + 0.22f * (at[-2 * step] + at[step]) -
+           0.12f * (at[-3 * step] + at[2 * step]);
 }
 
 SR_INLINE float sr_wide_sum(const float *at, int step)
@@ -87,21 +89,26 @@ SR_INLINE void sr_grain(const sr_grain_args *a, sr_tile tile)
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
         const int n = j * W + i + RIM;
-        const float none = 1e-3f, weight = sr_narrow_sum(&narrow[1][n], 1) + none;
         float sums[3], weights[3];
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
             sums[color] = sr_wide_sum(&wide[SR_CELL_MEAN + color][n], 1);
-            weights[color] = sr_wide_sum(&wide[SR_CELL_CODE + color][n], 1) + none;
+            weights[color] = sr_wide_sum(&wide[SR_CELL_CODE + color][n], 1) + 1e-3f;
         }
+        const float wide_weight = weights[0] + weights[1] + weights[2];
+        /* One over the variance of the pixel's root. The floor is for the negative taps. */
+        const float weight = sr_max(sr_narrow_sum(&narrow[1][n], 1), wide_weight / 2);
         const float bright = sr_narrow_sum(&narrow[0][n], 1) / weight;
-        const float grey = (sums[0] + sums[1] + sums[2]) / (weights[0] + weights[1] + weights[2]);
-        const float even = sr_min(a->most_noise * sr_sqrt(weight), 1);
+        const float grey = (sums[0] + sums[1] + sums[2]) / wide_weight;
+        const float noise = 1 / sr_sqrt(weight), even = sr_min(a->most_noise / noise, 1);
+        const float murk = sr_ramp(2 * noise / *sr_at(&a->roots, tile.x + i, tile.y + j, 1),
+                                   SR_GRAIN_FROM, SR_GRAIN_SURE);
+        const float bright_share = sr_mix(a->share, 1, a->in_murk * murk);
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
             float *root = sr_at(&a->roots, tile.x + i, tile.y + j, color);
             const float change =
-                even * (a->bright * bright + a->tint * (sums[color] / weights[color] - grey));
+                even * (bright_share * bright + a->share * (sums[color] / weights[color] - grey));
             /* Added to the value, where noise has no bias. */
             *root = sr_sqrt(sr_max(*root * (*root + 2 * change), sr_square(a->least_root)));
         }

@@ -12,9 +12,9 @@ enum { SR_POLISH_REACH = 2, SR_POLISH_READS = SR_STRIP_RIM + 1 };
 
 typedef struct {
     float grey;     /* share of the gradients' energy that is assumed to be alike in all colours */
-    float own;      /* and in the site's colour alone */
     float evenness; /* how much a neighbour's weight follows that of the opposite one */
     float share;    /* of the new prediction in the result */
+    int32_t unused;
 } sr_polishing;
 
 typedef struct {
@@ -70,25 +70,36 @@ SR_INLINE void sr_neighbour_weights(const float unlike[4], float evenness, float
         weights[k] *= scale;
 }
 
+SR_INLINE float sr_weighted_beside(const float *at, int across, int down, const float weights[4])
+{
+    return weights[0] * at[across] + weights[1] * at[-across] + weights[2] * at[down] +
+           weights[3] * at[-down];
+}
+
 SR_INLINE void sr_polish_pixel(const sr_polish_args *a, int x, int y, int own,
                                const float products[SR_PRODUCTS], const float weights[4])
 {
+    const float *same = &products[SR_SAME], *pairs = &products[SR_PAIR];
+    const float energy = same[0] + same[1] + same[2];
+    const float tint = sr_max(energy - pairs[0] - pairs[1] - pairs[2], 0);
+    /* Toward 1 where the colours go their own ways, so that each must follow its own curve. */
+    const float apart = tint / (tint + SR_POLISH_APART * energy + 1e-9f);
     float before[3], predicted[3];
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
         const float *at = sr_at(&a->from, x, y, color);
+        const float near = sr_weighted_beside(at, 1, a->from.stride, weights);
+        const float far = sr_weighted_beside(at, 2, 2 * a->from.stride, weights);
         before[color] = at[0];
-        predicted[color] = weights[0] * at[1] + weights[1] * at[-1] +
-                           weights[2] * at[a->from.stride] + weights[3] * at[-a->from.stride];
+        predicted[color] = near + SR_POLISH_CURVE * apart * (near - far);
     }
-    const float *same = &products[SR_SAME];
-    const float energy = same[0] + same[1] + same[2], grey = a->how.grey * energy + 1e-6f;
+    const float grey = a->how.grey * (1 - apart) * energy + 1e-6f;
     const float missed = (sr_by_color(before, own) - sr_by_color(predicted, own)) /
-                         (sr_by_color(same, own) + grey + a->how.own * energy);
+                         (sr_by_color(same, own) + grey + SR_POLISH_OWN * apart * energy);
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
         const int one = (color + 1) % 3, other = (color + 2) % 3;
-        const float with_one = products[SR_PAIR + other], with_other = products[SR_PAIR + one];
+        const float with_one = pairs[other], with_other = pairs[one];
         const float together = own == one ? with_one : with_other;
         *sr_at(&a->to, x, y, color) =
             sr_mix(before[color], predicted[color] + (together + grey) * missed,

@@ -74,12 +74,14 @@
 /* Noise */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
 
-/* Demosaicing; sr_polishing explains the last five */
-#define SR_SLOPE_PULL         0.05f    /* weight with which a colour's slope against green is drawn to 1 */
+/* Demosaicing; sr_polishing explains the last four */
+#define SR_SLOPE_PULL         0.1f     /* weight with which a colour's slope against green is drawn to 1 */
 #define SR_POLISH_BRIGHT      0.33f    /* how much a step of brightness parts neighbours, against one of colour */
+#define SR_POLISH_APART       0.15f    /* share of the energy in colour at which the colours are half apart */
+#define SR_POLISH_CURVE       0.45f    /* how far their prediction then follows their curvature; a cubic's is 1/3 */
+#define SR_POLISH_OWN         0.14f    /* share of the energy that is then assumed in the site's colour alone */
 #define SR_FIRST_POLISH_GREY  0.005f   /* share of the energy, in the first polishing */
-#define SR_FIRST_POLISH_OWN   0.05f    /* share of the energy, in the first polishing */
-#define SR_LAST_POLISH_GREY   0.25f    /* share of the energy, in the last polishing */
+#define SR_LAST_POLISH_GREY   0.6f     /* share of the energy, in the last polishing */
 #define SR_LAST_POLISH_EVEN   0.55f    /* share of the opposite neighbour, in the last polishing */
 #define SR_LAST_POLISH_SHARE  0.85f    /* share of the new prediction, in the last polishing */
 
@@ -109,6 +111,8 @@
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */
 #define SR_CELL_MISFIT        7e-7f    /* variance of reading a cell at its centroid, even on flat ground */
+#define SR_GUESS_WORTH        0.1f     /* samples that the demosaiced reference is worth where a pixel has none of a colour */
+#define SR_GUESS_ERROR        0.1f     /* its squared error there, over its squared slope */
 #define SR_TAP_SLOPE          0.575f   /* of the taps that read between cells; a parabola's is 0.5 */
 
 /* The prior; energy is the mean squared gradient of the roots */
@@ -252,9 +256,10 @@
 #define SR_MOMENTUM_9         0.346f   /* the same for sweep 9 */
 
 /* Grain */
-#define SR_GRAIN              0.7f     /* share of what the solve smoothed away that brightness gets back in the dark */
-#define SR_GRAIN_FROM         1.5f     /* octaves of variance above fair light from which it gets any */
-#define SR_GRAIN_SURE         5.0f     /* the same, at which it gets all of that */
+#define SR_GRAIN              0.75f    /* share of what the solve smoothed away that brightness gets back in the murk */
+#define SR_GRAIN_FROM         0.04f    /* a merged pixel's noise over its value, from which it gets any */
+#define SR_GRAIN_SURE         0.11f    /* the same, at which it gets all of that */
+#define SR_GRAIN_LIGHT        1.0f     /* variance over that in fair light, from which a burst gets grain; all at twice that */
 
 /* Finishing */
 #define SR_SHARPEN_AMOUNT     2.2f     /* times the detail that the lens's blur would take */

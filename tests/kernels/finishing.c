@@ -259,12 +259,12 @@ static void grain_gives_back_shares_of_the_misfit(void **state)
         EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT) {
             *sr_at(&misfit.cells, x, y, SR_CELL_MEAN + color) = value + more[color];
             *sr_at(&misfit.cells, x, y, SR_CELL_CODE + color) =
-                sr_encode_centroid((sr_centroid){1024, uniform(-0.5, 0.5), uniform(-0.5, 0.5)});
+                sr_encode_centroid((sr_centroid){4, uniform(-0.5, 0.5), uniform(-0.5, 0.5)});
         }
     }
     launch(SR_KERNEL_misfit, &misfit, sizeof misfit,
            (sr_range){-RIM, -RIM, WIDTH + RIM, HEIGHT + RIM, 3});
-    const sr_grain_args grain = {misfit.cells, misfit.roots, .bright = 0.75f, .tint = 0.5f,
+    const sr_grain_args grain = {misfit.cells, misfit.roots, .share = 0.5f, .in_murk = 0.5f,
                                  .most_noise = 1};
     LAUNCH(grain, grain, WIDTH, HEIGHT, 1);
     EACH (color, 3)

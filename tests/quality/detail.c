@@ -78,6 +78,69 @@ static void a_thin_line_has_no_color_specks(void **state)
     }
 }
 
+/* Small red lights on green. */
+static sim_color red_lights(float x, float y)
+{
+    const float lit = hypotf(brush_wrap(x, 12.3F) - 6, brush_wrap(y, 12.7F) - 6) < 0.8F ? 1.0F : 0;
+    return (sim_color){0.02F + lit, 0.2F + 0.25F * lit, 0.03F + 0.25F * lit};
+}
+
+static void colored_points_keep_their_light_on_a_tripod(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(red_lights, WIDTH, HEIGHT, FRAMES);
+    recipe.lens.blur = 0.7F;
+    sim_hold_by_hand(&recipe, 0, 0);
+    trial *test = shoot(&recipe);
+    const picture right = truth(test, NULL);
+    const double ground = at(right, 0, 0)[SUPERRES_RED];
+    const double light = mean_in(right, SUPERRES_RED, inside(right)) - ground;
+    const double alone = (mean_in(one_frame(test), SUPERRES_RED, inside(right)) - ground) / light;
+    expect_at_least(alone, 0.7);
+    expect_at_least((mean_in(merged(test), SUPERRES_RED, inside(right)) - ground) / light,
+                    0.9 * alone);
+}
+
+enum { GLINT_X = 97, GLINT_Y = 72 }; /* a green site */
+
+static sim_color glint(float x, float y)
+{
+    const float distance = hypotf(x - GLINT_X - 0.5F, y - GLINT_Y - 0.5F);
+    if (distance > 16)
+        return sim_grey(0.1F + 0.5F * brush_tiles(1, x / 6, y / 6));
+    return sim_grey(0.03F + 0.6F * expf(-distance * distance / 1.5F));
+}
+
+/* The camera took the peak for a hot pixel, in the reference only. */
+static void a_glint_whose_peak_was_erased_has_no_hole(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = sim_default_recipe(glint, WIDTH, HEIGHT, FRAMES);
+    trial *test = shoot(&recipe);
+    uint16_t *peak = &sim_frame_samples(test->shot, 0)[GLINT_Y * WIDTH + GLINT_X];
+    peak[0] = peak[2];
+    const superres_rect middle = {GLINT_X, GLINT_Y, 1, 1};
+    expect_near(mean_in(merged(test), SUPERRES_GREEN, middle) /
+                    mean_in(truth(test, NULL), SUPERRES_GREEN, middle),
+                1, 0.3);
+}
+
+/* Red and blue vary by themselves, under even green. */
+static sim_color petals(float x, float y)
+{
+    return (sim_color){0.4F + 0.3F * sinf(0.9F * x + 0.3F * y), 0.1F,
+                       0.3F + 0.2F * sinf(0.8F * y - 0.4F * x)};
+}
+
+static void a_lone_frame_keeps_strong_colors_apart(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = sim_default_recipe(petals, 96, 96, 1);
+    trial *test = shoot(&recipe);
+    test->settings.scale = 1;
+    expect_at_least(score(test), 33);
+}
+
 static sim_color regular_grid(float x, float y)
 {
     return sim_grey(brush_wrap(x, 8) < 2 || brush_wrap(y, 8) < 2 ? 0.05F : 0.6F);
@@ -201,6 +264,9 @@ int main(int argc, char **argv)
         QUALITY_CASE(resolves_a_star_beyond_the_sensors_limit),
         QUALITY_CASE(restores_a_star_from_whole_pixel_offsets),
         QUALITY_CASE(a_thin_line_has_no_color_specks),
+        QUALITY_CASE(colored_points_keep_their_light_on_a_tripod),
+        QUALITY_CASE(a_glint_whose_peak_was_erased_has_no_hole),
+        QUALITY_CASE(a_lone_frame_keeps_strong_colors_apart),
         QUALITY_CASE(unshifted_frames_of_a_grid_stay_in_place),
         QUALITY_CASE(removes_the_fringes_of_a_lens),
         QUALITY_CASE(undoes_the_blur_of_a_lens),

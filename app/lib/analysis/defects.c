@@ -9,6 +9,10 @@ superres_status sr_map_defects(sr_engine *engine, sr_analysis *analysis, superre
     if (m->channels > 1 || sr_frame_of(engine, analysis->reference)->color.already_toned)
         return SUPERRES_OK; /* developing has mended them */
 
+    for (int n = 1; n < count; n++)
+        indices[n] = indices[n] == analysis->reference ? indices[0] : indices[n];
+    indices[0] = analysis->reference;
+
     sr_enter_stage(&engine->device, SR_STAGE_DEFECTS);
     sr_find_defects_args args = {.mosaic = *m, .map = analysis->defects, .odd = analysis->defects};
     sr_arena arena = sr_claim_scratch(engine);

@@ -11,17 +11,16 @@ float sr_noisiness(const sr_analysis *analysis)
 }
 
 /* Texture that is fainter than the noise cannot be told from it, so both stay or both go. */
-float sr_grain_share(const sr_pass *pass)
+static float share_in_murk(const sr_pass *pass)
 {
-    const float usual =
-        SR_GRAIN * sr_ramp(log2f(sr_noisiness(pass->analysis)), SR_GRAIN_FROM, SR_GRAIN_SURE);
-    const float denoise = pass->method.denoise;
-    return denoise < 1 ? sr_mix(1, usual, denoise) : usual * sr_max(2 - denoise, 0);
+    return SR_GRAIN * sr_ramp(sr_noisiness(pass->analysis), SR_GRAIN_LIGHT, 2 * SR_GRAIN_LIGHT) *
+           sr_ramp(pass->method.denoise, 2, 1);
 }
 
 int sr_grain_reach(const sr_pass *pass)
 {
-    return sr_grain_share(pass) > 0 ? SR_GRAIN_REACH + SR_MISFIT_REACH : 0;
+    return pass->method.denoise < 1 || share_in_murk(pass) > 0 ? SR_GRAIN_REACH + SR_MISFIT_REACH
+                                                               : 0;
 }
 
 /* The standard deviation of the merge's roots, at black or at middle grey, whichever is more. */
@@ -35,8 +34,7 @@ static float noise_of_roots(const sr_analysis *analysis, float pedestal)
 
 void sr_restore_grain(const sr_pass *pass, const sr_region *region, superres_rect points)
 {
-    const float share = sr_grain_share(pass);
-    if (share == 0)
+    if (sr_grain_reach(pass) == 0)
         return;
     const float pedestal = sr_pedestal(pass->analysis), denoise = sr_min(pass->method.denoise, 1);
     const sr_misfit_args misfit = {region->roots, region->cells, pedestal, 1 / SR_FIRST_OUTLIER};
@@ -44,7 +42,8 @@ void sr_restore_grain(const sr_pass *pass, const sr_region *region, superres_rec
               sr_range_of(sr_grown(points, SR_GRAIN_REACH), 3), 20);
     /* Where frames were rejected, a mean is noisier; a denoised picture should not be. */
     const float most_noise = 1.5f * noise_of_roots(pass->analysis, pedestal) / (denoise + 1e-3f);
-    const sr_grain_args grain = {region->cells, region->roots, share,
-                                 1 - denoise,   most_noise,    SR_LEAST_ROOT * sqrtf(pedestal)};
+    const sr_grain_args grain = {region->cells, region->roots,
+                                 1 - denoise,   share_in_murk(pass),
+                                 most_noise,    SR_LEAST_ROOT * sqrtf(pedestal)};
     sr_launch(&pass->engine->device, SR_KERNEL_grain, &grain, sr_range_of(points, 1), 48);
 }

@@ -1,5 +1,5 @@
 /* The noise that a merge keeps: all that a mean of the frames has with `denoise` at 0, and at 1
- * some in brightness where the burst is dark. */
+ * some in brightness in the shadows of a noisy burst. */
 #ifndef SR_RENDER_GRAIN_H
 #define SR_RENDER_GRAIN_H
 
@@ -7,9 +7,6 @@
 
 /* The merge's variance at middle grey, over that in fair light; 0.1 to 100. */
 float sr_noisiness(const sr_analysis *analysis);
-
-/* The share of the mean's noise that brightness keeps, 0 to 1. */
-float sr_grain_share(const sr_pass *pass);
 
 /* How far beyond its points sr_restore_grain reads the solved picture. */
 int sr_grain_reach(const sr_pass *pass);
