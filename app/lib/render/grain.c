@@ -4,12 +4,6 @@
 
 #include "render/solve.h"
 
-float sr_noisiness(const sr_analysis *analysis)
-{
-    const float fair_light = 1e-5f;
-    return sr_clamp(sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);
-}
-
 /* Texture that is fainter than the noise cannot be told from it, so both stay or both go. */
 static float share_in_murk(const sr_pass *pass)
 {

@@ -5,9 +5,6 @@
 
 #include "render/region.h"
 
-/* The merge's variance at middle grey, over that in fair light; 0.1 to 100. */
-float sr_noisiness(const sr_analysis *analysis);
-
 /* How far beyond its points sr_restore_grain reads the solved picture. */
 int sr_grain_reach(const sr_pass *pass);
 

@@ -4,6 +4,7 @@
 
 #include "engine/pattern.h"
 #include "render/gather.h"
+#include "render/grain.h"
 #include "render/long_exposure.h"
 #include "render/plate.h"
 #include "render/rehearsal.h"
@@ -86,7 +87,10 @@ static superres_status solve_region(const sr_pass *pass, const sr_painting *p,
     SR_TRY(sr_rehearse(pass, region, error));
     SR_TRY(sr_solve_draft(pass, &drafted, error));
     SR_TRY(sr_gather_cells(&still, &drafted, fringe_share(pass->analysis, p), error));
-    return sr_solve(&still, region, error);
+    drafted.solved_rim += sr_grain_reach(pass);
+    SR_TRY(sr_solve(&still, &drafted, error));
+    sr_restore_grain(pass, region, sr_wanted_points(region, 2, region->solved_rim));
+    return SUPERRES_OK;
 }
 
 static superres_status make_merge(const sr_pass *pass, const sr_painting *p,

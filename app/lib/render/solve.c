@@ -42,7 +42,7 @@ static void start(const sr_pass *pass, const sr_region *region, const sr_sweep_a
     sr_launch(&engine->device, SR_KERNEL_start, &args, sr_range_of(started, 1), 39);
 }
 
-static float relative_noise(const sr_analysis *analysis)
+float sr_noisiness(const sr_analysis *analysis)
 {
     const float fair_light = 1e-5f; /* the merged variance of mid-grey */
     return sr_clamp(sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);
@@ -54,8 +54,8 @@ static float relative_noise(const sr_analysis *analysis)
 static sr_steering steering_for(const sr_pass *pass, const sr_schedule *plan, int round)
 {
     const sr_analysis *analysis = pass->analysis;
-    const float noise = relative_noise(analysis);
-    const float denoise = sr_max(pass->method.denoise, 0.02f);
+    const float noise = sr_noisiness(analysis);
+    const float denoise = sr_max(pass->method.denoise, 1); /* less is left to sr_restore_grain */
     /* In the dark, a prior that yields readily would keep outliers of the noise as specks;
      * one that yields less can be weaker, which keeps faint texture. */
     const float darkness = sr_ramp(log2f(noise), SR_DARK_FROM, SR_DARK_SURE);
@@ -86,7 +86,7 @@ static void steer(const sr_pass *pass, const sr_region *region, sr_planes roots,
 superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_error *error)
 {
     const sr_schedule plan = sr_schedule_for(pass->method.quality, sr_frames_used(pass->analysis),
-                                             relative_noise(pass->analysis));
+                                             sr_noisiness(pass->analysis));
     const int total = plan.rounds * plan.sweeps;
     sr_sweep_args args = {.readings = region->readings,
                           .prior = region->prior,

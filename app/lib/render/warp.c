@@ -17,8 +17,7 @@ static bool can_demosaic(const sr_pass *pass, const sr_warping *warping, superre
 {
     const superres_rect room = warping->source.area;
     return needed.width <= room.width && needed.height <= room.height &&
-           sr_store_could_hold(&pass->engine->store,
-                               sr_grown(needed, SR_VIEW_RIM + SR_RED_BLUE_REACH + SR_GREEN_REACH));
+           sr_store_could_hold(&pass->engine->store, sr_grown(needed, SR_VIEW_REACH));
 }
 
 static void launch_warp(const sr_pass *pass, const sr_warping *warping, const sr_view *view,
