@@ -15,7 +15,7 @@ typedef struct {
 } sr_defect_map;
 
 typedef struct {
-    /* The reference first. All are alike in exposure and window; a shorter list repeats a frame. */
+    /* Alike in exposure and window; a shorter list repeats a frame. */
     sr_raw frames[SR_DEFECT_FRAMES];
     sr_mosaic mosaic;
     sr_defect_map map;
@@ -71,22 +71,52 @@ SR_INLINE bool sr_is_defect(const float *mean, const float *range, const float *
 }
 
 /* Cameras take the sharp peak of a glint for a hot pixel, and put a like site's value in its place.
- * That leaves a hole: in one frame all four adjacent sites stand far above their surroundings, and
- * this one does not. */
-SR_INLINE bool sr_is_erased_peak(const float *value, const float *range, int across, int down)
+ * That leaves a hole in a frame: all four adjacent sites stand far above their surroundings, and
+ * this one does not. `likes` lead to the nearest like sites, as `steps` do to the adjacent ones. */
+SR_INLINE bool sr_is_erased_peak(const uint16_t *at, const int steps[4], const int likes[4],
+                                 int black, int least_rise)
 {
-    const int w = SR_DEFECT_W, steps[4] = {-1, 1, -w, w}, likes[4] = {-across, across, -down, down};
-    float rise = 0, highest = -1e9f, calmest = 1e9f;
-    bool ringed = true;
+    int rise = 0, highest = 0, margin = INT32_MAX;
     SR_UNROLL
     for (int k = 0; k < 4; k++) {
-        const float adjacent = value[steps[k]], outer = sr_max(value[steps[k] + likes[k]], 0);
-        ringed &= adjacent > 1.8f * outer;
+        const int adjacent = at[steps[k]] - black,
+                  outer = sr_imax(at[steps[k] + likes[k]] - black, 0);
+        margin = sr_imin(margin, 4 * adjacent - 7 * outer);
         rise += adjacent - outer;
-        highest = sr_max(highest, value[likes[k]]);
-        calmest = sr_min(calmest, range[steps[k] + likes[k]]);
+        highest = sr_imax(highest, at[likes[k]]);
     }
-    return ringed & (value[0] <= highest) & (rise > 6 * calmest);
+    return (margin > 0) & (at[0] <= highest) & (rise > least_rise);
+}
+
+/* Marks the tile's erased peaks, but for those at the edge of what is at hand. */
+SR_INLINE void sr_find_erased_peaks(const sr_find_defects_args *a, sr_tile tile,
+                                    const float *ranges, int found[SR_TILE_H][SR_TILE_W])
+{
+    const sr_raw *first = &a->frames[0];
+    const int across = a->mosaic.period_x, down = a->mosaic.period_y, rim_x = across + 1,
+              rim_y = down + 1, stride = first->stride;
+    const int steps[4] = {-1, 1, -stride, stride},
+              likes[4] = {-across, across, -down * stride, down * stride};
+    const int left = sr_imax(rim_x - tile.x, 0), top = sr_imax(first->top + rim_y - tile.y, 0);
+    const int right = sr_imin(a->mosaic.width - rim_x - tile.x, tile.width);
+    const int bottom = sr_imin(first->bottom - rim_y - tile.y, tile.height);
+    SR_EACH_ROW (j, bottom - top) {
+        const int offset = (tile.y + top + j - first->top) * stride + tile.x + left;
+        const float *row = &ranges[(top + j + rim_y) * SR_DEFECT_W + left + rim_x];
+        SR_KEEP_ROLLED
+        for (int f = 0; f < SR_DEFECT_FRAMES; f++) {
+            const uint16_t *samples = a->frames[f].samples + offset;
+            const int black = (int)a->frames[f].black;
+            SR_EACH_COLUMN (i, right - left) {
+                const float *range = row + i;
+                const float calmest =
+                    sr_min(sr_min(range[-rim_x], range[rim_x]),
+                           sr_min(range[-rim_y * SR_DEFECT_W], range[rim_y * SR_DEFECT_W]));
+                found[top + j][left + i] |=
+                    sr_is_erased_peak(samples + i, steps, likes, black, 7 * (int)calmest);
+            }
+        }
+    }
 }
 
 /* Much darker or brighter than the like sites above and below, and more so than the sites beside it
@@ -115,7 +145,7 @@ SR_INLINE int sr_mirror(int position, int low, int high, int period, float inver
 SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
 {
     enum { W = SR_DEFECT_W, H = SR_TILE_H + 2 * SR_DEFECT_RIM };
-    SR_SHARED float means[H * W], ranges[H * W], lows[H * W], firsts[H * W];
+    SR_SHARED float means[H * W], ranges[H * W], lows[H * W];
     SR_SHARED int found[SR_TILE_H][SR_TILE_W];
     const sr_mosaic *m = &a->mosaic;
     const sr_raw *first = &a->frames[0];
@@ -138,7 +168,6 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
             means[j * W + rim_x - before + i] = sum / SR_DEFECT_FRAMES;
             ranges[j * W + rim_x - before + i] = greatest - least;
             lows[j * W + rim_x - before + i] = least;
-            firsts[j * W + rim_x - before + i] = (float)first->samples[offset + i] - first->black;
         }
     }
     SR_BARRIER();
@@ -150,17 +179,17 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
             means[j * W + i] = means[j * W + x - tile.x + rim_x];
             ranges[j * W + i] = ranges[j * W + x - tile.x + rim_x];
             lows[j * W + i] = lows[j * W + x - tile.x + rim_x];
-            firsts[j * W + i] = firsts[j * W + x - tile.x + rim_x];
         }
     SR_BARRIER();
     const float full = 0.98f * (first->white - first->black);
     SR_EACH (i, j, tile, 0, 0) {
         const int n = (j + rim_y) * W + i + rim_x;
-        const int across = m->period_x, down = m->period_y * W;
-        const bool faulty = sr_is_defect(&means[n], &ranges[n], &lows[n], across, down, full);
-        const bool erased = sr_is_erased_peak(&firsts[n], &ranges[n], across, down);
-        found[j][i] = faulty | erased | sr_is_odd(&means[n], down) << 1;
+        const int down = m->period_y * W;
+        found[j][i] = sr_is_defect(&means[n], &ranges[n], &lows[n], m->period_x, down, full) |
+                      sr_is_odd(&means[n], down) << 1;
     }
+    SR_BARRIER();
+    sr_find_erased_peaks(a, tile, ranges, found);
     SR_BARRIER();
     SR_GRID (word, j, (tile.width + 31) / 32, tile.height, SR_TILE_W / 32, SR_TILE_H) {
         uint32_t faulty = 0, odd = 0;

@@ -5,18 +5,19 @@
 #ifndef SR_KERNELS_GRAIN_H
 #define SR_KERNELS_GRAIN_H
 
-#include "kernels/cells.h"
+#include "kernels/readings.h"
 
 /* Cells whose misfit a pixel depends on, and pixels that a misfit depends on. */
 enum { SR_GRAIN_REACH = 4, SR_MISFIT_REACH = 2 };
 
 typedef struct {
     sr_planes roots;
-    sr_planes cells; /* each code becomes a weight, and each mean that times the misfit, in roots */
+    sr_planes readings; /* each becomes its weight in roots */
+    sr_planes misfits;  /* get that weight times the misfit in roots */
     float pedestal;
     float suspicion; /* as in sr_sweep_args */
 } sr_misfit_args;
-SR_ASSERT_SIZE(sr_misfit_args, 40);
+SR_ASSERT_SIZE(sr_misfit_args, 56);
 
 /* Tile; a point is a cell, and z counts colours. */
 SR_INLINE void sr_misfit(const sr_misfit_args *a, sr_tile tile)
@@ -32,28 +33,29 @@ SR_INLINE void sr_misfit(const sr_misfit_args *a, sr_tile tile)
     }
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
-        float *mean = sr_at(&a->cells, tile.x + i, tile.y + j, SR_CELL_MEAN + tile.z);
-        float *code = sr_at(&a->cells, tile.x + i, tile.y + j, SR_CELL_CODE + tile.z);
+        float *reading = sr_at(&a->readings, tile.x + i, tile.y + j, tile.z);
         const float *at = &means[(j + 1) * W + i + 1];
-        const sr_centroid c = sr_decode_centroid(*code);
+        const sr_reading c = sr_decode_reading(*reading, 1);
         const sr_taps across = sr_taps_at(c.dx), down = sr_taps_at(c.dy);
         const float seen = (across.at + down.at - 1) * at[0] + across.before * at[-1] +
                            across.after * at[1] + down.before * at[-W] + down.after * at[W];
-        const float gap = *mean + a->pedestal - seen, slope = 2 * sr_sqrt(at[0]);
-        *mean = c.weight * slope * gap / (1 + a->suspicion * c.weight * gap * gap);
-        *code = c.weight * slope * slope;
+        const float gap = c.lifted_mean - (SR_READING_LIFT - 1) * a->pedestal - seen;
+        const float slope = 2 * sr_sqrt(at[0]);
+        *sr_at(&a->misfits, tile.x + i, tile.y + j, tile.z) =
+            c.weight * slope * gap / (1 + a->suspicion * c.weight * gap * gap);
+        *reading = c.weight * slope * slope;
     }
 }
 
 typedef struct {
-    sr_planes misfits;
+    sr_planes misfits, weights;
     sr_planes roots;  /* changed in place */
     float share;      /* that all colours get back */
     float in_murk;    /* share of the rest that brightness gets, where noise is large against it */
     float most_noise; /* of a pixel's mean, in roots; where it is more, the shares fall */
     float least_root;
 } sr_grain_args;
-SR_ASSERT_SIZE(sr_grain_args, 48);
+SR_ASSERT_SIZE(sr_grain_args, 64);
 
 /* Sums of the cells around the pixel between at[-step] and at[0]. The narrow one keeps all that
  * a frame resolves; the wide one reaches the next site of each colour. */
@@ -74,17 +76,20 @@ SR_INLINE float sr_wide_sum(const float *at, int step)
 SR_INLINE void sr_grain(const sr_grain_args *a, sr_tile tile)
 {
     enum { RIM = SR_GRAIN_REACH, W = SR_TILE_W + 2 * RIM };
-    SR_SHARED float narrow[2][SR_TILE_H * W], wide[SR_CELL_PLANES][SR_TILE_H * W];
+    SR_SHARED float narrow[2][SR_TILE_H * W], wide[2][3][SR_TILE_H * W];
     SR_EACH (i, j, tile, 2 * RIM - 1, 0) {
-        float pooled[2] = {0, 0};
         SR_UNROLL
-        for (int k = 0; k < SR_CELL_PLANES; k++) {
-            const float *at = sr_at(&a->misfits, tile.x + i - RIM, tile.y + j, k);
-            pooled[k / 3] += sr_narrow_sum(at, a->misfits.stride);
-            wide[k][j * W + i] = sr_wide_sum(at, a->misfits.stride);
+        for (int k = 0; k < 2; k++) {
+            const sr_planes from = k ? a->weights : a->misfits;
+            float pooled = 0;
+            SR_UNROLL
+            for (int color = 0; color < 3; color++) {
+                const float *at = sr_at(&from, tile.x + i - RIM, tile.y + j, color);
+                pooled += sr_narrow_sum(at, from.stride);
+                wide[k][color][j * W + i] = sr_wide_sum(at, from.stride);
+            }
+            narrow[k][j * W + i] = pooled;
         }
-        narrow[0][j * W + i] = pooled[0];
-        narrow[1][j * W + i] = pooled[1];
     }
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
@@ -92,8 +97,8 @@ SR_INLINE void sr_grain(const sr_grain_args *a, sr_tile tile)
         float sums[3], weights[3];
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            sums[color] = sr_wide_sum(&wide[SR_CELL_MEAN + color][n], 1);
-            weights[color] = sr_wide_sum(&wide[SR_CELL_CODE + color][n], 1) + 1e-3f;
+            sums[color] = sr_wide_sum(&wide[0][color][n], 1);
+            weights[color] = sr_wide_sum(&wide[1][color][n], 1) + 1e-3f;
         }
         const float wide_weight = weights[0] + weights[1] + weights[2];
         /* One over the variance of the pixel's root. The floor is for the negative taps. */

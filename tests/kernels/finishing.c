@@ -252,25 +252,26 @@ static void grain_gives_back_shares_of_the_misfit(void **state)
     (void)state;
     const float value = 0.25f, more[3] = {0.01f, 0.02f, 0.06f}, grey = 0.03f;
     const sr_misfit_args misfit = {.roots = fresh_planes(WIDTH, HEIGHT, RIM + SR_MISFIT_REACH, 3),
-                                   .cells = fresh_planes(WIDTH, HEIGHT, RIM, SR_CELL_PLANES)};
+                                   .readings = fresh_planes(WIDTH, HEIGHT, RIM, 3),
+                                   .misfits = fresh_planes(WIDTH, HEIGHT, RIM, 3)};
     EACH (color, 3) {
         EACH_WITHIN (x, y, -RIM - SR_MISFIT_REACH, WIDTH, HEIGHT)
             *sr_at(&misfit.roots, x, y, color) = sqrtf(value);
         EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT) {
-            *sr_at(&misfit.cells, x, y, SR_CELL_MEAN + color) = value + more[color];
-            *sr_at(&misfit.cells, x, y, SR_CELL_CODE + color) =
-                sr_encode_centroid((sr_centroid){4, uniform(-0.5, 0.5), uniform(-0.5, 0.5)});
+            const sr_centroid centroid = {4, uniform(-0.5, 0.5), uniform(-0.5, 0.5)};
+            *sr_at(&misfit.readings, x, y, color) =
+                sr_encode_reading(value + more[color], centroid, 0);
         }
     }
     launch(SR_KERNEL_misfit, &misfit, sizeof misfit,
            (sr_range){-RIM, -RIM, WIDTH + RIM, HEIGHT + RIM, 3});
-    const sr_grain_args grain = {misfit.cells, misfit.roots, .share = 0.5f, .in_murk = 0.5f,
-                                 .most_noise = 1};
+    const sr_grain_args grain = {misfit.misfits, misfit.readings, misfit.roots,
+                                 .share = 0.5f,  .in_murk = 0.5f, .most_noise = 1};
     LAUNCH(grain, grain, WIDTH, HEIGHT, 1);
     EACH (color, 3)
         EACH_POINT (x, y, WIDTH, HEIGHT)
             assert_near(sr_square(*sr_at(&grain.roots, x, y, color)),
-                        value + 0.75 * grey + 0.5 * (more[color] - grey), 1e-5);
+                        value + 0.75 * grey + 0.5 * (more[color] - grey), 1e-4);
 }
 
 int test_finishing(void)

@@ -9,6 +9,7 @@ superres_status sr_map_defects(sr_engine *engine, sr_analysis *analysis, superre
     if (m->channels > 1 || sr_frame_of(engine, analysis->reference)->color.already_toned)
         return SUPERRES_OK; /* developing has mended them */
 
+    /* The reference's faults matter most, so it is always among them. */
     for (int n = 1; n < count; n++)
         indices[n] = indices[n] == analysis->reference ? indices[0] : indices[n];
     indices[0] = analysis->reference;

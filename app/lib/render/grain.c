@@ -31,13 +31,18 @@ void sr_restore_grain(const sr_pass *pass, const sr_region *region, superres_rec
     if (sr_grain_reach(pass) == 0)
         return;
     const float pedestal = sr_pedestal(pass->analysis), denoise = sr_min(pass->method.denoise, 1);
-    const sr_misfit_args misfit = {region->roots, region->cells, pedestal, 1 / SR_FIRST_OUTLIER};
+    const sr_misfit_args misfit = {region->roots, region->readings, region->previous, pedestal,
+                                   1 / SR_FIRST_OUTLIER};
     sr_launch(&pass->engine->device, SR_KERNEL_misfit, &misfit,
               sr_range_of(sr_grown(points, SR_GRAIN_REACH), 3), 20);
     /* Where frames were rejected, a mean is noisier; a denoised picture should not be. */
     const float most_noise = 1.5f * noise_of_roots(pass->analysis, pedestal) / (denoise + 1e-3f);
-    const sr_grain_args grain = {region->cells, region->roots,
-                                 1 - denoise,   share_in_murk(pass),
-                                 most_noise,    SR_LEAST_ROOT * sqrtf(pedestal)};
+    const sr_grain_args grain = {region->previous,
+                                 region->readings,
+                                 region->roots,
+                                 1 - denoise,
+                                 share_in_murk(pass),
+                                 most_noise,
+                                 SR_LEAST_ROOT * sqrtf(pedestal)};
     sr_launch(&pass->engine->device, SR_KERNEL_grain, &grain, sr_range_of(points, 1), 48);
 }

@@ -8,7 +8,7 @@
 /* How far beyond its points sr_restore_grain reads the solved picture. */
 int sr_grain_reach(const sr_pass *pass);
 
-/* Changes these points of the solved picture, and uses up the cells. */
+/* Changes these points of the solved picture, and uses up the readings. */
 void sr_restore_grain(const sr_pass *pass, const sr_region *region, superres_rect points);
 
 #endif
