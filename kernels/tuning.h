@@ -111,8 +111,9 @@
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */
 #define SR_CELL_MISFIT        7e-7f    /* variance of reading a cell at its centroid, even on flat ground */
-#define SR_GUESS_WORTH        0.1f     /* samples that the demosaiced reference is worth where a pixel has none of a colour */
-#define SR_GUESS_ERROR        0.1f     /* its squared error there, over its squared slope */
+#define SR_GUESS_WORTH        2.0f     /* samples that a missing colour's demosaiced value is worth, times the frames squared */
+#define SR_GUESS_VIVID        1.0f     /* samples more, where the colour has detail that green lacks */
+#define SR_GUESS_ERROR        0.015f   /* its squared error, over its squared slope */
 #define SR_TAP_SLOPE          0.575f   /* of the taps that read between cells; a parabola's is 0.5 */
 
 /* The prior; energy is the mean squared gradient of the roots */
@@ -259,7 +260,8 @@
 #define SR_GRAIN              0.75f    /* share of what the solve smoothed away that brightness gets back in the murk */
 #define SR_GRAIN_FROM         0.04f    /* a merged pixel's noise over its value, from which it gets any */
 #define SR_GRAIN_SURE         0.11f    /* the same, at which it gets all of that */
-#define SR_GRAIN_LIGHT        1.0f     /* variance over that in fair light, from which a burst gets grain; all at twice that */
+#define SR_GRAIN_LIGHT        1.0f     /* merged variance, over that in fair light, from which a burst gets any */
+#define SR_GRAIN_DARK         24.0f    /* the same, at which it may get all */
 
 /* Finishing */
 #define SR_SHARPEN_AMOUNT     2.2f     /* times the detail that the lens's blur would take */

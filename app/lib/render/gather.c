@@ -17,7 +17,9 @@ static superres_status gather(const sr_pass *pass, const sr_region *region,
                         .misfit = SR_CELL_MISFIT,
                         .cut = region->cut,
                         .guess_worth =
-                            pass->method.mode == SUPERRES_MODE_MERGE ? SR_GUESS_WORTH : 0};
+                            pass->method.mode == SUPERRES_MODE_MERGE
+                                ? SR_GUESS_WORTH / sr_square((float)sr_frames_used(analysis))
+                                : 0};
     for (int color = 0; color < 3; color++) {
         args.cells[color] = cells ? cells[color] : (sr_planes){0};
         args.balance[color] = analysis->balance[color];

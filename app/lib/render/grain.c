@@ -7,7 +7,9 @@
 /* Texture that is fainter than the noise cannot be told from it, so both stay or both go. */
 static float share_in_murk(const sr_pass *pass)
 {
-    return SR_GRAIN * sr_ramp(sr_noisiness(pass->analysis), SR_GRAIN_LIGHT, 2 * SR_GRAIN_LIGHT) *
+    return SR_GRAIN *
+           sr_ramp(log2f(sr_noisiness(pass->analysis)), log2f(SR_GRAIN_LIGHT),
+                   log2f(SR_GRAIN_DARK)) *
            sr_ramp(pass->method.denoise, 2, 1);
 }
 
