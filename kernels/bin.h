@@ -69,12 +69,6 @@ SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int p
     }
 }
 
-SR_INLINE float sr_steepness(const float *at, int stride)
-{
-    return sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) + sr_square(at[stride] - at[0]) +
-           sr_square(at[-stride] - at[0]);
-}
-
 /* Noise is taken from the smoothed reference: a sample's own value would bias dark areas. */
 SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
                                float sums[SR_SLOTS][SR_SUMS][SR_LANES])
@@ -84,19 +78,16 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
     SR_EACH_LANE (lane) {
         const float *at = sr_at(&a->reference, x + lane, y, color);
         const float variance = sr_variance(a->noise[color], sr_tent(at, stride));
-        const float slope = sr_steepness(at, stride);
+        const float slope = sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) +
+                            sr_square(at[stride] - at[0]) + sr_square(at[-stride] - at[0]);
         variances[lane] = variance + a->slack * slope / 2;
-        /* Few or unmoved frames leave holes. The prior alone would fill them with false colour on
-         * thin lines, and with grey in small coloured lights. */
-        const float green_slope = sr_steepness(sr_at(&a->reference, x + lane, y, 1), stride);
-        const float vivid = sr_max(slope - 3 * green_slope - 32 * variance, 0) / (slope + variance);
-        const float worth = a->guess_worth > 0 ? a->guess_worth + SR_GUESS_VIVID * vivid : 0;
+        /* Few frames leave holes, which the prior alone would fill with false colour. */
         float samples = 0;
         SR_UNROLL
         for (int cell = 0; cell < 4; cell++)
             samples += sums[3 * cell + color][SR_SUM_WEIGHT][lane];
-        const float guess = sr_max(1 - 4 * samples, 0) * worth * variances[lane] /
-                            (variance + worth * SR_GUESS_ERROR * slope / 2);
+        const float guess = sr_max(1 - 4 * samples, 0) * a->guess_worth * variances[lane] /
+                            (variance + a->guess_worth * SR_GUESS_ERROR * slope / 2);
         sums[color][SR_SUM_WEIGHT][lane] += guess;
         sums[color][SR_SUM_VALUE][lane] += guess * at[0];
     }

@@ -112,8 +112,10 @@ SR_INLINE void sr_find_erased_peaks(const sr_find_defects_args *a, sr_tile tile,
                 const float calmest =
                     sr_min(sr_min(range[-rim_x], range[rim_x]),
                            sr_min(range[-rim_y * SR_DEFECT_W], range[rim_y * SR_DEFECT_W]));
+                /* A site that always looks so sees a still scene, or is found as faulty. */
+                const int least_rise = range[0] > 3 * calmest ? 7 * (int)calmest : INT32_MAX;
                 found[top + j][left + i] |=
-                    sr_is_erased_peak(samples + i, steps, likes, black, 7 * (int)calmest);
+                    sr_is_erased_peak(samples + i, steps, likes, black, least_rise);
             }
         }
     }

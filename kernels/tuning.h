@@ -111,8 +111,7 @@
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */
 #define SR_CELL_MISFIT        7e-7f    /* variance of reading a cell at its centroid, even on flat ground */
-#define SR_GUESS_WORTH        2.0f     /* samples that a missing colour's demosaiced value is worth, times the frames squared */
-#define SR_GUESS_VIVID        1.0f     /* samples more, where the colour has detail that green lacks */
+#define SR_GUESS_WORTH        0.25f    /* samples that a missing colour's demosaiced value is worth, times the frames squared */
 #define SR_GUESS_ERROR        0.015f   /* its squared error, over its squared slope */
 #define SR_TAP_SLOPE          0.575f   /* of the taps that read between cells; a parabola's is 0.5 */
 

@@ -125,7 +125,7 @@ static void without_denoising_the_grain_is_that_of_a_mean(void **state)
         test->settings.denoise = (float)step / 4;
         noise[step] = deviation_in(merged(test), right, inside(right)) / one;
     }
-    expect_near(noise[0], 1.0 / 3, 0.09);
+    expect_near(noise[0], 0.4, 0.08); /* a third, and what demosaicing would have smoothed */
     for (int step = 1; step < 5; step++)
         expect_near(noise[step] / noise[step - 1], 0.8, 0.15);
 }
