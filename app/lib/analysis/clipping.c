@@ -1,5 +1,7 @@
 #include "analysis/clipping.h"
 
+#include "os/parallel.h"
+
 /* Shares of the stated range. A pile of samples lower than this is taken for clipping only if all
  * three colours have it. */
 static const float LOWEST_LONE_PILE = 0.7f, LOWEST_PILE = 0.05f;
@@ -68,11 +70,18 @@ static float find_flat_top(const superres_frame_info *info, const sr_probes *pro
     return sample_of(info, level - 5 * spread - 0.002f);
 }
 
-static void find_own_limits(const sr_engine *engine, const sr_analysis *analysis,
-                            const sr_probes *probes, int index)
+typedef struct {
+    const sr_engine *engine;
+    const sr_probes *probes;
+    bool tells_colors;
+} limit_search;
+
+static void find_own_limits(void *user, int index)
 {
-    const superres_frame_info *info = &sr_frame_of(engine, index)->info;
-    const bool tells_colors = !are_alike(analysis->white_balance, 0, 0.15f);
+    const limit_search *search = user;
+    const superres_frame_info *info = &sr_frame_of(search->engine, index)->info;
+    const sr_probes *probes = search->probes;
+    const bool tells_colors = search->tells_colors;
     float piles[3];
     for (int color = 0; color < 3; color++)
         piles[color] = find_pile(probes, index, color, sr_clip_tolerance(info));
@@ -108,15 +117,16 @@ static void share_limits(const sr_engine *engine, const sr_probes *probes, int c
 
 void sr_find_limits(const sr_engine *engine, const sr_analysis *analysis, const sr_probes *probes)
 {
-    const bool toned = sr_frame_of(engine, 0)->color.already_toned;
-    for (int index = 0; index < analysis->count; index++) {
-        for (int color = 0; color < 3; color++)
-            probes->limits[index][color] =
-                sample_of(&sr_frame_of(engine, index)->info, SR_HIGHEST_TONED);
-        if (!toned)
-            find_own_limits(engine, analysis, probes, index);
+    if (sr_frame_of(engine, 0)->color.already_toned) {
+        for (int index = 0; index < analysis->count; index++)
+            for (int color = 0; color < 3; color++)
+                probes->limits[index][color] =
+                    sample_of(&sr_frame_of(engine, index)->info, SR_HIGHEST_TONED);
+        return;
     }
-    for (int color = 0; color < 3 && !toned; color++)
+    limit_search search = {engine, probes, !are_alike(analysis->white_balance, 0, 0.15f)};
+    sr_parallel_for(analysis->count, find_own_limits, &search);
+    for (int color = 0; color < 3; color++)
         share_limits(engine, probes, color);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/histogram.h"
+#include "os/parallel.h"
 
 /* Exposures closer than this are one group: alignment measures what is left. */
 static const float GROUP_RATIO = 1.35f;
@@ -114,6 +115,24 @@ static void mark_dark_frames(shot *shots, int count)
             is_too_dark(&shots[n], typical, 3 * alike >= 2 * (count - unlit));
 }
 
+typedef struct {
+    const sr_engine *engine;
+    sr_analysis *analysis;
+    const sr_probes *probes;
+    shot *shots;
+} census;
+
+static void describe_shot(void *user, int index)
+{
+    const census *c = user;
+    const superres_frame_info *info = &sr_frame_of(c->engine, index)->info;
+    sr_frame_state *frame = &c->analysis->frames[index];
+    c->shots[index] =
+        (shot){frame, info, sr_count_levels(info, c->analysis->white_balance, c->probes, index), 0};
+    frame->level = c->shots[index].histogram.mean;
+    frame->blown = c->shots[index].histogram.blown;
+}
+
 superres_status sr_group_exposures(const sr_engine *engine, sr_analysis *analysis,
                                    const sr_probes *probes, bool trusts_tags, superres_error *error)
 {
@@ -121,13 +140,7 @@ superres_status sr_group_exposures(const sr_engine *engine, sr_analysis *analysi
     shot *shots = malloc(count * sizeof *shots);
     if (!shots)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to compare the exposures");
-    for (int index = 0; index < count; index++) {
-        const superres_frame_info *info = &sr_frame_of(engine, index)->info;
-        shots[index] = (shot){&analysis->frames[index], info,
-                              sr_count_levels(info, analysis->white_balance, probes, index), 0};
-        analysis->frames[index].level = shots[index].histogram.mean;
-        analysis->frames[index].blown = shots[index].histogram.blown;
-    }
+    sr_parallel_for(count, describe_shot, &(census){engine, analysis, probes, shots});
     chain_exposures(shots, count, trusts_tags);
     analysis->groups = form_groups(shots, count);
     mark_dark_frames(shots, count);

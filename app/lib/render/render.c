@@ -28,7 +28,7 @@ sr_region_size sr_preferred_region(bool on_host)
 {
     if (!on_host)
         return (sr_region_size){4096, 512};
-    return (sr_region_size){sr_thread_count() > 4 ? 1344 : 672, 512};
+    return sr_thread_count() > 4 ? (sr_region_size){1344, 512} : (sr_region_size){672, 756};
 }
 
 /* A GPU paints into buffers at the end of the scratch memory. */
