@@ -18,13 +18,14 @@ typedef struct {
      * darkest frames; 0 in the others, where it is a bound that those frames improve on. */
     float clipped_as[SR_BATCH];
     float balance[3];
-    sr_noise noise[3]; /* of the reference */
-    float slack;       /* the variance of a sample's position, in pixels squared */
-    float misfit;      /* variance that no number of samples averages away */
-    float cut;         /* as in sr_calibrate_args */
+    sr_noise noise[3];  /* of the reference */
+    float slack;        /* the variance of a sample's position, in pixels squared */
+    float misfit;       /* variance that no number of samples averages away */
+    float least_misfit; /* to which that falls in a bracket's deep shadows */
+    float cut;          /* as in sr_calibrate_args */
     float
         guess_worth; /* of the reference's demosaiced colour, in samples, where a pixel has none */
-    int32_t resume, finish, unused;
+    int32_t resume, finish;
 } sr_bin_args;
 SR_ASSERT_SIZE(sr_bin_args, 288);
 
@@ -74,10 +75,12 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
                                float sums[SR_SLOTS][SR_SUMS][SR_LANES])
 {
     const int stride = a->reference.stride;
-    float variances[SR_LANES];
+    float variances[SR_LANES], misfits[SR_LANES];
     SR_EACH_LANE (lane) {
         const float *at = sr_at(&a->reference, x + lane, y, color);
-        const float variance = sr_variance(a->noise[color], sr_tent(at, stride));
+        const float level = sr_tent(at, stride), variance = sr_variance(a->noise[color], level);
+        misfits[lane] =
+            sr_max(a->misfit * sr_square(sr_ramp(level, 0, SR_DEEP_SHADOW)), a->least_misfit);
         const float slope = sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) +
                             sr_square(at[stride] - at[0]) + sr_square(at[-stride] - at[0]);
         variances[lane] = variance + a->slack * slope / 2;
@@ -100,7 +103,7 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
             for (int right = 0; right < 2; right++) {
                 const int slot = 3 * (2 * lower + right) + color;
                 const float weight = sums[slot][SR_SUM_WEIGHT][lane], share = 1 / (weight + 1e-20f);
-                const sr_centroid centroid = {1 / (share * variances[lane] + a->misfit),
+                const sr_centroid centroid = {1 / (share * variances[lane] + misfits[lane]),
                                               sums[slot][SR_SUM_DX][lane] * share / 64,
                                               sums[slot][SR_SUM_DY][lane] * share / 64};
                 means[2 * lane + right] = sums[slot][SR_SUM_VALUE][lane] * share;

@@ -54,7 +54,8 @@ SR_INLINE void sr_bound(const sr_bound_args *a, sr_tile strip)
                 words[color][SR_MINE(i)] = sr_encode_reading(
                     *sr_at(&a->cells, x, y, SR_CELL_MEAN + color),
                     sr_decode_centroid(*sr_at(&a->cells, x, y, SR_CELL_CODE + color)), a->pedestal);
-                const sr_cell_reading c = sr_decode_reading(words[color][SR_MINE(i)], 1);
+                const sr_cell_reading c =
+                    sr_decode_reading(words[color][SR_MINE(i)], 1, a->pedestal);
                 float across[4], down[4];
                 const float weight =
                     c.weight * sr_footprint(c.dx, across) * sr_footprint(c.dy, down);

@@ -35,7 +35,7 @@ SR_INLINE void sr_misfit(const sr_misfit_args *a, sr_tile tile)
     SR_EACH (i, j, tile, 0, 0) {
         float *reading = sr_at(&a->readings, tile.x + i, tile.y + j, tile.z);
         const float *at = &means[(j + 1) * W + i + 1];
-        const sr_cell_reading c = sr_decode_reading(*reading, 1);
+        const sr_cell_reading c = sr_decode_reading(*reading, 1, a->pedestal);
         const sr_taps across = sr_taps_at(c.dx), down = sr_taps_at(c.dy);
         const float seen = (across.at + down.at - 1) * at[0] + across.before * at[-1] +
                            across.after * at[1] + down.before * at[-W] + down.after * at[W];

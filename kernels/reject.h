@@ -20,9 +20,12 @@ typedef struct {
     sr_planes dense; /* as in dense.h; without `is_dense` it is read but not used */
     uint32_t is_dense;
     sr_noise reference_noise;
+    /* Below `suited`, a bracket's composite is made of ever longer frames, down to one whose
+     * exposure is the reference's over `shortest_share`. */
+    float suited, shortest_share;
     float slack; /* as in sr_bin_args */
 } sr_reject_args;
-SR_ASSERT_SIZE(sr_reject_args, 480);
+SR_ASSERT_SIZE(sr_reject_args, 488);
 
 SR_INLINE float sr_tent(const float *at, int64_t stride)
 {
@@ -64,7 +67,9 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
                     wide_alias = restless ? SR_RESTLESS_WIDE : SR_WIDE_ALIAS;
         const float tint_alias = restless ? SR_RESTLESS_TINT : SR_TINT_ALIAS,
                     rough_alias = restless ? SR_RESTLESS_ROUGH : SR_ROUGH_ALIAS;
-        const float own_noise = sr_variance(a->reference_noise, level);
+        const float share = level < a->suited ? sr_max(level / a->suited, a->shortest_share) : 1;
+        const float own_noise = share * (a->reference_noise.scale * sr_max(level, 0) +
+                                         share * a->reference_noise.offset);
         const float noise =
             own_noise + sr_variance(frame.noise, level) + SR_GAIN_SLACK * level * level;
         const float texture = sr_max(sr_tent(&allowed[n], W) - SR_NOISE_TEXTURE * own_noise, 0);

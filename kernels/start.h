@@ -68,7 +68,8 @@ SR_INLINE void sr_start(const sr_start_args *a, sr_tile strip)
         for (int color = 0; color < 3; color++)
             SR_ACROSS (i, count) {
                 const int me = SR_MINE(i);
-                const sr_cell_reading r = sr_decode_reading(sr_point_of(readings[color], i), 1);
+                const sr_cell_reading r =
+                    sr_decode_reading(sr_point_of(readings[color], i), 1, a->pedestal);
                 const float *at = &enlarged[color][i + 2];
                 const float gap = r.lifted_mean - SR_READING_LIFT * a->pedestal - at[0];
                 weights[color][i] = sr_blur_down(r.weight, pending[color][0], me);

@@ -71,7 +71,7 @@ SR_INLINE void sr_sweep_pull(const sr_sweep_args *a, float word, int y, int colo
     const float *south = &shared->sums[(y + 1) & 3][color][SR_PAD + i];
     /* The sums at the centroid: a parabola along each axis (sr_taps_at, by its odd and even parts),
      * plus the mixed term dx * dy * m_xy. */
-    const sr_cell_reading r = sr_decode_reading(word, SR_TAP_SLOPE);
+    const sr_cell_reading r = sr_decode_reading(word, SR_TAP_SLOPE, a->pedestal);
     const float bend = 0.5f / sr_square(SR_TAP_SLOPE), bend_x = bend * r.dx, bend_y = bend * r.dy;
     const float mixed = (north[-1] + south[1]) - (north[1] + south[-1]);
     const float across = here[1] - here[-1] + bend_x * (here[1] + here[-1] - 2 * here[0]);

@@ -108,6 +108,15 @@
 #define SR_RESTLESS_FROM      3.8f     /* REJECT_FROM where the smooth flow is restless */
 #define SR_RESTLESS_SURE      59.0f    /* REJECT_SURE where the smooth flow is restless */
 
+/* Brackets */
+#define SR_COMPOSITE_SLACK    0.1f     /* share of its value by which a moved frame's pixel may be off */
+#define SR_COMPOSITE_NOISE    0.25f    /* share of a sample's variance allowed in a window's mean; ample, as a false alarm leaves a blot */
+#define SR_COMPOSITE_FROM     12.0f    /* chi-squared from which another exposure loses its place in the composite */
+#define SR_COMPOSITE_SURE     25.0f    /* chi-squared at which it has none */
+#define SR_SUITED_LEVEL       0.04f    /* share of white below which the composite is a longer frame's */
+#define SR_DEEP_SHADOW        0.03f    /* value below which a bracket's cells have less misfit */
+#define SR_LEAST_MISFIT       1e-9f    /* the least that they have; the solve's bounds hold no more weight */
+
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */
 #define SR_CELL_MISFIT        7e-7f    /* variance of reading a cell at its centroid, even on flat ground */

@@ -2,6 +2,7 @@
 #ifndef SR_KERNELS_GROUPS_LIGHT_H
 #define SR_KERNELS_GROUPS_LIGHT_H
 
+#include "kernels/composite.h"
 #include "kernels/levels.h"
 #include "kernels/outline.h"
 #include "kernels/survey.h"
@@ -10,6 +11,8 @@
     POINT(X, survey)                                                                               \
     POINT(X, find_peaks)                                                                           \
     POINT(X, recode)                                                                               \
+    TILE(X, rate_exposure)                                                                         \
+    TILE(X, blend_exposure)                                                                        \
     POINT(X, outline)                                                                              \
     POINT(X, move_grey)
 

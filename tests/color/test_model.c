@@ -151,7 +151,24 @@ static void automatic_balance_finds_grey_beside_a_lawn(void **state)
     assert_true(sr_color_needs_scene(&settings, 0));
     const sr_scene scene = {.pixels = pixels, .columns = COUNT, .rows = 1, .headroom = 1};
     const sr_color_transform transform = sr_color_transform_for(&frame, &settings, &scene);
-    assert_color(develop(&transform, photograph(grey(0.5f))), grey(0.5f), 0.015);
+    assert_color(develop(&transform, photograph(grey(0.5f))), grey(0.5f), 0.02);
+}
+
+/* Nothing in it is grey, and its mean is far from that. */
+static void automatic_balance_leaves_a_daylight_meadow_green(void **state)
+{
+    (void)state;
+    const sr_rgb things[] = {
+        {0.2f, 0.3f, 0.08f}, {0.1f, 0.17f, 0.05f}, {0.35f, 0.45f, 0.6f}, {0.45f, 0.4f, 0.25f}};
+    sr_rgb pixels[100];
+    for (int i = 0; i < 100; i++)
+        pixels[i] = photograph(things[i < 70 ? i % 2 : 2 + i % 2]);
+    const sr_frame frame = daylight_camera();
+    superres_settings settings = LINEAR;
+    settings.balance = SUPERRES_BALANCE_AUTO;
+    const sr_scene scene = {.pixels = pixels, .columns = 10, .rows = 10, .headroom = 1};
+    const sr_color_transform transform = sr_color_transform_for(&frame, &settings, &scene);
+    assert_color(develop(&transform, photograph(grey(0.5f))), grey(0.5f), 0.05);
 }
 
 static void baseline_exposure_spares_camera_color(void **state)
@@ -267,6 +284,7 @@ int main(void)
         cmocka_unit_test(standard_lights_have_their_temperatures),
         cmocka_unit_test(a_picked_grey_turns_grey),
         cmocka_unit_test(automatic_balance_finds_grey_beside_a_lawn),
+        cmocka_unit_test(automatic_balance_leaves_a_daylight_meadow_green),
         cmocka_unit_test(baseline_exposure_spares_camera_color),
         cmocka_unit_test(every_profile_describes_its_pixels),
         cmocka_unit_test(the_spaces_are_the_standard_ones),

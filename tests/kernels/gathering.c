@@ -128,7 +128,9 @@ static void reject_drops_an_intruder_and_weighs_by_noise(void **state)
                                       [TRUSTED] = {.noise = noise},
                                       [NOISY] = {.noise = fourfold, .strictness = 1}},
                            .dense = {FRESH(float, WIDTH), 0, 0},
-                           .reference_noise = noise};
+                           .reference_noise = noise,
+                           .suited = 1,
+                           .shortest_share = 1};
     EACH_WITHIN (x, y, -RIM, WIDTH, ROWS) {
         const float intrusion = distance_from_intruder(x, y) <= 0 ? 0.1f : 0;
         *sr_at(&args.guide, x, y, SR_LEVEL) = 0.25f; /* where the noise is 0.01 */
@@ -163,6 +165,7 @@ static sr_bin_args random_samples(void)
                         .clipped_as = {1.5f},
                         .slack = 0.01f,
                         .misfit = 1e-5f,
+                        .least_misfit = 1e-5f,
                         .cut = 2.5f};
     EACH (color, 3) {
         args.cells[color] = fresh_planes(2 * RUN_WIDTH, 2 * ROWS, 0, 2);

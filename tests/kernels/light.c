@@ -151,6 +151,40 @@ static void a_grey_picture_moves_onto_the_reference(void **state)
     }
 }
 
+/* Bands from left to right: a shadow, a thing that moved, and a highlight that the longer clips. */
+static void check_composite(bool is_shorter, const double right[3])
+{
+    sr_rate_exposure_args args = {.view = fresh_planes(WIDTH, 20, SR_COMPOSITE_REACH, 3),
+                                  .other =
+                                      fresh_planes(WIDTH, 20, SR_COMPOSITE_REACH, SR_WARPED_PLANES),
+                                  .view_noise = {0, 1e-4f},
+                                  .ceilings = {2, 1, 1.5f},
+                                  .per_weight = 0.5f,
+                                  .is_shorter = is_shorter,
+                                  .whitens = is_shorter};
+    EACH_WITHIN (x, y, -SR_COMPOSITE_REACH, WIDTH, 20)
+        EACH (c, 3) {
+            const float bright = is_shorter ? 3 : args.ceilings[c];
+            *sr_at(&args.view, x, y, c) = x < 100      ? 0.002f
+                                          : x < 200    ? (is_shorter ? args.ceilings[c] : 0.5f)
+                                          : is_shorter ? args.ceilings[c]
+                                                       : 3;
+            *sr_at(&args.other, x, y, c) = x < 100 ? 0.001f : x < 200 ? 0.1f : bright;
+            *sr_at(&args.other, x, y, SR_WARPED_WEIGHT) = 2;
+        }
+    LAUNCH(rate_exposure, args, WIDTH, 20, 1);
+    LAUNCH(blend_exposure, args, WIDTH, 20, 1);
+    EACH (band, 3)
+        assert_near(*sr_at(&args.view, 50 + 100 * band, 19, 1), right[band], 1e-5);
+}
+
+static void a_composite_takes_what_suits_and_agrees(void **state)
+{
+    (void)state;
+    check_composite(false, (double[]){0.001, 0.5, 3});
+    check_composite(true, (double[]){0.002, 2, 3});
+}
+
 int test_light(void)
 {
     const struct CMUnitTest light[] = {
@@ -159,6 +193,7 @@ int test_light(void)
         KERNEL_CASE(recoding_marks_each_colour_at_its_own_limit),
         KERNEL_CASE(recoding_follows_the_response_and_clips_whole_pixels),
         KERNEL_CASE(an_outline_follows_the_flow_in_the_cameras_colours),
+        KERNEL_CASE(a_composite_takes_what_suits_and_agrees),
         KERNEL_CASE(a_grey_picture_moves_onto_the_reference)};
     return cmocka_run_group_tests(light, NULL, NULL);
 }

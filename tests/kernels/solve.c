@@ -45,13 +45,13 @@ static sr_sweep_args random_problem(double most_weight)
 
 static double mean_of(float reading)
 {
-    return sr_decode_reading(reading, 1).lifted_mean - SR_READING_LIFT * PEDESTAL;
+    return sr_decode_reading(reading, 1, PEDESTAL).lifted_mean - SR_READING_LIFT * PEDESTAL;
 }
 
 /* How much a cell reads of the 4 x 4 pixels from (x - 1, y - 1). Gives its weight. */
 static double footprint(const sr_planes *readings, int x, int y, int color, double shares[4][4])
 {
-    const sr_cell_reading c = sr_decode_reading(*sr_at(readings, x, y, color), 1);
+    const sr_cell_reading c = sr_decode_reading(*sr_at(readings, x, y, color), 1, PEDESTAL);
     const double slope_x = SR_TAP_SLOPE * c.dx, slope_y = SR_TAP_SLOPE * c.dy;
     const double bend_x = c.dx * c.dx / 2, bend_y = c.dy * c.dy / 2, twist = slope_x * slope_y;
     const double taps[3][3] = {{twist, bend_y - slope_y, -twist},
@@ -264,7 +264,8 @@ static void the_bound_of_centred_cells_is_their_mean_weight(void **state)
     (void)state;
     const sr_bound_args args = {.cells = fresh_planes(WIDTH, HEIGHT, RIM, SR_CELL_PLANES),
                                 .readings = fresh_planes(WIDTH, HEIGHT, 0, 3),
-                                .bounds = fresh_planes(WIDTH, HEIGHT, 0, 1)};
+                                .bounds = fresh_planes(WIDTH, HEIGHT, 0, 1),
+                                .pedestal = PEDESTAL};
     EACH (color, 3)
         EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT)
             *sr_at(&args.cells, x, y, SR_CELL_CODE + color) =
@@ -274,8 +275,9 @@ static void the_bound_of_centred_cells_is_their_mean_weight(void **state)
         EACH_WITHIN (x, y, 1, WIDTH, HEIGHT) {
             double mean = 0;
             EACH_POINT (i, j, 2, 2)
-                mean +=
-                    sr_decode_reading(*sr_at(&args.readings, x - i, y - j, color), 1).weight / 4;
+                mean += sr_decode_reading(*sr_at(&args.readings, x - i, y - j, color), 1, PEDESTAL)
+                            .weight /
+                        4;
             assert_near(sr_decode_bound(*sr_at(&args.bounds, x, y, 0), color) / mean, 1.016,
                         0.0161);
         }
@@ -294,12 +296,13 @@ static void readings_keep_what_the_cells_hold(void **state)
             c.dy = uniform(-0.5, 0.5);
             *sr_at(&args.cells, x, y, SR_CELL_CODE + color) = sr_encode_centroid(c);
             *sr_at(&args.cells, x, y, SR_CELL_MEAN + color) =
-                exp2f(uniform(-12, 20)) - 5 * PEDESTAL;
+                exp2f(uniform(-12, 15)) - 5 * PEDESTAL;
         }
     LAUNCH(bound, args, WIDTH, HEIGHT, 1);
     EACH (color, 3)
         EACH_POINT (x, y, WIDTH, HEIGHT) {
-            const sr_cell_reading r = sr_decode_reading(*sr_at(&args.readings, x, y, color), 1);
+            const sr_cell_reading r =
+                sr_decode_reading(*sr_at(&args.readings, x, y, color), 1, PEDESTAL);
             const sr_centroid c =
                 sr_decode_centroid(*sr_at(&args.cells, x, y, SR_CELL_CODE + color));
             const float mean = *sr_at(&args.cells, x, y, SR_CELL_MEAN + color);

@@ -167,7 +167,7 @@ static superres_status align_outward(sr_engine *engine, sr_analysis *analysis, a
     for (int group = analysis->frames[work->guide].group + step;
          group >= 0 && group < analysis->groups; group += step) {
         SR_TRY(align_group(engine, analysis, work, group, error));
-        for (int round = 0; round < 6 && correct_exposure(analysis, group, round ? 0.004f : 0.02f);
+        for (int round = 0; round < 4 && correct_exposure(analysis, group, round ? 0.01f : 0.02f);
              round++)
             SR_TRY(align_group(engine, analysis, work, group, error));
         const int anchor = sr_anchor_of(analysis, group);

@@ -46,6 +46,7 @@ sr_histogram sr_count_levels(const superres_frame_info *info, const float balanc
         const bool mostly =
             clips && level > 0.7f * (probes->limits[frame][SUPERRES_GREEN] - info->black) * unit;
         histogram.counts[mostly ? CLIPPED_BIN : bin_of(level)]++;
+        histogram.dimmed += clips && !mostly && level > 0.05f;
         brightest = sr_max(brightest, sr_darkest(c));
         if (n % SR_PROBES != SR_PROBE_MIDDLE)
             continue;
@@ -97,7 +98,8 @@ float sr_exposure_ratio(const sr_histogram *bright, const sr_histogram *dark, fl
                             (level_at(dark->counts, below + chance) + dark_doubt);
         const float most = (level_at(bright->counts, below + chance) + bright_doubt) /
                            sr_max(level_at(dark->counts, below - chance) - dark_doubt, 1e-9f);
-        against += tagged < least / TAG_SLACK || tagged > most * TAG_SLACK;
+        against += tagged < least / TAG_SLACK ||
+                   (tagged > most * TAG_SLACK && 2 * (float)bright->dimmed < above);
         ratios[votes++] = seen / sr_max(base, dark_doubt);
         sure += base > 2 * dark_doubt;
     }

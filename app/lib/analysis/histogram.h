@@ -10,6 +10,7 @@ enum { SR_LEVEL_BINS = 21 * 16 };
 typedef struct {
     int counts[SR_LEVEL_BINS];
     int total;
+    int dimmed;  /* lit probes that are not counted as clipped, though some of their sites are */
     float noise; /* of a sample, where there is least */
     float mean;  /* of the probes in the middle of their cells */
     float blown; /* the share of those that is clipped */

@@ -215,11 +215,23 @@ static superres_status find_streaks(sr_engine *engine, sr_analysis *analysis, su
     return shake->found ? sr_make_streak_filters(engine, analysis, error) : SUPERRES_OK;
 }
 
+/* Crops are cut where the longest frame clips, which leaves too little of a wide bracket. */
+static bool is_much_clipped(const sr_analysis *analysis)
+{
+    for (int index = 0; index < analysis->count; index++)
+        if (sr_frame_counts(analysis, index) &&
+            analysis->frames[index].blown > analysis->frames[analysis->reference].blown + 0.33f)
+            return true;
+    return false;
+}
+
 superres_status sr_find_shake(sr_engine *engine, sr_analysis *analysis, superres_error *error)
 {
     const int frames = sr_imin(sr_frames_used(analysis), MOST_FRAMES);
     if (frames < 2 || sr_imin(engine->mosaic.width, engine->mosaic.height) < SR_PERIOD * 3 / 4 ||
         sr_are_equally_sharp(engine, analysis))
+        return SUPERRES_OK;
+    if (is_much_clipped(analysis))
         return SUPERRES_OK;
     survey *s = malloc(sizeof *s + frames * sizeof *s->frames);
     if (!s)

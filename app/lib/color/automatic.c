@@ -8,16 +8,20 @@ enum { BINS_PER_STOP = 8, STOPS = 32, BINS = STOPS * BINS_PER_STOP };
 
 static const double DARKEST_STOP = -20;
 
+static bool is_usable(const sr_scene *scene, sr_rgb c)
+{
+    return sr_darkest(c) > 0 && sr_brightest(c) < 0.9f * scene->headroom;
+}
+
 /* The mean of the unclipped pixels, each weighted by its lightness, since light things are the
  * likeliest to be white, and by how near its colour is to `guess`. `reach` is in stops of red or
- * blue against green; INFINITY takes all colours. */
+ * blue against green. */
 static sr_vec3 mean_near(const sr_scene *scene, sr_vec3 guess, double reach)
 {
-    const float clip = 0.9f * scene->headroom;
     sr_vec3 sum = {{0, 0, 0}};
     for (int i = 0; i < scene->columns * scene->rows; i++) {
         const sr_rgb c = scene->pixels[i];
-        if (!(c.r > 0 && c.g > 0 && c.b > 0 && sr_brightest(c) < clip))
+        if (!is_usable(scene, c))
             continue;
         const double green = c.g / guess.v[1];
         const double red = log2(c.r / guess.v[0] / green), blue = log2(c.b / guess.v[2] / green);
@@ -31,15 +35,61 @@ static sr_vec3 mean_near(const sr_scene *scene, sr_vec3 guess, double reach)
     return sum.v[1] > 0 ? sr_as_neutral(sum) : guess;
 }
 
-/* Starts from the mean colour and closes in on the greyish things around it, so that a lawn or a
- * red wall pulls less than it would on the mean. */
+/* The colour of the lightest things: a power mean, which a lawn or a red wall hardly pulls. */
+static sr_vec3 lightest_color(const sr_scene *scene, sr_vec3 otherwise)
+{
+    enum { POWER = 8 };
+    sr_vec3 sum = {{0, 0, 0}};
+    for (int i = 0; i < scene->columns * scene->rows; i++) {
+        const sr_rgb c = scene->pixels[i];
+        if (is_usable(scene, c))
+            sum = (sr_vec3){{sum.v[0] + pow(c.r, POWER), sum.v[1] + pow(c.g, POWER),
+                             sum.v[2] + pow(c.b, POWER)}};
+    }
+    for (int color = 0; color < 3; color++)
+        sum.v[color] = pow(sum.v[color], 1.0 / POWER);
+    return sum.v[1] > 0 ? sr_as_neutral(sum) : otherwise;
+}
+
+/* Starts from the lightest colour and closes in on the greyish things around it. */
 sr_vec3 sr_estimate_neutral(const sr_scene *scene, sr_vec3 otherwise)
 {
-    static const double reaches[] = {INFINITY, 0.7, 0.5, 0.35, 0.25};
-    sr_vec3 neutral = otherwise;
+    static const double reaches[] = {0.35, 0.25, 0.2};
+    sr_vec3 neutral = lightest_color(scene, otherwise);
     for (size_t pass = 0; pass < sizeof reaches / sizeof *reaches; pass++)
         neutral = mean_near(scene, neutral, reaches[pass]);
     return neutral;
+}
+
+/* A kind of light, in mireds and tint, with their standard deviations. */
+typedef struct {
+    double mired, tint, mired_spread, tint_spread;
+    double share; /* of all photographs */
+} kind_of_light;
+
+/* Each kind draws the guess toward itself, and counts by how well it explains the guess. */
+sr_temperature sr_likeliest_light(sr_temperature guess, sr_temperature shot)
+{
+    const double mired_error = 35, tint_error = 14; /* of a guess from an ordinary scene */
+    const kind_of_light kinds[] = {
+        {1e6 / shot.kelvin, shot.tint, 8, 3, 0.4}, /* the camera was right */
+        {165, 9, 25, 4, 0.3},                      /* daylight, from sun to shade */
+        {335, 2, 40, 5, 0.15},                     /* tungsten and warm lamps */
+        {260, 10, 130, 22, 0.15}};                 /* any other */
+    double total = 1e-300, mireds = 0, tints = 0;
+    for (const kind_of_light *kind = kinds; kind < kinds + sizeof kinds / sizeof *kinds; kind++) {
+        const double mired_gap = 1e6 / guess.kelvin - kind->mired,
+                     tint_gap = guess.tint - kind->tint;
+        const double mired_scale = hypot(kind->mired_spread, mired_error),
+                     tint_scale = hypot(kind->tint_spread, tint_error);
+        const double weight =
+            kind->share / (mired_scale * tint_scale) *
+            exp(-(pow(mired_gap / mired_scale, 2) + pow(tint_gap / tint_scale, 2)) / 2);
+        mireds += weight * (kind->mired + mired_gap * pow(kind->mired_spread / mired_scale, 2));
+        tints += weight * (kind->tint + tint_gap * pow(kind->tint_spread / tint_scale, 2));
+        total += weight;
+    }
+    return (sr_temperature){1e6 * total / mireds, tints / total};
 }
 
 static double percentile(const int histogram[BINS], int count, double share)

@@ -13,7 +13,7 @@ static const superres_color WORKING_SPACE = SUPERRES_COLOR_PROPHOTO;
 
 /* Where automatic exposure puts a scene's middle, before the default tone and without it. */
 static const double TONED_KEY = 0.1, PLAIN_KEY = 0.18;
-static const double MAX_AUTOMATIC_EV = 10, MAX_AUTOMATIC_TINT = 50;
+static const double MAX_AUTOMATIC_EV = 10;
 
 /* How the scene's range is brought to the display, before the user's exposure. */
 typedef struct {
@@ -74,6 +74,11 @@ static sr_mat3 saturating(double saturation)
     return matrix;
 }
 
+static sr_temperature light_of(const sr_frame *frame, sr_vec3 neutral)
+{
+    return sr_temperature_of_white(sr_white_of_neutral(&frame->color, neutral));
+}
+
 static sr_vec3 neutral_for(const sr_frame *frame, const superres_settings *settings,
                            const sr_scene *scene)
 {
@@ -87,12 +92,8 @@ static sr_vec3 neutral_for(const sr_frame *frame, const superres_settings *setti
     const sr_vec3 shot = sr_neutral_as_shot(frame);
     if (settings->balance == SUPERRES_BALANCE_SHOT || !scene->pixels)
         return shot;
-    const sr_vec3 estimate = sr_estimate_neutral(scene, shot);
-    if (frame->color.illuminant_count == 0)
-        return estimate;
-    /* A calibrated camera tells which colours a light can have; the rest is the scene's own. */
-    sr_temperature light = sr_temperature_of_white(sr_white_of_neutral(&frame->color, estimate));
-    light.tint = fmin(fmax(light.tint, -MAX_AUTOMATIC_TINT), MAX_AUTOMATIC_TINT);
+    const sr_temperature light = sr_likeliest_light(
+        light_of(frame, sr_estimate_neutral(scene, shot)), light_of(frame, shot));
     return sr_neutral_of_white(&frame->color, sr_white_of_temperature(light));
 }
 
@@ -158,7 +159,7 @@ void sr_shot_neutral(const sr_frame *frame, float neutral[3])
 void sr_neutral_to_kelvin(const sr_frame *frame, const float neutral[3], float *kelvin, float *tint)
 {
     const sr_vec3 grey = sr_as_neutral(sr_vec3_from_floats(neutral));
-    const sr_temperature light = sr_temperature_of_white(sr_white_of_neutral(&frame->color, grey));
+    const sr_temperature light = light_of(frame, grey);
     *kelvin = (float)light.kelvin;
     *tint = (float)light.tint;
 }

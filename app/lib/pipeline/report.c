@@ -34,10 +34,22 @@ static coverage measure_coverage(const sr_engine *engine, const sr_analysis *ana
     return mean;
 }
 
+/* Its narrowest edges are wide; or it has none, and hardly a ripple where it is crispest. */
+static bool is_out_of_focus(const sr_analysis *analysis)
+{
+    const sr_frame_state *reference = &analysis->frames[analysis->reference];
+    if (analysis->lens_blur == SR_USUAL_BLUR)
+        return reference->crisp[0].crispness < 4e-4f * (reference->level + SR_GREY_OFFSET);
+    return analysis->lens_blur > 1.1f && !analysis->shake.found;
+}
+
 static const char *advice_for(const sr_analysis *analysis, coverage covered)
 {
     if (sr_frames_used(analysis) == 1)
         return "One frame alone adds no resolution. Shoot a burst of 8 or more.";
+    if (is_out_of_focus(analysis))
+        return "Nothing in the frames is sharp, so they lower the noise but add no resolution. "
+               "Check the focus; --scale 1 holds all the detail.";
     if (covered.positions > 0.3f)
         return "";
     if (covered.colors > 0.5f)

@@ -10,16 +10,17 @@ static superres_status gather(const sr_pass *pass, const sr_region *region,
     sr_engine *engine = pass->engine;
     const sr_analysis *analysis = pass->analysis;
     SR_TRY(sr_begin_weighing(pass, region, error));
-    sr_bin_args args = {.weights = region->weights,
-                        .reference = region->view.rgb,
-                        .sums = region->sums,
-                        .slack = (SR_SLACK * SR_SLACK),
-                        .misfit = SR_CELL_MISFIT,
-                        .cut = region->cut,
-                        .guess_worth =
-                            pass->method.mode == SUPERRES_MODE_MERGE
-                                ? SR_GUESS_WORTH / sr_square((float)sr_frames_used(analysis))
-                                : 0};
+    sr_bin_args args = {
+        .weights = region->weights,
+        .reference = region->view.rgb,
+        .sums = region->sums,
+        .slack = (SR_SLACK * SR_SLACK),
+        .misfit = SR_CELL_MISFIT,
+        .least_misfit = sr_max(SR_CELL_MISFIT / sr_square(analysis->longest), SR_LEAST_MISFIT),
+        .cut = region->cut,
+        .guess_worth = pass->method.mode == SUPERRES_MODE_MERGE
+                           ? SR_GUESS_WORTH / sr_square((float)sr_frames_used(analysis))
+                           : 0};
     for (int color = 0; color < 3; color++) {
         args.cells[color] = cells ? cells[color] : (sr_planes){0};
         args.balance[color] = analysis->balance[color];

@@ -97,6 +97,12 @@ sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect
         r.outcome =
             sr_arena_planes(arena, width / SR_PATCH, height / SR_PATCH, 1, SR_OUTCOME_PLANES);
     const size_t unsolved = arena->used;
+    const superres_rect around = r.surround.area;
+    r.mending = sr_lay_out_warping(
+        arena, sr_rect_between(sr_round_down(around.x, SR_NODE_STEP), around.y,
+                               sr_round_up(around.x + around.width, SR_NODE_STEP),
+                               around.y + around.height));
+    arena->used = unsolved;
     lay_out_mode(workload, arena, &r);
     arena->used = unsolved;
     r.cells = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_CELL_PLANES);

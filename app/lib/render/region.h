@@ -43,6 +43,7 @@ typedef struct {
     sr_unshaking shake;
 
     /* Before gathering (median) or after solving (mean, maximum), from the cells' memory on */
+    sr_warping mending; /* over the surround, for a bracket's composite */
     sr_warping warping;
     sr_planes ballots, plate, pile, verdict;
 

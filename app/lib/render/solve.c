@@ -4,11 +4,12 @@
 
 #include "render/schedule.h"
 
-/* High enough that noise about black stays within the roots' range. */
+/* High enough that noise about black stays within the roots' range. A bracket's black
+ * comes from its longest frames. */
 float sr_pedestal(const sr_analysis *analysis)
 {
     const sr_noise noise = sr_balanced_noise(analysis, analysis->reference, analysis->balance[1]);
-    return SR_PEDESTAL + SR_PEDESTAL_NOISE * sqrtf(noise.offset);
+    return (SR_PEDESTAL + SR_PEDESTAL_NOISE * sqrtf(noise.offset)) / analysis->longest;
 }
 
 /* The points to update when the steps still to come read `reach` further; a little wider, so that

@@ -41,9 +41,10 @@ static void launch_warp(const sr_pass *pass, const sr_warping *warping, const sr
                                .weight = weight,
                                .weight_beyond = index == analysis->reference ? weight : 0};
     /* A bracket's darker frames know what the longer ones clip. */
-    const bool has_darker = weight * analysis->headroom > 1.25f;
+    const bool has_darker = weight * analysis->headroom > 1.25f * analysis->frames[index].white;
     for (int color = 0; color < 3 && has_darker; color++)
-        args.per_ceiling[color] = weight / analysis->balance[color];
+        args.per_ceiling[color] =
+            weight / (analysis->frames[index].white * analysis->balance[color]);
     sr_launch(&pass->engine->device, SR_KERNEL_warp_frame, &args, sr_range_of(piece, 1), 28);
 }
 

@@ -1,4 +1,5 @@
 #include "render/weigh.h"
+#include "render/composite.h"
 
 #include <string.h>
 
@@ -35,9 +36,11 @@ superres_status sr_begin_weighing(const sr_pass *pass, const sr_region *region,
     sr_engine *engine = pass->engine;
     const sr_analysis *analysis = pass->analysis;
     /* A draft leaves the surround as it was. */
-    if (!region->shake.drafted)
+    if (!region->shake.drafted) {
         SR_TRY(sr_demosaic(engine, analysis, &region->surround, analysis->reference, region->cut,
                            error));
+        SR_TRY(sr_make_composite(pass, region, error));
+    }
     if (region->shake.restoring.area.width)
         SR_TRY(sr_restore_model(pass, region, error));
     if (region->shifting.area.width && !region->rehearses && !region->shake.drafted)
@@ -80,6 +83,8 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
                            .guide = region->guide,
                            .masks = region->masks,
                            .weights = region->weights,
+                           .suited = SR_SUITED_LEVEL * analysis->balance[SUPERRES_GREEN],
+                           .shortest_share = 1 / analysis->longest,
                            .reference_noise = sr_mixed_noise(analysis, analysis->reference),
                            .slack = SR_SLACK * SR_SLACK,
                            .dense = dense.origin ? dense : (sr_planes){region->guide.origin, 0, 0},

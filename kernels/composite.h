@@ -1,0 +1,86 @@
+/* Mends the demosaiced reference of a bracket with a frame of another exposure that was moved onto
+ * it: its noisy shadows with a longer frame, its clipped highlights with a shorter one. */
+#ifndef SR_KERNELS_COMPOSITE_H
+#define SR_KERNELS_COMPOSITE_H
+
+#include "kernels/variance.h"
+#include "kernels/warp.h"
+
+enum { SR_COMPOSITE_REACH = 2 };
+
+typedef struct {
+    sr_planes view, other; /* the other's weight becomes its share of the composite */
+    sr_noise view_noise, other_noise;
+    float ceilings[3]; /* where the longer of the two clips */
+    float per_weight;  /* brings the other's weight to 1 */
+    int32_t is_shorter, whitens;
+} sr_rate_exposure_args;
+typedef sr_rate_exposure_args sr_blend_exposure_args;
+SR_ASSERT_SIZE(sr_rate_exposure_args, 72);
+
+/* Tile; a point is a pixel. The other frame counts only where it shows the same as the view. */
+SR_INLINE void sr_rate_exposure(const sr_rate_exposure_args *a, sr_tile tile)
+{
+    enum { R = SR_COMPOSITE_REACH, SIDE = 2 * R + 1, W = SR_TILE_W + 2 * R, H = SR_TILE_H + 2 * R };
+    SR_SHARED float gaps[H * W], levels[H * W], fills[H * W];
+    const sr_planes longer = a->is_shorter ? a->view : a->other;
+    const float shorter = a->is_shorter ? 1.0f : 0.0f;
+    SR_EACH (i, j, tile, 2 * R, 2 * R) {
+        const int x = tile.x + i - R, y = tile.y + j - R;
+        float gap = 0, level = 0, fill = 0;
+        SR_UNROLL
+        for (int c = 0; c < 3; c++) {
+            const float share = c == 1 ? 0.5f : 0.25f,
+                        seen = sr_min(*sr_at(&a->other, x, y, c), a->ceilings[c]);
+            gap += share * (seen - sr_min(*sr_at(&a->view, x, y, c), a->ceilings[c]));
+            level += share * seen;
+            fill = sr_max(fill, *sr_at(&longer, x, y, c) / a->ceilings[c]);
+        }
+        gaps[j * W + i] = gap;
+        levels[j * W + i] = level;
+        fills[j * W + i] = fill;
+    }
+    SR_BARRIER();
+    SR_EACH (i, j, tile, 0, 0) {
+        float gap = 0, level = 0, fill = 0;
+        SR_UNROLL
+        for (int n = 0; n < SIDE * SIDE; n++) {
+            const int at = (j + n / SIDE) * W + i + n % SIDE;
+            gap += gaps[at] * (1.0f / (SIDE * SIDE));
+            level += levels[at] * (1.0f / (SIDE * SIDE));
+            fill = sr_max(fill, fills[at]);
+        }
+        const float own = sr_variance(a->view_noise, level);
+        const float both = own + sr_variance(a->other_noise, level),
+                    slack = sr_square(SR_COMPOSITE_SLACK * level);
+        const float agreement =
+            sr_ramp(gap * gap / (SR_COMPOSITE_NOISE * both + slack / 2), SR_COMPOSITE_SURE, SR_COMPOSITE_FROM);
+        const float clipped = sr_ramp(fill, 0.9f, 0.99f);
+        const float need = sr_mix((1 - clipped) * own / (both + slack), clipped, shorter);
+        float *weight = sr_at(&a->other, tile.x + i, tile.y + j, SR_WARPED_WEIGHT);
+        *weight = sr_min(*weight * a->per_weight, 1) * agreement * need;
+    }
+}
+
+/* Tile; a point is a pixel. With `whitens`, a clipped colour is first raised to the brightest, so
+ * that a highlight which no shorter frame covers is neutral. */
+SR_INLINE void sr_blend_exposure(const sr_blend_exposure_args *a, sr_tile tile)
+{
+    const float whitens = a->whitens ? 1.0f : 0.0f;
+    SR_EACH (i, j, tile, 0, 0) {
+        const int x = tile.x + i, y = tile.y + j;
+        const float share = *sr_at(&a->other, x, y, SR_WARPED_WEIGHT);
+        const float brightest =
+            sr_max(*sr_at(&a->view, x, y, 0),
+                   sr_max(*sr_at(&a->view, x, y, 1), *sr_at(&a->view, x, y, 2)));
+        SR_UNROLL
+        for (int c = 0; c < 3; c++) {
+            float *value = sr_at(&a->view, x, y, c);
+            const float raised = sr_mix(*value, brightest,
+                                        whitens * sr_ramp(*value / a->ceilings[c], 0.95f, 0.995f));
+            *value = sr_mix(raised, *sr_at(&a->other, x, y, c), share);
+        }
+    }
+}
+
+#endif
