@@ -302,8 +302,8 @@ SR_INLINE void sr_note_reach(const sr_search_args *a, int column, int row, int z
     for (int n = 0; n < 2 * 16 && node->restless; n++) {
         const sr_track *track =
             sr_track_at(&a->to, 2 * column - 3 + n % 4, 2 * row - 3 + n / 4 % 4);
-        reach = sr_max(reach, sr_max(sr_abs((float)track->dx[n / 16] / SR_TRACK_ONE - smooth.x),
-                                     sr_abs((float)track->dy[n / 16] / SR_TRACK_ONE - smooth.y)));
+        const sr_shift shift = sr_shift_of(track, n / 16);
+        reach = sr_max(reach, sr_max(sr_abs(shift.x - smooth.x), sr_abs(shift.y - smooth.y)));
     }
     node->restless = node->restless ? 1 + (int)reach : 0;
 }

@@ -13,11 +13,14 @@
 enum { SR_SHIFT_X, SR_SHIFT_Y, SR_SHIFT_PLANES };
 enum { SR_SMOOTH_X, SR_SMOOTH_Y, SR_GAIN, SR_RESTLESS, SR_BASIS_PLANES };
 
+enum { SR_PERIODS = 8 }; /* the longest of a mosaic */
+
 typedef struct {
     sr_raw frames[SR_BATCH];
     sr_pose poses[SR_BATCH];
     int32_t indices[SR_BATCH];
-    float ceilings[SR_BATCH]; /* as in sr_compare_args */
+    float ceilings[SR_BATCH];                 /* as in sr_compare_args */
+    uint32_t colors[SR_PERIODS * SR_PERIODS]; /* sr_patch_colors, for each place in the pattern */
     sr_mosaic mosaic;
     sr_flow flow;
     sr_tracks tracks; /* of frame 0; the others follow */
@@ -30,7 +33,7 @@ typedef struct {
     int32_t frame_count, step;
     float balance[3], cut;
 } sr_shifts_args;
-SR_ASSERT_SIZE(sr_shifts_args, 1928);
+SR_ASSERT_SIZE(sr_shifts_args, 2184);
 
 /* The patches of a run. */
 typedef struct {
@@ -92,12 +95,15 @@ typedef struct {
     float black, ceiling;
 } sr_probe;
 
-/* The colours of four sites from (x, y) on. */
-SR_INLINE uint32_t sr_four_colors(const sr_mosaic *m, int x, int y)
+/* Of the patch of sites that begins here, two bits each. */
+SR_INLINE uint32_t sr_patch_colors(const sr_mosaic *m, int x, int y)
 {
-    const int bits = 2 * m->period_x;
-    const uint32_t once = sr_row_colors(m, y) & ((1u << bits) - 1), twice = once | once << bits;
-    return (twice | twice << bits << bits) >> 2 * sr_phase(x, m->period_x, m->inverse_x) & 255;
+    uint32_t colors = 0;
+    for (int n = 0; n < SR_PATCH_PIXELS; n++)
+        colors |=
+            (uint32_t)(m->planes == 3 ? 1 : sr_color_at(m, x + n % SR_PATCH, y + n / SR_PATCH))
+            << 2 * n;
+    return colors;
 }
 
 SR_INLINE void sr_take_probe(const sr_shifts_args *a, sr_patch_run run,
@@ -107,28 +113,28 @@ SR_INLINE void sr_take_probe(const sr_shifts_args *a, sr_patch_run run,
     const sr_raw raw = a->frames[run.slot];
     const sr_pose pose = a->poses[run.slot];
     const float *gains = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_GAIN);
-    const uint32_t all_green = m->planes == 3 ? 0x55555555 : 0;
+    const float far = (float)(m->width + m->height); /* keeps the shifts of padding finite */
+    int places[SR_LANES];
     probe->black = raw.black;
     probe->ceiling = a->ceilings[run.slot];
     SR_EACH_LANE (lane) {
         const int x = a->left + SR_PATCH * (run.column + lane), y = a->top + SR_PATCH * run.row;
         const sr_shift affine = sr_pose_at(&pose, (float)x + 1.75f, (float)y + 1.75f);
-        const float dx = sr_clamp(affine.x + shifts->x[lane] + 0.25f, -1e5f, 1e5f),
-                    dy = sr_clamp(affine.y + shifts->y[lane] + 0.25f, -1e5f, 1e5f);
+        const float dx = sr_clamp(affine.x + shifts->x[lane] + 0.25f, -far, far),
+                    dy = sr_clamp(affine.y + shifts->y[lane] + 0.25f, -far, far);
         const int whole_x = sr_floor(dx + 0.5f), whole_y = sr_floor(dy + 0.5f);
         const int left = sr_iclamp(x + whole_x, raw.left, raw.right - SR_PATCH);
         const int top = sr_iclamp(y + whole_y, raw.top, raw.bottom - SR_PATCH);
         probe->sites[lane] = sr_site(&raw, m, left, top, 1);
-        uint32_t colors = all_green;
-        SR_UNROLL
-        for (int j = 0; j < SR_PATCH; j++)
-            colors |= sr_four_colors(m, left, top + j) << 8 * j;
-        probe->colors[lane] = colors;
+        places[lane] = SR_PERIODS * sr_phase(top, m->period_y, m->inverse_y) +
+                       sr_phase(left, m->period_x, m->inverse_x);
         probe->u[lane] = (float)whole_x - dx;
         probe->v[lane] = (float)whole_y - dy;
         probe->gain[lane] = raw.gain * gains[lane];
         probe->inside[lane] = ((left == x + whole_x) & (top == y + whole_y)) ? 1.0f : 0.0f;
     }
+    SR_EACH_LANE (lane)
+        probe->colors[lane] = a->colors[places[lane]];
 }
 
 /* One row of each probed patch, two samples to a word. */

@@ -105,8 +105,8 @@ SR_INLINE void sr_follow_patches(const float *patches, sr_pose pose, int x, int 
         const sr_shift affine = sr_pose_at(&pose, (float)(x + lane) + 0.25f, (float)y + 0.25f);
         const sr_shift shift = sr_pixel_shift(patches + lane, SR_LANES, (x + lane) & (SR_PATCH - 1),
                                               y & (SR_PATCH - 1));
-        flow->dx[lane] = sr_to_fixed(affine.x + shift.x);
-        flow->dy[lane] = sr_to_fixed(affine.y + shift.y);
+        flow->dx[lane] = sr_floor((affine.x + shift.x) * SR_FLOW_ONE + 0.5f);
+        flow->dy[lane] = sr_floor((affine.y + shift.y) * SR_FLOW_ONE + 0.5f);
     }
     flow->dx_x = sr_to_fixed(SR_NODE_STEP * pose.dx[1]);
     flow->dx_y = sr_to_fixed(SR_NODE_STEP * pose.dx[2]);

@@ -27,6 +27,7 @@
 #define SR_LONE_SPREAD        8.0f     /* thumbnail pixels within which a lone subject's contrast lies */
 #define SR_GROUND_PEAK        1.5f     /* times a chance peak from which there is a ground behind it */
 #define SR_CALM_SHARE         0.05f    /* restless share of a burst under which the best aligns twice */
+#define SR_UNSURE_SHARE       0.4f     /* the same, above which only the best drafts a shaken burst */
 
 /* Tracks */
 #define SR_TRACK_NOISE        3.0f     /* times its noise that a block may differ and count as explained */
@@ -46,7 +47,7 @@
 #define SR_GUIDE_ALIAS        0.14f    /* share of the squared slope by which the guide errs */
 #define SR_MISFIT_CAP         4.5f     /* the most chi-squared that one sample counts */
 #define SR_OUTSIDE_MISFIT     1.4f     /* misfit of a shift that leaves the frame */
-#define SR_CHOICE_APART       0.25f    /* pixels by which a shift must differ to be tried */
+#define SR_CHOICE_APART       0.4f     /* pixels by which a shift must differ to be tried */
 #define SR_CHOICE_MARGIN      0.1f     /* misfit that it must gain to be taken */
 #define SR_LK_OUTLIER         33.0f    /* chi-squared at which a sample counts half in refining */
 #define SR_LK_MISFIT          3.0f     /* misfit at which a patch does */

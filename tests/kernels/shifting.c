@@ -168,6 +168,8 @@ static void check_dense_flow(const char *pattern)
                            .frame_count = 1,
                            .balance = {2, 2, 2},
                            .cut = 9};
+    EACH (n, SR_PERIODS * SR_PERIODS)
+        args.colors[n] = sr_patch_colors(&args.mosaic, n % SR_PERIODS, n / SR_PERIODS);
     const sr_raw raw = args.frames[0] = fresh_raw(&args.mosaic);
     EACH_POINT (x, y, SCENE_W * args.mosaic.channels, SCENE_H) {
         const int site = x / args.mosaic.channels,

@@ -255,10 +255,8 @@ superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis,
     const sr_tally tally = typical_tally(analysis, &frames);
     const bool noisy = tally.agreeing < 0.25f * tally.blocks;
     /* The mean of a restless scene is blurred, and worth that only against noise. */
-    float restless = 0;
-    for (int index = 0; index < analysis->count; index++)
-        restless += analysis->frames[index].restless / (float)analysis->count;
-    const bool wanted = quality == SUPERRES_QUALITY_BEST && restless < SR_CALM_SHARE;
+    const bool wanted =
+        quality == SUPERRES_QUALITY_BEST && sr_restless_share(analysis) < SR_CALM_SHARE;
     if (frames < 4 || tally.blocks == 0 || quality == SUPERRES_QUALITY_FAST || !(noisy || wanted))
         return SUPERRES_OK;
 

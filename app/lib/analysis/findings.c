@@ -53,12 +53,17 @@ int sr_next_frames(const sr_analysis *analysis, int next, int indices[SR_BATCH])
     return count;
 }
 
-bool sr_burst_is_restless(const sr_analysis *analysis)
+float sr_restless_share(const sr_analysis *analysis)
 {
     float shares = 0;
     for (int index = 0; index < analysis->count; index++)
         shares += sr_frame_counts(analysis, index) ? analysis->frames[index].restless : 0;
-    return shares > SR_RESTLESS_BY_CHANCE * (float)sr_frames_used(analysis);
+    return shares / (float)sr_frames_used(analysis);
+}
+
+bool sr_burst_is_restless(const sr_analysis *analysis)
+{
+    return sr_restless_share(analysis) > SR_RESTLESS_BY_CHANCE;
 }
 
 /* The nodes that a part of the reference follows. */

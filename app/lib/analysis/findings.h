@@ -143,7 +143,8 @@ static inline superres_status sr_fetch(sr_engine *engine, const sr_analysis *ana
                           error);
 }
 
-/* Whether the frames that count are more restless than by chance. */
+/* The mean of `restless` over the frames that count, and whether that is more than chance. */
+float sr_restless_share(const sr_analysis *analysis);
 bool sr_burst_is_restless(const sr_analysis *analysis);
 
 /* Whether any frame is, anywhere in this part of the reference. */

@@ -89,6 +89,8 @@ void sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, const 
                            .frame_count = count,
                            .cut = cut};
     memcpy(args.balance, analysis->balance, sizeof args.balance);
+    for (int n = 0; n < SR_PERIODS * SR_PERIODS; n++)
+        args.colors[n] = sr_patch_colors(&engine->mosaic, n % SR_PERIODS, n / SR_PERIODS);
     for (int n = 0; n < count; n++) {
         args.frames[n] = frames[n];
         args.indices[n] = indices[n];

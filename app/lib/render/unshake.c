@@ -18,8 +18,11 @@ void sr_plan_unshaking(const sr_pass *pass, sr_workload *workload)
     workload->restores = merges && shake->restores;
     /* The dense flow would follow the long streaks rather than the scene. */
     workload->restless &= !workload->restores;
-    workload->drafts = merges && !shake->restores && shake->is_common &&
-                       workload->quality != SUPERRES_QUALITY_FAST;
+    /* Where places are unsure too, a draft gains too little for the time of the normal quality. */
+    const superres_quality least = sr_restless_share(pass->analysis) > SR_UNSURE_SHARE
+                                       ? SUPERRES_QUALITY_BEST
+                                       : SUPERRES_QUALITY_NORMAL;
+    workload->drafts = merges && !shake->restores && shake->is_common && workload->quality >= least;
 }
 
 int sr_unshake_margin(sr_workload workload)
