@@ -26,7 +26,7 @@ static bool tops_all(const sr_probes *probes, int frame, int color, float sample
 }
 
 /* Light is noisy, so many like samples at the very top are clipped. Returns their value, or 0. */
-static float find_pile(const sr_probes *probes, int frame, int color, int tolerance)
+static float find_pile(const sr_probes *probes, int frame, int color, int black, int tolerance)
 {
     enum { CROWD = 8 };
     int top = 0, piles = 0;
@@ -37,7 +37,15 @@ static float find_pile(const sr_probes *probes, int frame, int color, int tolera
         piles = probe->highest[color] > top + tolerance ? 1 : piles + 1;
         top = sr_imax(top, probe->highest[color]);
     }
-    return piles && tops_all(probes, frame, color, (float)(top + tolerance), piles)
+    /* In frames without noise, like samples are common at any level, and tell nothing. */
+    int lower_piles = 0;
+    for (int n = 0; n < probes->count; n++) {
+        const sr_light_probe *probe = sr_probe_of(probes, frame, n);
+        lower_piles += probe->crowd[color] >= CROWD &&
+                       probe->highest[color] < top - 2 * tolerance &&
+                       2 * probe->highest[color] > top + black;
+    }
+    return piles > lower_piles && tops_all(probes, frame, color, (float)(top + tolerance), piles)
                ? (float)(top - tolerance)
                : 0;
 }
@@ -84,7 +92,7 @@ static void find_own_limits(void *user, int index)
     const bool tells_colors = search->tells_colors;
     float piles[3];
     for (int color = 0; color < 3; color++)
-        piles[color] = find_pile(probes, index, color, sr_clip_tolerance(info));
+        piles[color] = find_pile(probes, index, color, (int)info->black, sr_clip_tolerance(info));
     const float lowest =
         tells_colors && are_alike(piles, info->black, 0.01f) ? LOWEST_PILE : LOWEST_LONE_PILE;
     const float flat_top = tells_colors && piles[SUPERRES_GREEN] < sample_of(info, lowest)
