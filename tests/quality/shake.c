@@ -68,6 +68,33 @@ static void wind_and_depth_are_not_blur(void **state)
         expect_at_most(frame_report(test, index).blur, 0);
 }
 
+/* Thin dark wedges, all one way and evenly spaced. */
+static sim_color wedges(float x, float y)
+{
+    const float across = y - 0.09F * x + 480;
+    return sim_grey(fabsf(fmodf(across, 48) - 24) < x / 200 ? 0.02F : 0.7F);
+}
+
+static void sharp_periodic_lines_are_not_blur(void **state)
+{
+    (void)state;
+    for (int count = 2; count <= 6; count += 4) {
+        const sim_recipe recipe = sim_default_recipe(wedges, 384, 256, count);
+        trial *test = shoot(&recipe);
+        for (int index = 0; index < count; index++)
+            expect_at_most(frame_report(test, index).blur, 1.5);
+    }
+}
+
+static void shaken_frames_of_periodic_lines_leave_the_reference_sharp(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(wedges, 384, 256, 4);
+    recipe.shots[1].streak = (sim_streak){.length = 9, .direction = 80};
+    recipe.shots[3].streak = (sim_streak){.length = 5, .direction = 120};
+    expect_at_most(frame_report(shoot(&recipe), 0).blur, 2.5);
+}
+
 static void a_crop_equals_that_part_of_the_whole(void **state)
 {
     (void)state;
@@ -93,6 +120,8 @@ int main(int argc, char **argv)
         QUALITY_CASE(restores_a_burst_without_one_sharp_frame),
         QUALITY_CASE(a_badly_shaken_frame_is_of_the_same_scene_and_does_no_harm),
         QUALITY_CASE(wind_and_depth_are_not_blur),
+        QUALITY_CASE(sharp_periodic_lines_are_not_blur),
+        QUALITY_CASE(shaken_frames_of_periodic_lines_leave_the_reference_sharp),
         QUALITY_CASE(a_crop_equals_that_part_of_the_whole),
     };
     return RUN_CASES(cases, argc, argv);

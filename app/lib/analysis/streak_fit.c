@@ -2,10 +2,18 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/parallel.h"
 
 enum { MOST_SIDE = 2 * SR_STREAK_REACH + 1, MOST_TAPS = MOST_SIDE * MOST_SIDE };
+
+/* The share of the differences between the frames that streaks may leave. */
+static const float MOST_LEFT = 0.65f;
+
+/* The share of the band below which a texture is lines or a pattern; and what the other frames must
+ * there show beyond a blurred reference, over what the streaks leave. */
+static const float NARROW_BELOW = 0.35f, LEAST_SURPLUS = 5;
 
 typedef struct {
     float taps[MOST_TAPS];
@@ -17,6 +25,7 @@ typedef struct {
     sr_zone_crops *zone;
     int side, halves; /* taps along a streak's square; half pixels from one to the next */
     int steps;
+    bool reference_is_sharp; /* so its transfer is `shared` */
     sr_spectrum shared;
     float weights[SR_MOST_FREQUENCIES]; /* the precision of a transfer over `shared` */
     float gram[4 * MOST_TAPS];          /* of two taps, by their difference */
@@ -240,6 +249,59 @@ static bool is_told(const fit *f, int index)
     return evidence > SR_SHAKE_EVIDENCE && left < SR_SHAKE_UNEXPLAINED * whole;
 }
 
+/* Sums of squares of the transfers' sizes, which misalignment does not touch. */
+typedef struct {
+    float differences; /* between the frames */
+    float left;        /* of those, by the streaks */
+    float surplus;     /* of the other frames over the reference */
+} account;
+
+static account account_for_differences(const fit *f)
+{
+    const sr_zone_crops *zone = f->zone;
+    const float frames = (float)zone->frame_count;
+    account sums = {1e-20f, 0, 0};
+    for (int n = 0; n < zone->waves.count; n++) {
+        if (zone->precision[n] == 0)
+            continue;
+        const float own = sqrtf(sr_power(&zone->frames[0].transfer, n));
+        float seen = 0, power = 0, product = 0, passed = 1e-20f, surplus = 0;
+        for (int index = 0; index < zone->frame_count; index++) {
+            const float t = sqrtf(sr_power(&zone->frames[index].transfer, n)),
+                        k = sqrtf(sr_power(&f->frames[index].spectrum, n));
+            seen += t;
+            power += t * t;
+            product += t * k;
+            passed += k * k;
+            surplus += sr_square(sr_max(t - own, 0));
+        }
+        const float weight = 1 / (1 / zone->precision[n] + SR_SHAKE_MISFIT * power / frames);
+        sums.differences += weight * (power - seen * seen / frames);
+        sums.left += weight * (power - product * product / passed);
+        sums.surplus += weight * surplus;
+    }
+    return sums;
+}
+
+static void alternate(fit *f, int rounds)
+{
+    const int count = f->zone->frame_count;
+    for (int index = 0; index < count; index++) {
+        memset(f->frames[index].taps, 0, sizeof f->frames[index].taps);
+        f->frames[index].taps[f->side * f->side / 2] = 1;
+        f->streaks[index].count = 0;
+    }
+    for (int round = 0; round < rounds; round++) {
+        if (round > 0) {
+            if (!f->reference_is_sharp)
+                fit_shared(f);
+            center_streaks(f);
+        }
+        make_gram(f);
+        sr_parallel_for(count, fit_frame, f);
+    }
+}
+
 bool sr_fit_streaks(sr_zone_crops *zone, int rounds, sr_streak *streaks)
 {
     fit *f = calloc(1, sizeof *f + zone->frame_count * sizeof *f->frames);
@@ -251,19 +313,19 @@ bool sr_fit_streaks(sr_zone_crops *zone, int rounds, sr_streak *streaks)
     f->halves = is_long ? 2 : 1;
     f->side = is_long ? MOST_SIDE : 4 * SR_SHORT_REACH + 1;
     f->steps = is_long ? 150 : 60;
-    for (int index = 0; index < zone->frame_count; index++) {
-        f->frames[index].taps[f->side * f->side / 2] = 1;
-        streaks[index].count = 0;
-    }
     guess_shared(f);
-    for (int round = 0; round < rounds; round++) {
-        if (round > 0) {
-            fit_shared(f);
-            center_streaks(f);
-        }
-        make_gram(f);
-        sr_parallel_for(zone->frame_count, fit_frame, f);
+    alternate(f, rounds);
+    account sums = account_for_differences(f);
+    /* A narrow texture fits many streaks. Only frames that show far more of it than the reference
+     * does then tell that the reference is blurred. */
+    if (sr_streak_length(&streaks[0]) > SR_SHAKEN_FROM && zone->breadth < NARROW_BELOW &&
+        sums.surplus < LEAST_SURPLUS * sums.left) {
+        f->reference_is_sharp = true;
+        f->shared = zone->frames[0].transfer;
+        alternate(f, rounds);
+        sums = account_for_differences(f);
     }
+    zone->is_explained = sums.left < MOST_LEFT * sums.differences;
     for (int index = 0; index < zone->frame_count; index++)
         if (!is_told(f, index))
             streaks[index].count = 0;

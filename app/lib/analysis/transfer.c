@@ -4,9 +4,9 @@
 
 #include "os/parallel.h"
 
-void sr_choose_band(sr_zone_crops *zone, int side, float top)
+void sr_choose_band(sr_zone_crops *zone, float top)
 {
-    zone->side = side;
+    const int side = zone->side;
     sr_make_waves(&zone->waves, (int)(top * (float)side));
     for (int n = 0; n < zone->waves.count; n++) {
         const int u = sr_wave_u(&zone->waves, n), v = sr_wave_v(&zone->waves, n);
@@ -170,6 +170,24 @@ static void follow_power(sr_zone_crops *zone)
     }
 }
 
+/* The share of the band over which the crops' slopes are spread. Edges and periodic patterns fill
+ * only lines and points of it. */
+static float breadth_of_texture(const sr_zone_crops *zone)
+{
+    float gains[SR_MOST_CROPS], sum = 0, squares = 1e-20f, count = 1e-20f;
+    for (int c = 0; c < zone->crop_count; c++)
+        gains[c] = 1 / slope_energy(zone, &zone->scenes[c]);
+    for (int n = 0; n < zone->waves.count; n++) {
+        float slopes = 0;
+        for (int c = 0; c < zone->crop_count; c++)
+            slopes += gains[c] * zone->band[n] * sr_power(&zone->scenes[c], n);
+        sum += sqrtf(slopes);
+        squares += slopes;
+        count += zone->band[n] > 0 ? 1.0f : 0.0f;
+    }
+    return sum * sum / (squares * count);
+}
+
 void sr_measure_transfers(sr_zone_crops *zone)
 {
     sr_parallel_for(zone->frame_count, transform_frame, zone);
@@ -184,6 +202,7 @@ void sr_measure_transfers(sr_zone_crops *zone)
         sr_parallel_for(zone->crop_count, fit_scene, zone);
     }
     sr_parallel_for(zone->frame_count, finish_transfer, zone);
+    zone->breadth = breadth_of_texture(zone);
     judge_misfit(zone);
     follow_power(zone);
 }

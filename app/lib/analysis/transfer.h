@@ -34,11 +34,13 @@ typedef struct {
     float precision[SR_MOST_FREQUENCIES]; /* of the transfers */
     float unrest; /* share of the texture that differs between the frames otherwise than by blur */
     float misfit_over_noise;
+    float breadth;     /* share of the band that the texture fills */
+    bool is_explained; /* the streaks account for how the frames differ, as no blur would not */
     float bandwidth; /* cycles a pixel: the radius of a disc as large as what is more than noise */
 } sr_zone_crops;
 
-/* Sets the crops' side, and the frequencies up to `top` cycles a pixel. */
-void sr_choose_band(sr_zone_crops *zone, int side, float top);
+/* Sets the frequencies up to `top` cycles a pixel, for the crops' side. */
+void sr_choose_band(sr_zone_crops *zone, float top);
 
 /* From the crops' pixels to the transfers and their precision. */
 void sr_measure_transfers(sr_zone_crops *zone);
