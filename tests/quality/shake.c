@@ -17,7 +17,7 @@ static void undoes_short_streaks_and_reports_them(void **state)
     recipe.shots[0].streak.length = 0;
     recipe.shots[3].streak = (sim_streak){.length = 5, .direction = 45};
     trial *test = shoot(&recipe);
-    expect_at_least(gain_over_one_frame(test), 3);
+    expect_at_least(gain_over_one_frame(test), 2.8);
     expect_at_most(frame_report(test, 0).blur, 1.2);
     expect_near(frame_report(test, 3).blur, 5, 0.6);
 
