@@ -137,8 +137,8 @@ SR_INLINE void sr_choose_shifts(const sr_shifts_args *a, int column, int y, int 
         rated = true;
         sr_rate_shifts(a, run, &other, misfits);
         SR_EACH_LANE (lane) {
-            const bool better =
-                (differs[lane] != 0) & (misfits[lane] < least[lane] - SR_CHOICE_MARGIN);
+            const bool better = (differs[lane] != 0) & (least[lane] > SR_CHOICE_CONTENT) &
+                                (misfits[lane] < least[lane] - SR_CHOICE_MARGIN);
             best.x[lane] = better ? other.x[lane] : best.x[lane];
             best.y[lane] = better ? other.y[lane] : best.y[lane];
             least[lane] = better ? misfits[lane] : least[lane];

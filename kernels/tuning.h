@@ -16,8 +16,8 @@
 #define SR_GAIN_BEND          20.0f    /* chi-squared at which a local change of brightness is half believed */
 #define SR_CHANCE_PEAK        0.11f    /* correlation that two unrelated thumbnails reach */
 #define SR_FEIGNED_SHIFT      0.03f    /* pixels: the shift of a block that aliasing may feign */
-#define SR_GREY_ALIAS         0.1f     /* share of a block's squared slope that aliasing may leave unexplained */
-#define SR_RESTLESS_STRAIN    1.8f     /* chi-squared a block from which the smooth flow does not fit */
+#define SR_GREY_ALIAS         0.2f     /* share of a block's squared slope that aliasing may leave unexplained */
+#define SR_RESTLESS_STRAIN    2.5f     /* chi-squared a block from which the smooth flow does not fit */
 #define SR_RESTLESS_BY_CHANCE 0.003f   /* share of the frames' nodes that the crispest edges of a still scene mark so */
 #define SR_RESTLESS_MISFIT    9.0f     /* the same for a block's residual, over the frame's usual one */
 #define SR_COARSE_SLACK       0.0034f  /* the same on the coarser levels, where area should count most */
@@ -71,6 +71,7 @@
 #define SR_REHEARSAL_ROUGHNESS 0.02f    /* the same of its squared curvature */
 #define SR_REHEARSAL_NOISE    1.3f     /* variance of a sample about a rehearsal, over the sample's own */
 #define SR_FAR_FROM           5.0f     /* the same, at which it is half far */
+#define SR_CHOICE_CONTENT     0.8f     /* misfit under which a patch keeps its shift: noise would choose */
 
 /* Noise */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
@@ -87,8 +88,8 @@
 #define SR_LAST_POLISH_SHARE  0.85f    /* share of the new prediction, in the last polishing */
 
 /* Rejection */
-#define SR_GAIN_SLACK         0.00013f /* variance of a frame's gain */
-#define SR_NOISE_TEXTURE      0.55f    /* share of the noise's variance that shows as texture */
+#define SR_GAIN_SLACK         0.0001f  /* variance of a frame's gain */
+#define SR_NOISE_TEXTURE      0.65f    /* share of the noise's variance that shows as texture */
 #define SR_NEAR_ALIAS         0.01f    /* share of the texture that aliasing leaves in a patch's mean */
 #define SR_WIDE_ALIAS         0.0027f  /* the same in the mean of nine patches */
 #define SR_TINT_ALIAS         0.035f   /* the same in their colour */
@@ -178,7 +179,7 @@
 #define SR_PIN_QUORUM        0.7f     /* share of the frames in which it must have stayed put */
 #define SR_PIN_SHARE         0.015f   /* share of the blocks that must, on a tripod */
 #define SR_PIN_ROUNDNESS     0.04f    /* determinant of their slopes' directions, 0.25 at most */
-#define SR_STEADY_DRIFT      0.95f    /* distance from the first frame to the last over the path, for a sky */
+#define SR_STEADY_DRIFT      0.75f    /* distance from the first frame to the last over the path, for a sky */
 #define SR_NEAR_SHIFT        0.07f    /* share of the longer side by which a hand moves most frames at most */
 #define SR_FLASH_RATIO       1.2f     /* of brightness, beyond which a frame's light is no flicker */
 #define SR_ALIASED_DETAIL    3.0f     /* the most by which demosaicing is taken to have lowered the texture */
@@ -267,6 +268,7 @@
 
 /* Grain */
 #define SR_GRAIN              0.75f    /* share of what the solve smoothed away that brightness gets back in the murk */
+#define SR_SKY_GRAIN          0.2f     /* the same in a nightscape */
 #define SR_GRAIN_FROM         0.04f    /* a merged pixel's noise over its value, from which it gets any */
 #define SR_GRAIN_SURE         0.11f    /* the same, at which it gets all of that */
 #define SR_GRAIN_LIGHT        1.0f     /* merged variance, over that in fair light, from which a burst gets any */

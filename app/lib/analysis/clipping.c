@@ -43,7 +43,7 @@ static float find_pile(const sr_probes *probes, int frame, int color, int black,
         const sr_light_probe *probe = sr_probe_of(probes, frame, n);
         lower_piles += probe->crowd[color] >= CROWD &&
                        probe->highest[color] < top - 2 * tolerance &&
-                       2 * probe->highest[color] > top + black;
+                       10 * (probe->highest[color] - black) > top - black;
     }
     return piles > lower_piles && tops_all(probes, frame, color, (float)(top + tolerance), piles)
                ? (float)(top - tolerance)

@@ -18,7 +18,7 @@ static superres_status gather(const sr_pass *pass, const sr_region *region,
         .misfit = SR_CELL_MISFIT,
         .least_misfit = sr_max(SR_CELL_MISFIT / sr_square(analysis->longest), SR_LEAST_MISFIT),
         .cut = region->cut,
-        .guess_worth = pass->method.mode == SUPERRES_MODE_MERGE
+        .guess_worth = pass->method.mode == SUPERRES_MODE_MERGE && sr_frames_used(analysis) < 4
                            ? SR_GUESS_WORTH / sr_square((float)sr_frames_used(analysis))
                            : 0};
     for (int color = 0; color < 3; color++) {

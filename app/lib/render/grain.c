@@ -4,10 +4,11 @@
 
 #include "render/solve.h"
 
-/* Texture that is fainter than the noise cannot be told from it, so both stay or both go. */
+/* Texture that is fainter than the noise cannot be told from it, so both stay or both go. A night
+ * sky has hardly any. */
 static float share_in_murk(const sr_pass *pass)
 {
-    return SR_GRAIN *
+    return (pass->analysis->has_sky ? SR_SKY_GRAIN : SR_GRAIN) *
            sr_ramp(log2f(sr_noisiness(pass->analysis)), log2f(SR_GRAIN_LIGHT),
                    log2f(SR_GRAIN_DARK)) *
            sr_ramp(pass->method.denoise, 2, 1);
