@@ -18,7 +18,7 @@
 #define SR_FEIGNED_SHIFT      0.03f    /* pixels: the shift of a block that aliasing may feign */
 #define SR_GREY_ALIAS         0.2f     /* share of a block's squared slope that aliasing may leave unexplained */
 #define SR_RESTLESS_STRAIN    2.5f     /* chi-squared a block from which the smooth flow does not fit */
-#define SR_RESTLESS_BY_CHANCE 0.003f   /* share of the frames' nodes that the crispest edges of a still scene mark so */
+#define SR_RESTLESS_BY_CHANCE 0.0007f  /* share of the frames' nodes that the crispest edges of a still scene mark so */
 #define SR_RESTLESS_MISFIT    9.0f     /* the same for a block's residual, over the frame's usual one */
 #define SR_COARSE_SLACK       0.0034f  /* the same on the coarser levels, where area should count most */
 #define SR_COARSE_KNOTS       167.0f   /* pixels: the least spacing of a spline's knots on the coarser levels */
@@ -26,7 +26,7 @@
 #define SR_THUMB_FLOOR        0.001f   /* contrast in a thumbnail below which it counts for less */
 #define SR_LONE_SPREAD        8.0f     /* thumbnail pixels within which a lone subject's contrast lies */
 #define SR_GROUND_PEAK        1.5f     /* times a chance peak from which there is a ground behind it */
-#define SR_CALM_SHARE         0.05f    /* restless share of a burst under which the best aligns twice */
+#define SR_CALM_SHARE         0.05f    /* restless share under which a burst is calm */
 #define SR_UNSURE_SHARE       0.4f     /* the same, above which only the best drafts a shaken burst */
 
 /* Tracks */
@@ -170,6 +170,8 @@
 #define SR_BEST_STRENGTH      320.0f   /* charge for energy at the typical energy, for best quality */
 #define SR_BEST_YIELDING      0.77f    /* power by which that falls with the energy, for best quality */
 #define SR_BEST_CHROMA        15.5f    /* charge for colour over that for brightness, for best quality */
+#define SR_RESTLESS_CHROMA    1.35f    /* factor of the chroma in a restless burst */
+#define SR_RESTLESS_WARINESS  2.5f     /* the same by which its cells count as outliers sooner */
 
 /* Mean, maximum and median */
 #define SR_STIFF_KNOTS       4.0f     /* the most knots across the picture, for a long exposure's flow */

@@ -245,7 +245,14 @@ static void keeps_drifting_stars_among_hot_pixels(void **state)
                                                     mean_in(right, SUPERRES_GREEN, star));
             brightest_speck = fmax(brightest_speck, largest_difference(image, right, strip));
         }
-    expect_at_most(flow_error(test), 0.2);
+    /* Between the stars nothing shows the flow, so the frames' own motion is judged. */
+    double astray = 0;
+    for (int i = 1; i < recipe.frame_count; i++) {
+        const superres_frame_report found = frame_report(test, i);
+        astray = fmax(astray, hypotf(found.shift_x - recipe.shots[i].shift_x,
+                                     found.shift_y - recipe.shots[i].shift_y));
+    }
+    expect_at_most(astray, 0.2);
     expect_at_least(faintest_star, 0.6);
     expect_at_most(brightest_speck, 0.01);
 }

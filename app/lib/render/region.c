@@ -113,7 +113,7 @@ sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect
     r.readings = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
     r.bounds = sr_arena_planes(arena, 2 * width, 2 * height, 0, 1);
     r.previous = r.cells;
-    r.prior = sr_planes_from(r.cells, 0, 0, 3);
+    r.prior = r.cells.origin ? sr_planes_from(r.cells, 0, 0, 3) : r.cells;
     arena->used = shared;
     r.values = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
     return r;

@@ -86,8 +86,14 @@ static void steer(const sr_pass *pass, const sr_region *region, sr_planes roots,
 
 superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_error *error)
 {
-    const sr_schedule plan = sr_schedule_for(pass->method.quality, sr_frames_used(pass->analysis),
-                                             sr_noisiness(pass->analysis));
+    /* In a restless scene some parts have few frames, and some samples lie astray. Those would
+     * leave specks of colour. */
+    const bool restless = sr_restless_share(pass->analysis) > SR_CALM_SHARE;
+    sr_schedule plan =
+        sr_schedule_for(pass->method.quality, restless ? 1 : sr_frames_used(pass->analysis),
+                        sr_noisiness(pass->analysis));
+    plan.chroma *= restless ? SR_RESTLESS_CHROMA : 1;
+    const float wariness = restless ? SR_RESTLESS_WARINESS : 1;
     const int total = plan.rounds * plan.sweeps;
     sr_sweep_args args = {.readings = region->readings,
                           .prior = region->prior,
@@ -103,7 +109,7 @@ superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_
         reach -= SR_STEER_REACH;
         steer(pass, region, args.roots, steering_for(pass, &plan, round), reach);
         /* What stays far off once the picture has formed is a glint or a faulty site. */
-        args.suspicion = round == 0 ? 1 / SR_FIRST_OUTLIER : 1 / SR_OUTLIER;
+        args.suspicion = round == 0 ? wariness / SR_FIRST_OUTLIER : wariness / SR_OUTLIER;
         sr_enter_stage(&pass->engine->device, SR_STAGE_SOLVE);
         for (int sweep = 0; sweep < plan.sweeps; sweep++) {
             SR_TRY(sr_poll(pass, error));
