@@ -249,7 +249,7 @@ static void blotches_count_as_the_noise_that_would_leave_them(void **state)
     const sr_noise_sample mean = sample_spots(SR_KERNEL_sample_blotches, frames, 3, 0.25f);
     assert_near(mean.level, 3000, 25);
     assert_near(mean.variance / (2 * SPOT_VARIANCE), 12, 2);
-    assert_near(sqrt(mean.pattern), 1000, 20);
+    assert_near(sqrtf(mean.pattern), 1000, 20);
 }
 
 static double tinted_ramp(int x, int y, int color)
