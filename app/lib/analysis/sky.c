@@ -1,10 +1,12 @@
 #include "analysis/sky.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/align.h"
 #include "analysis/fit.h"
 #include "analysis/pair.h"
+#include "analysis/tripod.h"
 
 /* Sensor pixels: smaller frames have too few blocks to tell two layers. */
 enum { LEAST_SIDE = 4 * SR_NODE_STEP };
@@ -15,8 +17,8 @@ typedef struct {
     sr_batch batch;
     sr_pair pair;
     sr_vote_layers_args vote;
-    float *votes;    /* a copy of the votes and the credits */
-    bool *unrelated; /* [frame], by the drift */
+    float *votes;             /* a copy of the votes and the credits */
+    sr_frame_state *drifting; /* the frames, as they are by the drift */
 } parting;
 
 static void lay_out_parting(const sr_mosaic *m, sr_flow flow, sr_arena *arena, parting *p)
@@ -97,6 +99,7 @@ static superres_status follow_drift(parting *p, superres_error *error)
     const sr_analysis *analysis = p->analysis;
     sr_drift drift = {.sides = p->vote.sides, .before = analysis->reference};
     p->vote.is_fitted = true;
+    memcpy(p->drifting, analysis->frames, analysis->count * sizeof *p->drifting);
     for (int index = drift.before; (index = sr_next_outward(analysis, index)) >= 0;) {
         SR_TRY(sr_progress(&p->engine->listener, "parting the sky",
                            (double)p->vote.voters / (analysis->count + 1), error));
@@ -105,13 +108,13 @@ static superres_status follow_drift(parting *p, superres_error *error)
         drift.pace = sr_pace(analysis, index, drift.before);
         sr_fit_drift(&p->engine->device, &p->batch, &drift, p->vote.gain);
         vote(p);
-        sr_motion motion;
-        SR_TRY(sr_read_back(&p->engine->device, &motion, p->batch.motions, sizeof motion, error));
-        p->unrelated[index] =
-            analysis->frames[index].unrelated && sr_is_unrelated(&motion, &p->pair.frame);
-        if (!p->unrelated[index]) {
+        sr_frame_state *frame = &p->drifting[index];
+        SR_TRY(sr_read_back(&p->engine->device, &frame->motion, p->batch.motions,
+                            sizeof frame->motion, error));
+        frame->unrelated &= sr_is_unrelated(&frame->motion, &p->pair.frame);
+        if (!frame->unrelated) {
             drift.before = index;
-            drift.motion = motion;
+            drift.motion = frame->motion;
         }
     }
     return SUPERRES_OK;
@@ -126,7 +129,7 @@ static void part(parting *p)
                   sr_extent(p->vote.tracks.columns, p->vote.tracks.rows, 1), 16);
         on_nodes(p, SR_KERNEL_part_layers, 52);
         sr_frame_state *frame = &analysis->frames[index];
-        frame->unrelated = p->unrelated[index];
+        frame->unrelated = p->drifting[index].unrelated;
         for (int term = 0; term < 3; term++)
             frame->motion.dx[term] = frame->motion.dy[term] = 0;
     }
@@ -143,11 +146,14 @@ static superres_status try_parting(parting *p, bool *parted, superres_error *err
         return SUPERRES_OK;
     SR_TRY(follow_drift(p, error));
     SR_TRY(count_votes(p, parted, error));
+    sr_analysis by_drift = *analysis;
+    by_drift.frames = p->drifting;
+    *parted &= sr_drifts_steadily(&by_drift);
     if (*parted) {
         part(p);
         return sr_read_back_flow(p->engine, analysis, 0, analysis->count, error);
     }
-    /* What moved did not move as one. The host still has the flow as it was. */
+    /* What moved did not move as a sky does. The host still has the flow as it was. */
     sr_write_out(&p->engine->device, analysis->flow.nodes, analysis->host_flow.nodes,
                  sizeof(sr_node) * analysis->count * analysis->flow.columns * analysis->flow.rows);
     return SUPERRES_OK;
@@ -163,14 +169,14 @@ superres_status sr_part_sky(sr_engine *engine, sr_analysis *analysis, bool *part
                  .analysis = analysis,
                  .votes =
                      malloc(2 * sizeof(float) * analysis->tracks.columns * analysis->tracks.rows),
-                 .unrelated = malloc(sizeof(bool) * analysis->count)};
+                 .drifting = malloc(sizeof(sr_frame_state) * analysis->count)};
     sr_arena arena = sr_claim_scratch(engine);
     lay_out_parting(&engine->mosaic, analysis->flow, &arena, &p);
     sr_enter_stage(&engine->device, SR_STAGE_TRACK);
-    const superres_status status = p.votes && p.unrelated ? try_parting(&p, parted, error)
-                                                          : sr_fail(error, SUPERRES_ERROR_MEMORY,
-                                                                    "no memory to look for a sky");
+    const superres_status status = p.votes && p.drifting ? try_parting(&p, parted, error)
+                                                         : sr_fail(error, SUPERRES_ERROR_MEMORY,
+                                                                   "no memory to look for a sky");
     free(p.votes);
-    free(p.unrelated);
+    free(p.drifting);
     return status;
 }

@@ -58,29 +58,26 @@ static superres_status find_still_ground(sr_engine *engine, const sr_analysis *a
     return status;
 }
 
-/* The sky moves on evenly from frame to frame, where a hand goes to and fro. */
-static bool drifts_steadily(const sr_analysis *analysis)
+static float distance_between(const sr_motion *a, const sr_motion *b)
 {
-    float path = 0, net[6] = {0};
-    const sr_motion *before = NULL;
-    for (int index = 0; index < analysis->count; index++) {
-        if (!sr_frame_counts(analysis, index))
-            continue;
-        const sr_motion *now = &analysis->frames[index].motion;
-        float squares = 0;
-        for (int k = 0; k < 6 && before; k++) {
-            const float step =
-                k < 3 ? now->dx[k] - before->dx[k] : now->dy[k - 3] - before->dy[k - 3];
-            net[k] += step;
-            squares += step * step;
-        }
-        path += sqrtf(squares);
-        before = now;
-    }
     float squares = 0;
-    for (int k = 0; k < 6; k++)
-        squares += net[k] * net[k];
-    return sr_frames_used(analysis) >= FEWEST_IN_DRIFT && sqrtf(squares) > SR_STEADY_DRIFT * path;
+    for (int term = 0; term < 3; term++)
+        squares += sr_square(a->dx[term] - b->dx[term]) + sr_square(a->dy[term] - b->dy[term]);
+    return sqrtf(squares);
+}
+
+/* Only a few frames are asked, or their errors would add up to a long path. */
+bool sr_drifts_steadily(const sr_analysis *analysis)
+{
+    int indices[MOST_WITNESSES];
+    const int count = sr_spread_frames(analysis, -1, MOST_WITNESSES, indices);
+    const sr_motion *first = &analysis->frames[indices[0]].motion, *last = first;
+    float path = 0;
+    for (int n = 1; n < count; n++) {
+        path += distance_between(last, &analysis->frames[indices[n]].motion);
+        last = &analysis->frames[indices[n]].motion;
+    }
+    return distance_between(first, last) > SR_STEADY_DRIFT * path;
 }
 
 /* Fireworks resemble each other, and are then aligned far from where they were. */
@@ -131,8 +128,9 @@ superres_status sr_find_tripod(sr_engine *engine, sr_analysis *analysis, superre
     if (!sr_is_long_exposure(mode) || enabled < 2)
         return SUPERRES_OK;
     /* Stars or fireworks may have no ground to show. */
-    bool still = mode == SUPERRES_MODE_MAX &&
-                 (drifts_steadily(analysis) || 2 * count_near_frames(engine, analysis) <= enabled);
+    const bool drifts = sr_frames_used(analysis) >= FEWEST_IN_DRIFT && sr_drifts_steadily(analysis);
+    bool still =
+        mode == SUPERRES_MODE_MAX && (drifts || 2 * count_near_frames(engine, analysis) <= enabled);
     if (!still)
         SR_TRY(find_still_ground(engine, analysis, &still, error));
     if (still)

@@ -10,4 +10,7 @@
 superres_status sr_find_tripod(sr_engine *engine, sr_analysis *analysis, superres_mode mode,
                                superres_error *error);
 
+/* A sky moves on evenly from frame to frame, where a hand goes to and fro. */
+bool sr_drifts_steadily(const sr_analysis *analysis);
+
 #endif
