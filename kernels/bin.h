@@ -70,9 +70,54 @@ SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int p
     }
 }
 
+/* Summed over the four neighbours. */
+SR_INLINE float sr_squared_steps(const float *at, int stride)
+{
+    return sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) + sr_square(at[stride] - at[0]) +
+           sr_square(at[-stride] - at[0]);
+}
+
+/* Where one slot of a pixel is filled, because frames did not move or were rejected, the solve has
+ * no more to go on than a demosaicer. Working on roots, it then dims a colour that rises steeply
+ * without the others, as in a small red lamp; so there the demosaicer is heard. */
+SR_INLINE void sr_rate_guesses(const sr_bin_args *a, int x, int y,
+                               float sums[SR_SLOTS][SR_SUMS][SR_LANES], float worth[3][SR_LANES])
+{
+    const int stride = a->reference.stride;
+    float lone[SR_LANES];
+    SR_EACH_LANE (lane) {
+        float filled = 0;
+        SR_UNROLL
+        for (int slot = 0; slot < SR_SLOTS; slot++)
+            filled += sr_min(sums[slot][SR_SUM_WEIGHT][lane], 1);
+        lone[lane] = sr_clamp(2 - filled, 0, 1);
+        worth[0][lane] = worth[1][lane] = worth[2][lane] = a->guess_worth;
+    }
+    if (!sr_any_lane(lone))
+        return;
+    SR_EACH_LANE (lane) {
+        float contrasts[3];
+        SR_UNROLL
+        for (int color = 0; color < 3; color++) {
+            const float *at = sr_at(&a->reference, x + lane, y, color);
+            const float level = sr_tent(at, stride);
+            contrasts[color] =
+                sr_squared_steps(at, stride) /
+                (level * level + SR_VIVID_NOISE * sr_variance(a->noise[color], level));
+        }
+        const float common =
+            SR_VIVID_GREY * sr_min(contrasts[0], sr_min(contrasts[1], contrasts[2]));
+        SR_UNROLL
+        for (int color = 0; color < 3; color++)
+            worth[color][lane] +=
+                SR_VIVID_WORTH * lone[lane] *
+                sr_ramp(contrasts[color] - common, SR_VIVID_FROM, 3 * SR_VIVID_FROM);
+    }
+}
+
 /* Noise is taken from the smoothed reference: a sample's own value would bias dark areas. */
 SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
-                               float sums[SR_SLOTS][SR_SUMS][SR_LANES])
+                               const float worth[SR_LANES], float sums[SR_SLOTS][SR_SUMS][SR_LANES])
 {
     const int stride = a->reference.stride;
     float variances[SR_LANES], misfits[SR_LANES];
@@ -81,16 +126,15 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
         const float level = sr_tent(at, stride), variance = sr_variance(a->noise[color], level);
         misfits[lane] =
             sr_max(a->misfit * sr_square(sr_ramp(level, 0, SR_DEEP_SHADOW)), a->least_misfit);
-        const float slope = sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) +
-                            sr_square(at[stride] - at[0]) + sr_square(at[-stride] - at[0]);
+        const float slope = sr_squared_steps(at, stride);
         variances[lane] = variance + a->slack * slope / 2;
         /* Few frames leave holes, which the prior alone would fill with false colour. */
         float samples = 0;
         SR_UNROLL
         for (int cell = 0; cell < 4; cell++)
             samples += sums[3 * cell + color][SR_SUM_WEIGHT][lane];
-        const float guess = sr_max(1 - 4 * samples, 0) * a->guess_worth * variances[lane] /
-                            (variance + a->guess_worth * SR_GUESS_ERROR * slope / 2);
+        const float guess = sr_max(1 - 4 * samples, 0) * worth[lane] * variances[lane] /
+                            (variance + worth[lane] * SR_GUESS_ERROR * slope / 2);
         sums[color][SR_SUM_WEIGHT][lane] += guess;
         sums[color][SR_SUM_VALUE][lane] += guess * at[0];
     }
@@ -129,9 +173,11 @@ SR_INLINE void sr_bin(const sr_bin_args *a, int x, int y, int z)
             sr_bin_layer(a, x, y, frame, plane, sums);
     }
     if (a->finish) {
+        float worth[3][SR_LANES];
+        sr_rate_guesses(a, x, y, sums, worth);
         SR_UNROLL
         for (int color = 0; color < 3; color++)
-            sr_finish_cells(a, x, y, color, sums);
+            sr_finish_cells(a, x, y, color, worth[color], sums);
     } else {
         SR_UNROLL
         for (int n = 0; n < SR_SLOTS * SR_SUMS; n++)

@@ -117,4 +117,12 @@ SR_INLINE float sr_rough_pow(float base, float exponent)
     return sr_from_bits((uint32_t)(int)((raised - bend * rest * (1 - rest)) * unit));
 }
 
+SR_INLINE bool sr_any_lane(const float *flags)
+{
+    int any = 0;
+    SR_EACH_LANE (lane)
+        any |= flags[lane] != 0;
+    return any;
+}
+
 #endif

@@ -69,7 +69,7 @@ SR_INLINE void sr_refine_shifts(const sr_shifts_args *a, int column, int y, int 
     const float *basis = sr_of_run(&a->basis, SR_BASIS_PLANES, run, 0);
     const float *restless = basis + SR_RESTLESS * a->basis.plane;
     const float evening = a->step ? SR_LAST_EVENING : 1.0f,
-                width = a->step ? SR_LAST_WINDOW : SR_FIRST_WINDOW;
+                width = a->window * (a->step ? SR_LAST_WINDOW : SR_FIRST_WINDOW);
     sr_lane_shifts own;
     sr_load_shifts(&a->from, SR_SHIFT_PLANES, run, 0, 0, &own);
     float sums[SR_REFINE_SUMS][SR_LANES] = {{0}};

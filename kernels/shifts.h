@@ -25,11 +25,12 @@ typedef struct {
     sr_flow flow;
     sr_tracks tracks; /* of frame 0; the others follow */
     sr_planes guide;
-    sr_planes basis;         /* what the smooth flow says */
-    sr_planes from, to;      /* shifts */
-    sr_planes found;         /* the kernel's other results */
-    int32_t left, top;       /* of patch (0, 0), on the sensor */
-    int32_t columns, unused; /* of patches; runs may reach further */
+    sr_planes basis;    /* what the smooth flow says */
+    sr_planes from, to; /* shifts */
+    sr_planes found;    /* the kernel's other results */
+    int32_t left, top;  /* of patch (0, 0), on the sensor */
+    int32_t columns;    /* of patches; runs may reach further */
+    float window;       /* factor of the windows in which shifts agree */
     int32_t frame_count, step;
     float balance[3], cut;
 } sr_shifts_args;
@@ -49,14 +50,6 @@ SR_INLINE sr_patch_run sr_run_at(const sr_shifts_args *a, int x, int y)
 SR_INLINE float *sr_of_run(const sr_planes *planes, int planes_a_frame, sr_patch_run run, int plane)
 {
     return sr_at(planes, run.column, run.row, planes_a_frame * run.slot + plane);
-}
-
-SR_INLINE bool sr_any_lane(const float *flags)
-{
-    int any = 0;
-    SR_EACH_LANE (lane)
-        any |= flags[lane] != 0;
-    return any;
 }
 
 /* A shift for each patch of a run. */

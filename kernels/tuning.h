@@ -10,6 +10,7 @@
 #define SR_ALIAS_FROM         3.5f     /* curvature over slope, both squared, from which detail may be an alias */
 #define SR_ALIAS_SURE         6.0f     /* the same, at which it no longer counts */
 #define SR_BLOCK_SLACK        2e-4f    /* level pixels squared: the least variance of a block's shift */
+#define SR_COARSE_SLACK       0.0034f  /* the same on the coarser levels, where area should count most */
 #define SR_AGREEMENT          0.15f    /* share of its texture that an agreeing block leaves unexplained */
 #define SR_COARSE_BEND        48.0f    /* chi-squared times knot spacing at which a bend is half believed */
 #define SR_FINE_BEND          16.0f    /* the same on the finest level */
@@ -18,9 +19,8 @@
 #define SR_FEIGNED_SHIFT      0.03f    /* pixels: the shift of a block that aliasing may feign */
 #define SR_GREY_ALIAS         0.2f     /* share of a block's squared slope that aliasing may leave unexplained */
 #define SR_RESTLESS_STRAIN    2.5f     /* chi-squared a block from which the smooth flow does not fit */
-#define SR_RESTLESS_BY_CHANCE 0.0007f  /* share of the frames' nodes that the crispest edges of a still scene mark so */
 #define SR_RESTLESS_MISFIT    9.0f     /* the same for a block's residual, over the frame's usual one */
-#define SR_COARSE_SLACK       0.0034f  /* the same on the coarser levels, where area should count most */
+#define SR_RESTLESS_BY_CHANCE 0.0007f  /* share of the frames' nodes that the crispest edges of a still scene mark so */
 #define SR_COARSE_KNOTS       167.0f   /* pixels: the least spacing of a spline's knots on the coarser levels */
 #define SR_FINE_KNOTS         30.0f    /* the same on the finest */
 #define SR_THUMB_FLOOR        0.001f   /* contrast in a thumbnail below which it counts for less */
@@ -45,10 +45,12 @@
 /* A flow for each patch; a misfit is a mean chi-squared of samples against the guide */
 #define SR_GUIDE_BEND         0.87f    /* factor on the guide's curvature */
 #define SR_GUIDE_ALIAS        0.14f    /* share of the squared slope by which the guide errs */
+#define SR_GUIDE_ROUGHNESS    0.13f    /* the same of its squared curvature */
 #define SR_MISFIT_CAP         4.5f     /* the most chi-squared that one sample counts */
 #define SR_OUTSIDE_MISFIT     1.4f     /* misfit of a shift that leaves the frame */
 #define SR_CHOICE_APART       0.4f     /* pixels by which a shift must differ to be tried */
 #define SR_CHOICE_MARGIN      0.1f     /* misfit that it must gain to be taken */
+#define SR_CHOICE_CONTENT     0.8f     /* misfit under which a patch keeps its shift: noise would choose */
 #define SR_LK_OUTLIER         33.0f    /* chi-squared at which a sample counts half in refining */
 #define SR_LK_MISFIT          3.0f     /* misfit at which a patch does */
 #define SR_SURFACE            3.0f     /* pixels by which shifts of one surface differ at most */
@@ -64,14 +66,13 @@
 #define SR_SPLIT_SIDE         0.22f    /* misfit for each pixel and patch toward the rival's side */
 #define SR_SPLIT_MARGIN       0.6f     /* misfit that a pixel must gain by the rival */
 #define SR_FREE_FROM          0.09f    /* pixels from the smooth flow at which a patch is half free */
+#define SR_FAR_FROM           5.0f     /* the same, at which it is half far */
 #define SR_SEED_JUMP          2.0f     /* pixels between nodes from which a track replaces the smooth flow */
-#define SR_GUIDE_ROUGHNESS    0.13f    /* the same of its squared curvature */
 #define SR_REHEARSAL_DENOISE  1.0f     /* --denoise of a rehearsal */
 #define SR_REHEARSAL_ALIAS    0.02f    /* share of the squared slope by which a rehearsal errs */
 #define SR_REHEARSAL_ROUGHNESS 0.02f    /* the same of its squared curvature */
+#define SR_REHEARSAL_WINDOW   0.72f    /* factor of both windows against a rehearsal */
 #define SR_REHEARSAL_NOISE    1.3f     /* variance of a sample about a rehearsal, over the sample's own */
-#define SR_FAR_FROM           5.0f     /* the same, at which it is half far */
-#define SR_CHOICE_CONTENT     0.8f     /* misfit under which a patch keeps its shift: noise would choose */
 
 /* Noise */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
@@ -124,6 +125,10 @@
 #define SR_CELL_MISFIT        7e-7f    /* variance of reading a cell at its centroid, even on flat ground */
 #define SR_GUESS_WORTH        0.25f    /* samples that a missing colour's demosaiced value is worth, times the frames squared */
 #define SR_GUESS_ERROR        0.015f   /* its squared error, over its squared slope */
+#define SR_VIVID_WORTH        4.0f     /* samples that it is worth besides, in a vivid point that was sampled at one place */
+#define SR_VIVID_FROM         0.1f     /* a colour's own contrast, squared steps over squared level, from which it is vivid */
+#define SR_VIVID_GREY         8.0f     /* times the flattest colour's contrast that is not its own */
+#define SR_VIVID_NOISE        30.0f    /* times the noise's variance that is added to the squared level */
 #define SR_TAP_SLOPE          0.575f   /* of the taps that read between cells; a parabola's is 0.5 */
 
 /* The prior; energy is the mean squared gradient of the roots */
@@ -166,9 +171,10 @@
 #define SR_NORMAL_STRENGTH    370.0f   /* charge for energy at the typical energy, for normal quality */
 #define SR_NORMAL_YIELDING    0.875f   /* power by which that falls with the energy, for normal quality */
 #define SR_NORMAL_CHROMA      17.0f    /* charge for colour over that for brightness, for normal quality */
-#define SR_BEST_LOWEST        0.018f   /* least eigenvalue that the sweeps aim at, for best quality */
+#define SR_BEST_LOWEST        0.026f   /* least eigenvalue that the sweeps aim at, for best quality */
 #define SR_BEST_STRENGTH      320.0f   /* charge for energy at the typical energy, for best quality */
-#define SR_BEST_YIELDING      0.77f    /* power by which that falls with the energy, for best quality */
+#define SR_BEST_YIELDING      0.84f    /* power by which that falls with the energy, for best quality */
+#define SR_BEST_CLEAN_YIELDING 0.765f  /* the same for many clean frames */
 #define SR_BEST_CHROMA        15.5f    /* charge for colour over that for brightness, for best quality */
 #define SR_RESTLESS_CHROMA    1.35f    /* factor of the chroma in a restless burst */
 #define SR_RESTLESS_WARINESS  2.5f     /* the same by which its cells count as outliers sooner */

@@ -165,6 +165,7 @@ static void check_dense_flow(const char *pattern)
                            .to = fresh_planes(COLUMNS, ROWS, 2, SR_SHIFT_PLANES),
                            .found = fresh_planes(COLUMNS, ROWS, 2, SR_SPLIT_PLANES),
                            .columns = COLUMNS,
+                           .window = 1,
                            .frame_count = 1,
                            .balance = {2, 2, 2},
                            .cut = 9};

@@ -195,10 +195,10 @@ static void sweeps_lower_the_energy_however_stiff_the_cells(void **state)
 static void every_schedule_shrinks_every_error(void **state)
 {
     (void)state;
-    const sr_schedule plans[] = {sr_schedule_for(SUPERRES_QUALITY_FAST, 20, 0.1f),
-                                 sr_schedule_for(SUPERRES_QUALITY_NORMAL, 20, 0.1f),
-                                 sr_schedule_for(SUPERRES_QUALITY_NORMAL, 2, 10),
-                                 sr_schedule_for(SUPERRES_QUALITY_BEST, 20, 0.1f)};
+    const sr_schedule plans[] = {sr_schedule_for(SUPERRES_QUALITY_FAST, 20, 0.1f, false),
+                                 sr_schedule_for(SUPERRES_QUALITY_NORMAL, 20, 0.1f, false),
+                                 sr_schedule_for(SUPERRES_QUALITY_NORMAL, 2, 10, false),
+                                 sr_schedule_for(SUPERRES_QUALITY_BEST, 20, 0.1f, false)};
     assert_true(plans[1].sweeps < plans[2].sweeps);
     EACH (which, COUNT_OF(plans)) {
         const sr_schedule plan = plans[which];

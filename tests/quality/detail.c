@@ -98,7 +98,7 @@ static void colored_points_keep_their_light_on_a_tripod(void **state)
     const double alone = (mean_in(one_frame(test), SUPERRES_RED, inside(right)) - ground) / light;
     expect_at_least(alone, 0.5);
     expect_at_least((mean_in(merged(test), SUPERRES_RED, inside(right)) - ground) / light,
-                    0.87 * alone);
+                    0.9 * alone);
 }
 
 enum { GLINT_X = 97, GLINT_Y = 72 }; /* a green site */

@@ -32,17 +32,22 @@ static sr_schedule shortened(sr_schedule plan)
                                      SR_MOMENTUM_6, SR_MOMENTUM_7, SR_MOMENTUM_8, SR_MOMENTUM_9}};
 }
 
-sr_schedule sr_schedule_for(superres_quality quality, int frames, float noise)
+sr_schedule sr_schedule_for(superres_quality quality, int frames, float noise, bool restless)
 {
     const sr_schedule fast = {1, 4, SR_FAST_STRENGTH, SR_FAST_YIELDING, SR_FAST_CHROMA, {0}, {0}};
     const sr_schedule normal = {3,   4,  SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING, SR_NORMAL_CHROMA,
                                 {0}, {0}};
-    const sr_schedule best = {6, 6, SR_BEST_STRENGTH, SR_BEST_YIELDING, SR_BEST_CHROMA, {0}, {0}};
+    const bool clean = (float)frames >= SR_CLEAN_FRAMES && noise < SR_CLEAN_NOISE;
+    const sr_schedule best = {6,
+                              6,
+                              SR_BEST_STRENGTH,
+                              clean ? SR_BEST_CLEAN_YIELDING : SR_BEST_YIELDING,
+                              SR_BEST_CHROMA,
+                              {0},
+                              {0}};
     if (quality == SUPERRES_QUALITY_FAST)
         return with_chebyshev(fast, SR_FAST_LOWEST);
     if (quality == SUPERRES_QUALITY_BEST)
         return with_chebyshev(best, SR_BEST_LOWEST);
-    return (float)frames >= SR_CLEAN_FRAMES && noise < SR_CLEAN_NOISE
-               ? shortened(normal)
-               : with_chebyshev(normal, SR_NORMAL_LOWEST);
+    return clean && !restless ? shortened(normal) : with_chebyshev(normal, SR_NORMAL_LOWEST);
 }

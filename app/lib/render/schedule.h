@@ -2,6 +2,7 @@
 #ifndef SR_RENDER_SCHEDULE_H
 #define SR_RENDER_SCHEDULE_H
 
+#include <stdbool.h>
 #include <superres/settings.h>
 
 enum { SR_MOST_SWEEPS = 36 };
@@ -18,6 +19,6 @@ typedef struct {
 } sr_schedule;
 
 /* `noise` is the merged variance of mid-grey, in units of that in fair light. */
-sr_schedule sr_schedule_for(superres_quality quality, int frames, float noise);
+sr_schedule sr_schedule_for(superres_quality quality, int frames, float noise, bool restless);
 
 #endif

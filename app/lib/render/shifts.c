@@ -86,6 +86,7 @@ void sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, const 
                            .left = s->area.x,
                            .top = s->area.y,
                            .columns = s->area.width / SR_PATCH,
+                           .window = pass->method.rehearses ? SR_REHEARSAL_WINDOW : 1,
                            .frame_count = count,
                            .cut = cut};
     memcpy(args.balance, analysis->balance, sizeof args.balance);
@@ -100,7 +101,6 @@ void sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, const 
     sr_enter_stage(&engine->device, SR_STAGE_SHIFT);
     const int rows = s->area.height / SR_PATCH;
     for (size_t n = 0, spent = 2; n < sizeof steps / sizeof *steps; n++) {
-
         spent += steps[n].reach;
         args.step = steps[n].step;
         const sr_range range = {0, (int)spent * count, sr_round_up(args.columns, RUN),

@@ -89,9 +89,8 @@ superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_
     /* In a restless scene some parts have few frames, and some samples lie astray. Those would
      * leave specks of colour. */
     const bool restless = sr_restless_share(pass->analysis) > SR_CALM_SHARE;
-    sr_schedule plan =
-        sr_schedule_for(pass->method.quality, restless ? 1 : sr_frames_used(pass->analysis),
-                        sr_noisiness(pass->analysis));
+    sr_schedule plan = sr_schedule_for(pass->method.quality, sr_frames_used(pass->analysis),
+                                       sr_noisiness(pass->analysis), restless);
     plan.chroma *= restless ? SR_RESTLESS_CHROMA : 1;
     const float wariness = restless ? SR_RESTLESS_WARINESS : 1;
     const int total = plan.rounds * plan.sweeps;
