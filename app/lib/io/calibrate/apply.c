@@ -50,13 +50,13 @@ static superres_status correct_row(void *user, int row, superres_error *error)
 superres_status sr_apply_calibration(const superres_frames *frames, int index, superres_rect region,
                                      uint16_t *samples, size_t stride, superres_error *error)
 {
-    correction job = {&frames->calibration,
+    correction job = {frames->calibration,
                       &frames->entries[index].header.frame.info,
                       index,
                       region,
                       (char *)samples,
                       stride};
-    return frames->calibration.is_stacked
+    return frames->calibration && frames->calibration->is_stacked
                ? sr_parallel_try(region.height, sr_thread_count(), correct_row, &job, error)
                : SUPERRES_OK;
 }

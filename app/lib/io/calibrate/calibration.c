@@ -23,24 +23,28 @@ superres_status superres_frames_add_calibration(superres_frames *frames, superre
     if (!frames || (unsigned)kind >= SR_CALIBRATION_KINDS)
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
                        "frames and a kind of calibration must be given");
-    if (frames->calibration.is_stacked)
+    if (frames->calibration && frames->calibration->is_stacked)
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
                        "the calibration frames have been stacked; add them all before decoding");
-    superres_frames **list = &frames->calibration.lists[kind];
-    if (!*list)
-        SR_TRY(superres_frames_create(&frames->listener, list, error));
-    const superres_status status = superres_frames_add_path(*list, path, false, error);
-    if ((*list)->count == 0) {
-        superres_frames_destroy(*list);
-        *list = NULL;
-    }
+    if (frames->calibration && frames->calibration->lists[kind])
+        return superres_frames_add_path(frames->calibration->lists[kind], path, false, error);
+    superres_frames *list;
+    SR_TRY(superres_frames_create(&frames->listener, &list, error));
+    superres_status status = superres_frames_add_path(list, path, false, error);
+    if (status == SUPERRES_OK && !frames->calibration &&
+        !(frames->calibration = calloc(1, sizeof *frames->calibration)))
+        status = sr_no_memory(error);
+    if (status == SUPERRES_OK)
+        frames->calibration->lists[kind] = list;
+    else
+        sr_frames_free(list);
     return status;
 }
 
 superres_status sr_check_calibration(const superres_frames *frames, superres_error *error)
 {
     for (int kind = 0; kind < SR_CALIBRATION_KINDS; kind++) {
-        const superres_frames *list = frames->calibration.lists[kind];
+        const superres_frames *list = frames->calibration->lists[kind];
         for (int i = 0; i < superres_frames_count(list); i++) {
             const sr_entry *entry = &list->entries[i];
             SR_TRY(sr_check_alike(entry, kind_names[kind], &frames->entries[0], error));
@@ -69,7 +73,7 @@ static float setting_of(const sr_entry *entry, const setting *which)
 
 static void warn_of_first_mismatch(const superres_frames *frames, const setting *which)
 {
-    const superres_frames *list = frames->calibration.lists[which->kind];
+    const superres_frames *list = frames->calibration->lists[which->kind];
     for (int i = 0; i < superres_frames_count(list); i++)
         for (int k = 0; k < frames->count; k++) {
             const float own = setting_of(&list->entries[i], which),
@@ -168,15 +172,11 @@ superres_status sr_stack_calibration(superres_frames *frames, uint64_t budget,
                                      superres_error *error)
 {
     static const superres_calibration order[] = {SUPERRES_BIAS, SUPERRES_DARK, SUPERRES_FLAT};
-    sr_calibration *calibration = &frames->calibration;
-    superres_frames *const *lists = calibration->lists;
-    if (frames->count == 0 ||
-        !(lists[SUPERRES_DARK] || lists[SUPERRES_FLAT] || lists[SUPERRES_BIAS]))
+    sr_calibration *calibration = frames->calibration;
+    if (calibration->is_stacked)
         return SUPERRES_OK;
-    superres_status status = superres_frames_check(frames, error);
-    if (status != SUPERRES_OK || calibration->is_stacked)
-        return status;
     warn_of_mismatches(frames);
+    superres_status status = SUPERRES_OK;
     for (int i = 0; i < SR_CALIBRATION_KINDS && status == SUPERRES_OK; i++)
         status = make_master(calibration, order[i], budget, error);
     calibration->is_stacked = status == SUPERRES_OK;
@@ -210,9 +210,9 @@ static void add_dark_noise(const sr_calibration *calibration, superres_frame_inf
 
 superres_status sr_adopt_calibration(superres_frames *frames, superres_error *error)
 {
-    const sr_calibration *calibration = &frames->calibration;
+    const sr_calibration *calibration = frames->calibration;
     const sr_shading *shading = &calibration->shading;
-    for (int i = 0; i < frames->count && calibration->is_stacked; i++) {
+    for (int i = 0; i < frames->count; i++) {
         sr_entry *entry = &frames->entries[i];
         sr_frame *frame = &entry->header.frame;
         if (entry->is_calibrated)
@@ -234,7 +234,7 @@ superres_status sr_adopt_calibration(superres_frames *frames, superres_error *er
 uint64_t sr_calibration_bytes(const sr_calibration *calibration)
 {
     uint64_t bytes = 0;
-    for (int kind = 0; kind < SR_CALIBRATION_KINDS; kind++)
+    for (int kind = 0; calibration && kind < SR_CALIBRATION_KINDS; kind++)
         if (calibration->masters[kind].codes)
             bytes += calibration->masters[kind].count * sizeof(uint16_t);
     return bytes;
@@ -242,7 +242,10 @@ uint64_t sr_calibration_bytes(const sr_calibration *calibration)
 
 void sr_calibration_free(sr_calibration *calibration)
 {
+    if (!calibration)
+        return;
     drop_masters(calibration);
     for (int kind = 0; kind < SR_CALIBRATION_KINDS; kind++)
-        superres_frames_destroy(calibration->lists[kind]);
+        sr_frames_free(calibration->lists[kind]);
+    free(calibration);
 }

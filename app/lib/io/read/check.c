@@ -112,7 +112,7 @@ static superres_status check_no_result_among_shots(const superres_frames *frames
     return SUPERRES_OK;
 }
 
-superres_status superres_frames_check(const superres_frames *frames, superres_error *error)
+superres_status sr_check_burst(const superres_frames *frames, superres_error *error)
 {
     if (!frames || frames->count == 0)
         return sr_fail(error, SUPERRES_ERROR_INPUT, "there are no frames to merge");
@@ -125,5 +125,5 @@ superres_status superres_frames_check(const superres_frames *frames, superres_er
                        "%s: %d x %d pixels is too small to align; the minimum is %d x %d",
                        frames->entries[0].name, info->width, info->height, SR_MIN_SIDE,
                        SR_MIN_SIDE);
-    return sr_check_calibration(frames, error);
+    return SUPERRES_OK;
 }

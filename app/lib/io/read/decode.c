@@ -109,17 +109,6 @@ superres_status sr_decode_within(superres_frames *frames, uint64_t budget, uint6
     return status;
 }
 
-superres_status superres_frames_decode(superres_frames *frames, uint64_t memory_limit,
-                                       bool skip_bad, superres_error *error)
-{
-    if (!frames)
-        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "frames must be given");
-    const uint64_t budget = sr_host_budget(memory_limit);
-    SR_TRY(sr_stack_calibration(frames, budget, error));
-    SR_TRY(sr_decode_within(frames, budget, budget / 3, skip_bad, error));
-    return sr_adopt_calibration(frames, error);
-}
-
 void sr_frames_drop_spill(superres_frames *frames)
 {
     sr_file_close(&frames->spill);

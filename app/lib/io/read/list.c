@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/frames.h"
 #include "io/read/tags.h"
 
 superres_status superres_frames_create(const superres_listener *listener, superres_frames **frames,
@@ -22,14 +21,13 @@ superres_status superres_frames_create(const superres_listener *listener, superr
     return SUPERRES_OK;
 }
 
-void superres_frames_destroy(superres_frames *frames)
+void sr_frames_free(superres_frames *frames)
 {
     if (!frames)
         return;
     for (int i = 0; i < frames->count; i++)
         sr_entry_free(&frames->entries[i]);
     sr_file_close(&frames->spill);
-    sr_calibration_free(&frames->calibration);
     free(frames->entries);
     free(frames);
 }
@@ -112,7 +110,7 @@ void sr_frames_remove(superres_frames *frames, int index)
 
 uint64_t sr_frames_held_bytes(const superres_frames *frames)
 {
-    uint64_t bytes = sr_calibration_bytes(&frames->calibration);
+    uint64_t bytes = 0;
     for (int i = 0; i < frames->count; i++)
         if (frames->entries[i].decoded)
             bytes += sr_frame_bytes(&frames->entries[i].header.frame.info);
@@ -220,16 +218,6 @@ int32_t superres_frames_find(const superres_frames *frames, const char *path)
     const bool exists = sr_file_identify(file ? file : path, &sought);
     free(file);
     return exists ? find_frame(frames, &sought, index) : -1;
-}
-
-const char *sr_frames_input_at(const superres_frames *frames, const char *path)
-{
-    const char *name = superres_frames_name(frames, superres_frames_find(frames, path));
-    for (int kind = 0; kind < SR_CALIBRATION_KINDS && !name; kind++) {
-        const superres_frames *list = frames->calibration.lists[kind];
-        name = superres_frames_name(list, superres_frames_find(list, path));
-    }
-    return name;
 }
 
 superres_status superres_frames_describe(const superres_frames *frames, int32_t index,

@@ -2,7 +2,6 @@
 #ifndef SR_READ_LIST_H
 #define SR_READ_LIST_H
 
-#include "io/calibrate/calibration.h"
 #include "io/read/entry.h"
 
 struct superres_frames {
@@ -11,16 +10,19 @@ struct superres_frames {
     int count, capacity;
     sr_file spill; /* its descriptor is negative until it is needed */
     uint64_t spill_bytes;
-    sr_calibration calibration;
+    struct sr_calibration *calibration; /* io/calibrate's; NULL for none */
     bool skips_repeats;
     bool knows_of_copy; /* and has told of it */
 };
+
+/* Frees all but the calibration. */
+void sr_frames_free(superres_frames *frames);
 
 /* Takes over `entry`, also on failure. Tells of a frame that is there already. */
 superres_status sr_frames_append(superres_frames *frames, sr_entry *entry, superres_error *error);
 void sr_frames_remove(superres_frames *frames, int index);
 
-/* Host memory that decoded samples and the calibration take. */
+/* Host memory that decoded samples take. */
 uint64_t sr_frames_held_bytes(const superres_frames *frames);
 
 /* Warns of the caveats of the frames from `first` on, once for each kind. */
@@ -34,6 +36,9 @@ static inline bool sr_is_fault_of_file(superres_status status)
 
 void sr_tell_skipped(const superres_frames *frames, const superres_error *cause);
 superres_status sr_check_index(const superres_frames *frames, int index, superres_error *error);
+
+/* Whether the frames themselves form a burst. */
+superres_status sr_check_burst(const superres_frames *frames, superres_error *error);
 
 /* Refuses `entry`, which is a `role` to `model`, unless they agree as the frames of a burst do. */
 superres_status sr_check_alike(const sr_entry *entry, const char *role, const sr_entry *model,

@@ -1,5 +1,4 @@
 /* Copies regions of frames from wherever their samples are. */
-#include "io/frames.h"
 #include "io/read/list.h"
 #include "os/memory.h"
 #include "os/parallel.h"
@@ -132,23 +131,4 @@ superres_status superres_frames_read(const superres_frames *frames, int32_t inde
         status = copy_from_file(&file, entry->header.plain, &wanted, error);
     sr_file_close(&file);
     return sr_blame(entry->name, status, error);
-}
-
-static sr_source_frame get_frame(const void *owner, int index)
-{
-    const sr_entry *entry = &((const superres_frames *)owner)->entries[index];
-    return (sr_source_frame){&entry->header.frame, entry->name,
-                             entry->is_calibrated ? NULL : entry->samples, entry->stride};
-}
-
-static superres_status read_frame(const void *owner, int index, superres_rect region,
-                                  uint16_t *samples, size_t stride, superres_error *error)
-{
-    SR_TRY(superres_frames_read(owner, index, &region, samples, stride, error));
-    return sr_apply_calibration(owner, index, region, samples, stride, error);
-}
-
-sr_source sr_frames_source(const superres_frames *frames)
-{
-    return (sr_source){frames, frames->count, sr_frames_held_bytes(frames), get_frame, read_frame};
 }
