@@ -3,6 +3,7 @@
 
 #include "base/warp.h"
 #include "dng_writer.h"
+#include "io/frames.h"
 #include "io/read/opcodes.h"
 
 enum { WIDTH = 48, HEIGHT = 36, BLACK = 100, WHITE = 4100, QUARTER = 1100 };
@@ -315,6 +316,29 @@ static void a_gain_lies_over_the_sensor_only_if_it_precedes_the_warp(void **stat
     }
 }
 
+static void a_flat_lies_over_the_sensor_under_a_warp(void **state)
+{
+    (void)state;
+    enum { SIDE = 480 };
+    dng *flat = new_dng(SIDE, SIDE, 1, (dng_layout){0});
+    for (int i = 0; i < SIDE * SIDE; i++)
+        flat->numbers[i] = 20000 + 40 * (i % SIDE - SIDE / 2);
+    save_dng(flat, "flat.dng");
+    buffer parameters = {.big_endian = true};
+    put_number(&parameters, 1, 4);
+    put_doubles(&parameters, (double[]){0.5, 0, 0, 0, 0, 0, 0.5, 0.5}, 8);
+    save_with(new_dng(SIDE, SIDE, 1, (dng_layout){0}), 3, SR_WARP_RECTILINEAR, &parameters);
+    superres_frames *frames = open_frames("a.dng");
+    superres_error error;
+    assert_ok(superres_frames_add_calibration(frames, SUPERRES_FLAT, "flat.dng", &error), &error);
+    assert_ok(superres_frames_decode(frames, 0, false, &error), &error);
+    const sr_source source = sr_frames_source(frames);
+    /* The picture's corner shows the sensor a quarter of the way in. */
+    assert_near(source.get(source.owner, 0).frame->shading.gains[0], 20000.0 / (20000 - 10 * SIDE),
+                0.02);
+    superres_frames_destroy(frames);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -327,6 +351,7 @@ int main(void)
         SCRATCH_TEST(offsets_and_scales_by_row_and_column),
         SCRATCH_TEST(bad_pixels_are_mended_from_their_own_colour),
         SCRATCH_TEST(a_warp_and_a_trim_are_handed_on),
+        SCRATCH_TEST(a_flat_lies_over_the_sensor_under_a_warp),
         SCRATCH_TEST(unknown_opcodes_are_named),
         SCRATCH_TEST(unsound_opcodes_are_refused),
         SCRATCH_TEST(what_follows_a_trim_counts_from_its_corner),

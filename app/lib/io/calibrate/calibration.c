@@ -211,20 +211,13 @@ static void add_dark_noise(const sr_calibration *calibration, superres_frame_inf
 superres_status sr_adopt_calibration(superres_frames *frames, superres_error *error)
 {
     const sr_calibration *calibration = frames->calibration;
-    const sr_shading *shading = &calibration->shading;
     for (int i = 0; i < frames->count; i++) {
         sr_entry *entry = &frames->entries[i];
         sr_frame *frame = &entry->header.frame;
         if (entry->is_calibrated)
             continue;
-        if (shading->gains) {
-            const size_t bytes = 3 * sizeof(float) * shading->columns * shading->rows;
-            float *gains = realloc(frame->shading.gains, bytes);
-            if (!gains)
-                return sr_no_memory(error);
-            frame->shading =
-                (sr_shading){shading->columns, shading->rows, memcpy(gains, shading->gains, bytes)};
-        }
+        if (calibration->shading.gains)
+            SR_TRY(sr_adopt_shading(&calibration->shading, frame, error));
         add_dark_noise(calibration, &frame->info);
         entry->is_calibrated = true;
     }

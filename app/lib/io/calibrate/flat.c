@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/warp.h"
 #include "io/read/cursor.h"
 #include "io/read/list.h"
 #include "os/parallel.h"
@@ -98,11 +99,11 @@ static void measure_node(void *user, int node)
         grid->gains[3 * node + c] = SR_RATIO_ONE / fmaxf(means[c], SR_RATIO_ONE / MOST_SHADING);
 }
 
-static float smooth_gain(const split *job, int x, int y, int color)
+static float smooth_gain(const sr_shading *grid, const superres_frame_info *layout, float x,
+                         float y, int color)
 {
-    const sr_shading *grid = job->shading;
-    const float u = (float)(x * (grid->columns - 1)) / (float)(job->layout->width - 1);
-    const float v = (float)(y * (grid->rows - 1)) / (float)(job->layout->height - 1);
+    const float u = x * (float)(grid->columns - 1) / (float)(layout->width - 1);
+    const float v = y * (float)(grid->rows - 1) / (float)(layout->height - 1);
     const int column = sr_clamped(u, 0, grid->columns - 2), row = sr_clamped(v, 0, grid->rows - 2);
     const float *upper = grid->gains + 3 * (row * grid->columns + column) + color,
                 *lower = upper + 3 * grid->columns;
@@ -118,7 +119,8 @@ static void invert_row(void *user, int y)
     uint16_t *code = job->codes + y * sr_row_samples(layout);
     for (int x = 0; x < layout->width; x++)
         for (int plane = 0; plane < layout->channels; plane++, code++) {
-            const float smooth = smooth_gain(job, x, y, sr_color_at(layout, x, y, plane));
+            const float smooth = smooth_gain(job->shading, layout, (float)x, (float)y,
+                                             sr_color_at(layout, x, y, plane));
             const float rest = (float)*code * smooth / SR_RATIO_ONE;
             *code =
                 rest * MOST_SITE_GAIN > 1 ? sr_code_of(SR_RATIO_ONE / rest + 0.5F) : SR_RATIO_ONE;
@@ -137,5 +139,29 @@ superres_status sr_split_flat(sr_master *flat, const superres_frame_info *layout
     split job = {flat->codes, layout, shading};
     sr_parallel_for(nodes, measure_node, &job);
     sr_parallel_for(layout->height, invert_row, &job);
+    return SUPERRES_OK;
+}
+
+superres_status sr_adopt_shading(const sr_shading *flat, sr_frame *frame, superres_error *error)
+{
+    const sr_lens_warp warp = sr_warp_of(frame);
+    const int fineness = warp.radius > 0 ? 2 : 1; /* a warp moves the nodes off the flat's */
+    const int columns = fineness * (flat->columns - 1) + 1, rows = fineness * (flat->rows - 1) + 1;
+    float *gains = calloc((size_t)columns * rows, 3 * sizeof *gains);
+    if (!gains)
+        return sr_no_memory(error);
+    free(frame->shading.gains);
+    frame->shading = (sr_shading){columns, rows, gains};
+    const float right = (float)frame->info.width - 1, bottom = (float)frame->info.height - 1;
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++)
+            for (int color = 0; color < 3; color++) {
+                float x = right * (float)column / (float)(columns - 1);
+                float y = bottom * (float)row / (float)(rows - 1);
+                if (warp.radius > 0)
+                    sr_through_lens(&warp, color, &x, &y);
+                *gains++ = smooth_gain(flat, &frame->info, fminf(fmaxf(x, 0), right),
+                                       fminf(fmaxf(y, 0), bottom), color);
+            }
     return SUPERRES_OK;
 }

@@ -15,4 +15,8 @@ superres_status sr_measure_flat(const superres_frames *flats, int index, float b
 superres_status sr_split_flat(sr_master *flat, const superres_frame_info *layout,
                               sr_shading *shading, superres_error *error);
 
+/* Puts that smooth part, which lies over the sensor, in the place of a frame's own shading, which
+ * lies over the picture after its lens warp. */
+superres_status sr_adopt_shading(const sr_shading *flat, sr_frame *frame, superres_error *error);
+
 #endif
