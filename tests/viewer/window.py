@@ -150,6 +150,41 @@ class Window(User):
         wait_for(lambda: not self.shows_error(), "the refusal to go")
         self.assert_quits(viewer, "q")
 
+    def test_bias_frames_come_from_the_command_or_the_window_and_are_copied(self):
+        (self.folder / "bias").mkdir()
+        self.addCleanup(shutil.rmtree, self.folder / "bias")
+        shutil.copy(self.folder / self.frames[1], self.folder / "bias/1.dng")
+        bias = tifffile.memmap(self.folder / "bias/1.dng")
+        bias[:] = 1024 + np.linspace(0, 300, bias.shape[1])
+        bias.flush()
+        cleaned = self.merge(*self.frames, "--bias", "bias")
+        self.assertFalse(matches(cleaned, self.merged))
+        words = "quay", "--reference", self.frames[0], "--bias", "bias"
+        viewer = self.open("view", *words, title="^quay - superres$")
+        self.screen.keys("1")
+        self.expect(lambda picture: matches(picture, cleaned), "the calibrated merge")
+        self.screen.keys("shift+b")
+        self.expect(lambda picture: matches(picture, self.merged), "the merge without")
+        self.screen.keys("shift+b")
+        self.screen.enter("../bias/1.dng")
+        self.expect(lambda picture: matches(picture, cleaned), "the calibrated merge again")
+        self.screen.keys("ctrl+c")
+        command = shlex.split(wait_for(self.screen.clipboard, "the command"))
+        self.assertEqual(command[command.index("--bias") + 1], str(self.folder / "bias/1.dng"))
+        self.assert_quits(viewer, "Escape", "q", "q")
+
+    def test_the_name_on_offer_is_not_that_of_another_result(self):
+        earlier, saved = self.folder / "quay-merged.tiff", self.folder / "quay-merged-2.tiff"
+        self.superres(self.frames[1], "-o", earlier)
+        self.addCleanup(earlier.unlink)
+        before = earlier.read_bytes()
+        viewer = self.open_burst("view")
+        self.screen.keys("ctrl+s", "Return")
+        self.assert_quits(viewer, "q")
+        self.assertTrue(earlier.read_bytes() == before)
+        self.assertEqual(tifffile.imread(saved).shape, self.merged.shape)
+        saved.unlink()
+
     def test_a_shaken_frame_shows_its_streak(self):
         self.superres(
             "sample", "shaken", "--dataset", "shake", "--size", "320x200", "--frames", "4"

@@ -37,11 +37,28 @@ void sr_save_form_start(sr_save_form *form, const char *output,
     form->format = sr_save_form_format(form);
 }
 
+/* In any format, so that the name stays free when another is chosen. */
+static bool is_taken(const sr_save_form *form, const char *stem)
+{
+    char folder[SR_PATH_BYTES], name[SR_PATH_BYTES + 8], path[SR_PATH_BYTES];
+    sr_full_path(form->folder.text, folder);
+    for (int i = 0; i < SR_COUNT(endings); i++) {
+        snprintf(name, sizeof name, "%s%s", stem, endings[i].ending);
+        sr_resolve_path(folder, name, path);
+        if (sr_path_exists(path))
+            return true;
+    }
+    return false;
+}
+
 void sr_save_form_name_result(sr_save_form *form, const char *burst)
 {
     const sr_file_format format = sr_save_form_format(form);
-    sr_text_field_set(&form->name, burst);
-    sr_text_field_type(&form->name, "-merged");
+    char stem[SR_PATH_BYTES];
+    snprintf(stem, sizeof stem, "%s-merged", burst);
+    for (int number = 2; is_taken(form, stem); number++)
+        snprintf(stem, sizeof stem, "%s-merged-%d", burst, number);
+    sr_text_field_set(&form->name, stem);
     sr_save_form_set_format(form, format);
 }
 

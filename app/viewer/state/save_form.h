@@ -26,8 +26,11 @@ typedef struct {
 void sr_save_form_start(sr_save_form *form, const char *output,
                         const superres_save_options *options);
 
-/* Offers a name for the result of the burst, or for the folder of the card, that is called so. */
+/* Offers a name for the result of the burst that is called so. Cameras repeat their names, so it is
+ * one that no picture in the folder has. */
 void sr_save_form_name_result(sr_save_form *form, const char *burst);
+
+/* Offers a folder for those of the card that is called so. */
 void sr_save_form_name_results(sr_save_form *form, const char *card);
 
 sr_file_format sr_save_form_format(const sr_save_form *form);
