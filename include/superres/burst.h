@@ -119,9 +119,10 @@ SUPERRES_API superres_status superres_burst_configure(superres_burst *burst,
 
 SUPERRES_API void superres_burst_settings(const superres_burst *burst, superres_settings *settings);
 
-/* The picture is then that of the burst without the frame. The others are aligned again only if
- * that changes the automatic reference; the frame itself stays aligned and can be shown. Fails with
- * ARGUMENT for the last frame left and for a reference named in the settings. */
+/* A frame that is switched off adds nothing to the picture, but stays aligned and can be shown. The
+ * others keep their alignment unless the automatic reference changes, so the picture may differ
+ * slightly from that of a burst made without the frame. Fails with ARGUMENT for the last frame left
+ * and for a reference named in the settings. */
 SUPERRES_API superres_status superres_burst_enable_frame(superres_burst *burst, int32_t index,
                                                          bool enabled, superres_error *error);
 
