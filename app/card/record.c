@@ -2,6 +2,7 @@
 
 #include "card/names.h"
 #include "common/console.h"
+#include "os/folder.h"
 #include "os/path.h"
 #include "os/text_stream.h"
 
@@ -44,14 +45,25 @@ static json_t *settings_of(const sr_options *options)
     return settings;
 }
 
-/* [kind, stamp] for each path; a folder's stamp changes when files come or go. NULL for none. */
+/* A folder stands for its files, since its own stamp stays when one is written over. */
+static void add_calibration(json_t *stamps, superres_calibration kind, const char *path)
+{
+    sr_listing folder;
+    if (sr_list_folder(path, &folder, NULL) != SUPERRES_OK)
+        json_array_append_new(stamps, json_pack("[io]", kind, stamp_of(path)));
+    for (int i = 0; i < folder.count; i++)
+        if (!sr_path_is_folder(folder.paths[i]))
+            json_array_append_new(stamps, json_pack("[io]", kind, stamp_of(folder.paths[i])));
+    sr_listing_free(&folder);
+}
+
+/* [kind, stamp] for each file; NULL for none. */
 static json_t *calibration_of(const sr_options *options)
 {
     json_t *stamps = json_array();
     for (superres_calibration kind = SUPERRES_DARK; kind <= SUPERRES_BIAS; kind++)
         for (int32_t i = 0; i < options->calibration[kind].count; i++)
-            json_array_append_new(
-                stamps, json_pack("[io]", kind, stamp_of(options->calibration[kind].paths[i])));
+            add_calibration(stamps, kind, options->calibration[kind].paths[i]);
     if (json_array_size(stamps) > 0)
         return stamps;
     json_decref(stamps);

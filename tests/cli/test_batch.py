@@ -157,6 +157,13 @@ class Merging(CommandTest):
         self.assertEqual(self.statuses("--scale", "1"), "merged merged merged")
         self.assertEqual(tifffile.imread(self.everything[0]).shape, (96, 128, 3))
 
+    def test_a_rerun_goes_by_the_files_in_a_folder_of_calibration_frames(self):
+        shoot("darks/", light=0)
+        self.assertEqual(self.statuses("--dark", "darks"), "merged merged merged")
+        self.assertEqual(self.statuses("--dark", "darks/"), "skipped skipped skipped")
+        shutil.copyfile("darks/0001.dng", "darks/0002.dng")
+        self.assertEqual(self.statuses("--dark", "darks"), "merged merged merged")
+
     def test_a_retouched_result_is_kept_unless_forced(self):
         self.statuses()
         Image.new("RGB", (8, 8)).save(self.everything[0])
@@ -355,6 +362,21 @@ class FirstRelease(CommandTest):
         subprocess.run(["exiftool", "-q", "-ImageDescription=Dawn", "merged"], check=True)
         for ending in self.endings:
             self.refused("card", "-o", f"merged/IMG_0001.{ending}", says=["--force"])
+
+    @unittest.skipUnless(shutil.which("exiftool"), "needs ExifTool")
+    def test_a_position_is_kept_unless_a_frame_has_it_too(self):
+        def geotag(path, *more):
+            place = "-GPSLatitude*=48.2083", "-GPSLongitude*=-16.3731", *more
+            subprocess.run(["exiftool", "-q", "-overwrite_original", *place, path], check=True)
+
+        geotag("merged")
+        for ending in self.endings:
+            self.refused("card", "-o", f"merged/IMG_0001.{ending}", says=["--force"])
+        geotag("card/IMG_0002.dng")
+        self.superres("card", "-o", "merged/IMG_0001.jpg")
+        geotag("merged/IMG_0001.png", "-GPSAltitude*=171")
+        self.refused("card", "-o", "merged/IMG_0001.png", says=["position", "--force"])
+        self.superres("card", "-o", "merged/IMG_0001.png", "--force")
 
 
 if __name__ == "__main__":

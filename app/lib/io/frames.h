@@ -4,7 +4,7 @@
 
 #include "base/source.h"
 
-/* Valid after superres_frames_decode, until the list changes. */
+/* Valid until the list changes; its samples and levels only after superres_frames_decode. */
 sr_source sr_frames_source(const superres_frames *frames);
 
 /* The name of the frame or calibration frame that is this file; NULL if there is none. */

@@ -1,5 +1,8 @@
 #include "io/write/origin.h"
 
+#include <math.h>
+
+#include "io/frames.h"
 #include "io/read/directory.h"
 #include "io/read/raw_library.h"
 #include "io/write/dng.h"
@@ -50,4 +53,40 @@ sr_origin sr_origin_of(const char *path)
         origin = container_origin(&file, is_untouched);
     sr_file_close(&file);
     return origin;
+}
+
+static bool has_position_of(const sr_capture_tags *frame, const sr_capture_tags *result)
+{
+    const double degrees = 1e-6, metres = 0.01; /* more than writing them rounds away */
+    return frame->has_position && fabs(frame->latitude - result->latitude) < degrees &&
+           fabs(frame->longitude - result->longitude) < degrees &&
+           (!result->has_altitude ||
+            (frame->has_altitude && fabs(frame->altitude - result->altitude) < metres));
+}
+
+static bool has_foreign_position(const sr_file *file, const superres_frames *frames)
+{
+    sr_header header;
+    sr_picture_kind kind;
+    if (sr_read_header(file, 0, &header, &kind, NULL) != SUPERRES_OK)
+        return false;
+    const sr_source source = sr_frames_source(frames);
+    bool is_foreign = header.frame.capture.has_position;
+    for (int i = 0; i < source.count && is_foreign; i++)
+        is_foreign =
+            !has_position_of(&source.get(source.owner, i).frame->capture, &header.frame.capture);
+    sr_header_free(&header);
+    return is_foreign;
+}
+
+bool sr_may_be_geotagged(const char *path, const superres_frames *frames)
+{
+    sr_file file;
+    if (sr_file_open(path, &file, NULL) != SUPERRES_OK)
+        return false;
+    const bool may_be = (sr_is_png(&file) || sr_is_jpeg(&file)) &&
+                        has_foreign_position(&file, frames) &&
+                        sr_check_seal(&file) == SR_SEAL_ABSENT;
+    sr_file_close(&file);
+    return may_be;
 }

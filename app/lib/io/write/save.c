@@ -78,15 +78,22 @@ superres_status sr_choose_format(const char *path, const superres_save_options *
     return SUPERRES_OK;
 }
 
-superres_status sr_guard_frames(const superres_frames *frames, const char *path,
+superres_status sr_guard_frames(const superres_frames *frames, const char *path, bool force,
                                 superres_error *error)
 {
-    const char *input = frames ? sr_frames_input_at(frames, path) : NULL;
-    if (!input)
+    if (!frames)
         return SUPERRES_OK;
-    return sr_fail(error, SUPERRES_ERROR_OUTPUT,
-                   "will not write %s: it is the input %s; give the output another name", path,
-                   input);
+    const char *input = sr_frames_input_at(frames, path);
+    if (input)
+        return sr_fail(error, SUPERRES_ERROR_OUTPUT,
+                       "will not write %s: it is the input %s; give the output another name", path,
+                       input);
+    if (!force && sr_may_be_geotagged(path, frames))
+        return sr_fail(error, SUPERRES_ERROR_OUTPUT,
+                       "will not replace %s: it has a position that none of the frames has; give "
+                       "the output another name, or use --force",
+                       path);
+    return SUPERRES_OK;
 }
 
 static superres_status guard_target(const char *path, sr_origin own_origin, bool force,
@@ -212,7 +219,7 @@ superres_status superres_save_check(const superres_frames *frames, const char *p
     const sr_file_format *format;
     sr_picture picture;
     SR_TRY(sr_choose_format(path, options, &format, &picture, error));
-    SR_TRY(sr_guard_frames(frames, path, error));
+    SR_TRY(sr_guard_frames(frames, path, picture.options.force, error));
     /* Only creating a file shows whether one can be created. */
     superres_pending_file *trial;
     SR_TRY(sr_pending_file_open(path, SR_ORIGIN_MERGE, picture.options.force, &trial, error));

@@ -20,8 +20,9 @@ superres_status sr_choose_format(const char *path, const superres_save_options *
                                  const sr_file_format **format, sr_picture *picture,
                                  superres_error *error);
 
-/* Fails with OUTPUT if `path` is one of `frames`, which may be NULL. */
-superres_status sr_guard_frames(const superres_frames *frames, const char *path,
+/* Fails with OUTPUT if `path` is one of `frames`, which may be NULL, or without `force` if only
+ * they show that it was changed. */
+superres_status sr_guard_frames(const superres_frames *frames, const char *path, bool force,
                                 superres_error *error);
 
 /* Starts a file that may replace only one of `own_origin`, or with `force` any but a raw file. */
