@@ -269,6 +269,28 @@ static void a_sidecar_overrides_the_notes_that_it_states(void **state)
     unload(&found);
 }
 
+static void a_sidecar_may_end_in_capitals(void **state)
+{
+    (void)state;
+    static const char sidecar[] =
+        "<r:Description xmlns:r='http://www.w3.org/1999/02/22-rdf-syntax-ns#' "
+        "xmlns:x='http://ns.adobe.com/xap/1.0/' x:Rating='4'/>";
+    write_file("a.XMP", sidecar, strlen(sidecar));
+    loaded found = save_and_load(new_dng(SIDE, SIDE, 1, (dng_layout){0}));
+    assert_int_equal(found.frame->capture.notes.rating, 4);
+    unload(&found);
+}
+
+static void a_caption_keeps_its_lines_but_no_other_control(void **state)
+{
+    (void)state;
+    dng *file = new_dng(SIDE, SIDE, 1, (dng_layout){0});
+    set_text(&file->first, SR_TAG_IMAGE_DESCRIPTION, "Dawn\033[2J\nat sea");
+    loaded found = save_and_load(file);
+    assert_string_equal(found.frame->capture.notes.caption, "Dawn [2J\nat sea");
+    unload(&found);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +305,8 @@ int main(void)
         SCRATCH_TEST(monochrome_needs_no_colour_tags),
         SCRATCH_TEST(an_illuminant_may_be_given_by_its_spectrum),
         SCRATCH_TEST(a_sidecar_overrides_the_notes_that_it_states),
+        SCRATCH_TEST(a_sidecar_may_end_in_capitals),
+        SCRATCH_TEST(a_caption_keeps_its_lines_but_no_other_control),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -148,6 +148,13 @@ static void repair_noise(sr_header *header)
         sr_add_caveat(header, "unusable noise profile, so noise is measured");
 }
 
+static void blank_controls(char *caption)
+{
+    for (; *caption; caption++)
+        if ((unsigned char)*caption < ' ' ? !strchr("\t\n\r", *caption) : *caption == 0x7f)
+            *caption = ' ';
+}
+
 void sr_header_repair(sr_header *header, bool expect_tags)
 {
     sr_frame *frame = &header->frame;
@@ -167,6 +174,7 @@ void sr_header_repair(sr_header *header, bool expect_tags)
     keep_within(&info->f_number, 1, 0.1F, 1e4F);
     keep_within(&info->iso, 1, 0.1F, 1e8F);
     keep_within(&frame->capture.focal_length, 1, 0, 1e5F);
+    blank_controls(frame->capture.notes.caption);
     repair_noise(header);
     repair_matrices(frame);
 

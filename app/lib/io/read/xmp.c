@@ -107,11 +107,11 @@ void sr_read_xmp(const char *packet, size_t size, sr_notes *notes)
     XML_ParserFree(parser);
 }
 
-static void read_sidecar(const char *path, size_t stem_length, sr_notes *notes)
+static void read_sidecar(const char *path, size_t stem_length, const char *ending, sr_notes *notes)
 {
     char *name;
     sr_file file;
-    if (asprintf(&name, "%.*s.xmp", (int)stem_length, path) < 0)
+    if (asprintf(&name, "%.*s%s", (int)stem_length, path, ending) < 0)
         return;
     if (sr_file_open(name, &file, NULL) == SUPERRES_OK) {
         const size_t size = (size_t)file.identity.size;
@@ -126,8 +126,10 @@ static void read_sidecar(const char *path, size_t stem_length, sr_notes *notes)
 
 void sr_read_sidecars(const char *path, sr_notes *notes)
 {
-    const char *ending = strrchr(sr_path_name(path), '.');
-    if (ending)
-        read_sidecar(path, (size_t)(ending - path), notes);
-    read_sidecar(path, strlen(path), notes);
+    const char *dot = strrchr(sr_path_name(path), '.');
+    const size_t stems[] = {dot ? (size_t)(dot - path) : strlen(path), strlen(path)};
+    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++) {
+        read_sidecar(path, stems[i], ".XMP", notes);
+        read_sidecar(path, stems[i], ".xmp", notes);
+    }
 }

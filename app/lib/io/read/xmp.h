@@ -9,7 +9,7 @@
 
 void sr_read_xmp(const char *packet, size_t size, sr_notes *notes);
 
-/* Where editors keep them for a raw file: IMG.xmp, or IMG.CR3.xmp, which wins. */
+/* Where editors keep them for a raw file: IMG.xmp, or IMG.CR3.xmp, which wins; or .XMP. */
 void sr_read_sidecars(const char *path, sr_notes *notes);
 
 #endif
