@@ -33,6 +33,17 @@ static bool is_merged(const batch_plan *plan, const sr_group *group)
     return sr_group_frames(group) >= plan->options->batch.min_frames;
 }
 
+static superres_status check_exists(const char *name, superres_error *error)
+{
+    char *file = sr_file_of_frame(name);
+    const superres_status status =
+        !file || sr_path_exists(file) ? SUPERRES_OK
+                                      : sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s",
+                                                  name, sr_error_text(errno));
+    free(file);
+    return status;
+}
+
 static superres_status check_usage(const sr_options *options, superres_error *error)
 {
     if (!options->output && !options->batch.dry_run)
@@ -47,13 +58,11 @@ static superres_status check_usage(const sr_options *options, superres_error *er
     snprintf(example, sizeof example, "result.%s", sr_batch_formats[options->batch.format]);
     if (superres_save_check(NULL, example, &options->save, error) == SUPERRES_ERROR_ARGUMENT)
         return SUPERRES_ERROR_ARGUMENT;
-    char *reference = options->reference ? sr_file_of_frame(options->reference) : NULL;
-    const superres_status status =
-        !reference || sr_path_exists(reference)
-            ? SUPERRES_OK
-            : sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s", options->reference,
-                        sr_error_text(errno));
-    free(reference);
+    superres_status status =
+        options->reference ? check_exists(options->reference, error) : SUPERRES_OK;
+    for (superres_calibration kind = SUPERRES_DARK; kind <= SUPERRES_BIAS; kind++)
+        for (int32_t i = 0; i < options->calibration[kind].count && status == SUPERRES_OK; i++)
+            status = check_exists(options->calibration[kind].paths[i], error);
     return status;
 }
 

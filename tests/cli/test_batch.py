@@ -233,6 +233,7 @@ class Merging(CommandTest):
     def test_wrong_usage(self):
         self.refused("batch", "card", status=2, says=["-o"])
         self.refused("batch", "nowhere", "-o", "out", says=["nowhere"])
+        self.refused(*self.batch, "--dry-run", "--flat", "nowhere", says=["nowhere"])
         self.refused("batch", "card", "-o", "card/a/IMG_0001.dng", says=["IMG_0001.dng"])
         self.refused(*self.batch, "--format", "jpg", "--depth", "16", status=2, says=["JPEG"])
         self.refused(*self.batch, "--backend", "cuda", status=3, says=["GPU"])
