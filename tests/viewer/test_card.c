@@ -213,12 +213,28 @@ static void no_input_loses_a_shot(void **fixture)
     }
 }
 
+static void a_drop_that_waits_for_merges_gives_way_to_a_burst_opened_since(void **fixture)
+{
+    desk *d = *fixture;
+    open_card(d);
+    sr_action_perform(&d->state, SR_ACTION_MERGE_CARD);
+    sr_listing_add(&d->state.to_open, strdup("elsewhere"));
+    sr_state_leave(&d->state, SR_REQUEST_OPEN);
+    assert_int_equal(d->state.leaving, SR_REQUEST_OPEN);
+    sr_action_perform(&d->state, SR_ACTION_OPEN_BURST);
+    open_what_is_asked(d);
+    desk_hear(d, (sr_news){.kind = SR_NEWS_JOBS_ENDED});
+    assert_int_equal(d->state.request, SR_REQUEST_NONE);
+    assert_int_equal(d->state.leaving, SR_REQUEST_NONE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         DESK_TEST(the_choice_stays_on_its_group_while_others_arrive),
         DESK_TEST(only_the_groups_in_sight_are_laid_out),
         DESK_TEST(groups_are_split_and_joined),
+        DESK_TEST(a_drop_that_waits_for_merges_gives_way_to_a_burst_opened_since),
         DESK_TEST(a_burst_keeps_its_frames_and_crop_and_lends_its_adjustments),
         DESK_TEST(a_folder_of_one_burst_opens_as_that),
         DESK_TEST(a_wrong_guess_of_one_burst_gives_way_to_the_card),

@@ -72,7 +72,9 @@ void sr_state_commit(sr_state *state)
 void sr_state_leave(sr_state *state, sr_request how)
 {
     state->leaving = how;
-    if (state->is_saving) {
+    if (how == SR_REQUEST_OPEN && !state->to_open.count) { /* a burst was opened while it waited */
+        state->leaving = SR_REQUEST_NONE;
+    } else if (state->is_saving) {
         sr_state_note(state, "Finishing the save first");
     } else if (state->jobs.total) {
         sr_state_note(state, "Finishing the card's merges first; Stop ends them");
