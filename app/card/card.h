@@ -58,12 +58,13 @@ typedef struct sr_card {
  * once. A `progress` that gives false cancels. */
 typedef struct sr_card_listener {
     superres_listener base;
-    /* Lends the packed samples of a shot that grouping had to decode, as for a thumbnail. */
-    void (*decoded)(void *user, const sr_shot *shot, const uint16_t *samples);
-    /* A group is final, and its shots' fields too but for grouping's own. On the caller's thread.
-     */
+    /* A group is final, as are its shots but for grouping's own fields. On the caller's thread. */
     void (*found)(void *user, const sr_group *group);
 } sr_card_listener;
+
+/* Fails with ARGUMENT if the two are one folder. */
+superres_status sr_check_results_folder(const char *card, const char *results,
+                                        superres_error *error);
 
 /* Reads the headers of the pictures in `options->paths[0]` and below it, except in the folder
  * `options->output`, if that is given. `card` starts all zero. Fails with ARGUMENT if the two are

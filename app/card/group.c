@@ -104,7 +104,7 @@ static void look_at(void *user, int32_t index)
         return;
     const double share = (double)(index - work->begin) / (work->end - work->begin);
     if (sr_go_on(&work->listener->base, "finding bursts", fmin(fmax(share, 0), 1)))
-        sr_decode_shot(shot, work->listener);
+        sr_decode_shot(shot);
     else
         work->cancelled = true;
 }

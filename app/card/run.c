@@ -270,9 +270,8 @@ static void start_lanes(batch_run *run, const superres_context_options *wanted)
         run->lane_count = 1;
         start_lane(&run->lanes[0]);
     }
-    for (device_lane *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
+    for (device_lane *lane = run->lanes; lane < run->lanes + run->lane_count; lane++)
         tell_of_lane(run, lane);
-    }
     for (int32_t i = 0; i < run->job_count; i++)
         run->jobs[i].options.context.memory_limit = run->lanes[0].options.memory_limit;
 }
@@ -291,9 +290,8 @@ superres_status sr_run_jobs(const superres_context_options *devices, sr_job *job
     const int32_t workers = run.lane_count * (devices->memory_limit ? 1 : WORKERS_PER_LANE);
     sr_side_by_side(workers, work, &run);
 
-    for (device_lane *lane = run.lanes; lane < run.lanes + run.lane_count; lane++) {
+    for (device_lane *lane = run.lanes; lane < run.lanes + run.lane_count; lane++)
         superres_context_destroy(lane->context);
-    }
     if (run.cancelled)
         return sr_refuse(error, SUPERRES_CANCELLED,
                          "cancelled; the same command goes on from here");

@@ -140,11 +140,21 @@ static void sort_shots(sr_card *card)
     qsort(shots, (size_t)card->shot_count, sizeof *shots, compare_shots);
 }
 
+superres_status sr_check_results_folder(const char *card, const char *results,
+                                        superres_error *error)
+{
+    sr_file_identity a, b;
+    if (sr_file_identify(card, &a) && sr_file_identify(results, &b) && sr_is_same_file(&a, &b))
+        return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
+                         "the results need a folder of their own, such as %s/merged", card);
+    return SUPERRES_OK;
+}
+
 superres_status sr_card_scan(sr_card *card, const sr_options *options,
                              const sr_card_listener *listener, superres_error *error)
 {
     const char *folder = options->paths[0], *output_folder = options->output;
-    sr_file_identity root, output;
+    sr_file_identity root;
     if (!sr_file_identify(folder, &root))
         return sr_refuse(error, SUPERRES_ERROR_INPUT, "cannot read %s: %s", folder,
                          sr_error_text(errno));
@@ -152,10 +162,8 @@ superres_status sr_card_scan(sr_card *card, const sr_options *options,
         return sr_refuse(error, SUPERRES_ERROR_INPUT,
                          "%s is not a folder; give batch the folder that holds the pictures",
                          folder);
-    if (output_folder && sr_file_identify(output_folder, &output) &&
-        sr_is_same_file(&root, &output))
-        return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
-                         "the results need a folder of their own, such as %s/merged", folder);
+    if (output_folder && sr_check_results_folder(folder, output_folder, error) != SUPERRES_OK)
+        return SUPERRES_ERROR_ARGUMENT;
 
     collector found = {.card = card,
                        .options = options,
@@ -163,10 +171,7 @@ superres_status sr_card_scan(sr_card *card, const sr_options *options,
                        .root_length = strlen(folder)};
     while (found.root_length > 0 && sr_is_separator(folder[found.root_length - 1]))
         found.root_length--;
-    const char *const left_out[] = {output_folder};
-    if (!sr_walk_folders(folder, left_out, sizeof left_out / sizeof *left_out, list_folder,
-                         &found) ||
-        found.out_of_memory)
+    if (!sr_walk_folders(folder, output_folder, list_folder, &found) || found.out_of_memory)
         return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory while listing %s", folder);
     sr_parallel_range(0, card->shot_count, sr_thread_count(), read_header, &found);
     if (found.cancelled)

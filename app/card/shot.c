@@ -67,7 +67,7 @@ static superres_status read_samples(const sr_shot *shot, uint16_t *samples, supe
     return status;
 }
 
-void sr_decode_shot(sr_shot *shot, const sr_card_listener *listener)
+void sr_decode_shot(sr_shot *shot)
 {
     const size_t count = (size_t)shot->info.width * shot->info.channels * shot->info.height;
     uint16_t *samples = malloc(count * sizeof *samples);
@@ -81,8 +81,6 @@ void sr_decode_shot(sr_shot *shot, const sr_card_listener *listener)
         sr_make_thumbnail(&shot->info, samples, thumbnail);
         shot->thumbnail = thumbnail;
         shot->fingerprint = fingerprint_of(samples, count);
-        if (listener->decoded)
-            listener->decoded(listener->base.user, shot, samples);
     } else {
         shot->problem = strdup(error.message);
         free(thumbnail);

@@ -21,7 +21,7 @@ void sr_tell_listener(const superres_listener *listener, superres_severity sever
                       const char *format, ...) SR_FORMAT(3);
 
 /* Gives a shot its thumbnail and fingerprint, or a problem. */
-void sr_decode_shot(sr_shot *shot, const sr_card_listener *listener);
+void sr_decode_shot(sr_shot *shot);
 
 /* Says in `reason` why the group begins where it does, and what holds it together. */
 void sr_explain_group(sr_group *group);

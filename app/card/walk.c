@@ -98,13 +98,11 @@ static bool was_met(const folder_list *list, const folder *sought)
     return false;
 }
 
-bool sr_walk_folders(const char *root, const char *const *left_out, size_t left_out_count,
+bool sr_walk_folders(const char *root, const char *left_out,
                      bool (*visit)(void *user, const char *folder), void *user)
 {
     folder_list list = {0};
-    bool has_memory = add(&list, root, true), goes_on = true;
-    for (size_t i = 0; i < left_out_count; i++)
-        has_memory &= add(&list, left_out[i], false);
+    bool has_memory = add(&list, root, true) && add(&list, left_out, false), goes_on = true;
     for (folder *next = next_of(&list); next; next = next_of(&list)) {
         const bool is_new = !was_met(&list, next);
         char *path = next->path;

@@ -28,7 +28,7 @@ static void write_windows_word(FILE *stream, const char *word)
 }
 
 /* What would not survive a terminal or a clipboard goes outside the quotes, as $'\xNN'. */
-void sr_write_shell_word(FILE *stream, const char *word)
+static void write_shell_word(FILE *stream, const char *word)
 {
     if (is_plain(word)) {
         fputs(word, stream);
@@ -57,7 +57,7 @@ static void write_path(FILE *stream, const char *path, bool may_be_command)
     const bool misleading =
         path[0] == '-' || (may_be_command && !strchr(path, '.') && sr_path_name(path) == path);
     fputs(misleading ? " ./" : " ", stream);
-    sr_write_shell_word(stream, path);
+    write_shell_word(stream, path);
 }
 
 static void write_option(FILE *stream, const sr_option *option, const char *value)
@@ -70,7 +70,7 @@ static void write_option(FILE *stream, const sr_option *option, const char *valu
         write_path(stream, value, false);
     } else if (option->argument) {
         fputc(' ', stream);
-        sr_write_shell_word(stream, value);
+        write_shell_word(stream, value);
     }
 }
 

@@ -136,7 +136,4 @@ char *sr_command_line(const sr_options *options);
  * defaults. */
 void sr_write_options(FILE *stream, const sr_options *options, sr_option_group group);
 
-/* Writes one word, quoted for a shell if it needs that. */
-void sr_write_shell_word(FILE *stream, const char *word);
-
 #endif

@@ -99,17 +99,6 @@ static void tell_outcome(void *user, const sr_job *job)
     sr_mailbox_post(merger->mailbox, &news);
 }
 
-static superres_status make_results_folder(const sr_card_merger *merger, superres_error *error)
-{
-    sr_file_identity card, results;
-    if (sr_file_identify(merger->folder, &card) && sr_file_identify(merger->results, &results) &&
-        sr_is_same_file(&card, &results))
-        return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
-                         "the results need a folder of their own, such as %s/merged",
-                         merger->folder);
-    return sr_make_folder(merger->results, error);
-}
-
 static void merge(void *user)
 {
     sr_card_merger *merger = user;
@@ -118,7 +107,9 @@ static void merge(void *user)
                                       .merged = keep_advice,
                                       .finished = tell_outcome};
     superres_error error;
-    superres_status status = make_results_folder(merger, &error);
+    superres_status status = sr_check_results_folder(merger->folder, merger->results, &error);
+    if (status == SUPERRES_OK)
+        status = sr_make_folder(merger->results, &error);
     for (int i = 0; i < merger->count && status == SUPERRES_OK; i++) {
         const order *burst = &merger->orders[i];
         sr_options options = merger->options;

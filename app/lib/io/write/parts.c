@@ -4,7 +4,7 @@
 
 #include "io/read/cursor.h"
 
-bool sr_file_has_text(const sr_file *file, uint64_t offset, const char *text)
+static bool has_text(const sr_file *file, uint64_t offset, const char *text)
 {
     char bytes[32];
     const size_t length = strlen(text);
@@ -14,12 +14,12 @@ bool sr_file_has_text(const sr_file *file, uint64_t offset, const char *text)
 
 bool sr_is_png(const sr_file *file)
 {
-    return sr_file_has_text(file, 0, "\x89PNG");
+    return has_text(file, 0, "\x89PNG");
 }
 
 bool sr_is_jpeg(const sr_file *file)
 {
-    return sr_file_has_text(file, 0, "\xff\xd8\xff");
+    return has_text(file, 0, "\xff\xd8\xff");
 }
 
 bool sr_next_png_chunk(const sr_file *file, sr_part *part)
@@ -55,11 +55,11 @@ bool sr_part_is(const sr_part *part, const char *name)
 
 bool sr_is_exif_segment(const sr_file *file, const sr_part *part)
 {
-    return sr_part_is(part, SR_JPEG_EXIF) && sr_file_has_text(file, part->data, "Exif");
+    return sr_part_is(part, SR_JPEG_EXIF) && has_text(file, part->data, "Exif");
 }
 
 bool sr_is_software_chunk(const sr_file *file, const sr_part *part)
 {
     return sr_part_is(part, "tEXt") && part->size > sizeof "Software" &&
-           sr_file_has_text(file, part->data, "Software");
+           has_text(file, part->data, "Software");
 }

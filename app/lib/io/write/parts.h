@@ -14,7 +14,6 @@ typedef struct {
     uint64_t data, size; /* in bytes; `data` is 0 before the first part */
 } sr_part;
 
-bool sr_file_has_text(const sr_file *file, uint64_t offset, const char *text);
 bool sr_is_png(const sr_file *file);
 bool sr_is_jpeg(const sr_file *file);
 

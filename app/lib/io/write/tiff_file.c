@@ -115,7 +115,7 @@ static bool set_tag(TIFF *handle, const sr_tag *tag)
                                      : TIFFSetField(handle, tag->id, values);
 }
 
-void sr_tiff_set_tags(sr_tiff_writer *file, const sr_tags *list)
+static void set_tags(sr_tiff_writer *file, const sr_tags *list)
 {
     for (int i = 0; i < list->count; i++)
         sr_tiff_require(file, set_tag(file->handle, &list->tags[i]));
@@ -130,7 +130,7 @@ static uint64_t write_side_directory(sr_tiff_writer *file, int (*create)(TIFF *)
         return 0;
     TIFFFreeDirectory(file->handle);
     create(file->handle);
-    sr_tiff_set_tags(file, list);
+    set_tags(file, list);
     sr_tiff_require(file, TIFFWriteCustomDirectory(file->handle, &offset));
     TIFFFreeDirectory(file->handle);
     TIFFCreateDirectory(file->handle);
@@ -161,7 +161,7 @@ superres_status sr_tiff_begin(sr_tiff_writer *file, sr_output *output, bool is_b
         sr_tiff_require(file, TIFFSetField(file->handle, TIFFTAG_EXIFIFD, exif));
     if (gps)
         sr_tiff_require(file, TIFFSetField(file->handle, TIFFTAG_GPSIFD, gps));
-    sr_tiff_set_tags(file, &metadata->main);
+    set_tags(file, &metadata->main);
     return SUPERRES_OK;
 }
 

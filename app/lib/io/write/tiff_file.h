@@ -33,7 +33,6 @@ superres_status sr_tiff_begin(sr_tiff_writer *file, sr_output *output, bool is_b
                               const sr_metadata *metadata, superres_error *error);
 
 void sr_tiff_set_layout(sr_tiff_writer *file, sr_tiff_layout layout);
-void sr_tiff_set_tags(sr_tiff_writer *file, const sr_tags *list);
 
 /* Takes note of what a libtiff call returned. */
 void sr_tiff_require(sr_tiff_writer *file, bool succeeded);
