@@ -236,6 +236,23 @@ class Resources(BurstTest):
         whole, tiled = tifffile.imread("whole.tiff"), tifffile.imread("tiled.tiff")
         self.assertLessEqual(np.abs(whole.astype(int) - tiled).max(), 16)
 
+    @unittest.skipIf(SANITIZED, "a sanitizer's own memory would be counted")
+    def test_memory_does_not_grow_with_the_number_of_calibration_frames(self):
+        for name, level in ("light", 100), ("dark", 5), ("flat", 180):
+            Image.new("RGB", (256, 192), (level,) * 3).save(f"{name}.png")
+        peaks = []
+        for count in 120, 360:  # both fill a band, and the second decodes to 71 MB more
+            words = [PROGRAM, "light.png", "-o", "out.png", "--backend", "cpu", "--quiet"]
+            for kind in "dark", "flat":
+                os.mkdir(f"{kind}{count}")
+                for number in range(count):
+                    os.link(f"{kind}.png", f"{kind}{count}/{number}.png")
+                words += f"--{kind}", f"{kind}{count}"
+            _, status, usage = os.wait4(os.posix_spawn(PROGRAM, words, machine()), 0)
+            self.assertEqual(status, 0)
+            peaks.append(1024 * usage.ru_maxrss)
+        self.assertLess(peaks[1] - peaks[0], 20e6)
+
     def test_a_gpu_fault_in_mid_run_ends_it(self):
         faulty = machine("large", FAKE_CUDA_FAIL="cuLaunchKernel:700:20")
         self.refused("burst", "-o", "out.tiff", env=faulty, status=3, says=["GPU"])
