@@ -322,7 +322,7 @@ static void a_flat_lies_over_the_sensor_under_a_warp(void **state)
     enum { SIDE = 480 };
     dng *flat = new_dng(SIDE, SIDE, 1, (dng_layout){0});
     for (int i = 0; i < SIDE * SIDE; i++)
-        flat->numbers[i] = 20000 + 40 * (i % SIDE - SIDE / 2);
+        flat->numbers[i] = 20000 + 40 * (i % SIDE - SIDE / 2.0);
     save_dng(flat, "flat.dng");
     buffer parameters = {.big_endian = true};
     put_number(&parameters, 1, 4);
