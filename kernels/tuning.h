@@ -174,8 +174,10 @@
 #define SR_BEST_LOWEST        0.026f   /* least eigenvalue that the sweeps aim at, for best quality */
 #define SR_BEST_STRENGTH      320.0f   /* charge for energy at the typical energy, for best quality */
 #define SR_BEST_YIELDING      0.84f    /* power by which that falls with the energy, for best quality */
-#define SR_BEST_CLEAN_YIELDING 0.765f  /* the same for many clean frames */
+#define SR_BEST_CLEAN_YIELDING 0.765f  /* the same for many clean frames of a calm scene */
 #define SR_BEST_CHROMA        15.5f    /* charge for colour over that for brightness, for best quality */
+#define SR_BEST_RESTLESS_LOWEST 0.04f  /* BEST_LOWEST in a restless burst */
+#define SR_BEST_RESTLESS_YIELDING 0.79f /* BEST_YIELDING in a restless burst */
 #define SR_RESTLESS_CHROMA    1.35f    /* factor of the chroma in a restless burst */
 #define SR_RESTLESS_WARINESS  2.5f     /* the same by which its cells count as outliers sooner */
 
@@ -275,8 +277,9 @@
 #define SR_MOMENTUM_9         0.346f   /* the same for sweep 9 */
 
 /* Grain */
-#define SR_GRAIN              0.75f    /* share of what the solve smoothed away that brightness gets back in the murk */
+#define SR_GRAIN              0.83f    /* share of what the solve smoothed away that brightness gets back in the murk */
 #define SR_SKY_GRAIN          0.2f     /* the same in a nightscape */
+#define SR_GRAIN_UNEVEN       1.15f     /* times the usual noise of the merge up to which a pixel gets its whole share */
 #define SR_GRAIN_FROM         0.04f    /* a merged pixel's noise over its value, from which it gets any */
 #define SR_GRAIN_SURE         0.11f    /* the same, at which it gets all of that */
 #define SR_GRAIN_LIGHT        1.0f     /* merged variance, over that in fair light, from which a burst gets any */

@@ -24,7 +24,11 @@ static void resolves_a_star_beyond_the_sensors_limit(void **state)
                                  2 * STAR_SIDE, 2 * STAR_SIDE, SUPERRES_RGB_FLOAT};
     const double line_pairs_a_pixel =
         bench_star_resolution(&star, (const float[]){1, 1, 1}, 2, STAR_SIDE / 2.0, STAR_SIDE / 2.0);
-    expect_at_most(flow_error(test), 0.15);
+    /* Where the spokes alias, the dense flow follows their moire; the picture must not suffer. */
+    const superres_rect middle = {MOUNTED_SIDE / 2 - 24, MOUNTED_SIDE / 2 - 24, 48, 48};
+    const picture right = truth(test, NULL);
+    expect_at_least(psnr_in(image, right, middle) - psnr_in(one_frame(test), right, middle), 1);
+    expect_at_least(gain_over_one_frame(test), 5);
     expect_at_least(line_pairs_a_pixel, 0.65);
 }
 
@@ -233,7 +237,7 @@ static void best_quality_scores_higher_and_fast_little_lower(void **state)
     trial *test = shoot(&recipe);
     const double normal = score(test);
     test->settings.quality = SUPERRES_QUALITY_BEST;
-    expect_at_least(score(test) - normal, 0.05);
+    expect_at_least(score(test) - normal, 0.15);
     test->settings.quality = SUPERRES_QUALITY_FAST;
     expect_at_least(score(test) - normal, -3);
 }

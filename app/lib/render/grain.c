@@ -39,7 +39,8 @@ void sr_restore_grain(const sr_pass *pass, const sr_region *region, superres_rec
     sr_launch(&pass->engine->device, SR_KERNEL_misfit, &misfit,
               sr_range_of(sr_grown(points, SR_GRAIN_REACH), 3), 20);
     /* Where frames were rejected, a mean is noisier; a denoised picture should not be. */
-    const float most_noise = 1.5f * noise_of_roots(pass->analysis, pedestal) / (denoise + 1e-3f);
+    const float most_noise =
+        SR_GRAIN_UNEVEN * noise_of_roots(pass->analysis, pedestal) / (denoise + 1e-3f);
     const sr_grain_args grain = {region->previous,
                                  region->readings,
                                  region->roots,

@@ -32,22 +32,32 @@ static sr_schedule shortened(sr_schedule plan)
                                      SR_MOMENTUM_6, SR_MOMENTUM_7, SR_MOMENTUM_8, SR_MOMENTUM_9}};
 }
 
+/* Where samples lie astray, the last sweeps of a long solve would only fit those. */
+static sr_schedule best_for(bool clean, bool restless)
+{
+    sr_schedule plan = {6,
+                        6,
+                        SR_BEST_STRENGTH,
+                        clean ? SR_BEST_CLEAN_YIELDING : SR_BEST_YIELDING,
+                        SR_BEST_CHROMA,
+                        {0},
+                        {0}};
+    if (!restless)
+        return with_chebyshev(plan, SR_BEST_LOWEST);
+    plan.sweeps = 3;
+    plan.yielding = SR_BEST_RESTLESS_YIELDING;
+    return with_chebyshev(plan, SR_BEST_RESTLESS_LOWEST);
+}
+
 sr_schedule sr_schedule_for(superres_quality quality, int frames, float noise, bool restless)
 {
     const sr_schedule fast = {1, 4, SR_FAST_STRENGTH, SR_FAST_YIELDING, SR_FAST_CHROMA, {0}, {0}};
     const sr_schedule normal = {3,   4,  SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING, SR_NORMAL_CHROMA,
                                 {0}, {0}};
-    const bool clean = (float)frames >= SR_CLEAN_FRAMES && noise < SR_CLEAN_NOISE;
-    const sr_schedule best = {6,
-                              6,
-                              SR_BEST_STRENGTH,
-                              clean ? SR_BEST_CLEAN_YIELDING : SR_BEST_YIELDING,
-                              SR_BEST_CHROMA,
-                              {0},
-                              {0}};
+    const bool clean = (float)frames >= SR_CLEAN_FRAMES && noise < SR_CLEAN_NOISE && !restless;
     if (quality == SUPERRES_QUALITY_FAST)
         return with_chebyshev(fast, SR_FAST_LOWEST);
     if (quality == SUPERRES_QUALITY_BEST)
-        return with_chebyshev(best, SR_BEST_LOWEST);
-    return clean && !restless ? shortened(normal) : with_chebyshev(normal, SR_NORMAL_LOWEST);
+        return best_for(clean, restless);
+    return clean ? shortened(normal) : with_chebyshev(normal, SR_NORMAL_LOWEST);
 }
