@@ -194,7 +194,7 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
     sr_block_moments(reference, a->reference.width, moved, &motion, m, &least);
 
     const float xx = m[SR_XX] - m[SR_X] * m[SR_X], yy = m[SR_YY] - m[SR_Y] * m[SR_Y];
-    const float residual = sr_max(m[SR_EE] - m[SR_E] * m[SR_E], 0) + 1e-10f;
+    const float residual = sr_max(m[SR_EE] - m[SR_E] * m[SR_E], 0) + SR_LEAST_RESIDUAL;
     const float texture = m[SR_TT] - sr_square(m[SR_T]) + m[SR_FF] - sr_square(m[SR_T] + m[SR_E]);
     /* Detail near the level's limit may be an alias, which moves the wrong way. */
     const float credible = sr_ramp(m[SR_LL] / (xx + yy + 1e-12f), SR_ALIAS_SURE, SR_ALIAS_FROM);
@@ -221,6 +221,7 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
 
     tally->blocks += 1;
     tally->agreeing += residual < SR_AGREEMENT * texture ? 1.0f : 0.0f;
+    tally->blank += least < 0 && residual < 2 * SR_LEAST_RESIDUAL ? 1.0f : 0.0f;
     tally->log_residual += sr_log2(residual);
     tally->misfit = sr_max(tally->misfit, residual - SR_GREY_ALIAS * (xx + yy));
 }
@@ -231,7 +232,7 @@ SR_INLINE void sr_match(const sr_match_args *a, int column, int row, int z)
     const int last_left = a->reference.width - SR_BLOCK - 3;
     const int last_top = a->reference.height - SR_BLOCK - 3;
     sr_equation sum = {0, 0, 0, 0, 0, 0, 0};
-    sr_tally tally = {0, 0, 0, 0, 0};
+    sr_tally tally = {0, 0, 0, 0, 0, 0};
     SR_KEEP_ROLLED
     for (int n = 0; n < 4; n++) {
         const int left = SR_BLOCK * (2 * column - 3 + n % 2),

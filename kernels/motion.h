@@ -12,6 +12,7 @@ enum { SR_MAX_LEVELS = 12 };
 typedef struct {
     float blocks;       /* that lie within both pictures */
     float agreeing;     /* whose texture is plainly the same in both */
+    float blank;        /* that leave nothing, not even noise, because both are clipped */
     float log_residual; /* of what alignment leaves unexplained */
     float strain;       /* chi-squared of the blocks' shifts about that of their node */
     float misfit;       /* the largest residual that aliasing does not explain */
@@ -20,6 +21,16 @@ typedef struct {
 SR_INLINE float sr_mean_log_residual(sr_tally tally)
 {
     return tally.log_residual / sr_max(tally.blocks, 1);
+}
+
+/* Of a blank block. */
+#define SR_LEAST_RESIDUAL 1e-10f
+
+/* The geometric mean over the blocks that are not blank. */
+SR_INLINE float sr_usual_residual(sr_tally tally)
+{
+    return sr_exp2((tally.log_residual - tally.blank * sr_log2(SR_LEAST_RESIDUAL)) /
+                   sr_max(tally.blocks - tally.blank, 1));
 }
 
 typedef struct {

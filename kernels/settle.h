@@ -18,7 +18,7 @@ SR_ASSERT_SIZE(sr_fix_flow_args, 176);
 SR_INLINE bool sr_is_restless(const sr_fix_flow_args *a, int column, int row, int z)
 {
     const sr_tally all = a->grid.motions[z].tallies[0];
-    const float usual = sr_exp2(sr_mean_log_residual(all));
+    const float usual = sr_usual_residual(all);
     float strain = 0, blocks = 4, misfit = 0;
     for (int n = 0; n < 16; n++) {
         const int i = n % 4 - 1, j = n / 4 - 1;

@@ -176,8 +176,8 @@
 #define SR_BEST_YIELDING      0.84f    /* power by which that falls with the energy, for best quality */
 #define SR_BEST_CLEAN_YIELDING 0.765f  /* the same for many clean frames of a calm scene */
 #define SR_BEST_CHROMA        15.5f    /* charge for colour over that for brightness, for best quality */
-#define SR_BEST_RESTLESS_LOWEST 0.04f  /* BEST_LOWEST in a restless burst */
-#define SR_BEST_RESTLESS_YIELDING 0.79f /* BEST_YIELDING in a restless burst */
+#define SR_BEST_RESTLESS_LOWEST 0.03f  /* BEST_LOWEST in a restless burst */
+#define SR_BEST_RESTLESS_YIELDING 0.805f /* BEST_YIELDING in a restless burst */
 #define SR_RESTLESS_CHROMA    1.35f    /* factor of the chroma in a restless burst */
 #define SR_RESTLESS_WARINESS  2.5f     /* the same by which its cells count as outliers sooner */
 

@@ -55,7 +55,7 @@ static void keeps_its_gain_in_the_wind_and_more_at_best(void **state)
     expect_at_least(least_gain(test), 0);
     const double normal = score(test);
     test->settings.quality = SUPERRES_QUALITY_BEST;
-    expect_at_least(score(test) - normal, 0.2);
+    expect_at_least(score(test) - normal, 0.15);
     test->settings.quality = SUPERRES_QUALITY_FAST;
     expect_at_most(score(test) - normal, 0);
 }

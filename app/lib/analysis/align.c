@@ -237,8 +237,7 @@ static superres_status stack_batch(sr_engine *engine, sr_analysis *analysis, ali
                           .counts = work->stack_counts,
                           .frame_count = b->count,
                           .is_first = !work->stack_begun,
-                          .tolerance =
-                              exp2f(sr_mean_log_residual(typical_tally(analysis, &frames)))};
+                          .tolerance = sr_usual_residual(typical_tally(analysis, &frames))};
     for (int n = 0; n < b->count; n++)
         args.indices[n] = sr_frame_counts(analysis, b->indices[n]) ? b->indices[n] : -1;
     sr_launch(&engine->device, SR_KERNEL_stack, &args,
