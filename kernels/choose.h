@@ -73,7 +73,6 @@ enum { SR_CANDIDATES = 4 };
 SR_INLINE void sr_load_candidate(const sr_shifts_args *a, sr_patch_run run, int n,
                                  sr_lane_shifts *shifts)
 {
-
     if (a->step) {
         const int step = n % 2 ? -a->step : a->step;
         sr_load_shifts(&a->from, SR_SHIFT_PLANES, run, n < 2 ? step : 0, n < 2 ? 0 : step, shifts);
@@ -133,7 +132,6 @@ SR_INLINE void sr_choose_shifts(const sr_shifts_args *a, int column, int y, int 
             continue;
         if (!rated)
             sr_rate_shifts(a, run, &best, least);
-
         rated = true;
         sr_rate_shifts(a, run, &other, misfits);
         SR_EACH_LANE (lane) {

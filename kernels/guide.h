@@ -53,7 +53,6 @@ typedef struct {
     float pedestal;
     sr_noise noise;         /* of a sample about the picture */
     float alias, roughness; /* the picture's error, as shares of its squared slope and curvature */
-
 } sr_expect_args;
 SR_ASSERT_SIZE(sr_expect_args, 56);
 

@@ -20,8 +20,8 @@ sr_view sr_part_of_view(const sr_view *view, superres_rect area)
     const int x = area.x - view->area.x, y = area.y - view->area.y;
     if (!view->rgb.origin)
         return (sr_view){.area = area};
-    return (sr_view){area, sr_planes_from(view->draft, x, y, 0),
-                     sr_planes_from(view->rgb, x, y, 0)};
+    return (sr_view){area, sr_planes_from(view->draft, x, y, 0), sr_planes_from(view->rgb, x, y, 0),
+                     view->is_rough};
 }
 
 /* From `rgb` to the draft and back; the result is `points`. */
@@ -75,6 +75,7 @@ superres_status sr_demosaic(sr_engine *engine, const sr_analysis *analysis, cons
               sr_range_of(green, 1), 8);
     sr_launch(device, bayer ? SR_KERNEL_bayer_red_blue : SR_KERNEL_any_red_blue, &args,
               sr_range_of(rough, 1), 16);
-    polish(engine, view, rgb);
+    if (!view->is_rough)
+        polish(engine, view, rgb);
     return SUPERRES_OK;
 }

@@ -14,6 +14,7 @@ typedef struct {
     superres_rect area; /* on the sensor; its corner is the planes' origin */
     sr_planes draft; /* the samples in its first plane, and then the picture between polishings */
     sr_planes rgb;
+    bool is_rough; /* left unpolished, which takes a fifth of the time */
 } sr_view;
 
 sr_view sr_lay_out_view(sr_arena *arena, superres_rect area);

@@ -1,9 +1,10 @@
 #include "render/weigh.h"
-#include "render/composite.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "engine/pattern.h"
+#include "render/composite.h"
 #include "render/plate.h"
 #include "render/restore.h"
 #include "render/take.h"
@@ -30,6 +31,22 @@ static void compare(const sr_pass *pass, const sr_region *region, const int *ind
               12 + count * (4 * engine->mosaic.planes + 3));
 }
 
+/* Many frames that fall between each other and agree need the reference only as a rough guide. */
+static bool is_well_sampled(const sr_pass *pass)
+{
+    const sr_analysis *analysis = pass->analysis;
+    float moved = 0;
+    for (int index = 0; index < analysis->count; index++) {
+        const sr_motion *motion = &analysis->frames[index].motion;
+        moved += sr_frame_counts(analysis, index) && hypotf(motion->dx[0], motion->dy[0]) > 0.5f
+                     ? 1.0f
+                     : 0.0f;
+    }
+    return pass->method.mode == SUPERRES_MODE_MERGE &&
+           pass->method.quality != SUPERRES_QUALITY_BEST && moved >= SR_CLEAN_FRAMES &&
+           !sr_burst_is_restless(analysis) && !analysis->shake.found;
+}
+
 superres_status sr_begin_weighing(const sr_pass *pass, const sr_region *region,
                                   superres_error *error)
 {
@@ -37,8 +54,9 @@ superres_status sr_begin_weighing(const sr_pass *pass, const sr_region *region,
     const sr_analysis *analysis = pass->analysis;
     /* A draft leaves the surround as it was. */
     if (!region->shake.drafted) {
-        SR_TRY(sr_demosaic(engine, analysis, &region->surround, analysis->reference, region->cut,
-                           error));
+        sr_view view = region->surround;
+        view.is_rough = is_well_sampled(pass);
+        SR_TRY(sr_demosaic(engine, analysis, &view, analysis->reference, region->cut, error));
         SR_TRY(sr_make_composite(pass, region, error));
     }
     if (region->shake.restoring.area.width)
@@ -73,7 +91,6 @@ superres_status sr_weigh_frames(const sr_pass *pass, const sr_region *region, co
     compare(pass, region, indices, *count, 0);
 
     const superres_mode mode = pass->method.mode;
-
     const sr_planes dense = region->shifting.dense;
     const float strictness =
         pass->engine->mosaic.planes == 3 && sr_burst_is_restless(analysis) && !analysis->shake.found
