@@ -90,7 +90,7 @@ SR_INLINE void sr_rate_guesses(const sr_bin_args *a, int x, int y,
         SR_UNROLL
         for (int slot = 0; slot < SR_SLOTS; slot++)
             filled += sr_min(sums[slot][SR_SUM_WEIGHT][lane], 1);
-        lone[lane] = sr_clamp(2 - filled, 0, 1);
+        lone[lane] = sr_ramp(filled, 1.1f, 1);
         worth[0][lane] = worth[1][lane] = worth[2][lane] = a->guess_worth;
     }
     if (!sr_any_lane(lone))

@@ -22,12 +22,16 @@ typedef struct {
 } sr_compare_args;
 SR_ASSERT_SIZE(sr_compare_args, 200);
 
+/* A GPU's block has threads for several frames, whose loads then overlap. */
+enum { SR_COMPARED_AT_ONCE = SR_LANES == 1 ? 4 : 1 };
+
 /* Sums the columns of each patch; `sums` holds one number for each column and row of patches. */
 SR_INLINE void sr_store_patches(float sums[][SR_TILE_H / SR_PATCH][SR_TILE_W], int count,
                                 sr_tile tile, const sr_planes *to, int first_plane, float scale)
 {
     const int rows = tile.height / SR_PATCH;
-    SR_GRID (i, n, tile.width / SR_PATCH, count * rows, SR_TILE_W / SR_PATCH, SR_TILE_H) {
+    SR_GRID (i, n, tile.width / SR_PATCH, count * rows, SR_TILE_W / SR_PATCH,
+             SR_COMPARED_AT_ONCE * SR_TILE_H) {
         const float *columns = &sums[n / rows][n % rows][SR_PATCH * i];
         *sr_at(to, tile.x / SR_PATCH + i, tile.y / SR_PATCH + n % rows, first_plane + n / rows) =
             (columns[0] + columns[1] + columns[2] + columns[3]) * scale;
@@ -38,7 +42,7 @@ SR_INLINE void sr_store_patches(float sums[][SR_TILE_H / SR_PATCH][SR_TILE_W], i
 SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
 {
     SR_SHARED float expected[3][SR_TILE_H][SR_TILE_W], slopes[2][SR_TILE_H][SR_TILE_W];
-    SR_SHARED float sums[SR_EXCESS_PLANES][SR_TILE_H / SR_PATCH][SR_TILE_W];
+    SR_SHARED float sums[SR_COMPARED_AT_ONCE * SR_EXCESS_PLANES][SR_TILE_H / SR_PATCH][SR_TILE_W];
     const int rows = tile.height / SR_PATCH, stride = a->reference.stride;
     SR_GRID (i, row, tile.width, rows, SR_TILE_W, SR_TILE_H / SR_PATCH) {
         float level = 0, texture = 0;
@@ -61,16 +65,19 @@ SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
         }
         sums[SR_LEVEL][row][i] = level;
         sums[SR_TEXTURE][row][i] = texture;
-        sums[SR_EXCESS_GREEN][row][i] = sums[SR_EXCESS_SQUARED][row][i] = 0;
     }
     SR_BARRIER();
     sr_store_patches(sums, SR_GUIDE_PLANES, tile, &a->guide, 0, 1.0f / (SR_PATCH * SR_PATCH));
 
-    for (int layer = 0; layer < a->taken.frame_count * a->taken.planes; layer++) {
-        const int frame = layer / a->taken.planes, plane = layer % a->taken.planes;
-        const float kept = plane > 0 ? 1.0f : 0.0f, frame_ceiling = a->ceilings[frame];
+    const int planes = a->taken.planes;
+    for (int pass = 0; pass / planes * SR_COMPARED_AT_ONCE < a->taken.frame_count; pass++) {
+        const int first = pass / planes * SR_COMPARED_AT_ONCE, plane = pass % planes;
+        const int count = sr_imin(a->taken.frame_count - first, SR_COMPARED_AT_ONCE);
         SR_BARRIER();
-        SR_GRID (i, row, tile.width, rows, SR_TILE_W, SR_TILE_H / SR_PATCH) {
+        SR_GRID (i, n, tile.width, count * rows, SR_TILE_W,
+                 SR_COMPARED_AT_ONCE * SR_TILE_H / SR_PATCH) {
+            const int slot = n / rows, row = n % rows, frame = first + slot;
+            const float frame_ceiling = a->ceilings[frame];
             float all = 0, red = 0, green = 0, squares = 0;
             SR_UNROLL
             for (int k = 0; k < SR_PATCH; k++) {
@@ -94,15 +101,19 @@ SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
                 green += excess * sr_by_color(to_green, color);
                 squares += excess * excess;
             }
-            sums[SR_EXCESS][row][i] = kept * sums[SR_EXCESS][row][i] + all;
-            sums[SR_EXCESS_RED][row][i] = kept * sums[SR_EXCESS_RED][row][i] + red;
-            sums[SR_EXCESS_GREEN][row][i] = kept * sums[SR_EXCESS_GREEN][row][i] + green;
-            sums[SR_EXCESS_SQUARED][row][i] = kept * sums[SR_EXCESS_SQUARED][row][i] + squares;
+            const float found[SR_EXCESS_PLANES] = {all, red, green, squares};
+            SR_UNROLL
+            for (int k = 0; k < SR_EXCESS_PLANES; k++) {
+                float *sum = &sums[SR_EXCESS_PLANES * slot + k][row][i];
+                const float so_far = *sum;
+                *sum = found[k] + (plane > 0 ? so_far : 0);
+            }
         }
         SR_BARRIER();
-        if (plane == a->taken.planes - 1)
-            sr_store_patches(sums, SR_EXCESS_PLANES, tile, &a->excess, SR_EXCESS_PLANES * frame,
-                             1.0f / (float)(SR_PATCH * SR_PATCH * a->taken.planes));
+        if (plane == planes - 1)
+            sr_store_patches(sums, SR_EXCESS_PLANES * count, tile, &a->excess,
+                             SR_EXCESS_PLANES * first,
+                             1.0f / (float)(SR_PATCH * SR_PATCH * planes));
     }
 }
 

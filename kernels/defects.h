@@ -88,37 +88,68 @@ SR_INLINE bool sr_is_erased_peak(const uint16_t *at, const int steps[4], const i
     return (margin > 0) & (at[0] <= highest) & (rise > least_rise);
 }
 
-/* Marks the tile's erased peaks, but for those at the edge of what is at hand. */
-SR_INLINE void sr_find_erased_peaks(const sr_find_defects_args *a, sr_tile tile,
-                                    const float *ranges, int found[SR_TILE_H][SR_TILE_W])
+/* The rise that an erased peak must have at a site, or INT32_MAX where the extremes over the frames
+ * rule one out. A site that always looks so sees a still scene, or is found as faulty. */
+SR_INLINE int sr_least_rise(const float *range, const float *low, int rim_x, int rim_y)
 {
-    const sr_raw *first = &a->frames[0];
-    const int across = a->mosaic.period_x, down = a->mosaic.period_y, rim_x = across + 1,
-              rim_y = down + 1, stride = first->stride;
+    float calmest = 1e9f, margin = 1e9f, rise = 0;
+    SR_UNROLL
+    for (int k = 0; k < 4; k++) {
+        const int step = (k % 2 ? 1 : -1) * (k < 2 ? 1 : SR_DEFECT_W),
+                  outer = step * (k < 2 ? rim_x : rim_y);
+        const float highest = low[step] + range[step] + 1; /* a black level may have a fraction */
+        calmest = sr_min(calmest, range[outer]);
+        margin = sr_min(margin, 4 * highest - 7 * low[outer]);
+        rise += highest - low[outer];
+    }
+    const int least = 7 * (int)calmest;
+    const bool possible = (range[0] > 3 * calmest) & (margin > 0) & (rise > (float)least);
+    return possible ? least : INT32_MAX;
+}
+
+/* Of `count` sites, up to SR_LANES, from `offset` in the frames on. */
+SR_INLINE void sr_find_peaks_in_run(const sr_find_defects_args *a, int offset, int count,
+                                    const int *least_rises, int *found)
+{
+    const int across = a->mosaic.period_x, down = a->mosaic.period_y, stride = a->frames[0].stride;
     const int steps[4] = {-1, 1, -stride, stride},
               likes[4] = {-across, across, -down * stride, down * stride};
+    int lowest = INT32_MAX;
+    for (int lane = 0; lane < sr_imin(count, SR_LANES); lane++)
+        lowest = sr_imin(lowest, least_rises[lane]);
+    SR_KEEP_ROLLED
+    for (int f = 0; f < (lowest < INT32_MAX ? SR_DEFECT_FRAMES : 0); f++) {
+        const uint16_t *samples = a->frames[f].samples + offset;
+        const int black = (int)a->frames[f].black;
+        SR_VECTORIZE
+        for (int lane = 0; lane < sr_imin(count, SR_LANES); lane++)
+            found[lane] |=
+                sr_is_erased_peak(samples + lane, steps, likes, black, least_rises[lane]);
+    }
+}
+
+/* Marks the tile's erased peaks, but for those at the edge of what is at hand. */
+SR_INLINE void sr_find_erased_peaks(const sr_find_defects_args *a, sr_tile tile,
+                                    const float *ranges, const float *lows,
+                                    int found[SR_TILE_H][SR_TILE_W])
+{
+    const sr_raw *first = &a->frames[0];
+    const int rim_x = a->mosaic.period_x + 1, rim_y = a->mosaic.period_y + 1;
     const int left = sr_imax(rim_x - tile.x, 0), top = sr_imax(first->top + rim_y - tile.y, 0);
     const int right = sr_imin(a->mosaic.width - rim_x - tile.x, tile.width);
     const int bottom = sr_imin(first->bottom - rim_y - tile.y, tile.height);
-    SR_EACH_ROW (j, bottom - top) {
-        const int offset = (tile.y + top + j - first->top) * stride + tile.x + left;
-        const float *row = &ranges[(top + j + rim_y) * SR_DEFECT_W + left + rim_x];
-        SR_KEEP_ROLLED
-        for (int f = 0; f < SR_DEFECT_FRAMES; f++) {
-            const uint16_t *samples = a->frames[f].samples + offset;
-            const int black = (int)a->frames[f].black;
-            SR_EACH_COLUMN (i, right - left) {
-                const float *range = row + i;
-                const float calmest =
-                    sr_min(sr_min(range[-rim_x], range[rim_x]),
-                           sr_min(range[-rim_y * SR_DEFECT_W], range[rim_y * SR_DEFECT_W]));
-                /* A site that always looks so sees a still scene, or is found as faulty. */
-                const int least_rise = range[0] > 3 * calmest ? 7 * (int)calmest : INT32_MAX;
-                found[top + j][left + i] |=
-                    sr_is_erased_peak(samples + i, steps, likes, black, least_rise);
-            }
-        }
+    SR_SHARED int rises[SR_TILE_H][SR_TILE_W];
+    SR_EACH (i, j, tile, 0, 0) {
+        const int n = (j + rim_y) * SR_DEFECT_W + i + rim_x;
+        rises[j][i] = sr_least_rise(ranges + n, lows + n, rim_x, rim_y);
     }
+    SR_BARRIER();
+    SR_EACH_ROW (row, bottom - top)
+        SR_EACH_COLUMN (run, (right - left + SR_LANES - 1) / SR_LANES) {
+            const int i = left + run * SR_LANES, j = top + row;
+            sr_find_peaks_in_run(a, (tile.y + j - first->top) * first->stride + tile.x + i,
+                                 right - i, &rises[j][i], &found[j][i]);
+        }
 }
 
 /* Much darker or brighter than the like sites above and below, and more so than the sites beside it
@@ -191,7 +222,7 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
                       sr_is_odd(&means[n], down) << 1;
     }
     SR_BARRIER();
-    sr_find_erased_peaks(a, tile, ranges, found);
+    sr_find_erased_peaks(a, tile, ranges, lows, found);
     SR_BARRIER();
     SR_GRID (word, j, (tile.width + 31) / 32, tile.height, SR_TILE_W / 32, SR_TILE_H) {
         uint32_t faulty = 0, odd = 0;
@@ -218,16 +249,24 @@ SR_INLINE void sr_find_regular_defects(const sr_find_regular_defects_args *a, in
 {
     enum { WORDS = 6, SPAN = 32 * WORDS, FEWEST_SITES = 16 };
     const int words = (a->width + 31) / 32;
-    int counts[SPAN] = {0}, total = 0;
+    const uint32_t *odd = a->odd.words + row * a->odd.stride;
+    int total = 0;
+    SR_UNROLL_ON_GPU
     for (int word = 0; word < words; word++)
-        for (uint32_t bits = a->odd.words[row * a->odd.stride + word]; bits; bits &= bits - 1) {
+        total += __builtin_popcount(odd[word]);
+    if (total <= FEWEST_SITES / 2 && a->kept == UINT32_MAX)
+        return;
+    int counts[SPAN] = {0};
+    for (int word = 0; word < words; word++)
+        for (uint32_t bits = odd[word]; bits; bits &= bits - 1)
             counts[word % WORDS * 32 + __builtin_ctz(bits)]++;
-            total++;
-        }
     uint32_t faulty[WORDS] = {0};
-    for (int period = 2; period <= sr_imin(SPAN, a->width / FEWEST_SITES); period++) {
+    for (int periods = 1; periods <= SPAN / 2; periods++) {
+        const int period = SPAN / periods;
+        if (period * periods != SPAN || period > a->width / FEWEST_SITES)
+            continue;
         const float sites = (float)a->width / (float)period, most = sites / 2 + sr_sqrt(sites);
-        for (int phase = 0; SPAN % period == 0 && (float)total > most && phase < period; phase++) {
+        for (int phase = 0; (float)total > most && phase < period; phase++) {
             int count = 0;
             for (int x = phase; x < SPAN; x += period)
                 count += counts[x];
@@ -235,10 +274,10 @@ SR_INLINE void sr_find_regular_defects(const sr_find_regular_defects_args *a, in
                 faulty[x / 32] |= 1u << x % 32;
         }
     }
-    for (int word = 0; word < words; word++) {
-        uint32_t *bits = &a->map.words[row * a->map.stride + word];
-        *bits = (*bits & a->kept) | faulty[word % WORDS];
-    }
+    uint32_t *map = a->map.words + row * a->map.stride;
+    for (int word = 0; word < words; word++)
+        if (faulty[word % WORDS] || a->kept != UINT32_MAX)
+            map[word] = (map[word] & a->kept) | faulty[word % WORDS];
 }
 
 typedef struct {
@@ -275,10 +314,11 @@ SR_INLINE void sr_mend_site(const sr_mend_args *a, const sr_raw *raw, int x, int
 SR_INLINE void sr_mend(const sr_mend_args *a, int word, int y, int z)
 {
     const sr_raw *raw = &a->frame;
-    uint32_t bits = a->map.words[y * a->map.stride + word];
-    for (int x = 32 * word; bits; x++, bits >>= 1)
-        if (bits & 1 && x >= raw->left && x < raw->right)
+    for (uint32_t bits = a->map.words[y * a->map.stride + word]; bits; bits &= bits - 1) {
+        const int x = 32 * word + __builtin_ctz(bits);
+        if (x >= raw->left && x < raw->right)
             sr_mend_site(a, raw, x, y);
+    }
 }
 
 #endif

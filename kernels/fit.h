@@ -35,6 +35,7 @@ SR_INLINE void sr_sum_rows(const sr_sum_rows_args *a, int row, int frame, int z)
 {
     const sr_equation zero = {0, 0, 0, 0, 0, 0, 0};
     sr_row_sums sums = {{zero, zero, zero}, {0, 0, 0, 0, 0, 0}};
+    SR_UNROLL_ON_GPU
     for (int column = 0; column < a->grid.columns; column++) {
         const int node = sr_node_index(&a->grid, column, row, frame);
         const float u = sr_node_u(&a->grid, column);
@@ -71,6 +72,7 @@ SR_INLINE void sr_fit_affine(const sr_fit_affine_args *a, int frame, int y, int 
     const sr_equation zero = {0, 0, 0, 0, 0, 0, 0};
     sr_equation moments[3][3] = {{zero, zero, zero}, {zero, zero, zero}, {zero, zero, zero}};
     sr_tally tally = {0, 0, 0, 0, 0, 0};
+    SR_UNROLL_ON_GPU
     for (int row = 0; row < a->grid.rows; row++) {
         const sr_row_sums *sums = &a->rows[frame * a->grid.rows + row];
         const float v = sr_node_v(&a->grid, row);

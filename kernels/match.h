@@ -28,9 +28,9 @@ SR_INLINE void sr_add_equation(sr_equation *sum, sr_equation term, float weight)
 SR_INLINE float sr_strain(sr_equation e, float blocks)
 {
     const float damping = 0.03f * (e.xx + e.yy) + 0.1f, xx = e.xx + damping, yy = e.yy + damping;
-    const float chi_squared =
-        (yy * e.x * e.x - 2 * e.xy * e.x * e.y + xx * e.y * e.y) / (xx * yy - e.xy * e.xy);
-    return chi_squared / (1 + sr_square(SR_FEIGNED_SHIFT) * (e.xx + e.yy) / sr_max(blocks, 1));
+    const float feigned = 1 + sr_square(SR_FEIGNED_SHIFT) * (e.xx + e.yy) / sr_max(blocks, 1);
+    return (yy * e.x * e.x - 2 * e.xy * e.x * e.y + xx * e.y * e.y) /
+           ((xx * yy - e.xy * e.xy) * feigned);
 }
 
 typedef struct {

@@ -5,18 +5,20 @@
 #include "kernels/reject.h"
 
 typedef struct {
-    sr_planes picture; /* demosaiced; its origin is the corner of the square that is searched */
-    float *widths;     /* [axis][line]: pixels, or 0 for a line without a clean edge */
+    sr_planes picture; /* demosaiced; its origin is the corner of the first square */
+    float *widths;     /* [square][axis][line]: pixels, or 0 for a line without a clean edge */
     sr_noise noise;
     float ceiling; /* of green */
     int32_t side;
+    int32_t pitch, unused; /* rows from one square to the next */
 } sr_measure_edges_args;
-SR_ASSERT_SIZE(sr_measure_edges_args, 40);
+SR_ASSERT_SIZE(sr_measure_edges_args, 48);
 
 enum { SR_EDGE_REACH = 4 };
 
-/* Point; x counts lines and y the two axes. Finds the line's highest clean step. Its width, the
- * squared sum of its differences over the sum of their squares, is 2 sqrt(pi) sigma for a Gaussian.
+/* Point; x counts lines, y the two axes and z the squares. Finds the line's highest clean step. Its
+ * width, the squared sum of its differences over the sum of their squares, is 2 sqrt(pi) sigma for
+ * a Gaussian.
  */
 SR_INLINE void sr_measure_edges(const sr_measure_edges_args *a, int line, int axis, int z)
 {
@@ -24,7 +26,7 @@ SR_INLINE void sr_measure_edges(const sr_measure_edges_args *a, int line, int ax
     float highest = 0, width = 0;
     for (int n = 0; n < a->side; n++) {
         const int offset = line * beside + n * along;
-        const float *at = sr_at(&a->picture, 0, 0, 1) + offset;
+        const float *at = sr_at(&a->picture, 0, z * a->pitch, 1) + offset;
         float step = 0, travel = 0, squares = 0, sideways = 0, brightest = 0, steepest = 0;
         for (int k = -SR_EDGE_REACH * along; k < SR_EDGE_REACH * along; k += along) {
             const float rise = at[k + along] - at[k];
@@ -43,7 +45,7 @@ SR_INLINE void sr_measure_edges(const sr_measure_edges_args *a, int line, int ax
             width = step * step / squares * height / sr_sqrt(step * step + sideways * sideways);
         }
     }
-    a->widths[axis * a->side + line] = width;
+    a->widths[(2 * z + axis) * a->side + line] = width;
 }
 
 enum { SR_SHARPEN_REACH = 4 };

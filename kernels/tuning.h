@@ -167,6 +167,9 @@
 #define SR_FAST_STRENGTH      720.0f   /* charge for energy at the typical energy, for fast quality */
 #define SR_FAST_YIELDING      0.8f     /* power by which that falls with the energy, for fast quality */
 #define SR_FAST_CHROMA        17.0f    /* charge for colour over that for brightness, for fast quality */
+#define SR_FAST_CLEAN_LOWEST  0.07f    /* FAST_LOWEST for many clean frames, which get a sweep less */
+#define SR_FAST_CLEAN_STRENGTH 550.0f  /* FAST_STRENGTH, likewise */
+#define SR_FAST_CLEAN_YIELDING 0.9f    /* FAST_YIELDING, likewise */
 #define SR_NORMAL_LOWEST      0.024f   /* least eigenvalue that the sweeps aim at, for normal quality */
 #define SR_NORMAL_STRENGTH    370.0f   /* charge for energy at the typical energy, for normal quality */
 #define SR_NORMAL_YIELDING    0.875f   /* power by which that falls with the energy, for normal quality */

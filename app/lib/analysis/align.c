@@ -5,6 +5,7 @@
 
 #include "analysis/fit.h"
 #include "analysis/likeness.h"
+#include "os/parallel.h"
 
 typedef struct {
     sr_batch batch;
@@ -178,13 +179,15 @@ static superres_status align_outward(sr_engine *engine, sr_analysis *analysis, a
     return SUPERRES_OK;
 }
 
-static float restless_share(const sr_flow *flow, int index)
+static void note_restless_share(void *user, int index)
 {
+    sr_analysis *analysis = user;
+    const sr_flow *flow = &analysis->host_flow;
     const int count = flow->columns * flow->rows;
     int restless = 0;
     for (int n = 0; n < count; n++)
         restless += flow->nodes[(size_t)index * count + n].restless != 0;
-    return (float)restless / (float)count;
+    analysis->frames[index].restless = (float)restless / (float)count;
 }
 
 superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int first, int count,
@@ -194,8 +197,8 @@ superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int 
     SR_TRY(sr_read_back(&engine->device, analysis->host_flow.nodes + first * nodes,
                         analysis->flow.nodes + first * nodes, count * nodes * sizeof(sr_node),
                         error));
-    for (int index = first; index < sr_imin(first + count, analysis->count); index++)
-        analysis->frames[index].restless = restless_share(&analysis->host_flow, index);
+    sr_parallel_range(first, sr_imin(first + count, analysis->count), sr_thread_count(),
+                      note_restless_share, analysis);
     return SUPERRES_OK;
 }
 

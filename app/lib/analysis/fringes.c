@@ -18,11 +18,12 @@ static bool file_corrects_fringes(const sr_warp *warp)
 }
 
 static superres_status make_color(sr_engine *engine, const sr_analysis *analysis, int color,
-                                  const sr_pyramid *pyramid, superres_error *error)
+                                  const sr_pyramid *pyramid, int slot, superres_error *error)
 {
     float balance[3] = {0};
     balance[color] = analysis->white_balance[color] / sr_share_of_color(&engine->mosaic, color);
-    return sr_make_grey(engine, analysis, analysis->reference, balance, 0.99f, pyramid, 0, error);
+    return sr_make_grey(engine, analysis, analysis->reference, balance, 0.99f, pyramid, slot,
+                        error);
 }
 
 static float furthest_fringe(const sr_analysis *analysis)
@@ -45,14 +46,17 @@ superres_status sr_measure_fringes(sr_engine *engine, sr_analysis *analysis, sup
         return SUPERRES_OK;
     sr_enter_stage(&engine->device, SR_STAGE_LENS);
     sr_arena arena = sr_claim_scratch(engine);
-    sr_batch batch = sr_lay_out_batch(m, analysis->flow, &arena, 1);
-    batch.count = 1;
-    SR_TRY(make_color(engine, analysis, SUPERRES_GREEN, &batch.reference, error));
+    const bool together = sr_align_bytes(m, SR_FRINGE_FLOWS) <= engine->scratch_bytes;
+    sr_batch batch = sr_lay_out_batch(m, analysis->flow, &arena, together ? SR_FRINGE_FLOWS : 1);
+    batch.count = batch.capacity;
+    SR_TRY(make_color(engine, analysis, SUPERRES_GREEN, &batch.reference, 0, error));
     for (int n = 0; n < SR_FRINGE_FLOWS; n++) {
-        SR_TRY(
-            make_color(engine, analysis, n ? SUPERRES_BLUE : SUPERRES_RED, &batch.frames, error));
-        batch.indices[0] = analysis->count + n;
-        sr_fit_slight_motion(&engine->device, &batch);
+        const int slot = n % batch.count;
+        SR_TRY(make_color(engine, analysis, n ? SUPERRES_BLUE : SUPERRES_RED, &batch.frames, slot,
+                          error));
+        batch.indices[slot] = analysis->count + n;
+        if (slot == batch.count - 1)
+            sr_fit_slight_motion(&engine->device, &batch);
     }
     SR_TRY(sr_read_back_flow(engine, analysis, analysis->count, SR_FRINGE_FLOWS, error));
     const float fringe = furthest_fringe(analysis);

@@ -23,20 +23,23 @@ static superres_status measure_edges(sr_engine *engine, const sr_analysis *analy
                                   .noise = sr_balanced_noise(analysis, analysis->reference, green),
                                   .ceiling = 0.95f * green,
                                   .side = SPOT_SIDE};
-    for (int n = 0; n < SR_CRISP_SPOTS; n++, args.widths += 2 * SPOT_SIDE) {
+    /* The spots lie one under the other, each with its rim, so that one launch measures all. */
+    enum { SIDE = SPOT_SIDE + 2 * SR_EDGE_REACH, PITCH = SIDE + 2 * SR_VIEW_REACH };
+    const sr_view sheet =
+        sr_lay_out_view(&arena, (superres_rect){0, 0, SIDE, SR_CRISP_SPOTS * PITCH});
+    for (int n = 0; n < SR_CRISP_SPOTS; n++) {
         const sr_spot spot = analysis->frames[analysis->reference].crisp[n];
-        const superres_rect square = {sr_iclamp(spot.x - SPOT_SIDE / 2, 0, m->width - SPOT_SIDE),
-                                      sr_iclamp(spot.y - SPOT_SIDE / 2, 0, m->height - SPOT_SIDE),
-                                      SPOT_SIDE, SPOT_SIDE};
-        sr_arena rest = arena;
-        const sr_view view = sr_lay_out_view(&rest, sr_grown(square, SR_EDGE_REACH));
+        sr_view view = sr_part_of_view(&sheet, (superres_rect){0, n * PITCH, SIDE, SIDE});
+        view.area.x = sr_iclamp(spot.x - SPOT_SIDE / 2, 0, m->width - SPOT_SIDE) - SR_EDGE_REACH;
+        view.area.y = sr_iclamp(spot.y - SPOT_SIDE / 2, 0, m->height - SPOT_SIDE) - SR_EDGE_REACH;
+        view.is_rough = true;
         SR_TRY(sr_demosaic(engine, analysis, &view, analysis->reference, FLT_MAX, error));
-        sr_enter_stage(&engine->device, SR_STAGE_LENS);
-        args.picture = view.rgb;
-        args.picture.origin = sr_at(&view.rgb, SR_EDGE_REACH, SR_EDGE_REACH, 0);
-        sr_launch(&engine->device, SR_KERNEL_measure_edges, &args, sr_extent(SPOT_SIDE, 2, 1),
-                  4 * SPOT_SIDE);
     }
+    sr_enter_stage(&engine->device, SR_STAGE_LENS);
+    args.picture = sr_planes_from(sheet.rgb, SR_EDGE_REACH, SR_EDGE_REACH, 0);
+    args.pitch = PITCH;
+    sr_launch(&engine->device, SR_KERNEL_measure_edges, &args,
+              sr_extent(SPOT_SIDE, 2, SR_CRISP_SPOTS), 4 * SPOT_SIDE);
     return sr_read_back(&engine->device, widths, all, sizeof(float) * WIDTHS, error);
 }
 

@@ -6,6 +6,7 @@
 #include "analysis/exposure.h"
 #include "analysis/pyramid.h"
 #include "base/statistics.h"
+#include "os/parallel.h"
 
 /* A row of cells must fit in the smallest store, so a very tall frame has more of them. */
 enum { MOST_CELLS = 48, TALLEST_CELL = 128 };
@@ -39,16 +40,25 @@ static void rank_spot(sr_frame_state *frame, sr_spot spot)
         }
 }
 
-static void find_crisp_spots(sr_frame_state *frame, const sr_survey_cell *cells,
-                             const float limits[3], const sr_survey_args *grid)
+typedef struct {
+    sr_analysis *analysis;
+    const sr_survey_args *grid;
+    const sr_probes *probes;
+} spot_search;
+
+static void find_crisp_spots(void *user, int index)
 {
+    const spot_search *search = user;
+    const sr_survey_args *grid = search->grid;
     const int count = grid->columns * grid->rows;
+    const sr_survey_cell *cells = search->probes->cells + (size_t)index * count;
+    sr_frame_state *frame = &search->analysis->frames[index];
     for (int n = 0; n < count; n++) {
         const float crispness = cells[n].curvature[0] + cells[n].curvature[1];
         for (int axis = 0; axis < 2; axis++)
             frame->curvature[axis] += cells[n].curvature[axis] / (float)count;
         if (crispness > frame->crisp[SR_CRISP_SPOTS - 1].crispness &&
-            !sr_probe_clips(&cells[n].probes[SR_PROBE_MIDDLE], limits))
+            !sr_probe_clips(&cells[n].probes[SR_PROBE_MIDDLE], search->probes->limits[index]))
             rank_spot(frame,
                       (sr_spot){(2 * (n % grid->columns) + 1) * grid->grey.width / grid->columns,
                                 (2 * (n / grid->columns) + 1) * grid->grey.height / grid->rows,
@@ -106,10 +116,7 @@ static superres_status interpret(sr_engine *engine, sr_analysis *analysis,
     sr_find_limits(engine, analysis, probes);
     SR_TRY(sr_group_exposures(engine, analysis, probes, trusts_tags, error));
     sr_adopt_limits(engine, analysis, probes);
-    for (int index = 0; index < analysis->count; index++)
-        find_crisp_spots(&analysis->frames[index],
-                         probes->cells + (size_t)index * grid->columns * grid->rows,
-                         probes->limits[index], grid);
+    sr_parallel_for(analysis->count, find_crisp_spots, &(spot_search){analysis, grid, probes});
     rate_sharpness(analysis, values);
     return SUPERRES_OK;
 }

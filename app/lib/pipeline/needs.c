@@ -26,7 +26,8 @@ static sr_scratch_needs scratch_needs(const sr_mosaic *m, sr_workload workload, 
     sr_scratch_needs needs = {
         sr_larger(analysis, region_bytes(m, workload, SMALLEST_SIDE, SMALLEST_SIDE)),
         sr_larger(analysis, region_bytes(m, workload, COMFORTABLE_SIDE, COMFORTABLE_SIDE)),
-        sr_larger(region_bytes(m, workload, best.width, best.height * 5 / 4),
+        sr_larger(region_bytes(m, workload, best.width,
+                               on_host ? best.height * 5 / 4 : SR_TALLEST_REGION + SR_NODE_STEP),
                   region_bytes(m, workload, screen, screen))};
     needs.ample = sr_larger(sr_larger(needs.ample, needs.comfortable),
                             sr_analysis_scratch_bytes(m, workload.frames, batch));

@@ -79,6 +79,14 @@ static superres_status choose_tiles(job *j, superres_error *error)
     const bool whole = (double)j->all.width * j->all.height / (scale * scale) <= SR_SCREENFUL;
     j->tile_width = whole ? j->all.width : even_part(j->all.width, best.width * scale, scale);
     j->tile_height = whole ? j->all.height : even_part(j->all.height, best.height * scale, scale);
+    /* Fewer bands have fewer margins, but the last one's way to the host is hidden behind nothing.
+     * So that one is a third as high. */
+    if (j->image && !j->pass.engine->device.backend->is_host &&
+        j->all.height > 3 * j->tile_height) {
+        const double bands = ceil(j->all.height / (SR_TALLEST_REGION * scale) - 1.0 / 3);
+        j->tile_height =
+            (int)(ceil(j->all.height / (bands + 1.0 / 3) / scale / SR_PATCH) * SR_PATCH * scale);
+    }
     while (!j->image && j->tile_height > 1 &&
            band_count(j) * band_bytes(j) > j->pass.engine->band_limit)
         j->tile_height = (j->tile_height + 1) / 2;

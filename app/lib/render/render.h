@@ -11,6 +11,9 @@ typedef struct {
     int width, height; /* sensor pixels */
 } sr_region_size;
 
+/* Sensor pixels: of a region that a GPU paints straight into an image. */
+enum { SR_TALLEST_REGION = 928 };
+
 /* The size at which the back end is fastest. */
 sr_region_size sr_preferred_region(bool on_host);
 

@@ -32,6 +32,15 @@ static sr_schedule shortened(sr_schedule plan)
                                      SR_MOMENTUM_6, SR_MOMENTUM_7, SR_MOMENTUM_8, SR_MOMENTUM_9}};
 }
 
+static sr_schedule fast_for(bool clean)
+{
+    const sr_schedule usual = {1, 4, SR_FAST_STRENGTH, SR_FAST_YIELDING, SR_FAST_CHROMA, {0}, {0}};
+    const sr_schedule shorter = {
+        1, 3, SR_FAST_CLEAN_STRENGTH, SR_FAST_CLEAN_YIELDING, SR_FAST_CHROMA, {0}, {0}};
+    return clean ? with_chebyshev(shorter, SR_FAST_CLEAN_LOWEST)
+                 : with_chebyshev(usual, SR_FAST_LOWEST);
+}
+
 /* Where samples lie astray, the last sweeps of a long solve would only fit those. */
 static sr_schedule best_for(bool clean, bool restless)
 {
@@ -51,12 +60,11 @@ static sr_schedule best_for(bool clean, bool restless)
 
 sr_schedule sr_schedule_for(superres_quality quality, int frames, float noise, bool restless)
 {
-    const sr_schedule fast = {1, 4, SR_FAST_STRENGTH, SR_FAST_YIELDING, SR_FAST_CHROMA, {0}, {0}};
     const sr_schedule normal = {3,   4,  SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING, SR_NORMAL_CHROMA,
                                 {0}, {0}};
     const bool clean = (float)frames >= SR_CLEAN_FRAMES && noise < SR_CLEAN_NOISE && !restless;
     if (quality == SUPERRES_QUALITY_FAST)
-        return with_chebyshev(fast, SR_FAST_LOWEST);
+        return fast_for(clean);
     if (quality == SUPERRES_QUALITY_BEST)
         return best_for(clean, restless);
     return clean ? shortened(normal) : with_chebyshev(normal, SR_NORMAL_LOWEST);
