@@ -40,6 +40,7 @@
 #define SR_SECOND_EXPLAINS    0.06f    /* and a second one besides */
 #define SR_PLAIN_TEXTURE      4.0f     /* times its noise's variance from which a block plainly has texture */
 #define SR_CLEAR_VOTE         0.2f     /* a block's mean vote, of at most 1, from which it picks its layer */
+#define SR_EARLY_SLACK        1.0f     /* pixels by which the first frames of a sky may stray from a steady drift */
 #define SR_LEAST_LAYER        0.02f    /* share of the blocks that must vote clearly for each of two layers */
 
 /* A flow for each patch; a misfit is a mean chi-squared of samples against the guide */

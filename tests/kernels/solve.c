@@ -198,7 +198,9 @@ static void every_schedule_shrinks_every_error(void **state)
     const sr_schedule plans[] = {sr_schedule_for(SUPERRES_QUALITY_FAST, 20, 0.1f, false),
                                  sr_schedule_for(SUPERRES_QUALITY_NORMAL, 20, 0.1f, false),
                                  sr_schedule_for(SUPERRES_QUALITY_NORMAL, 2, 10, false),
-                                 sr_schedule_for(SUPERRES_QUALITY_BEST, 20, 0.1f, false)};
+                                 sr_schedule_for(SUPERRES_QUALITY_BEST, 20, 0.1f, false),
+                                 sr_schedule_for(SUPERRES_QUALITY_BEST, 20, 0.1f, true),
+                                 sr_schedule_for(SUPERRES_QUALITY_FAST, 2, 10, false)};
     assert_true(plans[1].sweeps < plans[2].sweeps);
     EACH (which, COUNT_OF(plans)) {
         const sr_schedule plan = plans[which];
@@ -212,7 +214,10 @@ static void every_schedule_shrinks_every_error(void **state)
                 error += move;
                 assert_near(error, 0, 1.5);
             }
-            assert_near(error, 0, eigenvalue < 0.05 ? 1 : 0.35);
+            assert_near(error, 0,
+                        eigenvalue < 0.05               ? 1
+                        : plan.rounds * plan.sweeps < 4 ? 0.6
+                                                        : 0.35);
         }
     }
 }

@@ -182,6 +182,22 @@ static void parts_a_far_drifting_sky_from_the_ground(void **state)
     expect_near(light / true_light, 1, 0.05);
 }
 
+/* One layer stands and the other moves as a whole, but to and fro: a hand, and not a sky. */
+static void shake_is_found_beside_a_layer_that_stands_still(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(scene_harbour, 256, 256, FRAMES);
+    sim_hold_by_hand(&recipe, 0, 0);
+    recipe.top = 280;
+    recipe.scene.layers[recipe.scene.layer_count++] = (sim_layer){layer_ridge, .nearness = 1};
+    for (int index = 1; index < FRAMES; index++) {
+        recipe.shots[index].shift_x = (index % 2 ? 0.7F : -0.7F) * (float)index;
+        recipe.shots[index].step_x = -recipe.shots[index].shift_x;
+    }
+    recipe.shots[3].streak = (sim_streak){.length = 6, .direction = 50};
+    expect_near(frame_report(shoot(&recipe), 3).blur, 6, 1.5);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
@@ -192,6 +208,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(the_background_steers_and_not_a_lamp_or_a_disc),
         QUALITY_CASE(follows_a_lone_subject_across_most_of_the_frame),
         QUALITY_CASE(parts_a_far_drifting_sky_from_the_ground),
+        QUALITY_CASE(shake_is_found_beside_a_layer_that_stands_still),
     };
     return RUN_CASES(cases, argc, argv);
 }

@@ -1,7 +1,6 @@
 #include "analysis/sky.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/align.h"
 #include "analysis/fit.h"
@@ -11,14 +10,17 @@
 /* Sensor pixels: smaller frames have too few blocks to tell two layers. */
 enum { LEAST_SIDE = 4 * SR_NODE_STEP };
 
+enum { EARLY_VOTERS = 5 };
+
 typedef struct {
     sr_engine *engine;
     sr_analysis *analysis;
     sr_batch batch;
     sr_pair pair;
     sr_vote_layers_args vote;
-    float *votes;             /* a copy of the votes and the credits */
-    sr_frame_state *drifting; /* the frames, as they are by the drift */
+    float *votes; /* a copy of the votes and the credits */
+    sr_frame_state
+        *drifting; /* the frames, as they are by the drift; none counts until it is followed */
 } parting;
 
 static void lay_out_parting(const sr_mosaic *m, sr_flow flow, sr_arena *arena, parting *p)
@@ -93,13 +95,16 @@ static int furthest_frame(const sr_analysis *analysis)
     return furthest;
 }
 
-/* Each frame starts from the drift of the one before, so the drift may grow without limit. */
-static superres_status follow_drift(parting *p, superres_error *error)
+/* Each frame starts from the drift of the one before, so the drift may grow without limit. A hand
+ * shows after a few frames, which spares the rest. */
+static superres_status follow_drift(parting *p, bool *steady, superres_error *error)
 {
     const sr_analysis *analysis = p->analysis;
     sr_drift drift = {.sides = p->vote.sides, .before = analysis->reference};
     p->vote.is_fitted = true;
-    memcpy(p->drifting, analysis->frames, analysis->count * sizeof *p->drifting);
+    sr_analysis so_far = *analysis;
+    so_far.frames = p->drifting;
+    p->drifting[analysis->reference] = analysis->frames[analysis->reference];
     for (int index = drift.before; (index = sr_next_outward(analysis, index)) >= 0;) {
         SR_TRY(sr_progress(&p->engine->listener, "parting the sky",
                            (double)p->vote.voters / (analysis->count + 1), error));
@@ -109,6 +114,7 @@ static superres_status follow_drift(parting *p, superres_error *error)
         sr_fit_drift(&p->engine->device, &p->batch, &drift, p->vote.gain);
         vote(p);
         sr_frame_state *frame = &p->drifting[index];
+        *frame = analysis->frames[index];
         SR_TRY(sr_read_back(&p->engine->device, &frame->motion, p->batch.motions,
                             sizeof frame->motion, error));
         frame->unrelated &= sr_is_unrelated(&frame->motion, &p->pair.frame);
@@ -116,7 +122,10 @@ static superres_status follow_drift(parting *p, superres_error *error)
             drift.before = index;
             drift.motion = frame->motion;
         }
+        if (p->vote.voters == EARLY_VOTERS && !sr_drifts_steadily(&so_far, SR_EARLY_SLACK))
+            return SUPERRES_OK;
     }
+    *steady = sr_drifts_steadily(&so_far, 0);
     return SUPERRES_OK;
 }
 
@@ -144,11 +153,10 @@ static superres_status try_parting(parting *p, bool *parted, superres_error *err
     SR_TRY(count_votes(p, parted, error));
     if (!*parted)
         return SUPERRES_OK;
-    SR_TRY(follow_drift(p, error));
+    bool steady = false;
+    SR_TRY(follow_drift(p, &steady, error));
     SR_TRY(count_votes(p, parted, error));
-    sr_analysis by_drift = *analysis;
-    by_drift.frames = p->drifting;
-    *parted &= sr_drifts_steadily(&by_drift);
+    *parted &= steady;
     if (*parted) {
         part(p);
         return sr_read_back_flow(p->engine, analysis, 0, analysis->count, error);
@@ -169,7 +177,7 @@ superres_status sr_part_sky(sr_engine *engine, sr_analysis *analysis, bool *part
                  .analysis = analysis,
                  .votes =
                      malloc(2 * sizeof(float) * analysis->tracks.columns * analysis->tracks.rows),
-                 .drifting = malloc(sizeof(sr_frame_state) * analysis->count)};
+                 .drifting = calloc(analysis->count, sizeof(sr_frame_state))};
     sr_arena arena = sr_claim_scratch(engine);
     lay_out_parting(&engine->mosaic, analysis->flow, &arena, &p);
     sr_enter_stage(&engine->device, SR_STAGE_TRACK);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const float TURN = (float)(2 * M_PI / SR_PERIOD);
@@ -26,33 +27,56 @@ static int unit_of(sr_square_grid grid, int n)
     return (n - grid.side / 2) * grid.pitch & (SR_PERIOD - 1);
 }
 
+/* Points that mirror each other share their cosines and sines. False for a row of zeros. */
+static bool transform_row(const sr_waves *waves, sr_square_grid grid, int y, float *restrict re,
+                          float *restrict im)
+{
+    const int half = grid.side / 2;
+    const float *middle = grid.values + y * grid.side + half;
+    bool any = false;
+    for (int x = 0; x <= half; x++) {
+        const float left = middle[-x], right = x > 0 && half + x < grid.side ? middle[x] : 0;
+        if (left == 0 && right == 0)
+            continue;
+        any = true;
+        for (int u = 0, at = x * grid.pitch; u <= waves->top; u++) {
+            re[u] += (left + right) * waves->cosines[at][u];
+            im[u] += (left - right) * waves->sines[at][u];
+        }
+    }
+    return any;
+}
+
+/* So do the waves v and -v: until the end, the first holds the sum of the cosines and the second
+ * that of the sines. */
 void sr_to_spectrum(const sr_waves *waves, sr_square_grid grid, sr_spectrum *restrict spectrum)
 {
-    const int columns = waves->top + 1;
+    const int columns = waves->top + 1, level = waves->top * columns;
     memset(spectrum->re, 0, waves->count * sizeof(float));
     memset(spectrum->im, 0, waves->count * sizeof(float));
     for (int y = 0; y < grid.side; y++) {
         float re[SR_MOST_WAVES + 1] = {0}, im[SR_MOST_WAVES + 1] = {0};
-        bool empty = true;
-        for (int x = 0; x < grid.side; x++) {
-            const float value = grid.values[y * grid.side + x];
-            if (value == 0)
-                continue;
-            empty = false;
-            for (int u = 0, at = unit_of(grid, x); u < columns; u++) {
-                re[u] += value * waves->cosines[at][u];
-                im[u] -= value * waves->sines[at][u];
-            }
-        }
-        for (int v = -waves->top, n = 0; v <= waves->top && !empty; v++, n += columns) {
-            const int at = unit_of(grid, y) * v & (SR_PERIOD - 1);
-            const float cosine = waves->cosines[at][1], sine = waves->sines[at][1];
+        if (!transform_row(waves, grid, y, re, im))
+            continue;
+        for (int v = -waves->top, n = 0; v <= waves->top; v++, n += columns) {
+            const int at = unit_of(grid, y) * abs(v) & (SR_PERIOD - 1);
+            const float factor = v < 0 ? waves->sines[at][1] : waves->cosines[at][1];
             for (int u = 0; u < columns; u++) {
-                spectrum->re[n + u] += re[u] * cosine + im[u] * sine;
-                spectrum->im[n + u] += im[u] * cosine - re[u] * sine;
+                spectrum->re[n + u] += factor * re[u];
+                spectrum->im[n + u] += factor * im[u];
             }
         }
     }
+    for (int v = 1; v <= waves->top; v++)
+        for (int u = 0; u < columns; u++) {
+            const int up = level + v * columns + u, down = level - v * columns + u;
+            const float re = spectrum->re[up], im = spectrum->im[up], sine_re = spectrum->re[down],
+                        sine_im = spectrum->im[down];
+            spectrum->re[up] = re + sine_im;
+            spectrum->im[up] = im - sine_re;
+            spectrum->re[down] = re - sine_im;
+            spectrum->im[down] = im + sine_re;
+        }
 }
 
 void sr_sum_waves(const sr_waves *waves, const sr_spectrum *spectrum, sr_square_grid grid)

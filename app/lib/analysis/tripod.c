@@ -67,7 +67,7 @@ static float distance_between(const sr_motion *a, const sr_motion *b)
 }
 
 /* Only a few frames are asked, or their errors would add up to a long path. */
-bool sr_drifts_steadily(const sr_analysis *analysis)
+bool sr_drifts_steadily(const sr_analysis *analysis, float slack)
 {
     int indices[MOST_WITNESSES];
     const int count = sr_spread_frames(analysis, -1, MOST_WITNESSES, indices);
@@ -77,7 +77,7 @@ bool sr_drifts_steadily(const sr_analysis *analysis)
         path += distance_between(last, &analysis->frames[indices[n]].motion);
         last = &analysis->frames[indices[n]].motion;
     }
-    return distance_between(first, last) > SR_STEADY_DRIFT * path;
+    return distance_between(first, last) + slack > SR_STEADY_DRIFT * path;
 }
 
 /* Fireworks resemble each other, and are then aligned far from where they were. */
@@ -128,7 +128,8 @@ superres_status sr_find_tripod(sr_engine *engine, sr_analysis *analysis, superre
     if (!sr_is_long_exposure(mode) || enabled < 2)
         return SUPERRES_OK;
     /* Stars or fireworks may have no ground to show. */
-    const bool drifts = sr_frames_used(analysis) >= FEWEST_IN_DRIFT && sr_drifts_steadily(analysis);
+    const bool drifts =
+        sr_frames_used(analysis) >= FEWEST_IN_DRIFT && sr_drifts_steadily(analysis, 0);
     bool still =
         mode == SUPERRES_MODE_MAX && (drifts || 2 * count_near_frames(engine, analysis) <= enabled);
     if (!still)

@@ -10,7 +10,8 @@
 superres_status sr_find_tripod(sr_engine *engine, sr_analysis *analysis, superres_mode mode,
                                superres_error *error);
 
-/* A sky moves on evenly from frame to frame, where a hand goes to and fro. */
-bool sr_drifts_steadily(const sr_analysis *analysis);
+/* A sky moves on evenly from frame to frame, where a hand goes to and fro by more than `slack`
+ * pixels. */
+bool sr_drifts_steadily(const sr_analysis *analysis, float slack);
 
 #endif
