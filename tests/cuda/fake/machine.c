@@ -23,8 +23,10 @@ static const uint64_t MEGABYTE = 1000000;
 
 fake_state fake;
 static sr_mutex lock;
-static _Thread_local CUcontext current;
-static _Thread_local const char *current_call = "the end";
+/* LeakSanitizer can crash on the usual thread-local storage of a library that was loaded late. */
+#define PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
+static PER_THREAD CUcontext current;
+static PER_THREAD const char *current_call = "the end";
 
 static struct {
     bool configured;

@@ -27,7 +27,8 @@ static inline sr_cursor sr_take(sr_cursor *from, uint64_t bytes)
         return part;
     }
     part.left = (size_t)bytes;
-    from->at += bytes;
+    if (bytes > 0) /* an empty cursor may point nowhere */
+        from->at += bytes;
     from->left -= (size_t)bytes;
     return part;
 }
