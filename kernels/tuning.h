@@ -147,6 +147,8 @@
 #define SR_DARK_FROM          2.5f     /* octaves of variance above fair light from which a burst is dark */
 #define SR_DARK_SURE          5.5f     /* the same, at which it wholly is */
 #define SR_DENSITY            0.4f     /* strength for one frame; it grows to 1 with the root of their number */
+#define SR_LEAST_SOFTNESS     0.8f     /* the least factor of the strength, for a sharp lens */
+#define SR_MOST_SOFTNESS      1.5f     /* the greatest, for a soft one */
 #define SR_DARK_STRENGTH      0.3f     /* share of the strength that is given up in the dark */
 #define SR_DARK_YIELDING      0.35f    /* the same of the yielding */
 #define SR_NOISE_POWER        0.18f    /* power of the variance by which the strength falls */
@@ -182,7 +184,8 @@
 #define SR_BEST_CHROMA        15.5f    /* charge for colour over that for brightness, for best quality */
 #define SR_BEST_RESTLESS_LOWEST 0.03f  /* BEST_LOWEST in a restless burst */
 #define SR_BEST_RESTLESS_YIELDING 0.805f /* BEST_YIELDING in a restless burst */
-#define SR_RESTLESS_CHROMA    1.35f    /* factor of the chroma in a restless burst */
+#define SR_RESTLESS_STRENGTH  0.85f    /* factor of the strength in a restless burst in fair light */
+#define SR_RESTLESS_CHROMA    1.35f    /* factor of the chroma in any restless burst */
 #define SR_RESTLESS_WARINESS  2.5f     /* the same by which its cells count as outliers sooner */
 
 /* Mean, maximum and median */

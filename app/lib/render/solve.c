@@ -60,7 +60,8 @@ static sr_steering steering_for(const sr_pass *pass, const sr_schedule *plan, in
     /* In the dark, a prior that yields readily would keep outliers of the noise as specks;
      * one that yields less can be weaker, which keeps faint texture. */
     const float darkness = sr_ramp(log2f(noise), SR_DARK_FROM, SR_DARK_SURE);
-    const float softness = sr_clamp(analysis->lens_blur / SR_USUAL_BLUR, 0.8f, 1.5f);
+    const float softness =
+        sr_clamp(analysis->lens_blur / SR_USUAL_BLUR, SR_LEAST_SOFTNESS, SR_MOST_SOFTNESS);
     /* With few samples, the prior already has most of the say. */
     const float density = sr_min(SR_DENSITY * sqrtf((float)sr_frames_used(analysis)), 1);
     const bool first = round == 0;
@@ -91,6 +92,8 @@ superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_
     const bool restless = sr_restless_share(pass->analysis) > SR_CALM_SHARE;
     sr_schedule plan = sr_schedule_for(pass->method.quality, sr_frames_used(pass->analysis),
                                        sr_noisiness(pass->analysis), restless);
+    plan.strength *=
+        restless && sr_noisiness(pass->analysis) < SR_CLEAN_NOISE ? SR_RESTLESS_STRENGTH : 1;
     plan.chroma *= restless ? SR_RESTLESS_CHROMA : 1;
     const float wariness = restless ? SR_RESTLESS_WARINESS : 1;
     const int total = plan.rounds * plan.sweeps;
