@@ -255,7 +255,7 @@
 #define SR_DRAFT_NOISE        0.02f    /* factor of both where the model is the draft */
 #define SR_DRAFT_DENOISE      1.0f     /* the draft's setting */
 #define SR_VIEW_DOUBT         0.5f     /* share of a change's square that is its error, from the demosaiced reference */
-#define SR_DRAFT_DOUBT        0.12f    /* the same from the draft */
+#define SR_DRAFT_DOUBT        0.35f    /* the same from the draft */
 #define SR_RESTORED_DOUBT     0.002f   /* the same from the restored reference */
 #define SR_SHALLOW_DOUBT      0.3f     /* share of the texture that is error in a frame of less depth of field */
 

@@ -90,8 +90,14 @@ superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_
     /* In a restless scene some parts have few frames, and some samples lie astray. Those would
      * leave specks of colour. */
     const bool restless = sr_restless_share(pass->analysis) > SR_CALM_SHARE;
-    sr_schedule plan = sr_schedule_for(pass->method.quality, sr_frames_used(pass->analysis),
-                                       sr_noisiness(pass->analysis), restless);
+    /* Where it is calm but most frames are shaken, further sweeps would only fit what is left of
+     * the streaks. */
+    const bool settles = !restless && pass->analysis->shake.found &&
+                         pass->analysis->shake.is_common &&
+                         pass->method.quality == SUPERRES_QUALITY_BEST;
+    sr_schedule plan =
+        sr_schedule_for(settles ? SUPERRES_QUALITY_NORMAL : pass->method.quality,
+                        sr_frames_used(pass->analysis), sr_noisiness(pass->analysis), restless);
     plan.strength *=
         restless && sr_noisiness(pass->analysis) < SR_CLEAN_NOISE ? SR_RESTLESS_STRENGTH : 1;
     plan.chroma *= restless ? SR_RESTLESS_CHROMA : 1;

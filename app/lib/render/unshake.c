@@ -114,10 +114,8 @@ superres_status sr_solve_draft(const sr_pass *pass, sr_region *region, superres_
     if (!sr_workload_of(pass).drafts)
         return SUPERRES_OK;
     sr_pass quick = *pass;
-    quick.method =
-        (sr_method){pass->method.quality == SUPERRES_QUALITY_BEST ? SUPERRES_QUALITY_NORMAL
-                                                                  : SUPERRES_QUALITY_FAST,
-                    pass->method.mode, SR_DRAFT_DENOISE, pass->method.rehearses};
+    quick.method = (sr_method){SUPERRES_QUALITY_FAST, pass->method.mode, SR_DRAFT_DENOISE,
+                               pass->method.rehearses};
     sr_region wider = *region;
     wider.wanted = sr_grown(region->wanted, DRAFT_MARGIN);
     SR_TRY(sr_gather_cells(&quick, &wider, 0, error));
