@@ -102,6 +102,7 @@ static superres_status follow_drift(parting *p, bool *steady, superres_error *er
     const sr_analysis *analysis = p->analysis;
     sr_drift drift = {.sides = p->vote.sides, .before = analysis->reference};
     p->vote.is_fitted = true;
+    *steady = false;
     sr_analysis so_far = *analysis;
     so_far.frames = p->drifting;
     p->drifting[analysis->reference] = analysis->frames[analysis->reference];
@@ -153,10 +154,9 @@ static superres_status try_parting(parting *p, bool *parted, superres_error *err
     SR_TRY(count_votes(p, parted, error));
     if (!*parted)
         return SUPERRES_OK;
-    bool steady = false;
-    SR_TRY(follow_drift(p, &steady, error));
-    SR_TRY(count_votes(p, parted, error));
-    *parted &= steady;
+    SR_TRY(follow_drift(p, parted, error));
+    if (*parted)
+        SR_TRY(count_votes(p, parted, error));
     if (*parted) {
         part(p);
         return sr_read_back_flow(p->engine, analysis, 0, analysis->count, error);

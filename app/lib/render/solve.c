@@ -85,22 +85,30 @@ static void steer(const sr_pass *pass, const sr_region *region, sr_planes roots,
               sr_range_of(sr_grown(live_points(region, reach), 1), 1), 20);
 }
 
+static sr_schedule plan_solve(const sr_pass *pass, bool restless)
+{
+    const sr_analysis *analysis = pass->analysis;
+    const float noise = sr_noisiness(analysis);
+    superres_quality quality = pass->method.quality;
+    /* Where it is calm but most frames are shaken, further sweeps would only fit what is left of
+     * the streaks. */
+    if (quality == SUPERRES_QUALITY_BEST && !restless && analysis->shake.found &&
+        analysis->shake.is_common)
+        quality = SUPERRES_QUALITY_NORMAL;
+    sr_schedule plan = sr_schedule_for(quality, sr_frames_used(analysis), noise, restless);
+    if (restless) {
+        plan.strength *= noise < SR_CLEAN_NOISE ? SR_RESTLESS_STRENGTH : 1;
+        plan.chroma *= SR_RESTLESS_CHROMA;
+    }
+    return plan;
+}
+
 superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_error *error)
 {
     /* In a restless scene some parts have few frames, and some samples lie astray. Those would
      * leave specks of colour. */
     const bool restless = sr_restless_share(pass->analysis) > SR_CALM_SHARE;
-    /* Where it is calm but most frames are shaken, further sweeps would only fit what is left of
-     * the streaks. */
-    const bool settles = !restless && pass->analysis->shake.found &&
-                         pass->analysis->shake.is_common &&
-                         pass->method.quality == SUPERRES_QUALITY_BEST;
-    sr_schedule plan =
-        sr_schedule_for(settles ? SUPERRES_QUALITY_NORMAL : pass->method.quality,
-                        sr_frames_used(pass->analysis), sr_noisiness(pass->analysis), restless);
-    plan.strength *=
-        restless && sr_noisiness(pass->analysis) < SR_CLEAN_NOISE ? SR_RESTLESS_STRENGTH : 1;
-    plan.chroma *= restless ? SR_RESTLESS_CHROMA : 1;
+    const sr_schedule plan = plan_solve(pass, restless);
     const float wariness = restless ? SR_RESTLESS_WARINESS : 1;
     const int total = plan.rounds * plan.sweeps;
     sr_sweep_args args = {.readings = region->readings,
