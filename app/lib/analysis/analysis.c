@@ -3,21 +3,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/align.h"
-#include "analysis/banding.h"
-#include "analysis/clipping.h"
-#include "analysis/defects.h"
-#include "analysis/fringes.h"
-#include "analysis/noise.h"
-#include "analysis/outline.h"
-#include "analysis/pair.h"
-#include "analysis/reference.h"
-#include "analysis/response.h"
-#include "analysis/shake.h"
-#include "analysis/softness.h"
-#include "analysis/survey.h"
-#include "analysis/tracks.h"
-#include "analysis/tripod.h"
+#include "analysis/lens/fringes.h"
+#include "analysis/lens/softness.h"
+#include "analysis/light/banding.h"
+#include "analysis/light/clipping.h"
+#include "analysis/light/outline.h"
+#include "analysis/light/reference.h"
+#include "analysis/light/response.h"
+#include "analysis/light/survey.h"
+#include "analysis/motion/align.h"
+#include "analysis/motion/pair.h"
+#include "analysis/motion/tracks.h"
+#include "analysis/sensor/defects.h"
+#include "analysis/sensor/noise.h"
+#include "analysis/shake/shake.h"
+#include "analysis/sky/tripod.h"
 
 size_t sr_lay_out_analysis(sr_analysis *analysis, const sr_mosaic *m, int frames, sr_arena *arena)
 {

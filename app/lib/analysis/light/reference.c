@@ -1,0 +1,58 @@
+#include "analysis/light/reference.h"
+
+#include "color/transform.h"
+
+static bool suits_better(const sr_frame_state *one, const sr_frame_state *other)
+{
+    if (one->too_dark != other->too_dark)
+        return other->too_dark;
+    if (one->group != other->group)
+        return one->group < other->group;
+    return one->sharpness != other->sharpness ? one->sharpness > other->sharpness
+                                              : one->level < other->level;
+}
+
+int sr_best_reference(const sr_analysis *analysis, bool unrelated)
+{
+    int best = -1;
+    for (int index = 0; index < analysis->count; index++) {
+        const sr_frame_state *frame = &analysis->frames[index];
+        if (frame->enabled && frame->unrelated == unrelated &&
+            (best < 0 || suits_better(frame, &analysis->frames[best])))
+            best = index;
+    }
+    return best;
+}
+
+static float shot_gain(const sr_engine *engine, int index, int color)
+{
+    float neutral[3];
+    sr_shot_neutral(sr_frame_of(engine, index), neutral);
+    return sr_clamp(neutral[SUPERRES_GREEN] / neutral[color], 0.125f, 8);
+}
+
+void sr_adopt_reference(const sr_engine *engine, sr_analysis *analysis, int reference)
+{
+    const sr_frame_state chosen = analysis->frames[reference];
+    analysis->reference = reference;
+    for (int index = 0; index < analysis->count; index++) {
+        sr_frame_state *frame = &analysis->frames[index];
+        frame->exposure /= chosen.exposure;
+        frame->too_dark &= frame->group < chosen.group;
+    }
+    for (int color = 0; color < 3; color++) {
+        analysis->white_balance[color] = shot_gain(engine, reference, color);
+        analysis->balance[color] =
+            analysis->white_balance[color] * (SR_MIDDLE_GREY / sr_max(chosen.level, 1e-4f));
+    }
+}
+
+void sr_take_mean_balance(const sr_engine *engine, sr_analysis *analysis)
+{
+    for (int color = 0; color < 3; color++) {
+        double sum = 0;
+        for (int index = 0; index < analysis->count; index++)
+            sum += shot_gain(engine, index, color);
+        analysis->white_balance[color] = (float)(sum / analysis->count);
+    }
+}

@@ -1,0 +1,40 @@
+#include "analysis/sensor/defects.h"
+
+superres_status sr_map_defects(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+{
+    const sr_mosaic *m = &engine->mosaic;
+    int indices[SR_DEFECT_FRAMES];
+    const int count = sr_spread_frames(analysis, analysis->frames[analysis->reference].group,
+                                       SR_DEFECT_FRAMES, indices);
+    if (m->channels > 1 || sr_frame_of(engine, analysis->reference)->color.already_toned)
+        return SUPERRES_OK; /* developing has mended them */
+
+    /* The reference's faults matter most, so it is always among them. */
+    for (int n = 1; n < count; n++)
+        indices[n] = indices[n] == analysis->reference ? indices[0] : indices[n];
+    indices[0] = analysis->reference;
+
+    sr_enter_stage(&engine->device, SR_STAGE_DEFECTS);
+    sr_find_defects_args args = {.mosaic = *m, .map = analysis->defects, .odd = analysis->defects};
+    sr_arena arena = sr_claim_scratch(engine);
+    args.odd.words = sr_arena_take(&arena, sizeof(uint32_t) * args.odd.stride * m->height);
+    const int step = sr_store_rows(&engine->store, count) - 2;
+    for (int y = 0; y < m->height; y += step) {
+        const superres_rect band = {0, y, m->width, sr_imin(step, m->height - y)};
+        sr_store_clear(&engine->store);
+        for (int n = 0; n < count; n++)
+            SR_TRY(
+                sr_fetch(engine, analysis, indices[n], sr_grown(band, 1), &args.frames[n], error));
+        for (int n = count; n < SR_DEFECT_FRAMES; n++)
+            args.frames[n] = args.frames[n - count];
+        sr_launch(&engine->device, SR_KERNEL_find_defects, &args, sr_range_of(band, 1), 2 * count);
+    }
+    /* In fewer than three frames a lone defect cannot be told from detail. */
+    const sr_find_regular_defects_args regular = {args.map, args.odd, m->width,
+                                                  count < 3 ? 0 : UINT32_MAX};
+    sr_launch(&engine->device, SR_KERNEL_find_regular_defects, &regular, sr_extent(m->height, 1, 1),
+              m->width * 3 / 8.0);
+    analysis->has_defects = true;
+    sr_store_mend(&engine->store, analysis->defects);
+    return SUPERRES_OK;
+}

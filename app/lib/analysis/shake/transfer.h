@@ -1,0 +1,48 @@
+/* How each frame passes each frequency in one zone, but for a factor that all frames share. */
+#ifndef SR_ANALYSIS_TRANSFER_H
+#define SR_ANALYSIS_TRANSFER_H
+
+#include "analysis/shake/spectrum.h"
+#include "kernels/reject.h"
+
+enum { SR_MOST_CROPS = 8 };
+
+/* Holds a crop's pixels, and then its spectrum. */
+typedef struct {
+    union {
+        float pixels[SR_PERIOD * SR_PERIOD];
+        sr_spectrum spectrum;
+    };
+    float noise;  /* at each frequency */
+    float weight; /* one over its misfit */
+} sr_crop;
+
+typedef struct {
+    sr_crop crops[SR_MOST_CROPS];
+    sr_noise noise;
+    sr_spectrum transfer;
+    float power[SR_MOST_FREQUENCIES], noise_power[SR_MOST_FREQUENCIES]; /* over the scenes' */
+} sr_frame_crops;
+
+typedef struct {
+    sr_waves waves;
+    int side; /* pixels of a crop: SR_PERIOD, or half that */
+    int crop_count, frame_count;
+    sr_frame_crops *frames;               /* the first is the reference */
+    sr_spectrum scenes[SR_MOST_CROPS];    /* what the frames' crops have in common */
+    float band[SR_MOST_FREQUENCIES];      /* squared cycles a pixel, or 0 where not in use */
+    float precision[SR_MOST_FREQUENCIES]; /* of the transfers */
+    float unrest; /* share of the texture that differs between the frames otherwise than by blur */
+    float misfit_over_noise;
+    float breadth;     /* share of the band that the texture fills */
+    bool is_explained; /* the streaks account for how the frames differ, as no blur would not */
+    float bandwidth; /* cycles a pixel: the radius of a disc as large as what is more than noise */
+} sr_zone_crops;
+
+/* Sets the frequencies up to `top` cycles a pixel, for the crops' side. */
+void sr_choose_band(sr_zone_crops *zone, float top);
+
+/* From the crops' pixels to the transfers and their precision. */
+void sr_measure_transfers(sr_zone_crops *zone);
+
+#endif
