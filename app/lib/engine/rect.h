@@ -55,4 +55,11 @@ static inline sr_range sr_extent(int width, int height, int depth)
     return (sr_range){0, 0, width, height, depth};
 }
 
+/* The points of `part`, at `density` to a pixel, in planes whose origin is the corner of `area`. */
+static inline superres_rect sr_points_of(superres_rect part, superres_rect area, int density)
+{
+    return (superres_rect){density * (part.x - area.x), density * (part.y - area.y),
+                           density * part.width, density * part.height};
+}
+
 #endif

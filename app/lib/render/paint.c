@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "engine/pattern.h"
+#include "render/develop.h"
 #include "render/gather.h"
 #include "render/grain.h"
 #include "render/long_exposure.h"
@@ -27,13 +28,6 @@ bool sr_is_demosaic(const sr_pass *pass)
            (sr_is_bayer(&pass->engine->mosaic) || pass->engine->mosaic.planes == 3);
 }
 
-/* Three planes over a region: sensor position p is point density * (p - corner) + phase. */
-typedef struct {
-    sr_planes planes;
-    int density;
-    float phase;
-} picture;
-
 static bool keeps_sums(const sr_painting *p)
 {
     return p->subject == SR_PAINT_LAYER && p->layer == SUPERRES_LAYER_SAMPLES;
@@ -57,7 +51,6 @@ static superres_rect tile_source(const sr_pass *pass, const sr_painting *p, supe
 static sr_planes lay_out_tile(const sr_pass *pass, const sr_painting *p, superres_rect tile,
                               sr_arena *arena, sr_region *region)
 {
-    const superres_rect grid = sr_to_grid(&p->geometry, tile);
     const superres_rect source = tile_source(pass, p, tile);
     sr_workload workload = sr_workload_of(pass);
     const sr_region measured = sr_lay_out_region(workload, &(sr_arena){0}, source, false);
@@ -65,7 +58,7 @@ static sr_planes lay_out_tile(const sr_pass *pass, const sr_painting *p, superre
     if (workload.restless && !sr_part_is_restless(pass->analysis, measured.area))
         workload.restless = workload.rehearses = false;
     *region = sr_lay_out_region(workload, arena, source, keeps_sums(p));
-    return sr_arena_planes(arena, sr_round_up(grid.width, 32), grid.height, 0, 3);
+    return sr_lay_out_grid(arena, &p->geometry, tile);
 }
 
 bool sr_tile_fits(const sr_pass *pass, const sr_painting *p, superres_rect tile, size_t spare)
@@ -94,7 +87,7 @@ static superres_status solve_region(const sr_pass *pass, const sr_painting *p,
 }
 
 static superres_status make_merge(const sr_pass *pass, const sr_painting *p,
-                                  const sr_region *region, bool solved, picture *made,
+                                  const sr_region *region, bool solved, sr_sensor_picture *made,
                                   superres_error *error)
 {
     sr_engine *engine = pass->engine;
@@ -121,7 +114,9 @@ static superres_status make_merge(const sr_pass *pass, const sr_painting *p,
     sr_enter_stage(&engine->device, SR_STAGE_DEVELOP);
     sr_launch(&engine->device, SR_KERNEL_unroot, &args,
               sr_range_of(sr_wanted_points(region, 2, SR_SHARPEN_REACH), 3), 8);
-    *made = (picture){region->values, 2, 0.5f - spread};
+    made->planes = region->values;
+    made->density = 2;
+    made->phase = 0.5f - spread;
     return SUPERRES_OK;
 }
 
@@ -169,83 +164,6 @@ static superres_status make_layer(const sr_pass *pass, const sr_painting *p,
     return SUPERRES_OK;
 }
 
-/* The picture on the tile's part of the grid; as it is, where the two coincide. */
-static sr_planes onto_grid(const sr_pass *pass, const sr_painting *p, const sr_region *region,
-                           picture from, superres_rect grid, sr_planes room)
-{
-    const sr_geometry *g = &p->geometry;
-    const int left = from.density * region->area.x, top = from.density * region->area.y;
-    const bool aligned = p->subject == SR_PAINT_ALIGNED_FRAME;
-    if (g->warp.radius == 0 && !aligned && g->scale == from.density) {
-        from.planes.origin = sr_at(&from.planes, from.density * g->crop.x - left + grid.x,
-                                   from.density * g->crop.y - top + grid.y, 0);
-        return from.planes;
-    }
-    const superres_rect valid = sr_wanted_points(region, from.density, 0);
-    const sr_resample_args args = {.from = from.planes,
-                                   .to = room,
-                                   .warp = g->warp,
-                                   .flow = aligned ? pass->analysis->flow : (sr_flow){0},
-                                   .frame = p->frame,
-                                   .first_x = grid.x,
-                                   .first_y = grid.y,
-                                   .origin_x = (float)sr_grid_origin(g, g->crop.x),
-                                   .origin_y = (float)sr_grid_origin(g, g->crop.y),
-                                   .step = (float)(1 / g->scale),
-                                   .left = left,
-                                   .top = top,
-                                   .density = (float)from.density,
-                                   .phase = from.phase,
-                                   .x0 = valid.x,
-                                   .y0 = valid.y,
-                                   .x1 = valid.x + valid.width,
-                                   .y1 = valid.y + valid.height,
-                                   .nearest = p->subject == SR_PAINT_LAYER};
-    sr_launch(&pass->engine->device, SR_KERNEL_resample, &args,
-              sr_extent(sr_round_up(grid.width, 32), grid.height, 3), 8);
-    return room;
-}
-
-void sr_set_develop_color(sr_develop_args *args, const sr_color_transform *color,
-                          const float gains[3])
-{
-    args->color = *color;
-    for (int c = 0; c < 3; c++)
-        args->gains[c] = gains[c] * (color->is_camera ? color->gain : 1);
-}
-
-static void develop(const sr_pass *pass, const sr_painting *p, sr_planes from, superres_rect tile,
-                    sr_develop_args *args)
-{
-    sr_engine *engine = pass->engine;
-    const sr_analysis *analysis = pass->analysis;
-    const sr_geometry *g = &p->geometry;
-    const superres_rect grid = sr_to_grid(g, tile);
-    const int first_x = g->flip_x ? grid.width - 1 : 0, first_y = g->flip_y ? grid.height - 1 : 0;
-    const int sign_x = g->flip_x ? -1 : 1, sign_y = g->flip_y ? -1 : 1;
-    args->from = sr_at(&from, first_x, first_y, 0);
-    args->step_x = g->transposed ? sign_y * from.stride : sign_x;
-    args->step_y = g->transposed ? sign_x : sign_y * from.stride;
-    args->step_color = from.plane;
-    args->format = (int32_t)p->format;
-
-    float gains[3] = {1, 1, 1};
-    const sr_shading *shading = &sr_frame_of(engine, analysis->reference)->shading;
-    for (int c = 0; c < 3 && p->subject != SR_PAINT_LAYER; c++)
-        gains[c] = (p->subject == SR_PAINT_FRAME ? analysis->frames[p->frame].exposure : 1) /
-                   analysis->balance[c];
-    sr_set_develop_color(args, &p->color, gains);
-    if (shading->gains && p->subject != SR_PAINT_LAYER) {
-        args->shading =
-            (sr_shading_map){p->shading, {.columns = shading->columns, .rows = shading->rows}};
-        sr_place_on_sensor(g, &engine->mosaic, tile.x, tile.y, 1, &args->shading.placement);
-    }
-    args->tone = p->tone;
-    sr_place_on_sensor(g, &engine->mosaic, tile.x, tile.y, 1, &args->tone.placement);
-    sr_launch(&engine->device, SR_KERNEL_develop, args, sr_extent(tile.width, tile.height, 1),
-              12 + (double)superres_pixel_size(p->format));
-}
-
 static bool same_rect(superres_rect a, superres_rect b)
 {
     return sr_contains(a, b) && sr_contains(b, a);
@@ -267,7 +185,7 @@ superres_status sr_paint_tile(const sr_pass *pass, const sr_painting *p, superre
                         p->solved->fringe_share == fringe_share(pass->analysis, p) &&
                         p->solved->cut == region.cut;
 
-    picture made = {region.view.rgb, 1, 0};
+    sr_sensor_picture made = {region.view.rgb, region.area, region.wanted, 1, 0, region.cut};
     if (p->subject == SR_PAINT_LAYER)
         SR_TRY(make_layer(pass, p, &region, error));
     else if (p->subject != SR_PAINT_MERGE)
@@ -284,9 +202,6 @@ superres_status sr_paint_tile(const sr_pass *pass, const sr_painting *p, superre
                      made.density, p->sharpen);
         made.planes = region.cells;
     }
-    sr_develop_args args = {
-        .to = pixels, .to_stride = (int64_t)stride, .cut = p->cut_early ? region.cut : 0};
-    develop(pass, p, onto_grid(pass, p, &region, made, sr_to_grid(&p->geometry, tile), room), tile,
-            &args);
+    sr_develop_tile(pass, p, made, room, (sr_canvas){tile, pixels, stride});
     return SUPERRES_OK;
 }

@@ -1,6 +1,6 @@
 #include "render/recolor.h"
 
-#include "render/paint.h"
+#include "render/develop.h"
 
 superres_status sr_recolor(sr_engine *engine, const sr_color_transform *color, sr_tone_map tone,
                            const superres_image *camera, const superres_image *image,
