@@ -28,6 +28,7 @@ int main(int argc, char **argv)
     superres_status status = superres_frames_create(&listener, &frames, &error);
     for (int i = 2; i < argc && status == SUPERRES_OK; i++)
         status = superres_frames_add_path(frames, argv[i], false, &error);
+    superres_frames_sort(frames);
     if (status == SUPERRES_OK)
         status = superres_context_create(NULL, &context, &error);
     if (status == SUPERRES_OK)

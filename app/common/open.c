@@ -24,6 +24,7 @@ superres_status sr_open_frames(const sr_options *options, const superres_listene
             return sr_refuse(error, SUPERRES_ERROR_ARGUMENT,
                              "--reference takes one frame, and %s is not one", options->reference);
     }
+    superres_frames_sort(*frames);
     return superres_frames_check(*frames, error);
 }
 

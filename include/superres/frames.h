@@ -81,6 +81,11 @@ SUPERRES_API superres_status superres_frames_add_calibration(superres_frames *fr
                                                              const char *path,
                                                              superres_error *error);
 
+/* Puts the frames in the order in which they were taken: by capture time, then by name, in which
+ * "9" comes before "10". A merge follows motion in the list's order. Call it before a burst is made
+ * of them; indices change. */
+SUPERRES_API void superres_frames_sort(superres_frames *frames);
+
 SUPERRES_API int32_t superres_frames_count(const superres_frames *frames);
 
 /* The frame's path, or "frame N"; owned by `frames`. NULL for a bad index. */

@@ -96,6 +96,27 @@ static void a_frame_counts_once(void **state)
     superres_frames_destroy(frames);
 }
 
+static void frames_are_sorted_by_time_and_then_by_name(void **state)
+{
+    (void)state;
+    static const uint16_t samples[SIDE * SIDE];
+    superres_frames *frames = new_frames();
+    for (int n = 0; n < 12; n++) {
+        const superres_frame_info info = {
+            sizeof info, SIDE,         SIDE,
+            1,           .white = 100, .capture_time = n == 0 ? 7.5 : n == 11 ? 6 : 7};
+        assert_int_equal(
+            superres_frames_add_memory(frames, &info, samples, sizeof *samples * SIDE, NULL),
+            SUPERRES_OK);
+    }
+    superres_frames_sort(frames);
+    assert_string_equal(superres_frames_name(frames, 0), "frame 11");
+    assert_string_equal(superres_frames_name(frames, 2), "frame 2");
+    assert_string_equal(superres_frames_name(frames, 10), "frame 10");
+    assert_string_equal(superres_frames_name(frames, 11), "frame 0");
+    superres_frames_destroy(frames);
+}
+
 static void frames_outlast_a_change_of_the_working_folder(void **state)
 {
     (void)state;
@@ -116,6 +137,7 @@ int main(void)
         SCRATCH_TEST(every_raw_directory_is_a_frame),
         SCRATCH_TEST(a_link_to_nowhere_costs_only_what_lay_there),
         SCRATCH_TEST(a_frame_counts_once),
+        SCRATCH_TEST(frames_are_sorted_by_time_and_then_by_name),
         SCRATCH_TEST(frames_outlast_a_change_of_the_working_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

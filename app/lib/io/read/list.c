@@ -190,6 +190,19 @@ superres_status superres_frames_add_memory(superres_frames *frames, const superr
     return SUPERRES_OK;
 }
 
+static int by_time_and_name(const void *first, const void *second)
+{
+    const sr_entry *a = first, *b = second;
+    const double lead = a->header.frame.info.capture_time - b->header.frame.info.capture_time;
+    return lead != 0 ? (lead > 0) - (lead < 0) : strverscmp(a->name, b->name);
+}
+
+void superres_frames_sort(superres_frames *frames)
+{
+    if (superres_frames_count(frames) > 1)
+        qsort(frames->entries, (size_t)frames->count, sizeof *frames->entries, by_time_and_name);
+}
+
 int32_t superres_frames_count(const superres_frames *frames)
 {
     return frames ? frames->count : 0;
