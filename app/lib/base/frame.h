@@ -64,6 +64,7 @@ typedef struct {
     sr_shading shading;
     sr_warp warp;
     sr_capture_tags capture;
+    bool is_video; /* of a clip: its compression errors repeat in its neighbours */
 } sr_frame;
 
 #endif
