@@ -7,6 +7,7 @@ pkg_check_modules(CMOCKA QUIET cmocka)
 
 option(SUPERRES_VIEWER "Build the SDL2 viewer" ON)
 option(SUPERRES_JPEG_XL "Read DNGs that are compressed with JPEG XL" ON)
+option(SUPERRES_LENSFUN "Correct lenses from Lensfun's database" ON)
 option(SUPERRES_TESTS "Build the tests" ${CMOCKA_FOUND})
 option(SUPERRES_TUNING "Let the environment set the numbers of kernels/tuning.h" OFF)
 option(SUPERRES_WERROR "Treat compiler warnings as errors" OFF)

@@ -23,12 +23,12 @@ typedef struct {
 
 typedef struct {
     float gain;
-    int32_t is_camera; /* only `gain` applies, and nothing here is called */
-    int32_t has_curve; /* the user's curve stands in for the default one */
-    int32_t is_toned;  /* either curve applies */
+    int32_t is_camera;                   /* only `gain` applies, and nothing here is called */
+    int32_t has_default_tone, has_curve; /* not both */
 
     sr_rgb balance;           /* gains, the least being 1 */
     float clip, inverse_clip; /* where the camera's channels clip; FLT_MAX and 0 mend nothing */
+    sr_rgb veil;              /* taken off balanced colour */
     float to_working[9];      /* balanced camera RGB to exposed linear ProPhoto, row by row */
     float to_output[9];
 
@@ -36,10 +36,11 @@ typedef struct {
     float shoulder;               /* the default curve's gain in the midtones */
     float curve_black;
     sr_curve_segment curve[SR_CURVE_SEGMENTS];
-    int32_t is_encoded; /* else the output is linear */
+    float contrast, blacks; /* what is added to the slope at mid grey, and to the root of black */
+    int32_t is_encoded;     /* else the output is linear */
     sr_encoder encoder;
 } sr_color_transform;
-SR_ASSERT_SIZE(sr_color_transform, 504);
+SR_ASSERT_SIZE(sr_color_transform, 524);
 
 SR_INLINE float sr_brightest(sr_rgb c)
 {
@@ -74,7 +75,9 @@ SR_INLINE sr_rgb sr_balance_color(const sr_color_transform *t, sr_rgb camera)
 
 SR_INLINE sr_rgb sr_working_color(const sr_color_transform *t, sr_rgb camera)
 {
-    return sr_apply_matrix(t->to_working, sr_balance_color(t, camera));
+    const sr_rgb c = sr_balance_color(t, camera);
+    const sr_rgb clear = {c.r - t->veil.r, c.g - t->veil.g, c.b - t->veil.b};
+    return sr_apply_matrix(t->to_working, clear);
 }
 
 /* Linear, 0 to 1, in and out: a toe that deepens the shadows, then a shoulder as of film. */
@@ -120,6 +123,18 @@ SR_INLINE void sr_apply_curve(const sr_color_transform *t, float values[SR_LANES
         const float curved = sr_pow((sum[lane] + 0.055f) * (1.0f / 1.055f), 2.4f);
         values[lane] = sum[lane] < 0.04045f ? sum[lane] * (1.0f / 12.92f) : curved;
     }
+}
+
+/* Linear, 0 to 1, in and out. It works on roots, which are about even to the eye. Black and white
+ * stay as the contrast changes, and deeper blacks bend into 0 and are never cut. */
+SR_INLINE float sr_grade(const sr_color_transform *t, float v)
+{
+    const float grey = 0.42f, root = sr_sqrt(sr_max(v, 0)), slope = 1 + t->contrast;
+    const float span = root < grey ? -grey : 1 - grey, out = (root - grey) / span;
+    const float steep = grey + span * slope * out / (1 + t->contrast * out);
+    const float deep = sr_square(sr_min(t->blacks, 0)) + 1e-12f;
+    const float shift = sr_max(t->blacks, 0) - steep * deep / (sr_square(steep) + deep);
+    return sr_square(steep + shift * sr_square(1 - steep));
 }
 
 SR_INLINE sr_rgb sr_lane_color(float rgb[3][SR_LANES], int lane)
@@ -169,12 +184,17 @@ SR_INLINE void sr_apply_tone(const sr_color_transform *t, float rgb[3][SR_LANES]
     if (t->has_curve) {
         sr_apply_curve(t, high);
         sr_apply_curve(t, low);
-    } else {
+    } else if (t->has_default_tone) {
         SR_EACH_LANE (lane) {
             high[lane] = sr_default_tone(t, high[lane]);
             low[lane] = sr_default_tone(t, low[lane]);
         }
     }
+    if (t->contrast != 0 || t->blacks != 0)
+        SR_EACH_LANE (lane) {
+            high[lane] = sr_grade(t, high[lane]);
+            low[lane] = sr_grade(t, low[lane]);
+        }
     SR_EACH_LANE (lane) {
         SR_UNROLL
         for (int c = 0; c < 3; c++)
@@ -196,7 +216,7 @@ SR_INLINE void sr_to_output(const sr_color_transform *t, float rgb[3][SR_LANES])
 {
     if (t->squeeze > 0.0f)
         sr_squeeze(t, rgb);
-    if (t->is_toned)
+    if (t->has_default_tone || t->has_curve || t->contrast != 0 || t->blacks != 0)
         sr_apply_tone(t, rgb);
     SR_EACH_LANE (lane)
         sr_set_lane_color(rgb, lane, sr_apply_matrix(t->to_output, sr_lane_color(rgb, lane)));

@@ -62,7 +62,8 @@ typedef struct {
     int32_t left, top;              /* the pixel of the picture at the corner of `from` */
     float density, phase;           /* sensor position p is pixel density * p + phase of it */
     int32_t x0, y0, x1, y1;         /* what may be read of `from` */
-    int32_t nearest, unused;
+    int32_t nearest;
+    float skew; /* what a step across adds to y, and a step down takes from x */
 } sr_resample_args;
 SR_ASSERT_SIZE(sr_resample_args, 200);
 
@@ -71,8 +72,9 @@ SR_INLINE void sr_resample(const sr_resample_args *a, int x, int y, int z)
 {
     float xs[SR_LANES], ys[SR_LANES], gains[SR_LANES];
     SR_EACH_LANE (lane) {
-        xs[lane] = a->origin_x + (float)(a->first_x + x + lane) * a->step;
-        ys[lane] = a->origin_y + (float)(a->first_y + y) * a->step;
+        const float across = (float)(a->first_x + x + lane), down = (float)(a->first_y + y);
+        xs[lane] = a->origin_x + across * a->step - down * a->skew;
+        ys[lane] = a->origin_y + down * a->step + across * a->skew;
         gains[lane] = 1;
     }
     if (a->warp.radius > 0)

@@ -71,6 +71,13 @@ const sr_option sr_option_table[] = {
              "1, or 0 for camera colour)"},
     {"crop", "X,Y,W,H", MERGING, SR_GROUP_MERGING, &sr_rect_value, AT(settings.crop),
      .help = "Merge only this part, in pixels of the upright picture at scale 1"},
+    {"rotate", "DEGREES", MERGING, SR_GROUP_MERGING, &sr_double_value, AT(settings.rotate),
+     .least = -45, .most = 45,
+     .help = "Straighten by turning clockwise; the picture keeps its size, and no corner is empty"},
+    {"lens", "WAY", MERGING, SR_GROUP_MERGING, &sr_choice_value, AT(settings.lens),
+     .choices = WORDS("default", "auto", "off"),
+     .help = "Correct distortion and vignetting from Lensfun's profile, where the file does not "
+             "(default: only under --look auto)"},
     {"dark", "FILE|DIR", MERGING, SR_GROUP_MERGING, &sr_paths_value, AT(calibration[SUPERRES_DARK]),
      .help = "Take glow and fixed patterns off, with frames shot like the burst but with the lens "
              "covered; may be repeated"},
@@ -82,6 +89,10 @@ const sr_option sr_option_table[] = {
     {"skip-bad", NULL, MERGING, SR_GROUP_MERGING, &sr_flag_value, AT(skip_bad),
      .help = "Leave out unreadable frames, and name them"},
 
+    {"look", "LOOK", MERGING, SR_GROUP_COLOR, &sr_choice_value, AT(settings.look),
+     .choices = WORDS("shot", "auto"),
+     .help = "auto finishes the picture: exposure, black point, local tone, colour noise and lens; "
+             "other options adjust from there (default shot)"},
     {"color", "SPACE", MERGING, SR_GROUP_COLOR, &sr_choice_value, AT(settings.color),
      .choices = WORDS("srgb", "display-p3", "adobe-rgb", "prophoto", "rec2020", "linear", "camera"),
      .help = "Colour space (default srgb); camera is linear sensor RGB with no white balance"},
@@ -93,10 +104,14 @@ const sr_option sr_option_table[] = {
     {"tone", "CURVE", MERGING, SR_GROUP_COLOR, &sr_tone_value, AT(settings),
      .choices = WORDS("default", "none"),
      .help = "Tone curve: camera-like by default, or through points such as 0:0,0.5:0.6,1:1"},
+    {"contrast", "AMOUNT", MERGING, SR_GROUP_COLOR, &sr_float_value, AT(settings.contrast),
+     .least = -1, .most = 1, .help = "Lower (below 0) or raise the contrast (default 0)"},
     {"highlights", "AMOUNT", MERGING, SR_GROUP_COLOR, &sr_float_value, AT(settings.highlights),
      .least = -1, .most = 1, .help = "Darken (below 0) or brighten the light areas (default 0)"},
     {"shadows", "AMOUNT", MERGING, SR_GROUP_COLOR, &sr_float_value, AT(settings.shadows),
      .least = -1, .most = 1, .help = "Darken (below 0) or brighten the dark areas (default 0)"},
+    {"blacks", "AMOUNT", MERGING, SR_GROUP_COLOR, &sr_float_value, AT(settings.blacks), .least = -1,
+     .most = 1, .help = "Deepen (below 0) or lift the blacks (default 0)"},
     {"saturation", "AMOUNT", MERGING, SR_GROUP_COLOR, &sr_float_value, AT(settings.saturation),
      .most = 2, .help = "Times the strength of the colours; 0 is grey (default 1)"},
 

@@ -179,6 +179,11 @@ SUPERRES_API superres_status superres_burst_balance_of(superres_burst *burst,
                                                        const float camera_rgb[3], float *kelvin,
                                                        float *tint, superres_error *error);
 
+/* The `kelvin` and `tint` that the settings come to, and the EV with the automatic part added. */
+SUPERRES_API superres_status superres_burst_chosen_color(superres_burst *burst, float *kelvin,
+                                                         float *tint, float *exposure,
+                                                         superres_error *error);
+
 SUPERRES_API superres_status superres_burst_report(superres_burst *burst, superres_report *report,
                                                    superres_error *error);
 

@@ -39,6 +39,20 @@ typedef enum superres_tone {
     SUPERRES_TONE_CURVE = 2 /* through the points of `curve` */
 } superres_tone;
 
+typedef enum superres_look {
+    SUPERRES_LOOK_SHOT = 0,
+    /* Exposure, black point, local tone, colour noise and lens are judged from the scene, and the
+     * other settings adjust from there. Camera colour gets only the last two. */
+    SUPERRES_LOOK_AUTO = 1
+} superres_look;
+
+/* Whether Lensfun's profile adds the corrections that a file lacks. A file's own always apply. */
+typedef enum superres_lens {
+    SUPERRES_LENS_DEFAULT = 0, /* for raw frames under SUPERRES_LOOK_AUTO */
+    SUPERRES_LENS_AUTO = 1,
+    SUPERRES_LENS_OFF = 2
+} superres_lens;
+
 enum { SUPERRES_AUTO = -1, SUPERRES_MAX_CURVE_POINTS = 16 };
 
 typedef struct superres_curve_point {
@@ -74,6 +88,15 @@ typedef struct superres_settings {
     superres_curve_point curve[SUPERRES_MAX_CURVE_POINTS];
     float highlights, shadows; /* -1 to 1: darken or brighten the light and the dark areas */
     float saturation;          /* 0 to 2; 1 changes nothing */
+    uint32_t unused;           /* padding in programs that were built for 0.2.0 */
+    float contrast, blacks;    /* -1 to 1; blacks below 0 are deeper */
+    superres_look look;
+
+    /* Geometry again */
+    superres_lens lens;
+    /* Degrees clockwise, -45 to 45, about the middle of the whole picture. That keeps its size, and
+     * is enlarged until no corner is empty; the crop is a part of the result. */
+    double rotate;
 } superres_settings;
 
 /* Fills in the defaults; pass sizeof(superres_settings). */

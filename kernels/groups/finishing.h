@@ -2,6 +2,7 @@
 #ifndef SR_KERNELS_GROUPS_FINISHING_H
 #define SR_KERNELS_GROUPS_FINISHING_H
 
+#include "kernels/color_noise.h"
 #include "kernels/develop.h"
 #include "kernels/resample.h"
 #include "kernels/sharpen.h"
@@ -11,6 +12,7 @@
     TILE(X, unroot)                                                                                \
     STRIP(X, sharpen)                                                                              \
     RUN(X, resample)                                                                               \
+    RUN(X, smooth_color)                                                                           \
     TILE(X, develop)
 
 #endif

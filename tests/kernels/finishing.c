@@ -102,7 +102,7 @@ static void unroot_squares_spreads_and_undoes_bands(void **state)
                         ramp(x + 0.25, y + 0.25, color) * (1 + 0.01 * (TOP + y / 2.0 - 0.5)), 1e-6);
 }
 
-static void resampling_follows_scale_lens_and_flow(void **state)
+static void resampling_follows_scale_turn_lens_and_flow(void **state)
 {
     (void)state;
     enum { LEFT = 10, TOP = 4, CENTER = 60, RADIUS = 200 };
@@ -116,6 +116,7 @@ static void resampling_follows_scale_lens_and_flow(void **state)
                              .origin_x = -0.3f,
                              .origin_y = 0.1f,
                              .step = 1 / 2.7f,
+                             .skew = 0.01f,
                              .left = LEFT,
                              .top = TOP,
                              .density = 2,
@@ -127,12 +128,41 @@ static void resampling_follows_scale_lens_and_flow(void **state)
     LAUNCH(resample, args, RUN_WIDTH, ROWS, 3);
     EACH (color, 3)
         EACH_POINT (x, y, RUN_WIDTH, ROWS) {
-            const double u = -0.3 + (33 + x) / 2.7 - CENTER, v = 0.1 + (21 + y) / 2.7 - CENTER;
+            const double u = -0.3 + (33 + x) / 2.7 - 0.01 * (21 + y) - CENTER,
+                         v = 0.1 + (21 + y) / 2.7 + 0.01 * (33 + x) - CENTER;
             const double stretch = 1 + 0.02 * color * (u * u + v * v) / (RADIUS * RADIUS);
             const double at_x = CENTER + stretch * u + 1.5, at_y = CENTER + stretch * v - 0.75;
             assert_near(*sr_at(&args.to, x, y, color),
                         1.25 * ramp(2 * at_x + 0.5 - LEFT, 2 * at_y + 0.5 - TOP, color), 2e-6);
         }
+}
+
+/* Red meets blue of about the same brightness in the middle. */
+static void color_noise_goes_and_brightness_and_edges_stay(void **state)
+{
+    (void)state;
+    static const float sides[2][3] = {{0.5f, 0.2f, 0.1f}, {0.1f, 0.28f, 0.5f}};
+    sr_smooth_color_args args = {.from = fresh_planes(RUN_WIDTH, ROWS, 2, 3),
+                                 .to = fresh_planes(RUN_WIDTH, ROWS, 0, 3),
+                                 .limit = {.offset = 0.003f}};
+    EACH (n, SR_COLOR_TAPS) {
+        const int tap = n + (n >= SR_COLOR_TAPS / 2);
+        args.taps[n] = (tap / 5 - 2) * args.from.stride + tap % 5 - 2;
+    }
+    EACH (c, 3)
+        EACH_WITHIN (x, y, -2, RUN_WIDTH, ROWS)
+            *sr_at(&args.from, x, y, c) = sides[x > RUN_WIDTH / 2][c] + uniform(-0.02, 0.02);
+    LAUNCH(smooth_color, args, RUN_WIDTH, ROWS, 1);
+    EACH_POINT (x, y, RUN_WIDTH, ROWS) {
+        float given[3], made[3];
+        EACH (c, 3) {
+            given[c] = *sr_at(&args.from, x, y, c);
+            made[c] = *sr_at(&args.to, x, y, c);
+        }
+        const float *side = sides[x > RUN_WIDTH / 2], luma = sr_luma_of(made[0], made[1], made[2]);
+        assert_near(luma, sr_luma_of(given[0], given[1], given[2]), 1e-6);
+        assert_near(made[1], side[1] * luma / sr_luma_of(side[0], side[1], side[2]), 0.007);
+    }
 }
 
 static double stored_value(const char *pixel, int format, int color)
@@ -282,7 +312,8 @@ int test_finishing(void)
         KERNEL_CASE(sharpening_steepens_edges_without_halos),
         KERNEL_CASE(sharpening_leaves_a_ramp_alone),
         KERNEL_CASE(unroot_squares_spreads_and_undoes_bands),
-        KERNEL_CASE(resampling_follows_scale_lens_and_flow),
+        KERNEL_CASE(resampling_follows_scale_turn_lens_and_flow),
+        KERNEL_CASE(color_noise_goes_and_brightness_and_edges_stay),
         KERNEL_CASE(develop_turns_shades_and_rounds_in_every_format),
         KERNEL_CASE(develop_blends_the_curves_of_local_tone),
         KERNEL_CASE(layers_show_what_the_stages_hold)};

@@ -36,6 +36,7 @@ HOT_LOOPS = {
     "vote": 0.3,
     "add_to_plate": 0.8,
     "resample": 0.8,
+    "smooth_color": 0.8,
     "develop": 0.8,
 }
 ARITHMETIC = r"\bv(?:add|sub|mul|div|sqrt|min|max|fn?m(?:add|sub)\d+)"

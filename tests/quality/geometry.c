@@ -141,12 +141,69 @@ static void odd_sizes_have_right_colors_to_the_last_pixel(void **state)
     }
 }
 
+static float green_between(picture image, double x, double y)
+{
+    const int left = (int)fmin(x, image.width - 2), top = (int)fmin(y, image.height - 2);
+    double sum = 0;
+    for (int n = 0; n < 4; n++)
+        sum += at(image, left + n % 2, top + n / 2)[1] * (n % 2 ? x - left : 1 + left - x) *
+               (n / 2 ? y - top : 1 + top - y);
+    return (float)sum;
+}
+
+/* On a screen, where y runs down, clockwise takes a point on the right downward. */
+static void rotation_is_clockwise_and_leaves_no_corner_empty(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = sim_default_recipe(pastel_clouds, 96, 64, 1);
+    for (int orientation = 1; orientation <= 8; orientation++) {
+        trial *test = shoot(&recipe);
+        test->infos[0].orientation = orientation;
+        const picture level = merged(test);
+        test->settings.rotate = orientation % 2 ? 7 : -30;
+        const picture turned = merged(test);
+        assert_true(turned.width == level.width && turned.height == level.height);
+        const double angle = test->settings.rotate * M_PI / 180, c = cos(angle), s = sin(angle);
+        const double zoom = c + 1.5 * fabs(s);
+        const double middle_x = (level.width - 1) / 2.0, middle_y = (level.height - 1) / 2.0;
+        double largest = 0;
+        for (int y = 0; y < turned.height; y++)
+            for (int x = 0; x < turned.width; x++) {
+                const double u = (x - middle_x) / zoom, v = (y - middle_y) / zoom;
+                const float right =
+                    green_between(level, middle_x + c * u + s * v, middle_y + c * v - s * u);
+                largest = fmax(largest, fabsf(at(turned, x, y)[1] - right));
+            }
+        expect_at_most(largest, 0.01);
+    }
+}
+
+static void a_finished_and_turned_crop_equals_that_part_of_the_whole(void **state)
+{
+    (void)state;
+    sim_recipe recipe = busy_recipe(120, 90);
+    recipe.frame_count = 2;
+    trial *test = shoot(&recipe);
+    test->settings.color = SUPERRES_COLOR_LINEAR;
+    test->settings.look = SUPERRES_LOOK_AUTO;
+    test->settings.rotate = -4;
+    const picture whole = merged(test);
+    const superres_rect crops[] = {{41, 37, 43, 31}, {0, 0, 33, 20}, {89, 69, 31, 21}};
+    for (int i = 0; i < 3; i++) {
+        test->settings.crop = crops[i];
+        expect_at_most(difference_at(merged(test), whole, 2 * crops[i].x, 2 * crops[i].y),
+                       4 * sixteen_counts);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(a_small_memory_gives_the_same_picture),
         QUALITY_CASE(a_crop_equals_that_part_of_the_whole),
         QUALITY_CASE(a_region_equals_that_part_of_the_whole),
+        QUALITY_CASE(rotation_is_clockwise_and_leaves_no_corner_empty),
+        QUALITY_CASE(a_finished_and_turned_crop_equals_that_part_of_the_whole),
         QUALITY_CASE(every_scale_lies_in_the_right_place),
         QUALITY_CASE(odd_sizes_have_right_colors_to_the_last_pixel),
     };

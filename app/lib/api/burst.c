@@ -8,6 +8,7 @@
 #include "api/context.h"
 #include "api/settings.h"
 #include "io/frames.h"
+#include "pipeline/finish.h"
 #include "pipeline/report.h"
 
 superres_status sr_check_frame_index(const superres_burst *burst, int32_t index,
@@ -46,7 +47,11 @@ superres_status sr_burst_geometry(superres_burst *burst, bool upright, sr_geomet
                         error));
         burst->last_reference = merge->analysis.reference;
     }
-    return geometry_of(burst, &merge->settings, upright, geometry, error);
+    SR_TRY(geometry_of(burst, &merge->settings, upright, geometry, error));
+    const sr_lens *lens = sr_merge_lens(merge, shaping_frame(burst, &merge->settings));
+    if (lens)
+        geometry->warp = lens->warp;
+    return SUPERRES_OK;
 }
 
 static bool frames_differ_in_shape(const sr_engine *engine)

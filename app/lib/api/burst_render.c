@@ -4,6 +4,7 @@
 #include "api/burst.h"
 #include "api/burst_state.h"
 #include "color/transform.h"
+#include "pipeline/finish.h"
 #include "render/recolor.h"
 #include "render/render.h"
 
@@ -161,5 +162,19 @@ superres_status superres_burst_balance_of(superres_burst *burst, const float cam
     float shot[3];
     sr_shot_neutral(frame, shot);
     sr_neutral_to_kelvin(frame, camera_rgb ? camera_rgb : shot, kelvin, tint);
+    return SUPERRES_OK;
+}
+
+superres_status superres_burst_chosen_color(superres_burst *burst, float *kelvin, float *tint,
+                                            float *exposure, superres_error *error)
+{
+    sr_merge *merge = &burst->merge;
+    sr_scene scene = {0};
+    SR_TRY(sr_drain(&merge->engine.device, sr_merge_scene(merge, SR_FIND_REFERENCE, &scene, error),
+                    error));
+    const sr_frame *frame = sr_frame_of(&merge->engine, merge->analysis.reference);
+    const sr_color_choice choice = sr_choose_color(frame, &merge->settings, &scene);
+    sr_neutral_to_kelvin(frame, choice.neutral, kelvin, tint);
+    *exposure = choice.exposure;
     return SUPERRES_OK;
 }

@@ -6,6 +6,7 @@
 #include "base/status.h"
 #include "io/frames.h"
 #include "io/write/save.h"
+#include "pipeline/finish.h"
 
 static superres_status stream_developed(const sr_picture *picture, superres_band_sink sink,
                                         void *user, superres_error *error)
@@ -45,6 +46,9 @@ static superres_status describe_merge(superres_burst *burst, bool is_raw, sr_fra
     picture->reference = reference;
     if (is_raw)
         SR_TRY(sr_burst_scene(burst, &picture->scene, error));
+    else
+        SR_TRY(
+            sr_drain(&burst->merge.engine.device, sr_tell_darkness(&burst->merge, error), error));
     if (is_raw && picture->reference->info.orientation >= 5)
         superres_burst_size(burst, &picture->height, &picture->width);
     else

@@ -80,6 +80,11 @@ superres_status superres_settings_check(const superres_settings *settings, super
         {true, "highlights", s.highlights, -1, 1},
         {true, "shadows", s.shadows, -1, 1},
         {true, "saturation", s.saturation, 0, 2},
+        {true, "contrast", s.contrast, -1, 1},
+        {true, "blacks", s.blacks, -1, 1},
+        {true, "look", s.look, 0, SUPERRES_LOOK_AUTO},
+        {true, "lens", s.lens, 0, SUPERRES_LENS_OFF},
+        {true, "rotate", s.rotate, -45, 45},
     };
     for (size_t n = 0; n < sizeof ranges / sizeof *ranges; n++)
         if (ranges[n].applies)

@@ -1,5 +1,10 @@
 pkg_check_modules(LCMS REQUIRED IMPORTED_TARGET GLOBAL lcms2)
-target_sources(superres_static PRIVATE
-  automatic.c camera.c local_tone.c matrix.c profile.c spaces.c temperature.c tone.c
-  transform.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(SUPERRES_LENSFUN)
+  pkg_check_modules(LENSFUN REQUIRED IMPORTED_TARGET GLOBAL lensfun>=0.3.2)
+  target_link_libraries(superres_static PRIVATE PkgConfig::LENSFUN)
+else()
+  list(TRANSFORM sources REPLACE "/lens_profile\\.c$" "/without/lens_profile.c")
+endif()
+target_sources(superres_static PRIVATE ${sources})
 target_link_libraries(superres_static PRIVATE PkgConfig::LCMS)

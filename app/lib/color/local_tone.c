@@ -7,6 +7,9 @@
  * two parts the areas beside it, and neither gets a halo of the other's gain. */
 static const float AREA_STOPS = 0.5f;
 
+/* The same for the surroundings that clarity sets a thing off against. */
+static const float SURROUNDING_STOPS = 1.3f;
+
 /* However the areas lie, a brighter pixel comes out brighter by this share of the difference. */
 static const float LEAST_CONTRAST = 0.25f;
 
@@ -51,15 +54,15 @@ static void spread_counts(float *first, int nodes, int step)
 }
 
 /* The mean level of the area that a pixel of this level belongs to; its own where there is none. */
-static float area_level(const float counts[SR_TONE_LEVELS], int level)
+static float area_level(const float counts[SR_TONE_LEVELS], int level, float stops)
 {
-    enum { REACH = 3 };
+    const int reach = (int)(3 * stops * SR_LEVELS_PER_STOP);
     float offsets = 0, total = 0.004f;
-    for (int near = sr_imax(level - REACH, 0); near <= sr_imin(level + REACH, SR_TONE_LEVELS - 1);
+    for (int near = sr_imax(level - reach, 0); near <= sr_imin(level + reach, SR_TONE_LEVELS - 1);
          near++) {
         const float offset = (float)(near - level);
         const float weight =
-            counts[near] * sr_exp2(-0.72f * sr_square(offset / (AREA_STOPS * SR_LEVELS_PER_STOP)));
+            counts[near] * sr_exp2(-0.72f * sr_square(offset / (stops * SR_LEVELS_PER_STOP)));
         offsets += weight * offset;
         total += weight;
     }
@@ -67,13 +70,17 @@ static float area_level(const float counts[SR_TONE_LEVELS], int level)
 }
 
 /* Turns a node's counts into its gains. `wished` has those of an area at each level. */
-static void make_curve(const float wished[SR_TONE_LEVELS], float node[SR_TONE_LEVELS])
+static void make_curve(const float wished[SR_TONE_LEVELS], float clarity,
+                       float node[SR_TONE_LEVELS])
 {
     const float steepest = (1 - LEAST_CONTRAST) / SR_LEVELS_PER_STOP;
     float gains[SR_TONE_LEVELS];
     for (int level = SR_TONE_LEVELS - 1; level >= 0; level--) {
-        const float area = sr_min(area_level(node, level), SR_TONE_LEVELS - 1.001f);
+        const float area = sr_min(area_level(node, level, AREA_STOPS), SR_TONE_LEVELS - 1.001f);
         gains[level] = sr_mix(wished[(int)area], wished[(int)area + 1], area - floorf(area));
+        if (clarity != 0)
+            gains[level] += clarity * ((float)level - area_level(node, level, SURROUNDING_STOPS)) /
+                            SR_LEVELS_PER_STOP;
         if (level < SR_TONE_LEVELS - 1)
             gains[level] = sr_min(gains[level], gains[level + 1] + steepest);
     }
@@ -104,6 +111,6 @@ sr_tone_map sr_make_local_tone(const sr_color_transform *color, const superres_s
     for (int level = 0; level < SR_TONE_LEVELS; level++)
         wished[level] = sr_wished_gain(&wish, map.darkest + (float)level / SR_LEVELS_PER_STOP);
     for (int node = 0; node < columns * rows; node++)
-        make_curve(wished, curves->stops + node * SR_TONE_LEVELS);
+        make_curve(wished, wish.clarity, curves->stops + node * SR_TONE_LEVELS);
     return map;
 }

@@ -7,8 +7,7 @@ SR_STATIC_ASSERT(SR_CURVE_SEGMENTS == SUPERRES_MAX_CURVE_POINTS + 1, "a segment 
 /* Cameras meter a mid grey at about a tenth of the sensor's range, and show it at a sixth. */
 static const double MIDTONE_GAIN = 2;
 
-/* Finds the logarithmic curve that starts with `slope` and takes `white` to 1. */
-static void set_squeeze(sr_color_transform *transform, double white, double slope)
+void sr_set_squeeze(sr_color_transform *transform, double white, double slope)
 {
     if (white * slope < 1.01)
         return;
@@ -28,7 +27,7 @@ static void set_squeeze(sr_color_transform *transform, double white, double slop
  * several stops of highlights a few levels below white. The shadows stay as they are. */
 void sr_set_default_tone(sr_color_transform *transform, double white)
 {
-    transform->is_toned = true;
+    transform->has_default_tone = true;
     if (white < 1) {
         /* A negative baseline exposure darkens the midtones, but blown areas stay white. */
         const double stretch = fmin(1 / white, MIDTONE_GAIN);
@@ -39,7 +38,7 @@ void sr_set_default_tone(sr_color_transform *transform, double white)
     }
     const double shoulder = 1 + (MIDTONE_GAIN - 1) / white;
     transform->shoulder = (float)shoulder;
-    set_squeeze(transform, white, MIDTONE_GAIN / shoulder);
+    sr_set_squeeze(transform, white, MIDTONE_GAIN / shoulder);
 }
 
 static double secant(const superres_curve_point *from)
@@ -74,7 +73,7 @@ void sr_set_user_tone(sr_color_transform *transform, const superres_curve_point 
 {
     superres_curve_point all[SR_CURVE_SEGMENTS + 1] = {{0, 0}};
     const int used = complete_curve(points, count, all);
-    transform->is_toned = transform->has_curve = true;
+    transform->has_curve = true;
     transform->curve_black = all[0].output;
     for (int i = 0; i + 1 < used; i++) {
         const double width = all[i + 1].input - all[i].input, rise = secant(&all[i]);

@@ -22,7 +22,7 @@ typedef struct {
     double white; /* what the tone curve takes to 1, after `gain` */
 } rendering;
 
-static bool is_toned(const superres_settings *settings)
+bool sr_is_toned(const superres_settings *settings)
 {
     return settings->color != SUPERRES_COLOR_CAMERA && settings->tone != SUPERRES_TONE_NONE &&
            (settings->color != SUPERRES_COLOR_LINEAR || settings->tone == SUPERRES_TONE_CURVE);
@@ -34,7 +34,7 @@ static rendering rendering_for(const sr_frame *frame, const superres_settings *s
     if (settings->color == SUPERRES_COLOR_CAMERA)
         return (rendering){SUPERRES_TONE_NONE, 1, 1};
     const double baseline = exp2f(sr_usable_color_tags(&frame->color).baseline_exposure);
-    if (!is_toned(settings))
+    if (!sr_is_toned(settings))
         return (rendering){SUPERRES_TONE_NONE, baseline, 1};
 
     /* A bracket is shown as its shortest frame would be, until local tone lifts the shadows. */
@@ -46,14 +46,28 @@ static rendering rendering_for(const sr_frame *frame, const superres_settings *s
     return (rendering){SUPERRES_TONE_DEFAULT, gain, gain * scene->headroom};
 }
 
+float sr_plain_gain(const sr_frame *frame, const superres_settings *settings, const sr_scene *scene)
+{
+    return (float)rendering_for(frame, settings, scene).gain;
+}
+
 /* The default curve brightens a raw frame's midtones by a stop; a developed one gets no curve. */
+sr_tone_wish sr_bracket_wish(const superres_settings *settings, const sr_scene *scene, float gain)
+{
+    return (sr_tone_wish){.white = log2f(gain * scene->headroom),
+                          .range = sr_is_toned(settings) ? scene->range : 0,
+                          .knee = scene->is_developed ? 0.4f : 1.3f};
+}
+
 sr_tone_wish sr_tone_wish_for(const superres_settings *settings, const sr_scene *scene, float gain)
 {
     if (settings->color == SUPERRES_COLOR_CAMERA)
         return (sr_tone_wish){0};
-    return (sr_tone_wish){log2f(gain * scene->headroom), is_toned(settings) ? scene->range : 0,
-                          settings->highlights, settings->shadows,
-                          scene->is_developed ? 0.4f : 1.3f};
+    sr_tone_wish wish = sr_bracket_wish(settings, scene, gain);
+    wish.highlights = settings->highlights;
+    wish.shadows = settings->shadows + scene->look.shadows;
+    wish.clarity = scene->look.clarity;
+    return wish;
 }
 
 bool sr_color_needs_scene(const superres_settings *settings, float range)
@@ -61,7 +75,7 @@ bool sr_color_needs_scene(const superres_settings *settings, float range)
     const sr_tone_wish wish =
         sr_tone_wish_for(settings, &(sr_scene){.headroom = 1, .range = range}, 1);
     return settings->auto_exposure || settings->balance == SUPERRES_BALANCE_AUTO ||
-           sr_wishes_gain(&wish);
+           settings->look == SUPERRES_LOOK_AUTO || sr_wishes_gain(&wish);
 }
 
 /* Moves the working space's colours toward their luminance, or away from it. */
@@ -103,16 +117,44 @@ sr_color_choice sr_choose_color(const sr_frame *frame, const superres_settings *
     sr_color_choice choice = {.exposure = settings->exposure};
     const sr_vec3 neutral = neutral_for(frame, settings, scene);
     sr_vec3_to_floats(neutral, choice.neutral);
-    if (settings->auto_exposure && scene->pixels) {
+    if (settings->look == SUPERRES_LOOK_AUTO) {
+        choice.exposure += settings->color == SUPERRES_COLOR_CAMERA ? 0 : scene->look.exposure;
+    } else if (settings->auto_exposure && scene->pixels) {
         const rendering plan = rendering_for(frame, settings, scene);
         const double key = plan.tone == SUPERRES_TONE_DEFAULT ? TONED_KEY : PLAIN_KEY;
-        sr_tone_wish bracket = sr_tone_wish_for(settings, scene, 1);
-        bracket.highlights = bracket.shadows = 0;
+        const sr_tone_wish bracket = sr_bracket_wish(settings, scene, 1);
         const double gain = sr_estimate_gain(scene, neutral, &bracket, key, plan.white);
         if (gain > 0)
             choice.exposure += (float)fmin(log2(gain / plan.gain), MAX_AUTOMATIC_EV);
     }
     return choice;
+}
+
+/* Returns the gains that take white back to where it was. */
+static sr_mat3 set_veil(sr_color_transform *transform, const sr_scene *scene)
+{
+    const sr_rgb veil = scene->look.veil, balance = transform->balance;
+    transform->veil = (sr_rgb){veil.r * balance.r, veil.g * balance.g, veil.b * balance.b};
+    const double white = scene->headroom;
+    return sr_mat3_gains((sr_vec3){{white - transform->veil.r, white - transform->veil.g,
+                                    white - transform->veil.b}},
+                         (sr_vec3){{white, white, white}});
+}
+
+static void set_tone(sr_color_transform *transform, const superres_settings *settings,
+                     rendering plan, const sr_look *look)
+{
+    if (plan.tone == SUPERRES_TONE_DEFAULT)
+        sr_set_default_tone(transform, look->white > 0 ? look->white : plan.white);
+    else if (sr_is_toned(settings))
+        sr_set_squeeze(transform, look->white, 1);
+    if (plan.tone == SUPERRES_TONE_CURVE)
+        sr_set_user_tone(transform, settings->curve, settings->curve_points);
+    const bool is_linear = settings->color == SUPERRES_COLOR_LINEAR;
+    const float contrast = settings->contrast + (is_linear ? 0 : look->contrast);
+    const float blacks = settings->blacks + (is_linear ? 0 : look->blacks);
+    transform->contrast = exp2f(0.7f * contrast) - 1;
+    transform->blacks = blacks * (blacks < 0 ? 0.3f : 0.15f);
 }
 
 sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_settings *settings,
@@ -138,16 +180,14 @@ sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_
     const sr_mat3 from_working = sr_space_to_d50(WORKING_SPACE);
     const sr_mat3 to_d50 = sr_balanced_to_d50(&frame->color, sr_vec3_from_floats(choice.neutral));
     const sr_mat3 to_working = sr_mat3_product(sr_mat3_inverse(from_working), to_d50);
-    sr_mat3_to_floats(sr_mat3_scaled(to_working, transform.gain), transform.to_working);
+    const sr_mat3 unveiled = sr_mat3_product(to_working, set_veil(&transform, scene));
+    sr_mat3_to_floats(sr_mat3_scaled(unveiled, transform.gain), transform.to_working);
     const sr_mat3 to_output =
         sr_mat3_product(sr_mat3_inverse(sr_space_to_d50(settings->color)), from_working);
-    sr_mat3_to_floats(sr_mat3_product(to_output, saturating(settings->saturation)),
-                      transform.to_output);
+    const double saturation = settings->saturation * (1.0 + scene->look.saturation);
+    sr_mat3_to_floats(sr_mat3_product(to_output, saturating(saturation)), transform.to_output);
 
-    if (plan.tone == SUPERRES_TONE_DEFAULT)
-        sr_set_default_tone(&transform, plan.white);
-    else if (plan.tone == SUPERRES_TONE_CURVE)
-        sr_set_user_tone(&transform, settings->curve, settings->curve_points);
+    set_tone(&transform, settings, plan, &scene->look);
     return transform;
 }
 

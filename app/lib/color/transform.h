@@ -5,16 +5,15 @@
 #include <superres/settings.h>
 
 #include "base/frame.h"
+#include "color/scene.h"
 #include "color/tone.h"
 
-/* The scene in outline, as camera RGB with the reference's white at 1. */
-typedef struct {
-    const sr_rgb *pixels; /* of the whole sensor, row by row; none unless sr_color_needs_scene */
-    int columns, rows;
-    float headroom;    /* where the merge clips: about 1, or more for a bracket */
-    float range;       /* stops between a bracket's shortest and longest exposures */
-    bool is_developed; /* from JPEGs or the like */
-} sr_scene;
+/* Whether a tone curve, ours or the camera's, stands between the scene and the output. */
+bool sr_is_toned(const superres_settings *settings);
+
+/* From the scene's values to the working space, before any exposure is added. */
+float sr_plain_gain(const sr_frame *frame, const superres_settings *settings,
+                    const sr_scene *scene);
 
 /* Whether the settings depend on the picture's content, for a scene of this range. */
 bool sr_color_needs_scene(const superres_settings *settings, float range);
@@ -22,7 +21,8 @@ bool sr_color_needs_scene(const superres_settings *settings, float range);
 sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_settings *settings,
                                           const sr_scene *scene);
 
-/* `gain` takes the scene's values to the working space. */
+/* `gain` takes the scene's values to the working space. The first has only a bracket's lift. */
+sr_tone_wish sr_bracket_wish(const superres_settings *settings, const sr_scene *scene, float gain);
 sr_tone_wish sr_tone_wish_for(const superres_settings *settings, const sr_scene *scene, float gain);
 
 /* The white balance and exposure that the settings come to for this picture. */

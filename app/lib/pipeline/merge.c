@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "pipeline/finish.h"
 #include "pipeline/needs.h"
 #include "pipeline/report.h"
 #include "render/shares.h"
@@ -16,7 +17,7 @@ superres_status sr_merge_open(sr_merge *merge, uint64_t device_budget, uint64_t 
 {
     sr_engine *engine = &merge->engine;
     const int count = engine->source.count;
-    size_t shading = 0;
+    size_t shading = sizeof merge->lens.lens.gains;
     for (int index = 0; index < count; index++)
         shading = sr_larger(shading, shading_bytes(&sr_frame_of(engine, index)->shading));
     const sr_needs needs = sr_needs_of(&engine->mosaic, count, merge->settings.quality,
@@ -121,49 +122,12 @@ superres_status sr_merge_sample_shares(sr_merge *merge, superres_error *error)
     return SUPERRES_OK;
 }
 
-superres_status sr_merge_scene(sr_merge *merge, sr_topic topic, sr_scene *scene,
-                               superres_error *error)
-{
-    const sr_analysis *analysis = &merge->analysis;
-    SR_TRY(sr_merge_analyze(merge, topic, error));
-    *scene = (sr_scene){.headroom = analysis->headroom,
-                        .range = analysis->range,
-                        .is_developed =
-                            sr_frame_of(&merge->engine, analysis->reference)->color.already_toned};
-    if (sr_color_needs_scene(&merge->settings, scene->range)) {
-        SR_TRY(sr_merge_analyze(merge, SR_FIND_OUTLINE, error));
-        scene->pixels = analysis->outline;
-        scene->columns = analysis->outline_columns;
-        scene->rows = analysis->outline_rows;
-    }
-    return SUPERRES_OK;
-}
-
-superres_status sr_merge_color(sr_merge *merge, sr_topic topic, bool placed, sr_painting *painting,
-                               superres_error *error)
-{
-    sr_scene scene;
-    SR_TRY(sr_merge_scene(merge, topic, &scene, error));
-    painting->color = sr_color_transform_for(sr_frame_of(&merge->engine, merge->analysis.reference),
-                                             &merge->settings, &scene);
-    if (!placed)
-        scene.columns = scene.rows = 0;
-    sr_tone_curves curves;
-    painting->tone = sr_make_local_tone(&painting->color, &merge->settings, &scene, &curves);
-    if (painting->tone.stops) {
-        sr_write_out(&merge->engine.device, merge->tone, &curves, sizeof curves);
-        painting->tone.stops = merge->tone;
-    }
-    return SUPERRES_OK;
-}
-
 superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, superres_error *error)
 {
     const sr_analysis *analysis = &merge->analysis;
     const sr_pass pass = sr_merge_pass(merge);
     const sr_topic topic = painting->subject == SR_PAINT_FRAME ? SR_FIND_REFERENCE : SR_FIND_BURST;
-    SR_TRY(painting->color.is_camera ? sr_merge_analyze(merge, topic, error)
-                                     : sr_merge_color(merge, topic, true, painting, error));
+    SR_TRY(sr_merge_finish(merge, topic, painting, error));
     const float automatic = painting->color.is_camera ? 0 : 1;
     painting->sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
     const bool developed = painting->sharpen > 0 || !painting->color.is_camera;
@@ -176,11 +140,6 @@ superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, superre
     if (painting->sharpen > 0 && !sr_is_demosaic(&pass) &&
         pass.method.quality != SUPERRES_QUALITY_FAST)
         SR_TRY(sr_merge_analyze(merge, SR_FIND_FRINGES, error));
-
-    const sr_shading *shading = &sr_frame_of(&merge->engine, analysis->reference)->shading;
-    if (shading->gains)
-        sr_write_out(&merge->engine.device, merge->shading, shading->gains, shading_bytes(shading));
-    painting->shading = merge->shading;
     painting->solved = &merge->solved;
     return SUPERRES_OK;
 }

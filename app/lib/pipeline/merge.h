@@ -3,8 +3,17 @@
 #define SR_PIPELINE_MERGE_H
 
 #include "analysis/analysis.h"
+#include "analysis/light/outline.h"
+#include "color/lens.h"
 #include "color/local_tone.h"
 #include "render/paint.h"
+
+typedef struct {
+    const sr_frame *frame; /* that it was looked up for */
+    bool insisted;
+    sr_lens lens;
+    sr_rgb outline[SR_OUTLINE_SPOTS]; /* that of pass 1, without the vignetting */
+} sr_kept_lens;
 
 typedef struct {
     sr_engine engine;
@@ -15,6 +24,7 @@ typedef struct {
     float *shares, *sampled_shares; /* [frame], in one allocation */
     bool shares_known, shares_sampled;
     sr_solved solved;
+    sr_kept_lens lens;
 
     /* Room on the device for the reference's gain map, and for the local tone. */
     float *shading, *tone;
@@ -41,13 +51,5 @@ sr_pass sr_merge_pass(sr_merge *merge);
 /* Runs pass 1 as far as the subject needs, and fills in the rest of `painting`, but for its
  * geometry and format. One whose colour is set already keeps it. */
 superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, superres_error *error);
-
-/* What the output's colour is worked out from. `topic` is SR_FIND_BURST or SR_FIND_REFERENCE. */
-superres_status sr_merge_scene(sr_merge *merge, sr_topic topic, sr_scene *scene,
-                               superres_error *error);
-
-/* Sets the painting's colour and local tone. Unless `placed`, the tone is the same everywhere. */
-superres_status sr_merge_color(sr_merge *merge, sr_topic topic, bool placed, sr_painting *painting,
-                               superres_error *error);
 
 #endif

@@ -24,12 +24,26 @@ static void set_orientation(sr_geometry *g, int orientation)
     g->flip_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
 }
 
+/* A mirrored picture turns the other way on the sensor. */
+static void set_turn(sr_geometry *g, superres_rect all, double degrees)
+{
+    const bool mirrored = g->transposed ^ g->flip_x ^ g->flip_y;
+    const double angle = (mirrored ? degrees : -degrees) * M_PI / 180;
+    const double longer = fmax((double)all.width / all.height, (double)all.height / all.width);
+    const double zoom = cos(angle) + longer * fabs(sin(angle));
+    g->turn_real = cos(angle) / zoom - 1;
+    g->turn_imaginary = sin(angle) / zoom;
+    g->pivot_x = all.x + (all.width - 1) / 2.0;
+    g->pivot_y = all.y + (all.height - 1) / 2.0;
+}
+
 superres_status sr_geometry_for(const sr_frame *frame, const superres_settings *settings,
                                 bool upright, sr_geometry *g, superres_error *error)
 {
     *g = (sr_geometry){.crop = frame->crop, .scale = settings->scale, .warp = sr_warp_of(frame)};
     set_orientation(g, frame->info.orientation);
     const superres_rect crop = settings->crop, all = frame->crop;
+    set_turn(g, all, settings->rotate);
     if (crop.width > 0) {
         const int width = g->transposed ? all.height : all.width;
         const int height = g->transposed ? all.width : all.height;
@@ -56,37 +70,49 @@ superres_rect sr_to_grid(const sr_geometry *g, superres_rect output)
     return unturn(g, output, g->grid_width, g->grid_height);
 }
 
-double sr_grid_origin(const sr_geometry *g, int crop_start)
+sr_position sr_grid_on_sensor(const sr_geometry *g, double x, double y)
 {
-    return crop_start + 0.5 / g->scale - 0.5;
+    const sr_position at = {g->crop.x + (x + 0.5) / g->scale - 0.5,
+                            g->crop.y + (y + 0.5) / g->scale - 0.5};
+    const double right = at.x - g->pivot_x, down = at.y - g->pivot_y;
+    return (sr_position){at.x + g->turn_real * right - g->turn_imaginary * down,
+                         at.y + g->turn_real * down + g->turn_imaginary * right};
+}
+
+/* (x, y) counts from the corner of the output, and not from the middle of its first pixel. */
+static sr_position output_on_sensor(const sr_geometry *g, double x, double y)
+{
+    const double across = g->transposed ? y : x, down = g->transposed ? x : y;
+    return sr_grid_on_sensor(g, (g->flip_x ? g->grid_width - across : across) - 0.5,
+                             (g->flip_y ? g->grid_height - down : down) - 0.5);
 }
 
 void sr_place_on_sensor(const sr_geometry *g, const sr_mosaic *mosaic, double x, double y,
                         double step, sr_placement *placement)
 {
-    for (int axis = 0; axis < 2; axis++) {
-        float *map = axis ? placement->v : placement->u;
-        const int along = axis ^ g->transposed; /* the output's axis */
-        const bool flipped = axis ? g->flip_y : g->flip_x;
-        const double middle = (along ? y : x) + step / 2;
-        const double on_grid = flipped ? (axis ? g->grid_height : g->grid_width) - middle : middle;
-        const double per_pixel = axis ? (placement->rows - 1.0) / (mosaic->height - 1)
-                                      : (placement->columns - 1.0) / (mosaic->width - 1);
-        map[0] = (float)(((axis ? g->crop.y : g->crop.x) + on_grid / g->scale - 0.5) * per_pixel);
-        map[1 + along] = (float)((flipped ? -step : step) / g->scale * per_pixel);
-        map[2 - along] = 0;
+    const double columns = (placement->columns - 1.0) / (mosaic->width - 1),
+                 rows = (placement->rows - 1.0) / (mosaic->height - 1);
+    sr_position first = {0, 0};
+    for (int n = 0; n < 3; n++) {
+        const sr_position at =
+            output_on_sensor(g, x + step * (0.5 + (n == 1)), y + step * (0.5 + (n == 2)));
+        placement->u[n] = (float)((at.x - first.x) * columns);
+        placement->v[n] = (float)((at.y - first.y) * rows);
+        if (n == 0)
+            first = at;
     }
 }
 
 superres_rect sr_under_grid(const sr_geometry *g, superres_rect grid, int reach)
 {
     enum { STEPS = 8 };
-    const double origin_x = sr_grid_origin(g, g->crop.x), origin_y = sr_grid_origin(g, g->crop.y);
+    grid = sr_grown(grid, g->rim);
     float left = INFINITY, top = INFINITY, right = -INFINITY, bottom = -INFINITY;
     for (int n = 0; n < 3 * (STEPS + 1) * (STEPS + 1); n++) {
         const int column = n % (STEPS + 1), row = n / (STEPS + 1) % (STEPS + 1);
-        float x = (float)(origin_x + (grid.x + (grid.width - 1.0) * column / STEPS) / g->scale);
-        float y = (float)(origin_y + (grid.y + (grid.height - 1.0) * row / STEPS) / g->scale);
+        const sr_position at = sr_grid_on_sensor(g, grid.x + (grid.width - 1.0) * column / STEPS,
+                                                 grid.y + (grid.height - 1.0) * row / STEPS);
+        float x = (float)at.x, y = (float)at.y;
         if (g->warp.radius > 0)
             sr_through_lens(&g->warp, n / (STEPS + 1) / (STEPS + 1), &x, &y);
         x = sr_clamp(x, -1e6f, 1e6f);

@@ -24,8 +24,9 @@ typedef struct {
     float sharpen;
     bool cut_early; /* see sr_find_early_clipping */
     superres_format format;
-    const float *shading; /* the reference's gains, on the device */
-    sr_solved *solved;    /* kept by the caller from one painting to the next */
+    sr_shading_map shading; /* on the device; but for where the pixels lie */
+    sr_noise color_noise;   /* smooth_color's limit, where the geometry has a rim */
+    sr_solved *solved;      /* kept by the caller from one painting to the next */
 } sr_painting;
 
 #endif
