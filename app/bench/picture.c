@@ -1,7 +1,8 @@
 #include "bench/picture.h"
 
 #include "common/console.h"
-#include "os/output_file.h"
+#include "io/write/origin.h"
+#include "io/write/seal.h"
 
 #include <errno.h>
 #include <png.h>
@@ -83,13 +84,12 @@ static void abandon_png(png_structp png, png_const_charp message)
 static bool encode_png(png_structp png, png_infop info, const superres_image *image)
 {
     char key[] = "Software", software[64];
-    snprintf(software, sizeof software, "superres %s", superres_version());
+    snprintf(software, sizeof software, SR_SOFTWARE_OF("%s"), superres_version());
     const png_text tag = {.compression = PNG_TEXT_COMPRESSION_NONE, .key = key, .text = software};
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_set_IHDR(png, info, image->width, image->height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    /* No colour chunk: untagged means sRGB, and the check takes other chunks for an editor's. */
     png_set_text(png, info, &tag, 1);
     png_set_compression_level(png, 2);
     png_write_info(png, info);
@@ -118,15 +118,16 @@ static bool write_file(sr_output *file, const superres_image *image)
 superres_status bench_write_png(const superres_image *image, const char *path, bool force,
                                 superres_error *error)
 {
-    const superres_save_options options = {.size = sizeof options, .force = force};
+    const sr_permit permit = {.examine = sr_examine_for_merge, .force = force};
     sr_output *file = NULL;
-    superres_status status = superres_save_check(NULL, path, &options, error);
+    uint64_t digest;
+    superres_status status = sr_output_open(path, &file, error);
     if (status == SUPERRES_OK)
-        status = sr_output_open(path, &file, error);
-    if (status != SUPERRES_OK)
-        return status;
-    if (write_file(file, image))
-        return sr_output_finish(file, error);
+        status = write_file(file, image) ? sr_seal(file, &digest, error)
+                                         : sr_refuse(error, SUPERRES_ERROR_MEMORY,
+                                                     "out of memory for writing %s", path);
+    if (status == SUPERRES_OK)
+        status = sr_output_publish(file, &permit, error);
     sr_output_close(file);
-    return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for writing %s", path);
+    return status;
 }

@@ -1,9 +1,9 @@
 #include "card/job.h"
 
 #include "card/names.h"
-#include "card/record.h"
 #include "card/shot.h"
 #include "common/console.h"
+#include "os/folder.h"
 #include "os/path.h"
 
 #include <stdlib.h>
@@ -27,34 +27,67 @@ static bool is_name_of_shot(const sr_card *card, const sr_shot *first, int numbe
     return false;
 }
 
-/* A result that lost its record may be another card's. What is no untouched result is left to the
- * guards of saving, which refuse it. */
-static bool is_taken(const char *path, sr_standing standing, const sr_options *options)
+/* Whether the job would write under a name that stands so, or be done with it. */
+static bool is_open_to(const sr_job *job, sr_standing standing)
 {
-    if (standing != SR_RESULT_UNRECORDED)
-        return standing == SR_RESULT_OF_OTHERS;
-    return !options->save.force && superres_save_check(NULL, path, NULL, NULL) == SUPERRES_OK;
+    const bool needs_force = standing == SR_FILE_UNRECORDED || standing == SR_RESULT_EARLIER;
+    return needs_force ? job->is_forced : standing != SR_NAME_TAKEN;
 }
 
-/* The name that this burst's result already has, or else the first that is free. */
-static char *choose_name(const sr_card *card, const sr_job *job, const sr_options *options)
+/* The name to which the burst has the best right, or else the first that is open to it. */
+static char *choose_name(const sr_job *job, sr_finding *best)
 {
     const sr_shot *first = job->group.shots[0];
+    sr_options options = job->options;
+    options.output = job->folder;
     int chosen = 0;
-    for (int number = 1, gap = 0; gap < LONGEST_GAP || !chosen; number++) {
-        char *path = sr_result_path(options, first, number);
+    for (int number = 1, gap = 0;
+         !chosen || (gap < LONGEST_GAP && best->standing != SR_RESULT_CURRENT); number++) {
+        char *path = sr_result_path(&options, first, number);
         if (!path)
             return NULL;
-        const sr_standing standing = sr_record_check(path, job->record);
-        if (standing >= SR_RESULT_DUE)
-            return path;
-        if (!chosen && !is_taken(path, standing, options) &&
-            (number == 1 || !is_name_of_shot(card, first, number)))
-            chosen = number;
-        gap = standing == SR_RESULT_ABSENT ? gap + 1 : 0;
+        const sr_finding found = sr_record_check(path, job->recipe);
         free(path);
+        const bool is_better =
+            found.standing >= SR_RESULT_EARLIER
+                ? !chosen || found.standing > best->standing
+                : !chosen && (number == 1 || !is_name_of_shot(job->card, first, number));
+        if (is_better && is_open_to(job, found.standing)) {
+            chosen = number;
+            *best = found;
+        }
+        gap = found.standing == SR_NAME_FREE ? gap + 1 : 0;
     }
-    return sr_result_path(options, first, chosen);
+    return sr_result_path(&options, first, chosen);
+}
+
+static bool is_vacant(sr_standing standing)
+{
+    return standing == SR_NAME_FREE || standing == SR_RESULT_MISSING;
+}
+
+static void skip_if_done(sr_job *job, const sr_finding *found)
+{
+    if (found->standing == SR_RESULT_CURRENT ||
+        (found->standing == SR_RESULT_KEPT && !job->is_forced)) {
+        job->outcome = SR_SKIPPED;
+        job->why_kept = found->why_kept;
+    }
+}
+
+static superres_status take_name(sr_job *job, superres_error *error)
+{
+    char *name = choose_name(job, &job->found);
+    if (!name)
+        return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for the list of bursts");
+    free((void *)job->options.output);
+    job->options.output = name;
+    job->options.save.replaces = job->found.replaces;
+    job->options.save.force = job->is_forced && !is_vacant(job->found.standing);
+    json_decref(job->stamp);
+    job->stamp = is_vacant(job->found.standing) ? NULL : sr_stamp_of(name);
+    skip_if_done(job, &job->found);
+    return SUPERRES_OK;
 }
 
 /* --reference holds for the one burst that the file is in. */
@@ -86,27 +119,111 @@ static bool copy_group(const sr_group *group, sr_job *job)
 }
 
 superres_status sr_plan_job(const sr_card *card, const sr_group *group, const sr_options *options,
-                            const superres_listener *listener, sr_job *job, superres_error *error)
+                            sr_maker maker, sr_job *job, superres_error *error)
 {
-    *job = (sr_job){.options = *options};
+    *job = (sr_job){.options = *options,
+                    .card = card,
+                    .folder = options->output,
+                    .is_forced = options->save.force,
+                    .maker = maker};
     job->options.output = NULL;
     job->options.reference = reference_in(group, options->reference);
     if (copy_group(group, job))
-        job->record = sr_record_of(&job->options, group);
-    if (job->record)
-        job->options.output = choose_name(card, job, options);
-    if (!job->options.output)
-        return sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for the list of bursts");
+        job->recipe = sr_recipe_of(&job->options, group);
+    return job->recipe
+               ? take_name(job, error)
+               : sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for the list of bursts");
+}
 
-    const sr_standing standing = sr_record_check(job->options.output, job->record);
-    const bool is_kept = standing == SR_RESULT_ALTERED && !options->save.force;
-    if (is_kept)
-        sr_tell_listener(listener, SUPERRES_WARNING,
-                         "%s has changed since it was merged, and is left alone; --force redoes it",
-                         job->options.output);
-    if (is_kept || standing == SR_RESULT_CURRENT)
-        job->outcome = SR_SKIPPED;
-    return SUPERRES_OK;
+static superres_status make_folder_for(const char *output, superres_error *error)
+{
+    char *folder = sr_path_folder(output);
+    const superres_status status =
+        folder ? sr_make_folder(folder, error)
+               : sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for %s", output);
+    free(folder);
+    return status;
+}
+
+static bool has_changed_since_named(const sr_job *job)
+{
+    json_t *stamp = sr_stamp_of(job->options.output);
+    const bool has_changed = (stamp || job->stamp) && !json_equal(stamp, job->stamp);
+    json_decref(stamp);
+    return has_changed;
+}
+
+superres_status sr_job_claim(sr_job *job, superres_error *error)
+{
+    enum { MOST_LOST_RACES = 100 };
+    if (job->stamp && !has_changed_since_named(job))
+        return SUPERRES_OK;
+    superres_status status = make_folder_for(job->options.output, error);
+    for (int lost = 0; status == SUPERRES_OK; lost++) {
+        status = take_name(job, error);
+        if (status != SUPERRES_OK || !is_vacant(job->found.standing))
+            break;
+        const char *output = job->options.output;
+        if (job->found.has_record)
+            sr_record_remove(output);
+        status = sr_record_write(output, job->recipe, (sr_voucher){.maker = job->maker}, error);
+        job->has_claim = status == SUPERRES_OK;
+        if (job->has_claim || lost == MOST_LOST_RACES || !sr_record_exists(output))
+            break;
+        status = SUPERRES_OK;
+    }
+    return status;
+}
+
+/* The record vouches for the result before that takes its name, so a kill costs one merge at most.
+ */
+static superres_status announce(const sr_job *job, superres_pending_file *file, sr_voucher *voucher,
+                                superres_error *error)
+{
+    if (job->found.standing == SR_RESULT_DUE) {
+        voucher->replaces = job->found.replaces;
+        if (job->found.maker == SR_BY_VIEWER)
+            voucher->maker = SR_BY_VIEWER; /* only its tags are renewed */
+    }
+    const superres_status status = superres_pending_file_digest(file, &voucher->digest, error);
+    return status == SUPERRES_OK
+               ? sr_record_write(job->options.output, job->recipe, *voucher, error)
+               : status;
+}
+
+superres_status sr_job_commit(sr_job *job, superres_pending_file *file, superres_error *error)
+{
+    const char *output = job->options.output;
+    superres_status status = SUPERRES_OK;
+    if (has_changed_since_named(job) && sr_path_exists(output)) {
+        const sr_finding found = sr_record_check(output, job->recipe);
+        skip_if_done(job, &found);
+        if (job->outcome == SR_PENDING)
+            status = sr_refuse(
+                error, SUPERRES_ERROR_OUTPUT,
+                "will not replace %s: another program has just written it; run this one again",
+                output);
+    }
+    sr_voucher voucher = {.maker = job->maker};
+    if (status == SUPERRES_OK && job->outcome == SR_PENDING)
+        status = announce(job, file, &voucher, error);
+    if (status != SUPERRES_OK || job->outcome != SR_PENDING) {
+        superres_pending_file_discard(file);
+        return status;
+    }
+    status = superres_pending_file_commit(file, error);
+    if (status != SUPERRES_OK)
+        return status;
+    job->outcome = SR_MERGED;
+    const sr_voucher done = {.maker = voucher.maker, .digest = voucher.digest, .is_done = true};
+    return sr_record_write(output, job->recipe, done, error);
+}
+
+void sr_job_release(sr_job *job)
+{
+    if (job->has_claim && !sr_path_exists(job->options.output))
+        sr_record_remove(job->options.output);
+    job->has_claim = false;
 }
 
 char *sr_file_of_frame(const char *name)
@@ -120,5 +237,6 @@ void sr_job_free(sr_job *job)
     free((void *)job->group.shots);
     free((void *)job->options.paths);
     free((void *)job->options.output);
-    json_decref(job->record);
+    json_decref(job->recipe);
+    json_decref(job->stamp);
 }

@@ -2,144 +2,125 @@
 
 #include "card/names.h"
 #include "common/console.h"
-#include "os/folder.h"
 #include "os/path.h"
-#include "os/text_stream.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The records of superres 0.1.0 lack `fingerprints`. */
-enum { RECORD_VERSION = 1 };
+enum { RECORD_VERSION = 2 };
 
-/* Null for a file that is missing. Only the last part of the path counts, so that a card may be
- * mounted elsewhere. */
-static json_t *stamp_of(const char *path)
-{
-    const int64_t second = 1000000000;
-    sr_file_identity file;
-    if (!sr_file_identify(path, &file))
-        return json_null();
-    const int64_t fraction = (file.modified_ns % second + second) % second;
-    return json_pack("{so sI s[II]}", "name", sr_json_text(sr_path_name(path)), "bytes",
-                     (json_int_t)file.size, "changed",
-                     (json_int_t)((file.modified_ns - fraction) / second), (json_int_t)fraction);
-}
+static const char *const maker_names[] = {"batch", "viewer"};
 
-static json_t *settings_of(const sr_options *options)
+/* Version 1 lists fingerprints apart, if at all, and calibration frames as [kind, stamp]. */
+static void upgrade(json_t *record)
 {
-    sr_options deciding = *options;
-    deciding.save.force = false;
-    memset(deciding.calibration, 0, sizeof deciding.calibration);
-    deciding.reference = options->reference ? sr_path_name(options->reference) : NULL;
-    sr_text_stream written;
-    FILE *stream = sr_text_open(&written);
-    if (!stream)
-        return NULL;
-    for (sr_option_group group = SR_GROUP_MERGING; group <= SR_GROUP_FILE; group++)
-        sr_write_options(stream, &deciding, group);
-    char *text = sr_text_close(&written);
-    json_t *settings = text ? sr_json_text(text + (*text == ' ')) : NULL;
-    free(text);
-    return settings;
-}
-
-/* A folder stands for its files, since its own stamp stays when one is written over. */
-static void add_calibration(json_t *stamps, superres_calibration kind, const char *path)
-{
-    sr_listing folder;
-    if (sr_list_folder(path, &folder, NULL) != SUPERRES_OK)
-        json_array_append_new(stamps, json_pack("[io]", kind, stamp_of(path)));
-    for (int i = 0; i < folder.count; i++)
-        if (!sr_path_is_folder(folder.paths[i]))
-            json_array_append_new(stamps, json_pack("[io]", kind, stamp_of(folder.paths[i])));
-    sr_listing_free(&folder);
-}
-
-/* [kind, stamp] for each file; NULL for none. */
-static json_t *calibration_of(const sr_options *options)
-{
-    json_t *stamps = json_array();
-    for (superres_calibration kind = SUPERRES_DARK; kind <= SUPERRES_BIAS; kind++)
-        for (int32_t i = 0; i < options->calibration[kind].count; i++)
-            add_calibration(stamps, kind, options->calibration[kind].paths[i]);
-    if (json_array_size(stamps) > 0)
-        return stamps;
-    json_decref(stamps);
-    return NULL;
-}
-
-json_t *sr_record_of(const sr_options *options, const sr_group *group)
-{
-    json_t *frames = json_array(), *fingerprints = json_array();
-    for (int32_t i = 0; i < group->count; i++) {
-        const sr_shot *shot = group->shots[i];
-        json_array_append_new(frames, stamp_of(shot->path));
-        json_array_append_new(fingerprints, shot->fingerprint
-                                                ? json_sprintf("%016" PRIx64, shot->fingerprint)
-                                                : json_null());
+    json_t *recipe = json_object_get(record, "recipe"), *entry;
+    size_t i;
+    json_array_foreach(json_object_get(record, "fingerprints"), i, entry)
+    {
+        if (json_is_string(entry))
+            json_object_set(json_array_get(json_object_get(recipe, "frames"), i), "fingerprint",
+                            entry);
     }
-    json_t *record = sr_json_document(RECORD_VERSION);
-    json_t *fields =
-        json_pack("{s{so so so*} so}", "recipe", "settings", settings_of(options), "frames", frames,
-                  "calibration", calibration_of(options), "fingerprints", fingerprints);
-    if (json_object_update_new(record, fields) == 0)
+    json_t *calibration = json_object_get(recipe, "calibration");
+    json_array_foreach(calibration, i, entry)
+    {
+        json_object_set(json_array_get(entry, 1), "kind", json_array_get(entry, 0));
+        json_array_set(calibration, i, json_array_get(entry, 1));
+    }
+}
+
+/* NULL unless there is one that this version understands. */
+static json_t *load(const char *result)
+{
+    char *path = sr_record_path(result);
+    json_t *record = path ? sr_json_load(path, NULL) : NULL;
+    free(path);
+    const json_int_t version = json_integer_value(json_object_get(record, "version"));
+    if (version == 1)
+        upgrade(record);
+    if (version >= 1 && version <= RECORD_VERSION)
         return record;
     json_decref(record);
     return NULL;
 }
 
-static const json_t *stamps_in(const json_t *record)
+static bool is_by(const json_t *record, sr_maker maker)
 {
-    return json_object_get(json_object_get(record, "recipe"), "frames");
+    const char *name = json_string_value(json_object_get(record, "maker"));
+    return name && strcmp(name, maker_names[maker]) == 0;
 }
 
-/* Fingerprints decide where both have one: they survive copying and tagging. */
-static bool is_same_frame(const json_t *a, size_t in_a, const json_t *b, size_t in_b)
+static bool may_replace(const char *path, uint64_t digest)
 {
-    const json_t *first = json_array_get(json_object_get(a, "fingerprints"), in_a);
-    const json_t *second = json_array_get(json_object_get(b, "fingerprints"), in_b);
-    if (json_is_string(first) && json_is_string(second))
-        return json_equal(first, second);
-    return json_equal(json_array_get(stamps_in(a), in_a), json_array_get(stamps_in(b), in_b));
+    const superres_save_options options = {.size = sizeof options, .replaces = digest};
+    return superres_save_check(NULL, path, &options, NULL) == SUPERRES_OK;
 }
 
-static bool share_a_frame(const json_t *a, const json_t *b)
+/* The same stamp saves reading the file. A record of version 1 has no digest but the file's own. */
+static bool is_as_written(const char *path, const json_t *stamp, const json_t *written)
 {
-    for (size_t i = 0; i < json_array_size(stamps_in(a)); i++)
-        for (size_t k = 0; k < json_array_size(stamps_in(b)); k++)
-            if (is_same_frame(a, i, b, k))
-                return true;
-    return false;
+    return sr_is_same_stamp(stamp, written) ||
+           (json_equal(json_object_get(stamp, "bytes"), json_object_get(written, "bytes")) &&
+            may_replace(path, sr_hex_in(written, "digest")));
 }
 
-static sr_standing compare(const json_t *stored, const json_t *wanted, const json_t *result)
+/* What to give as `replaces` if the file is one that the record vouches for. */
+static uint64_t vouched_digest(const char *path, const json_t *stamp, const json_t *written)
 {
-    const bool exists = json_integer_value(json_object_get(result, "bytes")) > 0;
-    if (json_integer_value(json_object_get(stored, "version")) != RECORD_VERSION)
-        return exists ? SR_RESULT_UNRECORDED : SR_RESULT_ABSENT;
-    if (!share_a_frame(stored, wanted))
-        return exists ? SR_RESULT_OF_OTHERS : SR_RESULT_ABSENT;
-    const json_t *written = json_object_get(stored, "result");
-    if (!exists || !json_is_object(written))
-        return SR_RESULT_DUE;
-    const bool is_touched = !json_equal(written, result);
-    if (json_equal(json_object_get(stored, "recipe"), json_object_get(wanted, "recipe")))
-        return is_touched ? SR_RESULT_ALTERED : SR_RESULT_CURRENT;
-    return is_touched && !json_object_get(stored, "fingerprints") ? SR_RESULT_SUSPECT
-                                                                  : SR_RESULT_DUE;
+    const uint64_t digest = sr_hex_in(written, "digest"), earlier = sr_hex_in(written, "replaces");
+    if ((digest || sr_is_same_stamp(stamp, written)) && may_replace(path, digest))
+        return digest;
+    return earlier && may_replace(path, earlier) ? earlier : SUPERRES_REPLACE_NOTHING;
 }
 
-sr_standing sr_record_check(const char *result, const json_t *record)
+static sr_standing judge_own_result(const char *path, const json_t *stamp, const json_t *record,
+                                    sr_kinship kin, sr_finding *found)
 {
-    char *path = sr_record_path(result);
-    json_t *stored = path ? sr_json_load(path, NULL) : NULL, *stamp = stamp_of(result);
-    const sr_standing standing = compare(stored, record, stamp);
+    const json_t *written = json_object_get(record, "result");
+    const bool has_same_choices = kin.has_all_frames && kin.asks_no_more;
+    if (has_same_choices && kin.has_same_tags && is_as_written(path, stamp, written))
+        return SR_RESULT_CURRENT;
+    if (has_same_choices || (kin.has_all_frames && is_by(record, SR_BY_BATCH))) {
+        found->replaces = vouched_digest(path, stamp, written);
+        if (found->replaces == SUPERRES_REPLACE_NOTHING)
+            found->why_kept = "has changed since it was merged, or is write-protected";
+        else if (has_same_choices && kin.has_same_tags &&
+                 found->replaces == sr_hex_in(written, "digest"))
+            return SR_RESULT_CURRENT; /* its run was killed just before it could say so */
+        else
+            return SR_RESULT_DUE;
+    } else {
+        found->why_kept = kin.has_all_frames
+                              ? "was made in the viewer with other frames or settings"
+                              : "was made of frames that this run lacks";
+    }
+    return kin.asks_no_more || found->maker == SR_BY_VIEWER ? SR_RESULT_KEPT : SR_RESULT_EARLIER;
+}
+
+sr_finding sr_record_check(const char *result, const json_t *recipe)
+{
+    /* In this order, so that a record which another run writes meanwhile is not taken for damaged.
+     */
+    const bool has_record = sr_record_exists(result);
+    json_t *record = load(result), *stamp = sr_stamp_of(result);
+    const json_t *written = json_object_get(record, "result");
+    const sr_kinship kin = sr_compare_recipes(recipe, json_object_get(record, "recipe"));
+    sr_finding found = {.has_record = has_record,
+                        .maker = is_by(record, SR_BY_VIEWER) ? SR_BY_VIEWER : SR_BY_BATCH,
+                        .replaces = SUPERRES_REPLACE_NOTHING};
+    const bool is_under_way = record && !json_object_get(written, "changed");
+    if (record && !kin.shares_a_frame)
+        found.standing = stamp || is_under_way ? SR_NAME_TAKEN : SR_NAME_FREE;
+    else if (!stamp)
+        found.standing = record ? SR_RESULT_MISSING : SR_NAME_FREE;
+    else if (!json_is_object(written))
+        found.standing = SR_FILE_UNRECORDED;
+    else
+        found.standing = judge_own_result(result, stamp, record, kin, &found);
     json_decref(stamp);
-    json_decref(stored);
-    free(path);
-    return standing;
+    json_decref(record);
+    return found;
 }
 
 bool sr_record_exists(const char *path)
@@ -150,14 +131,31 @@ bool sr_record_exists(const char *path)
     return exists;
 }
 
-superres_status sr_record_write(const char *result, json_t *record, bool is_done,
+superres_status sr_record_write(const char *result, json_t *recipe, sr_voucher voucher,
                                 superres_error *error)
 {
+    json_t *written = voucher.is_done ? sr_stamp_of(result) : voucher.digest ? json_object() : NULL;
+    json_object_set_new(written, "digest", sr_hex_of(voucher.digest));
+    json_object_set_new(written, "replaces", sr_hex_of(voucher.replaces));
+    json_t *record = sr_json_document(RECORD_VERSION);
+    const bool is_whole =
+        json_object_update_new(record, json_pack("{ss sO so?}", "maker", maker_names[voucher.maker],
+                                                 "recipe", recipe, "result", written)) == 0;
+    const superres_save_options options = {.force = voucher.digest != 0,
+                                           .replaces = SUPERRES_REPLACE_NOTHING};
     char *path = sr_record_path(result);
-    json_object_set_new(record, "result", is_done ? stamp_of(result) : json_null());
     const superres_status status =
-        path ? sr_json_save(record, path, error)
-             : sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for %s", result);
+        path && is_whole ? sr_json_save(record, path, &options, error)
+                         : sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for %s", result);
     free(path);
+    json_decref(record);
     return status;
+}
+
+void sr_record_remove(const char *result)
+{
+    char *path = sr_record_path(result);
+    if (path)
+        sr_file_remove(path);
+    free(path);
 }

@@ -1,35 +1,55 @@
-/* A hidden file beside each result says what it was made from, so that a rerun can skip it and
- * another card leaves it alone. It is written before the result takes its name and completed after,
- * so a kill costs one merge at most.
+/* A hidden file beside each result holds its recipe and its digest, so that a rerun can skip it and
+ * knows whether it could make it again. A record vouches only for the file with that digest, so
+ * whatever runs race or are killed, none can lead to the loss of another.
  */
 #ifndef SR_CARD_RECORD_H
 #define SR_CARD_RECORD_H
 
-#include "card/card.h"
-#include "common/json.h"
+#include "card/recipe.h"
 
-/* How what is at a path stands to a burst. From SR_RESULT_DUE on, the name is that burst's. */
+/* What was chosen in the viewer cannot be told from a command line, and so is never undone. */
+typedef enum sr_maker { SR_BY_BATCH, SR_BY_VIEWER } sr_maker;
+
+/* How a name stands to a recipe, by rising right to it. From SR_RESULT_EARLIER on, the result there
+ * is of the same burst. */
 typedef enum sr_standing {
-    SR_RESULT_ABSENT,
-    SR_RESULT_UNRECORDED,
-    SR_RESULT_OF_OTHERS, /* made from none of its frames */
-    SR_RESULT_DUE,       /* missing, or its settings or some frames have changed */
-    SR_RESULT_SUSPECT,   /* likewise, but touched since, and too old to hold a digest */
-    SR_RESULT_ALTERED,   /* made from the same, but changed since */
+    SR_NAME_TAKEN, /* or claimed, for other frames */
+    SR_NAME_FREE,
+    SR_FILE_UNRECORDED,
+    SR_RESULT_EARLIER, /* it cannot be made again, and the recipe asks for another */
+    SR_RESULT_MISSING,
+    SR_RESULT_DUE,  /* it can be made again, and is out of date */
+    SR_RESULT_KEPT, /* it cannot be made again, and stands for what the recipe asks */
     SR_RESULT_CURRENT
 } sr_standing;
 
-/* All that decides the picture of the merge that `options` describe: the settings, and each frame's
- * name, size, time of change and fingerprint. NULL when memory runs out. */
-json_t *sr_record_of(const sr_options *options, const sr_group *group);
+typedef struct sr_finding {
+    sr_standing standing;
+    bool has_record;
+    sr_maker maker;
+    uint64_t replaces;    /* for superres_save_options */
+    const char *why_kept; /* a phrase that follows the result's name */
+} sr_finding;
 
-sr_standing sr_record_check(const char *result, const json_t *record);
+/* Changes nothing. */
+sr_finding sr_record_check(const char *result, const json_t *recipe);
 
 /* Whether the file at `path` is the result of some batch. */
 bool sr_record_exists(const char *path);
 
-/* Without `is_done`, it only claims the name. Fails with OUTPUT. */
-superres_status sr_record_write(const char *result, json_t *record, bool is_done,
+/* What a record says of its result. With neither digest, it only claims the name. */
+typedef struct sr_voucher {
+    sr_maker maker;
+    uint64_t digest;
+    uint64_t replaces; /* of the result that stands there until this one takes the name */
+    bool is_done;      /* the result has its name */
+} sr_voucher;
+
+/* A claim is made only where there is no record, and so by one of several runs. Fails with OUTPUT.
+ */
+superres_status sr_record_write(const char *result, json_t *recipe, sr_voucher voucher,
                                 superres_error *error);
+
+void sr_record_remove(const char *result);
 
 #endif

@@ -4,12 +4,9 @@
  */
 #include "card/run.h"
 
-#include "card/record.h"
 #include "card/shot.h"
 #include "common/open.h"
-#include "os/folder.h"
 #include "os/parallel.h"
-#include "os/path.h"
 #include "os/thread.h"
 
 #include <stdatomic.h>
@@ -47,16 +44,6 @@ typedef struct {
     superres_pending_file *file;
 } passage;
 
-static superres_status make_folder_for(const char *output, superres_error *error)
-{
-    char *folder = sr_path_folder(output);
-    const superres_status status =
-        folder ? sr_make_folder(folder, error)
-               : sr_refuse(error, SUPERRES_ERROR_MEMORY, "out of memory for %s", output);
-    free(folder);
-    return status;
-}
-
 /* Progress counts bursts, since several are under way at once. */
 static bool goes_on(batch_run *run)
 {
@@ -81,33 +68,12 @@ static void pass_message(void *user, superres_severity severity, const char *tex
                      text);
 }
 
-/* What only the record can tell. The guards of saving do the rest. */
-static superres_status check_record(const sr_job *job, superres_error *error)
-{
-    const char *output = job->options.output;
-    const sr_standing standing = sr_record_check(output, job->record);
-    if (standing == SR_RESULT_OF_OTHERS)
-        return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
-                         "will not replace %s: another run has just written it; run this one again",
-                         output);
-    if (standing == SR_RESULT_SUSPECT && !job->options.save.force)
-        return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
-                         "will not replace %s: it has changed since it was merged; use --force",
-                         output);
-    return SUPERRES_OK;
-}
-
 static superres_status read_burst(passage *burst, superres_error *error)
 {
     const sr_options *options = &burst->job->options;
-    const char *output = options->output;
-    superres_status status = check_record(burst->job, error);
+    superres_status status = sr_open_frames(options, &burst->listener, &burst->frames, error);
     if (status == SUPERRES_OK)
-        status = sr_open_frames(options, &burst->listener, &burst->frames, error);
-    if (status == SUPERRES_OK)
-        status = make_folder_for(output, error);
-    if (status == SUPERRES_OK)
-        status = superres_save_check(burst->frames, output, &options->save, error);
+        status = superres_save_check(burst->frames, options->output, &options->save, error);
     if (status == SUPERRES_OK)
         status = sr_decode_frames(options, burst->frames, &burst->settings, error);
     return status;
@@ -144,20 +110,6 @@ static superres_status merge_burst(device_lane *lane, passage *burst, superres_e
     return status;
 }
 
-static superres_status commit_burst(passage *burst, superres_error *error)
-{
-    const sr_job *job = burst->job;
-    const char *output = job->options.output;
-    superres_status status = check_record(job, error);
-    if (status == SUPERRES_OK)
-        status = sr_record_write(output, job->record, false, error);
-    if (status != SUPERRES_OK)
-        return status;
-    status = superres_pending_file_commit(burst->file, error);
-    burst->file = NULL;
-    return status == SUPERRES_OK ? sr_record_write(output, job->record, true, error) : status;
-}
-
 /* Called with the lane's `reading` held. */
 static void pass_through(batch_run *run, device_lane *lane, sr_job *job)
 {
@@ -165,24 +117,30 @@ static void pass_through(batch_run *run, device_lane *lane, sr_job *job)
     passage burst = {.run = run, .job = job, .listener = {&burst, pass_progress, pass_message}};
     pass_progress(&burst, "reading", 0);
     superres_error error;
-    superres_status status = read_burst(&burst, &error);
+    superres_status status = sr_job_claim(job, &error);
+    if (status == SUPERRES_OK && job->outcome == SR_PENDING)
+        status = read_burst(&burst, &error);
     sr_lock(&lane->merging);
     sr_unlock(&lane->reading);
-    if (status == SUPERRES_OK)
+    if (status == SUPERRES_OK && job->outcome == SR_PENDING)
         status = merge_burst(lane, &burst, &error);
     sr_unlock(&lane->merging);
     superres_frames_destroy(burst.frames);
-    if (status == SUPERRES_OK)
-        status = commit_burst(&burst, &error);
-    superres_pending_file_discard(burst.file);
+    if (status == SUPERRES_OK && job->outcome == SR_PENDING)
+        status = sr_job_commit(job, burst.file, &error);
+    else
+        superres_pending_file_discard(burst.file);
+    if (status != SUPERRES_OK)
+        sr_job_release(job);
 
     run->done_count++;
     if (status == SUPERRES_CANCELLED)
         return;
-    job->outcome = status == SUPERRES_OK ? SR_MERGED : SR_FAILED;
     job->seconds = sr_wall_seconds() - began;
-    if (status != SUPERRES_OK)
+    if (status != SUPERRES_OK) {
+        job->outcome = SR_FAILED;
         job->error = error;
+    }
     if (run->listener->finished)
         run->listener->finished(run->listener->base.user, job);
 }

@@ -14,7 +14,7 @@ typedef struct sr_run_listener {
     superres_status (*merged)(void *user, const sr_job *job, const superres_context *context,
                               const superres_frames *frames, superres_burst *burst,
                               superres_error *error);
-    /* The job is merged or has failed. */
+    /* The job is merged or has failed, or is skipped since another run has done it. */
     void (*finished)(void *user, const sr_job *job);
 } sr_run_listener;
 

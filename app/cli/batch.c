@@ -66,6 +66,13 @@ static superres_status check_usage(const sr_options *options, superres_error *er
     return status;
 }
 
+static void tell_why_kept(const sr_job *job)
+{
+    if (job->why_kept)
+        sr_say(SR_WARNING, "%s %s, and is left alone; --force redoes it", job->options.output,
+               job->why_kept);
+}
+
 static superres_status plan_jobs(batch_plan *plan, superres_error *error)
 {
     const sr_options *options = plan->options;
@@ -80,8 +87,9 @@ static superres_status plan_jobs(batch_plan *plan, superres_error *error)
             continue;
         sr_job *job = &plan->jobs[plan->job_count++];
         json_array_append_new(plan->reports, json_object());
-        if (sr_plan_job(card, group, options, &sr_console_listener, job, error) != SUPERRES_OK)
+        if (sr_plan_job(card, group, options, SR_BY_BATCH, job, error) != SUPERRES_OK)
             return error->status;
+        tell_why_kept(job);
         has_reference |= job->options.reference != NULL;
     }
     if (options->reference && !has_reference)
@@ -123,10 +131,13 @@ static void tell_finished(void *user, const sr_job *job)
 {
     if (job->outcome == SR_MERGED) {
         sr_tell_outcome(report_of(user, job), job->options.output, job->seconds);
-        return;
+    } else if (job->outcome == SR_SKIPPED) {
+        json_object_clear(report_of(user, job));
+        tell_why_kept(job);
+    } else {
+        sr_say(SR_ERROR, "the burst of %s failed:", job->options.paths[0]);
+        sr_report_failure(&job->error);
     }
-    sr_say(SR_ERROR, "the burst of %s failed:", job->options.paths[0]);
-    sr_report_failure(&job->error);
 }
 
 static void print_line(const char *label, const char *text)
@@ -250,7 +261,7 @@ static int conclude(const batch_plan *plan, double seconds)
            count_in(summary, "pending"), count_in(summary, "singles"), unreadable, seconds);
     superres_error error;
     if (options->report && !options->batch.dry_run &&
-        sr_json_save(summary, options->report, &error) != SUPERRES_OK)
+        sr_json_save(summary, options->report, &options->save, &error) != SUPERRES_OK)
         exit_status = sr_report_failure(&error);
     if (options->json && sr_json_print(json_incref(summary)) != SR_EXIT_DONE)
         exit_status = SR_EXIT_MACHINE;

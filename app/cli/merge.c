@@ -119,7 +119,7 @@ static superres_status write_files(merge_job *job, superres_error *error)
     if (status == SUPERRES_OK && sr_interrupted())
         status = sr_refuse(error, SUPERRES_CANCELLED, "cancelled while writing");
     if (status == SUPERRES_OK && options->report)
-        status = sr_json_save(job->report, options->report, error);
+        status = sr_json_save(job->report, options->report, &options->save, error);
     if (status == SUPERRES_OK)
         return superres_pending_file_commit(file, error);
     superres_pending_file_discard(file);

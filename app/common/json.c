@@ -1,6 +1,7 @@
 #include "common/json.h"
 
 #include "common/console.h"
+#include "os/checksum.h"
 #include "os/output_file.h"
 
 #include <errno.h>
@@ -8,12 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char generator[] = "superres ";
 static const size_t layout = JSON_INDENT(2) | JSON_REAL_PRECISION(7);
 
 json_t *sr_json_document(int version)
 {
-    return json_pack("{si ss+}", "version", version, "generator", generator, superres_version());
+    return json_pack("{si ss+}", "version", version, "generator", "superres ", superres_version());
 }
 
 json_t *sr_json_text(const char *text)
@@ -74,46 +74,68 @@ json_t *sr_json_load(const char *path, json_error_t *fault)
     return document;
 }
 
-static bool is_ours(const char *path)
+/* A saved document ends so, with the checksum of all before the digits. */
+#define ENDING "%08x\"\n}\n"
+enum { DIGITS = 8, ENDING_BYTES = DIGITS + sizeof "\"\n}\n" - 1 };
+
+/* An empty file, such as mktemp makes, holds nothing to lose. */
+static sr_origin examine(const sr_file *file, uint64_t *digest)
 {
-    json_t *document = sr_json_load(path, NULL);
-    const char *writer = json_string_value(json_object_get(document, "generator"));
-    const bool ours = writer && strncmp(writer, generator, strlen(generator)) == 0;
-    json_decref(document);
-    return ours;
+    const uint64_t size = file->identity.size;
+    char stated[ENDING_BYTES + 1] = "", expected[ENDING_BYTES + 1];
+    uint32_t sum = 0;
+    if (size < ENDING_BYTES ||
+        sr_file_read(file, size - ENDING_BYTES, stated, ENDING_BYTES, NULL) != SUPERRES_OK ||
+        !sr_add_to_checksum(file, 0, size - ENDING_BYTES, &sum))
+        return size == 0 ? SR_ORIGIN_OURS : SR_ORIGIN_OTHER;
+    snprintf(expected, sizeof expected, ENDING, (unsigned)sum);
+    *digest = sr_digest_of(file, sum);
+    return strcmp(stated, expected) == 0 ? SR_ORIGIN_OURS : SR_ORIGIN_OTHER;
 }
 
 superres_status sr_json_check_target(const char *path, bool force, superres_error *error)
 {
-    char *folder = sr_path_folder(path);
-    const int cause = folder && sr_path_is_writable(folder) ? 0 : errno;
-    free(folder);
-    if (cause)
-        return cannot_write(path, cause, error);
-    sr_file_identity file;
-    if (!sr_file_identify(path, &file))
-        return errno == ENOENT ? SUPERRES_OK : cannot_write(path, errno, error);
-    if (!file.is_regular)
-        return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
-                         "%s is not an ordinary file; choose another name", path);
-    if (force || file.size == 0 || is_ours(path))
-        return SUPERRES_OK;
-    return sr_refuse(error, SUPERRES_ERROR_OUTPUT,
-                     "%s exists and superres did not write it; choose another name or add --force",
-                     path);
+    sr_output *trial = NULL;
+    superres_status status =
+        sr_check_replacing(path, &(sr_permit){.examine = examine, .force = force}, error);
+    if (status == SUPERRES_OK)
+        status = sr_output_open(path, &trial, error);
+    sr_output_close(trial);
+    return status;
 }
 
-superres_status sr_json_save(const json_t *document, const char *path, superres_error *error)
+static superres_status write_document(json_t *document, sr_output *file, superres_error *error)
 {
-    char *text = json_dumps(document, layout);
-    sr_output *file = NULL;
-    superres_status status =
-        text ? sr_output_open(path, &file, error) : cannot_write(path, ENOMEM, error);
-    if (status == SUPERRES_OK) {
-        sr_output_append(file, text, strlen(text));
-        sr_output_append(file, "\n", 1);
-        status = sr_output_finish(file, error);
-    }
+    json_object_del(document, "crc32"); /* so that it comes last */
+    char *text = json_object_set_new(document, "crc32", json_string("00000000")) == 0
+                     ? json_dumps(document, layout)
+                     : NULL;
+    if (!text)
+        return cannot_write(sr_output_path(file), ENOMEM, error);
+    sr_output_append(file, text, strlen(text) + 1 - ENDING_BYTES); /* Jansson ends no line */
     free(text);
+    const sr_file written = sr_output_view(file);
+    uint32_t sum = 0;
+    if (!sr_add_to_checksum(&written, 0, written.identity.size, &sum))
+        return cannot_write(sr_output_path(file), EIO, error);
+    char ending[ENDING_BYTES + 1];
+    snprintf(ending, sizeof ending, ENDING, (unsigned)sum);
+    json_object_set_new(document, "crc32", json_stringn(ending, DIGITS));
+    sr_output_append(file, ending, ENDING_BYTES);
+    return SUPERRES_OK;
+}
+
+superres_status sr_json_save(json_t *document, const char *path,
+                             const superres_save_options *options, superres_error *error)
+{
+    const sr_permit permit = {
+        .examine = examine, .replaces = options->replaces, .force = options->force};
+    sr_output *file = NULL;
+    superres_status status = sr_output_open(path, &file, error);
+    if (status == SUPERRES_OK)
+        status = write_document(document, file, error);
+    if (status == SUPERRES_OK)
+        status = sr_output_publish(file, &permit, error);
+    sr_output_close(file);
     return status;
 }

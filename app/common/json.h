@@ -3,7 +3,7 @@
 #define SR_COMMON_JSON_H
 
 #include <jansson.h>
-#include <superres/types.h>
+#include <superres/save.h>
 
 /* An object that begins with `version`, of this document's format, and `generator`. */
 json_t *sr_json_document(int version);
@@ -21,11 +21,12 @@ int sr_json_print(json_t *document);
 /* NULL on failure, which `fault`, if given, describes. */
 json_t *sr_json_load(const char *path, json_error_t *fault);
 
-/* Whether sr_json_save may write at `path`: where nothing is yet, over a document of ours or, with
- * `force`, over other JSON. Fails with OUTPUT. */
+/* Whether sr_json_save may write at `path` now. Fails with OUTPUT. */
 superres_status sr_json_check_target(const char *path, bool force, superres_error *error);
 
-/* The file takes its name only once it is whole. Fails with OUTPUT. */
-superres_status sr_json_save(const json_t *document, const char *path, superres_error *error);
+/* Adds `crc32` to the document, by which the file is known to be unchanged, and saves it by the
+ * rule of os/replace.h. Of `options`, `force` and `replaces` count. Fails with OUTPUT. */
+superres_status sr_json_save(json_t *document, const char *path,
+                             const superres_save_options *options, superres_error *error);
 
 #endif

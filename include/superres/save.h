@@ -11,6 +11,8 @@
 
 typedef struct superres_pending_file superres_pending_file;
 
+enum { SUPERRES_REPLACE_ANY_RESULT = 0, SUPERRES_REPLACE_NOTHING = 1 };
+
 /* All zero but `size` is the default. */
 typedef struct superres_save_options {
     uint32_t size;
@@ -20,6 +22,9 @@ typedef struct superres_save_options {
     bool strip;           /* write no metadata but the Software tag and the colour profile */
     bool force;           /* replace a file that superres did not write last; never a camera's raw
                              file, nor one of the frames */
+    /* Which untouched result of superres may be replaced without `force`. A program that chose the
+     * name itself gives SUPERRES_REPLACE_NOTHING, or the digest of one that it can make again. */
+    uint64_t replaces;
 } superres_save_options;
 
 /* Whether a merge of `frames` may be saved at `path`, whose ending gives the format: .tif, .tiff,
@@ -43,6 +48,10 @@ SUPERRES_API superres_status superres_burst_write(superres_burst *burst, const c
                                                   superres_pending_file **file,
                                                   superres_error *error);
 
+/* A number that tells the file from other results, for `replaces`. Fails with OUTPUT. */
+SUPERRES_API superres_status superres_pending_file_digest(superres_pending_file *file,
+                                                          uint64_t *digest, superres_error *error);
+
 /* Waits for the disk and gives the file its name; on any thread. Frees `file` even when it fails,
  * with OUTPUT. */
 SUPERRES_API superres_status superres_pending_file_commit(superres_pending_file *file,
@@ -52,7 +61,7 @@ SUPERRES_API superres_status superres_pending_file_commit(superres_pending_file 
 SUPERRES_API void superres_pending_file_discard(superres_pending_file *file);
 
 /* Writes one frame's samples as an uncompressed DNG, where no file is yet or over a frame that this
- * call wrote. Fails with ARGUMENT or OUTPUT. */
+ * call wrote and nobody has changed. Fails with ARGUMENT or OUTPUT. */
 SUPERRES_API superres_status superres_save_frame(const superres_frame_info *info,
                                                  const uint16_t *samples, size_t stride,
                                                  const char *path, superres_error *error);

@@ -151,11 +151,21 @@ class Merging(CommandTest):
     def test_a_rerun_redoes_only_what_changed(self):
         self.assertEqual(self.statuses(), "merged merged merged")
         self.assertEqual(self.statuses("--backend", "cpu"), "skipped skipped skipped")
-        shoot("card/a/IMG_", time=0.1, first=2, frames=1, seed=2)
+        Path("card/a/IMG_0002.xmp").write_text("<xmp/>")
         os.remove(self.everything[2])
         self.assertEqual(self.statuses(), "merged skipped merged")
         self.assertEqual(self.statuses("--scale", "1"), "merged merged merged")
         self.assertEqual(tifffile.imread(self.everything[0]).shape, (96, 128, 3))
+
+    def test_a_result_whose_frames_are_gone_is_kept(self):
+        self.statuses()
+        before = snapshot("out")
+        os.remove("card/a/IMG_0003.dng")
+        self.assertIn("frames that this run lacks", self.superres(*self.batch).stderr)
+        shoot("card/b/IMG_", time=0.1, first=2, frames=1, seed=2)
+        self.assertEqual(self.statuses(), "skipped skipped merged")
+        self.assertLess(before.items(), snapshot("out").items())
+        self.assertEqual(self.statuses("--force"), "merged skipped skipped")
 
     def test_a_rerun_goes_by_the_files_in_a_folder_of_calibration_frames(self):
         shoot("darks/", light=0)
@@ -163,14 +173,17 @@ class Merging(CommandTest):
         self.assertEqual(self.statuses("--dark", "darks/"), "skipped skipped skipped")
         shutil.copyfile("darks/0001.dng", "darks/0002.dng")
         self.assertEqual(self.statuses("--dark", "darks"), "merged merged merged")
+        self.assertEqual(len(results()), 6)
 
     def test_a_retouched_result_is_kept_unless_forced(self):
         self.statuses()
         Image.new("RGB", (8, 8)).save(self.everything[0])
         self.assertEqual(self.statuses(), "skipped skipped skipped")
-        self.assertEqual(self.statuses("--scale", "1", status=1), "failed merged merged")
+        self.assertEqual(self.statuses("--scale", "1"), "merged merged merged")
         self.assertEqual(tifffile.imread(self.everything[0]).shape, (8, 8, 3))
-        self.assertEqual(self.statuses("--scale", "1", "--force"), "merged skipped skipped")
+        os.remove("out/a/IMG_0001-2.tiff")
+        self.assertEqual(self.statuses("--force"), "merged merged merged")
+        self.assertEqual(results(), self.everything)
 
     def test_min_frames_and_suffix(self):
         shoot("card/c/", frames=4)
@@ -214,6 +227,9 @@ class Merging(CommandTest):
         summary = self.json_of(*self.batch, status=1)
         self.assertIn("IMG_0002.dng", summary["bursts"][0]["error"])
         self.assertEqual(results(), self.everything[1:])
+        self.assertEqual(
+            list(Path("out").rglob(".IMG_0001*")), [Path("out/b/.IMG_0001.tiff.superres")]
+        )
         self.assertEqual(self.statuses("--skip-bad"), "merged merged merged")
 
     def test_a_jpeg_with_zeros_for_data_is_unreadable_but_a_flat_one_is_not(self):
@@ -298,17 +314,30 @@ class SeveralCards(CommandTest):
 
     def test_blown_frames_do_not_make_two_cards_one(self):
         for seed, card in enumerate("DE"):
-            shoot(f"{card}/", time=0, seed=seed, light=1000, width=64, height=48)
-            for path in Path(card).iterdir():
-                os.utime(path, (seed, seed))
+            shoot(f"{card}/", time=seed, seed=seed, light=1000, width=64, height=48)
         self.assertEqual(self.outcome("D"), "merged out/0001.tiff")
         self.assertEqual(self.outcome("E"), "merged out/0001-2.tiff")
+        os.utime("D/0001.dng", (3600, 3600))
         self.assertEqual(self.outcome("D"), "skipped out/0001.tiff")
 
     def test_a_copy_of_a_card_is_the_same_card(self):
         self.outcome("A")
         shutil.copytree("A", "copy", copy_function=shutil.copy)
-        self.assertEqual(self.outcome("copy"), "merged out/0001.tiff")
+        self.assertEqual(self.outcome("copy"), "skipped out/0001.tiff")
+        self.assertEqual(self.outcome("copy", "--scale", "1"), "merged out/0001.tiff")
+
+    def test_a_claimed_name_is_left_to_its_run(self):
+        self.outcome("A")
+        record = Path("out/.0001.tiff.superres")
+        record.write_text(json.dumps(json.loads(record.read_text()) | {"result": None}))
+        os.remove("out/0001.tiff")
+        self.assertEqual(self.outcome("B"), "merged out/0001-2.tiff")
+        self.assertEqual(self.outcome("A"), "merged out/0001.tiff")
+
+    def test_the_name_of_a_result_that_was_moved_away_is_free(self):
+        self.outcome("A")
+        os.remove("out/0001.tiff")
+        self.assertEqual(self.outcome("B"), "merged out/0001.tiff")
 
     def test_a_result_that_lost_its_record_is_kept(self):
         self.outcome("A")
@@ -323,14 +352,13 @@ class SeveralCards(CommandTest):
         self.assertEqual(results(), ["out/0001-2.tiff", "out/0001-3.tiff", "out/0001.tiff"])
 
 
-class FirstRelease(CommandTest):
-    """A card and its results, as superres 0.1.0 left them."""
-
-    endings = "tiff", "png", "jpg", "dng"
+class Released:
+    """A card and its results, as a release left them."""
 
     def setUp(self):
         super().setUp()
-        shutil.copytree(SOURCE / "tests/cli/stored/0.1.0", ".", dirs_exist_ok=True)
+        shutil.copytree(SOURCE / "tests/cli/stored/0.1.0/card", "card")
+        shutil.copytree(SOURCE / "tests/cli/stored" / self.version / "merged", "merged")
         for path in Path("merged").glob(".*.superres"):
             record = json.loads(path.read_text())
             frames = [("card", stamp) for stamp in record["recipe"]["frames"]]
@@ -338,46 +366,40 @@ class FirstRelease(CommandTest):
                 changed = stamp["changed"][0] * 10**9 + stamp["changed"][1]
                 os.utime(f"{folder}/{stamp['name']}", ns=(changed, changed))
 
-    def outcome(self, ending, scale, card="card", **options):
+    def outcome(self, ending, scale, card="card"):
         words = "batch", card, "-o", "merged", "--format", ending, "--scale", scale
-        (burst,) = self.json_of(*words, **options)["bursts"]
+        done = self.superres(*words, "--json")
+        self.assertNotIn("left alone", done.stderr)
+        (burst,) = json.loads(done.stdout)["bursts"]
         return f"{burst['status']} {burst['output']}"
 
-    def test_its_results_are_skipped_and_replaced_as_ours(self):
+    def test_its_results_are_skipped_and_kept(self):
         for ending in self.endings:
             self.assertEqual(self.outcome(ending, "1"), f"skipped merged/IMG_0001.{ending}")
-            self.assertEqual(self.outcome(ending, "2"), f"merged merged/IMG_0001.{ending}")
+            self.assertEqual(self.outcome(ending, "2"), f"merged merged/IMG_0001-2.{ending}")
 
     def test_another_card_leaves_them_alone(self):
         shoot("other/IMG_", width=32, height=32, frames=2, time=0, seed=2)
         self.assertEqual(self.outcome("png", "1", "other"), "merged merged/IMG_0001-2.png")
 
-    def test_one_retouched_in_place_is_kept(self):
-        with open("merged/IMG_0001.tiff", "r+b") as result:
-            result.seek(2000)
-            result.write(bytes(100))
-        self.assertEqual(self.outcome("tiff", "2", status=1), "failed merged/IMG_0001.tiff")
 
-    @unittest.skipUnless(shutil.which("exiftool"), "needs ExifTool")
-    def test_one_that_was_tagged_is_kept(self):
-        subprocess.run(["exiftool", "-q", "-ImageDescription=Dawn", "merged"], check=True)
+class FirstRelease(Released, CommandTest):
+    version, endings = "0.1.0", ("tiff", "png", "jpg", "dng")
+
+    def test_a_result_without_a_digest_needs_force(self):
         for ending in self.endings:
             self.refused("card", "-o", f"merged/IMG_0001.{ending}", says=["--force"])
+        self.superres("card", "-o", "merged/IMG_0001.dng", "--force")
 
-    @unittest.skipUnless(shutil.which("exiftool"), "needs ExifTool")
-    def test_a_position_is_kept_unless_a_frame_has_it_too(self):
-        def geotag(path, *more):
-            place = "-GPSLatitude*=48.2083", "-GPSLongitude*=-16.3731", *more
-            subprocess.run(["exiftool", "-q", "-overwrite_original", *place, path], check=True)
 
-        geotag("merged")
-        for ending in self.endings:
-            self.refused("card", "-o", f"merged/IMG_0001.{ending}", says=["--force"])
-        geotag("card/IMG_0002.dng")
-        self.superres("card", "-o", "merged/IMG_0001.jpg")
-        geotag("merged/IMG_0001.png", "-GPSAltitude*=171")
-        self.refused("card", "-o", "merged/IMG_0001.png", says=["position", "--force"])
-        self.superres("card", "-o", "merged/IMG_0001.png", "--force")
+class SecondRelease(Released, CommandTest):
+    version, endings = "0.2.0", ("png",)
+
+    def test_shifted_times_change_nothing(self):
+        for path in *Path("card").iterdir(), Path("merged/IMG_0001.png"):
+            os.utime(path, (3600, 3600))
+        self.assertEqual(self.outcome("png", "1"), "skipped merged/IMG_0001.png")
+        self.superres("card", "-o", "merged/IMG_0001.png")
 
 
 if __name__ == "__main__":

@@ -87,6 +87,8 @@ class Merge(CommandTest):
         merge = "burst", "-o", "out.png", "--report"
         self.superres(*merge, "report.json")
         self.superres(*merge, "report.json")
+        Path("noted.json").write_text(Path("report.json").read_text().replace("used", "mine"))
+        self.refused(*merge, "noted.json", says=["--force"])
         Path("mine.json").write_text("{}")
         os.link("burst/0001.dng", "frame.json")
         self.refused(*merge, "mine.json", says=["--force"])

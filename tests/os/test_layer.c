@@ -57,6 +57,20 @@ static sr_output *draft_of(const char *path, const char *text)
     return file;
 }
 
+static sr_origin examine(const sr_file *file, uint64_t *digest)
+{
+    *digest = file->identity.size;
+    return SR_ORIGIN_OTHER;
+}
+
+static superres_status finish(sr_output *file, bool force)
+{
+    const superres_status status =
+        sr_output_publish(file, &(sr_permit){.examine = examine, .force = force}, NULL);
+    sr_output_close(file);
+    return status;
+}
+
 static void assert_holds(const char *path, const char *text)
 {
     char line[16];
@@ -72,11 +86,12 @@ static void a_file_with_a_long_foreign_name_is_replaced_only_when_whole(void **s
     assert_true(sr_could_make_folder(folder));
     assert_int_equal(sr_make_folder(folder, NULL), SUPERRES_OK);
     char *path = sr_path_join(folder, "Снимок.txt");
-    assert_int_equal(sr_output_finish(draft_of(path, "old"), NULL), SUPERRES_OK);
+    assert_int_equal(finish(draft_of(path, "old"), false), SUPERRES_OK);
+    assert_int_equal(finish(draft_of(path, "late"), false), SUPERRES_ERROR_OUTPUT);
     sr_output_close(draft_of(path, "dropped"));
     sr_output *file = draft_of(path, "new");
     assert_holds(path, "old");
-    assert_int_equal(sr_output_finish(file, NULL), SUPERRES_OK);
+    assert_int_equal(finish(file, true), SUPERRES_OK);
     assert_holds(path, "new");
 
     sr_listing listing;

@@ -126,7 +126,7 @@ superres_status write_picture(const char *path, test_picture test, superres_pend
     const sr_file_format *format;
     *file = NULL;
     SR_TRY(sr_choose_format(path, &test.options, &format, &picture, error));
-    SR_TRY(sr_pending_file_open(path, SR_ORIGIN_MERGE, test.options.force, file, error));
+    SR_TRY(sr_pending_merge_open(NULL, path, &test.options, file, error));
     SR_TRY(sr_check_room(format, &picture, sr_pending_file_output(*file), error));
     return sr_write_picture(format, picture, sr_pending_file_output(*file), error);
 }

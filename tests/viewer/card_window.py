@@ -10,7 +10,7 @@ import subprocess
 
 import numpy as np
 from screen import wait_for
-from user import ALERT, GOOD, User, main
+from user import GOOD, User, main
 
 STOP_BUTTON, MERGE_ALL_BUTTON = (1246, 706), np.s_[10:30, 1140:1225]
 
@@ -86,7 +86,8 @@ class Card(User):
         (self.folder / "kept/DCIM/IMG_1.tiff").write_text("not ours")
         viewer = self.open_card()
         self.merge("ctrl+shift+s", "kept")
-        wait_for(lambda: self.shows(ALERT, tag(0)) and self.shows(GOOD, tag(1)), "one refusal")
+        wait_for(lambda: len(self.results("kept")) == 3, "a numbered result")
+        self.assertIn("IMG_1-2.tiff", self.results("kept"))
         self.assertEqual(self.results("kept")["IMG_1.tiff"], b"not ours")
         self.assertIsNone(viewer.poll())
 

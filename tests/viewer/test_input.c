@@ -239,6 +239,17 @@ static void a_name_without_an_ending_gets_that_of_the_format(void **fixture)
     assert_int_equal(sr_save_form_format(form), SR_FILE_JPEG);
 }
 
+static void the_name_on_offer_replaces_nothing_in_any_folder_or_format(void **fixture)
+{
+    sr_save_form *form = &((desk *)*fixture)->state.form;
+    sr_save_form_name_result(form, "quay");
+    sr_text_field_set(&form->folder, "/elsewhere");
+    sr_save_form_set_format(form, SR_FILE_PNG);
+    assert_int_equal(sr_save_form_target(form).options.replaces, SUPERRES_REPLACE_NOTHING);
+    sr_text_field_set(&form->name, "quay");
+    assert_int_equal(sr_save_form_target(form).options.replaces, SUPERRES_REPLACE_ANY_RESULT);
+}
+
 static void no_input_makes_an_edit_that_the_library_refuses(void **fixture)
 {
     desk *d = *fixture;
@@ -272,6 +283,7 @@ int main(void)
         DESK_TEST(a_change_during_a_save_is_still_unsaved),
         DESK_TEST(the_file_name_is_text_and_gives_the_format),
         DESK_TEST(a_name_without_an_ending_gets_that_of_the_format),
+        DESK_TEST(the_name_on_offer_replaces_nothing_in_any_folder_or_format),
         DESK_TEST(no_input_makes_an_edit_that_the_library_refuses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -78,8 +78,7 @@ superres_status superres_burst_write(superres_burst *burst, const char *path,
     sr_picture picture = {.settings = &settings};
     const sr_file_format *format;
     SR_TRY(sr_choose_format(path, options, &format, &picture, error));
-    SR_TRY(sr_guard_frames(sr_burst_frames(burst), path, picture.options.force, error));
-    SR_TRY(sr_pending_file_open(path, SR_ORIGIN_MERGE, picture.options.force, file, error));
+    SR_TRY(sr_pending_merge_open(sr_burst_frames(burst), path, &picture.options, file, error));
     sr_tell_unused(format, options, &settings, &burst->merge.engine.listener);
     const superres_status status =
         write_merge(burst, format, picture, sr_pending_file_output(*file), error);

@@ -38,7 +38,8 @@ uint64_t sr_draft_room(const sr_draft *draft);
 /* Tells that it has this many bytes by now, so that they may start on their way to the disk. */
 void sr_draft_grew(sr_draft *draft, uint64_t size);
 bool sr_draft_sync(sr_draft *draft);
-bool sr_draft_publish(sr_draft *draft);
+/* Unless it `replaces`, it fails with EEXIST where the name is taken, and may be called again. */
+bool sr_draft_publish(sr_draft *draft, bool replaces);
 /* Frees `draft`, and removes the file unless it was published. */
 void sr_draft_close(sr_draft *draft);
 

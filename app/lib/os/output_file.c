@@ -32,19 +32,6 @@ static superres_status refuse(const char *path, int code, superres_error *error)
                    "cannot write %s: %s%s", path, sr_error_text(code), remedy);
 }
 
-superres_status sr_output_target(const char *path, sr_target *target, superres_error *error)
-{
-    sr_file_identity identity;
-    *target = SR_TARGET_ABSENT;
-    if (!sr_file_identify(path, &identity))
-        return errno == ENOENT ? SUPERRES_OK : refuse(path, errno, error);
-    if (!identity.is_regular)
-        return sr_fail(error, SUPERRES_ERROR_OUTPUT, "cannot write %s: it is %s; name a file", path,
-                       identity.is_folder ? "a directory" : "a device, pipe or socket");
-    *target = identity.is_read_only ? SR_TARGET_READ_ONLY_FILE : SR_TARGET_FILE;
-    return SUPERRES_OK;
-}
-
 superres_status sr_output_open(const char *path, sr_output **file, superres_error *error)
 {
     sr_output *opened = calloc(1, sizeof *opened);
@@ -125,25 +112,17 @@ superres_status sr_output_status(const sr_output *file, superres_error *error)
     return file->failure ? refuse(file->path, file->failure, error) : SUPERRES_OK;
 }
 
-superres_status sr_output_sync(sr_output *file, superres_error *error)
+superres_status sr_output_publish(sr_output *file, const sr_permit *permit, superres_error *error)
 {
     if (!file->failure && !sr_draft_sync(file->draft))
         file->failure = errno;
-    return sr_output_status(file, error);
-}
-
-superres_status sr_output_publish(sr_output *file, superres_error *error)
-{
-    return sr_draft_publish(file->draft) ? SUPERRES_OK : refuse(file->path, errno, error);
-}
-
-superres_status sr_output_finish(sr_output *file, superres_error *error)
-{
-    superres_status status = sr_output_sync(file, error);
-    if (status == SUPERRES_OK)
-        status = sr_output_publish(file, error);
-    sr_output_close(file);
-    return status;
+    SR_TRY(sr_output_status(file, error));
+    if (sr_draft_publish(file->draft, false))
+        return SUPERRES_OK;
+    if (errno != EEXIST)
+        return refuse(file->path, errno, error);
+    SR_TRY(sr_check_replacing(file->path, permit, error));
+    return sr_draft_publish(file->draft, true) ? SUPERRES_OK : refuse(file->path, errno, error);
 }
 
 void sr_output_close(sr_output *file)

@@ -2,14 +2,9 @@
 #ifndef SR_OS_OUTPUT_FILE_H
 #define SR_OS_OUTPUT_FILE_H
 
-#include "os/input_file.h"
+#include "os/replace.h"
 
 typedef struct sr_output sr_output;
-
-typedef enum { SR_TARGET_ABSENT, SR_TARGET_FILE, SR_TARGET_READ_ONLY_FILE } sr_target;
-
-/* What is at `path` now. Fails for anything that a rename must not replace, such as a device. */
-superres_status sr_output_target(const char *path, sr_target *target, superres_error *error);
 
 /* Starts an empty file in the folder of `path`, or of the file that `path` links to. */
 superres_status sr_output_open(const char *path, sr_output **file, superres_error *error);
@@ -33,14 +28,9 @@ sr_file sr_output_view(const sr_output *file);
 /* Describes the remembered failure, if there is one. */
 superres_status sr_output_status(const sr_output *file, superres_error *error);
 
-/* Waits until all is on disk. */
-superres_status sr_output_sync(sr_output *file, superres_error *error);
-
-/* Gives a synced file its name, in place of any file there. */
-superres_status sr_output_publish(sr_output *file, superres_error *error);
-
-/* Syncs, publishes and closes; `file` is freed whatever the result. */
-superres_status sr_output_finish(sr_output *file, superres_error *error);
+/* Waits until all is on disk, and gives the file its name. A free name is taken atomically. What
+ * has come to stand there meanwhile is replaced only as sr_check_replacing allows. */
+superres_status sr_output_publish(sr_output *file, const sr_permit *permit, superres_error *error);
 
 /* Frees `file`, which may be NULL, and removes it unless it was published. */
 void sr_output_close(sr_output *file);

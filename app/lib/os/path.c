@@ -25,6 +25,15 @@ char *sr_path_join(const char *folder, const char *name)
     return asprintf(&path, "%s%.*s%s", folder, separators, sr_separators, name) < 0 ? NULL : path;
 }
 
+char *sr_sidecar_path(const char *picture, int index)
+{
+    const char *dot = index < 2 ? strrchr(sr_path_name(picture), '.') : NULL;
+    const size_t stem = dot ? (size_t)(dot - picture) : strlen(picture);
+    char *path;
+    return asprintf(&path, "%.*s.%s", (int)stem, picture, index % 2 ? "xmp" : "XMP") < 0 ? NULL
+                                                                                         : path;
+}
+
 char *sr_path_folder(const char *path)
 {
     const size_t root = sr_path_root_length(path);

@@ -26,6 +26,11 @@ char *sr_path_folder(const char *path);
 /* Absolute and free of links. Fails if nothing is there. */
 char *sr_path_resolve(const char *path);
 
+/* Where editors keep a picture's tags: IMG.XMP, IMG.xmp, IMG.CR3.XMP and IMG.CR3.xmp, of which a
+ * later one wins. To be freed; NULL when memory runs out. */
+enum { SR_SIDECAR_NAMES = 4 };
+char *sr_sidecar_path(const char *picture, int index);
+
 typedef struct {
     uint64_t device, inode, size;
     int64_t modified_ns; /* since 1970 */

@@ -61,7 +61,7 @@ static const sr_control_spec specs[SR_CONTROL_COUNT] = {
     [SR_CONTROL_METADATA] = {"Metadata", "Capture time, camera, lens, place and copyright",
         .options = {"Keep", "Strip"}},
     [SR_CONTROL_REPLACE] = {"Replace", "A camera's raw file or a frame is never replaced",
-        .options = {"Only an earlier result", "Other files too"}},
+        .options = {"Ask first", "Yes"}},
 
     [SR_CONTROL_LOCATION] = {"Place", .hint = "Type a folder or a file, and press Enter"},
 };

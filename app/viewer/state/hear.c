@@ -75,7 +75,7 @@ static void abandon_save(sr_state *state, const char *reason)
     state->is_saving = false;
     if (*reason) {
         sr_state_open_dialog(state, SR_DIALOG_SAVE);
-        snprintf(state->form.failure, sizeof state->form.failure, "%s", reason);
+        sr_save_form_refuse(&state->form, reason);
     } else {
         state->leaving = SR_REQUEST_NONE;
         sr_state_note(state, "Nothing was saved");

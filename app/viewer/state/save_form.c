@@ -54,11 +54,10 @@ static bool is_taken(const sr_save_form *form, const char *stem)
 void sr_save_form_name_result(sr_save_form *form, const char *burst)
 {
     const sr_file_format format = sr_save_form_format(form);
-    char stem[SR_PATH_BYTES];
-    snprintf(stem, sizeof stem, "%s-merged", burst);
-    for (int number = 2; is_taken(form, stem); number++)
-        snprintf(stem, sizeof stem, "%s-merged-%d", burst, number);
-    sr_text_field_set(&form->name, stem);
+    snprintf(form->offered, sizeof form->offered, "%s-merged", burst);
+    for (int number = 2; is_taken(form, form->offered); number++)
+        snprintf(form->offered, sizeof form->offered, "%s-merged-%d", burst, number);
+    sr_text_field_set(&form->name, form->offered);
     sr_save_form_set_format(form, format);
 }
 
@@ -105,6 +104,9 @@ sr_save_target sr_save_form_target(const sr_save_form *form)
     const sr_file_format format = sr_save_form_format(form);
     superres_save_options *options = &target.options;
     options->size = sizeof *options;
+    const size_t stem_length = (size_t)(strrchr(name, '.') - name);
+    if (stem_length == strlen(form->offered) && strncmp(name, form->offered, stem_length) == 0)
+        options->replaces = SUPERRES_REPLACE_NOTHING;
     if (format != SR_FILE_TIFF && (format != SR_FILE_PNG || options->depth == 32))
         options->depth = 0;
     if (format != SR_FILE_TIFF && format != SR_FILE_DNG)
@@ -112,4 +114,13 @@ sr_save_target sr_save_form_target(const sr_save_form *form)
     if (format != SR_FILE_JPEG)
         options->jpeg_quality = 0;
     return target;
+}
+
+void sr_save_form_refuse(sr_save_form *form, const char *reason)
+{
+    static const char remedy[] = "use --force";
+    const size_t length = strlen(reason), tail = strlen(remedy);
+    const bool has_remedy = length >= tail && strcmp(reason + length - tail, remedy) == 0;
+    snprintf(form->failure, sizeof form->failure, "%.*s%s", (int)(length - (has_remedy ? tail : 0)),
+             reason, has_remedy ? SR_HOW_TO_REPLACE : "");
 }

@@ -88,6 +88,11 @@ static void tell_outcome(void *user, const sr_job *job)
     if (job->outcome == SR_FAILED) {
         news.job.fate = SR_FATE_FAILED;
         snprintf(message, SR_MESSAGE_BYTES, "%s", job->error.message);
+    } else if (job->why_kept) {
+        news.job.fate = SR_FATE_FAILED;
+        snprintf(message, SR_MESSAGE_BYTES,
+                 "%s %s, and is left alone; " SR_HOW_TO_REPLACE " to redo it", job->options.output,
+                 job->why_kept);
     } else if (job->outcome == SR_SKIPPED) {
         news.job.fate = SR_FATE_SKIPPED;
         snprintf(message, SR_MESSAGE_BYTES, "Left as it is: %s", job->options.output);
@@ -117,7 +122,7 @@ static void merge(void *user)
         options.settings.crop = burst->crop;
         status = merger->is_cancelled ? SUPERRES_CANCELLED
                                       : sr_plan_job(&merger->card, &burst->group, &options,
-                                                    &listener.base, &merger->jobs[i], &error);
+                                                    SR_BY_VIEWER, &merger->jobs[i], &error);
         if (status == SUPERRES_OK && merger->jobs[i].outcome != SR_PENDING)
             tell_outcome(merger, &merger->jobs[i]);
     }

@@ -7,7 +7,6 @@
 #include "base/status.h"
 #include "color/camera.h"
 #include "io/write/preview.h"
-#include "io/write/seal.h"
 #include "io/write/tiff_file.h"
 #include "io/write/tiles.h"
 
@@ -198,7 +197,6 @@ superres_status sr_write_dng(const sr_picture *picture, sr_output *output, super
     const double white[] = {UINT16_MAX, UINT16_MAX, UINT16_MAX};
     sr_metadata metadata;
     sr_describe_capture(picture->reference, picture->options.strip, false, &metadata);
-    sr_put_text(&metadata.main, TIFFTAG_SOFTWARE, SR_SOFTWARE_TO_SEAL);
     sr_lend_text(&metadata.main, TIFFTAG_XMLPACKET, TIFF_BYTE, picture->xmp);
     sr_add_dng_identity(picture->reference, picture->options.strip, &metadata.main);
     describe_rendering(picture, &metadata.main);

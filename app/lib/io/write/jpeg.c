@@ -9,7 +9,6 @@
 #include "io/read/xmp.h"
 #include "io/write/exif.h"
 #include "io/write/picture.h"
-#include "io/write/seal.h"
 
 enum { BUFFER_BYTES = 64 << 10, FULL_CHROMA_QUALITY = 90 };
 
@@ -65,7 +64,6 @@ static void encode_metadata(const sr_picture *picture, sr_exif_block *exif)
     sr_metadata metadata;
     sr_describe_capture(picture->reference, picture->options.strip,
                         picture->settings->color == SUPERRES_COLOR_SRGB, &metadata);
-    sr_put_text(&metadata.main, TIFFTAG_SOFTWARE, SR_SOFTWARE_TO_SEAL);
     sr_describe_resolution(&metadata.main);
     sr_put_number(&metadata.main, TIFFTAG_YCBCRPOSITIONING, TIFF_SHORT, YCBCRPOSITION_CENTERED);
     if (!picture->options.strip) {

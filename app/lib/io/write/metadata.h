@@ -3,11 +3,8 @@
 #define SR_WRITE_METADATA_H
 
 #include "base/frame.h"
+#include "io/write/seal.h"
 #include "io/write/tags.h"
-
-/* The Software tag is the name, a space and the version. */
-#define SR_SOFTWARE_NAME "superres"
-#define SR_SOFTWARE SR_SOFTWARE_NAME " " SR_VERSION
 
 /* An empty `exif` or `gps` is not written. */
 typedef struct {

@@ -92,7 +92,7 @@ static superres_status write_pixels(void *user, int piece, uint8_t *bytes, size_
 static superres_status write_header(png_file *file, const sr_picture *picture,
                                     const sr_profile *profile, superres_error *error)
 {
-    static char key[] = "Software", software[] = SR_SOFTWARE_TO_SEAL, xmp_key[] = SR_PNG_XMP_KEY;
+    static char key[] = "Software", software[] = SR_SOFTWARE, xmp_key[] = SR_PNG_XMP_KEY;
     const png_text texts[] = {
         {.compression = PNG_TEXT_COMPRESSION_NONE, .key = key, .text = software},
         {.compression = PNG_ITXT_COMPRESSION_NONE, .key = xmp_key, .text = (char *)picture->xmp}};

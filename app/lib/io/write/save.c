@@ -16,8 +16,8 @@ enum { DEFAULT_DEPTH = 16, DEFAULT_JPEG_QUALITY = 95, JPEG_MAX_SIDE = 65500 };
 
 struct superres_pending_file {
     sr_output *output;
-    sr_origin own_origin;
-    bool force;
+    sr_permit permit;
+    uint64_t digest; /* 0 until it is sealed */
 };
 
 static const sr_file_format formats[] = {
@@ -78,55 +78,11 @@ superres_status sr_choose_format(const char *path, const superres_save_options *
     return SUPERRES_OK;
 }
 
-superres_status sr_guard_frames(const superres_frames *frames, const char *path, bool force,
-                                superres_error *error)
-{
-    if (!frames)
-        return SUPERRES_OK;
-    const char *input = sr_frames_input_at(frames, path);
-    if (input)
-        return sr_fail(error, SUPERRES_ERROR_OUTPUT,
-                       "will not write %s: it is the input %s; give the output another name", path,
-                       input);
-    if (!force && sr_may_be_geotagged(path, frames))
-        return sr_fail(error, SUPERRES_ERROR_OUTPUT,
-                       "will not replace %s: it has a position that none of the frames has; give "
-                       "the output another name, or use --force",
-                       path);
-    return SUPERRES_OK;
-}
-
-static superres_status guard_target(const char *path, sr_origin own_origin, bool force,
-                                    superres_error *error)
-{
-    sr_target target;
-    SR_TRY(sr_output_target(path, &target, error));
-    if (target == SR_TARGET_ABSENT)
-        return SUPERRES_OK;
-    const sr_origin origin = sr_origin_of(path);
-    const char *reason = NULL;
-    if (origin == SR_ORIGIN_UNREADABLE)
-        reason = "it cannot be read, and may be an original; give the output another name";
-    else if (origin != own_origin && (origin == SR_ORIGIN_CAMERA_RAW || origin == SR_ORIGIN_FRAME))
-        reason = "it is a camera's raw file, which is never overwritten; give the output another "
-                 "name";
-    else if (origin != own_origin && own_origin == SR_ORIGIN_FRAME)
-        reason = "it exists and is not a frame that superres wrote; remove it or write elsewhere";
-    else if (origin != own_origin && !force)
-        reason = "it exists and superres did not write it last; give the output another name, or "
-                 "use --force";
-    else if (target == SR_TARGET_READ_ONLY_FILE && !force)
-        reason = "it is write-protected; give the output another name, or use --force";
-    if (reason)
-        return sr_fail(error, SUPERRES_ERROR_OUTPUT, "will not replace %s: %s", path, reason);
-    return SUPERRES_OK;
-}
-
-superres_status sr_pending_file_open(const char *path, sr_origin own_origin, bool force,
+superres_status sr_pending_file_open(const char *path, const sr_permit *permit,
                                      superres_pending_file **file, superres_error *error)
 {
     *file = NULL;
-    SR_TRY(guard_target(path, own_origin, force, error));
+    SR_TRY(sr_check_replacing(path, permit, error));
     sr_output *output;
     SR_TRY(sr_output_open(path, &output, error));
     *file = malloc(sizeof **file);
@@ -134,8 +90,23 @@ superres_status sr_pending_file_open(const char *path, sr_origin own_origin, boo
         sr_output_close(output);
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "out of memory to write %s", path);
     }
-    **file = (superres_pending_file){output, own_origin, force};
+    **file = (superres_pending_file){.output = output, .permit = *permit};
     return SUPERRES_OK;
+}
+
+superres_status sr_pending_merge_open(const superres_frames *frames, const char *path,
+                                      const superres_save_options *options,
+                                      superres_pending_file **file, superres_error *error)
+{
+    *file = NULL;
+    const char *input = frames ? sr_frames_input_at(frames, path) : NULL;
+    if (input)
+        return sr_fail(error, SUPERRES_ERROR_OUTPUT,
+                       "will not write %s: it is the input %s; give the output another name", path,
+                       input);
+    const sr_permit permit = {
+        .examine = sr_examine_for_merge, .replaces = options->replaces, .force = options->force};
+    return sr_pending_file_open(path, &permit, file, error);
 }
 
 sr_output *sr_pending_file_output(superres_pending_file *file)
@@ -219,28 +190,32 @@ superres_status superres_save_check(const superres_frames *frames, const char *p
     const sr_file_format *format;
     sr_picture picture;
     SR_TRY(sr_choose_format(path, options, &format, &picture, error));
-    SR_TRY(sr_guard_frames(frames, path, picture.options.force, error));
     /* Only creating a file shows whether one can be created. */
     superres_pending_file *trial;
-    SR_TRY(sr_pending_file_open(path, SR_ORIGIN_MERGE, picture.options.force, &trial, error));
+    SR_TRY(sr_pending_merge_open(frames, path, &picture.options, &trial, error));
     superres_pending_file_discard(trial);
     return SUPERRES_OK;
 }
 
-/* A merge takes time, so what is at the path is looked at once more. */
-static superres_status commit(superres_pending_file *file, superres_error *error)
+superres_status superres_pending_file_digest(superres_pending_file *file, uint64_t *digest,
+                                             superres_error *error)
 {
-    if (!file)
-        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "there is no file to commit");
-    SR_TRY(sr_seal(file->output, error));
-    SR_TRY(sr_output_sync(file->output, error));
-    SR_TRY(guard_target(sr_output_path(file->output), file->own_origin, file->force, error));
-    return sr_output_publish(file->output, error);
+    if (!file || !digest)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "a file and a digest must be given");
+    if (!file->digest)
+        SR_TRY(sr_seal(file->output, &file->digest, error));
+    *digest = file->digest;
+    return SUPERRES_OK;
 }
 
 superres_status superres_pending_file_commit(superres_pending_file *file, superres_error *error)
 {
-    const superres_status status = commit(file, error);
+    if (!file)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "there is no file to commit");
+    uint64_t digest;
+    superres_status status = superres_pending_file_digest(file, &digest, error);
+    if (status == SUPERRES_OK)
+        status = sr_output_publish(file->output, &file->permit, error);
     superres_pending_file_discard(file);
     return status;
 }

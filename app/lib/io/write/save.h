@@ -20,14 +20,14 @@ superres_status sr_choose_format(const char *path, const superres_save_options *
                                  const sr_file_format **format, sr_picture *picture,
                                  superres_error *error);
 
-/* Fails with OUTPUT if `path` is one of `frames`, which may be NULL, or without `force` if only
- * they show that it was changed. */
-superres_status sr_guard_frames(const superres_frames *frames, const char *path, bool force,
-                                superres_error *error);
-
-/* Starts a file that may replace only one of `own_origin`, or with `force` any but a raw file. */
-superres_status sr_pending_file_open(const char *path, sr_origin own_origin, bool force,
+/* Starts a file, if the rule for replacing allows that. `*file` is NULL after a failure. */
+superres_status sr_pending_file_open(const char *path, const sr_permit *permit,
                                      superres_pending_file **file, superres_error *error);
+
+/* The same for a merge, which may not be written over one of `frames` either. They may be NULL. */
+superres_status sr_pending_merge_open(const superres_frames *frames, const char *path,
+                                      const superres_save_options *options,
+                                      superres_pending_file **file, superres_error *error);
 
 sr_output *sr_pending_file_output(superres_pending_file *file);
 

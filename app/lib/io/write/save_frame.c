@@ -141,7 +141,8 @@ superres_status superres_save_frame(const superres_frame_info *info, const uint1
                        fault);
 
     superres_pending_file *file;
-    SR_TRY(sr_pending_file_open(path, SR_ORIGIN_FRAME, false, &file, error));
+    const sr_permit permit = {.examine = sr_examine_for_frame, .has_no_force = true};
+    SR_TRY(sr_pending_file_open(path, &permit, &file, error));
     const superres_status status =
         write_frame(&whole, samples, stride, sr_pending_file_output(file), error);
     if (status == SUPERRES_OK)

@@ -1,14 +1,13 @@
 #include "io/write/seal.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <zlib.h>
+#include <tiff.h>
 
 #include "io/read/directory.h"
 #include "io/write/parts.h"
-#include "os/parallel.h"
+#include "os/checksum.h"
 
-enum { DIGITS = 8, PIECES = 64, READ_BYTES = 256 << 10 };
+enum { DIGITS = 8 };
 
 typedef struct {
     char text[64];
@@ -53,95 +52,64 @@ static software_text find_software(const sr_file *file)
     return found;
 }
 
-typedef struct {
-    const sr_file *file;
-    uint64_t begin, size;
-    uLong sums[PIECES];
-    atomic_bool failed;
-} summing;
-
-static uint64_t piece_start(const summing *job, int piece)
+/* Where the digits stand in the text; NULL unless it is one of ours. */
+static const char *digits_in(const software_text *found)
 {
-    return job->begin + job->size * (uint64_t)piece / PIECES;
+    const char *start = strstr(found->text, SR_SEAL_START);
+    const bool is_ours = strncmp(found->text, SR_SOFTWARE_NAME " ", sizeof SR_SOFTWARE_NAME) == 0;
+    return is_ours && start ? start + strlen(SR_SEAL_START) : NULL;
 }
 
-static void sum_piece(void *user, int piece)
+static uint64_t offset_of_digits(const software_text *found)
 {
-    summing *job = user;
-    uint8_t *bytes = malloc(READ_BYTES);
-    const uint64_t end = piece_start(job, piece + 1);
-    for (uint64_t at = piece_start(job, piece); at < end && !job->failed; at += READ_BYTES) {
-        const size_t count = end - at < READ_BYTES ? (size_t)(end - at) : READ_BYTES;
-        if (bytes && sr_file_read(job->file, at, bytes, count, NULL) == SUPERRES_OK)
-            job->sums[piece] = crc32_z(job->sums[piece], bytes, count);
-        else
-            job->failed = true;
-    }
-    free(bytes);
+    return found->offset + (uint64_t)(digits_in(found) - found->text);
 }
 
-/* Carries the CRC in `sum` on over a part of the file, on all cores. */
-static bool add_range(const sr_file *file, uint64_t begin, uint64_t end, uLong *sum)
+/* Of all but the digits and, in a PNG, the end of their chunk with its checksum. */
+static bool take_digest(const sr_file *file, const software_text *found, uint64_t *digest,
+                        char digits[DIGITS + 1])
 {
-    if (begin > end)
+    if (!digits_in(found))
         return false;
-    summing job = {.file = file, .begin = begin, .size = end - begin};
-    sr_parallel_for(PIECES, sum_piece, &job);
-    for (int i = 0; i < PIECES; i++)
-        *sum = crc32_combine(*sum, job.sums[i],
-                             (z_off_t)(piece_start(&job, i + 1) - piece_start(&job, i)));
-    return !job.failed;
-}
-
-/* Of all but the digits at `at` and, in a PNG, the end of their chunk with its checksum. */
-static bool digest(const sr_file *file, const software_text *found, uint64_t at,
-                   char digits[DIGITS + 1])
-{
+    const uint64_t at = offset_of_digits(found);
     const uint64_t resume =
         found->chunk.data ? found->chunk.data + found->chunk.size + 4 : at + DIGITS;
-    uLong sum = 0;
-    return add_range(file, 0, at, &sum) && add_range(file, resume, file->identity.size, &sum) &&
-           snprintf(digits, DIGITS + 1, "%08x", (unsigned)sum) == DIGITS;
+    uint32_t sum = 0;
+    if (!sr_add_to_checksum(file, 0, at, &sum) ||
+        !sr_add_to_checksum(file, resume, file->identity.size, &sum))
+        return false;
+    *digest = sr_digest_of(file, sum);
+    snprintf(digits, DIGITS + 1, "%08x", (unsigned)sum);
+    return true;
 }
 
-sr_seal_state sr_check_seal(const sr_file *file)
+bool sr_is_seal_intact(const sr_file *file, uint64_t *digest)
 {
     const software_text found = find_software(file);
-    if (strncmp(found.text, SR_SOFTWARE_NAME " ", sizeof SR_SOFTWARE_NAME) != 0)
-        return SR_SEAL_FOREIGN;
-    const char *start = strchr(found.text + sizeof SR_SOFTWARE_NAME, ' ');
-    if (!start)
-        return SR_SEAL_ABSENT;
-    if (strncmp(start, SR_SEAL_START, strlen(SR_SEAL_START)) != 0)
-        return SR_SEAL_BROKEN;
-    const char *stated = start + strlen(SR_SEAL_START);
+    const char *stated = digits_in(&found);
     char digits[DIGITS + 1];
-    return digest(file, &found, found.offset + (uint64_t)(stated - found.text), digits) &&
-                   strncmp(stated, digits, DIGITS) == 0 && strcmp(stated + DIGITS, ")") == 0
-               ? SR_SEAL_INTACT
-               : SR_SEAL_BROKEN;
+    return stated && take_digest(file, &found, digest, digits) &&
+           strncmp(stated, digits, DIGITS) == 0 && strcmp(stated + DIGITS, ")") == 0;
 }
 
 static bool renew_checksum(sr_output *output, const sr_file *file, const sr_part *chunk)
 {
     const uint64_t end = chunk->data + chunk->size;
-    uLong sum = 0;
-    if (!add_range(file, chunk->data - strlen(chunk->name), end, &sum))
+    uint32_t sum = 0;
+    if (!sr_add_to_checksum(file, chunk->data - strlen(chunk->name), end, &sum))
         return false;
     const uint8_t bytes[] = {(uint8_t)(sum >> 24), (uint8_t)(sum >> 16), (uint8_t)(sum >> 8),
                              (uint8_t)sum};
     return sr_output_write_at(output, end, bytes, sizeof bytes);
 }
 
-superres_status sr_seal(sr_output *output, superres_error *error)
+superres_status sr_seal(sr_output *output, uint64_t *digest, superres_error *error)
 {
     const sr_file file = sr_output_view(output);
     const software_text found = find_software(&file);
-    if (strcmp(found.text, SR_SOFTWARE_TO_SEAL) != 0)
-        return SUPERRES_OK;
-    const uint64_t at = found.offset + strlen(SR_SOFTWARE SR_SEAL_START);
     char digits[DIGITS + 1];
-    if (digest(&file, &found, at, digits) && sr_output_write_at(output, at, digits, DIGITS) &&
+    if (take_digest(&file, &found, digest, digits) &&
+        sr_output_write_at(output, offset_of_digits(&found), digits, DIGITS) &&
         (!found.chunk.data || renew_checksum(output, &file, &found.chunk)))
         return SUPERRES_OK;
     SR_TRY(sr_output_status(output, error));

@@ -3,25 +3,18 @@
 #ifndef SR_WRITE_SEAL_H
 #define SR_WRITE_SEAL_H
 
-#include "io/write/metadata.h"
-#include "os/input_file.h"
 #include "os/output_file.h"
 
-/* What writers put; sr_seal fills in the digits. */
+/* What writers put as the software; sr_seal fills in the digits. */
+#define SR_SOFTWARE_NAME "superres"
 #define SR_SEAL_START " (crc32 "
-#define SR_SOFTWARE_TO_SEAL SR_SOFTWARE SR_SEAL_START "00000000)"
+#define SR_SOFTWARE_OF(version) SR_SOFTWARE_NAME " " version SR_SEAL_START "00000000)"
+#define SR_SOFTWARE SR_SOFTWARE_OF(SR_VERSION)
 
-typedef enum {
-    SR_SEAL_FOREIGN, /* the file does not name superres as its software */
-    SR_SEAL_ABSENT,  /* a frame, or a result of version 0.1.0 that has no digest */
-    SR_SEAL_BROKEN,
-    SR_SEAL_INTACT
-} sr_seal_state;
+/* Reads the whole file if it has a digest, and gives that. */
+bool sr_is_seal_intact(const sr_file *file, uint64_t *digest);
 
-/* Reads the whole file if it has a digest. */
-sr_seal_state sr_check_seal(const sr_file *file);
-
-/* Completes a file that is otherwise whole; one without SR_SOFTWARE_TO_SEAL stays as it is. */
-superres_status sr_seal(sr_output *output, superres_error *error);
+/* Completes a file that is otherwise whole and has SR_SOFTWARE, and gives its digest. */
+superres_status sr_seal(sr_output *output, uint64_t *digest, superres_error *error);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/status.h"
 #include "color/profile.h"
 #include "io/write/deflate.h"
-#include "io/write/seal.h"
 #include "io/write/tiff_file.h"
 
 static void predict_bytes(const uint8_t *restrict row, size_t count, uint8_t *restrict out)
@@ -82,7 +81,6 @@ superres_status sr_write_tiff(const sr_picture *picture, sr_output *output, supe
     sr_metadata metadata;
     sr_describe_capture(picture->reference, picture->options.strip, color == SUPERRES_COLOR_SRGB,
                         &metadata);
-    sr_put_text(&metadata.main, TIFFTAG_SOFTWARE, SR_SOFTWARE_TO_SEAL);
     sr_lend_text(&metadata.main, TIFFTAG_XMLPACKET, TIFF_BYTE, picture->xmp);
     sr_describe_resolution(&metadata.main);
     sr_put_number(&metadata.main, TIFFTAG_ORIENTATION, TIFF_SHORT, ORIENTATION_TOPLEFT);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -122,13 +123,32 @@ static void sync_folder(const sr_draft *draft)
     }
 }
 
-bool sr_draft_publish(sr_draft *draft)
+/* NFS takes a free name atomically only by a link, and FAT only by a rename. Some FUSE file systems
+ * can do neither. */
+static bool take_free_name(const sr_draft *draft)
+{
+    const int folder = draft->folder;
+    if (renameat2(folder, draft->temporary, folder, draft->name, RENAME_NOREPLACE) == 0)
+        return true;
+    if (errno != EEXIST && linkat(folder, draft->temporary, folder, draft->name, 0) == 0) {
+        unlinkat(folder, draft->temporary, 0);
+        return true;
+    }
+    if (errno != EEXIST && faccessat(folder, draft->name, F_OK, 0) != 0)
+        return renameat(folder, draft->temporary, folder, draft->name) == 0;
+    errno = EEXIST;
+    return false;
+}
+
+bool sr_draft_publish(sr_draft *draft, bool replaces)
 {
     if (!draft->temporary[0] && !link_temporary(draft))
         return false;
-    const int closed = close(draft->descriptor);
+    const bool closed = draft->descriptor < 0 || close(draft->descriptor) == 0;
     draft->descriptor = -1;
-    if (closed != 0 || renameat(draft->folder, draft->temporary, draft->folder, draft->name) != 0)
+    if (!closed ||
+        !(replaces ? renameat(draft->folder, draft->temporary, draft->folder, draft->name) == 0
+                   : take_free_name(draft)))
         return false;
     draft->temporary[0] = '\0';
     sync_folder(draft);

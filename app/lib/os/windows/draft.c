@@ -30,10 +30,11 @@ static bool is_remote(const sr_draft *draft)
                                         &protocol, sizeof protocol);
 }
 
-/* Whether a program has the file open in a way that `sharing` does not allow. Sets errno if so. */
-static bool is_held(const wchar_t *path, DWORD sharing)
+/* Whether any program has the file open, which keeps MoveFileEx from replacing it, however that
+ * program shares it. Sets errno if so. */
+static bool is_held(const wchar_t *path)
 {
-    HANDLE handle = CreateFileW(path, DELETE, sharing, NULL, OPEN_EXISTING, 0, NULL);
+    HANDLE handle = CreateFileW(path, DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
     if (handle != INVALID_HANDLE_VALUE)
         CloseHandle(handle);
     else if (GetLastError() == ERROR_SHARING_VIOLATION)
@@ -41,12 +42,24 @@ static bool is_held(const wchar_t *path, DWORD sharing)
     return false;
 }
 
+static bool stays_held(const wchar_t *path)
+{
+    for (int attempt = 1; is_held(path); attempt++) {
+        if (attempt == RENAME_ATTEMPTS)
+            return true;
+        Sleep(RENAME_PAUSE_MS);
+    }
+    return false;
+}
+
 static bool create(sr_draft *draft, const char *path)
 {
+    /* A leading dot hides a file, such as a batch's record, on other systems too. */
+    const DWORD kind = *sr_path_name(path) == '.' ? FILE_ATTRIBUTE_HIDDEN : FILE_ATTRIBUTE_NORMAL;
     char *folder = sr_path_folder(path);
     if (folder && (draft->target = sr_wide_path(path)) && (draft->folder = sr_wide_path(folder)) &&
-        !is_held(draft->target, SR_SHARE_ALL))
-        draft->descriptor = sr_create_in(folder, FILE_ATTRIBUTE_NORMAL, &draft->temporary);
+        !stays_held(draft->target))
+        draft->descriptor = sr_create_in(folder, kind, &draft->temporary);
     free(folder);
     return draft->descriptor >= 0;
 }
@@ -93,34 +106,35 @@ bool sr_draft_sync(sr_draft *draft)
     return sr_win32(FlushFileBuffers(sr_handle_of(draft->descriptor)));
 }
 
-static bool take_name(const sr_draft *draft)
+static bool take_name(const sr_draft *draft, bool replaces)
 {
+    const DWORD flags = MOVEFILE_WRITE_THROUGH | (replaces ? MOVEFILE_REPLACE_EXISTING : 0);
     for (int attempt = 1;; attempt++) {
-        if (sr_win32(MoveFileExW(draft->temporary, draft->target,
-                                 MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)))
+        if (sr_win32(MoveFileExW(draft->temporary, draft->target, flags)))
             return true;
-        const bool held = errno == EBUSY || is_held(draft->target, 0);
+        const bool held = errno == EBUSY || (replaces && is_held(draft->target));
         if (!held || attempt == RENAME_ATTEMPTS)
             return false;
         Sleep(RENAME_PAUSE_MS);
     }
 }
 
-bool sr_draft_publish(sr_draft *draft)
+bool sr_draft_publish(sr_draft *draft, bool replaces)
 {
     if (draft->vanishes && !set_vanishing(draft, false))
         return false;
-    const bool closed = sr_native_close(draft->descriptor);
+    draft->vanishes = false;
+    const bool closed = draft->descriptor < 0 || sr_native_close(draft->descriptor);
     draft->descriptor = -1;
     if (!closed)
         return false;
     /* The caller has decided that a read-only file may go. */
     const DWORD attributes = GetFileAttributesW(draft->target);
     const bool is_read_only =
-        attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_READONLY;
+        replaces && attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_READONLY;
     if (is_read_only)
         SetFileAttributesW(draft->target, attributes & ~FILE_ATTRIBUTE_READONLY);
-    const bool named = take_name(draft);
+    const bool named = take_name(draft, replaces);
     if (is_read_only)
         SetFileAttributesW(draft->target, attributes);
     if (named) {
