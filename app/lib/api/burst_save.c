@@ -43,6 +43,10 @@ static superres_status describe_merge(superres_burst *burst, bool is_raw, sr_fra
     const sr_source source = sr_frames_source(sr_burst_frames(burst));
     *reference = *source.get(source.owner, report.reference).frame;
     gather_notes(&source, &reference->capture.notes);
+    const sr_lens *lens = sr_merge_lens(&burst->merge, report.reference);
+    sr_notes *notes = &reference->capture.notes;
+    notes->is_undistorted |= reference->warp.present || (lens && lens->adds_warp);
+    notes->is_unvignetted |= reference->shading.gains || (lens && lens->adds_shading);
     picture->reference = reference;
     if (is_raw)
         SR_TRY(sr_burst_scene(burst, &picture->scene, error));

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     int rating; /* 1 to 5 stars; -1 for rejected */
     char caption[2048], keywords[2048];
+    bool is_undistorted, is_unvignetted; /* a lens profile has been applied to the pixels */
 } sr_notes;
 
 /* What the output inherits, besides the exposure in superres_frame_info. */

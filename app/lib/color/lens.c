@@ -71,9 +71,11 @@ static void fill_gains(const sr_frame *frame, const sr_lens_profile *profile, sr
 void sr_apply_lens_profile(const sr_frame *frame, const sr_lens_profile *profile, sr_lens *lens)
 {
     const bool is_raw = !frame->color.already_toned;
-    lens->adds_warp =
-        profile->has_distortion && !frame->warp.present && (is_raw || profile->is_on_reflex);
-    lens->adds_shading = profile->has_vignetting && !frame->shading.gains && is_raw;
+    const sr_notes *notes = &frame->capture.notes;
+    lens->adds_warp = profile->has_distortion && !frame->warp.present && !notes->is_undistorted &&
+                      (is_raw || profile->is_on_reflex);
+    lens->adds_shading =
+        profile->has_vignetting && !frame->shading.gains && !notes->is_unvignetted && is_raw;
 
     const float across = (float)(frame->crop.width - 1) / 2,
                 down = (float)(frame->crop.height - 1) / 2;
@@ -94,8 +96,9 @@ void sr_apply_lens_profile(const sr_frame *frame, const sr_lens_profile *profile
                  lens->adds_warp && lens->adds_shading ? " and " : "",
                  lens->adds_shading ? "vignetting" : "", profile->name);
     else
-        snprintf(lens->remark, sizeof lens->remark, "the lens %s is corrected already, by %s",
-                 profile->name, is_raw ? "the file's own data" : "the camera");
+        snprintf(lens->remark, sizeof lens->remark,
+                 "the lens %s is taken as corrected already, by %s", profile->name,
+                 is_raw ? "the file" : "the camera");
 }
 
 void sr_correct_lens(const sr_frame *frame, bool insists, sr_lens *lens)
