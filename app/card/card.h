@@ -29,9 +29,11 @@ typedef struct sr_shot {
     const char *relative, *name; /* ends of `path`: below the card's folder, and the last part */
     char *problem;               /* why it cannot be read; else NULL */
     bool shares_stem;            /* with another picture of its folder, as a.cr2 and a.dng do */
-    int32_t frame_count;
-    superres_frame_info info; /* of its first frame */
-    uint64_t fingerprint;     /* of that frame's samples; 0 if it has none */
+    bool is_clip, is_film;       /* a film is a clip that stands for its photo */
+    double seconds;              /* of a clip */
+    int32_t frame_count;         /* of a clip: as many as it states, or else 2 */
+    superres_frame_info info;    /* of its first frame */
+    uint64_t fingerprint;        /* of that frame's samples; 0 if it has none */
 
     /* Grouping's own. A chain is the shots that follow one another; a pan is cut into groups. */
     sr_thumbnail *thumbnail;
@@ -83,7 +85,7 @@ superres_status sr_card_group(sr_card *card, const sr_options *options,
 bool sr_card_split(sr_card *card, int32_t group, int32_t at);
 
 /* Moves the shots of the later group into the earlier one; the groups behind it move up. False,
- * with nothing changed, unless these are two groups and there is memory. */
+ * with nothing changed, unless these are two groups of stills and there is memory. */
 bool sr_card_join(sr_card *card, int32_t group, int32_t other);
 
 /* Accepts a card that is all zero, or whose scan failed. */

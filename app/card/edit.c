@@ -46,6 +46,8 @@ bool sr_card_join(sr_card *card, int32_t group, int32_t other)
     if (earlier < 0 || earlier == later || later >= card->group_count)
         return false;
     sr_group *kept = &card->groups[earlier], *gone = &card->groups[later];
+    if (kept->shots[0]->is_clip || gone->shots[0]->is_clip)
+        return false;
     const int32_t total = kept->count + gone->count;
     const sr_shot **shots = realloc((void *)kept->shots, (size_t)total * SHOT);
     if (!shots)

@@ -14,7 +14,10 @@ static void explain_start(const sr_shot *shot, char *text, size_t size)
         [SR_LATER] = "the shot before has no capture time",
         [SR_PANNED] = "the view has moved by a quarter since the burst before began",
     };
-    if (shot->frame_count > 1)
+    if (shot->is_clip)
+        snprintf(text, size, "%s of %.1f s", shot->is_film ? "a photo's film" : "a video",
+                 shot->seconds);
+    else if (shot->frame_count > 1)
         snprintf(text, size, "one file with %d frames", shot->frame_count);
     else if (shot->difference == SR_OTHER_SCENE)
         snprintf(text, size, "another scene than the shot before (likeness %.2f)", shot->likeness);

@@ -66,7 +66,7 @@ static sr_difference compare_headers(const sr_shot *earlier, const sr_shot *late
     const superres_frame_info *a = &earlier->info, *b = &later->info;
     if (sr_compare_folders(earlier, later) != 0 && !rolls_over(earlier, later))
         return SR_FIRST_IN_FOLDER;
-    if (earlier->frame_count > 1 || later->frame_count > 1)
+    if (earlier->is_clip || later->is_clip || earlier->frame_count > 1 || later->frame_count > 1)
         return SR_HOLDS_BURST;
     if (strcmp(a->camera, b->camera) != 0)
         return SR_OTHER_CAMERA;

@@ -127,6 +127,9 @@ superres_status sr_plan_job(const sr_card *card, const sr_group *group, const sr
                     .is_forced = options->save.force,
                     .maker = maker};
     job->options.output = NULL;
+    job->options.clip.films = group->shots[0]->is_film;
+    if (!group->shots[0]->is_clip)
+        job->options.clip = (superres_clip_options){.size = sizeof options->clip};
     job->options.reference = reference_in(group, options->reference);
     if (copy_group(group, job))
         job->recipe = sr_recipe_of(&job->options, group);

@@ -21,7 +21,7 @@ typedef struct {
     atomic_bool cancelled;
 } collector;
 
-static void add_shot(collector *found, const char *path, const char *problem)
+static void add_shot(collector *found, const char *path, bool is_clip, const char *problem)
 {
     sr_card *card = found->card;
     if (card->shot_count == found->capacity) {
@@ -34,8 +34,11 @@ static void add_shot(collector *found, const char *path, const char *problem)
         card->shots = grown;
         found->capacity = capacity;
     }
-    sr_shot shot = {
-        .path = strdup(path), .follows = -1, .chain = -1, .info.size = sizeof shot.info};
+    sr_shot shot = {.path = strdup(path),
+                    .is_clip = is_clip,
+                    .follows = -1,
+                    .chain = -1,
+                    .info.size = sizeof shot.info};
     if (!shot.path) {
         found->out_of_memory = true;
         return;
@@ -63,19 +66,46 @@ static void add_picture(void *user, const char *path)
 {
     collector *found = user;
     if (!sr_record_exists(path) && !is_calibration(found->options, path))
-        add_shot(found, path, NULL);
+        add_shot(found, path, false, NULL);
+}
+
+static void add_video(void *user, const char *path)
+{
+    collector *found = user;
+    if (!is_calibration(found->options, path))
+        add_shot(found, path, true, NULL);
 }
 
 static bool list_folder(void *user, const char *folder)
 {
     collector *found = user;
     superres_error problem;
+    const bool wants_videos = found->options->clip.films || found->options->batch.lists_clips;
     if (!is_calibration(found->options, folder) &&
-        superres_list_pictures(folder, found->listener, add_picture, found, &problem) !=
-            SUPERRES_OK)
-        add_shot(found, folder, problem.message);
+        (superres_list_pictures(folder, found->listener, add_picture, found, &problem) !=
+             SUPERRES_OK ||
+         (wants_videos && superres_list_clips(folder, add_video, found, &problem) != SUPERRES_OK)))
+        add_shot(found, folder, false, problem.message);
     found->cancelled = !sr_go_on(found->listener, "listing folders", 0);
     return !found->cancelled;
+}
+
+/* False for a still that has no film. */
+static bool read_clip_header(sr_shot *shot)
+{
+    superres_clip_info clip = {.size = sizeof clip};
+    superres_error error;
+    const superres_status status = superres_clip_describe(shot->path, &clip, &shot->info, &error);
+    if (status != SUPERRES_OK) {
+        if (status != SUPERRES_ERROR_ARGUMENT)
+            shot->problem = strdup(error.message);
+        return status != SUPERRES_ERROR_ARGUMENT;
+    }
+    shot->is_film = !shot->is_clip;
+    shot->is_clip = true;
+    shot->seconds = clip.seconds;
+    shot->frame_count = clip.frame_count > 0 ? clip.frame_count : 2;
+    return true;
 }
 
 static void read_header(void *user, int32_t index)
@@ -86,6 +116,8 @@ static void read_header(void *user, int32_t index)
         return;
     if (!sr_go_on(found->listener, "reading headers", (double)index / found->card->shot_count))
         found->cancelled = true;
+    if ((shot->is_clip || found->options->clip.films) && read_clip_header(shot))
+        return;
     superres_frames *frames = NULL;
     superres_error error;
     if (superres_frames_create(NULL, &frames, &error) != SUPERRES_OK ||
@@ -130,13 +162,22 @@ static int compare_shots(const void *first, const void *second)
     return strverscmp(a->name, b->name);
 }
 
+static bool is_video(const sr_shot *shot)
+{
+    return shot->is_clip && !shot->is_film;
+}
+
 static void sort_shots(sr_card *card)
 {
     sr_shot *shots = card->shots;
     qsort(shots, (size_t)card->shot_count, sizeof *shots, compare_stems);
-    for (int32_t i = 1; i < card->shot_count; i++)
-        if (compare_stems(&shots[i - 1], &shots[i]) == 0)
-            shots[i - 1].shares_stem = shots[i].shares_stem = true;
+    /* A video gives way, so that a photo's result has one name with and without --clip. */
+    for (int32_t i = 1; i < card->shot_count; i++) {
+        for (int32_t k = i - 1; k >= 0 && compare_stems(&shots[k], &shots[i]) == 0; k--) {
+            shots[i].shares_stem |= is_video(&shots[i]) || !is_video(&shots[k]);
+            shots[k].shares_stem |= is_video(&shots[k]) || !is_video(&shots[i]);
+        }
+    }
     qsort(shots, (size_t)card->shot_count, sizeof *shots, compare_shots);
 }
 
@@ -177,8 +218,9 @@ superres_status sr_card_scan(sr_card *card, const sr_options *options,
     if (found.cancelled)
         return sr_refuse(error, SUPERRES_CANCELLED, "cancelled");
     if (!card->shot_count)
-        return sr_refuse(error, SUPERRES_ERROR_INPUT, "there is no picture in %s or below it",
-                         folder);
+        return sr_refuse(
+            error, SUPERRES_ERROR_INPUT, "there is no picture in %s or below it%s", folder,
+            options->clip.films || options->batch.lists_clips ? "" : "; --clip takes videos too");
     sort_shots(card);
     return SUPERRES_OK;
 }

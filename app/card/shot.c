@@ -60,7 +60,9 @@ static superres_status read_samples(const sr_shot *shot, uint16_t *samples, supe
     superres_frames *frames = NULL;
     superres_status status = superres_frames_create(NULL, &frames, error);
     if (status == SUPERRES_OK)
-        status = superres_frames_add_path(frames, shot->path, false, error);
+        status = shot->is_clip
+                     ? superres_frames_add_preview(frames, shot->path, shot->seconds / 2, error)
+                     : superres_frames_add_path(frames, shot->path, false, error);
     if (status == SUPERRES_OK)
         status = superres_frames_read(frames, 0, &whole, samples, stride, error);
     superres_frames_destroy(frames);

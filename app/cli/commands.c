@@ -9,6 +9,8 @@ const sr_command sr_command_table[] = {
      "Merge the pictures in a folder, at twice their size\n"
      "superres IMG_*.CR3 --scale 1 -o clean.dng\n"
      "Keep the size, and write a DNG for a raw editor\n"
+     "superres clip.mov --at 2.5 -o photo.jpg\n"
+     "Merge 20 frames of a video, around that second\n"
      "superres night/ --exposure auto --mode mean -o trails.jpg\n"
      "Brighten, and keep the trails of what moved\n"},
     {"view", SR_VIEW, sr_view_command, 0, ANY, "[FILE|DIR...]",

@@ -207,6 +207,16 @@ static json_t *examine_gpus(examination *exam, int32_t count)
     return gpus;
 }
 
+/* Without it raw files and JPEGs still merge, so its lack is no failure. */
+static json_t *examine_ffmpeg(void)
+{
+    char version[128];
+    superres_error error;
+    const bool works = superres_ffmpeg_version(version, sizeof version, &error) == SUPERRES_OK;
+    return json_pack("{so so}", "version", sr_json_text(works ? version : NULL), "problem",
+                     sr_json_text(works ? NULL : error.message));
+}
+
 static json_t *examine(examination *exam)
 {
     superres_machine_info machine = {.size = sizeof machine};
@@ -219,6 +229,7 @@ static json_t *examine(examination *exam)
 
     json_t *findings = sr_json_document(FINDINGS_VERSION);
     json_object_set_new(findings, "cpu", cpu);
+    json_object_set_new(findings, "ffmpeg", examine_ffmpeg());
     json_object_set_new(findings, "ptx",
                         json_pack("{so so}", "version",
                                   dotted(machine.ptx_version / 10, machine.ptx_version % 10),

@@ -123,6 +123,9 @@ void sr_print_findings(const json_t *findings)
 {
     puts(text_in(findings, "generator"));
     print_cpu(json_object_get(findings, "cpu"));
+    puts("\nFFmpeg, for HEIF, AVIF and video");
+    print_text("version", text_in(json_object_get(findings, "ffmpeg"), "version"));
+    print_text("problem", text_in(json_object_get(findings, "ffmpeg"), "problem"));
     print_driver(json_object_get(findings, "driver"), json_object_get(findings, "ptx"));
     const json_t *gpus = json_object_get(findings, "gpus");
     bool any_usable = false;

@@ -10,6 +10,7 @@ enum { INFO_VERSION = 1, MOSAIC_TEXT_SIZE = SUPERRES_MAX_PATTERN * (SUPERRES_MAX
 
 typedef struct {
     superres_frames *frames;
+    const superres_clip_options *clip;
     json_t *unreadable; /* the message of each file that could not be read */
     bool is_burst;
     superres_error misfit;
@@ -71,7 +72,7 @@ static void print_exposure(const superres_frame_info *info)
     putchar('\n');
 }
 
-static void print_frame(const char *name, const superres_frame_info *info)
+static void print_frame(const char *name, double moment, const superres_frame_info *info)
 {
     char mosaic[MOSAIC_TEXT_SIZE], time[64];
     sr_write_text(stdout, name);
@@ -87,6 +88,8 @@ static void print_frame(const char *name, const superres_frame_info *info)
     print_exposure(info);
     if (time_text(info, time))
         printf("  taken        %s\n", time);
+    if (moment >= 0)
+        printf("  moment       %.3f s into the clip\n", moment);
     if (info->neutral[1] > 0)
         printf("  neutral      %.4f %.4f %.4f\n", info->neutral[0], info->neutral[1],
                info->neutral[2]);
@@ -110,7 +113,8 @@ static void print_survey(const survey *found)
     const int32_t count = superres_frames_count(found->frames);
     for (int32_t i = 0; i < count; i++) {
         const superres_frame_info info = describe(found->frames, i);
-        print_frame(superres_frames_name(found->frames, i), &info);
+        print_frame(superres_frames_name(found->frames, i),
+                    superres_frames_moment(found->frames, i), &info);
     }
     if (found->is_burst && count == 1) {
         printf("One frame, which can be developed alone.\n");
@@ -135,7 +139,7 @@ static json_t *triple(const float values[3], bool stated)
                   : json_null();
 }
 
-static json_t *frame_json(const char *name, const superres_frame_info *info)
+static json_t *frame_json(const char *name, double moment, const superres_frame_info *info)
 {
     char mosaic[MOSAIC_TEXT_SIZE], time[64];
     json_t *frame = json_object();
@@ -153,6 +157,7 @@ static json_t *frame_json(const char *name, const superres_frame_info *info)
     json_object_set_new(frame, "f_number", if_stated(info->f_number));
     json_object_set_new(frame, "iso", if_stated(info->iso));
     json_object_set_new(frame, "capture_time", sr_json_text(time_text(info, time)));
+    json_object_set_new(frame, "clip_seconds", moment < 0 ? json_null() : sr_json_number(moment));
     json_object_set_new(frame, "neutral", triple(info->neutral, info->neutral[1] > 0));
     json_object_set_new(frame, "noise_scale", triple(info->noise_scale, states_noise(info)));
     json_object_set_new(frame, "noise_offset", triple(info->noise_offset, states_noise(info)));
@@ -164,7 +169,8 @@ static json_t *survey_json(const survey *found)
     json_t *document = sr_json_document(INFO_VERSION), *list = json_array();
     for (int32_t i = 0; i < superres_frames_count(found->frames); i++) {
         const superres_frame_info info = describe(found->frames, i);
-        json_array_append_new(list, frame_json(superres_frames_name(found->frames, i), &info));
+        json_array_append_new(list, frame_json(superres_frames_name(found->frames, i),
+                                               superres_frames_moment(found->frames, i), &info));
     }
     json_object_set_new(document, "frames", list);
     json_object_set(document, "unreadable", found->unreadable);
@@ -195,7 +201,7 @@ static void add_file(void *user, const char *path)
 static void add_path(survey *found, const char *path)
 {
     superres_error error;
-    if (superres_frames_add_path(found->frames, path, false, &error) == SUPERRES_OK)
+    if (superres_frames_add_stretch(found->frames, path, found->clip, false, &error) == SUPERRES_OK)
         return;
     const size_t known = json_array_size(found->unreadable);
     superres_list_pictures(path, NULL, add_file, found, NULL);
@@ -205,7 +211,7 @@ static void add_path(survey *found, const char *path)
 
 int sr_info_command(const sr_options *options)
 {
-    survey found = {0};
+    survey found = {.clip = &options->clip};
     superres_error error;
     if (superres_frames_create(&sr_console_listener, &found.frames, &error) != SUPERRES_OK)
         return sr_report_failure(&error);

@@ -11,7 +11,7 @@ superres_status sr_open_frames(const sr_options *options, const superres_listene
                                superres_frames **frames, superres_error *error);
 
 /* Decodes them as --memory and --skip-bad say, and gives the settings with the index of
- * --reference. A bad reference fails with INPUT whatever may be skipped. */
+ * --reference, or else of --at. A bad reference fails with INPUT whatever may be skipped. */
 superres_status sr_decode_frames(const sr_options *options, superres_frames *frames,
                                  superres_settings *settings, superres_error *error);
 

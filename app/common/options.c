@@ -57,6 +57,14 @@ const sr_option sr_option_table[] = {
      .least = 1, .most = 4, .help = "Enlarge each side S times (default 2)"},
     {"reference", "FILE", MERGING, SR_GROUP_MERGING, &sr_path_value, AT(reference),
      .help = "The frame that the others are aligned to (default: the sharpest)"},
+    {"at", "SECONDS", MERGING | SR_INFO, SR_GROUP_MERGING, &sr_moment_value, AT(clip), .most = 1e6,
+     .help = "The moment of a clip to merge (default: its sharpest, steadiest stretch)"},
+    {"frames", "N", MERGING | SR_INFO, SR_GROUP_MERGING, &sr_integer_value, AT(clip.frames),
+     .least = 1, .most = 10000,
+     .help = "Frames to take from a clip (default 20; all for mean, median and max)"},
+    {"clip", NULL, MERGING | SR_INFO, SR_GROUP_MERGING, &sr_flag_value, AT(clip.films),
+     .help = "Take the film of a Motion Photo or Live Photo instead of its still; on a card, "
+             "take videos too"},
     {"quality", "LEVEL", COMPUTING, SR_GROUP_MERGING, &sr_choice_value, AT(settings.quality),
      .choices = WORDS("fast", "normal", "best"), .help = "Trade time for detail (default normal)"},
     {"mode", "MODE", MERGING, SR_GROUP_MERGING, &sr_choice_value, AT(settings.mode),
@@ -160,6 +168,7 @@ const sr_option sr_option_table[] = {
 void sr_options_init(sr_options *options)
 {
     *options = (sr_options){
+        .clip.size = sizeof options->clip,
         .context.size = sizeof options->context,
         .save.size = sizeof options->save,
         .batch = {.shard = {1, 1}, .min_frames = 2},

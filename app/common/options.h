@@ -41,6 +41,7 @@ typedef struct sr_options {
     sr_path_list calibration[SUPERRES_BIAS + 1]; /* by superres_calibration */
 
     superres_settings settings; /* `reference` stays automatic until sr_decode_frames */
+    superres_clip_options clip; /* sr_open_frames fills in `whole` and `around` */
     superres_context_options context;
     superres_save_options save;
     bool skip_bad, view;
@@ -50,6 +51,7 @@ typedef struct sr_options {
     struct {
         int32_t format; /* index into sr_batch_formats */
         bool dry_run;
+        bool lists_clips; /* a card's videos, even without --clip */
         sr_shard shard;
         int32_t min_frames;
         const char *suffix;
@@ -111,6 +113,7 @@ extern const sr_value_type sr_depth_value;    /* int32_t */
 extern const sr_value_type sr_rect_value;     /* superres_rect */
 extern const sr_value_type sr_shard_value;    /* sr_shard */
 extern const sr_value_type sr_device_value;   /* superres_context_options */
+extern const sr_value_type sr_moment_value;   /* superres_clip_options */
 extern const sr_value_type sr_balance_value;  /* superres_settings */
 extern const sr_value_type sr_exposure_value; /* superres_settings */
 extern const sr_value_type sr_tone_value;     /* superres_settings */

@@ -257,6 +257,19 @@ FORMAT(device)
     return context->use_device ? format_integer(option, &context->device, buffer) : NULL;
 }
 
+PARSE(moment)
+{
+    superres_clip_options *clip = field;
+    clip->use_moment = true;
+    return parse_double(option, text, &clip->moment);
+}
+
+FORMAT(moment)
+{
+    const superres_clip_options *clip = field;
+    return clip->use_moment ? format_double(option, &clip->moment, buffer) : NULL;
+}
+
 PARSE(balance)
 {
     superres_settings *settings = field;
@@ -352,6 +365,7 @@ const sr_value_type sr_depth_value = {parse_depth, format_integer, NULL};
 const sr_value_type sr_rect_value = {parse_rect, format_rect, "X,Y,W,H in whole pixels"};
 const sr_value_type sr_shard_value = {parse_shard, format_shard, "I/N with I from 1 to N"};
 const sr_value_type sr_device_value = {parse_device, format_device, "a number"};
+const sr_value_type sr_moment_value = {parse_moment, format_moment, "a number of seconds"};
 const sr_value_type sr_balance_value = {parse_balance, format_balance,
                                         "KELVIN[,TINT] with TINT within 150 of 0 and KELVIN"};
 const sr_value_type sr_exposure_value = {parse_exposure, format_exposure, "a number of stops"};

@@ -18,6 +18,7 @@
 #define SUPERRES_SUPERRES_H
 
 #include <superres/burst.h>
+#include <superres/clips.h>
 #include <superres/context.h>
 #include <superres/frames.h>
 #include <superres/machine.h>

@@ -35,9 +35,11 @@ static void formats_that_are_refused_by_name(void **state)
     write_file("a", "FOVb\0\0\4\0", 8);
     assert_refused("a", SUPERRES_ERROR_UNSUPPORTED, "Foveon");
     write_file("a", "\0\0\0\30ftypheic", 12);
-    assert_refused("a", SUPERRES_ERROR_UNSUPPORTED, "heif-convert photo.heic");
+    assert_refused("a", SUPERRES_ERROR_INPUT, "cut short");
     write_file("a", "\0\0\0\30ftypqt  ", 12);
-    assert_refused("a", SUPERRES_ERROR_UNSUPPORTED, "ffmpeg -");
+    assert_refused("a", SUPERRES_ERROR_INPUT, "cut short");
+    write_file("a", "SIMPLE  =                    T", 30);
+    assert_refused("a", SUPERRES_ERROR_UNSUPPORTED, "FITS");
     dng *file = noisy_dng((dng_layout){0});
     set_mosaic(file, "RG/EB");
     save_dng(file, "a.dng");

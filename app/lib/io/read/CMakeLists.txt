@@ -1,6 +1,6 @@
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET GLOBAL
   expat lcms2 libjpeg libpng libraw_r>=0.20 libtiff-4>=4.5 zlib)
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c video/*.c)
 if(SUPERRES_JPEG_XL)
   pkg_check_modules(JXL REQUIRED IMPORTED_TARGET GLOBAL libjxl)
   target_link_libraries(superres_static PRIVATE PkgConfig::JXL)

@@ -3,14 +3,18 @@
 #include <stdlib.h>
 
 #include "io/read/list.h"
+#include "io/read/video/player.h"
 #include "os/memory.h"
 #include "os/parallel.h"
 
 /* A frame that is being decoded has one or two files open. */
 enum { MAX_FRAMES_AT_ONCE = 16 };
+/* Frames of a clip that are sooner decoded for nothing than skipped by a new start. */
+enum { LONGEST_GAP = 128 };
 
 typedef struct {
     int index;
+    bool follows; /* the one before, in the same clip */
     bool spills;
     uint64_t spill_offset;
     superres_error failure; /* of a frame that is skipped */
@@ -24,9 +28,10 @@ typedef struct {
     sr_watch watch;
 } decode_job;
 
-static superres_status decode_frame(void *user, int index, superres_error *error)
+/* `player` is NULL but for a frame of a clip. */
+static superres_status decode_frame(decode_job *job, int index, sr_player *player,
+                                    superres_error *error)
 {
-    decode_job *job = user;
     SR_TRY(sr_watch_poll(&job->watch, error));
     pending_frame *pending = &job->pending[index];
     sr_entry *entry = &job->frames->entries[pending->index];
@@ -34,7 +39,11 @@ static superres_status decode_frame(void *user, int index, superres_error *error
     const size_t stride = sr_row_samples(&entry->header.frame.info) * sizeof(uint16_t);
 
     uint16_t *samples = sr_large_alloc(bytes);
-    superres_status status = sr_entry_decode(entry, &entry->header, samples, &job->watch, error);
+    superres_status status =
+        player && samples
+            ? sr_blame(entry->name,
+                       sr_player_read(player, entry->header.frame_index, samples, error), error)
+            : sr_entry_decode(entry, &entry->header, samples, &job->watch, error);
     if (status == SUPERRES_OK && pending->spills) {
         status = sr_spill_write(&job->frames->spill, pending->spill_offset, samples, bytes, error);
         if (status == SUPERRES_OK)
@@ -52,6 +61,41 @@ static superres_status decode_frame(void *user, int index, superres_error *error
     return SUPERRES_OK;
 }
 
+static superres_status play_from(decode_job *job, int first, superres_error *error)
+{
+    int last = first;
+    while (job->pending[last + 1].follows)
+        last++;
+    const sr_entry *entry = &job->frames->entries[job->pending[first].index];
+    const int end = job->frames->entries[job->pending[last].index].header.frame_index;
+    sr_file unchanged;
+    sr_player player = {0};
+    superres_status status = sr_entry_open(entry, &unchanged, error);
+    sr_file_close(&unchanged);
+    if (status == SUPERRES_OK)
+        status = sr_player_start(&player, entry->header.clip, entry->header.frame_index, end,
+                                 &job->watch, error);
+    sr_blame(entry->name, status, error);
+    for (int i = first; i <= last && status == SUPERRES_OK; i++)
+        status = decode_frame(job, i, &player, error);
+    sr_player_stop(&player);
+    return status;
+}
+
+static superres_status decode_pending(void *user, int index, superres_error *error)
+{
+    decode_job *job = user;
+    if (!job->frames->entries[job->pending[index].index].header.clip)
+        return decode_frame(job, index, NULL, error);
+    return job->pending[index].follows ? SUPERRES_OK : play_from(job, index, error);
+}
+
+static bool follows_in_clip(const sr_header *earlier, const sr_header *later)
+{
+    const int step = later->frame_index - earlier->frame_index;
+    return later->clip && later->clip == earlier->clip && step > 0 && step <= LONGEST_GAP;
+}
+
 /* Half of the budget may be taken for a while, on top of what is kept. */
 static superres_status plan(decode_job *job, uint64_t budget, uint64_t kept, superres_error *error)
 {
@@ -64,6 +108,9 @@ static superres_status plan(decode_job *job, uint64_t budget, uint64_t kept, sup
         const uint64_t bytes = sr_frame_bytes(&entry->header.frame.info);
         pending_frame *pending = &job->pending[job->count++];
         pending->index = i;
+        pending->follows =
+            job->count > 1 &&
+            follows_in_clip(&frames->entries[pending[-1].index].header, &entry->header);
         pending->spills = held + bytes > kept;
         pending->spill_offset = frames->spill_bytes;
         *(pending->spills ? &frames->spill_bytes : &held) += bytes;
@@ -100,7 +147,7 @@ superres_status sr_decode_within(superres_frames *frames, uint64_t budget, uint6
         /* The pool may take every frame, and only this thread may ask the listener. */
         status = sr_watch_poll(&job.watch, error);
         if (status == SUPERRES_OK)
-            status = sr_parallel_try(job.count, job.lanes, decode_frame, &job, error);
+            status = sr_parallel_try(job.count, job.lanes, decode_pending, &job, error);
         drop_skipped(&job);
         if (status == SUPERRES_OK)
             status = sr_progress(&frames->listener, "decoding", 1, error);

@@ -4,6 +4,7 @@
 #include "io/read/exif.h"
 #include "io/read/formats.h"
 #include "io/read/tags.h"
+#include "io/read/video/container.h"
 #include "io/read/xmp.h"
 
 typedef superres_status describer(const sr_file *file, sr_header *header, superres_error *error);
@@ -111,12 +112,7 @@ typedef struct {
     const char *refusal; /* if it is not read */
 } signature;
 
-#define HEIF_REFUSAL                                                                               \
-    "HEIF (HEIC) files cannot be read; convert each with libheif: heif-convert photo.heic "        \
-    "photo.png"
-#define VIDEO_REFUSAL                                                                              \
-    "video cannot be read; extract a burst with FFmpeg: ffmpeg -ss 0 -i clip.mov -frames:v 20 "    \
-    "frame%02d.png"
+#define VIDEO_REFUSAL "it is a video, and a still is needed here"
 #define OTHER_REFUSAL(format, command) format " files cannot be read; convert each with: " command
 
 /* A row with neither reader nor refusal is of the TIFF family. */
@@ -136,20 +132,23 @@ static const signature signatures[] = {
     {0, 4, "\x89PNG", SR_DEVELOPED_PICTURE, sr_describe_png, NULL},
     {0, 4, "FOVb", SR_RAW_PICTURE, NULL,
      "Foveon X3F files cannot be read; convert them to 16-bit TIFF"},
-    {4, 6, "ftyphe", SR_DEVELOPED_PICTURE, NULL, HEIF_REFUSAL},
-    {4, 8, "ftypmif1", SR_DEVELOPED_PICTURE, NULL, HEIF_REFUSAL},
-    {4, 8, "ftypmsf1", SR_DEVELOPED_PICTURE, NULL, HEIF_REFUSAL},
-    {4, 7, "ftypavi", SR_DEVELOPED_PICTURE, NULL, OTHER_REFUSAL("AVIF", "avifdec a.avif a.png")},
+    {4, 6, "ftyphe", SR_DEVELOPED_PICTURE, sr_describe_heif, NULL},
+    {4, 7, "ftypmif", SR_DEVELOPED_PICTURE, sr_describe_heif, NULL},
+    {4, 8, "ftypmsf1", SR_DEVELOPED_PICTURE, sr_describe_heif, NULL},
+    {4, 7, "ftypavi", SR_DEVELOPED_PICTURE, sr_describe_heif, NULL},
+    {0, 9, "SIMPLE  =", SR_DEVELOPED_PICTURE, NULL,
+     "FITS files cannot be read; merge the camera's raw files, or convert each to 16-bit TIFF"},
     {8, 4, "WEBP", SR_DEVELOPED_PICTURE, NULL, OTHER_REFUSAL("WebP", "dwebp a.webp -o a.png")},
     {4, 4, "JXL ", SR_DEVELOPED_PICTURE, NULL, OTHER_REFUSAL("JPEG XL", "djxl a.jxl a.png")},
     {0, 2, "\xff\x0a", SR_DEVELOPED_PICTURE, NULL, OTHER_REFUSAL("JPEG XL", "djxl a.jxl a.png")},
-    {4, 4, "ftyp", SR_NO_PICTURE, NULL, VIDEO_REFUSAL}, /* MP4 and QuickTime */
-    {4, 4, "moov", SR_NO_PICTURE, NULL, VIDEO_REFUSAL},
-    {4, 4, "mdat", SR_NO_PICTURE, NULL, VIDEO_REFUSAL},
-    {4, 4, "wide", SR_NO_PICTURE, NULL, VIDEO_REFUSAL},
-    {8, 4, "AVI ", SR_NO_PICTURE, NULL, VIDEO_REFUSAL},
-    {0, 4, "\x1a\x45\xdf\xa3", SR_NO_PICTURE, NULL, VIDEO_REFUSAL}, /* Matroska and WebM */
-    {4, 3, "G@\0", SR_NO_PICTURE, NULL, VIDEO_REFUSAL},             /* AVCHD */
+    {4, 8, "ftypM4A ", SR_NO_PICTURE, NULL, "it holds only sound"},
+    {4, 4, "ftyp", SR_VIDEO, NULL, VIDEO_REFUSAL}, /* MP4 and QuickTime */
+    {4, 4, "moov", SR_VIDEO, NULL, VIDEO_REFUSAL},
+    {4, 4, "mdat", SR_VIDEO, NULL, VIDEO_REFUSAL},
+    {4, 4, "wide", SR_VIDEO, NULL, VIDEO_REFUSAL},
+    {8, 4, "AVI ", SR_VIDEO, NULL, VIDEO_REFUSAL},
+    {0, 4, SR_MATROSKA_SIGNATURE, SR_VIDEO, NULL, VIDEO_REFUSAL}, /* and WebM */
+    {4, 3, "G@\0", SR_NO_PICTURE, NULL, OTHER_REFUSAL("AVCHD", "ffmpeg -i a.mts -c copy a.mkv")},
 };
 
 static superres_status describe(const sr_file *file, sr_header *header, sr_picture_kind *kind,
@@ -172,7 +171,8 @@ static superres_status describe(const sr_file *file, sr_header *header, sr_pictu
     }
     /* LibRaw knows some old formats that have no signature. */
     if (sr_describe_vendor(file, header, NULL) != SUPERRES_OK)
-        return sr_fail(error, SUPERRES_ERROR_INPUT, "not a raw, DNG, JPEG, PNG or TIFF file");
+        return sr_fail(error, SUPERRES_ERROR_INPUT,
+                       "not a raw, DNG, JPEG, PNG or TIFF file, nor HEIF, AVIF or a video");
     return SUPERRES_OK;
 }
 

@@ -130,11 +130,16 @@ superres_status sr_describe_developed(const sr_color_claim *claim, sr_header *he
     return SUPERRES_OK;
 }
 
+struct sr_light {
+    meaning found;
+    uint16_t tables[3][LEVELS];
+};
+
 typedef struct {
     const superres_frame_info *info;
     uint16_t *samples;
     cmsHTRANSFORM transform;
-    uint16_t (*tables)[LEVELS];
+    const uint16_t (*tables)[LEVELS];
     sr_watch *watch;
 } linear_job;
 
@@ -154,30 +159,51 @@ static superres_status convert_rows(void *user, int index, superres_error *error
     return sr_watch_poll(job->watch, error);
 }
 
-static void fill_table(const cmsToneCurve *curve, uint16_t table[LEVELS])
+static void fill_table(const cmsToneCurve *curve, sr_curve hdr, uint16_t table[LEVELS])
 {
     for (int i = 0; i < LEVELS; i++) {
-        const float light = cmsEvalToneCurveFloat(curve, (float)i / (LEVELS - 1));
+        const float value = (float)i / (LEVELS - 1);
+        const float light = hdr == SR_CURVE_PLAIN ? cmsEvalToneCurveFloat(curve, value)
+                                                  : (float)sr_hdr_light(hdr, value);
         table[i] = (uint16_t)sr_clamped(light * (LEVELS - 1) + 0.5, 0, LEVELS - 1);
     }
     table[LEVELS - 1] = LEVELS - 1;
 }
 
+sr_light *sr_light_create(const sr_color_claim *claim, int channels)
+{
+    sr_light *light = malloc(sizeof *light);
+    bool replaced;
+    if (!light || !understand(claim, channels, &light->found, &replaced)) {
+        sr_light_free(light);
+        return NULL;
+    }
+    for (int c = 0; c < channels && !light->found.transform; c++)
+        fill_table(light->found.curves[c], claim->curve, light->tables[c]);
+    return light;
+}
+
+superres_status sr_light_apply(const sr_light *light, const superres_frame_info *info,
+                               uint16_t *samples, sr_watch *watch, superres_error *error)
+{
+    linear_job job = {info, samples, light->found.transform, light->tables, watch};
+    return sr_parallel_try((info->height + ROWS_PER_TASK - 1) / ROWS_PER_TASK, sr_thread_count(),
+                           convert_rows, &job, error);
+}
+
+void sr_light_free(sr_light *light)
+{
+    if (light)
+        forget(&light->found);
+    free(light);
+}
+
 superres_status sr_make_linear(const sr_color_claim *claim, const superres_frame_info *info,
                                uint16_t *samples, sr_watch *watch, superres_error *error)
 {
-    meaning found;
-    bool replaced;
-    const bool understood = understand(claim, info->channels, &found, &replaced);
-    linear_job job = {info, samples, found.transform, malloc(3 * sizeof *job.tables), watch};
-    superres_status status = understood && job.tables ? SUPERRES_OK : sr_no_memory(error);
-    if (status == SUPERRES_OK) {
-        for (int c = 0; c < info->channels && !found.transform; c++)
-            fill_table(found.curves[c], job.tables[c]);
-        status = sr_parallel_try((info->height + ROWS_PER_TASK - 1) / ROWS_PER_TASK,
-                                 sr_thread_count(), convert_rows, &job, error);
-    }
-    free(job.tables);
-    forget(&found);
+    sr_light *light = sr_light_create(claim, info->channels);
+    const superres_status status =
+        light ? sr_light_apply(light, info, samples, watch, error) : sr_no_memory(error);
+    sr_light_free(light);
     return status;
 }

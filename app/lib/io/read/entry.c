@@ -61,7 +61,7 @@ char *sr_split_frame_name(const char *name, int *index)
         return NULL;
     char *end;
     const long number = strtol(mark + 1, &end, 10);
-    if (*end || number > SR_MAX_FRAMES)
+    if (*end || number > SR_MAX_CLIP_FRAMES)
         return NULL;
     *index = (int)number - 1;
     return strndup(name, (size_t)(mark - name));

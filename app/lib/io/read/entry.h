@@ -16,6 +16,7 @@ typedef struct {
     uint16_t *decoded; /* `samples`, if they are ours to free */
     sr_stored_rows spilled;
     bool is_calibrated; /* its header tells of the calibration */
+    bool is_moment;     /* of its clip, that was asked for */
 } sr_entry;
 
 /* Reads the header of a file's frame `index`. Free the entry whatever the result. */

@@ -10,6 +10,7 @@
 superres_status sr_describe_dng(const sr_file *file, sr_header *header, superres_error *error);
 superres_status sr_describe_vendor(const sr_file *file, sr_header *header, superres_error *error);
 superres_status sr_describe_jpeg(const sr_file *file, sr_header *header, superres_error *error);
+superres_status sr_describe_heif(const sr_file *file, sr_header *header, superres_error *error);
 superres_status sr_describe_png(const sr_file *file, sr_header *header, superres_error *error);
 superres_status sr_describe_tiff(const sr_file *file, sr_header *header, superres_error *error);
 

@@ -7,11 +7,14 @@
 
 #include "io/read/reader.h"
 #include "io/read/tags.h"
+#include "io/read/video/clip.h"
 
 void sr_header_free(sr_header *header)
 {
     free(header->frame.shading.gains);
     header->frame.shading.gains = NULL;
+    sr_clip_release(header->clip);
+    header->clip = NULL;
 }
 
 superres_status sr_blame(const char *name, superres_status status, superres_error *error)

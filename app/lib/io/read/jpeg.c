@@ -128,6 +128,7 @@ superres_status sr_describe_jpeg(const sr_file *file, sr_header *header, superre
         return sr_damaged(error, "it is too short for %d x %d pixels", header->frame.info.width,
                           header->frame.info.height);
     header->decode = decode_jpeg;
+    header->may_have_film = true;
     header->scratch_bytes += file->identity.size;
     return SUPERRES_OK;
 }

@@ -13,6 +13,7 @@ struct superres_frames {
     struct sr_calibration *calibration; /* io/calibrate's; NULL for none */
     bool skips_repeats;
     bool knows_of_copy; /* and has told of it */
+    bool has_sought_film;
 };
 
 /* Frees all but the calibration. */

@@ -4,13 +4,15 @@
 #include <strings.h>
 
 #include "io/read/list.h"
+#include "io/read/video/add.h"
+#include "io/read/video/film.h"
 #include "os/folder.h"
 
 enum { MAX_OPEN_FILES = 8 };
 
 /* A file's claim to be a frame. Of a folder, only the files of the highest rank are taken. A twin
  * is a developed picture that is named like a raw file beside it. */
-typedef enum { RANK_OTHER, RANK_RESULT, RANK_TWIN, RANK_DEVELOPED, RANK_RAW } rank;
+typedef enum { RANK_OTHER, RANK_VIDEO, RANK_RESULT, RANK_TWIN, RANK_DEVELOPED, RANK_RAW } rank;
 
 typedef struct {
     sr_entry entry;
@@ -90,12 +92,15 @@ static rank rank_of(const char *path, sr_picture_kind kind, const sr_header *hea
 {
     if (header->is_result)
         return RANK_RESULT;
+    if (kind == SR_VIDEO)
+        return RANK_VIDEO;
     if (kind != SR_NO_PICTURE)
         return kind == SR_RAW_PICTURE ? RANK_RAW : RANK_DEVELOPED;
     if (ends_in_one_of(path, " 3fr arw cr2 cr3 crw dcr dng erf fff gpr iiq kdc mef mos mrw nef nrw "
                              "orf pef raf raw rw2 rwl sr2 srf srw x3f "))
         return RANK_RAW;
-    return ends_in_one_of(path, " jpeg jpg png tif tiff ") ? RANK_DEVELOPED : RANK_OTHER;
+    return ends_in_one_of(path, " avif heic heif hif jpeg jpg png tif tiff ") ? RANK_DEVELOPED
+                                                                              : RANK_OTHER;
 }
 
 typedef struct {
@@ -109,7 +114,7 @@ static superres_status examine_member(void *user, int index, superres_error *err
     const folder *content = user;
     const char *path = content->listing.paths[index];
     candidate *found = &content->candidates[index];
-    const bool is_sidecar = ends_in_one_of(path, " aae dop json lrv pp3 thm txt xmp ");
+    const bool is_sidecar = ends_in_one_of(path, " aae dop json lrf lrv pp3 thm txt xmp ");
     sr_file_identity tagged;
     if (!is_sidecar && !sr_path_is_folder(path) && !sr_is_backup(path, &tagged)) {
         const sr_picture_kind kind = examine(path, 0, found);
@@ -162,6 +167,11 @@ static superres_status add_members(superres_frames *frames, const char *path, fo
     rank best = RANK_OTHER;
     for (int i = 0; i < count; i++)
         best = content->candidates[i].claim > best ? content->candidates[i].claim : best;
+    if (best == RANK_VIDEO)
+        return sr_fail(error, SUPERRES_ERROR_INPUT,
+                       "%s: the folder holds no pictures, only videos; name one of them, or merge "
+                       "all with superres batch --clip",
+                       path);
     if (best == RANK_OTHER)
         return sr_fail(error, SUPERRES_ERROR_INPUT,
                        "%s: the folder holds no pictures (subfolders are not searched)", path);
@@ -184,32 +194,66 @@ static superres_status add_folder(superres_frames *frames, const char *path, boo
     return status;
 }
 
-static superres_status add_file(superres_frames *frames, const char *path, bool skip_bad,
+static superres_status add_file(superres_frames *frames, const char *name,
+                                const superres_clip_options *options, bool skip_bad,
                                 superres_error *error)
 {
-    int index = 0;
-    char *file = sr_split_frame_name(path, &index);
+    int index = -1;
+    char *file = sr_split_frame_name(name, &index);
+    const char *path = file ? file : name;
     candidate found;
-    examine(file ? file : path, index, &found);
-    const superres_status status = admit(frames, file ? NULL : path, &found, skip_bad, error);
+    const bool is_video = examine(path, 0, &found) == SR_VIDEO;
+    superres_error *failure = &found.failure;
+    bool has_clip = false;
+    if (is_video || (failure->status == SUPERRES_OK && (file || options->films)))
+        failure->status = sr_add_clip(frames, path, is_video ? NULL : &found.entry, index, options,
+                                      &has_clip, failure);
+    if (!has_clip && index > 0) {
+        sr_entry_free(&found.entry);
+        examine(path, index, &found);
+    } else if (!has_clip && options->films && failure->status == SUPERRES_OK) {
+        sr_describe_failure(failure, SUPERRES_ERROR_INPUT,
+                            "%s has no film: it is no Motion Photo, and no Live Photo with its MOV "
+                            "beside it",
+                            path);
+    }
+    const superres_status status = has_clip && failure->status == SUPERRES_OK
+                                       ? SUPERRES_OK
+                                       : admit(frames, file ? NULL : path, &found, skip_bad, error);
     sr_entry_free(&found.entry);
     free(file);
+    return status;
+}
+
+superres_status superres_frames_add_stretch(superres_frames *frames, const char *path,
+                                            const superres_clip_options *options, bool skip_bad,
+                                            superres_error *error)
+{
+    if (!frames || !path)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "frames and a path must be given");
+    superres_clip_options wanted = {.size = sizeof wanted};
+    if (options && options->size >= sizeof options->size)
+        sr_copy_sized(&wanted, options);
+    if (wanted.frames < 0 || wanted.frames > SR_MAX_FRAMES || !(wanted.moment >= 0))
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "a stretch has up to %d frames, and a moment is not negative",
+                       SR_MAX_FRAMES);
+    const int before = frames->count;
+    const superres_status status = sr_path_is_folder(path)
+                                       ? add_folder(frames, path, skip_bad, error)
+                                       : add_file(frames, path, &wanted, skip_bad, error);
+    while (status != SUPERRES_OK && frames->count > before)
+        sr_frames_remove(frames, frames->count - 1);
+    sr_frames_tell_caveats(frames, before);
+    if (frames->count > before)
+        sr_tell_of_film(frames, before);
     return status;
 }
 
 superres_status superres_frames_add_path(superres_frames *frames, const char *path, bool skip_bad,
                                          superres_error *error)
 {
-    if (!frames || !path)
-        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "frames and a path must be given");
-    const int before = frames->count;
-    const superres_status status = sr_path_is_folder(path)
-                                       ? add_folder(frames, path, skip_bad, error)
-                                       : add_file(frames, path, skip_bad, error);
-    while (status != SUPERRES_OK && frames->count > before)
-        sr_frames_remove(frames, frames->count - 1);
-    sr_frames_tell_caveats(frames, before);
-    return status;
+    return superres_frames_add_stretch(frames, path, NULL, skip_bad, error);
 }
 
 /* Names that share a stem are neighbours in name order. */
@@ -246,6 +290,20 @@ superres_status superres_list_pictures(const char *path, const superres_listener
             if (content.candidates[i].claim >= RANK_DEVELOPED)
                 visit(user, content.listing.paths[i]);
     }
+    close_folder(&content);
+    return status;
+}
+
+superres_status superres_list_clips(const char *path, void (*visit)(void *user, const char *clip),
+                                    void *user, superres_error *error)
+{
+    if (!path || !visit)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "a path and a function must be given");
+    folder content;
+    const superres_status status = examine_folder(path, &content, error);
+    for (int i = 0; status == SUPERRES_OK && i < content.listing.count; i++)
+        if (content.candidates[i].claim == RANK_VIDEO && !sr_is_live_film(content.listing.paths[i]))
+            visit(user, content.listing.paths[i]);
     close_folder(&content);
     return status;
 }

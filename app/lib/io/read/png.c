@@ -46,6 +46,10 @@ static sr_color_claim color_claim(const reading *job)
     png_bytep icc;
     png_uint_32 size;
     int compression;
+    png_unknown_chunkp chunks;
+    for (int i = png_get_unknown_chunks(job->png, job->tags, &chunks) - 1; i >= 0; i--)
+        if (chunks[i].size == 4) /* only cICP is kept */
+            return sr_cicp_claim(chunks[i].data[0], chunks[i].data[1]);
     if (png_get_iCCP(job->png, job->tags, &name, &compression, &icc, &size))
         return (sr_color_claim){.icc = icc, .icc_size = size};
     if (png_get_valid(job->png, job->tags, PNG_INFO_sRGB))
@@ -127,6 +131,7 @@ static superres_status attempt(reading *job, superres_status (*use)(reading *job
     png_set_user_limits(job->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_chunk_cache_max(job->png, MAX_KEPT_CHUNKS);
     png_set_chunk_malloc_max(job->png, MAX_CHUNK_BYTES);
+    png_set_keep_unknown_chunks(job->png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "cICP", 1);
     png_read_info(job->png, job->tags);
     return use(job);
 }

@@ -15,6 +15,7 @@ enum {
     SR_MAX_SIDE = 65535,
     SR_MAX_MEGAPIXELS = 1000,
     SR_MAX_FRAMES = 10000,
+    SR_MAX_CLIP_FRAMES = 10000000,
     SR_MAX_DIRECTORIES = 64,
     SR_MAX_BLOCKS = 1 << 20,
     SR_MAX_OPCODES = 256,
@@ -43,17 +44,20 @@ struct sr_header {
     sr_frame frame;               /* owns its shading */
     int frame_index, frame_count; /* within its file */
     sr_decoder *decode;
+    struct sr_clip *clip;   /* that the frame is of, and which it holds; else NULL */
     sr_stored_rows plain;   /* set if the file needs no decoding */
     uint64_t scratch_bytes; /* what `decode` allocates, at most */
     bool is_result;         /* a picture that superres wrote */
     bool is_adobe_rgb;      /* by its EXIF tags */
+    bool may_have_film;     /* of a format that phones write */
     char caveat[512];       /* what the user should know of such files; usually empty */
 };
 
 typedef enum {
     SR_NO_PICTURE, /* nothing that we know by its content */
     SR_RAW_PICTURE,
-    SR_DEVELOPED_PICTURE
+    SR_DEVELOPED_PICTURE,
+    SR_VIDEO /* it has no header until a frame is chosen; see video/add.h */
 } sr_picture_kind;
 
 /* Knows the file by its content. `kind` is set even on failure, when `header` owns nothing. */

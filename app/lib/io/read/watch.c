@@ -10,7 +10,8 @@ static _Thread_local char this_thread;
 
 void sr_watch_start(sr_watch *watch, const superres_listener *listener, int total)
 {
-    *watch = (sr_watch){.listener = listener, .owner = &this_thread, .total = total};
+    *watch = (sr_watch){
+        .listener = listener, .activity = "decoding", .owner = &this_thread, .total = total};
 }
 
 superres_status sr_watch_poll(sr_watch *watch, superres_error *error)
@@ -20,12 +21,12 @@ superres_status sr_watch_poll(sr_watch *watch, superres_error *error)
         if (now - watch->last_report_ms >= REPORT_INTERVAL_MS) {
             watch->last_report_ms = now;
             const double fraction = (double)atomic_load(&watch->done) / watch->total;
-            if (sr_progress(watch->listener, "decoding", fraction, NULL) != SUPERRES_OK)
+            if (sr_progress(watch->listener, watch->activity, fraction, NULL) != SUPERRES_OK)
                 atomic_store(&watch->stopped, true);
         }
     }
     if (atomic_load(&watch->stopped))
-        return sr_fail(error, SUPERRES_CANCELLED, "cancelled while decoding");
+        return sr_fail(error, SUPERRES_CANCELLED, "cancelled while %s", watch->activity);
     return SUPERRES_OK;
 }
 

@@ -9,7 +9,8 @@
 
 typedef struct {
     const superres_listener *listener;
-    const void *owner; /* stands for the thread */
+    const char *activity; /* "decoding" at first */
+    const void *owner;    /* stands for the thread */
     double last_report_ms;
     int total;
     atomic_int done;
