@@ -12,6 +12,7 @@ static void explain_start(const sr_shot *shot, char *text, size_t size)
         [SR_OTHER_SIZE] = "another size than the shot before",
         [SR_OTHER_FORMAT] = "another format than the shot before",
         [SR_LATER] = "the shot before has no capture time",
+        [SR_OTHER_SCENE] = "another scene than the shot before",
         [SR_PANNED] = "the view has moved by a quarter since the burst before began",
     };
     if (shot->is_clip)
@@ -19,8 +20,6 @@ static void explain_start(const sr_shot *shot, char *text, size_t size)
                  shot->seconds);
     else if (shot->frame_count > 1)
         snprintf(text, size, "one file with %d frames", shot->frame_count);
-    else if (shot->difference == SR_OTHER_SCENE)
-        snprintf(text, size, "another scene than the shot before (likeness %.2f)", shot->likeness);
     else if (shot->difference == SR_LATER && shot[-1].info.capture_time != 0)
         snprintf(text, size, "%.0f s after the shot before",
                  fabs(shot->info.capture_time - shot[-1].info.capture_time));
@@ -31,12 +30,11 @@ static void explain_start(const sr_shot *shot, char *text, size_t size)
 void sr_explain_group(sr_group *group)
 {
     const sr_shot *first = group->shots[0], *last = first;
-    float least = 1, shortest = first->info.exposure_time, longest = shortest;
+    float shortest = first->info.exposure_time, longest = shortest;
     for (int32_t i = 1; i < group->count; i++) {
         if (group->shots[i]->problem)
             continue;
         last = group->shots[i];
-        least = fminf(least, last->likeness);
         shortest = fminf(shortest, last->info.exposure_time);
         longest = fmaxf(longest, last->info.exposure_time);
     }
@@ -50,8 +48,7 @@ void sr_explain_group(sr_group *group)
     if (last == first)
         snprintf(group->reason, sizeof group->reason, "%s", start);
     else
-        snprintf(group->reason, sizeof group->reason,
-                 "%s; %s, %d x %d, %s, likeness %.2f or more%s", start,
+        snprintf(group->reason, sizeof group->reason, "%s; %s, %d x %d, %s, one scene%s", start,
                  *first->info.camera ? first->info.camera : "no camera name", first->info.width,
-                 first->info.height, time, least, bracket);
+                 first->info.height, time, bracket);
 }

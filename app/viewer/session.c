@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "viewer/state/card.h"
+#include "viewer/state/keeping.h"
 
 /* A folder by itself may hold any number of bursts. */
 static void open_paths(sr_session *session, bool may_be_card)
@@ -42,7 +43,8 @@ static bool take_calibration(sr_state *state, const sr_options *options)
     return has_memory;
 }
 
-sr_session *sr_session_start(const sr_options *options, void (*wake)(void *user), void *user)
+sr_session *sr_session_start(const sr_options *options, const char *data_folder,
+                             void (*wake)(void *user), void *user)
 {
     sr_session *session = calloc(1, sizeof *session);
     if (!session)
@@ -56,6 +58,9 @@ sr_session *sr_session_start(const sr_options *options, void (*wake)(void *user)
     sr_save_form_start(&state->form, options->output, &options->save);
 
     bool has_memory = take_calibration(state, options);
+    if (data_folder)
+        sr_store_open(&state->catalog.store, data_folder, wake, user);
+    sr_keeping_start(state, options->view);
     for (int i = 0; i < options->path_count; i++)
         has_memory &= sr_listing_add(&state->to_open, strdup(options->paths[i]));
     if (!has_memory || !(session->worker = sr_worker_start(options, wake, user))) {
@@ -156,7 +161,7 @@ static void serve(sr_session *session, sr_request request)
         sr_card_worker_cancel(session->card, state);
         break;
     case SR_REQUEST_SAVE: {
-        const sr_save_target target = sr_save_form_target(&state->form);
+        const sr_save_target target = sr_state_save_target(state);
         sr_worker_save(session->worker, &target);
         break;
     }
@@ -185,6 +190,19 @@ static void give_orders(sr_session *session)
         sr_card_worker_order(session->card, &session->state, &session->layout);
 }
 
+static void watch_store(sr_session *session)
+{
+    superres_error failure;
+    sr_store_is_sound(&session->state.catalog.store, &failure);
+    if (!failure.status || session->has_told_of_store)
+        return;
+    char text[SR_MESSAGE_BYTES];
+    snprintf(text, sizeof text, "Edits last only until superres is closed: %.1900s",
+             failure.message);
+    sr_state_show_banner(&session->state, text, true);
+    session->has_told_of_store = true;
+}
+
 sr_request sr_session_update(sr_session *session)
 {
     sr_state *state = &session->state;
@@ -194,6 +212,7 @@ sr_request sr_session_update(sr_session *session)
         if (session->card)
             sr_mailbox_deliver(&session->card->mailbox, state);
     }
+    watch_store(session);
     const sr_request request = state->request;
     state->request = SR_REQUEST_NONE;
     give_orders(session);

@@ -12,12 +12,15 @@ typedef struct {
     sr_layout layout;
     sr_worker *worker;
     sr_card_worker *card; /* NULL unless a folder is open */
+    bool has_told_of_store;
     void (*wake)(void *user);
     void *user;
 } sr_session;
 
-/* Begins to open `options->paths`. `wake` is as for sr_worker_start. NULL when memory runs out. */
-sr_session *sr_session_start(const sr_options *options, void (*wake)(void *user), void *user);
+/* Begins to open `options->paths`. Edits are kept in `data_folder` or, if that is NULL, until the
+ * end. `wake` is as for sr_worker_start. NULL when memory runs out. */
+sr_session *sr_session_start(const sr_options *options, const char *data_folder,
+                             void (*wake)(void *user), void *user);
 void sr_session_end(sr_session *session);
 
 /* Call it after the state has changed or the worker has woken: hears the news, lays out the window,

@@ -1,9 +1,11 @@
 /* The event loop: turns SDL's events into input, and sleeps whenever there are none. */
 #include "viewer/viewer.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "common/console.h"
+#include "os/desktop.h"
 #include "viewer/input/keys.h"
 #include "viewer/session.h"
 #include "viewer/state/controls.h"
@@ -128,8 +130,8 @@ static void handle(viewer *app, const SDL_Event *event)
         break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        app->key_was_command = event->type == SDL_KEYDOWN && key_of(&event->key.keysym) &&
-                               !sr_control_field(state, state->focus);
+        app->key_was_command =
+            event->type == SDL_KEYDOWN && key_of(&event->key.keysym) && !sr_control_caret(state);
         handle_key(state, &event->key);
         break;
     case SDL_TEXTINPUT:
@@ -157,6 +159,18 @@ static void handle(viewer *app, const SDL_Event *event)
     }
 }
 
+static void open_editor(sr_state *state)
+{
+    char text[SR_MESSAGE_BYTES];
+    if (sr_open_in_editor(state->editor_file.text))
+        return;
+    snprintf(text, sizeof text,
+             "Saved %.1500s, but no editor could be started: %s. Install darktable, RawTherapee or "
+             "GIMP, or set SUPERRES_EDITOR to your own.",
+             state->editor_file.text, sr_error_text(errno));
+    sr_state_show_banner(state, text, true);
+}
+
 static void update(viewer *app)
 {
     sr_state *state = &app->session->state;
@@ -167,6 +181,8 @@ static void update(viewer *app)
         sr_window_toggle_full_screen(&app->window);
     } else if (request == SR_REQUEST_COMMAND && state->command) {
         SDL_SetClipboardText(state->command);
+    } else if (request == SR_REQUEST_EDITOR) {
+        open_editor(state);
     } else if (request == SR_REQUEST_PASTE) {
         char *text = SDL_GetClipboardText();
         sr_key_type(state, text);
@@ -234,8 +250,11 @@ superres_status sr_viewer_run(const sr_options *options, superres_error *error)
     viewer app = {0};
     sr_release_signals(); /* SDL takes them, and ends the loop */
     superres_status status = sr_window_open(&app.window, error);
-    if (status == SUPERRES_OK && !(app.session = sr_session_start(options, wake, NULL)))
+    char *data_folder = sr_data_folder();
+    if (status == SUPERRES_OK &&
+        !(app.session = sr_session_start(options, data_folder, wake, NULL)))
         status = sr_refuse(error, SUPERRES_ERROR_MEMORY, "too little memory for the viewer");
+    free(data_folder);
     if (status == SUPERRES_OK) {
         run(&app);
         SDL_HideWindow(app.window.handle);

@@ -1,6 +1,7 @@
 /* The viewer: a window in which a burst is examined, adjusted and saved.
  *
  *   state/    what the window shows and remembers, as plain data
+ *   keep/     each burst's edits, in the user's data folder
  *   layout/   where everything is, derived from the state
  *   input/    keys and pointer, which change the state
  *   work/     the threads that call the library, and the tiles and thumbnails that they make

@@ -34,7 +34,8 @@ static superres_status start_video(superres_error *error)
                      SDL_GetError());
 }
 
-/* X11 gives no scale, so it is judged from the display's pixels, in halves. */
+/* X11 has no scale but Xft.dpi. SDL gives that for both axes where it is set, and else what follows
+ * from the monitor's size, which is often false: then the display's pixels decide, in halves. */
 static double display_density(int display)
 {
     const char *text = getenv("SUPERRES_UI_SCALE");
@@ -43,9 +44,30 @@ static double display_density(int display)
         return sr_within(asked, 0.5, 4);
     if (sr_is_windows)
         return 1;
+    float across = 0, down = 0;
+    SDL_GetDisplayDPI(display, NULL, &across, &down);
+    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0 && across > 0 && across == down &&
+        across == roundf(across))
+        return sr_within(across / 96, 0.5, 4);
     SDL_Rect bounds = {0};
     SDL_GetDisplayBounds(display, &bounds);
     return fmax(1, floor(fmin(bounds.w, bounds.h) / 540) / 2);
+}
+
+/* Within the room that taskbars leave. Where that is tight it is maximised, since only the window
+ * manager knows how large its frame is. */
+static SDL_Window *create_window(void)
+{
+    enum { FRAME = 48 };
+    const double density = display_density(0);
+    SDL_Rect room = {0, 0, USUAL_WIDTH, USUAL_HEIGHT};
+    SDL_GetDisplayUsableBounds(0, &room);
+    const int width = (int)fmin(room.w, USUAL_WIDTH * density);
+    const int height = (int)fmin(room.h, USUAL_HEIGHT * density);
+    const bool is_tight = width == room.w || room.h - height < 2 * FRAME * density;
+    return SDL_CreateWindow(
+        "superres", room.x + (room.w - width) / 2, room.y + (room.h - height) / 2, width, height,
+        SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | (is_tight ? SDL_WINDOW_MAXIMIZED : 0));
 }
 
 superres_status sr_window_open(sr_window *window, superres_error *error)
@@ -57,13 +79,7 @@ superres_status sr_window_open(sr_window *window, superres_error *error)
     if (status != SUPERRES_OK)
         return status;
 
-    const double density = display_density(0);
-    SDL_Rect room = {0, 0, USUAL_WIDTH, USUAL_HEIGHT};
-    SDL_GetDisplayUsableBounds(0, &room);
-    window->handle = SDL_CreateWindow("superres", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                      (int)fmin(room.w, USUAL_WIDTH * density),
-                                      (int)fmin(room.h, USUAL_HEIGHT * density),
-                                      SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    window->handle = create_window();
     if (window->handle)
         window->renderer = SDL_CreateRenderer(window->handle, -1, 0);
     if (!window->renderer)

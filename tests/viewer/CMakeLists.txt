@@ -5,6 +5,7 @@ endif()
 superres_test(viewer_input SOURCES test_input.c desk.c LIBRARIES superres_viewer_core)
 superres_test(viewer_layout SOURCES test_layout.c desk.c LIBRARIES superres_viewer_core)
 superres_test(viewer_card SOURCES test_card.c desk.c LIBRARIES superres_viewer_core)
+superres_test(viewer_keep SOURCES test_keep.c LIBRARIES superres_viewer_core)
 superres_test(viewer_pixels SOURCES test_pixels.c LIBRARIES superres_viewer)
 superres_test(viewer_session SOURCES test_session.c driver.c
               LIBRARIES superres_viewer_core superres_simulator)

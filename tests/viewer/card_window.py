@@ -72,14 +72,26 @@ class Card(User):
         viewer = self.open_card()
         self.screen.keys("shift+Right", "j", "period", "period", "s", "Left", "Right", "Return")
         self.screen.focus("^IMG_3 - superres$")
-        self.screen.keys("Tab", "Left", "Escape", "period", "period", "x", "g")
+        self.screen.keys("Tab", "Tab", "Left", "Escape", "period", "period", "x", "g")
         self.screen.focus("^card - superres$")
         self.merge("ctrl+s", "chosen")
         self.assert_quits(viewer, "q")
 
-        self.superres(self.shots[2], *self.shots[4:8], "--scale", "1.75", "-o", "expected.tiff")
+        self.superres(self.shots[2], *self.shots[4:8], "--exposure", "-0.25", "-o", "expected.tiff")
         expected = {"IMG_3.tiff": (self.folder / "expected.tiff").read_bytes()}
         self.assertTrue(self.results("chosen") == expected)
+
+    def test_each_burst_is_merged_with_its_own_edit_of_an_earlier_day(self):
+        viewer = self.open_card()
+        self.assert_quits(viewer, "u", "Right", "Tab", "Tab", "Right", "q")
+        viewer = self.open_card()
+        self.merge("ctrl+shift+s", "own")
+        self.assert_quits(viewer, "q")
+
+        self.superres(*self.shots[:4], "--look", "auto", "-o", "IMG_1.tiff")
+        self.superres(*self.shots[4:8], "--exposure", "0.25", "-o", "IMG_5.tiff")
+        expected = {path.name: path.read_bytes() for path in self.folder.glob("IMG_?.tiff")}
+        self.assertTrue(self.results("own") == expected)
 
     def test_another_file_is_not_replaced(self):
         (self.folder / "kept/DCIM").mkdir(parents=True)

@@ -1,5 +1,6 @@
 #include "desk.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,8 +28,11 @@ int desk_open(void **fixture)
                     .shape = {DESK_WIDTH, DESK_HEIGHT, 1},
                     .named_reference = SUPERRES_AUTO,
                     .frames = calloc(DESK_FRAMES, sizeof *roll.frames)};
-    for (int i = 0; i < DESK_FRAMES; i++)
-        sr_listing_add(&roll.files, strdup("frame.dng"));
+    for (int i = 0; i < DESK_FRAMES; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "frame %d.dng", i);
+        sr_listing_add(&roll.files, strdup(name));
+    }
     desk_hear(d, (sr_news){.kind = SR_NEWS_OPENED, .roll = roll});
 
     desk_hear(d, (sr_news){.kind = SR_NEWS_ALIGNED,
@@ -61,6 +65,28 @@ void desk_key(desk *d, int key)
 {
     sr_key_press(&d->state, key);
     refresh(d);
+}
+
+void desk_type(desk *d, const char *text)
+{
+    for (; *text; text++)
+        sr_key_type(&d->state, (char[]){*text, '\0'});
+    refresh(d);
+}
+
+void desk_press(desk *d, sr_action action)
+{
+    const sr_widget *widget = d->layout.widgets + d->layout.widget_count;
+    while (--widget > d->layout.widgets && widget->action != action)
+        continue;
+    assert_int_equal(widget->action, action);
+    desk_click(d, sr_box_centre(widget->box), SR_CLICK_SINGLE);
+}
+
+void desk_choose(desk *d, sr_control control, int option)
+{
+    desk_click(d, sr_box_centre(desk_find(d, SR_WIDGET_OPTION, control, option)->box),
+               SR_CLICK_SINGLE);
 }
 
 void desk_move(desk *d, sr_point to)
@@ -137,11 +163,11 @@ static int random_below(uint32_t *seed, int limit)
 
 void desk_act_at_random(desk *d, uint32_t *seed)
 {
-    static const char letters[] = "f1+-sdlm,.a xrwczyjg";
+    static const char letters[] = "f1+-sdlm,.a xrwczyjgpve";
     const sr_point a = {random_below(seed, 1280), random_below(seed, 720)};
     const sr_point b = {random_below(seed, 1600) - 160, random_below(seed, 900) - 90};
     const int modifiers[] = {0, 0, SR_SHIFT, SR_CTRL}, modifier = modifiers[random_below(seed, 4)];
-    switch (random_below(seed, 5)) {
+    switch (random_below(seed, 6)) {
     case 0:
         desk_key(d, letters[random_below(seed, (int)strlen(letters))] | modifier);
         break;
@@ -153,6 +179,9 @@ void desk_act_at_random(desk *d, uint32_t *seed)
         break;
     case 3:
         desk_drag(d, a, b);
+        break;
+    case 4:
+        desk_type(d, &"-1.5"[random_below(seed, 4)]);
         break;
     default:
         desk_wheel(d, random_below(seed, 9) - 4);

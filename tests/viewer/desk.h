@@ -22,10 +22,15 @@ int desk_close(void **fixture);
 void desk_resize(desk *d, int width, int height, double preferred_density);
 void desk_hear(desk *d, sr_news news);
 void desk_key(desk *d, int key);
+void desk_type(desk *d, const char *text);
 void desk_move(desk *d, sr_point to);
 void desk_wheel(desk *d, int notches);
 void desk_click(desk *d, sr_point at, sr_click click);
 void desk_drag(desk *d, sr_point from, sr_point to);
+
+/* These click on a button or an option, which must be there. */
+void desk_press(desk *d, sr_action action);
+void desk_choose(desk *d, sr_control control, int option);
 
 /* Fails the test if there is no such widget. */
 const sr_widget *desk_find(const desk *d, sr_widget_kind kind, sr_control control, int index);

@@ -9,9 +9,9 @@ static void ignore_news(void *unused)
     (void)unused;
 }
 
-sr_session *driver_start(const sr_options *options, int width, int height)
+sr_session *driver_start(const sr_options *options, const char *data_folder, int width, int height)
 {
-    sr_session *session = sr_session_start(options, ignore_news, NULL);
+    sr_session *session = sr_session_start(options, data_folder, ignore_news, NULL);
     if (session)
         sr_layout_resize(&session->state, width, height, 1);
     return session;

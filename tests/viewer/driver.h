@@ -4,7 +4,7 @@
 
 #include "viewer/session.h"
 
-sr_session *driver_start(const sr_options *options, int width, int height);
+sr_session *driver_start(const sr_options *options, const char *data_folder, int width, int height);
 
 /* Updates the session until `holds`; false if that takes more than five minutes. */
 bool driver_await(sr_session *session, bool (*holds)(sr_session *session));

@@ -66,7 +66,7 @@ int main(int argc, char **argv)
     if (argc > 2)
         options.context.backend =
             strcmp(argv[2], "cpu") == 0 ? SUPERRES_BACKEND_CPU : SUPERRES_BACKEND_CUDA;
-    sr_session *session = driver_start(&options, 1920, 1080);
+    sr_session *session = driver_start(&options, NULL, 1920, 1080);
     if (!session)
         return SR_EXIT_MACHINE;
 
@@ -75,7 +75,7 @@ int main(int argc, char **argv)
     sr_state *state = &session->state;
     printf("%d frames of %d x %d on %s; median (least to most) of %d\n",
            sr_state_frame_count(state), state->roll.shape.width, state->roll.shape.height,
-           state->device, RUNS);
+           state->device.kind, RUNS);
     printf("%-28s %8.1f ms\n%-28s %8.1f ms\n", "First frame, fitted", first, "Merge, fitted",
            whole);
     sr_action_perform(state, SR_ACTION_ACTUAL_SIZE);

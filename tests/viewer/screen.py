@@ -72,7 +72,7 @@ class Screen:
         self.xdotool("key", *keys)
 
     def enter(self, text):
-        self.xdotool("type", text)
+        self.xdotool("type", "--", text)
         self.keys("Return")
 
     def click(self, x, y, button=1):

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "desk.h"
+#include "viewer/state/controls.h"
 
 enum { SHOTS = 3000, BURSTS = 600, SINGLES = 600 };
 
@@ -127,7 +128,7 @@ static void groups_are_split_and_joined(void **fixture)
     assert_int_equal(sr_overview_merge_count(&d->state.overview, false), BURSTS - 2);
 }
 
-static void a_burst_keeps_its_frames_and_crop_and_lends_its_adjustments(void **fixture)
+static void each_burst_keeps_its_own_edit_and_undo(void **fixture)
 {
     desk *d = *fixture;
     sr_edit *edit = &d->state.edit;
@@ -145,12 +146,81 @@ static void a_burst_keeps_its_frames_and_crop_and_lends_its_adjustments(void **f
 
     click_group(d, 0, SR_CLICK_DOUBLE);
     open_what_is_asked(d);
-    assert_true(edit->settings.exposure == 1 && !edit->settings.crop.width);
+    assert_true(edit->settings.exposure == 0 && !edit->settings.crop.width);
     assert_true(sr_state_frames_on(&d->state) == 4 && edit->settings.reference == SUPERRES_AUTO);
     desk_key(d, 'g');
     click_group(d, 1, SR_CLICK_DOUBLE);
     open_what_is_asked(d);
     assert_int_equal(sr_edit_change(edit, &left), SR_CHANGE_NONE);
+    desk_key(d, 'z' | SR_CTRL);
+    assert_true(edit->settings.reference == SUPERRES_AUTO && edit->settings.exposure == 1);
+}
+
+static const superres_settings *settings_of(const desk *d, int item)
+{
+    const sr_overview *overview = &d->state.overview;
+    return &sr_overview_note(overview, sr_overview_group(overview, item)->shots[0])->settings;
+}
+
+static void set_on_card(desk *d, sr_control control, double value)
+{
+    sr_control_set(&d->state, control, value);
+    sr_state_commit(&d->state);
+}
+
+static void a_change_on_the_card_goes_to_the_chosen_bursts_alone(void **fixture)
+{
+    desk *d = *fixture;
+    open_card(d);
+    set_on_card(d, SR_CONTROL_EXPOSURE, 1);
+    click_group(d, 1, SR_CLICK_SINGLE);
+    set_on_card(d, SR_CONTROL_SHADOWS, 0.5);
+    click_group(d, 0, SR_CLICK_CTRL);
+    set_on_card(d, SR_CONTROL_SHADOWS, 0.5);
+    assert_true(settings_of(d, 0)->shadows == 0.5 && settings_of(d, 2)->shadows == 0);
+    assert_true(settings_of(d, 0)->exposure == 1 && settings_of(d, 1)->exposure == 0);
+    desk_key(d, 'z' | SR_CTRL);
+    assert_true(settings_of(d, 0)->shadows == 0 && settings_of(d, 1)->shadows == 0.5);
+}
+
+static void pasted_settings_and_presets_leave_crop_and_frames(void **fixture)
+{
+    desk *d = *fixture;
+    open_card(d);
+    d->state.edit.settings.crop = (superres_rect){10, 20, 300, 400};
+    set_on_card(d, SR_CONTROL_KELVIN, 3000);
+    desk_press(d, SR_ACTION_COPY);
+    desk_key(d, 'p');
+    desk_type(d, "Café ../\"night\"");
+    desk_key(d, SR_KEY_ENTER);
+    desk_assert_tidy(d);
+    desk_key(d, SR_KEY_ESCAPE);
+
+    for (int item = 1; item <= 2; item++) {
+        click_group(d, item, SR_CLICK_SINGLE);
+        set_on_card(d, SR_CONTROL_EXPOSURE, 2);
+        desk_key(d, 'x');
+        desk_press(d, item == 1 ? SR_ACTION_PASTE : SR_ACTION_ASK_PRESET);
+        if (item == 2)
+            desk_key(d, SR_KEY_ENTER);
+        const superres_settings *settings = settings_of(d, item);
+        assert_true(settings->kelvin == 3000 && settings->exposure == 0 && !settings->crop.width);
+        assert_true(sr_overview_note(&d->state.overview, &shots[5 * item])->is_off);
+    }
+    desk_key(d, 'p');
+    assert_string_equal(d->state.presets.names.paths[0], "Café ../\"night\"");
+    desk_press(d, SR_ACTION_DELETE_PRESET);
+    assert_int_equal(d->state.presets.list.count, 0);
+}
+
+static void a_warning_covers_no_thumbnail(void **fixture)
+{
+    desk *d = *fixture;
+    open_card(d);
+    desk_hear(d, (sr_news){.kind = SR_NEWS_WARNING, .text = "a file has changed"});
+    assert_false(sr_box_is_empty(d->layout.banner));
+    for (int i = 0; i < d->layout.widget_count; i++)
+        assert_true(sr_box_is_empty(sr_box_overlap(d->layout.widgets[i].box, d->layout.banner)));
 }
 
 static void a_folder_of_one_burst_opens_as_that(void **fixture)
@@ -235,7 +305,10 @@ int main(void)
         DESK_TEST(only_the_groups_in_sight_are_laid_out),
         DESK_TEST(groups_are_split_and_joined),
         DESK_TEST(a_drop_that_waits_for_merges_gives_way_to_a_burst_opened_since),
-        DESK_TEST(a_burst_keeps_its_frames_and_crop_and_lends_its_adjustments),
+        DESK_TEST(each_burst_keeps_its_own_edit_and_undo),
+        DESK_TEST(a_change_on_the_card_goes_to_the_chosen_bursts_alone),
+        DESK_TEST(pasted_settings_and_presets_leave_crop_and_frames),
+        DESK_TEST(a_warning_covers_no_thumbnail),
         DESK_TEST(a_folder_of_one_burst_opens_as_that),
         DESK_TEST(a_wrong_guess_of_one_burst_gives_way_to_the_card),
         DESK_TEST(closing_waits_for_the_merges_and_not_past_a_failure),

@@ -47,11 +47,14 @@ static void a_full_history_forgets_its_oldest_step(void **fixture)
 static void the_keyboard_reaches_and_changes_every_control(void **fixture)
 {
     desk *d = *fixture;
-    for (sr_control control = SR_CONTROL_SCALE; control <= SR_CONTROL_CURVE; control++) {
+    for (sr_control control = SR_CONTROL_PAGE + 1; control < SR_CONTROL_NAME; control++) {
         const sr_edit before = d->state.edit;
         desk_key(d, SR_KEY_TAB);
         assert_int_equal(d->state.focus, control);
+        assert_int_equal(sr_state_page(&d->state), sr_control_page(control));
         desk_key(d, control == SR_CONTROL_CURVE ? SR_KEY_UP : SR_KEY_RIGHT);
+        if (control == SR_CONTROL_RATIO) /* the first is the shape that it has */
+            desk_key(d, SR_KEY_RIGHT);
         assert_int_not_equal(sr_edit_change(&before, &d->state.edit), SR_CHANGE_NONE);
     }
 }
@@ -104,6 +107,73 @@ static void a_crop_is_drawn_resized_and_moved(void **fixture)
     assert_true(sr_box_equal(d->state.viewport.bounds, (sr_box){1800, 600, 2200, 1500}));
 }
 
+static void a_crop_holds_its_ratio_however_it_is_dragged(void **fixture)
+{
+    desk *d = *fixture;
+    const superres_rect *crop = &d->state.edit.settings.crop;
+    desk_choose(d, SR_CONTROL_PAGE, SR_PAGE_CROP);
+    desk_choose(d, SR_CONTROL_RATIO, 2);
+    assert_crop(d, (superres_rect){500, 0, 3000, 3000});
+    desk_choose(d, SR_CONTROL_RATIO, 5);
+    desk_press(d, SR_ACTION_TURN_CROP);
+    assert_crop(d, (superres_rect){1000, 0, 2000, 3000});
+    drag_in_picture(d, (sr_point){1000, 0}, (sr_point){2000, 2000});
+    assert_crop(d, (superres_rect){2000, 1500, 1000, 1500});
+
+    uint32_t seed = 3;
+    for (int i = 0; i < 900; i++) {
+        seed = seed * 1664525 + 1013904223;
+        const sr_point grip = sr_box_at(sr_state_crop(&d->state), i % 4 / 2.0, i % 3 / 2.0);
+        drag_in_picture(d, grip,
+                        (sr_point){(seed >> 8) % 6000 - 1000.0, (seed >> 16) % 5000 - 1000.0});
+        assert_near(crop->width, crop->height * 2 / 3.0, 1);
+        assert_true(desk_lies_within((sr_box){crop->x, crop->y, crop->width, crop->height},
+                                     sr_state_whole(&d->state)));
+    }
+}
+
+static void a_typed_value_fires_no_shortcut(void **fixture)
+{
+    desk *d = *fixture;
+    const sr_point value =
+        sr_box_centre(desk_find(d, SR_WIDGET_VALUE, SR_CONTROL_EXPOSURE, 0)->box);
+    const struct {
+        const char *text;
+        int key;
+        float exposure;
+    } cases[] = {{"-0.7", SR_KEY_ENTER, -0.7F}, {"1,33 ev", SR_KEY_TAB, 1.33F},
+                 {"5", SR_KEY_ESCAPE, 1.33F},   {"nan", SR_KEY_ENTER, 1.33F},
+                 {"2 s", SR_KEY_ENTER, 1.33F},  {"−1", SR_KEY_ENTER, -1},
+                 {"100", SR_KEY_ENTER, 8}};
+    for (int i = 0; i < SR_COUNT(cases); i++) {
+        desk_click(d, value, SR_CLICK_SINGLE);
+        desk_key(d, 'q');
+        desk_type(d, cases[i].text);
+        desk_key(d, cases[i].key);
+        assert_near(d->state.edit.settings.exposure, cases[i].exposure, 0);
+    }
+    brighten(d);
+    desk_type(d, "-0.1");
+    desk_click(d, sr_box_centre(d->layout.canvas), SR_CLICK_SINGLE);
+    assert_near(d->state.edit.settings.exposure, -0.1F, 0);
+    assert_true(d->state.viewport.fitted && !d->state.shows_frame && !d->state.dialog);
+}
+
+static void the_editor_gets_a_deep_tiff_whatever_the_form_says(void **fixture)
+{
+    desk *d = *fixture;
+    sr_control_set(&d->state, SR_CONTROL_FORMAT, SR_FILE_JPEG);
+    desk_press(d, SR_ACTION_EDITOR);
+    const sr_save_target target = sr_state_save_target(&d->state);
+    assert_string_equal(sr_path_name(target.path), "quay-merged.tiff");
+    assert_int_equal(target.options.depth, 16);
+    desk_hear(d, (sr_news){.kind = SR_NEWS_SAVED, .text = "/quay-merged.tiff"});
+    assert_int_equal(d->state.request, SR_REQUEST_EDITOR);
+    desk_key(d, 's' | SR_CTRL);
+    desk_key(d, SR_KEY_ENTER);
+    assert_string_equal(sr_path_name(sr_state_save_target(&d->state).path), "quay-merged.jpg");
+}
+
 static void the_reference_and_one_frame_always_stay_on(void **fixture)
 {
     desk *d = *fixture;
@@ -137,9 +207,10 @@ static void every_adjustment_returns_to_the_merge(void **fixture)
         assert_int_equal(shown->kind, SR_SUBJECT_MERGE);
     }
     desk_key(d, SR_KEY_ESCAPE);
+    desk_key(d, SR_KEY_ESCAPE);
 
     /* Already while the slider is held, and by the wheel. */
-    desk_move(d, sr_box_centre(track_of(d, SR_WIDGET_SLIDER, SR_CONTROL_DENOISE)));
+    desk_move(d, sr_box_centre(track_of(d, SR_WIDGET_SLIDER, SR_CONTROL_SHADOWS)));
     look_at_a_frame(d);
     sr_pointer_press(&d->state, &d->layout, SR_CLICK_SINGLE);
     assert_false(d->state.shows_frame);
@@ -160,7 +231,7 @@ static void looking_and_undone_changes_do_not_hold_up_closing(void **fixture)
     assert_int_equal(d->state.request, SR_REQUEST_QUIT);
 }
 
-static void closing_asks_about_a_changed_frame(void **fixture)
+static void closing_asks_about_an_edit_that_cannot_be_kept(void **fixture)
 {
     desk *d = *fixture;
     desk_click(d, sr_box_centre(desk_find(d, SR_WIDGET_FRAME_SWITCH, 0, 3)->box), SR_CLICK_SINGLE);
@@ -275,10 +346,13 @@ int main(void)
         DESK_TEST(a_custom_balance_starts_from_the_shot),
         DESK_TEST(curve_points_are_added_moved_and_removed),
         DESK_TEST(a_crop_is_drawn_resized_and_moved),
+        DESK_TEST(a_crop_holds_its_ratio_however_it_is_dragged),
+        DESK_TEST(a_typed_value_fires_no_shortcut),
+        DESK_TEST(the_editor_gets_a_deep_tiff_whatever_the_form_says),
         DESK_TEST(the_reference_and_one_frame_always_stay_on),
         DESK_TEST(every_adjustment_returns_to_the_merge),
         DESK_TEST(looking_and_undone_changes_do_not_hold_up_closing),
-        DESK_TEST(closing_asks_about_a_changed_frame),
+        DESK_TEST(closing_asks_about_an_edit_that_cannot_be_kept),
         DESK_TEST(closing_waits_for_a_save_and_not_for_one_that_failed),
         DESK_TEST(a_change_during_a_save_is_still_unsaved),
         DESK_TEST(the_file_name_is_text_and_gives_the_format),

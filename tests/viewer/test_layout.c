@@ -8,6 +8,7 @@ static void nothing_overlaps_or_is_cut_off_at_any_size(void **fixture)
                             {1920, 1080, 2}, {3840, 2160, 2}, {7680, 2160, 1}};
     for (int i = 0; i < SR_COUNT(sizes); i++)
         for (sr_dialog dialog = SR_DIALOG_NONE; dialog <= SR_DIALOG_UNSAVED; dialog++) {
+            sr_state_show_page(&d->state, (sr_page)(dialog % 3));
             sr_state_open_dialog(&d->state, dialog);
             desk_resize(d, sizes[i][0], sizes[i][1], sizes[i][2]);
             assert_near(d->state.window.width * d->state.viewport.density, sizes[i][0], 1e-6);

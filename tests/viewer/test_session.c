@@ -63,7 +63,7 @@ static int open_session(void **fixture)
     sr_options options;
     sr_options_init(&options);
     options.context.backend = SUPERRES_BACKEND_CPU;
-    *fixture = driver_start(&options, 1280, 720);
+    *fixture = driver_start(&options, NULL, 1280, 720);
     drop(*fixture, folder);
     settle(*fixture);
     return 0;
@@ -75,15 +75,14 @@ static int close_session(void **fixture)
     return 0;
 }
 
-/* The edit's picture from a burst of its own, made of the frames that are on. */
+/* The edit's picture from a burst of its own. */
 static superres_image render_afresh(const sr_state *state)
 {
     superres_settings settings = state->edit.settings;
     superres_frames *frames = NULL;
     assert_int_equal(superres_frames_create(NULL, &frames, NULL), SUPERRES_OK);
     for (int i = 0; i < FRAMES; i++)
-        if (sr_edit_frame_is_on(&state->edit, i))
-            assert_int_equal(superres_frames_add_path(frames, frame_path(i), false, NULL), 0);
+        assert_int_equal(superres_frames_add_path(frames, frame_path(i), false, NULL), 0);
     settings.reference = superres_frames_find(frames, frame_path(sr_state_reference(state)));
 
     const superres_context_options cpu = {.size = sizeof cpu, .backend = SUPERRES_BACKEND_CPU};
@@ -91,6 +90,9 @@ static superres_image render_afresh(const sr_state *state)
     superres_burst *burst = NULL;
     assert_int_equal(superres_context_create(&cpu, &context, NULL), SUPERRES_OK);
     assert_int_equal(superres_burst_create(context, frames, &settings, NULL, &burst, NULL), 0);
+    for (int i = 0; i < FRAMES; i++)
+        assert_int_equal(
+            superres_burst_enable_frame(burst, i, sr_edit_frame_is_on(&state->edit, i), NULL), 0);
     superres_image image = {.format = SUPERRES_RGB8};
     superres_burst_size(burst, &image.width, &image.height);
     image.stride = 3 * (size_t)image.width;
@@ -120,24 +122,17 @@ static void assert_shows_the_result(sr_session *session)
     const superres_image image = render_afresh(&session->state);
     const uint8_t *expected = image.pixels;
     int worst = 0;
-    double sum = 0;
     for (int y = 0; y < image.height; y++)
         for (int x = 0; x < image.width; x++) {
             const sr_point at = {fmin((x + 0.5) / scale, HEIGHT - 0.01),
                                  fmin((y + 0.5) / scale, WIDTH - 0.01)};
             const sr_sample shown =
                 sample_at(session, (sr_subject){SR_SUBJECT_MERGE, 0}, at, scale);
-            for (int c = 0; c < 3; c++, expected++) {
-                worst = (int)fmax(worst, abs(shown.rgba[c] - *expected));
-                sum += abs(shown.rgba[c] - *expected);
-            }
+            for (int c = 0; c < 3; c++)
+                worst = (int)fmax(worst, abs(shown.rgba[c] - *expected++));
         }
     free(image.pixels);
-    /* A frame that is switched off has had its part in aligning the others. */
-    if (sr_state_frames_on(&session->state) < FRAMES)
-        assert_true(sum < 3.0 * image.width * image.height);
-    else
-        assert_in_range(worst, 0, 1);
+    assert_in_range(worst, 0, 1);
 }
 
 static void the_screen_follows_every_stage_of_the_edit(void **fixture)
@@ -162,6 +157,14 @@ static void the_screen_follows_every_stage_of_the_edit(void **fixture)
     sr_switch_frame(state, sr_state_reference(state));
     assert_shows_the_result(session);
     sr_action_perform(state, SR_ACTION_RESET);
+    assert_shows_the_result(session);
+
+    sr_control_set(state, SR_CONTROL_ROTATE, -3);
+    assert_shows_the_result(session);
+    sr_action_perform(state, SR_ACTION_AUTO);
+    assert_shows_the_result(session);
+    sr_control_set(state, SR_CONTROL_CONTRAST, 0.5);
+    sr_control_set(state, SR_CONTROL_BLACKS, -0.5);
     assert_shows_the_result(session);
 }
 
@@ -204,6 +207,52 @@ static void a_picked_colour_turns_grey(void **fixture)
     const sr_sample after = sample_at(session, sr_state_subject(state), sky, 2);
     assert_true(before.values[2] / sim_neutral[2] > 1.2 * before.values[0] / sim_neutral[0]);
     assert_near(after.rgba[0], after.rgba[2], 6);
+}
+
+static void the_warmth_knob_stands_at_the_automatic_balance(void **fixture)
+{
+    sr_session *session = *fixture;
+    sr_state *state = &session->state;
+    const sr_point at = {100, 100};
+    const double shot = sr_control_value(state, SR_CONTROL_KELVIN);
+    sr_control_set(state, SR_CONTROL_BALANCE, SUPERRES_BALANCE_AUTO);
+    settle(session);
+    const sr_sample judged = sample_at(session, sr_state_subject(state), at, 2);
+    assert_true(sr_control_value(state, SR_CONTROL_KELVIN) != shot);
+    sr_control_set(state, SR_CONTROL_BALANCE, SUPERRES_BALANCE_KELVIN);
+    settle(session);
+    for (int c = 0; c < 3; c++)
+        assert_near(sample_at(session, sr_state_subject(state), at, 2).rgba[c], judged.rgba[c], 1);
+}
+
+static double mean_green(const uint8_t *pixels, int count, int channels)
+{
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += pixels[i * channels + 1];
+    return sum / count;
+}
+
+static void a_cover_is_as_bright_as_its_picture(void **fixture)
+{
+    sr_session *session = *fixture;
+    sr_state *state = &session->state;
+    const superres_context_options cpu = {.size = sizeof cpu, .backend = SUPERRES_BACKEND_CPU};
+    superres_context *context = NULL;
+    assert_int_equal(superres_context_create(&cpu, &context, NULL), SUPERRES_OK);
+    const sr_shot shot = {.path = state->roll.files.paths[0]};
+    for (int stops = 0; stops >= -2; stops -= 2) {
+        sr_control_set(state, SR_CONTROL_EXPOSURE, stops);
+        state->edit.settings.crop = (superres_rect){0, 0, 100 * stops / -2, 40};
+        sr_cover cover = {.shot = &shot, .settings = state->edit.settings};
+        sr_cover_make(context, &cover);
+        const superres_image image = render_afresh(state);
+        assert_near(mean_green(cover.plate.rgba, cover.plate.width * cover.plate.height, 4),
+                    mean_green(image.pixels, image.width * image.height, 3), 4);
+        free(image.pixels);
+        sr_plate_clear(&cover.plate);
+    }
+    superres_context_destroy(context);
 }
 
 static void playing_shows_the_frames_that_are_on(void **fixture)
@@ -258,6 +307,8 @@ int main(void)
         SESSION_TEST(the_screen_follows_every_stage_of_the_edit),
         SESSION_TEST(a_thumbnail_is_the_upright_frame),
         SESSION_TEST(a_picked_colour_turns_grey),
+        SESSION_TEST(the_warmth_knob_stands_at_the_automatic_balance),
+        SESSION_TEST(a_cover_is_as_bright_as_its_picture),
         SESSION_TEST(playing_shows_the_frames_that_are_on),
         SESSION_TEST(stopped_work_goes_on_when_resumed),
         SESSION_TEST(a_bad_drop_leaves_the_burst_and_a_good_one_replaces_it),

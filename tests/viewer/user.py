@@ -19,7 +19,7 @@ ALERT, MARK, GOOD = (0xFF, 0x90, 0x88), (0xFF, 0xD8, 0x4D), (0x8F, 0xE0, 0x9A)
 
 
 def matches(a, b):
-    return a.shape == b.shape and np.abs(a.astype(int) - b).max() <= 1
+    return a.shape == b.shape and np.abs(a.astype(float) - b).max() <= 1
 
 
 def resembles(a, b):
@@ -38,6 +38,10 @@ class User(unittest.TestCase):
     def superres(cls, *words):
         command = [PROGRAM, *words, "-q"]
         return subprocess.run(command, cwd=cls.folder, check=True, stdout=subprocess.PIPE).stdout
+
+    def setUp(self):
+        self.data = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.screen.environment["XDG_DATA_HOME"] = str(self.data)
 
     def open(self, *words, title):
         viewer = subprocess.Popen([PROGRAM, *words], cwd=self.folder, env=self.screen.environment)

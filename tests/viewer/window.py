@@ -11,6 +11,7 @@ import signal
 import subprocess
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import tifffile
@@ -18,7 +19,7 @@ from PIL import Image
 from screen import wait_for
 from user import FOCUS, MARK, MIDDLE, PROGRAM, User, main, matches, resembles
 
-EXPOSURE_KNOB, TWO_STOPS = (1132, 345), (1148, 345)
+EXPOSURE_KNOB, TWO_STOPS = (1132, 220), (1148, 220)
 SWITCH_OF_THIRD_FRAME = (402, 592)
 ERROR_BANNER = (488, 90)
 EDGE_OF_CANVAS, STREAK = np.s_[200:300, :3], np.s_[396:532, 12:148]
@@ -91,12 +92,35 @@ class Window(User):
         self.screen.keys("ctrl+c")
         kept = [str(self.folder / name) for name in self.frames[:2] + self.frames[3:]]
         wait_for(lambda: shlex.split(self.screen.clipboard())[1:4] == kept, "fewer frames")
-        self.assert_quits(viewer, "q", "q")
+        self.assert_quits(viewer, "q")
 
         from_viewer = saved.read_bytes()
         saved.unlink()
         self.superres(*command[1:])
         self.assertTrue(saved.read_bytes() == from_viewer)
+
+    def test_an_edit_outlasts_a_crash_and_goes_to_the_editor(self):
+        editor = self.data / "editor"
+        editor.write_text('#!/bin/sh\nmv "$1" "$XDG_DATA_HOME/edited.tiff"\n')
+        editor.chmod(0o755)
+        self.enterContext(mock.patch.dict(self.screen.environment, SUPERRES_EDITOR=str(editor)))
+        viewer = self.open_burst("view")
+        self.screen.keys("Tab", "Tab")
+        self.screen.enter("-0.7")
+        wait_for(lambda: list(self.data.glob("superres/edits/*.json")), "the kept edit")
+        viewer.kill()
+        viewer.wait()
+
+        viewer = self.open("view", "quay", title="^quay - superres$")
+        darker = self.merge(*self.frames, "--exposure", "-0.7")
+        self.screen.keys("1")
+        self.expect(lambda picture: matches(picture, darker), "the edit again")
+        self.screen.keys("ctrl+e", "ctrl+z")
+        self.expect(lambda picture: matches(picture, self.merged), "the edit undone")
+        wait_for((self.data / "edited.tiff").exists, "the editor")
+        self.assertTrue(matches(tifffile.imread(self.data / "edited.tiff") / 257, darker))
+        self.assertEqual(len(list((self.folder / "quay").iterdir())), len(self.frames))
+        self.assert_quits(viewer, "q")
 
     def test_a_frame_is_marked_and_any_change_returns_to_the_merge(self):
         viewer = self.open_burst("view")
@@ -171,7 +195,7 @@ class Window(User):
         self.screen.keys("ctrl+c")
         command = shlex.split(wait_for(self.screen.clipboard, "the command"))
         self.assertEqual(command[command.index("--bias") + 1], str(self.folder / "bias/1.dng"))
-        self.assert_quits(viewer, "Escape", "q", "q")
+        self.assert_quits(viewer, "Escape", "q")
 
     def test_the_name_on_offer_is_not_that_of_another_result(self):
         earlier, saved = self.folder / "quay-merged.tiff", self.folder / "quay-merged-2.tiff"
@@ -205,11 +229,14 @@ class Window(User):
         self.assertGreater(lit_in_streak_of(np.argmax(blurs)), lit_in_streak_of(np.argmin(blurs)))
         self.assert_quits(viewer, "q")
 
-    def test_another_file_is_not_replaced_and_closing_asks(self):
+    def test_another_file_is_not_replaced_and_closing_asks_if_edits_cannot_be_kept(self):
+        (self.data / "superres").write_text("no folder")
         precious = self.folder / "precious.png"
         precious.write_text("not ours")
         viewer = self.open_burst("view")
-        self.screen.keys("Tab", "Right", "q", "Return")
+        self.screen.keys("Tab", "Right")
+        wait_for(self.shows_error, "the word that edits are not kept")
+        self.screen.keys("q", "Return")
         self.screen.enter(precious.name)
         wait_for(lambda: (self.screen.shot() == (0xFF, 0x90, 0x88)).all(2).any(), "the refusal")
         self.assertIsNone(viewer.poll())

@@ -33,6 +33,13 @@ void sr_draw_place(const sr_painter *painter, const sr_view *view, const sr_widg
     draw_row(painter, widget->box, *name ? name : path, true, strcmp(path, browser->folder) == 0);
 }
 
+void sr_draw_preset(const sr_painter *painter, const sr_view *view, const sr_widget *widget)
+{
+    const sr_presets *presets = &view->state->presets;
+    draw_row(painter, widget->box, presets->names.paths[widget->index], false,
+             presets->list.chosen[widget->index]);
+}
+
 void sr_draw_scroll_bar(const sr_painter *painter, const sr_list *list, sr_box box)
 {
     const sr_box track = sr_box_inset(box, 6, 4);

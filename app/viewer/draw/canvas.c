@@ -71,13 +71,13 @@ static void label_pane(const sr_painter *painter, const sr_state *state, const s
     if (subject.kind >= SR_SUBJECT_FRAME) {
         snprintf(name, sizeof name, "Frame %d alone, %s%s", subject.frame + 1,
                  subject.kind == SR_SUBJECT_FRAME ? "as shot" : "aligned",
-                 state->compare ? "" : ". This is not the result: M shows the merge");
+                 state->compare ? "" : ". M goes back to the result");
         is_marked = true;
     } else if (!state->has_alignment) {
         snprintf(name, sizeof name, "One frame, not yet merged");
         is_marked = true;
     } else if (subject.kind == SR_SUBJECT_MERGE) {
-        snprintf(name, sizeof name, "%s", state->compare ? "After: merge" : "Merge");
+        snprintf(name, sizeof name, "%s", state->compare ? "After" : "Result");
     } else if (reference == SUPERRES_AUTO) {
         snprintf(name, sizeof name, "Before: the reference alone");
     } else {
@@ -135,7 +135,7 @@ void sr_draw_canvas(const sr_painter *painter, const sr_view *view)
 {
     const sr_state *state = view->state;
     const sr_layout *layout = view->layout;
-    sr_paint_box(painter, layout->canvas, SR_INK_BACKDROP);
+    sr_paint_box(painter, state->shows_card ? state->window : layout->canvas, SR_INK_BACKDROP);
     for (int i = 0; i < layout->pane_count; i++) {
         draw_pane(painter, view, &layout->panes[i]);
         label_pane(painter, state, &layout->panes[i], i == 0 ? SR_LEFT : SR_RIGHT);

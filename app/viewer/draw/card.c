@@ -67,7 +67,8 @@ void sr_draw_group_cell(const sr_painter *painter, const sr_view *view, const sr
     sr_paint_text(painter, sr_cut_bottom(&room, SR_CELL_LINE + 4),
                   (sr_style){SR_FONT_SMALL, SR_INK_TEXT, SR_LEFT}, first->name);
     sr_paint_box(painter, room, SR_INK_WELL);
-    sr_draw_thumbnail(painter, sr_covers_find(view->covers, first), room, true);
+    sr_draw_thumbnail(painter, sr_covers_find(view->covers, sr_cover_of(view->state, widget)), room,
+                      true);
     draw_fate(painter, room, sr_overview_note(overview, first));
 }
 
@@ -87,7 +88,8 @@ void sr_draw_shot_cell(const sr_painter *painter, const sr_view *view, const sr_
                     shot->problem ? "Damaged" : "", SR_INK_ALERT);
     sr_paint_text(painter, sr_cut_bottom(&room, SR_CELL_LINE + 2),
                   (sr_style){SR_FONT_SMALL, SR_INK_TEXT, SR_LEFT}, shot->name);
-    sr_draw_thumbnail(painter, sr_covers_find(view->covers, shot), room, !note->is_off);
+    sr_draw_thumbnail(painter, sr_covers_find(view->covers, sr_cover_of(view->state, widget)), room,
+                      !note->is_off);
     snprintf(text, sizeof text, note->is_reference ? "%d reference" : "%d", widget->index + 1);
     sr_draw_tag(painter, room, text, note->is_reference ? SR_INK_MARK : SR_INK_WHITE);
 }
@@ -109,6 +111,22 @@ static void draw_remark(const sr_painter *painter, sr_box box, const char *text)
                        (sr_style){SR_FONT_SMALL, SR_INK_QUIET, SR_LEFT}, text);
 }
 
+static void draw_panel_subject(const sr_painter *painter, sr_box box, const sr_overview *overview)
+{
+    const sr_group *group = sr_overview_group(overview, sr_overview_subject(overview));
+    const int chosen = sr_list_chosen_count(&overview->list);
+    char text[300];
+    if (!group)
+        return;
+    snprintf(text, sizeof text, "Settings of %.255s", group->shots[0]->name);
+    sr_paint_text(painter, sr_cut_top(&box, 22), (sr_style){SR_FONT_BOLD, SR_INK_TEXT, SR_LEFT},
+                  text);
+    snprintf(text, sizeof text, "A change goes to all %d that are chosen", chosen);
+    sr_paint_text(painter, sr_cut_top(&box, 18),
+                  (sr_style){SR_FONT_BODY, chosen > 1 ? SR_INK_MARK : SR_INK_QUIET, SR_LEFT},
+                  chosen > 1 ? text : "Ctrl+A chooses all, to change them together");
+}
+
 void sr_draw_card_text(const sr_painter *painter, const sr_view *view)
 {
     const sr_overview *overview = &view->state->overview;
@@ -116,6 +134,7 @@ void sr_draw_card_text(const sr_painter *painter, const sr_view *view)
     const sr_list *list = &overview->list;
     const sr_style heading = {SR_FONT_BOLD, SR_INK_TEXT, SR_LEFT};
     char text[64];
+    draw_panel_subject(painter, layout->panel_subject, overview);
     snprintf(text, sizeof text, "Bursts: %d", list->second_part);
     sr_paint_text(painter, layout->bursts_heading, heading, text);
     snprintf(text, sizeof text, "Single shots: %d", list->count - list->second_part);

@@ -46,8 +46,8 @@ static void draw_merge_remark(const sr_painter *painter, sr_box box, const sr_st
     char remark[256];
     snprintf(
         remark, sizeof remark,
-        "Merges %d %s with the settings of the panel. Each picture is named after its first frame. "
-        "One that is already done with these settings is skipped.",
+        "Merges %d %s, each with its own settings, crop and frames. A picture is named after its "
+        "first frame, and one that is already done so is skipped.",
         count, count == 1 ? "burst" : "bursts");
     draw_remark(painter, box, "", remark);
 }
@@ -74,11 +74,19 @@ void sr_draw_dialog(const sr_painter *painter, const sr_view *view)
 {
     const sr_state *state = view->state;
     const sr_box box = view->layout->dialog, text = view->layout->dialog_text;
-    sr_paint_box(painter, state->window, 0x00000080U);
+    if (state->dialog != SR_DIALOG_INSPECT)
+        sr_paint_box(painter, state->window, 0x00000080U);
     sr_paint_rounded(painter, box, 8, SR_INK_PANEL);
     sr_paint_outline(painter, box, 8, 1, SR_INK_TRACK);
     switch (state->dialog) {
     case SR_DIALOG_NONE:
+    case SR_DIALOG_INSPECT:
+        break;
+    case SR_DIALOG_PRESETS:
+        sr_paint_rounded(painter, text, SR_CORNER_RADIUS, SR_INK_WELL);
+        if (!state->presets.list.count)
+            sr_paint_text(painter, text, (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_CENTRE},
+                          "None yet. Type a name to keep the present settings.");
         break;
     case SR_DIALOG_KEYS:
         draw_keys(painter, text);
@@ -107,8 +115,9 @@ void sr_draw_dialog(const sr_painter *painter, const sr_view *view)
                 : "A double click goes into a folder. Ctrl and Shift choose several frames.");
         break;
     case SR_DIALOG_UNSAVED:
-        sr_paint_paragraph(painter, text, (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_LEFT},
-                           "The picture has not been saved with these settings and frames.");
+        sr_paint_paragraph(
+            painter, text, (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_LEFT},
+            "Its edits cannot be kept for another time, and it is not saved with them.");
         break;
     }
 }

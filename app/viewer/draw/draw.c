@@ -37,17 +37,16 @@ static void draw_invitation(const sr_painter *painter, sr_box box)
     sr_paint_text(painter, sr_cut_top(&box, 48), (sr_style){SR_FONT_LARGE, SR_INK_TEXT, SR_CENTRE},
                   "Drop a burst or a card here");
     sr_paint_text(painter, sr_cut_top(&box, 32), (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_CENTRE},
-                  "A folder, or several raw, JPEG, PNG or TIFF files of one scene");
+                  "A folder, several photos of one scene, or a video clip");
 }
 
-static void draw_banner(const sr_painter *painter, const sr_banner *banner, sr_box canvas)
+static void draw_banner(const sr_painter *painter, const sr_banner *banner, sr_box room)
 {
-    enum { PADDING = 12, FROM_TOP = 44, HINT_HEIGHT = 20 };
-    const double width = fmin(canvas.width - 4 * PADDING, 720);
+    enum { PADDING = 12, HINT_HEIGHT = 20, FRAME_HEIGHT = HINT_HEIGHT + 2 * PADDING };
     const double text_height =
-        fmin(sr_paragraph_height(painter, width - 2 * PADDING, SR_FONT_BODY, banner->text), 300);
-    const sr_box box = {sr_box_centre(canvas).x - width / 2, canvas.y + FROM_TOP, width,
-                        text_height + HINT_HEIGHT + 2 * PADDING};
+        fmin(sr_paragraph_height(painter, room.width - 2 * PADDING, SR_FONT_BODY, banner->text),
+             room.height - FRAME_HEIGHT);
+    const sr_box box = sr_cut_top(&room, text_height + FRAME_HEIGHT);
     sr_paint_rounded(painter, box, 6, banner->is_error ? SR_INK_ERROR : SR_INK_WARNING);
     sr_box inner = sr_box_inset(box, PADDING, PADDING);
     sr_paint_paragraph(painter, sr_cut_top(&inner, text_height),
@@ -77,7 +76,7 @@ static void draw_parts(const sr_painter *painter, const sr_view *view)
     for (int i = 0; i < layout->first_of_dialog; i++)
         sr_draw_widget(painter, view, &layout->widgets[i]);
     if (state->banner.text[0])
-        draw_banner(painter, &state->banner, layout->canvas);
+        draw_banner(painter, &state->banner, layout->banner);
     if (state->dialog)
         sr_draw_dialog(painter, view);
     for (int i = layout->first_of_dialog; i < layout->widget_count; i++)

@@ -17,7 +17,7 @@ typedef struct {
     size_t stride;
     double density;
     sr_area clip;
-    const sr_fonts *fonts;
+    sr_fonts *fonts;
 } sr_painter;
 
 /* The pixels whose centres lie in the box, as far as the painter may touch them. */

@@ -100,7 +100,7 @@ static void draw_progress(const sr_painter *painter, const sr_state *state, sr_b
     const sr_style style = {SR_FONT_BODY, SR_INK_QUIET, SR_RIGHT};
     const sr_activity progress = sr_state_activity(state);
     if (!progress.activity[0]) {
-        sr_paint_text(painter, box, style, state->paused ? "Stopped" : state->device);
+        sr_paint_text(painter, box, style, state->paused ? "Stopped" : "");
         return;
     }
     sr_box bar = sr_box_around(sr_box_centre(sr_cut_right(&box, BAR_WIDTH)), BAR_WIDTH, 6);
@@ -130,7 +130,7 @@ void sr_draw_status_bar(const sr_painter *painter, const sr_view *view)
         sr_paint_text(painter, row, (sr_style){SR_FONT_BODY, SR_INK_QUIET, SR_LEFT}, pointed);
         sr_cut_left(&row, sr_text_width(painter, SR_FONT_BODY, pointed) + 24);
     }
-    /* A note takes the place of the device's name, but not of progress. */
+    /* A note takes the place that progress leaves. */
     const sr_box progress = view->layout->progress;
     if (state->note[0] && !sr_state_activity(state).activity[0])
         row.width = sr_box_right(progress) - row.x;

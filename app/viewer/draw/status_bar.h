@@ -1,4 +1,4 @@
-/* Zoom and size; what is under the pointer; the latest note; progress, or the device. */
+/* Zoom and size; what is under the pointer; the latest note; progress. */
 #ifndef SR_VIEWER_DRAW_STATUS_BAR_H
 #define SR_VIEWER_DRAW_STATUS_BAR_H
 

@@ -22,7 +22,7 @@ typedef struct {
 } sr_style;
 
 /* Fails with OUTPUT or MEMORY. */
-superres_status sr_fonts_open(sr_fonts **fonts, superres_error *error);
+superres_status sr_fonts_open(sr_fonts **opened, superres_error *error);
 void sr_fonts_close(sr_fonts *fonts);
 void sr_fonts_set_density(sr_fonts *fonts, double density);
 

@@ -34,6 +34,23 @@ static void draw_face(const sr_painter *painter, const sr_view *view, const sr_w
     sr_paint_text(painter, widget->box, (sr_style){SR_FONT_BODY, ink, SR_CENTRE}, widget->label);
 }
 
+static void draw_listed_option(const sr_painter *painter, const sr_view *view,
+                               const sr_widget *widget)
+{
+    const bool is_on = sr_control_value(view->state, widget->control) == widget->index;
+    sr_box row = widget->box;
+    if (is_hovered(view, widget))
+        sr_paint_rounded(painter, row, SR_CORNER_RADIUS, SR_INK_HOVER);
+    const sr_point mark = sr_box_centre(sr_cut_left(&row, 24));
+    sr_paint_disc(painter, mark, 7, is_on ? SR_INK_ACCENT : SR_INK_TRACK);
+    if (is_on)
+        sr_paint_disc(painter, mark, 3, SR_INK_WHITE);
+    const sr_ink ink = !is_on                    ? SR_INK_QUIET
+                       : has_focus(view, widget) ? SR_INK_FOCUS
+                                                 : SR_INK_WHITE;
+    sr_paint_text(painter, row, (sr_style){SR_FONT_BODY, ink, SR_LEFT}, widget->label);
+}
+
 static void draw_option(const sr_painter *painter, const sr_view *view, const sr_widget *widget)
 {
     const bool is_first = widget->index == 0;
@@ -62,9 +79,9 @@ static void draw_slider(const sr_painter *painter, const sr_view *view, const sr
 }
 
 /* Scrolls so that the caret is in sight. */
-static void draw_text_field(const sr_painter *painter, const sr_view *view, const sr_widget *widget)
+static void draw_text_field(const sr_painter *painter, const sr_view *view, const sr_widget *widget,
+                            const sr_text_field *field)
 {
-    const sr_text_field *field = sr_control_field(view->state, widget->control);
     const bool is_focused = has_focus(view, widget);
     sr_paint_rounded(painter, widget->box, SR_CORNER_RADIUS, SR_INK_WELL);
     sr_paint_outline(painter, widget->box, SR_CORNER_RADIUS, 1,
@@ -86,6 +103,12 @@ static void draw_text_field(const sr_painter *painter, const sr_view *view, cons
 
 static void draw_value(const sr_painter *painter, const sr_view *view, const sr_widget *widget)
 {
+    if (view->state->is_typing && has_focus(view, widget)) {
+        draw_text_field(painter, view, widget, &view->state->typed);
+        return;
+    }
+    if (is_hovered(view, widget))
+        sr_paint_rounded(painter, widget->box, SR_CORNER_RADIUS, SR_INK_HOVER);
     char text[32];
     sr_control_describe(view->state, widget->control, text, sizeof text);
     sr_paint_text(painter, widget->box, (sr_style){SR_FONT_BODY, SR_INK_TEXT, SR_RIGHT}, text);
@@ -116,7 +139,10 @@ void sr_draw_widget(const sr_painter *painter, const sr_view *view, const sr_wid
         draw_face(painter, view, widget, widget->box, true);
         break;
     case SR_WIDGET_OPTION:
-        draw_option(painter, view, widget);
+        if (sr_control_spec_of(widget->control)->is_list)
+            draw_listed_option(painter, view, widget);
+        else
+            draw_option(painter, view, widget);
         break;
     case SR_WIDGET_SLIDER:
         draw_slider(painter, view, widget);
@@ -125,12 +151,13 @@ void sr_draw_widget(const sr_painter *painter, const sr_view *view, const sr_wid
         sr_draw_curve(painter, view, widget);
         break;
     case SR_WIDGET_TEXT_FIELD:
-        draw_text_field(painter, view, widget);
+        draw_text_field(painter, view, widget, sr_control_field(view->state, widget->control));
         break;
     case SR_WIDGET_SCROLL_BAR:
-        sr_draw_scroll_bar(
-            painter, view->state->dialog ? &view->state->browser.list : &view->state->overview.list,
-            widget->box);
+        sr_draw_scroll_bar(painter, sr_state_list(view->state), widget->box);
+        break;
+    case SR_WIDGET_PRESET:
+        sr_draw_preset(painter, view, widget);
         break;
     case SR_WIDGET_PLACE:
         sr_draw_place(painter, view, widget);

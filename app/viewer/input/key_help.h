@@ -7,7 +7,7 @@ typedef struct {
     const char *keys, *meaning;
 } sr_key_help;
 
-enum { SR_KEY_HELP_LINES = 50 };
+enum { SR_KEY_HELP_LINES = 54 };
 
 /* Two columns of equal length. */
 extern const sr_key_help sr_key_help_lines[SR_KEY_HELP_LINES];

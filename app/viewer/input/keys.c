@@ -34,6 +34,7 @@ static const struct {
     {' ', SR_ACTION_PLAY},
     {'x', SR_ACTION_SWITCH_FRAME},
     {'r', SR_ACTION_MAKE_REFERENCE},
+    {'u', SR_ACTION_AUTO},
     {'w', SR_ACTION_PICK_GREY},
     {'c', SR_ACTION_CROP},
     {'c' | SR_SHIFT, SR_ACTION_UNCROP},
@@ -48,6 +49,11 @@ static const struct {
     {'o' | SR_CTRL, SR_ACTION_ASK_OPEN},
     {'s' | SR_CTRL, SR_ACTION_ASK_SAVE},
     {'c' | SR_CTRL, SR_ACTION_COMMAND},
+    {'c' | SR_CTRL | SR_SHIFT, SR_ACTION_COPY},
+    {'v' | SR_CTRL | SR_SHIFT, SR_ACTION_PASTE},
+    {'v' | SR_CTRL, SR_ACTION_PASTE},
+    {'p', SR_ACTION_ASK_PRESET},
+    {'e' | SR_CTRL, SR_ACTION_EDITOR},
     {'g', SR_ACTION_SHOW_CARD},
     {SR_KEY_BACKSPACE, SR_ACTION_SHOW_CARD},
     {SR_KEY_ENTER, SR_ACTION_OPEN_BURST},
@@ -86,17 +92,21 @@ static heading arrow_of(int key)
                      (key == SR_KEY_DOWN) - (key == SR_KEY_UP)};
 }
 
+/* In the panel it begins on the page in sight, and goes on to the others. */
 static void move_focus(sr_state *state, int direction)
 {
-    const int first = state->dialog ? SR_CONTROL_NAME : SR_CONTROL_SCALE;
-    const int last = state->dialog ? SR_CONTROL_REPLACE : SR_CONTROL_CURVE;
-    int focus = (int)state->focus;
+    const sr_control first = state->dialog ? SR_CONTROL_NAME : SR_CONTROL_PAGE + 1;
+    const sr_control last = state->dialog ? SR_CONTROL_REPLACE : SR_CONTROL_NAME - 1;
+    sr_control focus = state->focus;
     do {
-        focus += direction;
+        focus = (sr_control)((int)focus + direction);
         if (focus < first || focus > last)
             focus = direction > 0 ? first : last;
-    } while (!sr_control_applies(state, (sr_control)focus));
-    state->focus = (sr_control)focus;
+    } while (!sr_control_applies(state, focus) ||
+             (!state->focus && sr_control_page(focus) != sr_state_page(state)));
+    if (!state->dialog)
+        sr_state_show_page(state, sr_control_page(focus));
+    state->focus = focus;
     state->panels_hidden = false;
     sr_text_field *field = sr_control_field(state, state->focus);
     if (field)
@@ -105,19 +115,19 @@ static void move_focus(sr_state *state, int direction)
 
 /* Each of the following says whether it had a use for the key. */
 
-static bool edit_path(sr_state *state, int key)
+static bool edit_text(sr_state *state, int key)
 {
-    sr_text_field *path = sr_control_field(state, state->focus);
-    if (!path)
+    sr_text_field *field = sr_control_caret(state);
+    if (!field)
         return false;
     if (key == SR_KEY_LEFT || key == SR_KEY_RIGHT)
-        sr_text_field_move(path, key == SR_KEY_LEFT ? -1 : 1);
+        sr_text_field_move(field, key == SR_KEY_LEFT ? -1 : 1);
     else if (key == SR_KEY_HOME || key == SR_KEY_END)
-        sr_text_field_move(path, key == SR_KEY_HOME ? -SR_PATH_BYTES : SR_PATH_BYTES);
+        sr_text_field_move(field, key == SR_KEY_HOME ? -SR_PATH_BYTES : SR_PATH_BYTES);
     else if (key == SR_KEY_BACKSPACE || key == SR_KEY_DELETE)
-        sr_text_field_erase(path, key == SR_KEY_BACKSPACE ? -1 : 1);
+        sr_text_field_erase(field, key == SR_KEY_BACKSPACE ? -1 : 1);
     else if (key == ('a' | SR_CTRL))
-        path->selected = true;
+        field->selected = true;
     else if (key == ('v' | SR_CTRL))
         state->request = SR_REQUEST_PASTE;
     else
@@ -156,7 +166,7 @@ static bool edit_control(sr_state *state, int key)
 {
     if (state->focus == SR_CONTROL_CURVE)
         return edit_curve(state, key);
-    if (edit_path(state, key))
+    if (edit_text(state, key))
         return true;
     const heading arrow = arrow_of(key);
     if (arrow.x)
@@ -178,9 +188,11 @@ static bool move_picture(sr_state *state, int key)
     if (state->tool == SR_TOOL_CROP) {
         const sr_box whole = sr_state_whole(state);
         const double step = ceil(whole.width / 100);
-        const unsigned edges = key & SR_SHIFT ? SR_EDGE_RIGHT | SR_EDGE_BOTTOM : SR_EDGE_ALL;
-        state->edit.settings.crop = sr_crop_drag(sr_state_crop(state), whole, edges, (sr_point){0},
-                                                 (sr_point){arrow.x * step, arrow.y * step});
+        const unsigned edge = arrow.x ? SR_EDGE_RIGHT : SR_EDGE_BOTTOM;
+        const unsigned edges = key & SR_SHIFT ? edge : SR_EDGE_ALL;
+        state->edit.settings.crop =
+            sr_crop_drag(sr_state_crop(state), whole, sr_state_ratio(state), edges, (sr_point){0},
+                         (sr_point){arrow.x * step, arrow.y * step});
     } else {
         const double step = key & SR_SHIFT ? 400 : 80;
         sr_viewport_pan(&state->viewport, (sr_point){-arrow.x * step, -arrow.y * step});
@@ -210,7 +222,7 @@ static bool move_in_list(sr_list *list, int key)
 static bool use_browser(sr_state *state, int key)
 {
     sr_browser *browser = &state->browser;
-    if ((key != ('a' | SR_CTRL) || !browser->location.selected) && edit_path(state, key))
+    if ((key != ('a' | SR_CTRL) || !browser->location.selected) && edit_text(state, key))
         return true;
     if (!move_in_list(&browser->list, key))
         return false;
@@ -218,14 +230,37 @@ static bool use_browser(sr_state *state, int key)
     return true;
 }
 
+/* No key is a shortcut while a value is typed. */
+static bool type_value(sr_state *state, int key)
+{
+    const bool moves_on = (key & ~SR_SHIFT) == SR_KEY_TAB || arrow_of(key).y;
+    if (moves_on || key == SR_KEY_ENTER || key == SR_KEY_ESCAPE)
+        sr_control_end_typing(state, key != SR_KEY_ESCAPE);
+    else
+        edit_text(state, key);
+    return !moves_on;
+}
+
 static bool use_controls(sr_state *state, int key)
 {
+    if (state->is_typing && type_value(state, key))
+        return true;
+    if (state->dialog == SR_DIALOG_INSPECT && arrow_of(key).y)
+        sr_control_step(state, SR_CONTROL_LAYER, arrow_of(key).y);
+    if (state->dialog == SR_DIALOG_PRESETS)
+        return edit_text(state, key) ||
+               (arrow_of(key).y && move_in_list(&state->presets.list, key & ~SR_SHIFT));
     if (state->dialog == SR_DIALOG_BROWSE)
         return use_browser(state, key);
     if (state->dialog ? !state->focus : !sr_state_frame_count(state) && !state->shows_card)
         return false;
     if ((key & ~SR_SHIFT) == SR_KEY_TAB) {
         move_focus(state, key & SR_SHIFT ? -1 : 1);
+        return true;
+    }
+    if (key == SR_KEY_ENTER && state->tool != SR_TOOL_PAN && !state->dialog) {
+        state->tool = SR_TOOL_PAN;
+        state->focus = SR_CONTROL_NONE;
         return true;
     }
     if (state->focus)
@@ -235,10 +270,6 @@ static bool use_controls(sr_state *state, int key)
         if (has_moved)
             state->overview.frame = state->first_in_strip = 0;
         return has_moved;
-    }
-    if (key == SR_KEY_ENTER && state->tool != SR_TOOL_PAN) {
-        state->tool = SR_TOOL_PAN;
-        return true;
     }
     return move_picture(state, key);
 }
@@ -258,6 +289,10 @@ static sr_action action_in_dialog(const sr_state *state, int key)
                                                  : SR_ACTION_NONE;
     if ((dialog == SR_DIALOG_SAVE || dialog == SR_DIALOG_MERGE) && usual == SR_ACTION_ASK_OPEN)
         return SR_ACTION_ASK_FOLDER;
+    if (dialog == SR_DIALOG_PRESETS && confirms)
+        return state->presets.name.text[0] ? SR_ACTION_SAVE_PRESET : SR_ACTION_APPLY_PRESET;
+    if (dialog == SR_DIALOG_PRESETS)
+        return SR_ACTION_NONE;
     if (dialog == SR_DIALOG_MERGE)
         return confirms ? SR_ACTION_MERGE_CARD : SR_ACTION_NONE;
     if (dialog == SR_DIALOG_SAVE)
@@ -290,7 +325,10 @@ void sr_key_release(sr_state *state, int key)
 
 void sr_key_type(sr_state *state, const char *text)
 {
-    sr_text_field *field = sr_control_field(state, state->focus);
+    if (!state->is_typing && !state->drag.kind && sr_control_is_slider(state->focus) && text[0] &&
+        strchr("0123456789+-.", text[0]))
+        sr_control_begin_typing(state);
+    sr_text_field *field = sr_control_caret(state);
     if (field)
         sr_text_field_type(field, text);
     else if (strlen(text) == 1 && !isalpha((unsigned char)text[0]))

@@ -29,8 +29,8 @@ enum {
 void sr_key_press(sr_state *state, int key);
 void sr_key_release(sr_state *state, int key);
 
-/* Typed text goes to the field in focus. Without one, signs and digits count as keys, wherever the
- * keyboard has them. */
+/* Typed text goes to the field in focus, and a number to the slider. Else signs and digits count as
+ * keys, wherever the keyboard has them. */
 void sr_key_type(sr_state *state, const char *text);
 
 #endif

@@ -42,8 +42,8 @@ static void drag_crop(sr_state *state)
     const sr_point by = {state->pointer.x - drag->start.x, state->pointer.y - drag->start.y};
     const sr_point to = {drag->from.x + by.x / magnification, drag->from.y + by.y / magnification};
     if (drag->edges || hypot(by.x, by.y) > REACH)
-        state->edit.settings.crop =
-            sr_crop_drag(drag->box, sr_state_whole(state), drag->edges, drag->from, to);
+        state->edit.settings.crop = sr_crop_drag(
+            drag->box, sr_state_whole(state), sr_state_ratio(state), drag->edges, drag->from, to);
 }
 
 /* The middle of the thumb follows the pointer. */
@@ -132,13 +132,23 @@ static void press_widget(sr_state *state, const sr_widget *widget, sr_click clic
 {
     if (click == SR_CLICK_RIGHT && widget->kind != SR_WIDGET_CURVE)
         return;
-    if (widget->control >= SR_CONTROL_SCALE) {
+    if (widget->control > SR_CONTROL_PAGE) {
         state->focus = widget->control;
         sr_state_show_merge(state);
     }
     switch (widget->kind) {
     case SR_WIDGET_OPTION:
         sr_control_set(state, widget->control, widget->index);
+        if (state->dialog == SR_DIALOG_INSPECT)
+            sr_action_perform(state, SR_ACTION_CLOSE_DIALOG);
+        break;
+    case SR_WIDGET_VALUE:
+        sr_control_begin_typing(state);
+        break;
+    case SR_WIDGET_PRESET:
+        sr_text_field_set(&state->presets.name, "");
+        press_item(state, widget->index, click == SR_CLICK_DOUBLE ? click : SR_CLICK_SINGLE,
+                   SR_ACTION_APPLY_PRESET);
         break;
     case SR_WIDGET_SLIDER:
         press_slider(state, widget, click);
@@ -212,11 +222,13 @@ void sr_pointer_press(sr_state *state, const sr_layout *layout, sr_click click)
     if (state->drag.kind)
         return;
     state->note[0] = '\0';
-    if (!state->dialog && sr_box_contains(layout->canvas, state->pointer))
+    sr_control_end_typing(state, true);
+    sr_state_commit(state);
+    if (!state->dialog && (pane || sr_box_contains(layout->banner, state->pointer)))
         state->banner.text[0] = '\0';
     if (widget)
         press_widget(state, widget, click);
-    else if (state->dialog >= SR_DIALOG_KEYS && state->dialog <= SR_DIALOG_ADVICE)
+    else if (state->dialog >= SR_DIALOG_KEYS && state->dialog <= SR_DIALOG_INSPECT)
         sr_action_perform(state, SR_ACTION_CLOSE_DIALOG);
     else if (pane)
         press_picture(state, layout, pane, click);
@@ -237,6 +249,7 @@ void sr_pointer_wheel(sr_state *state, const sr_layout *layout, int notches)
     if (!notches || state->drag.kind >= SR_DRAG_CROP)
         return;
     if (widget && widget->kind == SR_WIDGET_SLIDER) {
+        sr_control_end_typing(state, true);
         sr_control_step(state, widget->control, notches);
         sr_state_commit(state);
     } else if (sr_layout_pane_at(layout, state->pointer)) {

@@ -4,6 +4,7 @@
 
 #include "viewer/layout/rows.h"
 #include "viewer/state/controls.h"
+#include "viewer/state/presets.h"
 
 enum {
     PADDING = 20,
@@ -60,15 +61,14 @@ static void add_save_dialog(const sr_state *state, sr_layout *layout)
     sr_add_button_at_end(layout, &buttons, "Cancel", SR_ACTION_CLOSE_DIALOG);
 }
 
-static void add_entries(sr_list *list, sr_layout *layout, sr_box room)
+static void add_entries(sr_list *list, sr_widget_kind kind, sr_layout *layout, sr_box room)
 {
     layout->dialog_list = room;
     sr_list_fit(list, 1, (int)(room.height / ENTRY_HEIGHT));
     sr_add_scroll_bar(layout, list, sr_cut_right(&room, SR_SCROLL_BAR_WIDTH));
     for (int i = list->first_row; i < list->first_row + list->rows && i < list->count; i++)
-        sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_ENTRY,
-                                          .box = sr_cut_top(&room, ENTRY_HEIGHT),
-                                          .index = i});
+        sr_add_widget(
+            layout, (sr_widget){.kind = kind, .box = sr_cut_top(&room, ENTRY_HEIGHT), .index = i});
 }
 
 static const char *choice_label(const sr_browser *browser)
@@ -108,14 +108,45 @@ static void add_browser(sr_state *state, sr_layout *layout)
         sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_PLACE,
                                           .box = sr_cut_top(&places, ENTRY_HEIGHT),
                                           .index = i});
-    add_entries(&browser->list, layout, room);
+    add_entries(&browser->list, SR_WIDGET_ENTRY, layout, room);
     add_default_button(layout, &buttons, choice_label(browser), SR_ACTION_CHOOSE);
     sr_add_button_at_end(layout, &buttons, "Cancel", SR_ACTION_CLOSE_DIALOG);
 }
 
+static void add_presets(sr_state *state, sr_layout *layout)
+{
+    enum { LIST_HEIGHT = 9 * ENTRY_HEIGHT };
+    sr_box buttons =
+        open_dialog(state, layout, "Presets", 520, FORM_ROW_HEIGHT + SR_GAP + LIST_HEIGHT);
+    sr_box row = sr_cut_top(&layout->dialog_text, FORM_ROW_HEIGHT);
+    sr_add_button_at_end(layout, &row,
+                         sr_preset_name_is_taken(state) ? "Replace" : "Keep these settings",
+                         SR_ACTION_SAVE_PRESET);
+    sr_add_control_row(layout, state, row, SR_CONTROL_PRESET);
+    sr_cut_top(&layout->dialog_text, SR_GAP);
+    add_entries(&state->presets.list, SR_WIDGET_PRESET, layout, layout->dialog_text);
+    add_default_button(layout, &buttons, "Use", SR_ACTION_APPLY_PRESET);
+    sr_add_button_at_end(layout, &buttons, "Close", SR_ACTION_CLOSE_DIALOG);
+    sr_add_button(layout, &buttons, "Delete", SR_ACTION_DELETE_PRESET);
+}
+
+/* It hangs from its button. */
+static void add_inspect_menu(const sr_state *state, sr_layout *layout)
+{
+    sr_box button = {0};
+    for (int i = 0; i < layout->widget_count; i++)
+        if (layout->widgets[i].action == SR_ACTION_INSPECT)
+            button = layout->widgets[i].box;
+    layout->dialog =
+        (sr_box){button.x, sr_box_bottom(button) + 2, 320,
+                 sr_control_option_count(state, SR_CONTROL_LAYER) * SR_ROW_HEIGHT + 2 * SR_GAP};
+    sr_box rest = sr_box_inset(layout->dialog, SR_GAP, SR_GAP);
+    sr_add_option_list(layout, state, &rest, SR_CONTROL_LAYER);
+}
+
 static void add_unsaved_dialog(const sr_state *state, sr_layout *layout)
 {
-    sr_box buttons = open_dialog(state, layout, "Save your changes?", 460, 40);
+    sr_box buttons = open_dialog(state, layout, "Save the picture?", 460, 40);
     add_default_button(layout, &buttons, "Save…", SR_ACTION_ASK_SAVE);
     sr_add_button_at_end(layout, &buttons, "Cancel", SR_ACTION_CLOSE_DIALOG);
     sr_add_button(layout, &buttons, "Discard (Q)", SR_ACTION_DISCARD);
@@ -149,6 +180,12 @@ void sr_layout_dialog(sr_state *state, sr_layout *layout)
         break;
     case SR_DIALOG_ADVICE:
         add_text_dialog(state, layout, "Advice", fmin(20 + 40 * sr_state_advice_count(state), 500));
+        break;
+    case SR_DIALOG_INSPECT:
+        add_inspect_menu(state, layout);
+        break;
+    case SR_DIALOG_PRESETS:
+        add_presets(state, layout);
         break;
     case SR_DIALOG_SAVE:
     case SR_DIALOG_MERGE:

@@ -1,5 +1,7 @@
 #include "viewer/layout/layout.h"
 
+#include <string.h>
+
 #include "viewer/layout/card.h"
 #include "viewer/layout/dialogs.h"
 #include "viewer/layout/panel.h"
@@ -49,6 +51,7 @@ static void add_toolbar(const sr_state *state, sr_layout *layout)
     if (!sr_state_frame_count(state))
         return;
     sr_add_button_at_end(layout, &row, "Save…", SR_ACTION_ASK_SAVE);
+    sr_add_button_at_end(layout, &row, "Open in editor", SR_ACTION_EDITOR);
     sr_add_button_at_end(layout, &row, "Copy command", SR_ACTION_COMMAND);
 
     sr_cut_left(&row, SR_GAP);
@@ -57,12 +60,12 @@ static void add_toolbar(const sr_state *state, sr_layout *layout)
     sr_cut_left(&row, SR_GAP);
     sr_add_choice(layout, state, &row, SR_CONTROL_COMPARE);
     sr_cut_left(&row, SR_MARGIN);
-    sr_add_choice(layout, state, &row, SR_CONTROL_LAYER);
+    sr_add_button(layout, &row, "Inspect…", SR_ACTION_INSPECT);
 }
 
 static sr_box add_frame_buttons(const sr_state *state, sr_layout *layout, sr_box row)
 {
-    sr_add_button(layout, &row, "Merge", SR_ACTION_SHOW_MERGE);
+    sr_add_button(layout, &row, "Result", SR_ACTION_SHOW_MERGE);
     sr_add_button(layout, &row, "Frame", SR_ACTION_SHOW_FRAME);
     sr_cut_left(&row, SR_GAP);
     sr_add_button(layout, &row, "Aligned", SR_ACTION_ALIGN);
@@ -122,6 +125,8 @@ static void add_filmstrip(sr_state *state, sr_layout *layout)
 static void add_status_bar(const sr_state *state, sr_layout *layout)
 {
     sr_box row = sr_box_inset(layout->status_bar, SR_MARGIN, 0);
+    if (state->device.kind)
+        sr_add_button_at_end(layout, &row, state->device.kind, SR_ACTION_DEVICE);
     if (sr_action_is_available(state, SR_ACTION_STOP))
         sr_add_button_at_end(layout, &row, "Stop", SR_ACTION_STOP);
     else if (sr_action_is_available(state, SR_ACTION_RESUME))
@@ -131,6 +136,18 @@ static void add_status_bar(const sr_state *state, sr_layout *layout)
     layout->progress = sr_cut_right(&row, PROGRESS_WIDTH);
     sr_cut_right(&row, SR_MARGIN);
     layout->status_text = row;
+}
+
+/* It lies over a picture, which must not move; the card's thumbnails make room for it. */
+static void add_banner(const sr_state *state, sr_layout *layout)
+{
+    enum { WIDTH = 760, FROM_TOP = 44, LETTERS_A_LINE = 100, LINE_HEIGHT = 17, FRAME_HEIGHT = 44 };
+    const double lines = ceil((double)strlen(state->banner.text) / LETTERS_A_LINE);
+    const double height = FRAME_HEIGHT + LINE_HEIGHT * fmin(lines + 1, state->shows_card ? 6 : 18);
+    sr_box room = layout->canvas;
+    sr_cut_top(&room, FROM_TOP);
+    room = state->shows_card ? sr_cut_bottom(&layout->canvas, height) : sr_cut_top(&room, height);
+    layout->banner = sr_box_around(sr_box_centre(room), WIDTH, height);
 }
 
 static void add_invitation(sr_layout *layout)
@@ -205,6 +222,8 @@ void sr_layout_build(sr_state *state, sr_layout *layout)
     if (!state->panels_hidden)
         add_toolbar(state, layout);
     add_status_bar(state, layout);
+    if (state->banner.text[0])
+        add_banner(state, layout);
 
     fit_viewport(state, layout->canvas);
     if (has_burst)

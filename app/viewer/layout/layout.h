@@ -12,17 +12,18 @@ typedef enum {
     /* To look at */
     SR_WIDGET_HEADING,
     SR_WIDGET_LABEL,
-    SR_WIDGET_VALUE, /* of a slider */
     SR_WIDGET_HISTOGRAM,
     /* To click */
     SR_WIDGET_BUTTON,
     SR_WIDGET_DEFAULT_BUTTON, /* the one that Enter presses */
     SR_WIDGET_OPTION,
     SR_WIDGET_SLIDER,
+    SR_WIDGET_VALUE, /* of a slider */
     SR_WIDGET_CURVE,
     SR_WIDGET_TEXT_FIELD,
     SR_WIDGET_SCROLL_BAR,
     SR_WIDGET_PLACE,
+    SR_WIDGET_PRESET,
     SR_WIDGET_ENTRY,       /* of a folder */
     SR_WIDGET_GROUP,       /* of the card */
     SR_WIDGET_SHOT,        /* of the group at its cursor */
@@ -34,7 +35,7 @@ typedef enum {
 typedef struct {
     sr_widget_kind kind;
     sr_box box;
-    const char *label; /* static storage */
+    const char *label; /* static, or the state's */
     sr_action action;
     sr_control control;
     int index; /* of the option, the frame or the item */
@@ -54,6 +55,8 @@ typedef struct {
     sr_box strip_summary, status_text, progress;
     sr_box bursts_heading, singles_heading; /* of the card, where they are in sight */
     sr_box invitation;                      /* where there is nothing to show yet */
+    sr_box panel_subject;                   /* on the card: says whose settings these are */
+    sr_box banner;                          /* the room for it, of which it may need less */
     sr_box dialog, dialog_text, dialog_list;
 
     sr_pane panes[2]; /* from left to right */

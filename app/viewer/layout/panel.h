@@ -1,4 +1,4 @@
-/* The panel of adjustments, in the order of the stages. */
+/* The panel of adjustments, a page at a time. */
 #ifndef SR_VIEWER_LAYOUT_PANEL_H
 #define SR_VIEWER_LAYOUT_PANEL_H
 

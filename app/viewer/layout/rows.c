@@ -57,7 +57,7 @@ static double room_for_options(const sr_state *state, sr_control control)
 }
 
 /* The options share out whatever room their labels leave. */
-static void add_options(sr_layout *layout, const sr_state *state, sr_box room, sr_control control)
+void sr_add_options(sr_layout *layout, const sr_state *state, sr_box room, sr_control control)
 {
     const int count = sr_control_option_count(state, control);
     const double spare = (room.width - room_for_options(state, control)) / count;
@@ -74,7 +74,7 @@ static void add_options(sr_layout *layout, const sr_state *state, sr_box room, s
 
 void sr_add_choice(sr_layout *layout, const sr_state *state, sr_box *row, sr_control control)
 {
-    add_options(layout, state, sr_cut_left(row, room_for_options(state, control)), control);
+    sr_add_options(layout, state, sr_cut_left(row, room_for_options(state, control)), control);
 }
 
 void sr_add_control_row(sr_layout *layout, const sr_state *state, sr_box row, sr_control control)
@@ -84,7 +84,7 @@ void sr_add_control_row(sr_layout *layout, const sr_state *state, sr_box row, sr
                                       .label = sr_control_spec_of(control)->label,
                                       .control = control});
     if (sr_control_option_count(state, control)) {
-        add_options(layout, state, row, control);
+        sr_add_options(layout, state, row, control);
         return;
     }
     const bool is_text = sr_control_field(state, control) != NULL;
@@ -96,6 +96,16 @@ void sr_add_control_row(sr_layout *layout, const sr_state *state, sr_box row, sr
     sr_add_widget(layout, (sr_widget){.kind = is_text ? SR_WIDGET_TEXT_FIELD : SR_WIDGET_SLIDER,
                                       .box = sr_box_inset(row, 0, is_text ? 2 : 0),
                                       .control = control});
+}
+
+void sr_add_option_list(sr_layout *layout, const sr_state *state, sr_box *rest, sr_control control)
+{
+    for (int i = 0; i < sr_control_option_count(state, control); i++)
+        sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_OPTION,
+                                          .box = sr_cut_top(rest, SR_ROW_HEIGHT),
+                                          .label = sr_control_spec_of(control)->options[i],
+                                          .control = control,
+                                          .index = i});
 }
 
 void sr_add_scroll_bar(sr_layout *layout, const sr_list *list, sr_box box)

@@ -23,6 +23,12 @@ void sr_add_choice(sr_layout *layout, const sr_state *state, sr_box *row, sr_con
 /* A labelled slider, choice or field that fills `row`. */
 void sr_add_control_row(sr_layout *layout, const sr_state *state, sr_box row, sr_control control);
 
+/* The options of a choice under each other, from the top of `rest`. */
+void sr_add_option_list(sr_layout *layout, const sr_state *state, sr_box *rest, sr_control control);
+
+/* Those of a choice side by side, filling `room`. */
+void sr_add_options(sr_layout *layout, const sr_state *state, sr_box room, sr_control control);
+
 /* Only if the list has more rows than room. */
 void sr_add_scroll_bar(sr_layout *layout, const sr_list *list, sr_box box);
 

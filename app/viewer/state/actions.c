@@ -3,10 +3,13 @@
 #include "viewer/state/card_actions.h"
 #include "viewer/state/choosing.h"
 #include "viewer/state/controls.h"
+#include "viewer/state/keeping.h"
+#include "viewer/state/presets.h"
 
 static const char *const hints[SR_ACTION_COUNT] = {
     [SR_ACTION_FIT] = "Show the whole picture (F)",
     [SR_ACTION_ACTUAL_SIZE] = "One pixel of the result on one of the display (1)",
+    [SR_ACTION_INSPECT] = "See what is clipped, what moved, and how the frames were merged (L)",
     [SR_ACTION_SHOW_MERGE] = "Look at the merge (M)",
     [SR_ACTION_SHOW_FRAME] = "Look at the selected frame (comma, full stop)",
     [SR_ACTION_ALIGN] = "Show frames moved onto the reference (A)",
@@ -14,8 +17,14 @@ static const char *const hints[SR_ACTION_COUNT] = {
     [SR_ACTION_SWITCH_FRAME] = "Leave the selected frame out, or take it back (X)",
     [SR_ACTION_MAKE_REFERENCE] = "Align to the selected frame instead of the sharpest (R)",
     [SR_ACTION_PICK_GREY] = "Set the white balance with a click on something grey (W)",
-    [SR_ACTION_CROP] = "Drag a crop on the picture (C)",
     [SR_ACTION_UNCROP] = "Keep the whole picture (Shift+C)",
+    [SR_ACTION_TURN_CROP] = "Change between landscape and portrait",
+    [SR_ACTION_AUTO] = "Finish the picture; the sliders adjust from there (U)",
+    [SR_ACTION_COPY] = "Copy the settings, without the crop and the frames (Ctrl+Shift+C)",
+    [SR_ACTION_PASTE] = "Paste the settings that were copied (Ctrl+Shift+V)",
+    [SR_ACTION_ASK_PRESET] = "Keep these settings under a name, or use such a preset (P)",
+    [SR_ACTION_EDITOR] = "Save a 16-bit TIFF, and open it in your photo editor (Ctrl+E)",
+    [SR_ACTION_DEVICE] = "What does the work; click for the reason",
     [SR_ACTION_UNDO] = "Undo (Ctrl+Z)",
     [SR_ACTION_REDO] = "Redo (Ctrl+Shift+Z)",
     [SR_ACTION_RESET] = "Default settings and all frames (Ctrl+R)",
@@ -27,12 +36,13 @@ static const char *const hints[SR_ACTION_COUNT] = {
     [SR_ACTION_RESUME] = "Go on with the merge (Enter)",
     [SR_ACTION_COMMAND] = "Show and copy the command that makes this picture (Ctrl+C)",
     [SR_ACTION_ASK_SAVE] = "Save the picture (Ctrl+S)",
-    [SR_ACTION_SHOW_CARD] = "Back to the card, which keeps this burst's frames and crop (G)",
+    [SR_ACTION_SHOW_CARD] = "Back to the card; the burst keeps its edits (G)",
     [SR_ACTION_OPEN_BURST] = "Look at this burst, and adjust it (Enter, or a double click)",
     [SR_ACTION_SPLIT_GROUP] = "Begin a new group at the frame selected below (S)",
     [SR_ACTION_JOIN_GROUPS] = "Make one burst of the groups chosen with Ctrl or Shift (J)",
-    [SR_ACTION_ASK_MERGE_CHOSEN] = "Merge and save the chosen bursts with these settings (Ctrl+S)",
-    [SR_ACTION_ASK_MERGE_ALL] = "Merge and save every burst with these settings (Ctrl+Shift+S)",
+    [SR_ACTION_ASK_MERGE_CHOSEN] =
+        "Merge and save the chosen bursts, each as it is edited (Ctrl+S)",
+    [SR_ACTION_ASK_MERGE_ALL] = "Merge and save every burst, each as it is edited (Ctrl+Shift+S)",
     [SR_ACTION_STOP_CARD] = "Stop the merges, or else the search for bursts",
     [SR_ACTION_ASK_OPEN] = "Open frames, a burst's folder or a whole card (Ctrl+O)",
     [SR_ACTION_ASK_FOLDER] = "Choose the folder (Ctrl+O)",
@@ -42,13 +52,6 @@ static const char *const hints[SR_ACTION_COUNT] = {
 const char *sr_action_hint(sr_action action)
 {
     return hints[action];
-}
-
-static sr_edit default_edit(void)
-{
-    sr_edit edit = {0};
-    superres_settings_init(&edit.settings, sizeof edit.settings);
-    return edit;
 }
 
 static bool applies_to_card(sr_action action)
@@ -63,6 +66,8 @@ bool sr_action_is_available(const sr_state *state, sr_action action)
         return true;
     if (action >= SR_ACTION_SHOW_CARD)
         return sr_card_action_is_available(state, action);
+    if (action >= SR_ACTION_COPY && action <= SR_ACTION_DELETE_PRESET)
+        return sr_preset_action_is_available(state, action);
     if (state->shows_card ? !applies_to_card(action) : !sr_state_frame_count(state))
         return false;
     switch (action) {
@@ -74,13 +79,11 @@ bool sr_action_is_available(const sr_state *state, sr_action action)
         return state->first_in_strip + state->strip_length < sr_state_strip_count(state);
     case SR_ACTION_UNCROP:
         return state->edit.settings.crop.width > 0;
+    case SR_ACTION_TURN_CROP:
+        return state->ratio && sr_state_ratio(state) != 1;
     case SR_ACTION_UNDO:
     case SR_ACTION_REDO:
         return sr_history_can_move(&state->history, action == SR_ACTION_UNDO ? -1 : 1);
-    case SR_ACTION_RESET: {
-        const sr_edit usual = default_edit();
-        return sr_edit_change(&state->edit, &usual) != SR_CHANGE_NONE;
-    }
     case SR_ACTION_STOP:
         return state->is_saving || (state->progress.activity[0] && !state->paused);
     case SR_ACTION_ADVICE:
@@ -88,6 +91,7 @@ bool sr_action_is_available(const sr_state *state, sr_action action)
     case SR_ACTION_RESUME:
         return state->paused && !state->is_saving;
     case SR_ACTION_ASK_SAVE:
+    case SR_ACTION_EDITOR:
         return !state->is_saving;
     case SR_ACTION_SAVE:
         return !state->is_saving && *sr_path_name(state->form.name.text);
@@ -115,8 +119,10 @@ bool sr_action_is_on(const sr_state *state, sr_action action)
         return state->edit.settings.reference == state->frame;
     case SR_ACTION_PICK_GREY:
         return state->tool == SR_TOOL_GREY;
-    case SR_ACTION_CROP:
-        return state->tool == SR_TOOL_CROP;
+    case SR_ACTION_AUTO:
+        return state->edit.settings.look == SUPERRES_LOOK_AUTO;
+    case SR_ACTION_INSPECT:
+        return state->layer != SR_SUBJECT_NONE;
     case SR_ACTION_DARK:
     case SR_ACTION_FLAT:
     case SR_ACTION_BIAS:
@@ -218,8 +224,21 @@ static void close_dialog(sr_state *state)
     state->leaving = SR_REQUEST_NONE;
 }
 
-static void save(sr_state *state)
+/* The name is a free one, since an editor may have changed the file of the last time. */
+static void name_editor_file(sr_state *state)
 {
+    sr_save_form form = state->form;
+    sr_save_form_set_format(&form, SR_FILE_TIFF);
+    sr_save_form_name_result(&form, state->roll.name);
+    state->editor_file = form.name;
+}
+
+static void save(sr_state *state, bool is_for_editor)
+{
+    if (is_for_editor)
+        name_editor_file(state);
+    else
+        sr_text_field_set(&state->editor_file, "");
     sr_state_open_dialog(state, SR_DIALOG_NONE);
     state->form.format = sr_save_form_format(&state->form);
     state->saving = state->edit;
@@ -235,7 +254,7 @@ static void go_back(sr_state *state)
     else if (state->banner.text[0])
         state->banner.text[0] = '\0';
     else if (state->tool != SR_TOOL_PAN)
-        state->tool = SR_TOOL_PAN;
+        toggle_tool(state, state->tool);
     else if (state->focus)
         state->focus = SR_CONTROL_NONE;
     else if (state->playing)
@@ -271,6 +290,9 @@ static void change_view(sr_state *state, sr_action action)
     case SR_ACTION_NEXT_LAYER:
     case SR_ACTION_PREVIOUS_LAYER:
         step_layer(state, action == SR_ACTION_NEXT_LAYER ? 1 : -1);
+        break;
+    case SR_ACTION_INSPECT:
+        sr_state_open_dialog(state, SR_DIALOG_INSPECT);
         break;
     case SR_ACTION_HIDE_PANELS:
         state->panels_hidden = !state->panels_hidden;
@@ -329,15 +351,27 @@ static void change_edit(sr_state *state, sr_action action)
         break;
     case SR_ACTION_UNCROP:
         state->edit.settings.crop = (superres_rect){0};
+        state->ratio = 0;
+        break;
+    case SR_ACTION_TURN_CROP:
+        state->ratio_is_turned = !state->ratio_is_turned;
+        sr_state_shape_crop(state);
         break;
     case SR_ACTION_UNDO:
     case SR_ACTION_REDO:
-        sr_history_move(&state->history, action == SR_ACTION_UNDO ? -1 : 1, &state->edit);
+        sr_keeping_move(state, action == SR_ACTION_UNDO ? -1 : 1);
         sr_state_resume(state);
         break;
-    case SR_ACTION_RESET:
-        state->edit = default_edit();
+    case SR_ACTION_AUTO:
+        state->edit.settings.look =
+            sr_action_is_on(state, action) ? SUPERRES_LOOK_SHOT : SUPERRES_LOOK_AUTO;
         break;
+    case SR_ACTION_RESET: {
+        const sr_edit usual = sr_edit_default(state->edit.settings.color);
+        sr_keeping_apply(state, sr_step_of(&usual, NULL));
+        sr_state_resume(state);
+        break;
+    }
     default:
         if (sr_action_is_on(state, action))
             state->edit.calibration[action - SR_ACTION_DARK] = NULL;
@@ -366,7 +400,8 @@ static void change_session(sr_state *state, sr_action action)
         sr_state_open_dialog(state, SR_DIALOG_SAVE);
         break;
     case SR_ACTION_SAVE:
-        save(state);
+    case SR_ACTION_EDITOR:
+        save(state, action == SR_ACTION_EDITOR);
         break;
     case SR_ACTION_DISCARD:
         state->request = state->leaving;
@@ -395,6 +430,9 @@ static void change_session(sr_state *state, sr_action action)
     case SR_ACTION_KEYS:
         sr_state_open_dialog(state, state->dialog ? SR_DIALOG_NONE : SR_DIALOG_KEYS);
         break;
+    case SR_ACTION_DEVICE:
+        sr_state_show_banner(state, state->device.account, false);
+        break;
     case SR_ACTION_FULL_SCREEN:
         state->request = SR_REQUEST_FULL_SCREEN;
         break;
@@ -414,8 +452,10 @@ void sr_action_perform(sr_state *state, sr_action action)
         change_view(state, action);
     else if (action < SR_ACTION_PICK_GREY)
         change_frames(state, action);
-    else if (action < SR_ACTION_STOP)
+    else if (action < SR_ACTION_COPY)
         change_edit(state, action);
+    else if (action < SR_ACTION_STOP)
+        sr_preset_action_perform(state, action);
     else if (action >= SR_ACTION_SHOW_CARD && action < SR_ACTION_DISCARD)
         sr_card_action_perform(state, action);
     else

@@ -4,18 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "viewer/state/keeping.h"
+
 void sr_card_show(sr_state *state)
 {
-    sr_overview_remember(&state->overview, &state->roll, &state->edit);
     sr_roll_clear(&state->roll);
-    sr_edit_forget_frames(&state->edit);
-    state->edit.settings.crop = (superres_rect){0};
-    sr_history_start(&state->history, &state->edit);
-
     state->shows_card = true;
+    sr_keeping_note_card(state);
+
     state->is_guessed = state->panels_hidden = state->paused = false;
     state->first_in_strip = 0;
     state->tool = SR_TOOL_PAN;
+    state->focus = state->dialog ? state->focus : SR_CONTROL_NONE;
     state->drag.kind = SR_DRAG_NONE;
     sr_state_show_merge(state);
     if (state->dialog != SR_DIALOG_BROWSE)
@@ -101,13 +101,15 @@ static void take_group(sr_state *state, sr_group *group)
     sr_overview *overview = &state->overview;
     if (!overview->notes)
         return;
+    sr_keeping_note_group(state, group);
     sr_overview_add(overview, group);
     if (overview->list.cursor < 0 && overview->list.second_part)
         sr_list_pick(&overview->list, 0, SR_PICK_ONE);
+    sr_keeping_follow_card(state);
     if (!state->is_guessed || sr_overview_readable_count(overview) < 2)
         return;
     state->is_guessed = false;
-    if (state->history.count == 1 && !state->dialog && !state->is_saving)
+    if (!sr_edit_change(&state->edit, &state->saved) && !state->dialog && !state->is_saving)
         sr_card_show(state);
     else
         sr_state_show_banner(

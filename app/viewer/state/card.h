@@ -4,7 +4,7 @@
 
 #include "viewer/state/state.h"
 
-/* Leaves the burst, if one is open; the card remembers its frames and crop. */
+/* Leaves the burst, if one is open. */
 void sr_card_show(sr_state *state);
 
 /* The group at the cursor. */

@@ -1,6 +1,7 @@
 #include "viewer/state/card_actions.h"
 
 #include "viewer/state/card.h"
+#include "viewer/state/keeping.h"
 
 bool sr_card_action_is_available(const sr_state *state, sr_action action)
 {
@@ -50,13 +51,15 @@ void sr_card_action_perform(sr_state *state, sr_action action)
         sr_state_reveal_in_strip(state, overview->frame);
         break;
     case SR_ACTION_SWITCH_SHOT:
-        sr_overview_note(overview, group->shots[overview->frame])->is_off ^= true;
+        sr_keeping_switch_shot(state);
         break;
     case SR_ACTION_SPLIT_GROUP:
         sr_overview_split(overview);
+        sr_keeping_note_card(state);
         break;
     case SR_ACTION_JOIN_GROUPS:
         sr_overview_join(overview);
+        sr_keeping_note_card(state);
         break;
     case SR_ACTION_ASK_MERGE_CHOSEN:
     case SR_ACTION_ASK_MERGE_ALL:

@@ -1,6 +1,9 @@
 #include "viewer/state/controls.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 #include "viewer/state/curve.h"
 
@@ -10,27 +13,43 @@ enum { DEFAULT_JPEG_QUALITY = 95, DAYLIGHT_KELVIN = 5500 };
 static const sr_control_spec specs[SR_CONTROL_COUNT] = {
     [SR_CONTROL_COMPARE] = {"Compare", "Compare with the reference frame (S, D; hold B to flip)",
         .options = {"Single", "Split", "Side by side"}},
-    [SR_CONTROL_LAYER] = {"Layer", "Look into the merge (L)",
-        .options = {"No layer", "Flow", "Mask", "Samples", "Steering", "Clipping"}},
+    [SR_CONTROL_LAYER] = {"Inspect", "Lay this over the picture (L)", .is_list = true,
+        .options = {"Nothing", "Flow: how the selected frame moved",
+                    "Mask: what was left out of that frame", "Samples: how much was gathered where",
+                    "Steering: which way noise is smoothed", "Clipping: burnt-out highlights"}},
+    [SR_CONTROL_PAGE] = {"Page", "Light and colour; how the frames are merged; the crop (C)",
+        .options = {"Adjust", "Merge", "Crop"}},
 
-    [SR_CONTROL_SCALE] = {"Scale", "The size of the result, in times the size of a frame",
+    [SR_CONTROL_RATIO] = {"Shape", "The proportions that the crop is held to", .is_list = true,
+        .options = {"Free", "As shot", "Square", "5 : 4", "4 : 3", "3 : 2", "16 : 9"}},
+    [SR_CONTROL_ROTATE] = {"Straighten", "Turn the picture clockwise; it grows so that no corner is empty",
+        .least = -45, .most = 45, .step = 0.05, .key_step = 0.1, .taper = SR_TAPER_SQUARE,
+        .decimals = 2, .unit = "°"},
+    [SR_CONTROL_SCALE] = {"Size", "The size of the result, in times the size of a frame",
         .least = 1, .most = 4, .step = 0.25, .key_step = 0.25, .decimals = 2, .unit = "×"},
     [SR_CONTROL_QUALITY] = {"Quality", "More time buys finer detail",
         .options = {"Fast", "Normal", "Best"}},
-    [SR_CONTROL_MODE] = {"Mode", "What moved is frozen, blurred (mean), removed (median) or at its brightest (max)",
-        .options = {"Merge", "Mean", "Median", "Max"}},
+    [SR_CONTROL_MODE] = {"Mode", "What becomes of things that moved", .is_list = true,
+        .options = {"Sharp photo: freeze what moved", "Long exposure: smooth water, traffic",
+                    "Empty scene: remove passers-by", "Light trails: stars, fireworks"}},
     [SR_CONTROL_DENOISE] = {"Denoise", "Times the automatic amount",
         .most = 16, .step = 0.05, .key_step = 0.25, .taper = SR_TAPER_SQUARE, .decimals = 2,
         .unit = "×"},
     [SR_CONTROL_SHARPEN] = {"Sharpen", "Times the automatic amount",
         .most = 4, .step = 0.05, .key_step = 0.25, .decimals = 2, .unit = "×"},
+    [SR_CONTROL_LENS] = {"Lens", "Undo the distortion and dark corners of a known lens",
+        .options = {"As shot", "Corrected"}},
     [SR_CONTROL_BRIGHTNESS] = {"Brightness", "Where the exposure slider starts from",
         .options = {"As shot", "Auto"}},
     [SR_CONTROL_EXPOSURE] = {"Exposure", "Brighten or darken, in stops",
         .least = -8, .most = 8, .step = 0.05, .key_step = 0.25, .decimals = 2, .unit = " EV"},
+    [SR_CONTROL_CONTRAST] = {"Contrast", "Flatter or punchier",
+        .least = -1, .most = 1, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = ""},
     [SR_CONTROL_HIGHLIGHTS] = {"Highlights", "Darken or brighten the light areas",
         .least = -1, .most = 1, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = ""},
     [SR_CONTROL_SHADOWS] = {"Shadows", "Darken or brighten the dark areas",
+        .least = -1, .most = 1, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = ""},
+    [SR_CONTROL_BLACKS] = {"Blacks", "Deepen or lift the darkest tones",
         .least = -1, .most = 1, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = ""},
     [SR_CONTROL_BALANCE] = {"White", "Where the white balance comes from",
         .options = {"As shot", "Auto", "Custom"}},
@@ -64,12 +83,20 @@ static const sr_control_spec specs[SR_CONTROL_COUNT] = {
         .options = {"Ask first", "Yes"}},
 
     [SR_CONTROL_LOCATION] = {"Place", .hint = "Type a folder or a file, and press Enter"},
+    [SR_CONTROL_PRESET] = {"New", .hint = "A name for the present settings"},
 };
 /* clang-format on */
 
 const sr_control_spec *sr_control_spec_of(sr_control control)
 {
     return &specs[control];
+}
+
+sr_page sr_control_page(sr_control control)
+{
+    if (control >= SR_CONTROL_RATIO)
+        return SR_PAGE_CROP;
+    return control >= SR_CONTROL_MODE ? SR_PAGE_MERGE : SR_PAGE_ADJUST;
 }
 
 int sr_control_option_count(const sr_state *state, sr_control control)
@@ -79,7 +106,8 @@ int sr_control_option_count(const sr_state *state, sr_control control)
         count++;
     const bool lacks_float =
         control == SR_CONTROL_DEPTH && sr_save_form_format(&state->form) == SR_FILE_PNG;
-    return count - lacks_float;
+    const bool lacks_crop = control == SR_CONTROL_PAGE && state->shows_card;
+    return count - (lacks_float || lacks_crop);
 }
 
 bool sr_control_applies(const sr_state *state, sr_control control)
@@ -87,6 +115,8 @@ bool sr_control_applies(const sr_state *state, sr_control control)
     const sr_file_format format = sr_save_form_format(&state->form);
     switch (control) {
     case SR_CONTROL_CURVE:
+    case SR_CONTROL_RATIO:
+    case SR_CONTROL_ROTATE:
     case SR_CONTROL_NAME:
     case SR_CONTROL_FOLDER:
         return !state->shows_card;
@@ -111,7 +141,8 @@ sr_text_field *sr_control_field(const sr_state *state, sr_control control)
         [SR_CONTROL_NAME] = &state->form.name,
         [SR_CONTROL_FOLDER] = &state->form.folder,
         [SR_CONTROL_RESULTS] = &state->form.results,
-        [SR_CONTROL_LOCATION] = &state->browser.location};
+        [SR_CONTROL_LOCATION] = &state->browser.location,
+        [SR_CONTROL_PRESET] = &state->presets.name};
     return (sr_text_field *)fields[control];
 }
 
@@ -123,6 +154,8 @@ static float *plain_setting(superres_settings *settings, sr_control control)
                                              [SR_CONTROL_EXPOSURE] = &settings->exposure,
                                              [SR_CONTROL_HIGHLIGHTS] = &settings->highlights,
                                              [SR_CONTROL_SHADOWS] = &settings->shadows,
+                                             [SR_CONTROL_CONTRAST] = &settings->contrast,
+                                             [SR_CONTROL_BLACKS] = &settings->blacks,
                                              [SR_CONTROL_SATURATION] = &settings->saturation};
     return fields[control];
 }
@@ -132,9 +165,12 @@ static sr_white white_of(const sr_state *state)
     const superres_settings *settings = &state->edit.settings;
     if (settings->balance == SUPERRES_BALANCE_KELVIN)
         return (sr_white){settings->kelvin, settings->tint};
-    if (!state->has_alignment)
+    if (!state->has_alignment || state->shows_card)
         return (sr_white){DAYLIGHT_KELVIN, 0};
-    return (sr_white){roundf(state->alignment.shot.kelvin), roundf(state->alignment.shot.tint)};
+    const bool is_judged =
+        settings->balance == SUPERRES_BALANCE_AUTO && state->tones.white.kelvin > 0;
+    const sr_white white = is_judged ? state->tones.white : state->alignment.shot;
+    return (sr_white){roundf(white.kelvin), roundf(white.tint) + 0.0F};
 }
 
 static double form_value(const sr_save_form *form, sr_control control)
@@ -168,6 +204,10 @@ double sr_control_value(const sr_state *state, sr_control control)
         return state->compare;
     case SR_CONTROL_LAYER:
         return state->layer;
+    case SR_CONTROL_PAGE:
+        return sr_state_page(state);
+    case SR_CONTROL_RATIO:
+        return state->ratio;
     case SR_CONTROL_SCALE:
         return settings->scale;
     case SR_CONTROL_QUALITY:
@@ -177,7 +217,11 @@ double sr_control_value(const sr_state *state, sr_control control)
     case SR_CONTROL_SHARPEN:
         return sr_edit_sharpening(&state->edit);
     case SR_CONTROL_BRIGHTNESS:
-        return settings->auto_exposure;
+        return settings->auto_exposure || settings->look;
+    case SR_CONTROL_LENS:
+        return settings->lens ? settings->lens == SUPERRES_LENS_AUTO : settings->look;
+    case SR_CONTROL_ROTATE:
+        return settings->rotate;
     case SR_CONTROL_BALANCE:
         return settings->balance;
     case SR_CONTROL_KELVIN:
@@ -251,6 +295,13 @@ void sr_control_set(sr_state *state, sr_control control, double value)
     case SR_CONTROL_LAYER:
         set_layer(state, (sr_subject_kind)option);
         break;
+    case SR_CONTROL_PAGE:
+        sr_state_show_page(state, (sr_page)option);
+        break;
+    case SR_CONTROL_RATIO:
+        state->ratio = option;
+        sr_state_shape_crop(state);
+        break;
     case SR_CONTROL_SCALE:
         settings->scale = value;
         break;
@@ -262,6 +313,13 @@ void sr_control_set(sr_state *state, sr_control control, double value)
         break;
     case SR_CONTROL_BRIGHTNESS:
         settings->auto_exposure = option;
+        settings->look = option ? settings->look : SUPERRES_LOOK_SHOT;
+        break;
+    case SR_CONTROL_LENS:
+        settings->lens = option ? SUPERRES_LENS_AUTO : SUPERRES_LENS_OFF;
+        break;
+    case SR_CONTROL_ROTATE:
+        settings->rotate = round(100 * value) / 100 + 0.0; /* which keeps the command short */
         break;
     case SR_CONTROL_BALANCE:
         set_balance(state, (superres_balance)option);
@@ -303,7 +361,7 @@ void sr_control_step(sr_state *state, sr_control control, int steps)
     const int options = sr_control_option_count(state, control);
     if (options)
         sr_control_set(state, control, sr_within(value + steps, 0, options - 1));
-    else if (specs[control].step > 0)
+    else if (sr_control_is_slider(control))
         set_slider(state, control, value + steps * specs[control].key_step);
 }
 
@@ -317,6 +375,9 @@ void sr_control_reset(sr_state *state, sr_control control)
         break;
     case SR_CONTROL_QUALITY:
         settings->quality = usual.quality;
+        break;
+    case SR_CONTROL_LENS:
+        settings->lens = usual.lens;
         break;
     case SR_CONTROL_KELVIN:
     case SR_CONTROL_TINT:
@@ -334,7 +395,7 @@ void sr_control_reset(sr_state *state, sr_control control)
 static double tapered(sr_taper taper, double value)
 {
     if (taper == SR_TAPER_SQUARE)
-        return sqrt(value);
+        return copysign(sqrt(fabs(value)), value);
     return taper == SR_TAPER_RECIPROCAL ? 1 / value : value;
 }
 
@@ -351,7 +412,8 @@ void sr_control_slide(sr_state *state, sr_control control, double position)
     const sr_control_spec *spec = &specs[control];
     const double start = tapered(spec->taper, spec->least), end = tapered(spec->taper, spec->most);
     const double at = start + sr_within(position, 0, 1) * (end - start);
-    set_slider(state, control, spec->taper == SR_TAPER_SQUARE ? at * at : tapered(spec->taper, at));
+    set_slider(state, control,
+               spec->taper == SR_TAPER_SQUARE ? at * fabs(at) : tapered(spec->taper, at));
 }
 
 void sr_control_describe(const sr_state *state, sr_control control, char *text, size_t size)
@@ -359,9 +421,53 @@ void sr_control_describe(const sr_state *state, sr_control control, char *text, 
     const sr_control_spec *spec = &specs[control];
     const double value = sr_control_value(state, control);
     if ((control == SR_CONTROL_KELVIN || control == SR_CONTROL_TINT) &&
-        state->edit.settings.balance == SUPERRES_BALANCE_AUTO)
-        snprintf(text, size, "auto");
+        state->edit.settings.balance != SUPERRES_BALANCE_KELVIN && state->shows_card)
+        snprintf(text, size, "–"); /* not known until the burst is open */
     else
         snprintf(text, size, "%s%.*f%s", spec->least < 0 && value > 0 ? "+" : "", spec->decimals,
                  value, spec->unit);
+}
+
+sr_text_field *sr_control_caret(sr_state *state)
+{
+    return state->is_typing ? &state->typed : sr_control_field(state, state->focus);
+}
+
+void sr_control_begin_typing(sr_state *state)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.*f", specs[state->focus].decimals,
+             sr_control_value(state, state->focus));
+    sr_text_field_set(&state->typed, text);
+    state->typed.selected = state->is_typing = true;
+}
+
+/* With a decimal comma or a typeset minus too, and the slider's unit or none. */
+static bool read_number(char *text, const char *unit, double *number)
+{
+    text += strspn(text, " ");
+    if (strncmp(text, "−", strlen("−")) == 0)
+        *(text += strlen("−") - 1) = '-';
+    char *comma = strchr(text, ','), *end;
+    if (comma)
+        *comma = '.';
+    *number = strtod(text, &end);
+    const char *rest = end + strspn(end, " ");
+    return end > text && isfinite(*number) &&
+           (!*rest || strcasecmp(rest, unit + strspn(unit, " ")) == 0);
+}
+
+void sr_control_end_typing(sr_state *state, bool is_accepted)
+{
+    const sr_control_spec *spec = &specs[state->focus];
+    const bool counts = state->is_typing && is_accepted && !state->typed.selected;
+    const double places = pow(10, spec->decimals);
+    double number;
+    state->is_typing = false;
+    if (counts && read_number(state->typed.text, spec->unit, &number))
+        sr_control_set(state, state->focus,
+                       round(sr_within(number, spec->least, spec->most) * places) / places + 0.0);
+    else if (counts)
+        snprintf(state->note, sizeof state->note, "%s takes a number from %g to %g", spec->label,
+                 spec->least, spec->most);
 }

@@ -13,6 +13,7 @@ typedef struct {
     const char *label;
     const char *hint;
     const char *options[SR_MAX_OPTIONS + 1]; /* of a choice, whose value is an index; else none */
+    bool is_list;                            /* its options stand under each other */
     double least, most;
     double step;     /* values are multiples of this */
     double key_step; /* of an arrow key */
@@ -23,6 +24,14 @@ typedef struct {
 
 const sr_control_spec *sr_control_spec_of(sr_control control);
 
+/* Of a control in the panel. */
+sr_page sr_control_page(sr_control control);
+
+static inline bool sr_control_is_slider(sr_control control)
+{
+    return sr_control_spec_of(control)->step > 0;
+}
+
 /* 0 for a slider. */
 int sr_control_option_count(const sr_state *state, sr_control control);
 
@@ -31,6 +40,13 @@ bool sr_control_applies(const sr_state *state, sr_control control);
 
 /* NULL unless the control is text. As with strchr, it may be changed if the state may. */
 sr_text_field *sr_control_field(const sr_state *state, sr_control control);
+
+/* The field that has the caret, a slider's typed value too; NULL if none has. */
+sr_text_field *sr_control_caret(sr_state *state);
+
+/* Of the slider in focus. What was typed counts only if it is accepted, and is a number. */
+void sr_control_begin_typing(sr_state *state);
+void sr_control_end_typing(sr_state *state, bool is_accepted);
 
 double sr_control_value(const sr_state *state, sr_control control);
 void sr_control_set(sr_state *state, sr_control control, double value);

@@ -15,7 +15,12 @@ sr_box sr_crop_box(superres_rect crop, sr_box whole);
 /* The edges within `reach` of a point. */
 unsigned sr_crop_grip(sr_box crop, sr_box whole, sr_point point, double reach);
 
-/* The setting after a drag that began on `crop`: whole pixels, inside the picture, never tiny. */
-superres_rect sr_crop_drag(sr_box crop, sr_box whole, unsigned edges, sr_point from, sr_point to);
+/* The setting after a drag that began on `crop`: whole pixels, inside the picture, never tiny.
+ * `ratio` is the width over the height that it is held to, or 0. */
+superres_rect sr_crop_drag(sr_box crop, sr_box whole, double ratio, unsigned edges, sr_point from,
+                           sr_point to);
+
+/* The setting of that ratio which is nearest to `crop` in place and size. */
+superres_rect sr_crop_shape(sr_box crop, sr_box whole, double ratio);
 
 #endif

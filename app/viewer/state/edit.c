@@ -1,6 +1,45 @@
 #include "viewer/state/edit.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+static bool same_files(const sr_listing *a, const sr_listing *b)
+{
+    for (int i = 0; i < a->count && a->count == b->count; i++)
+        if (strcmp(a->paths[i], b->paths[i]) != 0)
+            return false;
+    return a->count == b->count;
+}
+
+const sr_file_set *sr_file_set_of(sr_file_set **sets, sr_listing *files)
+{
+    sr_file_set *set = *sets;
+    while (set && !same_files(&set->files, files))
+        set = set->older;
+    if (!set && files->count <= SR_MOST_LISTED_PATHS && (set = malloc(sizeof *set))) {
+        *set = (sr_file_set){*files, *sets};
+        *sets = set;
+        *files = (sr_listing){0};
+    }
+    sr_listing_free(files);
+    return set;
+}
+
+void sr_file_sets_free(sr_file_set *sets)
+{
+    for (sr_file_set *set; (set = sets); free(set)) {
+        sets = set->older;
+        sr_listing_free(&set->files);
+    }
+}
+
+sr_edit sr_edit_default(superres_color color)
+{
+    sr_edit edit = {0};
+    superres_settings_init(&edit.settings, sizeof edit.settings);
+    edit.settings.color = color;
+    return edit;
+}
 
 static bool same_tone(const superres_settings *a, const superres_settings *b)
 {
@@ -20,9 +59,15 @@ static bool same_balance(const superres_settings *a, const superres_settings *b)
                                         (a->kelvin == b->kelvin && a->tint == b->tint));
 }
 
+bool sr_edit_same_geometry(const sr_edit *a, const sr_edit *b)
+{
+    return a->settings.rotate == b->settings.rotate && a->settings.lens == b->settings.lens &&
+           a->settings.look == b->settings.look;
+}
+
 bool sr_edit_same_strengths(const sr_edit *a, const sr_edit *b)
 {
-    return a->settings.denoise == b->settings.denoise &&
+    return sr_edit_same_geometry(a, b) && a->settings.denoise == b->settings.denoise &&
            sr_edit_sharpening(a) == sr_edit_sharpening(b);
 }
 
@@ -39,17 +84,12 @@ sr_change sr_edit_change(const sr_edit *a, const sr_edit *b)
         return SR_CHANGE_MERGE;
     if (s->color != t->color || s->auto_exposure != t->auto_exposure ||
         s->exposure != t->exposure || s->highlights != t->highlights || s->shadows != t->shadows ||
-        s->saturation != t->saturation || !same_balance(s, t) || !same_tone(s, t))
+        s->contrast != t->contrast || s->blacks != t->blacks || s->saturation != t->saturation ||
+        !same_balance(s, t) || !same_tone(s, t))
         return SR_CHANGE_LOOK;
     if (s->scale != t->scale || memcmp(&s->crop, &t->crop, sizeof s->crop) != 0)
         return SR_CHANGE_FRAMING;
     return SR_CHANGE_NONE;
-}
-
-void sr_edit_forget_frames(sr_edit *edit)
-{
-    memset(edit->switched_off, 0, sizeof edit->switched_off);
-    edit->settings.reference = SUPERRES_AUTO;
 }
 
 void sr_edit_into_options(const sr_edit *edit, sr_options *options)
@@ -81,33 +121,16 @@ float sr_edit_sharpening(const sr_edit *edit)
     return edit->settings.color == SUPERRES_COLOR_CAMERA ? 0 : 1;
 }
 
-void sr_history_start(sr_history *history, const sr_edit *edit)
+superres_settings sr_screen_settings(superres_settings settings)
 {
-    history->steps[0] = *edit;
-    history->count = 1;
-    history->current = 0;
-}
-
-void sr_history_record(sr_history *history, const sr_edit *edit)
-{
-    if (sr_edit_change(&history->steps[history->current], edit) == SR_CHANGE_NONE)
-        return;
-    if (history->current == SR_HISTORY_STEPS - 1)
-        memmove(history->steps, history->steps + 1, (SR_HISTORY_STEPS - 1) * sizeof *edit);
-    else
-        history->current++;
-    history->steps[history->current] = *edit;
-    history->count = history->current + 1;
-}
-
-bool sr_history_can_move(const sr_history *history, int direction)
-{
-    return history->current + direction >= 0 && history->current + direction < history->count;
-}
-
-void sr_history_move(sr_history *history, int direction, sr_edit *edit)
-{
-    if (sr_history_can_move(history, direction))
-        history->current += direction;
-    *edit = history->steps[history->current];
+    if (settings.tone == SUPERRES_TONE_DEFAULT && settings.color >= SUPERRES_COLOR_LINEAR)
+        settings.tone = SUPERRES_TONE_NONE;
+    if (settings.color == SUPERRES_COLOR_CAMERA) {
+        settings.highlights = settings.shadows = settings.contrast = settings.blacks = 0;
+        settings.saturation = 1;
+    }
+    settings.sharpen = sr_edit_sharpening(&(sr_edit){.settings = settings});
+    settings.crop = (superres_rect){0};
+    settings.color = SUPERRES_COLOR_SRGB;
+    return settings;
 }

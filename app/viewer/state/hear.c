@@ -4,19 +4,11 @@
 #include <string.h>
 
 #include "viewer/state/card.h"
+#include "viewer/state/keeping.h"
 
-/* The adjustments carry over from one burst to the next; what belongs to its frames does not. */
 static void take_roll(sr_state *state, sr_roll *roll)
 {
     const bool is_another = roll->number > 1 && !roll->is_revised;
-    if (is_another)
-        state->edit.settings.crop = (superres_rect){0};
-    sr_edit_forget_frames(&state->edit);
-    state->edit.settings.reference = roll->named_reference;
-    sr_overview_recall(&state->overview, roll, &state->edit);
-    state->saved = state->edit;
-    sr_history_start(&state->history, &state->edit);
-
     if (state->overview.notes &&
         (state->is_guessed || sr_overview_readable_count(&state->overview) == 1))
         memcpy(roll->name, state->overview.name, sizeof roll->name); /* it is all of its folder */
@@ -27,9 +19,12 @@ static void take_roll(sr_state *state, sr_roll *roll)
     sr_roll_clear(&state->roll);
     state->roll = *roll;
     *roll = (sr_roll){0};
+    sr_keeping_follow_roll(state);
+    state->saved = state->edit;
 
     state->has_alignment = state->shows_frame = state->playing = false;
-    state->frame = state->first_in_strip = 0;
+    state->frame = state->first_in_strip = state->ratio = 0;
+    state->is_typing = false;
     state->tones = (sr_tones){0};
     state->viewport.fitted = true;
     state->tool = SR_TOOL_PAN;
@@ -66,6 +61,10 @@ static void finish_save(sr_state *state, const char *path)
     state->saved = state->saving;
     state->form.options.force = false;
     snprintf(state->note, sizeof state->note, "Saved %.2000s", path);
+    if (state->editor_file.text[0]) {
+        sr_text_field_set(&state->editor_file, path);
+        state->request = SR_REQUEST_EDITOR;
+    }
     if (state->leaving)
         sr_state_leave(state, state->leaving);
 }
@@ -73,7 +72,10 @@ static void finish_save(sr_state *state, const char *path)
 static void abandon_save(sr_state *state, const char *reason)
 {
     state->is_saving = false;
-    if (*reason) {
+    if (*reason && state->editor_file.text[0]) {
+        state->leaving = SR_REQUEST_NONE;
+        sr_state_show_banner(state, reason, true);
+    } else if (*reason) {
         sr_state_open_dialog(state, SR_DIALOG_SAVE);
         sr_save_form_refuse(&state->form, reason);
     } else {
@@ -93,7 +95,7 @@ void sr_state_hear(sr_state *state, sr_news *news)
         state->roll.shape = news->shape;
         break;
     case SR_NEWS_DEVICE:
-        snprintf(state->device, sizeof state->device, "%.255s", news->text);
+        state->device = news->device;
         break;
     case SR_NEWS_PROGRESS:
         state->progress = news->progress;

@@ -9,18 +9,24 @@
 enum { SR_HISTOGRAM_BINS = 128, SR_RESPONSE_POINTS = 65, SR_MESSAGE_BYTES = 2048 };
 
 typedef struct {
-    float counts[3][SR_HISTOGRAM_BINS]; /* shares of the picture, by colour */
-    float response[SR_RESPONSE_POINTS]; /* the tone curve in use, at even steps of its input */
-} sr_tones;
-
-typedef struct {
     float kelvin, tint;
 } sr_white;
+
+typedef struct {
+    float counts[3][SR_HISTOGRAM_BINS]; /* shares of the picture, by colour */
+    float response[SR_RESPONSE_POINTS]; /* the tone curve in use, at even steps of its input */
+    sr_white white;                     /* that the settings come to */
+} sr_tones;
 
 typedef struct {
     char activity[64]; /* empty when there is none */
     double fraction;
 } sr_activity;
+
+typedef struct {
+    const char *kind; /* "CPU" or "GPU"; NULL until one has started */
+    char account[SR_MESSAGE_BYTES];
+} sr_device_news;
 
 typedef struct {
     sr_edit edit; /* that it holds for */
@@ -46,7 +52,7 @@ typedef struct {
 typedef enum {
     SR_NEWS_OPENED,      /* roll */
     SR_NEWS_SHAPE,       /* shape */
-    SR_NEWS_DEVICE,      /* text: its name */
+    SR_NEWS_DEVICE,      /* device */
     SR_NEWS_PROGRESS,    /* progress; the gallery may have changed too */
     SR_NEWS_ALIGNED,     /* alignment */
     SR_NEWS_WEIGHED,     /* reports */
@@ -73,6 +79,7 @@ typedef struct sr_news {
     union {
         char text[SR_MESSAGE_BYTES];
         sr_shape shape;
+        sr_device_news device;
         sr_activity progress;
         sr_alignment alignment;
         sr_tones tones;

@@ -76,6 +76,15 @@ sr_shot_note *sr_overview_note(const sr_overview *overview, const sr_shot *shot)
     return &overview->notes[shot - overview->card.shots];
 }
 
+int sr_overview_subject(const sr_overview *overview)
+{
+    const sr_list *list = &overview->list;
+    for (int item = 0; item < list->count && list->cursor >= 0; item++)
+        if (list->chosen[item] && !list->chosen[list->cursor])
+            return item;
+    return list->cursor;
+}
+
 int sr_overview_readable_count(const sr_overview *overview)
 {
     int count = 0;
@@ -142,43 +151,4 @@ void sr_overview_join(sr_overview *overview)
             (joined < 0 || sr_card_join(&overview->card, group, joined)))
             joined = group;
     choose_anew(overview, joined, joined);
-}
-
-/* NULL unless the frame is a whole file of the card. */
-static sr_shot_note *note_of_frame(const sr_overview *overview, const sr_roll *roll, int frame)
-{
-    for (int i = 0; i < overview->card.shot_count; i++)
-        if (strcmp(overview->card.shots[i].path, roll->files.paths[frame]) == 0)
-            return &overview->notes[i];
-    return NULL;
-}
-
-void sr_overview_remember(sr_overview *overview, const sr_roll *roll, const sr_edit *edit)
-{
-    for (int frame = 0; frame < roll->files.count; frame++) {
-        sr_shot_note *note = note_of_frame(overview, roll, frame);
-        if (!note)
-            continue;
-        note->is_off = !sr_edit_frame_is_on(edit, frame);
-        note->is_reference = edit->settings.reference == frame;
-        note->crop = edit->settings.crop;
-    }
-}
-
-void sr_overview_recall(const sr_overview *overview, const sr_roll *roll, sr_edit *edit)
-{
-    int on = roll->files.count;
-    for (int frame = on - 1; frame >= 0; frame--) {
-        const sr_shot_note *note = note_of_frame(overview, roll, frame);
-        if (!note)
-            continue;
-        if (note->is_off && on > 1) {
-            sr_edit_switch_frame(edit, frame, false);
-            on--;
-        } else if (note->is_reference) {
-            edit->settings.reference = frame;
-        }
-        if (frame == 0 && note->crop.width)
-            edit->settings.crop = note->crop;
-    }
 }

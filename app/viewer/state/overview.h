@@ -3,9 +3,8 @@
 #define SR_VIEWER_STATE_OVERVIEW_H
 
 #include "card/card.h"
-#include "viewer/state/edit.h"
+#include "viewer/keep/catalog.h"
 #include "viewer/state/list.h"
-#include "viewer/state/roll.h"
 
 typedef enum {
     SR_FATE_NONE,
@@ -17,10 +16,12 @@ typedef enum {
     SR_FATE_FAILED
 } sr_fate;
 
-/* What is remembered of a shot. From `crop` on, a group has that of its first. */
+/* What is known of a shot. From `fate` on, a group has that of its first. */
 typedef struct {
+    sr_burst_key key; /* that a burst has if this is its first frame; empty until it is needed */
     bool is_off, is_reference;
-    superres_rect crop;
+    superres_settings settings; /* this and the next are its group's */
+    const sr_file_set *calibration[SR_CALIBRATIONS];
     sr_fate fate;
     double fraction; /* while it is merging */
     char *message;   /* owned: what came of it; NULL if nothing has */
@@ -46,6 +47,9 @@ void sr_overview_add(sr_overview *overview, sr_group *group);
 const sr_group *sr_overview_group(const sr_overview *overview, int item);
 sr_shot_note *sr_overview_note(const sr_overview *overview, const sr_shot *shot);
 
+/* The item whose settings the panel shows: the cursor's, unless only others are chosen. */
+int sr_overview_subject(const sr_overview *overview);
+
 /* Groups that can be read. */
 int sr_overview_readable_count(const sr_overview *overview);
 
@@ -56,9 +60,5 @@ int sr_overview_merge_count(const sr_overview *overview, bool only_chosen);
 /* Splits the group at the cursor before the selected frame; joins the chosen groups. */
 void sr_overview_split(sr_overview *overview);
 void sr_overview_join(sr_overview *overview);
-
-/* The frames that are off, the reference and the crop, between a burst's edit and the notes. */
-void sr_overview_remember(sr_overview *overview, const sr_roll *roll, const sr_edit *edit);
-void sr_overview_recall(const sr_overview *overview, const sr_roll *roll, sr_edit *edit);
 
 #endif

@@ -30,6 +30,7 @@ bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_lis
         superres_frames_describe(frames, i, &info, NULL);
         roll->frames[i].exposure_time = info.exposure_time;
         roll->frames[i].iso = info.iso;
+        roll->frames[i].capture_time = info.capture_time;
         if (i == 0) {
             roll->shape = info.orientation >= 5
                               ? (sr_shape){info.height, info.width, info.orientation}

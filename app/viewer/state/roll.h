@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     float exposure_time, iso;
+    double capture_time;
     sr_weighing found; /* all zero until the frames are weighed */
 } sr_roll_frame;
 

@@ -5,13 +5,13 @@
 #include <string.h>
 
 #include "viewer/state/crop.h"
+#include "viewer/state/keeping.h"
 
 void sr_state_start(sr_state *state, const superres_settings *settings)
 {
     memset(state, 0, sizeof *state);
     state->edit.settings = *settings;
-    state->saved = state->edit;
-    sr_history_start(&state->history, &state->edit);
+    state->saved = state->committed = state->edit;
     state->viewport.fitted = true;
     state->split = 0.5;
     state->aligns_frame = true;
@@ -26,23 +26,22 @@ void sr_state_clear(sr_state *state)
     sr_listing_free(&state->to_open);
     free(state->command);
     state->command = NULL;
-    for (sr_file_set *set; (set = state->file_sets); free(set)) {
-        state->file_sets = set->older;
-        sr_listing_free(&set->files);
-    }
+    sr_history_clear(&state->history);
+    sr_catalog_clear(&state->catalog);
+    json_decref(state->frame_names);
+    json_decref(state->asked_of_first);
+    json_decref(state->presets.copied);
+    sr_listing_free(&state->presets.names);
+    sr_list_clear(&state->presets.list);
 }
 
 void sr_state_calibrate(sr_state *state, superres_calibration kind, sr_listing *paths)
 {
-    sr_file_set *set = paths->count <= SR_MOST_LISTED_PATHS ? malloc(sizeof *set) : NULL;
-    if (!set) {
+    const sr_file_set *set = sr_file_set_of(&state->catalog.file_sets, paths);
+    if (set)
+        state->edit.calibration[kind] = set;
+    else
         sr_state_show_banner(state, "These are too many files; choose their folder", true);
-        sr_listing_free(paths);
-        return;
-    }
-    *set = (sr_file_set){*paths, state->file_sets};
-    *paths = (sr_listing){0};
-    state->edit.calibration[kind] = state->file_sets = set;
 }
 
 void sr_state_resume(sr_state *state)
@@ -60,13 +59,13 @@ void sr_state_show_merge(sr_state *state)
 
 void sr_state_commit(sr_state *state)
 {
-    const sr_change change =
-        sr_edit_change(&state->history.steps[state->history.current], &state->edit);
+    const sr_change change = sr_edit_change(&state->committed, &state->edit);
     if (change != SR_CHANGE_NONE)
         sr_state_show_merge(state);
     if (change >= SR_CHANGE_MERGE)
         sr_state_resume(state);
-    sr_history_record(&state->history, &state->edit);
+    sr_keeping_record(state);
+    sr_keeping_follow_card(state);
 }
 
 void sr_state_leave(sr_state *state, sr_request how)
@@ -78,7 +77,8 @@ void sr_state_leave(sr_state *state, sr_request how)
         sr_state_note(state, "Finishing the save first");
     } else if (state->jobs.total) {
         sr_state_note(state, "Finishing the card's merges first; Stop ends them");
-    } else if (sr_state_frame_count(state) && sr_edit_change(&state->edit, &state->saved)) {
+    } else if (sr_state_frame_count(state) && sr_edit_change(&state->edit, &state->saved) &&
+               !sr_store_is_sound(&state->catalog.store, NULL)) {
         sr_state_open_dialog(state, SR_DIALOG_UNSAVED);
     } else {
         state->leaving = SR_REQUEST_NONE;
@@ -90,6 +90,7 @@ void sr_state_open_dialog(sr_state *state, sr_dialog dialog)
 {
     static const sr_control first_controls[SR_DIALOG_UNSAVED + 1] = {
         [SR_DIALOG_SAVE] = SR_CONTROL_NAME,
+        [SR_DIALOG_PRESETS] = SR_CONTROL_PRESET,
         [SR_DIALOG_MERGE] = SR_CONTROL_RESULTS,
         [SR_DIALOG_BROWSE] = SR_CONTROL_LOCATION};
     if (dialog == SR_DIALOG_SAVE)
@@ -97,15 +98,65 @@ void sr_state_open_dialog(sr_state *state, sr_dialog dialog)
     state->dialog = dialog;
     state->drag.kind = SR_DRAG_NONE;
     state->focus = first_controls[dialog];
+    state->is_typing = false;
     state->form.name.selected = state->form.results.selected = true;
     state->form.failure[0] = '\0';
 }
 
-sr_list *sr_state_list(sr_state *state)
+sr_page sr_state_page(const sr_state *state)
 {
-    if (state->dialog)
-        return state->dialog == SR_DIALOG_BROWSE ? &state->browser.list : NULL;
-    return state->shows_card ? &state->overview.list : NULL;
+    return state->tool == SR_TOOL_CROP ? SR_PAGE_CROP : state->page;
+}
+
+void sr_state_show_page(sr_state *state, sr_page page)
+{
+    if (page == sr_state_page(state))
+        return;
+    state->focus = SR_CONTROL_NONE;
+    state->tool = page == SR_PAGE_CROP ? SR_TOOL_CROP : SR_TOOL_PAN;
+    if (page != SR_PAGE_CROP) {
+        state->page = page;
+        return;
+    }
+    state->viewport.fitted = true;
+    sr_state_show_merge(state);
+}
+
+double sr_state_ratio(const sr_state *state)
+{
+    const sr_box whole = sr_state_whole(state);
+    const double original = fmax(whole.width / whole.height, whole.height / whole.width);
+    const double ratios[] = {0, original, 1, 5 / 4.0, 4 / 3.0, 3 / 2.0, 16 / 9.0};
+    const bool is_upright = (whole.height > whole.width) != state->ratio_is_turned;
+    return state->ratio && is_upright ? 1 / ratios[state->ratio] : ratios[state->ratio];
+}
+
+void sr_state_shape_crop(sr_state *state)
+{
+    if (state->ratio)
+        state->edit.settings.crop =
+            sr_crop_shape(sr_state_crop(state), sr_state_whole(state), sr_state_ratio(state));
+}
+
+sr_save_target sr_state_save_target(const sr_state *state)
+{
+    if (!state->editor_file.text[0])
+        return sr_save_form_target(&state->form);
+    sr_save_form form = state->form;
+    form.name = state->editor_file;
+    form.options.depth = 16;
+    form.options.force = false;
+    return sr_save_form_target(&form);
+}
+
+sr_list *sr_state_list(const sr_state *state)
+{
+    const sr_list *list = state->shows_card && !state->dialog ? &state->overview.list : NULL;
+    if (state->dialog == SR_DIALOG_BROWSE)
+        list = &state->browser.list;
+    else if (state->dialog == SR_DIALOG_PRESETS)
+        list = &state->presets.list;
+    return (sr_list *)list;
 }
 
 void sr_state_show_banner(sr_state *state, const char *text, bool is_error)

@@ -14,11 +14,16 @@ typedef enum { SR_COMPARE_OFF, SR_COMPARE_SPLIT, SR_COMPARE_SIDE_BY_SIDE } sr_co
 /* What a click on the picture does. */
 typedef enum { SR_TOOL_PAN, SR_TOOL_GREY, SR_TOOL_CROP } sr_tool;
 
+/* Of the panel. That for the crop shows as long as its tool is in use. */
+typedef enum { SR_PAGE_ADJUST, SR_PAGE_MERGE, SR_PAGE_CROP } sr_page;
+
 typedef enum {
     SR_DIALOG_NONE,
     SR_DIALOG_KEYS,
     SR_DIALOG_COMMAND,
     SR_DIALOG_ADVICE,
+    SR_DIALOG_INSPECT, /* a menu; a click beside it closes it and those above */
+    SR_DIALOG_PRESETS,
     SR_DIALOG_SAVE,
     SR_DIALOG_MERGE, /* bursts of the card */
     SR_DIALOG_BROWSE,
@@ -30,22 +35,30 @@ typedef enum {
     SR_CONTROL_NONE,
     SR_CONTROL_COMPARE,
     SR_CONTROL_LAYER,
+    SR_CONTROL_PAGE,
 
-    SR_CONTROL_SCALE,
-    SR_CONTROL_QUALITY,
-    SR_CONTROL_MODE,
-    SR_CONTROL_DENOISE,
-    SR_CONTROL_SHARPEN,
     SR_CONTROL_BRIGHTNESS,
     SR_CONTROL_EXPOSURE,
+    SR_CONTROL_CONTRAST,
     SR_CONTROL_HIGHLIGHTS,
     SR_CONTROL_SHADOWS,
+    SR_CONTROL_BLACKS,
     SR_CONTROL_BALANCE,
     SR_CONTROL_KELVIN,
     SR_CONTROL_TINT,
     SR_CONTROL_SATURATION,
     SR_CONTROL_TONE,
     SR_CONTROL_CURVE,
+
+    SR_CONTROL_MODE,
+    SR_CONTROL_SCALE,
+    SR_CONTROL_QUALITY,
+    SR_CONTROL_DENOISE,
+    SR_CONTROL_SHARPEN,
+    SR_CONTROL_LENS,
+
+    SR_CONTROL_RATIO,
+    SR_CONTROL_ROTATE,
 
     SR_CONTROL_NAME,
     SR_CONTROL_FOLDER,
@@ -59,6 +72,7 @@ typedef enum {
     SR_CONTROL_REPLACE,
 
     SR_CONTROL_LOCATION,
+    SR_CONTROL_PRESET,
 
     /* As in superres_calibration. Only the browser gives them a value. */
     SR_CONTROL_DARK,
@@ -97,7 +111,8 @@ typedef enum {
     SR_REQUEST_FULL_SCREEN,
     SR_REQUEST_SAVE,
     SR_REQUEST_CANCEL_SAVE,
-    SR_REQUEST_GREY, /* the white balance of what is under the pointer */
+    SR_REQUEST_EDITOR, /* for `editor_file` */
+    SR_REQUEST_GREY,   /* the white balance of what is under the pointer */
     SR_REQUEST_COMMAND,
     SR_REQUEST_PASTE
 } sr_request;
@@ -108,11 +123,18 @@ typedef struct {
 } sr_banner;
 
 typedef struct {
+    json_t *copied;   /* owned; NULL until something is */
+    sr_listing names; /* as they were when the dialog opened */
+    sr_list list;
+    sr_text_field name; /* of a new one */
+} sr_presets;
+
+typedef struct {
     sr_roll roll; /* of no frames until one is open */
     sr_alignment alignment;
     bool has_alignment;
     sr_tones tones;
-    char device[256];
+    sr_device_news device;
 
     sr_overview overview; /* of no shots unless a folder is open */
     bool shows_card;      /* and then no burst is open */
@@ -125,10 +147,14 @@ typedef struct {
     } jobs;
 
     sr_edit edit;
-    sr_edit saved;  /* as opened or last saved */
-    sr_edit saving; /* as being written */
-    sr_history history;
-    sr_file_set *file_sets; /* all that any edit has named */
+    sr_edit committed; /* as the history has it */
+    sr_edit saved;     /* as opened or last saved */
+    sr_edit saving;    /* as being written */
+    sr_catalog catalog;
+    sr_history history;     /* of the burst that is open, or of the card's subject */
+    json_t *frame_names;    /* of the roll, as in step.h; owned */
+    json_t *asked_of_first; /* by the command line; owned, and NULL once a burst has opened */
+    sr_presets presets;
 
     sr_box window;
     sr_viewport viewport;
@@ -142,7 +168,12 @@ typedef struct {
     int first_in_strip, strip_length; /* the frames that the filmstrip has room for */
 
     sr_tool tool;
+    sr_page page;
+    int ratio;            /* of the crop: an option of its control */
+    bool ratio_is_turned; /* against the picture */
     sr_control focus;
+    bool is_typing; /* a value for the slider in focus */
+    sr_text_field typed;
     int curve_point;
     sr_point pointer;
     sr_drag drag;
@@ -152,7 +183,8 @@ typedef struct {
     sr_browser browser;
     sr_control browsing_for; /* NONE: for something to open */
     sr_listing to_open;
-    char *command; /* owned */
+    char *command;             /* owned */
+    sr_text_field editor_file; /* empty unless the save under way is for the editor */
     sr_request request;
     sr_request leaving; /* QUIT or OPEN, while it waits for an answer or a save */
 
@@ -176,13 +208,26 @@ void sr_state_commit(sr_state *state);
 void sr_state_resume(sr_state *state);
 void sr_state_show_merge(sr_state *state);
 
-/* Requests QUIT or OPEN, once no unsaved change would be lost unasked. */
+/* Requests QUIT or OPEN, once no save is under way and no edit would be lost unasked. */
 void sr_state_leave(sr_state *state, sr_request how);
 
 void sr_state_open_dialog(sr_state *state, sr_dialog dialog);
 
-/* The one that keys and the wheel act on; NULL if there is none. */
-sr_list *sr_state_list(sr_state *state);
+sr_page sr_state_page(const sr_state *state);
+void sr_state_show_page(sr_state *state, sr_page page);
+
+/* Width over height that the crop is held to; 0 if it is free. */
+double sr_state_ratio(const sr_state *state);
+
+/* Gives the crop that shape. */
+void sr_state_shape_crop(sr_state *state);
+
+/* Of the save that is asked for. */
+sr_save_target sr_state_save_target(const sr_state *state);
+
+/* The one that keys and the wheel act on; NULL if there is none. As with strchr, it may be changed
+ * if the state may. */
+sr_list *sr_state_list(const sr_state *state);
 
 void sr_state_note(sr_state *state, const char *text);
 void sr_state_show_banner(sr_state *state, const char *text, bool is_error);

@@ -13,7 +13,7 @@ typedef struct {
     const sr_shot *first; /* of the whole group, on or not */
     sr_group group;       /* the frames that are on; the list is owned */
     const char *reference;
-    superres_rect crop;
+    sr_edit edit;
     double told;      /* the fraction last posted */
     char advice[512]; /* the first that there is */
 } order;
@@ -119,7 +119,8 @@ static void merge(void *user)
         const order *burst = &merger->orders[i];
         sr_options options = merger->options;
         options.reference = burst->reference;
-        options.settings.crop = burst->crop;
+        sr_edit_into_options(&burst->edit, &options);
+        options.settings.color = merger->options.settings.color;
         status = merger->is_cancelled ? SUPERRES_CANCELLED
                                       : sr_plan_job(&merger->card, &burst->group, &options,
                                                     SR_BY_VIEWER, &merger->jobs[i], &error);
@@ -136,9 +137,10 @@ static void merge(void *user)
 
 static bool take_order(const sr_overview *overview, const sr_group *group, order *burst)
 {
-    *burst = (order){.first = group->shots[0],
-                     .crop = sr_overview_note(overview, group->shots[0])->crop,
-                     .told = -1};
+    const sr_shot_note *kept = sr_overview_note(overview, group->shots[0]);
+    *burst = (order){.first = group->shots[0], .edit.settings = kept->settings, .told = -1};
+    memcpy((void *)burst->edit.calibration, (const void *)kept->calibration,
+           sizeof kept->calibration);
     burst->group.shots = (const sr_shot **)calloc((size_t)group->count, sizeof(const sr_shot *));
     for (int i = 0; burst->group.shots && i < group->count; i++) {
         const sr_shot_note *note = sr_overview_note(overview, group->shots[i]);
@@ -156,7 +158,7 @@ static void take_options(sr_card_merger *merger, const sr_state *state)
     sr_options *options = &merger->options;
     sr_full_path(state->form.results.text, merger->results);
     options->output = merger->results;
-    sr_edit_into_options(&state->edit, options);
+    options->settings.color = state->edit.settings.color;
     options->save = sr_save_form_target(&state->form).options;
     options->batch.format = 0;
     while (strcmp(sr_batch_formats[options->batch.format], sr_save_form_ending(&state->form)) != 0)

@@ -6,7 +6,7 @@
 
 typedef struct sr_card_merger sr_card_merger;
 
-/* Merges the bursts that the state has waiting, with its settings and form. `launched` gives the
+/* Merges the bursts that the state has waiting, each with its own edit. `launched` gives the
  * rest of the options, and `card` is the folder. NULL if there is no memory or thread. */
 sr_card_merger *sr_card_merger_start(const sr_state *state, const sr_options *launched,
                                      const char *card, sr_mailbox *mailbox);

@@ -18,13 +18,13 @@ sr_card_worker *sr_card_worker_start(const sr_options *options, const char *fold
 
 void sr_card_worker_order(sr_card_worker *worker, const sr_state *state, const sr_layout *layout)
 {
-    const sr_shot *shots[SR_MOST_WANTED_COVERS];
+    sr_cover wanted[SR_MOST_WANTED_COVERS];
     int count = 0;
     for (sr_widget_kind kind = SR_WIDGET_GROUP; kind <= SR_WIDGET_SHOT; kind++)
         for (int i = 0; i < layout->widget_count && count < SR_MOST_WANTED_COVERS; i++)
             if (layout->widgets[i].kind == kind)
-                shots[count++] = sr_layout_shot_of(state, &layout->widgets[i]);
-    sr_covers_want(&worker->covers, shots, count);
+                wanted[count++] = sr_cover_of(state, &layout->widgets[i]);
+    sr_covers_want(&worker->covers, wanted, count);
 }
 
 void sr_card_worker_merge(sr_card_worker *worker, const sr_state *state)

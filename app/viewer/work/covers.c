@@ -1,100 +1,52 @@
 #include "viewer/work/covers.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "viewer/work/thumbnail.h"
-
-enum { LONGEST_SIDE = 256 };
-
-/* The binned frame becomes a small frame of its own, which the library develops like any other. */
-static bool develop(superres_context *context, superres_frame_info info, sr_plate *plate)
+/* -1 if it is not among them. */
+static int place_of(const sr_cover *covers, int count, const sr_cover *cover)
 {
-    const size_t pixels = (size_t)plate->width * plate->height;
-    uint16_t *samples = malloc(sizeof *samples * 3 * pixels);
-    plate->rgba = malloc(4 * pixels);
-    for (size_t i = 0; samples && i < 3 * pixels; i++)
-        samples[i] = (uint16_t)(UINT16_MAX * sr_within(plate->values[i], 0, 1));
-    info.width = plate->width;
-    info.height = plate->height;
-    info.channels = 3;
-    info.pattern_width = info.pattern_height = 0;
-    info.black = 0;
-    info.white = UINT16_MAX;
-    info.orientation = 1;
-
-    superres_settings settings;
-    superres_settings_init(&settings, sizeof settings);
-    settings.scale = 1;
-    settings.auto_exposure = true; /* so that a night's bursts can be told apart */
-    const superres_image image = {plate->rgba, 4 * (size_t)plate->width, plate->width,
-                                  plate->height, SUPERRES_RGBA8};
-    superres_frames *frames = NULL;
-    superres_burst *burst = NULL;
-    const bool is_done =
-        samples && plate->rgba && superres_frames_create(NULL, &frames, NULL) == SUPERRES_OK &&
-        superres_frames_add_memory(frames, &info, samples, sizeof *samples * 3 * plate->width,
-                                   NULL) == SUPERRES_OK &&
-        superres_burst_create(context, frames, &settings, NULL, &burst, NULL) == SUPERRES_OK &&
-        superres_burst_render_frame(burst, 0, false, 0, 0, &image, NULL) == SUPERRES_OK;
-    superres_burst_destroy(burst);
-    superres_frames_destroy(frames);
-    free(samples);
-    return is_done;
+    while (--count >= 0 &&
+           (covers[count].shot != cover->shot || covers[count].brightest != cover->brightest))
+        continue;
+    return count;
 }
 
-static sr_plate make_cover(superres_context *context, const sr_shot *shot)
+const sr_plate *sr_covers_find(const sr_covers *covers, sr_cover wanted)
 {
-    sr_plate plate = {0};
-    superres_frames *frames = NULL;
-    if (!context || superres_frames_create(NULL, &frames, NULL) != SUPERRES_OK ||
-        superres_frames_add_path(frames, shot->path, false, NULL) != SUPERRES_OK ||
-        superres_frames_decode(frames, 0, false, NULL) != SUPERRES_OK ||
-        sr_bin_frame(frames, 0, LONGEST_SIDE, &plate, &(superres_error){0}) != SUPERRES_OK ||
-        !develop(context, shot->info, &plate))
-        sr_plate_clear(&plate);
-    superres_frames_destroy(frames);
-    free(plate.values);
-    plate.values = NULL;
-    return plate;
+    const int place = place_of(covers->kept, SR_KEPT_COVERS, &wanted);
+    return place < 0 ? NULL : &covers->kept[place].plate;
 }
 
-const sr_plate *sr_covers_find(const sr_covers *covers, const sr_shot *shot)
+/* In place of the shot's last, or else of the oldest that is out of sight. */
+static void keep(sr_covers *covers, const sr_cover *cover)
 {
-    for (int i = 0; i < SR_KEPT_COVERS; i++)
-        if (covers->kept[i].shot == shot)
-            return &covers->kept[i].plate;
-    return NULL;
-}
-
-static bool is_wanted(const sr_covers *covers, const sr_shot *shot)
-{
-    for (int i = 0; i < covers->wanted_count; i++)
-        if (covers->wanted[i] == shot)
-            return true;
-    return false;
-}
-
-/* In place of the oldest that is out of sight. */
-static void keep(sr_covers *covers, sr_cover cover)
-{
-    sr_cover *place;
-    do {
-        place = &covers->kept[covers->next_to_go];
+    int place = place_of(covers->kept, SR_KEPT_COVERS, cover);
+    while (place < 0) {
         covers->next_to_go = (covers->next_to_go + 1) % SR_KEPT_COVERS;
-    } while (is_wanted(covers, place->shot));
-    sr_plate_clear(&place->plate);
-    *place = cover;
+        if (place_of(covers->wanted, covers->wanted_count, &covers->kept[covers->next_to_go]) < 0)
+            place = covers->next_to_go;
+    }
+    sr_plate_clear(&covers->kept[place].plate);
+    covers->kept[place] = *cover;
 }
 
-/* Waits for a shot that lacks its cover; NULL when it is time to stop. */
-static const sr_shot *await_wish(sr_covers *covers)
+static bool is_lacking(const sr_covers *covers, const sr_cover *wanted)
+{
+    const int place = place_of(covers->kept, SR_KEPT_COVERS, wanted);
+    return place < 0 || sr_edit_change(&(sr_edit){.settings = covers->kept[place].settings},
+                                       &(sr_edit){.settings = wanted->settings});
+}
+
+/* Waits for a cover that is lacking; false when it is time to stop. */
+static bool await_wish(sr_covers *covers, sr_cover *cover)
 {
     for (; !covers->wants_stop; sr_condition_wait(&covers->changed, &covers->lock))
         for (int i = 0; i < covers->wanted_count; i++)
-            if (!sr_covers_find(covers, covers->wanted[i]))
-                return covers->wanted[i];
-    return NULL;
+            if (is_lacking(covers, &covers->wanted[i])) {
+                *cover = covers->wanted[i];
+                return true;
+            }
+    return false;
 }
 
 static void serve(void *user)
@@ -104,11 +56,11 @@ static void serve(void *user)
     superres_context *context = NULL;
     superres_context_create(&cpu, &context, NULL);
     sr_lock(&covers->lock);
-    for (const sr_shot *shot; (shot = await_wish(covers));) {
+    for (sr_cover cover; await_wish(covers, &cover);) {
         sr_unlock(&covers->lock);
-        const sr_cover cover = {shot, make_cover(context, shot)};
+        sr_cover_make(context, &cover);
         sr_lock(&covers->lock);
-        keep(covers, cover);
+        keep(covers, &cover);
         covers->wake(covers->user);
     }
     sr_unlock(&covers->lock);
@@ -134,10 +86,10 @@ void sr_covers_stop(sr_covers *covers)
         sr_plate_clear(&covers->kept[i].plate);
 }
 
-void sr_covers_want(sr_covers *covers, const sr_shot *const *shots, int count)
+void sr_covers_want(sr_covers *covers, const sr_cover *wanted, int count)
 {
     sr_lock(&covers->lock);
-    memcpy((void *)covers->wanted, (const void *)shots, (size_t)count * sizeof(const sr_shot *));
+    memcpy(covers->wanted, wanted, (size_t)count * sizeof *wanted);
     covers->wanted_count = count;
     sr_condition_wake_all(&covers->changed);
     sr_unlock(&covers->lock);

@@ -1,22 +1,15 @@
-/* Thumbnails of a card's shots. A thread makes those that are in sight, and a few hundred are kept.
- */
+/* A thread makes the covers that are in sight, and a few hundred are kept. */
 #ifndef SR_VIEWER_WORK_COVERS_H
 #define SR_VIEWER_WORK_COVERS_H
 
-#include "card/card.h"
-#include "viewer/work/gallery.h"
+#include "viewer/work/cover.h"
 
 enum { SR_MOST_WANTED_COVERS = 256, SR_KEPT_COVERS = 320 };
 
 typedef struct {
-    const sr_shot *shot;
-    sr_plate plate; /* without pixels if the shot cannot be read */
-} sr_cover;
-
-typedef struct {
     sr_mutex lock; /* held to read the covers */
     sr_cover kept[SR_KEPT_COVERS];
-    const sr_shot *wanted[SR_MOST_WANTED_COVERS];
+    sr_cover wanted[SR_MOST_WANTED_COVERS]; /* without plates */
     int wanted_count, next_to_go;
     bool wants_stop;
     sr_condition changed;
@@ -29,10 +22,11 @@ typedef struct {
 bool sr_covers_start(sr_covers *covers, void (*wake)(void *user), void *user);
 void sr_covers_stop(sr_covers *covers);
 
-/* Replaces the shots that are wanted, the most urgent first. They must outlive the thread. */
-void sr_covers_want(sr_covers *covers, const sr_shot *const *shots, int count);
+/* Replaces the covers that are wanted, the most urgent first. Their shots must outlive the thread.
+ */
+void sr_covers_want(sr_covers *covers, const sr_cover *wanted, int count);
 
-/* NULL until it is ready. */
-const sr_plate *sr_covers_find(const sr_covers *covers, const sr_shot *shot);
+/* NULL until one is ready; it may still have earlier settings. */
+const sr_plate *sr_covers_find(const sr_covers *covers, sr_cover wanted);
 
 #endif

@@ -142,11 +142,15 @@ static superres_status start_device(schedule *s)
     const superres_context_info *device = &s->studio.device;
     begin(s, BRIEF, "Starting", 0);
     SR_PASS_ON(sr_studio_start_device(&s->studio));
-    sr_mailbox_post_text(s->mailbox, SR_NEWS_DEVICE, device->device_name);
-    sr_news news = {.kind = SR_NEWS_NOTE};
-    snprintf(news.text, sizeof news.text, "On the CPU: %.2000s", device->fallback_reason);
-    if (device->fallback_reason[0])
-        sr_mailbox_post(s->mailbox, &news);
+    sr_news news = {.kind = SR_NEWS_DEVICE,
+                    .device.kind = device->backend == SUPERRES_BACKEND_CPU ? "CPU" : "GPU"};
+    snprintf(news.device.account, sizeof news.device.account, "The work is done by: %s.%s%.1500s",
+             device->device_name,
+             device->fallback_reason[0] ? " An NVIDIA graphics card would be quicker, and give the "
+                                          "same picture, but none can be used: "
+                                        : "",
+             device->fallback_reason);
+    sr_mailbox_post(s->mailbox, &news);
     return SUPERRES_OK;
 }
 

@@ -49,6 +49,7 @@ void sr_studio_follow(sr_studio *studio, const sr_orders *orders)
 {
     const sr_change change = sr_edit_change(&studio->orders.edit, &orders->edit);
     studio->before_recipe += !sr_edit_same_strengths(&studio->orders.edit, &orders->edit);
+    studio->frame_recipe += !sr_edit_same_geometry(&studio->orders.edit, &orders->edit);
     studio->orders = *orders;
     studio->look += change == SR_CHANGE_LOOK || change == SR_CHANGE_MERGE;
     studio->merge_recipe += change == SR_CHANGE_MERGE;
@@ -287,18 +288,9 @@ superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape)
 
 superres_settings sr_studio_screen_settings(const sr_studio *studio)
 {
-    superres_settings settings = studio->orders.edit.settings;
+    superres_settings settings = sr_screen_settings(studio->orders.edit.settings);
     if (studio->stage < SR_STUDIO_UNALIGNED)
         settings.reference = 0;
-    if (settings.tone == SUPERRES_TONE_DEFAULT && settings.color >= SUPERRES_COLOR_LINEAR)
-        settings.tone = SUPERRES_TONE_NONE;
-    if (settings.color == SUPERRES_COLOR_CAMERA) {
-        settings.highlights = settings.shadows = 0;
-        settings.saturation = 1;
-    }
-    settings.sharpen = sr_edit_sharpening(&studio->orders.edit);
-    settings.crop = (superres_rect){0};
-    settings.color = SUPERRES_COLOR_SRGB;
     return settings;
 }
 

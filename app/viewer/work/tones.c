@@ -69,7 +69,7 @@ static superres_status trace_response(sr_studio *studio, sr_tones *tones)
 
     superres_settings toned = sr_studio_screen_settings(studio);
     toned.balance = SUPERRES_BALANCE_SHOT;
-    toned.highlights = toned.shadows = 0;
+    toned.highlights = toned.shadows = toned.contrast = toned.blacks = 0;
     superres_settings plain = toned;
     plain.tone = SUPERRES_TONE_CURVE;
     plain.curve_points = 2;
@@ -100,6 +100,10 @@ superres_status sr_measure_tones(sr_studio *studio, sr_tones *tones)
     SR_PASS_ON(sr_studio_reserve(studio, &studio->values, bytes));
     SR_PASS_ON(sr_studio_reserve(studio, &studio->colours, bytes));
     *tones = (sr_tones){0};
+    const superres_settings settings = sr_studio_screen_settings(studio);
+    SR_PASS_ON(sr_studio_configure(studio, &settings));
+    SR_PASS_ON(superres_burst_chosen_color(studio->burst, &tones->white.kelvin, &tones->white.tint,
+                                           &(float){0}, &studio->error));
     SR_PASS_ON(count_colours(studio, tones));
     return trace_response(studio, tones);
 }

@@ -3,5 +3,5 @@ target_sources(superres_static PRIVATE ${sources})
 target_link_libraries(superres_static PRIVATE shell32)
 
 if(SUPERRES_VIEWER)
-  target_link_libraries(superres_typefaces PRIVATE gdi32)
+  target_link_libraries(superres_desktop PRIVATE gdi32)
 endif()

@@ -18,7 +18,7 @@ static bool read_whole(const char *path, sr_typeface *face)
     return read;
 }
 
-static bool load(FcConfig *config, const char *name, sr_typeface *face)
+static bool load(FcConfig *config, const char *name, uint32_t character, sr_typeface *face)
 {
     FcPattern *pattern = FcNameParse((const FcChar8 *)name);
     if (!pattern)
@@ -33,7 +33,10 @@ static bool load(FcConfig *config, const char *name, sr_typeface *face)
     FcChar8 *path = NULL;
     FcPatternGetString(match, FC_FILE, 0, &path);
     FcPatternGetInteger(match, FC_INDEX, 0, &face->index);
-    const bool loaded = path && read_whole((const char *)path, face);
+    FcCharSet *characters = NULL;
+    FcPatternGetCharSet(match, FC_CHARSET, 0, &characters);
+    const bool loaded =
+        path && FcCharSetHasChar(characters, character) && read_whole((const char *)path, face);
     FcPatternDestroy(match);
     return loaded;
 }
@@ -43,9 +46,21 @@ bool sr_load_typefaces(sr_typeface faces[SR_TYPEFACE_COUNT])
     FcConfig *config = FcInitLoadConfigAndFonts();
     if (!config)
         return false;
-    const bool loaded = load(config, "sans-serif", &faces[SR_SANS]) &&
-                        load(config, "sans-serif:bold", &faces[SR_SANS_BOLD]) &&
-                        load(config, "monospace", &faces[SR_MONOSPACE]);
+    const bool loaded = load(config, "sans-serif", 'a', &faces[SR_SANS]) &&
+                        load(config, "sans-serif:bold", 'a', &faces[SR_SANS_BOLD]) &&
+                        load(config, "monospace", 'a', &faces[SR_MONOSPACE]);
+    FcConfigDestroy(config);
+    return loaded;
+}
+
+bool sr_load_typeface_with(uint32_t character, sr_typeface *face)
+{
+    char name[64];
+    snprintf(name, sizeof name, "sans-serif:outline=true:color=false:charset=%x", character);
+    FcConfig *config = FcInitLoadConfigAndFonts();
+    if (!config)
+        return false;
+    const bool loaded = load(config, name, character, face);
     FcConfigDestroy(config);
     return loaded;
 }

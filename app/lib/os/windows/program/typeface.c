@@ -42,3 +42,44 @@ bool sr_load_typefaces(sr_typeface faces[SR_TYPEFACE_COUNT])
     DeleteDC(context);
     return loaded;
 }
+
+typedef struct {
+    HDC context;
+    wchar_t character;
+    sr_typeface *face;
+    bool is_loaded;
+} search;
+
+static int CALLBACK try_font(const LOGFONTW *description, const TEXTMETRICW *metrics, DWORD type,
+                             LPARAM user)
+{
+    (void)metrics;
+    search *wanted = (search *)user;
+    const bool may_serve = type != RASTER_FONTTYPE && description->lfFaceName[0] != L'@';
+    HFONT font = may_serve ? CreateFontIndirectW(description) : NULL;
+    if (!font)
+        return TRUE;
+    HGDIOBJ earlier = SelectObject(wanted->context, font);
+    WORD glyph = 0xFFFF;
+    GetGlyphIndicesW(wanted->context, &wanted->character, 1, &glyph, GGI_MARK_NONEXISTING_GLYPHS);
+    if (glyph != 0xFFFF)
+        wanted->is_loaded = read_whole(wanted->context, wanted->face);
+    SelectObject(wanted->context, earlier);
+    DeleteObject(font);
+    return !wanted->face->bytes;
+}
+
+/* GDI tells only of the first 65536 characters; most names beyond those hold emoji. */
+bool sr_load_typeface_with(uint32_t character, sr_typeface *face)
+{
+    search wanted = {CreateCompatibleDC(NULL), (wchar_t)character, face, false};
+    if (!wanted.context)
+        return false;
+    if (character > 0xFFFF)
+        wanted.is_loaded = load(wanted.context, L"Segoe UI Emoji", FW_NORMAL, VARIABLE_PITCH, face);
+    else
+        EnumFontFamiliesExW(wanted.context, &(LOGFONTW){.lfCharSet = DEFAULT_CHARSET}, try_font,
+                            (LPARAM)&wanted, 0);
+    DeleteDC(wanted.context);
+    return wanted.is_loaded;
+}
