@@ -198,9 +198,8 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
     const float texture = m[SR_TT] - sr_square(m[SR_T]) + m[SR_FF] - sr_square(m[SR_T] + m[SR_E]);
     /* Detail near the level's limit may be an alias, which moves the wrong way. */
     const float credible = sr_ramp(m[SR_LL] / (xx + yy + 1e-12f), SR_ALIAS_SURE, SR_ALIAS_FROM);
-    const float weight =
-        credible * independent_pixels /
-        (residual + (a->grid.level ? SR_COARSE_SLACK : SR_BLOCK_SLACK) * (xx + yy) + 1e-8f);
+    const float slack = a->grid.level ? SR_COARSE_SLACK : sr_square(SR_FEIGNED_SHIFT / 2);
+    const float weight = credible * independent_pixels / (residual + slack * (xx + yy) + 1e-8f);
     const float pixel = a->grid.step / (2 * SR_BLOCK), per_area = weight / (pixel * pixel);
     sum->xx += per_area * xx;
     sum->xy += per_area * (m[SR_XY] - m[SR_X] * m[SR_Y]);

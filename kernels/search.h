@@ -228,10 +228,10 @@ SR_INLINE float sr_begin_search(const sr_search_args *a, sr_searcher *s, int lef
     SR_VECTORIZE
     for (int n = 0; n < SR_QUADS; n++)
         s->mismatch[n] = SR_MISMATCH_SLOPE * (s->mismatch[n] + slope / SR_QUADS) / 2 +
-                         SR_MISMATCH_NOISE * noise / SR_QUADS;
+                         SR_TRACK_NOISE * noise / SR_QUADS;
     s->costs[0] = s->costs[1] = 1e3f * SR_QUADS;
-    s->margin = SR_TRACK_MARGIN * (noise + SR_TRACK_ALIAS * slope);
-    return SR_TRACK_NOISE * noise + SR_TRACK_ALIAS * slope;
+    s->margin = SR_TRACK_MARGIN * (noise + SR_GREY_ALIAS * slope);
+    return SR_TRACK_NOISE * noise + SR_GREY_ALIAS * slope;
 }
 
 /* Among so many shifts, one always does best, also where the frame hides the block. A track stands
@@ -247,7 +247,7 @@ SR_INLINE void sr_drop_chance_tracks(sr_searcher *s, sr_shift smooth)
     const float all = sr_sum_quads(s->mismatch);
     if (sr_sum_quads(first) < SR_FIRST_EXPLAINS * all)
         s->shifts[0] = smooth;
-    if (sr_sum_quads(second) < SR_SECOND_EXPLAINS * all)
+    if (sr_sum_quads(second) < SR_TRACK_MARGIN * all)
         s->shifts[1] = s->shifts[0];
 }
 

@@ -9,20 +9,17 @@
 #define SR_BLOCK_FREEDOM      16.0f    /* pixels: of a block's 64, those that the pyramid's blur leaves independent */
 #define SR_ALIAS_FROM         3.5f     /* curvature over slope, both squared, from which detail may be an alias */
 #define SR_ALIAS_SURE         6.0f     /* the same, at which it no longer counts */
-#define SR_BLOCK_SLACK        2e-4f    /* level pixels squared: the least variance of a block's shift */
-#define SR_COARSE_SLACK       0.0034f  /* the same on the coarser levels, where area should count most */
+#define SR_COARSE_SLACK       0.0034f  /* level pixels squared: the least variance of a block's shift on the coarser levels */
 #define SR_AGREEMENT          0.15f    /* share of its texture that an agreeing block leaves unexplained */
 #define SR_COARSE_BEND        48.0f    /* chi-squared times knot spacing at which a bend is half believed */
-#define SR_FINE_BEND          16.0f    /* the same on the finest level */
-#define SR_GAIN_BEND          20.0f    /* chi-squared at which a local change of brightness is half believed */
+#define SR_FINE_BEND          17.0f    /* the same on the finest level, and the chi-squared itself for a change of brightness */
 #define SR_CHANCE_PEAK        0.11f    /* correlation that two unrelated thumbnails reach */
 #define SR_FEIGNED_SHIFT      0.03f    /* pixels: the shift of a block that aliasing may feign */
-#define SR_GREY_ALIAS         0.2f     /* share of a block's squared slope that aliasing may leave unexplained */
+#define SR_GREY_ALIAS         0.18f    /* share of a block's squared slope that aliasing may leave unexplained */
 #define SR_RESTLESS_STRAIN    2.5f     /* chi-squared a block from which the smooth flow does not fit */
 #define SR_RESTLESS_MISFIT    9.0f     /* the same for a block's residual, over the frame's usual one */
 #define SR_RESTLESS_BY_CHANCE 0.0007f  /* share of the frames' nodes that the crispest edges of a still scene mark so */
 #define SR_COARSE_KNOTS       167.0f   /* pixels: the least spacing of a spline's knots on the coarser levels */
-#define SR_FINE_KNOTS         30.0f    /* the same on the finest */
 #define SR_THUMB_FLOOR        0.001f   /* contrast in a thumbnail below which it counts for less */
 #define SR_LONE_SPREAD        8.0f     /* thumbnail pixels within which a lone subject's contrast lies */
 #define SR_GROUND_PEAK        1.5f     /* times a chance peak from which there is a ground behind it */
@@ -31,13 +28,10 @@
 
 /* Tracks */
 #define SR_TRACK_NOISE        3.0f     /* times its noise that a block may differ and count as explained */
-#define SR_TRACK_ALIAS        0.17f    /* the same, as a share of its slope */
-#define SR_TRACK_MARGIN       0.08f    /* share of both by which a track must do better to be taken */
+#define SR_TRACK_MARGIN       0.07f    /* share by which a track must do better to be taken */
 #define SR_SECOND_DOUBT       2.2f     /* factor on the second track's errors, against chance */
 #define SR_MISMATCH_SLOPE     0.83f    /* times its slope that a block differs from something else */
-#define SR_MISMATCH_NOISE     3.0f     /* the same of its noise */
 #define SR_FIRST_EXPLAINS     0.45f    /* share of that which a first track must explain */
-#define SR_SECOND_EXPLAINS    0.06f    /* and a second one besides */
 #define SR_PLAIN_TEXTURE      4.0f     /* times its noise's variance from which a block plainly has texture */
 #define SR_CLEAR_VOTE         0.2f     /* a block's mean vote, of at most 1, from which it picks its layer */
 #define SR_EARLY_SLACK        1.0f     /* pixels by which the first frames of a sky may stray from a steady drift */
@@ -74,6 +68,10 @@
 #define SR_REHEARSAL_ROUGHNESS 0.02f    /* the same of its squared curvature */
 #define SR_REHEARSAL_WINDOW   0.72f    /* factor of both windows against a rehearsal */
 #define SR_REHEARSAL_NOISE    1.3f     /* variance of a sample about a rehearsal, over the sample's own */
+
+/* Corrections */
+#define SR_CLEAR_MAJORITY     0.5f     /* of the witnesses' votes, from which a correction is applied whole */
+#define SR_FOCUS_RATIO        3.0f     /* of the power of detail in every direction, from which two frames differ in focus */
 
 /* Noise */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
@@ -221,26 +219,22 @@
 #define SR_DECISIVE_SUPPORT  0.3f     /* agreeing frames, times their distance in frames, that decide a vote */
 
 /* Shake */
-#define SR_EQUALLY_SHARP      0.78f    /* share of the sharpest frame's curvature that a streak of two pixels leaves */
-#define SR_SURE_CURVATURE     50.0f    /* curvature, over that of the noise, from which that can be relied on */
 #define SR_SHAKE_BAND         0.34f    /* cycles a pixel up to which crops tell blur */
 #define SR_SAME_SCENE         0.7f     /* likeness from which a frame that agrees nowhere is only blurred */
 #define SR_SHAKE_TEXTURE_FLOOR 0.03f    /* share of a crop's texture that counts as misfit in any case */
 #define SR_SHAKE_BOOST        1.5f     /* the most that a transfer is raised toward what its power says */
 #define SR_SHAKE_MISFIT       0.003f   /* the least variance of a transfer */
-#define SR_UNREST_FROM        0.02f    /* unrest from which short streaks follow power rather than phase */
-#define SR_UNREST_SURE        0.05f    /* the same, at which they wholly do */
+#define SR_UNREST             0.022f   /* share of the texture, differing otherwise than by blur, from which streaks follow power rather than phase */
 #define SR_SHORT_COMPACT      2.0f     /* charge for a short streak's mean square, in taps */
 #define SR_LONG_COMPACT       0.3f     /* the same for a long one */
 #define SR_SHORT_SMOOTH       100.0f   /* charge for a short streak's squared slopes, where all frames are shaken */
-#define SR_STEADY_SMOOTH      3.0f     /* the same where none is */
 #define SR_LONG_SMOOTH        12000.0f /* the same for a long one */
 #define SR_FAINT_TAP          0.03f    /* share of the strongest tap below which one is dropped */
 #define SR_SHAKE_EVIDENCE     30.0f    /* summed precision below which a zone tells nothing */
-#define SR_SHAKE_UNEXPLAINED  0.4f     /* share of a transfer's power that its streak may leave */
+#define SR_SHAKE_UNEXPLAINED  0.6f     /* share of the frames' differences, or of one frame's power, that streaks may leave */
+#define SR_NARROW_TEXTURE     0.35f    /* share of the band below which a texture is lines or a pattern */
+#define SR_NARROW_SURPLUS     5.0f     /* what other frames must there show beyond a blurred reference, over what the streaks leave */
 #define SR_SHAKEN_FROM        1.4f     /* pixels by which a streak exceeds the shortest, in squares, to count as blur */
-#define SR_UNREST_BLUR        8.0f     /* pixels squared that unrest adds to that */
-#define SR_SHARP_BELOW        0.7f     /* pixels of streak below which there is none */
 #define SR_SHAKEN_NOISE       0.5f     /* noise of a wholly shaken burst, over the least misfit of its crops */
 #define SR_RESTORE_FROM       2.5f     /* pixels of streak from which the reference is restored */
 #define SR_RESTORE_ROUNDS     2.0f     /* steps of that */

@@ -95,6 +95,57 @@ static void shaken_frames_of_periodic_lines_leave_the_reference_sharp(void **sta
     expect_at_most(frame_report(shoot(&recipe), 0).blur, 2.5);
 }
 
+static sim_color room_with_a_window(float x, float y)
+{
+    const bool is_window = brush_between(x, 130, 230) && brush_between(y, 30, 160);
+    const sim_color seen = scene_harbour(x + 230, y + 320);
+    const float light = is_window ? 1 : 0.03F, haze = is_window ? 0.2F : 0;
+    return (sim_color){haze + light * seen.red, haze + light * seen.green,
+                       haze + light * seen.blue};
+}
+
+static sim_recipe window_bracket(void)
+{
+    sim_recipe recipe = sim_default_recipe(room_with_a_window, 256, 192, 6);
+    for (int i = 0; i < recipe.frame_count; i++)
+        recipe.shots[i].exposure = (float)(1 << 2 * (i % 3));
+    return recipe;
+}
+
+static void the_noise_and_clipping_of_a_bracket_are_not_blur(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = window_bracket();
+    trial *test = shoot(&recipe);
+    for (int index = 0; index < recipe.frame_count; index++)
+        expect_at_most(frame_report(test, index).blur, 1);
+}
+
+static void the_shaken_long_frames_of_a_bracket_leave_the_short_ones_sharp(void **state)
+{
+    (void)state;
+    sim_recipe recipe = window_bracket();
+    recipe.shots[2].streak = (sim_streak){.length = 5};
+    recipe.shots[5].streak = (sim_streak){.length = 5, .direction = 90};
+    trial *test = shoot(&recipe);
+    expect_at_most(frame_report(test, 0).blur, 1);
+    expect_near(frame_report(test, 2).blur, 5, 1.5);
+}
+
+static void a_streak_fades_in(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    recipe.frame_count = 4;
+    const float lengths[] = {1.5F, 2.05F, 3};
+    const double least[] = {0, 0.2, 0.9}, most[] = {0.1, 0.85, 1.1}; /* of the true length */
+    for (int n = 0; n < 3; n++) {
+        recipe.shots[2].streak.length = lengths[n];
+        const double believed = frame_report(shoot(&recipe), 2).blur / lengths[n];
+        expect_within("believed", believed, least[n], most[n]);
+    }
+}
+
 static void a_crop_equals_that_part_of_the_whole(void **state)
 {
     (void)state;
@@ -122,6 +173,9 @@ int main(int argc, char **argv)
         QUALITY_CASE(wind_and_depth_are_not_blur),
         QUALITY_CASE(sharp_periodic_lines_are_not_blur),
         QUALITY_CASE(shaken_frames_of_periodic_lines_leave_the_reference_sharp),
+        QUALITY_CASE(the_noise_and_clipping_of_a_bracket_are_not_blur),
+        QUALITY_CASE(the_shaken_long_frames_of_a_bracket_leave_the_short_ones_sharp),
+        QUALITY_CASE(a_streak_fades_in),
         QUALITY_CASE(a_crop_equals_that_part_of_the_whole),
     };
     return RUN_CASES(cases, argc, argv);

@@ -24,18 +24,19 @@ typedef struct {
 
 /* Of one frame, over all zones. */
 typedef struct {
-    float length;      /* pixels, in the median zone */
-    int reach;         /* pixels that its filter reads */
-    int blurred_zones; /* where it is clearly more blurred than the sharpest frame */
-    bool is_shallow;   /* from a wider aperture: its blur follows depth, which zones cannot */
+    float length;    /* pixels, in the median zone */
+    int reach;       /* pixels that its filter reads */
+    bool is_shallow; /* from a wider aperture: its blur follows depth, which zones cannot */
 } sr_frame_shake;
 
 typedef struct {
-    bool found;      /* the frames differ in blur; else nothing below holds but the layout */
-    bool restores;   /* the reference is too blurred to stand for the scene */
-    int reach;       /* the greatest of the frames' */
-    bool is_common;  /* so many frames are blurred that the others cannot stand in for them */
-    float bandwidth; /* cycles a pixel up to which the frames show more than noise */
+    bool found;  /* the frames differ in blur; else nothing below holds but the layout */
+    float share; /* 0 to 1: how far the streaks earned their place; the rest of each is a point */
+    bool is_refocused; /* the frames are a focus series, which no streak explains */
+    bool restores;     /* the reference is too blurred to stand for the scene */
+    int reach;         /* the greatest of the frames' */
+    bool is_common;    /* so many frames are blurred that the others cannot stand in for them */
+    float bandwidth;   /* cycles a pixel up to which the frames show more than noise */
     sr_zone_axis across, down;
     sr_streak *streaks; /* [frame][row][column], on the host */
     sr_tap *taps;       /* on the device: the filters below */

@@ -61,30 +61,3 @@ superres_status sr_measure_blur(sr_engine *engine, sr_analysis *analysis, superr
     analysis->lens_blur = sr_clamp(sqrtf(sr_max(sigma * sigma - 0.17f, 0)), LEAST_BLUR, MOST_BLUR);
     return SUPERRES_OK;
 }
-
-bool sr_are_equally_sharp(const sr_engine *engine, const sr_analysis *analysis)
-{
-    /* Of a sample's variance, what the second differences of the grey picture keep. */
-    const float kept = 0.075f;
-    const float *gains = analysis->white_balance;
-    const float level = analysis->frames[analysis->reference].level;
-    const sr_noise noise =
-        sr_balanced_noise(analysis, analysis->reference, (gains[0] + 2 * gains[1] + gains[2]) / 4);
-    const float of_noise = kept * sr_variance(noise, level) / (4 * (level + SR_GREY_OFFSET));
-    const float f_number = sr_frame_of(engine, analysis->reference)->info.f_number;
-    for (int axis = 0; axis < 2; axis++) {
-        float least = INFINITY, most = 0;
-        for (int index = 0; index < analysis->count; index++) {
-            const sr_frame_state *frame = &analysis->frames[index];
-            if (!sr_frame_counts(analysis, index))
-                continue;
-            if (frame->exposure != 1 || sr_frame_of(engine, index)->info.f_number != f_number)
-                return false;
-            least = sr_min(least, frame->curvature[axis]);
-            most = sr_max(most, frame->curvature[axis]);
-        }
-        if (most < SR_SURE_CURVATURE * of_noise || least < SR_EQUALLY_SHARP * most)
-            return false;
-    }
-    return true;
-}

@@ -7,8 +7,4 @@
 /* Sets `lens_blur`; where no edge shows it, to the usual one. Needs the noise. */
 superres_status sr_measure_blur(sr_engine *engine, sr_analysis *analysis, superres_error *error);
 
-/* Whether the survey alone shows that no frame was shaken, which it can in good light and at one
- * exposure. Needs the noise. */
-bool sr_are_equally_sharp(const sr_engine *engine, const sr_analysis *analysis);
-
 #endif

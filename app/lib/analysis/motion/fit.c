@@ -105,7 +105,7 @@ static void fit_spline(sr_device *device, const sr_batch *b, const sr_grid *grid
                                         .spacing = spacing,
                                         .threshold = (grid->level ? SR_COARSE_BEND : SR_FINE_BEND) /
                                                      (float)spacing,
-                                        .gain_threshold = fits_gain ? SR_GAIN_BEND : 1e30f};
+                                        .gain_threshold = fits_gain ? SR_FINE_BEND : 1e30f};
     sr_launch(device, SR_KERNEL_spline_across, &args,
               sr_extent(args.knot_columns, grid->rows, b->count), 28 * (spacing + 1));
     sr_launch(device, SR_KERNEL_spline_down, &args,
@@ -167,9 +167,7 @@ void sr_fit_motion(sr_device *device, const sr_batch *b, int fine_steps)
         for (int step = 0; level == b->frames.top && step < 3; step++)
             improve_motion(device, b, &grid, AFFINE_ONLY);
         for (int step = 0; step < (level ? 1 : fine_steps); step++)
-            improve_motion(
-                device, b, &grid,
-                sr_imax((int)ceilf((level ? SR_COARSE_KNOTS : SR_FINE_KNOTS) / grid.step), 1));
+            improve_motion(device, b, &grid, level ? (int)ceilf(SR_COARSE_KNOTS / grid.step) : 1);
     }
     fix_flow(device, b, &grid, b->indices, b->count);
 }

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+#include "engine/pattern.h"
+#include "os/parallel.h"
+
+/* Cycles a pixel: below where a pattern of six sites puts colour. */
+static const float XTRANS_BAND = 0.22f;
+
 /* Where the first of the frames clips, over the reference's white. */
 static float lowest_ceiling(const sr_analysis *analysis)
 {
@@ -48,7 +54,7 @@ static int spot_along(sr_zone_axis axis, int zone, int n, int size)
 }
 
 superres_status sr_choose_spots(sr_engine *engine, const sr_analysis *analysis, int zone,
-                                sr_spot spots[SR_MOST_CROPS], superres_error *error)
+                                sr_spot spots[SR_ZONE_SPOTS], superres_error *error)
 {
     const sr_shake *shake = &analysis->shake;
     float pixels[QUARTER_SPOTS][SPOT_SIDE * SPOT_SIDE];
@@ -74,15 +80,16 @@ superres_status sr_choose_spots(sr_engine *engine, const sr_analysis *analysis, 
         sr_launch(&engine->device, SR_KERNEL_cut_window, &args,
                   sr_extent(SPOT_SIDE, SPOT_SIDE, QUARTER_SPOTS), 6);
         SR_TRY(sr_read_back(&engine->device, pixels, args.windows.origin, sizeof pixels, error));
-        sr_spot *best = &spots[quarter], *second = &spots[quarter + 4];
-        best->crispness = second->crispness = -1;
-        for (int n = 0; n < QUARTER_SPOTS; n++) {
-            const sr_spot spot = {args.places[n].x, args.places[n].y,
-                                  rate_spot(engine, analysis, pixels[n])};
-            if (!(spot.crispness <= second->crispness))
-                *second = spot.crispness > best->crispness ? *best : spot;
-            if (!(spot.crispness <= best->crispness))
-                *best = spot;
+        sr_spot rated[QUARTER_SPOTS];
+        for (int n = 0; n < QUARTER_SPOTS; n++)
+            rated[n] = (sr_spot){args.places[n].x, args.places[n].y,
+                                 rate_spot(engine, analysis, pixels[n])};
+        for (int n = quarter; n < SR_ZONE_SPOTS; n += 4) {
+            sr_spot *best = rated;
+            for (sr_spot *spot = rated; spot < rated + QUARTER_SPOTS; spot++)
+                best = spot->crispness > best->crispness ? spot : best;
+            spots[n] = *best;
+            best->crispness = -1;
         }
     }
     return SUPERRES_OK;
@@ -115,34 +122,50 @@ static superres_status warp_crops(sr_engine *engine, const sr_analysis *analysis
     return SUPERRES_OK;
 }
 
+typedef struct {
+    const sr_analysis *analysis;
+    const int *indices;
+    float *pixels;
+    sr_zone_crops *zone;
+    int crop;
+    bool is_mosaic; /* else the crops are of green alone */
+} cutting;
+
+static void transform_crop(void *user, int n)
+{
+    const cutting *c = user;
+    const float green = c->analysis->balance[SUPERRES_GREEN];
+    sr_transform_crop(c->zone, c->pixels + n * c->zone->side * c->zone->side,
+                      c->is_mosaic ? sr_mixed_noise(c->analysis, c->indices[n])
+                                   : sr_balanced_noise(c->analysis, c->indices[n], green),
+                      0.95f * green * lowest_ceiling(c->analysis),
+                      &c->zone->frames[n].crops[c->crop]);
+}
+
 superres_status sr_cut_crops(sr_engine *engine, const sr_analysis *analysis, const int *indices,
-                             const sr_spot *spots, sr_zone_crops *zone, superres_error *error)
+                             const sr_spot *spots, float *pixels, sr_zone_crops *zone,
+                             superres_error *error)
 {
     const sr_mosaic *m = &engine->mosaic;
-    const int side = zone->side, batch = sr_imin(zone->frame_count, SR_BATCH);
-    const size_t crop_bytes = sizeof(float) * side * side;
+    const int side = zone->side, frames = zone->frame_count;
+    sr_choose_band(zone, m->planes == 3 || sr_is_bayer(m) ? SR_SHAKE_BAND : XTRANS_BAND);
     sr_arena arena = sr_claim_scratch(engine);
     sr_crop_args args = crop_args(engine, analysis, side);
-    args.windows = sr_arena_planes(&arena, side, side, SR_CROP_RIM, batch);
-    args.crops = (sr_planes){sr_arena_take(&arena, batch * crop_bytes), side, side * side};
-    for (int n = 0; n < zone->frame_count; n++)
-        zone->frames[n].noise =
-            sr_balanced_noise(analysis, indices[n], analysis->balance[SUPERRES_GREEN]);
+    args.windows = sr_arena_planes(&arena, side, side, SR_CROP_RIM, frames);
+    args.crops =
+        (sr_planes){sr_arena_take(&arena, sizeof(float) * frames * side * side), side, side * side};
     for (int c = 0; c < zone->crop_count; c++) {
         args.left = sr_round_down(
             sr_iclamp(spots[c].x - side / 2 + SR_NODE_STEP / 2, 0, m->width - side), SR_NODE_STEP);
         args.top = sr_iclamp(spots[c].y - side / 2, 0, m->height - side);
-        for (int done = 0, count; done < zone->frame_count; done += count) {
-            count = sr_imin(zone->frame_count - done, batch);
+        for (int done = 0, count; done < frames; done += count) {
+            count = frames - done;
             SR_TRY(warp_crops(engine, analysis, &args, indices + done, &count, error));
-            const sr_transfer rows = {zone->frames[done].crops[c].pixels,
-                                      args.crops.origin,
-                                      sizeof *zone->frames,
-                                      crop_bytes,
-                                      crop_bytes,
-                                      count};
-            sr_download(&engine->device, SR_QUEUE_COMPUTE, &rows);
+            SR_TRY(sr_read_back(&engine->device, pixels + done * side * side, args.crops.origin,
+                                sizeof(float) * count * side * side, error));
         }
+        sr_parallel_for(frames, transform_crop,
+                        &(cutting){analysis, indices, pixels, zone, c, m->planes == 1});
     }
-    return sr_wait(&engine->device, sr_mark_queue(&engine->device, SR_QUEUE_COMPUTE), error);
+    return SUPERRES_OK;
 }

@@ -8,13 +8,6 @@
 
 enum { MOST_SIDE = 2 * SR_STREAK_REACH + 1, MOST_TAPS = MOST_SIDE * MOST_SIDE };
 
-/* The share of the differences between the frames that streaks may leave. */
-static const float MOST_LEFT = 0.65f;
-
-/* The share of the band below which a texture is lines or a pattern; and what the other frames must
- * there show beyond a blurred reference, over what the streaks leave. */
-static const float NARROW_BELOW = 0.35f, LEAST_SURPLUS = 5;
-
 typedef struct {
     float taps[MOST_TAPS];
     sr_spectrum spectrum;
@@ -48,7 +41,7 @@ static void guess_shared(fit *f)
             const sr_spectrum *t = &zone->frames[index].transfer;
             double strength = 0;
             for (int k = 0; k < 5; k++)
-                strength += sr_power(t, near[k]);
+                strength += zone->frames[index].trust * sr_power(t, near[k]);
             const double weight = strength * strength * strength * strength;
             re += weight * t->re[n];
             im += weight * t->im[n];
@@ -65,8 +58,8 @@ static void fit_shared(fit *f)
     sr_spectrum sum = {0};
     float norm[SR_MOST_FREQUENCIES] = {0};
     for (int index = 0; index < zone->frame_count; index++)
-        sr_add_projection(zone->waves.count, 1, &zone->frames[index].transfer,
-                          &f->frames[index].spectrum, &sum, norm);
+        sr_add_projection(zone->waves.count, zone->frames[index].trust,
+                          &zone->frames[index].transfer, &f->frames[index].spectrum, &sum, norm);
     sr_divide_spectrum(zone->waves.count, &sum, norm, &f->shared);
 }
 
@@ -91,9 +84,8 @@ static void make_gram(fit *f)
     const int side = 2 * f->side - 1;
     sr_sum_waves(&zone->waves, &spectrum, (sr_square_grid){f->gram, side, 1});
     /* A charge for roughness settles the frequencies that the crops do not tell. */
-    const float smooth = f->halves == 1
-                             ? sr_mix(SR_STEADY_SMOOTH, SR_SHORT_SMOOTH, sr_square(shaken_share(f)))
-                             : SR_LONG_SMOOTH;
+    const float smooth =
+        f->halves == 1 ? SR_SHORT_SMOOTH * sr_square(shaken_share(f)) : SR_LONG_SMOOTH;
     float *own = f->gram + side * side / 2;
     own[0] += 4 * smooth;
     own[-1] = own[1] -= smooth;
@@ -207,7 +199,8 @@ static void fit_frame(void *user, int index)
     float slopes[MOST_TAPS];
     sr_sum_waves(waves, wanted, (sr_square_grid){slopes, f->side, 1});
     /* Blur that nothing tells is taken not to be there. */
-    const float pull = f->halves == 1 ? SR_SHORT_COMPACT : SR_LONG_COMPACT;
+    const float pull =
+        (f->halves == 1 ? SR_SHORT_COMPACT : SR_LONG_COMPACT) / f->zone->frames[index].trust;
     for (int n = 0; n < f->side * f->side; n++) {
         const int x = n % f->side - f->side / 2, y = n / f->side - f->side / 2;
         slopes[n] += pull * (float)(x * x + y * y);
@@ -318,14 +311,14 @@ bool sr_fit_streaks(sr_zone_crops *zone, int rounds, sr_streak *streaks)
     account sums = account_for_differences(f);
     /* A narrow texture fits many streaks. Only frames that show far more of it than the reference
      * does then tell that the reference is blurred. */
-    if (sr_streak_length(&streaks[0]) > SR_SHAKEN_FROM && zone->breadth < NARROW_BELOW &&
-        sums.surplus < LEAST_SURPLUS * sums.left) {
+    if (sr_streak_length(&streaks[0]) > SR_SHAKEN_FROM && zone->breadth < SR_NARROW_TEXTURE &&
+        sums.surplus < SR_NARROW_SURPLUS * sums.left) {
         f->reference_is_sharp = true;
         f->shared = zone->frames[0].transfer;
         alternate(f, rounds);
         sums = account_for_differences(f);
     }
-    zone->is_explained = sums.left < MOST_LEFT * sums.differences;
+    zone->is_explained = sums.left < SR_SHAKE_UNEXPLAINED * sums.differences;
     for (int index = 0; index < zone->frame_count; index++)
         if (!is_told(f, index))
             streaks[index].count = 0;

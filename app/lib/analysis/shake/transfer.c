@@ -19,34 +19,34 @@ void sr_choose_band(sr_zone_crops *zone, float top)
 }
 
 /* Under a Hann window, and over its mean, which evens out the frames' brightness. */
-static void transform_crop(const sr_zone_crops *zone, sr_crop *crop, sr_noise noise)
+void sr_transform_crop(const sr_zone_crops *zone, float *pixels, sr_noise noise, float ceiling,
+                       sr_crop *crop)
 {
     const int side = zone->side, pitch = SR_PERIOD / side;
-    float window[SR_PERIOD], columns[SR_PERIOD] = {0}, sum = 0;
+    float window[SR_PERIOD], levels[SR_PERIOD] = {0}, variances[SR_PERIOD] = {0},
+                             unclipped[SR_PERIOD] = {0};
     for (int n = 0; n < side; n++)
         window[n] = 1 - zone->waves.cosines[n * pitch][1];
     for (int y = 0; y < side; y++)
-        for (int x = 0; x < side; x++)
-            columns[x] += window[y] * crop->pixels[y * side + x];
-    for (int x = 0; x < side; x++)
-        sum += window[x] * columns[x];
-    const float mean = sum / (float)(side * side), variance = sr_variance(noise, mean);
-    const float gain = 1 / sr_max(mean, sqrtf(variance));
+        for (int x = 0; x < side; x++) {
+            const float pixel = pixels[y * side + x];
+            levels[x] += window[y] * pixel;
+            unclipped[x] += pixel < ceiling ? window[y] : 0;
+            variances[x] += pixel < ceiling ? sr_square(window[y]) * sr_variance(noise, pixel) : 0;
+        }
+    float mean = 0, variance = 1e-20f;
+    crop->unclipped = 0;
+    for (int x = 0; x < side; x++) {
+        mean += window[x] * levels[x] / (float)(side * side);
+        crop->unclipped += window[x] * unclipped[x] / (float)(side * side);
+        variance += sr_square(window[x]) * variances[x];
+    }
+    const float gain = 1 / sr_max(mean, sqrtf(sr_variance(noise, mean)));
     for (int y = 0; y < side; y++)
         for (int x = 0; x < side; x++)
-            crop->pixels[y * side + x] =
-                (crop->pixels[y * side + x] - mean) * gain * window[y] * window[x];
-    sr_spectrum spectrum;
-    sr_to_spectrum(&zone->waves, (sr_square_grid){crop->pixels, side, pitch}, &spectrum);
-    crop->spectrum = spectrum;
-    crop->noise = variance * sr_square(gain * 1.5f * (float)side);
-}
-
-static void transform_frame(void *user, int n)
-{
-    sr_zone_crops *zone = user;
-    for (int c = 0; c < zone->crop_count; c++)
-        transform_crop(zone, &zone->frames[n].crops[c], zone->frames[n].noise);
+            pixels[y * side + x] = (pixels[y * side + x] - mean) * gain * window[y] * window[x];
+    sr_to_spectrum(&zone->waves, (sr_square_grid){pixels, side, pitch}, &crop->spectrum);
+    crop->noise = variance * gain * gain;
 }
 
 static float slope_energy(const sr_zone_crops *zone, const sr_spectrum *spectrum)
@@ -125,32 +125,31 @@ static void judge_misfit(sr_zone_crops *zone)
     for (int n = 0; n < zone->waves.count; n++) {
         float signal = 1e-20f, misfit = 1e-20f, noise = 1e-20f;
         for (const sr_frame_crops *f = zone->frames; f < zone->frames + zone->frame_count; f++) {
-            signal += sr_power(&f->transfer, n);
-            misfit += sr_max(f->power[n] - sr_power(&f->transfer, n), 0);
-            noise += f->noise_power[n];
+            signal += f->trust * sr_power(&f->transfer, n);
+            misfit += f->trust * sr_max(f->power[n] - sr_power(&f->transfer, n), 0);
+            noise += f->trust * f->noise_power[n];
         }
         const float sure = sr_max(1 - chance * misfit / signal, 0);
         zone->precision[n] = zone->band[n] > 0 ? sure * frames * crops / misfit : 0;
         area += zone->band[n] > 0 ? sure : 0;
-        if (zone->band[n] > sr_square(0.08f) && zone->band[n] < sr_square(0.2f)) {
-            excess += (misfit / unfitted - noise) / (signal + misfit);
+        if (sr_is_middle_band(zone, n)) {
+            /* The noise is not known well enough to call a little more of it unrest. */
+            excess += (misfit / unfitted - 1.5f * noise) / (signal + misfit);
             whole += sr_max(1 - noise / (signal + misfit), 0.1f);
             over_noise += misfit / unfitted / noise;
             count++;
         }
     }
     zone->bandwidth = sqrtf(2 * area / (float)M_PI) / (float)zone->side;
-    zone->unrest = sr_max(excess / whole, 0);
+    zone->unrest = sr_ramp(excess / whole, SR_UNREST, 2 * SR_UNREST);
     zone->misfit_over_noise = over_noise / count;
 }
 
 /* What is misaligned loses its likeness to the scene as if it were blurred, but keeps its power.
  * So a transfer takes its size from that; and the more unrest there is, the more it takes the phase
- * of all frames together, as that of a short, even streak would. */
+ * of all frames together, as that of an even streak would. */
 static void follow_power(sr_zone_crops *zone)
 {
-    const float lean =
-        zone->side == SR_PERIOD ? 0 : sr_ramp(zone->unrest, SR_UNREST_FROM, SR_UNREST_SURE);
     sr_frame_crops *const end = zone->frames + zone->frame_count;
     for (int n = 0; n < zone->waves.count; n++) {
         float re = 0, im = 0;
@@ -164,8 +163,8 @@ static void follow_power(sr_zone_crops *zone)
             const float boost = sqrtf(sr_clamp(clean / (sr_power(&f->transfer, n) + 1e-20f), 1,
                                                sr_square(SR_SHAKE_BOOST)));
             const float size = sqrtf(sr_max(clean, f->power[n] / 4));
-            f->transfer.re[n] = sr_mix(boost * f->transfer.re[n], size * unit * re, lean);
-            f->transfer.im[n] = sr_mix(boost * f->transfer.im[n], size * unit * im, lean);
+            f->transfer.re[n] = sr_mix(boost * f->transfer.re[n], size * unit * re, zone->unrest);
+            f->transfer.im[n] = sr_mix(boost * f->transfer.im[n], size * unit * im, zone->unrest);
         }
     }
 }
@@ -188,11 +187,36 @@ static float breadth_of_texture(const sr_zone_crops *zone)
     return sum * sum / (squares * count);
 }
 
+/* Sets each frame's `trust`, and returns the first that has about the most. */
+static const sr_frame_crops *rate_frames(sr_zone_crops *zone)
+{
+    sr_frame_crops *const end = zone->frames + zone->frame_count;
+    float band = 0, most = 0;
+    for (int n = 0; n < zone->waves.count; n++)
+        band += zone->band[n];
+    for (sr_frame_crops *f = zone->frames; f < end; f++)
+        f->trust = 0;
+    for (int c = 0; c < zone->crop_count; c++) {
+        const float texture = slope_energy(zone, &zone->frames[0].crops[c].spectrum);
+        for (sr_frame_crops *f = zone->frames; f < end; f++) {
+            f->trust += 1 / (band * f->crops[c].noise / texture + SR_SHAKE_TEXTURE_FLOOR);
+            most = sr_max(most, f->trust);
+        }
+    }
+    const sr_frame_crops *cleanest = zone->frames;
+    for (sr_frame_crops *f = zone->frames; f < end; f++) {
+        f->trust /= most;
+        cleanest = f->trust > 2 * cleanest->trust ? f : cleanest;
+    }
+    return cleanest;
+}
+
 void sr_measure_transfers(sr_zone_crops *zone)
 {
-    sr_parallel_for(zone->frame_count, transform_frame, zone);
+    /* The noise of the frame that the scenes start from would pass for detail that others lack. */
+    const sr_frame_crops *cleanest = rate_frames(zone);
     for (int c = 0; c < zone->crop_count; c++) {
-        zone->scenes[c] = zone->frames[0].crops[c].spectrum;
+        zone->scenes[c] = cleanest->crops[c].spectrum;
         const float weight = 1 / slope_energy(zone, &zone->scenes[c]);
         for (int n = 0; n < zone->frame_count; n++)
             zone->frames[n].crops[c].weight = weight;

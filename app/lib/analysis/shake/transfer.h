@@ -3,23 +3,21 @@
 #define SR_ANALYSIS_TRANSFER_H
 
 #include "analysis/shake/spectrum.h"
-#include "kernels/reject.h"
+#include "kernels/mosaic.h"
+#include "kernels/variance.h"
 
 enum { SR_MOST_CROPS = 8 };
 
-/* Holds a crop's pixels, and then its spectrum. */
 typedef struct {
-    union {
-        float pixels[SR_PERIOD * SR_PERIOD];
-        sr_spectrum spectrum;
-    };
-    float noise;  /* at each frequency */
-    float weight; /* one over its misfit */
+    sr_spectrum spectrum;
+    float noise;     /* at each frequency */
+    float unclipped; /* share of its pixels */
+    float weight;    /* one over its misfit */
 } sr_crop;
 
 typedef struct {
     sr_crop crops[SR_MOST_CROPS];
-    sr_noise noise;
+    float trust; /* 0 to 1: less for the short frames of a bracket, as far as their noise matters */
     sr_spectrum transfer;
     float power[SR_MOST_FREQUENCIES], noise_power[SR_MOST_FREQUENCIES]; /* over the scenes' */
 } sr_frame_crops;
@@ -32,7 +30,7 @@ typedef struct {
     sr_spectrum scenes[SR_MOST_CROPS];    /* what the frames' crops have in common */
     float band[SR_MOST_FREQUENCIES];      /* squared cycles a pixel, or 0 where not in use */
     float precision[SR_MOST_FREQUENCIES]; /* of the transfers */
-    float unrest; /* share of the texture that differs between the frames otherwise than by blur */
+    float unrest; /* 0 to 1: how plainly the frames differ otherwise than by blur */
     float misfit_over_noise;
     float breadth;     /* share of the band that the texture fills */
     bool is_explained; /* the streaks account for how the frames differ, as no blur would not */
@@ -42,7 +40,17 @@ typedef struct {
 /* Sets the frequencies up to `top` cycles a pixel, for the crops' side. */
 void sr_choose_band(sr_zone_crops *zone, float top);
 
-/* From the crops' pixels to the transfers and their precision. */
+/* Above the scene's coarse shapes, and below where noise and aliasing take over. */
+static inline bool sr_is_middle_band(const sr_zone_crops *zone, int n)
+{
+    return zone->band[n] > sr_square(0.08f) && zone->band[n] < sr_square(0.2f);
+}
+
+/* Fills a crop from `pixels`, which are spent. From `ceiling` on they are clipped. */
+void sr_transform_crop(const sr_zone_crops *zone, float *pixels, sr_noise noise, float ceiling,
+                       sr_crop *crop);
+
+/* From the crops to the transfers and their precision. */
 void sr_measure_transfers(sr_zone_crops *zone);
 
 #endif
