@@ -5,6 +5,7 @@
 #include "os/system.h"
 #include "os/text_stream.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static bool is_plain(const char *word)
@@ -14,12 +15,23 @@ static bool is_plain(const char *word)
     return *word && word[strspn(word, plain)] == '\0';
 }
 
-/* For cmd and PowerShell alike. Backslashes count double only before a quotation mark. */
+/* For cmd and PowerShell alike. Even in quotes they expand %name% and $name, but not where a
+ * quotation mark follows the sign, so the sign goes outside. PowerShell joins such parts only in a
+ * word that begins unquoted. Backslashes count double only before a quotation mark. */
 static void write_windows_word(FILE *stream, const char *word)
 {
+    const size_t slashes = strspn(word, "\\");
+    if (strpbrk(word, "%$") && (isalnum((unsigned char)word[slashes]) || word[slashes] == '%'))
+        word += fwrite(word, 1, slashes + 1, stream);
     fputc('"', stream);
     for (; *word; word++) {
-        const char after = word[strspn(word, "\\")];
+        const size_t run = strspn(word, "\\");
+        const char after = word[run];
+        if (after == '%' || after == '$') {
+            fprintf(stream, "\"%.*s\"", (int)run + 1, word);
+            word += run;
+            continue;
+        }
         if (*word == '"' || (*word == '\\' && (after == '"' || !after)))
             fputc('\\', stream);
         fputc(*word, stream);

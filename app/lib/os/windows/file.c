@@ -181,12 +181,25 @@ int64_t sr_native_read(int descriptor, uint64_t offset, void *to, size_t bytes)
     return sr_win32(read || GetLastError() == ERROR_HANDLE_EOF) ? (int64_t)moved : -1;
 }
 
+/* FAT and FAT32, but not exFAT, call a file of 4 GiB a full disk. */
+static bool is_on_fat(int descriptor)
+{
+    wchar_t system[MAX_PATH + 1];
+    return GetVolumeInformationByHandleW(sr_handle_of(descriptor), NULL, 0, NULL, NULL, NULL,
+                                         system, MAX_PATH + 1) &&
+           wcsncmp(system, L"FAT", 3) == 0;
+}
+
 int64_t sr_native_write(int descriptor, uint64_t offset, const void *from, size_t bytes)
 {
     OVERLAPPED at = position(offset);
     DWORD moved = 0;
     const bool written = WriteFile(sr_handle_of(descriptor), from, portion(bytes), &moved, &at);
-    return sr_win32(written) ? (int64_t)moved : -1;
+    if (sr_win32(written))
+        return moved;
+    if (errno == ENOSPC && offset + portion(bytes) > UINT32_MAX && is_on_fat(descriptor))
+        errno = EFBIG;
+    return -1;
 }
 
 int sr_native_create_spill(const char **folder)

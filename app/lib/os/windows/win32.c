@@ -9,6 +9,9 @@
 
 #include "os/path.h"
 
+/* An errno value from here on is this plus a code of Windows that has no other. */
+enum { OTHER_CODES = 1000, LARGEST_CODE = 0xffff };
+
 static int errno_of(DWORD code)
 {
     switch (code) {
@@ -52,7 +55,7 @@ static int errno_of(DWORD code)
     case ERROR_COMMITMENT_LIMIT:
         return ENOMEM;
     default:
-        return EIO;
+        return code <= LARGEST_CODE ? OTHER_CODES + (int)code : EIO;
     }
 }
 
@@ -61,6 +64,19 @@ bool sr_win32(bool succeeded)
     if (!succeeded)
         errno = errno_of(GetLastError());
     return succeeded;
+}
+
+static const char *text_of_code(DWORD code)
+{
+    static _Thread_local char text[1024];
+    wchar_t wide[256] = L"";
+    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
+                       FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                   NULL, code, 0, wide, sizeof wide / sizeof *wide, NULL);
+    char *words = sr_narrow(wide);
+    snprintf(text, sizeof text, "%s(Windows error %lu)", words ? words : "", code);
+    free(words);
+    return text;
 }
 
 const char *sr_error_text(int code)
@@ -74,7 +90,7 @@ const char *sr_error_text(int code)
     case ENODEV:
         return "the drive is not ready";
     default:
-        return strerror(code);
+        return code >= OTHER_CODES ? text_of_code((DWORD)(code - OTHER_CODES)) : strerror(code);
     }
 }
 
