@@ -90,6 +90,12 @@ static void an_integrated_gpu_shares_the_hosts_budget(void **state)
         superres_context_destroy(attempt.context);
     }
     assert_true(peaks[1] < peaks[0]);
+
+    attempt = start_cuda("FAKE_CUDA_GPUS=cached"); /* the page cache holds all but 100 MB */
+    assert_non_null(attempt.context);
+    assert_in_range(attempt.info.device_budget, attempt.info.host_budget / 2,
+                    attempt.info.host_budget);
+    superres_context_destroy(attempt.context);
 }
 
 static void memory_taken_after_the_check_fails_early_with_figures(void **state)

@@ -13,6 +13,7 @@ static const fake_model MODELS[] = {
     {"blackwell", "Fake Blackwell", 120, 84, 16000, 15000, 0, 0, 0},
     {"future", "Fake Future", 150, 84, 16000, 15000, 0, 0, 0},
     {"integrated", "Fake Integrated", 87, 16, 64000, 60000, 0, 0, 1},
+    {"cached", "Fake Integrated", 87, 16, 64000, 100, 0, 0, 1},
     {"kepler", "Fake Kepler", 30, 8, 2000, 1900, 0, 0, 0},
     {"full", "Fake Full", 90, 132, 80000, 100, 0, 0, 0},
     {"prohibited", "Fake Prohibited", 90, 132, 80000, 79000, 0, CU_COMPUTEMODE_PROHIBITED, 0},

@@ -37,7 +37,11 @@ uint64_t sr_cuda_free_memory(sr_backend *backend)
     sr_cuda *cuda = (sr_cuda *)backend;
     size_t free_bytes = 0, total_bytes = 0;
     SR_CUDA_ENTER(cuda);
-    return SR_CUDA(cuda, cuMemGetInfo_v2, &free_bytes, &total_bytes) ? free_bytes : 0;
+    if (!SR_CUDA(cuda, cuMemGetInfo_v2, &free_bytes, &total_bytes))
+        return 0;
+    /* Of an integrated GPU the driver leaves out the page cache, which the host would give up. */
+    const uint64_t on_host = backend->shares_memory ? sr_host_memory_free() : 0;
+    return on_host > free_bytes ? on_host : free_bytes;
 }
 
 static void touch_piece(void *memory, int piece)
