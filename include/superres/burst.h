@@ -79,7 +79,7 @@ typedef struct superres_stage_cost {
     uint64_t bytes; /* read and written, counting each buffer once a kernel */
 } superres_stage_cost;
 
-enum { SUPERRES_MAX_STAGES = 16 }; /* never changes: further stages are summed as "other" */
+enum { SUPERRES_MAX_STAGES = 64 };
 
 typedef struct superres_costs {
     uint32_t size;
@@ -158,16 +158,9 @@ SUPERRES_API superres_status superres_burst_inspect(superres_burst *burst, super
                                                     superres_error *error);
 
 /* Applies the burst's colour and tone to SUPERRES_RGB_FLOAT pixels that were rendered in camera
- * colour at exposure 0. Both images have one size. An image of the picture's proportions is taken
- * for an overview of all of it. In any other, local tone treats each pixel as part of a wide area
- * of its own brightness. */
-SUPERRES_API superres_status superres_burst_develop(superres_burst *burst,
-                                                    const superres_image *camera,
-                                                    const superres_image *image,
-                                                    superres_error *error);
-
-/* The same for a part of the picture, with the local tone of that part. Its corner is (x, y), and
- * each of its pixels spans `step` of the output's. */
+ * colour at exposure 0. Both images have one size. They show the part of the picture whose corner
+ * is (x, y), and each of their pixels spans `step` of the output's. A `step` of 0 stands for pixels
+ * from anywhere: local tone then treats each as part of a wide area of its own brightness. */
 SUPERRES_API superres_status superres_burst_develop_region(superres_burst *burst,
                                                            const superres_image *camera, double x,
                                                            double y, double step,

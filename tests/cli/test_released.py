@@ -1,7 +1,7 @@
 """Each line of released.txt is a promise: a function, field, constant, option or JSON field.
 
 Run with --list, this file prints the lines that hold now. Add the new ones to released.txt with
-the change that brings them; never remove or alter one.
+the change that brings them; remove or alter one only with an upgrade step in CHANGELOG.md.
 """
 
 import json

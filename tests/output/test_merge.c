@@ -231,7 +231,8 @@ static void a_null_image_is_an_argument_error(void **state)
                      SUPERRES_ERROR_ARGUMENT);
     assert_int_equal(superres_burst_inspect(burst, SUPERRES_LAYER_CLIPPING, 0, 0, 0, NULL, NULL),
                      SUPERRES_ERROR_ARGUMENT);
-    assert_int_equal(superres_burst_develop(burst, NULL, NULL, NULL), SUPERRES_ERROR_ARGUMENT);
+    assert_int_equal(superres_burst_develop_region(burst, NULL, 0, 0, 1, NULL, NULL),
+                     SUPERRES_ERROR_ARGUMENT);
     put_away(chart);
 }
 

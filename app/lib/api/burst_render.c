@@ -107,11 +107,14 @@ superres_status superres_burst_inspect(superres_burst *burst, superres_layer lay
     return render(burst, &painting, x, y, image, error);
 }
 
-/* A `step` of 0 stands for pixels from anywhere. */
-static superres_status develop(superres_burst *burst, const superres_image *camera, double x,
-                               double y, double step, const superres_image *image,
-                               superres_error *error)
+superres_status superres_burst_develop_region(superres_burst *burst, const superres_image *camera,
+                                              double x, double y, double step,
+                                              const superres_image *image, superres_error *error)
 {
+    if (!(step >= 0 && isfinite(x + y + step)))
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
+                       "a region needs a corner and a step of 0 or more, not %g,%g and %g", x, y,
+                       step);
     SR_TRY(check_image(camera, error));
     SR_TRY(check_image(image, error));
     if (camera->format != SUPERRES_RGB_FLOAT || camera->width != image->width ||
@@ -127,27 +130,6 @@ static superres_status develop(superres_burst *burst, const superres_image *came
     if (status == SUPERRES_OK)
         status = sr_recolor(&merge->engine, &painting.color, painting.tone, camera, image, error);
     return sr_drain(&merge->engine.device, status, error);
-}
-
-superres_status superres_burst_develop(superres_burst *burst, const superres_image *camera,
-                                       const superres_image *image, superres_error *error)
-{
-    SR_TRY(check_image(image, error));
-    sr_geometry geometry;
-    SR_TRY(sr_burst_geometry(burst, true, &geometry, error));
-    const double step = (double)geometry.width / image->width;
-    const bool is_overview = image->height > 1 && fabs(geometry.height / step - image->height) <= 1;
-    return develop(burst, camera, 0, 0, is_overview ? step : 0, image, error);
-}
-
-superres_status superres_burst_develop_region(superres_burst *burst, const superres_image *camera,
-                                              double x, double y, double step,
-                                              const superres_image *image, superres_error *error)
-{
-    if (!(step > 0 && isfinite(x + y + step)))
-        return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
-                       "a region needs a corner and a step above 0, not %g,%g and %g", x, y, step);
-    return develop(burst, camera, x, y, step, image, error);
 }
 
 superres_status superres_burst_balance_of(superres_burst *burst, const float camera_rgb[3],

@@ -116,17 +116,10 @@ superres_status sr_drain(sr_device *device, superres_status status, superres_err
 
 void sr_describe_costs(const sr_device *device, superres_costs *costs)
 {
+    _Static_assert((int)SR_STAGE_COUNT <= (int)SUPERRES_MAX_STAGES, "the list must grow");
     costs->stage_count = 0;
-    for (int stage = 0; stage < SR_STAGE_COUNT; stage++) {
-        superres_stage_cost cost = {stage_names[stage], device->milliseconds[stage],
-                                    device->bytes[stage]};
-        if (cost.bytes == 0)
-            continue;
-        if (costs->stage_count == SUPERRES_MAX_STAGES) {
-            const superres_stage_cost last = costs->stages[--costs->stage_count];
-            cost = (superres_stage_cost){"other", cost.milliseconds + last.milliseconds,
-                                         cost.bytes + last.bytes};
-        }
-        costs->stages[costs->stage_count++] = cost;
-    }
+    for (int stage = 0; stage < SR_STAGE_COUNT; stage++)
+        if (device->bytes[stage] > 0)
+            costs->stages[costs->stage_count++] = (superres_stage_cost){
+                stage_names[stage], device->milliseconds[stage], device->bytes[stage]};
 }

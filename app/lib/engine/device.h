@@ -69,7 +69,7 @@ superres_status sr_read_back(sr_device *device, void *to, const void *from, size
  * device's failure where there was no earlier one. */
 superres_status sr_drain(sr_device *device, superres_status status, superres_error *error);
 
-/* Stages beyond the public struct's room are summed in its last entry, as "other". */
+/* Lists the stages that have done any work. */
 void sr_describe_costs(const sr_device *device, superres_costs *costs);
 
 #endif

@@ -11,7 +11,7 @@ static superres_status develop_row(sr_studio *studio, const superres_settings *s
     const superres_image camera = {studio->values.memory, bytes, pixels, 1, SUPERRES_RGB_FLOAT};
     const superres_image shown = {studio->colours.memory, bytes, pixels, 1, SUPERRES_RGB_FLOAT};
     SR_PASS_ON(sr_studio_configure(studio, settings));
-    return superres_burst_develop(studio->burst, &camera, &shown, &studio->error);
+    return superres_burst_develop_region(studio->burst, &camera, 0, 0, 0, &shown, &studio->error);
 }
 
 /* Samples the overview, so that the histogram is the same at any zoom. */
