@@ -1,4 +1,4 @@
-"""Random histories of merges, batches, edits, culls and copies lose nothing that cannot be made again."""
+"""Random histories of merges, batches, edits, culls and copies lose nothing."""
 
 import json
 import os
@@ -132,7 +132,8 @@ class History:
     def rate(self):
         Path(self.pick("AB"), "0002.xmp").write_text(
             "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'><rdf:Description "
-            f"xmlns:xmp='http://ns.adobe.com/xap/1.0/' xmp:Rating='{self.pick('12345')}'/></rdf:RDF>"
+            f"xmlns:xmp='http://ns.adobe.com/xap/1.0/' xmp:Rating='{self.pick('12345')}'/>"
+            "</rdf:RDF>"
         )
 
     def copy(self):

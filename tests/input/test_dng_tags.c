@@ -155,7 +155,7 @@ static void capture_tags_arrive_whole(void **state)
     loaded found = save_and_load(file);
     const sr_capture_tags *capture = &found.frame->capture;
     assert_string_equal(found.info.camera, "Acme One");
-    assert_string_equal(capture->artist, "Zo\xc3\xab \"Z\"");
+    assert_string_equal(capture->notes.creators, "Zo\xc3\xab \"Z\"");
     assert_near(found.info.exposure_time, 0.01, 1e-8);
     assert_near(found.info.f_number, 1.8, 1e-6);
     assert_near(found.info.iso, 102400, 0);

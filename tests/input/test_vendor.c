@@ -68,7 +68,7 @@ static void samples_pattern_and_tags_come_through(void **state)
         loaded found = load("a.pef");
         assert_contains(found.info.encoding, "LibRaw");
         assert_string_equal(found.info.camera, "PENTAX K-5");
-        assert_string_equal(found.frame->capture.copyright, "Mine");
+        assert_string_equal(found.frame->capture.notes.rights, "Mine");
         assert_int_equal(found.info.orientation, i + 1);
         assert_near(found.info.exposure_time, 0.01, 1e-8);
         assert_true(found.info.xyz_to_camera[0] > 0.5F && !strstr(heard, "does not know"));

@@ -275,6 +275,11 @@ static void an_illuminant_given_by_its_colour_is_blended_like_a_named_one(void *
     assert_int_equal(save_picture("out.dng", (test_picture){.reference = &other}, NULL),
                      SUPERRES_OK);
     const sr_frame found = tags_of("out.dng");
+    TIFF *tiff = TIFFOpen("out.dng", "r");
+    uint8_t *oldest_reader;
+    assert_true(TIFFGetField(tiff, TIFFTAG_DNGBACKWARDVERSION, &oldest_reader));
+    assert_int_equal(oldest_reader[1], 6);
+    TIFFClose(tiff);
     const sr_chromaticity warm = {0.42, 0.40};
     assert_true(fabs(sr_neutral_of_white(&found.color, warm).v[0] -
                      sr_neutral_of_white(&named.color, warm).v[0]) < 1e-3);
@@ -295,6 +300,19 @@ static void a_developed_picture_stays_output_referred(void **state)
         assert_true(fabs(neutral.v[c] - frame.info.neutral[c]) < 1e-4);
 }
 
+static void a_lens_without_a_name_is_named_by_its_range(void **state)
+{
+    (void)state;
+    sr_frame frame = tagged_frame();
+    frame.capture.lens[0] = '\0';
+    memcpy(frame.capture.lens_range, (float[]){18, 55, 3.5f, 5.6f}, sizeof(float[4]));
+    assert_int_equal(save_picture("out.dng", (test_picture){.reference = &frame}, NULL),
+                     SUPERRES_OK);
+    const sr_frame found = tags_of("out.dng");
+    assert_string_equal(found.capture.lens, "18-55mm f/3.5-5.6");
+    assert_floats(found.capture.lens_range, frame.capture.lens_range, 4);
+}
+
 static void every_format_gives_its_notes_back(void **state)
 {
     (void)state;
@@ -303,7 +321,13 @@ static void every_format_gives_its_notes_back(void **state)
     sr_notes *notes = &frame.capture.notes;
     memset(notes->caption, '&', sizeof notes->caption - 1);
     for (size_t i = 0; i + 2 < sizeof notes->keywords; i += 2)
-        memcpy(notes->keywords + i, "<\n", 3);
+        memcpy(notes->keywords + i, "&\n", 3);
+    memcpy(notes->hierarchy, notes->keywords, sizeof notes->hierarchy);
+    memcpy(notes->creators, notes->keywords, sizeof notes->creators - 2);
+    memset(notes->title, '&', sizeof notes->title - 1);
+    memset(notes->label, '&', sizeof notes->label - 1);
+    memset(notes->rights, '&', sizeof notes->rights - 1);
+    notes->is_undistorted = true;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         assert_int_equal(save_picture(names[i], (test_picture){.reference = &frame}, NULL),
                          SUPERRES_OK);
@@ -326,6 +350,7 @@ int main(void)
         folder_test(a_calibration_holds_only_under_its_signature_but_is_passed_on),
         folder_test(an_illuminant_given_by_its_colour_is_blended_like_a_named_one),
         folder_test(a_developed_picture_stays_output_referred),
+        folder_test(a_lens_without_a_name_is_named_by_its_range),
         folder_test(every_format_gives_its_notes_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

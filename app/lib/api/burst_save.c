@@ -1,10 +1,9 @@
 /* Saving a burst: what the writers need of it. */
-#include <string.h>
-
 #include "api/burst.h"
 #include "api/burst_state.h"
 #include "base/status.h"
 #include "io/frames.h"
+#include "io/write/inherit.h"
 #include "io/write/save.h"
 #include "pipeline/finish.h"
 
@@ -20,20 +19,6 @@ static superres_status stream_raw(const sr_picture *picture, superres_band_sink 
     return sr_burst_stream_raw(picture->source, 1 / picture->scene.headroom, sink, user, error);
 }
 
-/* Photographers rate and tag one frame of a burst, which need not become the reference. */
-static void gather_notes(const sr_source *source, sr_notes *notes)
-{
-    for (int i = 0; i < source->count; i++) {
-        const sr_notes *other = &source->get(source->owner, i).frame->capture.notes;
-        if (notes->rating == 0 && other->rating > 0)
-            notes->rating = other->rating;
-        if (!notes->caption[0])
-            memcpy(notes->caption, other->caption, sizeof notes->caption);
-        if (!notes->keywords[0])
-            memcpy(notes->keywords, other->keywords, sizeof notes->keywords);
-    }
-}
-
 /* Runs the stages that choose the reference, on which the size may depend. */
 static superres_status describe_merge(superres_burst *burst, bool is_raw, sr_frame *reference,
                                       sr_picture *picture, superres_error *error)
@@ -42,7 +27,7 @@ static superres_status describe_merge(superres_burst *burst, bool is_raw, sr_fra
     SR_TRY(superres_burst_report(burst, &report, error));
     const sr_source source = sr_frames_source(sr_burst_frames(burst));
     *reference = *source.get(source.owner, report.reference).frame;
-    gather_notes(&source, &reference->capture.notes);
+    sr_inherit_notes(&source, &reference->capture);
     const sr_lens *lens = sr_merge_lens(&burst->merge, report.reference);
     sr_notes *notes = &reference->capture.notes;
     notes->is_undistorted |= reference->warp.present || (lens && lens->adds_warp);
@@ -67,6 +52,7 @@ static superres_status write_merge(superres_burst *burst, const sr_file_format *
 {
     superres_burst_size(burst, &picture.width, &picture.height);
     SR_TRY(sr_check_room(format, &picture, output, error));
+    sr_tell_if_huge(format, &picture, &burst->merge.engine.listener);
     sr_frame reference;
     SR_TRY(describe_merge(burst, format->is_raw, &reference, &picture, error));
     return sr_write_picture(format, picture, output, error);

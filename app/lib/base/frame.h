@@ -4,6 +4,8 @@
 
 #include <superres/frames.h>
 
+#include "base/notes.h"
+
 /* The DNG colour model. Matrices are row by row. */
 typedef struct {
     int illuminant;    /* EXIF LightSource */
@@ -36,17 +38,10 @@ typedef struct {
     float center_x, center_y; /* as fractions of the active area */
 } sr_warp;
 
-/* What the photographer has added. Keywords have a line each. */
-typedef struct {
-    int rating; /* 1 to 5 stars; -1 for rejected */
-    char caption[2048], keywords[2048];
-    bool is_undistorted, is_unvignetted; /* a lens profile has been applied to the pixels */
-} sr_notes;
-
 /* What the output inherits, besides the exposure in superres_frame_info. */
 typedef struct {
-    char make[64], model[64], unique_model[128], lens[128], lens_make[64], artist[256],
-        copyright[256];
+    char make[64], model[64], unique_model[128], lens[128], lens_make[64];
+    float lens_range[4]; /* the shortest and longest focal length, and the least f-number at each */
     char date_time[20], subsecond[12],
         time_zone[8];                    /* EXIF's DateTimeOriginal and its companions */
     float focal_length, focal_length_35; /* mm; the latter as on 35 mm film */

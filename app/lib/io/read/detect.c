@@ -3,9 +3,9 @@
 
 #include "io/read/exif.h"
 #include "io/read/formats.h"
+#include "io/read/sidecar.h"
 #include "io/read/tags.h"
 #include "io/read/video/container.h"
-#include "io/read/xmp.h"
 
 typedef superres_status describer(const sr_file *file, sr_header *header, superres_error *error);
 
@@ -194,7 +194,7 @@ superres_status sr_read_header(const sr_file *file, int frame_index, sr_header *
         return status == SUPERRES_ERROR_UNSUPPORTED && camera[0] ? sr_blame(camera, status, error)
                                                                  : status;
     }
-    sr_read_sidecars(file->path, &header->frame.capture.notes);
+    sr_read_sidecars(file->path, header);
     sr_header_repair(header, true);
     return SUPERRES_OK;
 }

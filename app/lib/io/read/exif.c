@@ -38,6 +38,15 @@ static void read_position(const sr_directory *gps, sr_capture_tags *capture)
     }
 }
 
+/* An f-number that is not known is 0/0. */
+static void read_lens_range(const sr_directory *from, int tag, float range[4])
+{
+    double numbers[4];
+    if (sr_tag_numbers(from, tag, numbers, 4) && numbers[0] > 0)
+        for (int i = 0; i < 4; i++)
+            range[i] = numbers[i] > 0 && numbers[i] < 1e5 ? (float)numbers[i] : 0;
+}
+
 static void read_shot(const sr_directory *from, sr_frame *frame)
 {
     enum { LARGEST_SHORT_ISO = 65535 };
@@ -53,6 +62,8 @@ static void read_shot(const sr_directory *from, sr_frame *frame)
     sr_tag_floats(from, SR_TAG_SUBJECT_DISTANCE, &capture->subject_distance, 1);
     capture->has_exposure_bias |=
         sr_tag_floats(from, SR_TAG_EXPOSURE_BIAS, &capture->exposure_bias, 1);
+    read_lens_range(from, SR_TAG_LENS_INFO, capture->lens_range);
+    read_lens_range(from, SR_TAG_LENS_SPECIFICATION, capture->lens_range);
     sr_tag_text(from, SR_TAG_LENS_MAKE, capture->lens_make, sizeof capture->lens_make);
     sr_tag_text(from, SR_TAG_LENS_MODEL, capture->lens, sizeof capture->lens);
     sr_tag_text(from, SR_TAG_DATE_TIME_ORIGINAL, capture->date_time, sizeof capture->date_time);
@@ -86,6 +97,10 @@ static void read_notes(const sr_directory *first, sr_notes *notes)
 {
     if (!notes->caption[0])
         sr_tag_text(first, SR_TAG_IMAGE_DESCRIPTION, notes->caption, sizeof notes->caption);
+    if (!notes->creators[0])
+        sr_tag_text(first, SR_TAG_ARTIST, notes->creators, sizeof notes->creators);
+    if (!notes->rights[0])
+        sr_tag_text(first, SR_TAG_COPYRIGHT, notes->rights, sizeof notes->rights);
     if (!notes->rating)
         notes->rating = sr_clamped(sr_tag_int(first, SR_TAG_RATING, 0), 0, 5);
     size_t size;
@@ -109,8 +124,6 @@ void sr_read_exif(sr_tiff *tiff, sr_header *header)
     sr_tag_text(first, SR_TAG_MODEL, capture->model, sizeof capture->model);
     sr_tag_text(first, SR_TAG_UNIQUE_CAMERA_MODEL, capture->unique_model,
                 sizeof capture->unique_model);
-    sr_tag_text(first, SR_TAG_ARTIST, capture->artist, sizeof capture->artist);
-    sr_tag_text(first, SR_TAG_COPYRIGHT, capture->copyright, sizeof capture->copyright);
     if (!capture->date_time[0] && capture->make[0])
         sr_tag_text(first, SR_TAG_DATE_TIME, capture->date_time, sizeof capture->date_time);
     /* Android and TIFF/EP keep the exposure in IFD0. */

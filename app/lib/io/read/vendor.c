@@ -11,6 +11,13 @@
 
 enum { XTRANS_FILTERS = 9, XTRANS_PERIOD = 6, LEAST_BAYER_FILTERS = 1000 };
 
+/* LibRaw opens some files that it cannot unpack, such as Nikon's of high efficiency. */
+#if LIBRAW_COMPILE_CHECK_VERSION_NOTLESS(0, 21)
+enum { NO_DECODER = LIBRAW_DECODER_NOTSET | LIBRAW_DECODER_UNSUPPORTED_FORMAT };
+#else
+enum { NO_DECODER = LIBRAW_DECODER_NOTSET };
+#endif
+
 typedef struct {
     libraw_data_t *raw;
     bool damaged;
@@ -298,7 +305,8 @@ static superres_status describe(libraw_data_t *raw, const sr_file *file, sr_head
 {
     superres_frame_info *info = &header->frame.info;
     libraw_decoder_info_t decoder;
-    if (libraw_get_decoder_info(raw, &decoder) != LIBRAW_SUCCESS)
+    if (libraw_get_decoder_info(raw, &decoder) != LIBRAW_SUCCESS ||
+        decoder.decoder_flags & NO_DECODER)
         return explain(LIBRAW_FILE_UNSUPPORTED, error);
     SR_TRY(read_shape(raw, info, error));
     sr_levels levels;

@@ -74,6 +74,22 @@ static double degrees(const float parts[3], bool negative)
 
 #define COPY_TEXT(to, from) sr_copy_text(to, sizeof(to), from, sizeof(from))
 
+/* EXIF wins over the maker's notes. */
+static void read_lens(const libraw_lensinfo_t *lens, sr_capture_tags *capture)
+{
+    const libraw_makernotes_lens_t *noted = &lens->makernotes;
+    const float ranges[][4] = {
+        {noted->MinFocal, noted->MaxFocal, noted->MaxAp4MinFocal, noted->MaxAp4MaxFocal},
+        {lens->MinFocal, lens->MaxFocal, lens->MaxAp4MinFocal, lens->MaxAp4MaxFocal}};
+    const float *range = ranges[lens->MinFocal > 0];
+    for (int i = 0; i < 4; i++)
+        capture->lens_range[i] = range[i] > 0 && range[i] < 1e5F ? range[i] : 0;
+    COPY_TEXT(capture->lens, noted->Lens);
+    COPY_TEXT(capture->lens, lens->Lens);
+    COPY_TEXT(capture->lens_make, lens->LensMake);
+    capture->focal_length_35 = lens->FocalLengthIn35mmFormat;
+}
+
 static void read_capture(const libraw_data_t *raw, sr_frame *frame)
 {
     static const int orientation_of_flip[8] = {1, 2, 4, 3, 5, 8, 6, 7};
@@ -85,12 +101,9 @@ static void read_capture(const libraw_data_t *raw, sr_frame *frame)
     capture->focal_length = raw->other.focal_len;
     COPY_TEXT(capture->make, raw->idata.make);
     COPY_TEXT(capture->model, raw->idata.model);
-    COPY_TEXT(capture->lens, raw->lens.makernotes.Lens);
-    COPY_TEXT(capture->lens, raw->lens.Lens);
-    COPY_TEXT(capture->lens_make, raw->lens.LensMake);
-    capture->focal_length_35 = raw->lens.FocalLengthIn35mmFormat;
+    read_lens(&raw->lens, capture);
+    COPY_TEXT(capture->notes.creators, raw->other.artist);
     sr_read_xmp(raw->idata.xmpdata, raw->idata.xmplen, &capture->notes);
-    COPY_TEXT(capture->artist, raw->other.artist);
     /* LibRaw took the camera's clock for local time. */
     struct tm time;
     if (raw->other.timestamp > 0 && localtime_r(&raw->other.timestamp, &time))

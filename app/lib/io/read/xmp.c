@@ -1,8 +1,10 @@
 #include "io/read/xmp.h"
 
 #include <expat.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "io/read/directory.h"
 
@@ -10,39 +12,93 @@
 #define SEPARATOR ' '
 #define RDF "http://www.w3.org/1999/02/22-rdf-syntax-ns# "
 #define DC "http://purl.org/dc/elements/1.1/ "
-#define RATING "http://ns.adobe.com/xap/1.0/ Rating"
+#define XMP "http://ns.adobe.com/xap/1.0/ "
+#define EXIF "http://ns.adobe.com/exif/1.0/ "
+#define AUX "http://ns.adobe.com/exif/1.0/aux/ "
+#define FIELD(name) offsetof(sr_xmp, name), sizeof((sr_xmp *)0)->name
 
-typedef enum { NO_PROPERTY, IN_RATING, IN_CAPTION, IN_KEYWORDS } property;
+typedef enum { TEXT, LIST, RATING, FLAG, MARK } form;
 
 typedef struct {
-    sr_notes *notes;
-    property within;
+    const char *name;
+    form form;
+    size_t offset, size; /* in sr_xmp */
+    unsigned states;
+} property;
+
+static const property properties[] = {
+    {DC "description", TEXT, FIELD(notes.caption), 1 << SR_NOTE_CAPTION},
+    {DC "subject", LIST, FIELD(notes.keywords), 1 << SR_NOTE_KEYWORDS},
+    {"http://ns.adobe.com/lightroom/1.0/ hierarchicalSubject", LIST, FIELD(notes.hierarchy),
+     1 << SR_NOTE_KEYWORDS},
+    {DC "title", TEXT, FIELD(notes.title), 1 << SR_NOTE_TITLE},
+    {XMP "Label", TEXT, FIELD(notes.label), 1 << SR_NOTE_LABEL},
+    {DC "creator", LIST, FIELD(notes.creators), 1 << SR_NOTE_CREATORS},
+    {DC "rights", TEXT, FIELD(notes.rights), 1 << SR_NOTE_RIGHTS},
+    {EXIF "GPSLatitude", TEXT, FIELD(latitude), 1 << SR_NOTE_POSITION},
+    {EXIF "GPSLongitude", TEXT, FIELD(longitude), 1 << SR_NOTE_POSITION},
+    {EXIF "GPSVersionID", MARK, 0, 0, 1 << SR_NOTE_POSITION}, /* often stays when the rest goes */
+    {EXIF "GPSAltitude", TEXT, FIELD(altitude), 0},
+    {EXIF "GPSAltitudeRef", TEXT, FIELD(is_below_sea), 0},
+    {XMP "Rating", RATING, FIELD(notes.rating), 0},
+    {AUX "DistortionCorrectionAlreadyApplied", FLAG, FIELD(notes.is_undistorted), 0},
+    {AUX "VignetteCorrectionAlreadyApplied", FLAG, FIELD(notes.is_unvignetted), 0},
+    {"http://ns.adobe.com/tiff/1.0/ Make", MARK, FIELD(is_whole), 0},
+    {"http://ns.adobe.com/photoshop/1.0/ SidecarForExtension", MARK, FIELD(is_whole), 0},
+    {"http://darktable.sf.net/ xmp_version", MARK, FIELD(is_whole), 0},
+};
+
+typedef struct {
+    sr_xmp *xmp;
+    const property *within;
     int depth, property_depth; /* a property of the picture lies just below an rdf:Description */
-    int items;                 /* of this property, so far */
     bool is_default_language;
     char text[sizeof((sr_notes *)0)->caption + 4];
     size_t length;
 } reading;
 
-static void take_rating(sr_notes *notes, const char *text)
+/* NULL for one that is of no interest. */
+static const property *begin_property(sr_xmp *xmp, const char *name)
 {
-    char *end;
-    const long stars = strtol(text, &end, 10);
-    if (end != text && stars >= -1 && stars <= 5)
-        notes->rating = (int)stars;
+    for (size_t i = 0; i < sizeof properties / sizeof *properties; i++) {
+        const property *known = &properties[i];
+        if (strcmp(name, known->name) != 0)
+            continue;
+        xmp->stated |= known->states;
+        xmp->states_rating |= known->form == RATING;
+        memset((char *)xmp + known->offset, known->form == MARK, known->size);
+        return known;
+    }
+    return NULL;
 }
 
 /* One that does not fit is left out whole. */
-static void take_keyword(reading *job)
+static void add_item(char *list, size_t size, const char *text)
 {
-    char *list = job->notes->keywords;
-    const size_t used = job->items ? strlen(list) : 0;
-    for (char *line_end = job->text; (line_end = strchr(line_end, '\n'));)
-        *line_end = ' ';
-    if (job->length == 0 || used + job->length + 2 > sizeof job->notes->keywords)
+    const size_t used = strlen(list), length = strlen(text);
+    if (used + length + 2 > size)
         return;
-    snprintf(list + used, sizeof job->notes->keywords - used, "%s\n", job->text);
-    job->items++;
+    for (size_t i = 0; i < length; i++)
+        list[used + i] = text[i] == '\n' ? ' ' : text[i];
+    list[used + length] = '\n';
+}
+
+/* Of several texts the first counts, or the preferred one. */
+static void take_value(sr_xmp *xmp, const property *known, const char *text, bool is_preferred)
+{
+    char *field = (char *)xmp + known->offset;
+    const char *start = text + strspn(text, " \t\r\n");
+    if (known->form == TEXT && (is_preferred || !*field)) {
+        memset(field, 0, known->size);
+        sr_copy_text(field, known->size, start, strlen(start));
+    } else if (known->form == LIST && *start) {
+        add_item(field, known->size, text);
+    } else if (known->form == RATING && *start) {
+        const long stars = strtol(start, NULL, 10);
+        xmp->notes.rating = stars >= -1 && stars <= 5 ? (int)stars : 0;
+    } else if (known->form == FLAG) {
+        *(bool *)field = strncasecmp(start, "True", strlen("True")) == 0;
+    }
 }
 
 static void begin_element(void *user, const XML_Char *name, const XML_Char **attributes)
@@ -54,33 +110,27 @@ static void begin_element(void *user, const XML_Char *name, const XML_Char **att
     if (!job->property_depth && strcmp(name, RDF "Description") == 0)
         job->property_depth = job->depth + 1;
     for (; *attributes; attributes += 2) {
-        if (job->depth + 1 == job->property_depth && strcmp(attributes[0], RATING) == 0)
-            take_rating(job->notes, attributes[1]);
+        const property *known =
+            job->depth + 1 == job->property_depth ? begin_property(job->xmp, attributes[0]) : NULL;
+        if (known)
+            take_value(job->xmp, known, attributes[1], false);
         job->is_default_language |= strcmp(attributes[1], "x-default") == 0;
     }
-    if (job->depth != job->property_depth)
-        return;
-    job->items = 0;
-    job->within = strcmp(name, RATING) == 0             ? IN_RATING
-                  : strcmp(name, DC "description") == 0 ? IN_CAPTION
-                  : strcmp(name, DC "subject") == 0     ? IN_KEYWORDS
-                                                        : NO_PROPERTY;
+    if (job->depth == job->property_depth)
+        job->within = begin_property(job->xmp, name);
 }
 
 static void end_element(void *user, const XML_Char *name)
 {
     reading *job = user;
-    const bool is_item = strcmp(name, RDF "li") == 0;
+    const bool ends_property = job->depth-- == job->property_depth;
     job->text[job->length] = '\0';
-    if (job->within == IN_RATING)
-        take_rating(job->notes, job->text);
-    else if (job->within == IN_KEYWORDS && is_item)
-        take_keyword(job);
-    else if (job->within == IN_CAPTION && is_item &&
-             (job->items++ == 0 || job->is_default_language))
-        sr_copy_text(job->notes->caption, sizeof job->notes->caption, job->text, job->length);
-    if (job->depth-- == job->property_depth)
-        job->within = NO_PROPERTY;
+    if (job->within && (ends_property || strcmp(name, RDF "li") == 0))
+        take_value(job->xmp, job->within, job->text, job->is_default_language);
+    job->length = 0;
+    job->is_default_language = false;
+    if (ends_property)
+        job->within = NULL;
 }
 
 static void add_text(void *user, const XML_Char *text, int length)
@@ -92,44 +142,31 @@ static void add_text(void *user, const XML_Char *text, int length)
     job->length += count;
 }
 
-/* Damage, or the padding at its end, stops the parser; what came before counts. */
-void sr_read_xmp(const char *packet, size_t size, sr_notes *notes)
+void sr_parse_xmp(const char *packet, size_t size, sr_xmp *xmp)
 {
-    XML_Parser parser =
-        packet && size <= SR_MAX_TAG_BYTES ? XML_ParserCreateNS(NULL, SEPARATOR) : NULL;
-    if (!parser)
+    XML_Parser parser = size <= INT_MAX ? XML_ParserCreateNS(NULL, SEPARATOR) : NULL;
+    if (!parser) {
+        snprintf(xmp->fault, sizeof xmp->fault, "out of memory");
         return;
-    reading job = {.notes = notes};
+    }
+    reading job = {.xmp = xmp};
     XML_SetUserData(parser, &job);
     XML_SetElementHandler(parser, begin_element, end_element);
     XML_SetCharacterDataHandler(parser, add_text);
-    XML_Parse(parser, packet, (int)size, XML_TRUE);
+    if (XML_Parse(parser, packet, (int)size, XML_TRUE) != XML_STATUS_OK)
+        snprintf(xmp->fault, sizeof xmp->fault, "line %lu, column %lu: %s",
+                 (unsigned long)XML_GetCurrentLineNumber(parser),
+                 (unsigned long)XML_GetCurrentColumnNumber(parser) + 1,
+                 XML_ErrorString(XML_GetErrorCode(parser)));
     XML_ParserFree(parser);
 }
 
-static void read_sidecar(const char *path, size_t stem_length, const char *ending, sr_notes *notes)
+/* Cameras pad their packets with what is no XML, so a fault means nothing here. */
+void sr_read_xmp(const char *packet, size_t size, sr_notes *notes)
 {
-    char *name;
-    sr_file file;
-    if (asprintf(&name, "%.*s%s", (int)stem_length, path, ending) < 0)
+    if (!packet || size > SR_MAX_TAG_BYTES)
         return;
-    if (sr_file_open(name, &file, NULL) == SUPERRES_OK) {
-        const size_t size = (size_t)file.identity.size;
-        char *packet = file.identity.size <= SR_MAX_TAG_BYTES ? malloc(size + 1) : NULL;
-        if (packet && sr_file_read(&file, 0, packet, size, NULL) == SUPERRES_OK)
-            sr_read_xmp(packet, size, notes);
-        free(packet);
-        sr_file_close(&file);
-    }
-    free(name);
-}
-
-void sr_read_sidecars(const char *path, sr_notes *notes)
-{
-    const char *dot = strrchr(sr_path_name(path), '.');
-    const size_t stems[] = {dot ? (size_t)(dot - path) : strlen(path), strlen(path)};
-    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++) {
-        read_sidecar(path, stems[i], ".XMP", notes);
-        read_sidecar(path, stems[i], ".xmp", notes);
-    }
+    sr_xmp xmp = {.notes = *notes};
+    sr_parse_xmp(packet, size, &xmp);
+    *notes = xmp.notes;
 }

@@ -49,6 +49,7 @@ static void add_light(const float xy[2], int index, sr_tags *main)
     memcpy(data + 2, fractions, sizeof fractions); /* the file has this machine's byte order */
     sr_put_bytes(main, SR_TAG_ILLUMINANT_DATA_1 + index, TIFF_UNDEFINED, data, sizeof data);
     sr_put_bytes(main, TIFFTAG_DNGVERSION, TIFF_BYTE, (uint8_t[]){1, 6, 0, 0}, 4);
+    sr_put_bytes(main, TIFFTAG_DNGBACKWARDVERSION, TIFF_BYTE, (uint8_t[]){1, 6, 0, 0}, 4);
 }
 
 void sr_add_dng_color(const sr_color_tags *color, const float neutral[3], sr_tags *main)

@@ -1,6 +1,8 @@
 #include "io/write/metadata.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 enum { EXIF_SRGB = 1, EXIF_UNCALIBRATED = 0xffff, PIXELS_PER_INCH = 300 };
 
@@ -54,6 +56,46 @@ static void describe_exposure(const sr_frame *frame, sr_tags *exif)
     }
 }
 
+/* "20" or "18-55", with a point whatever the host program's locale. */
+static void spell_range(const float ends[2], char *text, size_t size)
+{
+    const int count = ends[1] > ends[0] ? 2 : 1;
+    for (int i = 0, used = 0; i < count; i++) {
+        const int tenths = (int)lroundf(10 * ends[i]);
+        used += snprintf(text + used, size - (size_t)used, "%s%d", i ? "-" : "", tenths / 10);
+        if (tenths % 10)
+            used += snprintf(text + used, size - (size_t)used, ".%d", tenths % 10);
+    }
+}
+
+/* Nikon's cameras name a lens only by its range, as in "18-55mm f/3.5-5.6". */
+static void describe_lens(const sr_capture_tags *capture, sr_tags *exif)
+{
+    const float *range = capture->lens_range;
+    char lengths[32], apertures[32] = "", name[80] = "";
+    if (range[0] > 0) {
+        sr_put_floats(exif, EXIFTAG_LENSSPECIFICATION, TIFF_RATIONAL, range, 4);
+        spell_range(range, lengths, sizeof lengths);
+        if (range[2] > 0)
+            spell_range(range + 2, apertures, sizeof apertures);
+        snprintf(name, sizeof name, "%smm%s%s", lengths, *apertures ? " f/" : "", apertures);
+    }
+    sr_put_text(exif, EXIFTAG_LENSMAKE, capture->lens_make);
+    sr_put_text(exif, EXIFTAG_LENSMODEL, capture->lens[0] ? capture->lens : name);
+}
+
+static void describe_creators(const char *list, sr_tags *main)
+{
+    char names[SR_TAG_CAPACITY] = "";
+    for (size_t length, used = 0; *list; list += length + strspn(list + length, "\n")) {
+        length = strcspn(list, "\n");
+        if (used + length + (used ? strlen("; ") : 0) < sizeof names)
+            used += (size_t)snprintf(names + used, sizeof names - used, "%s%.*s", used ? "; " : "",
+                                     (int)length, list);
+    }
+    sr_put_text(main, TIFFTAG_ARTIST, names);
+}
+
 static void add_angle(sr_tags *gps, uint16_t id, double degrees)
 {
     const double seconds = round(fabs(degrees) * 3600e4) / 1e4;
@@ -88,15 +130,14 @@ void sr_describe_capture(const sr_frame *frame, bool strip, bool is_srgb, sr_met
         return;
     sr_put_text(&metadata->main, TIFFTAG_MAKE, capture->make);
     sr_put_text(&metadata->main, TIFFTAG_MODEL, capture->model);
-    sr_put_text(&metadata->main, TIFFTAG_ARTIST, capture->artist);
-    sr_put_text(&metadata->main, TIFFTAG_COPYRIGHT, capture->copyright);
+    describe_creators(capture->notes.creators, &metadata->main);
+    sr_put_text(&metadata->main, TIFFTAG_COPYRIGHT, capture->notes.rights);
     sr_put_bytes(&metadata->exif, EXIFTAG_EXIFVERSION, TIFF_UNDEFINED, "0231", 4);
     sr_put_bytes(&metadata->exif, EXIFTAG_FLASHPIXVERSION, TIFF_UNDEFINED, "0100", 4);
     sr_put_number(&metadata->exif, EXIFTAG_COLORSPACE, TIFF_SHORT,
                   is_srgb ? EXIF_SRGB : EXIF_UNCALIBRATED);
     sr_lend_text(&metadata->main, TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, capture->notes.caption);
-    sr_put_text(&metadata->exif, EXIFTAG_LENSMAKE, capture->lens_make);
-    sr_put_text(&metadata->exif, EXIFTAG_LENSMODEL, capture->lens);
+    describe_lens(capture, &metadata->exif);
     describe_time(capture, metadata);
     describe_exposure(frame, &metadata->exif);
     describe_position(capture, &metadata->gps);

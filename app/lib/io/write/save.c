@@ -1,6 +1,7 @@
 #include "io/write/save.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -136,6 +137,19 @@ superres_status sr_check_room(const sr_file_format *format, const sr_picture *pi
     return is_plain ? sr_output_expect(output, bytes, error) : SUPERRES_OK;
 }
 
+void sr_tell_if_huge(const sr_file_format *format, const sr_picture *picture,
+                     const superres_listener *listener)
+{
+    enum { LIGHTROOM_MEGAPIXELS = 512 };
+    const double megapixels = (double)picture->width * picture->height / 1e6;
+    if (format->is_raw && megapixels > LIGHTROOM_MEGAPIXELS)
+        sr_tell(
+            listener, SUPERRES_WARNING,
+            "this DNG will have %.0f megapixels, and Lightroom is reported to open no more than "
+            "%d; for that editor, lower the scale or crop",
+            ceil(megapixels), LIGHTROOM_MEGAPIXELS);
+}
+
 superres_status sr_write_picture(const sr_file_format *format, sr_picture picture,
                                  sr_output *output, superres_error *error)
 {
@@ -156,8 +170,9 @@ void sr_tell_unused(const sr_file_format *format, const superres_save_options *g
     const bool is_jpeg = format->write == sr_write_jpeg;
     const bool is_camera = settings->color == SUPERRES_COLOR_CAMERA;
     const bool is_toned = settings->tone != SUPERRES_TONE_DEFAULT;
-    const bool is_graded =
-        settings->highlights != 0 || settings->shadows != 0 || settings->saturation != 1;
+    const bool is_graded = settings->highlights != 0 || settings->shadows != 0 ||
+                           settings->saturation != 1 || settings->contrast != 0 ||
+                           settings->blacks != 0;
     const bool is_adjusted = (is_toned && settings->tone != SUPERRES_TONE_NONE) ||
                              settings->balance != SUPERRES_BALANCE_SHOT ||
                              settings->auto_exposure || settings->exposure != 0;
@@ -174,8 +189,8 @@ void sr_tell_unused(const sr_file_format *format, const superres_save_options *g
          "--color has no effect on a DNG, which holds camera colour"},
         {format->is_raw && is_toned, "--tone shapes only the preview of a DNG"},
         {is_graded && (format->is_raw || is_camera),
-         "--highlights, --shadows and --saturation have no effect on camera colour, such as a DNG "
-         "holds"},
+         "--highlights, --shadows, --contrast, --blacks and --saturation have no effect on camera "
+         "colour, such as a DNG holds"},
         {!format->is_raw && is_camera && is_adjusted,
          "--wb, --exposure and --tone have no effect with --color camera"},
     };

@@ -35,6 +35,10 @@ sr_output *sr_pending_file_output(superres_pending_file *file);
 superres_status sr_check_room(const sr_file_format *format, const sr_picture *picture,
                               const sr_output *output, superres_error *error);
 
+/* Warns of a picture that the format holds but a common editor does not open. */
+void sr_tell_if_huge(const sr_file_format *format, const sr_picture *picture,
+                     const superres_listener *listener);
+
 /* Writes the picture, with the reference's notes as its `xmp`. */
 superres_status sr_write_picture(const sr_file_format *format, sr_picture picture,
                                  sr_output *output, superres_error *error);

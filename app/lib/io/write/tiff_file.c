@@ -1,8 +1,10 @@
 #include "io/write/tiff_file.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "base/status.h"
+#include "io/read/directory.h"
 
 enum { STRIP_BYTES = 1 << 20 };
 
@@ -212,10 +214,32 @@ void sr_tiff_end_image(sr_tiff_writer *file)
         sr_tiff_require(file, TIFFWriteDirectory(file->handle));
 }
 
+/* libtiff holds these as floats and writes their exact fractions, which show as f/1.399999976. */
+static void round_lens_range(sr_output *output)
+{
+    const sr_file written = sr_output_view(output);
+    sr_tiff tiff;
+    if (sr_tiff_open(&tiff, &written, 0, written.identity.size, NULL) == SUPERRES_OK) {
+        const sr_directory *exif = sr_tag_directory(tiff.directories, TIFFTAG_EXIFIFD);
+        double range[4];
+        const int count = sr_tag_numbers(exif, EXIFTAG_LENSSPECIFICATION, range, 4) ? 4 : 0;
+        for (int i = 0; i < count; i++) {
+            const uint32_t fraction[] = {(uint32_t)lround(1000 * range[i]), 1000};
+            sr_output_write_at(output,
+                               sr_tag_offset(exif, EXIFTAG_LENSSPECIFICATION) +
+                                   (size_t)i * sizeof fraction,
+                               fraction, sizeof fraction);
+        }
+    }
+    sr_tiff_close(&tiff);
+}
+
 superres_status sr_tiff_finish(sr_tiff_writer *file, superres_status status, superres_error *error)
 {
     if (status == SUPERRES_OK)
         status = sr_tiff_status(file, error);
     TIFFClose(file->handle);
+    if (status == SUPERRES_OK)
+        round_lens_range(file->output);
     return status;
 }

@@ -5,9 +5,9 @@
 
 #include "io/read/exif.h"
 #include "io/read/formats.h"
+#include "io/read/sidecar.h"
 #include "io/read/video/container.h"
 #include "io/read/video/player.h"
-#include "io/read/xmp.h"
 
 /* No codec shows a frame further than this from its place in the file. */
 enum { REORDERING = 32 };
@@ -54,7 +54,7 @@ static superres_status describe(sr_clip *clip, const char *answer, superres_erro
                   sizeof clip->live_name);
     sr_probe_capture(answer, &header->frame);
     sr_summarize_capture(&header->frame);
-    sr_read_sidecars(clip->model.name, &header->frame.capture.notes);
+    sr_read_sidecars(clip->model.name, header);
     sr_header_repair(header, false);
     header->frame.is_video = true;
     header->decode = sr_decode_clip_frame;

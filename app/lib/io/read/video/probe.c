@@ -220,8 +220,8 @@ void sr_probe_capture(const char *answer, sr_frame *frame)
     read_tag(answer, "make", capture->make, sizeof capture->make);
     read_tag(answer, "model", capture->model, sizeof capture->model);
     read_tag(answer, "camera_lens_model", capture->lens, sizeof capture->lens);
-    read_tag(answer, "artist", capture->artist, sizeof capture->artist);
-    read_tag(answer, "copyright", capture->copyright, sizeof capture->copyright);
+    read_tag(answer, "artist", capture->notes.creators, sizeof capture->notes.creators);
+    read_tag(answer, "copyright", capture->notes.rights, sizeof capture->notes.rights);
     read_position(answer, capture);
     read_time(answer, capture);
 }
