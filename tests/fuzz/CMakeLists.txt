@@ -4,18 +4,22 @@ if(NOT SUPERRES_FUZZ)
   return()
 endif()
 
-file(GLOB parsers "${PROJECT_SOURCE_DIR}/app/lib/io/read/*.c")
+file(GLOB_RECURSE parsers "${PROJECT_SOURCE_DIR}/app/lib/io/read/*.c")
 set_source_files_properties(${parsers} TARGET_DIRECTORY superres_static
   PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 
 set(seeds "${CMAKE_CURRENT_BINARY_DIR}/seeds")
-foreach(subject dng_layouts dng_tags lossless_jpeg opcodes)
+foreach(subject child dng_layouts dng_tags lossless_jpeg opcodes)
   add_test(NAME fuzz_seeds_${subject} COMMAND test_input_${subject})
   set_tests_properties(fuzz_seeds_${subject} PROPERTIES
     ENVIRONMENT "SUPERRES_SEEDS=${seeds}" FIXTURES_SETUP fuzz_seeds)
 endforeach()
+add_test(NAME fuzz_seeds_phones
+  COMMAND /usr/bin/python3 -B "${PROJECT_SOURCE_DIR}/tests/cli/test_phones.py" Stills)
+set_tests_properties(fuzz_seeds_phones PROPERTIES FIXTURES_SETUP fuzz_seeds
+  ENVIRONMENT "SUPERRES_SEEDS=${seeds};SUPERRES_BUILD=${PROJECT_BINARY_DIR}")
 
-foreach(parser dng lossless_jpeg opcodes)
+foreach(parser dng lossless_jpeg opcodes phones)
   file(MAKE_DIRECTORY "${seeds}/${parser}")
   add_executable(fuzz_${parser} fuzz_${parser}.c)
   target_include_directories(fuzz_${parser} PRIVATE "${PROJECT_SOURCE_DIR}/app/lib")

@@ -8,6 +8,9 @@ foreach(subject damage developed dng_layouts dng_tags frames lossless_jpeg opcod
                 several vendor)
   superres_test(input_${subject} SOURCES test_${subject}.c LIBRARIES input_support)
 endforeach()
+if(NOT WIN32)
+  superres_test(input_child SOURCES test_child.c LIBRARIES input_support)
+endif()
 if(WIN32) # with the manifest, its own fopen takes UTF-8
   target_sources(test_input_frames PRIVATE $<TARGET_OBJECTS:superres_resources>)
 endif()

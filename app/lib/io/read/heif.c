@@ -23,7 +23,7 @@ static sr_input input_of(const decoding *job)
                       job->stream.size};
 }
 
-static superres_status find_planes(decoding *job, sr_planes *planes, sr_watch *watch,
+static superres_status find_planes(decoding *job, const char *camera, sr_planes *planes, sr_watch *watch,
                                    superres_error *error)
 {
     const sr_heif_picture *picture = &job->picture;
@@ -33,8 +33,9 @@ static superres_status find_planes(decoding *job, sr_planes *planes, sr_watch *w
     /* Some encoders round a tile's size up, without saying so. */
     if (planes->width < picture->tile_width || planes->height < picture->tile_height)
         return sr_damaged(error, "its pixels are not of the size that its header gave");
+    /* The box overrules the stream, but some Sonys state the limited range there by mistake. */
     if (picture->matrix >= 0)
-        planes->is_full_range = picture->is_full_range;
+        planes->is_full_range = picture->is_full_range || (planes->is_full_range && strncmp(camera, "SONY", 4) == 0);
     if (picture->matrix >= 0 && picture->matrix != SR_CICP_UNSPECIFIED)
         planes->matrix = picture->matrix;
     return SUPERRES_OK;
@@ -48,7 +49,7 @@ static superres_status decode_tiles(decoding *job, const superres_frame_info *in
     const int count = picture->columns * picture->rows;
     sr_planes planes;
     SR_TRY(sr_heif_append_tile(&job->heif, picture, 0, &job->stream, error));
-    SR_TRY(find_planes(job, &planes, watch, error));
+    SR_TRY(find_planes(job, info->camera, &planes, watch, error));
     for (int i = 1; i < count; i++)
         SR_TRY(sr_heif_append_tile(&job->heif, picture, i, &job->stream, error));
     job->tile = malloc(sr_planes_bytes(&planes));

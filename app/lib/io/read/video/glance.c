@@ -12,7 +12,7 @@ enum {
 };
 
 /* A repeat that was compressed anew differs a little, but far less than its neighbours do. */
-static const float REPEAT_SHARE = 0.3F, REPEAT_LEVELS = 8;
+static const float REPEAT_SHARE = 0.3F, REPEAT_LOCAL_SHARE = 0.7F, REPEAT_LEVELS = 8;
 /* A cut is this unlike, and this many times as unlike as the steps around it. */
 static const float CUT_UNLIKENESS = 0.15F, CUT_FACTOR = 5;
 static const float BLANK_VARIANCE = 16; /* levels squared, below which a view shows little */
@@ -106,7 +106,7 @@ static bool is_repeat(const sr_glance *glances, int count, int at)
         int i = at + step;
         for (; abs(i - at) <= NEAR && i > 0 && i < count; i += step)
             is_dwarfed |= own->change < REPEAT_SHARE * glances[i].change &&
-                          own->local_change < REPEAT_SHARE * glances[i].local_change;
+                          own->local_change < REPEAT_LOCAL_SHARE * glances[i].local_change;
         dwarfed += is_dwarfed;
         open += !is_dwarfed && abs(i - at) <= NEAR / 2 + 1;
     }
