@@ -62,7 +62,9 @@ def heif(coding, tiles, tile_size, grid, properties, exif=b"", xmp=b""):
     tile_ids = range(2, len(items) + 1)
     items += [(b"Exif", struct.pack(">I", 6) + exif), (b"mime", xmp + b" ")]
     full, count = bytes(4), len(items)
-    entries = [box("infe", struct.pack(">B3xHH4sx", 2, i + 1, 0, items[i][0])) for i in range(count)]
+    entries = [
+        box("infe", struct.pack(">B3xHH4sx", 2, i + 1, 0, items[i][0])) for i in range(count)
+    ]
     links = [box("dimg", struct.pack(f">{2 + len(tiles)}H", 1, len(tiles), *tile_ids))]
     links += [box("cdsc", struct.pack(">3H", item, 1, 1)) for item in (count - 1, count)]
     uses = {1: range(3, 3 + len(properties))} | dict.fromkeys(tile_ids, (0x81, 2))

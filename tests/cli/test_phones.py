@@ -6,6 +6,7 @@ import struct
 import subprocess
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -98,6 +99,13 @@ class Stills(PhoneTest):
             self.assert_shows(picture[nits < 120], known[nits < 120])
             self.assertGreater(picture[nits > 200].min(), 220)
 
+    def test_a_png_states_its_curve_by_the_same_codes(self):
+        Image.fromarray(STILL).save("a.png")
+        plain, linear = Path("a.png").read_bytes(), b"cICP\1\10\0\1"
+        chunk = struct.pack(">I8sI", 4, linear, zlib.crc32(linear))
+        Path("a.png").write_bytes(plain[:33] + chunk + plain[33:])
+        self.assert_shows(self.picture_of("a.png"), 269 * (STILL / 255) ** (1 / 2.4) - 14)
+
     def test_avif(self):
         coding, data = box("av1C", b"\x81\x20\0\0"), (files / "a.obu").read_bytes()[2:]
         Path("a.avif").write_bytes(heif(coding, [data], (64, 64), (1, 1, 63, 61), []))
@@ -110,6 +118,7 @@ class Stills(PhoneTest):
             (whole[:-9], "cut short"),
             (whole.replace(size, struct.pack(">2H", 60000, 60000), 1), "past the limit"),
             (whole.replace(size, struct.pack(">2H", 600, 64), 1), "do not cover"),
+            (whole[:200] + bytes(64) + whole[264:], "zeros"),
         ):
             Path("a.heic").write_bytes(data)
             self.refused("a.heic", "-o", "a.png", says=["a.heic", cause], env=machine(PATH=""))
@@ -180,7 +189,9 @@ class Children(PhoneTest):
         self.refused(*words, says=["a.mov", "apt install ffmpeg"], env=machine(PATH="/nonexistent"))
         failing = self.with_ffprobe("echo '[mov @ 0x1] no luck' >&2; exit 1")
         self.refused(*words, says=["a.mov", "ffprobe failed on it: no luck"], env=failing)
-        self.assertIn("FFmpeg", self.json_of("doctor", env=failing)["ffmpeg"]["problem"])
+        self.assertIn(
+            "FFmpeg", self.json_of("doctor", "--backend", "cpu", env=failing)["ffmpeg"]["problem"]
+        )
 
     def test_none_outlives_the_program(self):
         os.mkfifo("alive")

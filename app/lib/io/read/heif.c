@@ -23,8 +23,8 @@ static sr_input input_of(const decoding *job)
                       job->stream.size};
 }
 
-static superres_status find_planes(decoding *job, const char *camera, sr_planes *planes, sr_watch *watch,
-                                   superres_error *error)
+static superres_status find_planes(decoding *job, const char *camera, sr_planes *planes,
+                                   sr_watch *watch, superres_error *error)
 {
     const sr_heif_picture *picture = &job->picture;
     const sr_input first_tile = input_of(job);
@@ -35,7 +35,8 @@ static superres_status find_planes(decoding *job, const char *camera, sr_planes 
         return sr_damaged(error, "its pixels are not of the size that its header gave");
     /* The box overrules the stream, but some Sonys state the limited range there by mistake. */
     if (picture->matrix >= 0)
-        planes->is_full_range = picture->is_full_range || (planes->is_full_range && strncmp(camera, "SONY", 4) == 0);
+        planes->is_full_range =
+            picture->is_full_range || (planes->is_full_range && strncmp(camera, "SONY", 4) == 0);
     if (picture->matrix >= 0 && picture->matrix != SR_CICP_UNSPECIFIED)
         planes->matrix = picture->matrix;
     return SUPERRES_OK;

@@ -166,6 +166,15 @@ superres_status sr_heif_find_picture(const sr_heif *heif, sr_heif_picture *pictu
     return SUPERRES_OK;
 }
 
+/* HEVC escapes every run of zeros, but for padding at the end. A decoder would paint over one. */
+static bool has_lost_data(sr_cursor unit)
+{
+    static const uint8_t zeros[32];
+    while (unit.left > 0 && unit.at[unit.left - 1] == 0)
+        unit.left--;
+    return unit.left == 0 || memmem(unit.at, unit.left, zeros, sizeof zeros);
+}
+
 /* In the file a unit follows its length, and in a stream a start code. */
 static superres_status append_unit(sr_cursor *from, size_t length_bytes, sr_bytes *stream,
                                    superres_error *error)
@@ -173,6 +182,9 @@ static superres_status append_unit(sr_cursor *from, size_t length_bytes, sr_byte
     const sr_cursor unit = sr_take(from, sr_take_unsigned(from, length_bytes));
     if (from->overrun)
         return sr_damaged(error, "part of a tile is missing");
+    if (has_lost_data(unit))
+        return sr_damaged(error,
+                          "part of its data is zeros, as after an interrupted copy; copy it again");
     SR_TRY(sr_bytes_append(stream, "\0\0\0\1", 4, error));
     return sr_bytes_append(stream, unit.at, unit.left, error);
 }
@@ -189,8 +201,10 @@ static superres_status append_hevc(sr_cursor setup, sr_cursor data, sr_bytes *st
         for (int units = sr_take_u16(&setup); units > 0; units--)
             SR_TRY(append_unit(&setup, 2, stream, error));
     }
-    while (data.left > 0)
+    static const uint8_t padding[4];
+    do
         SR_TRY(append_unit(&data, length_bytes, stream, error));
+    while (data.left > length_bytes && memcmp(data.at, padding, length_bytes) != 0);
     return sr_bytes_append(stream, end_of_sequence, sizeof end_of_sequence, error);
 }
 

@@ -67,10 +67,10 @@ static void tell_stretch(const superres_listener *listener, const sr_clip *clip,
         sr_tell(listener, SUPERRES_NOTE, "%s: taking frames %d to %d (%.2f to %.2f s)%s%s",
                 clip->model.name, first + 1, last + 1, sr_clip_seconds(clip, first),
                 sr_clip_seconds(clip, last), without,
-                stretch->is_cut                   ? "; a cut ends the stretch"
-                : stretch->count == SR_MAX_FRAMES ? ", which is the limit of a burst"
-                : stretch->is_best ? ", the sharpest and steadiest; --at names another moment"
-                                   : "");
+                stretch->is_cut       ? "; a cut ends the stretch"
+                : stretch->is_limited ? "; the rest is past the limit of a burst"
+                : stretch->is_best    ? ", the sharpest and steadiest; --at names another moment"
+                                      : "");
 }
 
 /* The frame of this clip that a name of the form FILE#N stands for; else -1. */

@@ -124,10 +124,10 @@ static superres_status take_packet(listing *list, const char *line, superres_err
     const bool has_stamp = line[0] != 'N';
     list->is_untimed |= !has_stamp && (list->clip->is_reordered || second[1] == 'N');
     const sr_clip_frame frame = {
-        strtoll(has_stamp && !list->is_untimed ? line : second + 1, NULL, 10), strchr(flags, 'K')};
+        strtoll(has_stamp && !list->is_untimed ? line : second + 1, NULL, 10), flags[1] == 'K'};
     if (frame.is_key && list->first_key == INT64_MAX)
         list->first_key = frame.stamp;
-    if (strchr(flags, 'D') || frame.stamp < list->first_key)
+    if ((flags[1] && flags[2] == 'D') || frame.stamp < list->first_key)
         return SUPERRES_OK;
     if (list->count == SR_MAX_CLIP_FRAMES)
         return sr_fail(error, SUPERRES_ERROR_INPUT, "it is past the limit of %d frames in a clip",

@@ -128,6 +128,7 @@ static superres_status search_everywhere(search *job, bool from_start, superres_
         take(job, 0, job->wanted, 0);
     else
         take_best(job);
+    job->stretch->is_limited = from_start && (span < clip->count || job->seen_count > job->wanted);
     return SUPERRES_OK;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     int count;
     int moment;           /* the frame at the moment that was asked for; else -1 */
     bool is_best, is_cut; /* it was preferred to others; a cut made it shorter */
+    bool is_limited;      /* the whole clip was wanted, and is too long */
 } sr_stretch;
 
 /* `around` is a frame that must be in it if no moment is given; -1 for none. */
