@@ -93,7 +93,8 @@ class Stills(PhoneTest):
         )
         root = signal ** (1 / 78.84375)
         pq = 1e4 * ((root - 0.8359375) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125)
-        for transfer, nits in ((18, 1000 * scene_light**1.2), (16, pq)):
+        hlg = 1000 * scene_light * (scene_light @ [0.2627, 0.678, 0.0593])[..., None] ** 0.2
+        for transfer, nits in ((18, hlg), (16, pq)):
             self.write("hdr.heic", nclx(1, transfer, 1, False))
             picture, known = self.picture_of("hdr.heic"), 269 * (nits / 203) ** (1 / 2.4) - 14
             self.assert_shows(picture[nits < 120], known[nits < 120])

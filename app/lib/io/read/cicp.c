@@ -1,5 +1,4 @@
-/* Colour as video states it, by the codes of ITU-T H.273, and the curves of HDR. */
-#include <math.h>
+/* Colour as video states it, by the codes of ITU-T H.273. */
 #include <string.h>
 
 #include "io/read/developed.h"
@@ -30,30 +29,4 @@ sr_color_claim sr_cicp_claim(int primaries, int transfer)
 const char *sr_curve_remark(const sr_color_claim *claim)
 {
     return claim->curve == SR_CURVE_PQ ? ", PQ" : claim->curve == SR_CURVE_HLG ? ", HLG" : "";
-}
-
-/* In cd/m2, by BT.2100. HLG is shown at a peak of 1000, with its gamma taken channel by channel. */
-static double luminance_of(sr_curve curve, double value)
-{
-    if (curve == SR_CURVE_PQ) {
-        const double root = pow(value, 32.0 / 2523);
-        const double ratio = fmax(root - 107.0 / 128, 0) / (2413.0 / 128 - 2392.0 / 128 * root);
-        return 10000 * pow(ratio, 8192.0 / 1305);
-    }
-    const double scene = value <= 0.5 ? value * value / 3
-                                      : (exp((value - 0.55991073) / 0.17883277) + 0.28466892) / 12;
-    return 1000 * pow(scene, 1.2);
-}
-
-/* Up to the knee, light stays in proportion to BT.2408's white. The shoulder then reaches 1 at the
- * curve's peak, so that nothing clips which did not. */
-double sr_hdr_light(sr_curve curve, double value)
-{
-    static const double white = 203, knee = 0.6;
-    const double light = luminance_of(curve, value) / white;
-    if (light <= knee)
-        return light;
-    const double over = (light - knee) / (1 - knee);
-    const double peak = ((curve == SR_CURVE_PQ ? 10000 : 1000) / white - knee) / (1 - knee);
-    return knee + (1 - knee) * over / (1 + over * (1 - 1 / peak));
 }

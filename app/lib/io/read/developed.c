@@ -6,6 +6,7 @@
 
 #include "color/matrix.h"
 #include "io/read/cursor.h"
+#include "io/read/hdr.h"
 #include "io/read/tags.h"
 #include "os/parallel.h"
 
@@ -132,14 +133,17 @@ superres_status sr_describe_developed(const sr_color_claim *claim, sr_header *he
 
 struct sr_light {
     meaning found;
-    uint16_t tables[3][LEVELS];
+    bool is_hdr;
+    union {
+        uint16_t tables[3][LEVELS];
+        sr_hdr hdr;
+    };
 };
 
 typedef struct {
     const superres_frame_info *info;
     uint16_t *samples;
-    cmsHTRANSFORM transform;
-    const uint16_t (*tables)[LEVELS];
+    const sr_light *light;
     sr_watch *watch;
 } linear_job;
 
@@ -150,21 +154,21 @@ static superres_status convert_rows(void *user, int index, superres_error *error
     const size_t pixels = (size_t)job->info->width * (left < ROWS_PER_TASK ? left : ROWS_PER_TASK);
     const size_t channels = (size_t)job->info->channels;
     uint16_t *samples = job->samples + first * sr_row_samples(job->info);
-    if (job->transform)
-        cmsDoTransform(job->transform, samples, samples, (cmsUInt32Number)pixels);
+    if (job->light->is_hdr)
+        sr_hdr_convert(&job->light->hdr, samples, pixels, channels);
+    else if (job->light->found.transform)
+        cmsDoTransform(job->light->found.transform, samples, samples, (cmsUInt32Number)pixels);
     else
         for (size_t c = 0; c < channels; c++)
             for (size_t i = c; i < pixels * channels; i += channels)
-                samples[i] = job->tables[c][samples[i]];
+                samples[i] = job->light->tables[c][samples[i]];
     return sr_watch_poll(job->watch, error);
 }
 
-static void fill_table(const cmsToneCurve *curve, sr_curve hdr, uint16_t table[LEVELS])
+static void fill_table(const cmsToneCurve *curve, uint16_t table[LEVELS])
 {
     for (int i = 0; i < LEVELS; i++) {
-        const float value = (float)i / (LEVELS - 1);
-        const float light = hdr == SR_CURVE_PLAIN ? cmsEvalToneCurveFloat(curve, value)
-                                                  : (float)sr_hdr_light(hdr, value);
+        const float light = cmsEvalToneCurveFloat(curve, (float)i / (LEVELS - 1));
         table[i] = (uint16_t)sr_clamped(light * (LEVELS - 1) + 0.5, 0, LEVELS - 1);
     }
     table[LEVELS - 1] = LEVELS - 1;
@@ -178,15 +182,18 @@ sr_light *sr_light_create(const sr_color_claim *claim, int channels)
         sr_light_free(light);
         return NULL;
     }
-    for (int c = 0; c < channels && !light->found.transform; c++)
-        fill_table(light->found.curves[c], claim->curve, light->tables[c]);
+    light->is_hdr = claim->curve != SR_CURVE_PLAIN;
+    if (light->is_hdr)
+        sr_hdr_prepare(&light->hdr, claim->curve);
+    for (int c = 0; c < channels && !light->found.transform && !light->is_hdr; c++)
+        fill_table(light->found.curves[c], light->tables[c]);
     return light;
 }
 
 superres_status sr_light_apply(const sr_light *light, const superres_frame_info *info,
                                uint16_t *samples, sr_watch *watch, superres_error *error)
 {
-    linear_job job = {info, samples, light->found.transform, light->tables, watch};
+    linear_job job = {info, samples, light, watch};
     return sr_parallel_try((info->height + ROWS_PER_TASK - 1) / ROWS_PER_TASK, sr_thread_count(),
                            convert_rows, &job, error);
 }

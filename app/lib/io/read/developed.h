@@ -23,9 +23,6 @@ sr_color_claim sr_cicp_claim(int primaries, int transfer);
 /* ", HLG", ", PQ" or nothing, for the end of a frame's `encoding`. */
 const char *sr_curve_remark(const sr_color_claim *claim);
 
-/* The light, from 0 to 1, of an ordinary picture that shows this value of an HDR one. */
-double sr_hdr_light(sr_curve curve, double value);
-
 /* Sets the levels and colour tags of a header whose size and channels are known. */
 superres_status sr_describe_developed(const sr_color_claim *claim, sr_header *header,
                                       superres_error *error);
