@@ -8,19 +8,25 @@ enum { BINS_PER_STOP = 8, STOPS = 32, BINS = STOPS * BINS_PER_STOP };
 
 static const double DARKEST_STOP = -20;
 
+static sr_rgb unveiled(sr_rgb c, sr_rgb veil)
+{
+    return (sr_rgb){c.r - veil.r, c.g - veil.g, c.b - veil.b};
+}
+
 static bool is_usable(const sr_scene *scene, sr_rgb c)
 {
-    return sr_darkest(c) > 0 && sr_brightest(c) < 0.9f * scene->headroom;
+    return sr_darkest(c) > 0 && sr_brightest(c) < 0.87f * scene->headroom;
 }
 
 /* The mean of the unclipped pixels, each weighted by its lightness, since light things are the
  * likeliest to be white, and by how near its colour is to `guess`. `reach` is in stops of red or
  * blue against green. */
-static sr_vec3 mean_near(const sr_scene *scene, sr_vec3 guess, double reach)
+static sr_grey_guess mean_near(const sr_scene *scene, sr_rgb veil, sr_vec3 guess, double reach)
 {
+    double near = 0, usable = 1e-9;
     sr_vec3 sum = {{0, 0, 0}};
     for (int i = 0; i < scene->columns * scene->rows; i++) {
-        const sr_rgb c = scene->pixels[i];
+        const sr_rgb c = unveiled(scene->pixels[i], veil);
         if (!is_usable(scene, c))
             continue;
         const double green = c.g / guess.v[1];
@@ -31,17 +37,19 @@ static sr_vec3 mean_near(const sr_scene *scene, sr_vec3 guess, double reach)
         sum.v[0] += weight * c.r;
         sum.v[1] += weight * c.g;
         sum.v[2] += weight * c.b;
+        near += nearness;
+        usable++;
     }
-    return sum.v[1] > 0 ? sr_as_neutral(sum) : guess;
+    return (sr_grey_guess){sum.v[1] > 0 ? sr_as_neutral(sum) : guess, near / usable};
 }
 
 /* The colour of the lightest things: a power mean, which a lawn or a red wall hardly pulls. */
-static sr_vec3 lightest_color(const sr_scene *scene, sr_vec3 otherwise)
+static sr_vec3 lightest_color(const sr_scene *scene, sr_rgb veil, sr_vec3 otherwise)
 {
     enum { POWER = 8 };
     sr_vec3 sum = {{0, 0, 0}};
     for (int i = 0; i < scene->columns * scene->rows; i++) {
-        const sr_rgb c = scene->pixels[i];
+        const sr_rgb c = unveiled(scene->pixels[i], veil);
         if (is_usable(scene, c))
             sum = (sr_vec3){{sum.v[0] + pow(c.r, POWER), sum.v[1] + pow(c.g, POWER),
                              sum.v[2] + pow(c.b, POWER)}};
@@ -52,13 +60,13 @@ static sr_vec3 lightest_color(const sr_scene *scene, sr_vec3 otherwise)
 }
 
 /* Starts from the lightest colour and closes in on the greyish things around it. */
-sr_vec3 sr_estimate_neutral(const sr_scene *scene, sr_vec3 otherwise)
+sr_grey_guess sr_estimate_neutral(const sr_scene *scene, sr_rgb veil, sr_vec3 otherwise)
 {
     static const double reaches[] = {0.35, 0.25, 0.2};
-    sr_vec3 neutral = lightest_color(scene, otherwise);
+    sr_grey_guess guess = {lightest_color(scene, veil, otherwise), 0};
     for (size_t pass = 0; pass < sizeof reaches / sizeof *reaches; pass++)
-        neutral = mean_near(scene, neutral, reaches[pass]);
-    return neutral;
+        guess = mean_near(scene, veil, guess.neutral, reaches[pass]);
+    return guess;
 }
 
 /* A kind of light, in mireds and tint, with their standard deviations. */
@@ -68,7 +76,7 @@ typedef struct {
 } kind_of_light;
 
 /* Each kind draws the guess toward itself, and counts by how well it explains the guess. */
-sr_temperature sr_likeliest_light(sr_temperature guess, sr_temperature shot)
+static sr_temperature weigh_kinds(sr_temperature guess, sr_temperature shot)
 {
     const double mired_error = 35, tint_error = 14; /* of a guess from an ordinary scene */
     const kind_of_light kinds[] = {
@@ -90,6 +98,20 @@ sr_temperature sr_likeliest_light(sr_temperature guess, sr_temperature shot)
         total += weight;
     }
     return (sr_temperature){1e6 * total / mireds, tints / total};
+}
+
+/* The eye does not adapt fully to candles or to dusk, and a guess out there is more often wood or a
+ * screen than the light. So only a part of the way beyond the usual lights is gone; and only a third
+ * of all the way, where few things bear the guess out. */
+sr_temperature sr_likeliest_light(sr_temperature guess, double support, sr_temperature shot)
+{
+    const double shade = 150, lamp = 300, adapted = 0.25; /* mireds, and a share */
+    const sr_temperature likeliest = weigh_kinds(guess, shot);
+    const double from = 1e6 / shot.kelvin, found = 1e6 / likeliest.kelvin;
+    const double usual = fmin(fmax(found, fmin(from, shade)), fmax(from, lamp));
+    const double trust = 0.35 + 0.65 * sr_ramp((float)support, 0.08f, 0.25f);
+    return (sr_temperature){1e6 / (from + trust * (usual + adapted * (found - usual) - from)),
+                            shot.tint + trust * (likeliest.tint - shot.tint)};
 }
 
 static double percentile(const int histogram[BINS], int count, double share)

@@ -5,6 +5,7 @@
 
 #include "color/automatic.h"
 #include "color/camera.h"
+#include "color/look.h"
 #include "color/temperature.h"
 #include "color/tone.h"
 
@@ -106,8 +107,9 @@ static sr_vec3 neutral_for(const sr_frame *frame, const superres_settings *setti
     const sr_vec3 shot = sr_neutral_as_shot(frame);
     if (settings->balance == SUPERRES_BALANCE_SHOT || !scene->pixels)
         return shot;
-    const sr_temperature light = sr_likeliest_light(
-        light_of(frame, sr_estimate_neutral(scene, shot)), light_of(frame, shot));
+    const sr_grey_guess guess = sr_estimate_neutral(scene, sr_estimate_veil(scene, shot), shot);
+    const sr_temperature light =
+        sr_likeliest_light(light_of(frame, guess.neutral), guess.support, light_of(frame, shot));
     return sr_neutral_of_white(&frame->color, sr_white_of_temperature(light));
 }
 
