@@ -6,7 +6,7 @@
 #include "kernels/planes.h"
 #include "kernels/variance.h"
 
-enum { SR_COLOR_TAPS = 24, SR_COLOR_NOISE_REACH = 5 /* sensor pixels */ };
+enum { SR_COLOR_TAPS = 24, SR_COLOR_NOISE_REACH = 8 /* sensor pixels */ };
 
 typedef struct {
     sr_planes from, to;

@@ -171,6 +171,26 @@ static void automatic_balance_leaves_a_daylight_meadow_green(void **state)
     assert_color(develop(&transform, photograph(grey(0.5f))), grey(0.5f), 0.05);
 }
 
+/* Wood, a few cream labels, and a black level that is a little low. */
+static void automatic_balance_leaves_a_warm_room_warm(void **state)
+{
+    (void)state;
+    const sr_rgb wood = {0.012f, 0.004f, 0.0012f}, label = {0.04f, 0.022f, 0.009f};
+    sr_rgb pixels[100];
+    for (int i = 0; i < 100; i++) {
+        const sr_rgb c = photograph(i < 6 ? label : i < 10 ? grey(0) : wood);
+        pixels[i] = (sr_rgb){c.r + 0.0015f, c.g + 0.0015f, c.b + 0.0015f};
+    }
+    const sr_frame frame = daylight_camera();
+    superres_settings settings = LINEAR;
+    settings.balance = SUPERRES_BALANCE_AUTO;
+    const sr_scene scene = {.pixels = pixels, .columns = 10, .rows = 10, .headroom = 1};
+    const sr_color_transform transform = sr_color_transform_for(&frame, &settings, &scene);
+    const sr_rgb shown = develop(&transform, pixels[50]), lit = develop(&transform, pixels[0]);
+    assert_true(shown.r > 2 * shown.g && shown.g > 0.95f * shown.b);
+    assert_true(lit.r > lit.b && lit.r / lit.b < 0.8f * label.r / label.b);
+}
+
 static void baseline_exposure_spares_camera_color(void **state)
 {
     (void)state;
@@ -285,6 +305,7 @@ int main(void)
         cmocka_unit_test(a_picked_grey_turns_grey),
         cmocka_unit_test(automatic_balance_finds_grey_beside_a_lawn),
         cmocka_unit_test(automatic_balance_leaves_a_daylight_meadow_green),
+        cmocka_unit_test(automatic_balance_leaves_a_warm_room_warm),
         cmocka_unit_test(baseline_exposure_spares_camera_color),
         cmocka_unit_test(every_profile_describes_its_pixels),
         cmocka_unit_test(the_spaces_are_the_standard_ones),

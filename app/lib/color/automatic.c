@@ -109,7 +109,7 @@ sr_temperature sr_likeliest_light(sr_temperature guess, double support, sr_tempe
     const sr_temperature likeliest = weigh_kinds(guess, shot);
     const double from = 1e6 / shot.kelvin, found = 1e6 / likeliest.kelvin;
     const double usual = fmin(fmax(found, fmin(from, shade)), fmax(from, lamp));
-    const double trust = 0.35 + 0.65 * sr_ramp((float)support, 0.08f, 0.25f);
+    const double trust = 0.3 + 0.7 * sr_ramp((float)support, 0.1f, 0.25f);
     return (sr_temperature){1e6 / (from + trust * (usual + adapted * (found - usual) - from)),
                             shot.tint + trust * (likeliest.tint - shot.tint)};
 }

@@ -13,9 +13,10 @@ static const float FAR_METRES = 1000;
 /* The file's own crop factor stands in for a body that is too new, and tells of a crop mode. */
 static lfCamera camera_of(const lfDatabase *database, const sr_capture_tags *capture)
 {
-    const lfCamera **found = capture->make[0] && capture->model[0]
-                                 ? lf_db_find_cameras(database, capture->make, capture->model)
-                                 : NULL;
+    const bool is_named = capture->make[0] && capture->model[0];
+    const lfCamera **found = is_named ? lf_db_find_cameras(database, capture->make, capture->model) : NULL;
+    if (is_named && !found) /* LibRaw shortens both names */
+        found = lf_db_find_cameras_ext(database, capture->make, capture->model, 0);
     lfCamera camera = found ? *found[0] : (lfCamera){0};
     lf_free((void *)found);
     const float stated = capture->focal_length_35 / capture->focal_length;
@@ -24,7 +25,18 @@ static lfCamera camera_of(const lfDatabase *database, const sr_capture_tags *cap
     return camera;
 }
 
-/* Such as "24.0-70.0 mm f/2.8", which many makers' lenses answer to. */
+/* Lensfun wants every word to match, but its names have no "24.0", nor Sigma's "| Art 012". */
+static void simplify_name(const char *name, char *simple)
+{
+    for (; *name && *name != '|'; name++)
+        if (name[0] == '.' && name[1] == '0' && !isdigit((unsigned char)name[2]))
+            name++;
+        else
+            *simple++ = *name;
+    *simple = '\0';
+}
+
+/* Such as "24-70 mm f/2.8", which many makers' lenses answer to. */
 static bool is_only_numbers(const char *name)
 {
     return name[strspn(name, "0123456789 .,-/:mMfF")] == '\0';
@@ -97,7 +109,12 @@ static const char *look_up(lfDatabase *database, const sr_frame *frame, sr_lens_
     if (!(camera.CropFactor > 0))
         return "Lensfun does not know the camera; lensfun-update-data fetches newer ones";
     const lfLens *lens = NULL;
-    const char *failure = find_lens(database, &camera, frame->capture.lens, &lens);
+    char name[sizeof frame->capture.lens];
+    simplify_name(frame->capture.lens, name);
+    const char *failure = find_lens(database, &camera, name, &lens);
+    if (failure && strcmp(name, frame->capture.lens) != 0 &&
+        !find_lens(database, &camera, frame->capture.lens, &lens))
+        failure = NULL;
     if (failure)
         return failure;
     snprintf(profile->name, sizeof profile->name, "%s", lens->Model);

@@ -42,7 +42,8 @@ float sr_scene_level(const sr_scene *scene, float share)
 static float room_for_veil(const sr_scene *scene, sr_rgb channel)
 {
     const float dark = quantile_of(scene, channel, 0.003f), median = quantile_of(scene, channel, 0.5f);
-    return sr_clamp(0.8f * dark - 0.03f * median, 0, sr_min(0.33f * median, 0.03f * scene->headroom));
+    const bool has_black_point = scene->is_developed && scene->range == 0; /* its camera's */
+    return sr_clamp((has_black_point ? 0.6f : 0.92f) * dark - 0.04f * median, 0, sr_min(0.38f * median, 0.03f * scene->headroom));
 }
 
 /* Flare has the light's colour, and a wrong black level is the same in each channel. A veil of any
@@ -123,8 +124,9 @@ static float judge_exposure(const sr_scene *scene, const levels *seen, float key
     const float for_middle = log2f(key / seen->middle) - NIGHT_STOPS * night;
     const float for_lights = log2f((scene->is_developed ? 1 : 1.6f) / seen->light);
     const float stops = sr_min(for_middle, sr_max(for_lights, for_middle - 1));
+    const float for_white = (1 - night) * sr_min(log2f(0.85f / seen->top), 0.7f);
     if (scene->is_developed)
-        return sr_clamp(sr_mix(0.7f, 0.3f, night) * stops, 0, MOST_STOPS);
+        return sr_clamp(sr_mix(0.7f, 0.3f, night) * sr_max(stops, for_white), 0, MOST_STOPS);
     return stops > 0 ? sr_min(stops, MOST_STOPS) : sr_max(sr_mix(0.25f, 0.7f, night) * stops, -1);
 }
 

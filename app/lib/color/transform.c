@@ -132,11 +132,18 @@ sr_color_choice sr_choose_color(const sr_frame *frame, const superres_settings *
     return choice;
 }
 
-/* Returns the gains that take white back to where it was. */
-static sr_mat3 set_veil(sr_color_transform *transform, const sr_scene *scene)
+/* Returns the gains that take white back to where it was. Automatic balance would raise a veil's
+ * blue with the rest, so it leaves only the grey part of one. */
+static sr_mat3 set_veil(sr_color_transform *transform, const superres_settings *settings,
+                        const sr_scene *scene, sr_vec3 neutral)
 {
-    const sr_rgb veil = scene->look.veil, balance = transform->balance;
-    transform->veil = (sr_rgb){veil.r * balance.r, veil.g * balance.g, veil.b * balance.b};
+    const bool greys = settings->balance == SUPERRES_BALANCE_AUTO && scene->pixels &&
+                       sr_brightest(scene->look.veil) == 0;
+    const sr_rgb veil = greys ? sr_estimate_veil(scene, neutral) : scene->look.veil;
+    const sr_rgb balance = transform->balance,
+                 balanced = {veil.r * balance.r, veil.g * balance.g, veil.b * balance.b};
+    const float kept = greys ? sr_darkest(balanced) : 0;
+    transform->veil = (sr_rgb){balanced.r - kept, balanced.g - kept, balanced.b - kept};
     const double white = scene->headroom;
     return sr_mat3_gains((sr_vec3){{white - transform->veil.r, white - transform->veil.g,
                                     white - transform->veil.b}},
@@ -180,9 +187,10 @@ sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_
     }
 
     const sr_mat3 from_working = sr_space_to_d50(WORKING_SPACE);
-    const sr_mat3 to_d50 = sr_balanced_to_d50(&frame->color, sr_vec3_from_floats(choice.neutral));
+    const sr_vec3 neutral = sr_vec3_from_floats(choice.neutral);
+    const sr_mat3 to_d50 = sr_balanced_to_d50(&frame->color, neutral);
     const sr_mat3 to_working = sr_mat3_product(sr_mat3_inverse(from_working), to_d50);
-    const sr_mat3 unveiled = sr_mat3_product(to_working, set_veil(&transform, scene));
+    const sr_mat3 unveiled = sr_mat3_product(to_working, set_veil(&transform, settings, scene, neutral));
     sr_mat3_to_floats(sr_mat3_scaled(unveiled, transform.gain), transform.to_working);
     const sr_mat3 to_output =
         sr_mat3_product(sr_mat3_inverse(sr_space_to_d50(settings->color)), from_working);

@@ -99,7 +99,7 @@ superres_status sr_merge_color(sr_merge *merge, sr_topic topic, bool placed, sr_
  */
 static void set_color_noise(const sr_merge *merge, const sr_scene *scene, sr_painting *painting)
 {
-    const float visible = 0.02f, deviations = 4;
+    const float visible = 0.02f, deviations = 6;
     const sr_analysis *analysis = &merge->analysis;
     const sr_noise one = analysis->frames[analysis->reference].noise;
     const float share = 1 / sqrtf((float)sr_frames_used(analysis));
