@@ -1,5 +1,6 @@
 #include "cli/parse.h"
 
+#include "cli/wildcard.h"
 #include "common/console.h"
 #include "os/text_stream.h"
 
@@ -253,5 +254,7 @@ superres_status sr_parse_arguments(int count, const char *const *words, const ch
             return error->status;
         }
     }
+    if (sr_reclaim_wildcards(count, words, paths, options, error) != SUPERRES_OK)
+        return error->status;
     return check_whole(invocation, error);
 }

@@ -139,6 +139,25 @@ static void a_mistyped_option_suggests_the_nearest(void **state)
     assert_null(sr_suggest_command("holiday"));
 }
 
+static void a_wildcard_after_a_calibration_is_no_part_of_the_burst(void **state)
+{
+    (void)state;
+    static const char *const lines[][2] = {
+        {"../sky --flat f/9.dng f/10.dng f/11.dng", "../sky --flat f/9.dng --flat f/10.dng --flat f/11.dng"},
+        {"--dark d1.dng d2.dng l1.dng l2.dng", "l1.dng l2.dng --dark d1.dng --dark d2.dng"},
+        {"--bias b/1.dng b/2.dng l/1.dng", "l/1.dng --bias b/1.dng --bias b/2.dng"},
+        {"--dark IMG_9.dng IMG_1.dng IMG_2.dng", "IMG_1.dng IMG_2.dng --dark IMG_9.dng"},
+        {"a.dng --dark dark.dng b.dng", "a.dng b.dng --dark dark.dng"},
+        {"a.dng --dark 1.dng -- 2.dng", "a.dng 2.dng --dark 1.dng"}};
+    for (size_t n = 0; n < sizeof lines / sizeof *lines; n++) {
+        assert_int_equal(parse(lines[n][0]), SUPERRES_OK);
+        char *line = sr_command_line(&parsed.options);
+        assert_string_equal(line + strlen("superres "), lines[n][1]);
+        free(line);
+    }
+    assert_refused("../sky --flat f/a.dng f/b.dng", "f/b.dng follows --flat f/a.dng");
+}
+
 static void a_command_line_leaves_out_defaults_and_quotes_the_rest(void **state)
 {
     (void)state;
@@ -216,6 +235,7 @@ int main(void)
         cmocka_unit_test(the_command_is_the_first_word_that_is_no_option),
         cmocka_unit_test(bad_values_are_refused_with_what_would_do),
         cmocka_unit_test(a_mistyped_option_suggests_the_nearest),
+        cmocka_unit_test(a_wildcard_after_a_calibration_is_no_part_of_the_burst),
         cmocka_unit_test(a_command_line_leaves_out_defaults_and_quotes_the_rest),
         cmocka_unit_test(any_settings_come_back_bit_for_bit),
         cmocka_unit_test(any_bytes_become_json_text),
