@@ -122,6 +122,36 @@ static void with_a_bias_darks_of_another_time_are_scaled(void **state)
         strstr(test->warnings, "the dark frame calibration-0-0.dng has an exposure of 0.008 s"));
 }
 
+static void add_warm_pixels(trial *test, double times)
+{
+    for (int i = 0; i < test->recipe.frame_count; i++)
+        for (int site = 0; site < WIDTH * HEIGHT; site++) {
+            const int row = site / WIDTH;
+            const double warm = sim_uniform(3, site) < 0.01F ? 900 * sim_uniform(4, site) : 0;
+            sim_frame_samples(test->shot, i)[site] += (uint16_t)(times * (warm + 300 * exp(-row / 30.0)));
+        }
+}
+
+static void darks_of_another_temperature_are_scaled(void **state)
+{
+    (void)state;
+    const double sound = score(shoot_street(false));
+    for (int n = 0; n < 3; n++) {
+        trial *test = shoot_street(false);
+        add_warm_pixels(test, 1);
+        for (superres_calibration kind = SUPERRES_DARK; kind <= (n ? SUPERRES_BIAS : SUPERRES_DARK); kind += 2) {
+            sim_recipe recipe = sim_default_recipe(darkness, WIDTH, HEIGHT, STACKED);
+            recipe.seed = 10 + kind;
+            for (int i = 0; i < STACKED; i++)
+                recipe.shots[i].exposure = 0.5F;
+            trial *stack = shoot(&recipe);
+            add_warm_pixels(stack, kind == SUPERRES_BIAS ? 0 : n == 2 ? 0.5 : 2);
+            calibrate(test, kind, stack);
+        }
+        expect_at_most(sound - score(test), 0.7);
+    }
+}
+
 static void masters_on_disk_give_the_same_picture(void **state)
 {
     (void)state;
@@ -158,6 +188,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(a_flawed_camera_merges_like_a_sound_one),
         QUALITY_CASE(with_a_bias_darks_of_another_time_are_scaled),
+        QUALITY_CASE(darks_of_another_temperature_are_scaled),
         QUALITY_CASE(masters_on_disk_give_the_same_picture),
         QUALITY_CASE(frames_that_do_not_fit_are_refused_by_name),
     };

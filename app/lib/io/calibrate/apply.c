@@ -6,6 +6,7 @@ typedef struct {
     const sr_calibration *calibration;
     const superres_frame_info *info;
     int index;
+    float dark_share;
     superres_rect region;
     char *samples;
     size_t stride;
@@ -21,7 +22,7 @@ static superres_status correct_span(const correction *job, size_t site, int coun
     SR_TRY(sr_master_read(&masters[SUPERRES_FLAT], site, count, SR_RATIO_ONE, flat, error));
     const float black = job->info->black, white = job->info->white;
     const float per_code = (white - black) / SR_LEVEL_ONE;
-    const float share = sr_dark_share(job->calibration, job->info);
+    const float share = job->dark_share;
     /* Rounding alike in every frame would leave a pattern that no merge averages away. */
     const uint32_t phase = 40503 * (uint32_t)job->index + 49471 * (uint32_t)site;
     for (int i = 0; i < count; i++) {
@@ -52,7 +53,7 @@ superres_status sr_apply_calibration(const superres_frames *frames, int index, s
 {
     correction job = {frames->calibration,
                       &frames->entries[index].header.frame.info,
-                      index,
+index, frames->entries[index].dark_share,
                       region,
                       (char *)samples,
                       stride};

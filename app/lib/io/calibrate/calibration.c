@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/calibrate/dark_share.h"
 #include "io/calibrate/flat.h"
 #include "io/read/list.h"
 
@@ -185,23 +186,12 @@ superres_status sr_stack_calibration(superres_frames *frames, uint64_t budget,
     return status;
 }
 
-/* Dark current grows with the time, but only a bias tells it from the rest of a dark. */
-float sr_dark_share(const sr_calibration *calibration, const superres_frame_info *info)
-{
-    const superres_frames *darks = calibration->lists[SUPERRES_DARK];
-    if (!darks)
-        return 0;
-    const float time = darks->entries[0].header.frame.info.exposure_time;
-    const bool scales = calibration->lists[SUPERRES_BIAS] && time > 0 && info->exposure_time > 0;
-    return scales ? info->exposure_time / time : 1;
-}
-
 /* The dark current goes, but its shot noise stays, and the master brings some noise of its own. */
-static void add_dark_noise(const sr_calibration *calibration, superres_frame_info *info)
+static void add_dark_noise(const sr_calibration *calibration, float share, superres_frame_info *info)
 {
     const superres_frames *darks = calibration->lists[SUPERRES_DARK];
     const int stacked = superres_frames_count(darks ? darks : calibration->lists[SUPERRES_BIAS]);
-    const float current = sr_dark_share(calibration, info) *
+    const float current = share *
                           fmaxf(calibration->dark_level - calibration->bias_level, 0);
     for (int c = 0; c < 3 && stacked > 0; c++)
         info->noise_offset[c] =
@@ -211,16 +201,25 @@ static void add_dark_noise(const sr_calibration *calibration, superres_frame_inf
 superres_status sr_adopt_calibration(superres_frames *frames, superres_error *error)
 {
     const sr_calibration *calibration = frames->calibration;
+    double stated = 0, found = 0;
     for (int i = 0; i < frames->count; i++) {
         sr_entry *entry = &frames->entries[i];
         sr_frame *frame = &entry->header.frame;
         if (entry->is_calibrated)
             continue;
+        SR_TRY(sr_measure_dark_share(frames, i, &entry->dark_share, error));
+        stated += sr_stated_dark_share(calibration, &frame->info);
+        found += entry->dark_share;
         if (calibration->shading.gains)
             SR_TRY(sr_adopt_shading(&calibration->shading, frame, error));
-        add_dark_noise(calibration, &frame->info);
+        add_dark_noise(calibration, entry->dark_share, &frame->info);
         entry->is_calibrated = true;
     }
+    if (fmax(stated, found) > SAME_SETTING * fmin(stated, found))
+        sr_tell(&frames->listener, SUPERRES_NOTE,
+                "the dark frames hold %.2g times the burst's dark current, as from a %s sensor, and "
+                "are scaled to fit",
+                stated / found, stated > found ? "warmer" : "colder");
     return SUPERRES_OK;
 }
 

@@ -25,15 +25,12 @@ superres_status sr_check_calibration(const superres_frames *frames, superres_err
 superres_status sr_stack_calibration(superres_frames *frames, uint64_t budget,
                                      superres_error *error);
 
-/* Gives decoded frames the flat's shading and the dark's noise, once each. */
+/* Gives decoded frames the flat's shading and the dark's share and noise, once each. */
 superres_status sr_adopt_calibration(superres_frames *frames, superres_error *error);
 
 /* Both accept NULL. */
 uint64_t sr_calibration_bytes(const sr_calibration *calibration);
 void sr_calibration_free(sr_calibration *calibration);
-
-/* How many times the dark's excess over the bias this frame holds. */
-float sr_dark_share(const sr_calibration *calibration, const superres_frame_info *info);
 
 /* Corrects a region of a frame in place. Its black and white stay, and clipped stays clipped. */
 superres_status sr_apply_calibration(const superres_frames *frames, int index, superres_rect region,

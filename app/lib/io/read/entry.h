@@ -16,6 +16,7 @@ typedef struct {
     uint16_t *decoded; /* `samples`, if they are ours to free */
     sr_stored_rows spilled;
     bool is_calibrated; /* its header tells of the calibration */
+    float dark_share;   /* how many times the dark's excess over the bias it holds */
     bool is_moment;     /* of its clip, that was asked for */
 } sr_entry;
 
