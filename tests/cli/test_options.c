@@ -143,7 +143,8 @@ static void a_wildcard_after_a_calibration_is_no_part_of_the_burst(void **state)
 {
     (void)state;
     static const char *const lines[][2] = {
-        {"../sky --flat f/9.dng f/10.dng f/11.dng", "../sky --flat f/9.dng --flat f/10.dng --flat f/11.dng"},
+        {"../sky --flat f/9.dng f/10.dng f/11.dng",
+         "../sky --flat f/9.dng --flat f/10.dng --flat f/11.dng"},
         {"--dark d1.dng d2.dng l1.dng l2.dng", "l1.dng l2.dng --dark d1.dng --dark d2.dng"},
         {"--bias b/1.dng b/2.dng l/1.dng", "l/1.dng --bias b/1.dng --bias b/2.dng"},
         {"--dark IMG_9.dng IMG_1.dng IMG_2.dng", "IMG_1.dng IMG_2.dng --dark IMG_9.dng"},

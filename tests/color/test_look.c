@@ -45,7 +45,8 @@ static void a_dark_veiled_scene_gets_a_middle_and_a_neutral_black(void **state)
     assert_near(shown(&frame, AUTOMATIC, scene, 0.97f).g, 232, 18);
     superres_settings brighter = AUTOMATIC;
     brighter.exposure = 1;
-    assert_true(shown(&frame, brighter, scene, 0.5f).g > shown(&frame, AUTOMATIC, scene, 0.5f).g + 25);
+    assert_true(shown(&frame, brighter, scene, 0.5f).g >
+                shown(&frame, AUTOMATIC, scene, 0.5f).g + 25);
 }
 
 static void a_night_stays_a_night_and_snow_stays_light(void **state)
@@ -169,8 +170,10 @@ static void a_lens_is_found_by_its_tags_or_named(void **state)
     (void)state;
     static sr_lens lens;
     sr_frame frame = wide_frame();
-    frame.capture = (sr_capture_tags){
-        .make = "Canon", .model = "Canon EOS 5D Mark III", .lens = "Bottle 24mm", .focal_length = 24};
+    frame.capture = (sr_capture_tags){.make = "Canon",
+                                      .model = "Canon EOS 5D Mark III",
+                                      .lens = "Bottle 24mm",
+                                      .focal_length = 24};
     sr_correct_lens(&frame, true, &lens);
     assert_false(lens.adds_warp);
     assert_non_null(strstr(lens.remark, "Bottle 24mm"));
@@ -190,10 +193,8 @@ static void a_lens_is_found_by_its_tags_or_named(void **state)
     sr_correct_lens(&frame, false, &lens);
     assert_true(lens.adds_warp);
 
-    frame.capture = (sr_capture_tags){.make = "Nikon",
-                                      .model = "D750",
-                                      .lens = "24.0-70.0 mm f/2.8",
-                                      .focal_length = 24};
+    frame.capture = (sr_capture_tags){
+        .make = "Nikon", .model = "D750", .lens = "24.0-70.0 mm f/2.8", .focal_length = 24};
     sr_correct_lens(&frame, false, &lens);
     assert_non_null(strstr(lens.remark, "several lenses fit"));
 }

@@ -128,7 +128,8 @@ static void add_warm_pixels(trial *test, double times)
         for (int site = 0; site < WIDTH * HEIGHT; site++) {
             const int row = site / WIDTH;
             const double warm = sim_uniform(3, site) < 0.01F ? 900 * sim_uniform(4, site) : 0;
-            sim_frame_samples(test->shot, i)[site] += (uint16_t)(times * (warm + 300 * exp(-row / 30.0)));
+            sim_frame_samples(test->shot, i)[site] +=
+                (uint16_t)(times * (warm + 300 * exp(-row / 30.0)));
         }
 }
 
@@ -139,7 +140,8 @@ static void darks_of_another_temperature_are_scaled(void **state)
     for (int n = 0; n < 3; n++) {
         trial *test = shoot_street(false);
         add_warm_pixels(test, 1);
-        for (superres_calibration kind = SUPERRES_DARK; kind <= (n ? SUPERRES_BIAS : SUPERRES_DARK); kind += 2) {
+        for (superres_calibration kind = SUPERRES_DARK; kind <= (n ? SUPERRES_BIAS : SUPERRES_DARK);
+             kind += 2) {
             sim_recipe recipe = sim_default_recipe(darkness, WIDTH, HEIGHT, STACKED);
             recipe.seed = 10 + kind;
             for (int i = 0; i < STACKED; i++)

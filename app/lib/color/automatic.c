@@ -101,8 +101,8 @@ static sr_temperature weigh_kinds(sr_temperature guess, sr_temperature shot)
 }
 
 /* The eye does not adapt fully to candles or to dusk, and a guess out there is more often wood or a
- * screen than the light. So only a part of the way beyond the usual lights is gone; and only a third
- * of all the way, where few things bear the guess out. */
+ * screen than the light. So only a part of the way beyond the usual lights is gone; and only a
+ * third of all the way, where few things bear the guess out. */
 sr_temperature sr_likeliest_light(sr_temperature guess, double support, sr_temperature shot)
 {
     const double shade = 150, lamp = 300, adapted = 0.25; /* mireds, and a share */

@@ -14,7 +14,8 @@ static const float FAR_METRES = 1000;
 static lfCamera camera_of(const lfDatabase *database, const sr_capture_tags *capture)
 {
     const bool is_named = capture->make[0] && capture->model[0];
-    const lfCamera **found = is_named ? lf_db_find_cameras(database, capture->make, capture->model) : NULL;
+    const lfCamera **found =
+        is_named ? lf_db_find_cameras(database, capture->make, capture->model) : NULL;
     if (is_named && !found) /* LibRaw shortens both names */
         found = lf_db_find_cameras_ext(database, capture->make, capture->model, 0);
     lfCamera camera = found ? *found[0] : (lfCamera){0};

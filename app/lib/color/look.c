@@ -41,9 +41,11 @@ float sr_scene_level(const sr_scene *scene, float share)
  * stays. */
 static float room_for_veil(const sr_scene *scene, sr_rgb channel)
 {
-    const float dark = quantile_of(scene, channel, 0.003f), median = quantile_of(scene, channel, 0.5f);
+    const float dark = quantile_of(scene, channel, 0.003f),
+                median = quantile_of(scene, channel, 0.5f);
     const bool has_black_point = scene->is_developed && scene->range == 0; /* its camera's */
-    return sr_clamp((has_black_point ? 0.6f : 0.92f) * dark - 0.04f * median, 0, sr_min(0.38f * median, 0.03f * scene->headroom));
+    return sr_clamp((has_black_point ? 0.6f : 0.92f) * dark - 0.04f * median, 0,
+                    sr_min(0.38f * median, 0.03f * scene->headroom));
 }
 
 /* Flare has the light's colour, and a wrong black level is the same in each channel. A veil of any
@@ -51,12 +53,14 @@ static float room_for_veil(const sr_scene *scene, sr_rgb channel)
 sr_rgb sr_estimate_veil(const sr_scene *scene, sr_vec3 neutral)
 {
     enum { MIXES = 4 };
-    const sr_rgb room = {room_for_veil(scene, (sr_rgb){1, 0, 0}), room_for_veil(scene, (sr_rgb){0, 1, 0}),
+    const sr_rgb room = {room_for_veil(scene, (sr_rgb){1, 0, 0}),
+                         room_for_veil(scene, (sr_rgb){0, 1, 0}),
                          room_for_veil(scene, (sr_rgb){0, 0, 1})};
     sr_rgb most = {0, 0, 0};
     for (int n = 0; n <= MIXES; n++) {
         const float even = (float)n / MIXES;
-        const sr_rgb tint = {sr_mix((float)neutral.v[0], 1, even), sr_mix((float)neutral.v[1], 1, even),
+        const sr_rgb tint = {sr_mix((float)neutral.v[0], 1, even),
+                             sr_mix((float)neutral.v[1], 1, even),
                              sr_mix((float)neutral.v[2], 1, even)};
         const float times = sr_darkest((sr_rgb){room.r / tint.r, room.g / tint.g, room.b / tint.b});
         if (times * (tint.r + tint.g + tint.b) > most.r + most.g + most.b)
@@ -80,7 +84,8 @@ static levels measure_levels(const sr_scene *scene, sr_vec3 neutral, sr_rgb veil
     float lumas[MOST_SPOTS], peaks[MOST_SPOTS], roots = 0;
     for (int n = 0; n < count; n++) {
         const sr_rgb seen = spot_of(scene, n);
-        const sr_rgb c = {gain * (seen.r - veil.r) / (float)neutral.v[0], gain * (seen.g - veil.g) / (float)neutral.v[1],
+        const sr_rgb c = {gain * (seen.r - veil.r) / (float)neutral.v[0],
+                          gain * (seen.g - veil.g) / (float)neutral.v[1],
                           gain * (seen.b - veil.b) / (float)neutral.v[2]};
         const float luma = sr_clamp(0.3f * c.r + 0.6f * c.g + 0.1f * c.b, 1e-7f, white);
         const float lift = bracket->range > 0 ? exp2f(sr_wished_gain(bracket, log2f(luma))) : 1;
@@ -139,7 +144,8 @@ static void finish(const sr_frame *frame, const sr_scene *scene, const levels *s
     const float raised = exp2f(look->exposure);
     const float white = raised * sr_min(1.5f * seen->top, 3 * seen->light);
     look->white = sr_min(raised * clipping, sr_clamp(white, 1, 4));
-    look->shadows = 0.8f * share * (1 - night) * sr_ramp(log2f(key / (raised * seen->low)), 1.7f, 5.5f);
+    look->shadows =
+        0.8f * share * (1 - night) * sr_ramp(log2f(key / (raised * seen->low)), 1.7f, 5.5f);
     look->clarity = sr_max(look->clarity, 0.25f * share);
     const float flatness = share * (1 - sr_ramp(log2f(seen->light / seen->dark), 4, 8));
     look->contrast += 0.35f * flatness;
@@ -177,7 +183,8 @@ sr_look sr_judge_look(const sr_frame *frame, const superres_settings *settings,
                     .saturation = 0.1f * flattened};
     const levels seen = measure_levels(scene, neutral, look.veil, &bracket, gain);
     if (is_automatic && seen.top > 1e-6f)
-        finish(frame, scene, &seen, is_curved ? RAW_KEY : DEVELOPED_KEY, gain * scene->headroom, &look);
+        finish(frame, scene, &seen, is_curved ? RAW_KEY : DEVELOPED_KEY, gain * scene->headroom,
+               &look);
     look.blacks = judge_blacks(&look, &seen, is_curved);
     return look;
 }

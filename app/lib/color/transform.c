@@ -190,7 +190,8 @@ sr_color_transform sr_color_transform_for(const sr_frame *frame, const superres_
     const sr_vec3 neutral = sr_vec3_from_floats(choice.neutral);
     const sr_mat3 to_d50 = sr_balanced_to_d50(&frame->color, neutral);
     const sr_mat3 to_working = sr_mat3_product(sr_mat3_inverse(from_working), to_d50);
-    const sr_mat3 unveiled = sr_mat3_product(to_working, set_veil(&transform, settings, scene, neutral));
+    const sr_mat3 unveiled =
+        sr_mat3_product(to_working, set_veil(&transform, settings, scene, neutral));
     sr_mat3_to_floats(sr_mat3_scaled(unveiled, transform.gain), transform.to_working);
     const sr_mat3 to_output =
         sr_mat3_product(sr_mat3_inverse(sr_space_to_d50(settings->color)), from_working);

@@ -53,7 +53,8 @@ superres_status sr_apply_calibration(const superres_frames *frames, int index, s
 {
     correction job = {frames->calibration,
                       &frames->entries[index].header.frame.info,
-index, frames->entries[index].dark_share,
+                      index,
+                      frames->entries[index].dark_share,
                       region,
                       (char *)samples,
                       stride};

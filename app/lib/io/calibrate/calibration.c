@@ -187,12 +187,12 @@ superres_status sr_stack_calibration(superres_frames *frames, uint64_t budget,
 }
 
 /* The dark current goes, but its shot noise stays, and the master brings some noise of its own. */
-static void add_dark_noise(const sr_calibration *calibration, float share, superres_frame_info *info)
+static void add_dark_noise(const sr_calibration *calibration, float share,
+                           superres_frame_info *info)
 {
     const superres_frames *darks = calibration->lists[SUPERRES_DARK];
     const int stacked = superres_frames_count(darks ? darks : calibration->lists[SUPERRES_BIAS]);
-    const float current = share *
-                          fmaxf(calibration->dark_level - calibration->bias_level, 0);
+    const float current = share * fmaxf(calibration->dark_level - calibration->bias_level, 0);
     for (int c = 0; c < 3 && stacked > 0; c++)
         info->noise_offset[c] =
             (info->noise_offset[c] + info->noise_scale[c] * current) * (1 + 1 / (float)stacked);
@@ -216,10 +216,11 @@ superres_status sr_adopt_calibration(superres_frames *frames, superres_error *er
         entry->is_calibrated = true;
     }
     if (fmax(stated, found) > SAME_SETTING * fmin(stated, found))
-        sr_tell(&frames->listener, SUPERRES_NOTE,
-                "the dark frames hold %.2g times the burst's dark current, as from a %s sensor, and "
-                "are scaled to fit",
-                stated / found, stated > found ? "warmer" : "colder");
+        sr_tell(
+            &frames->listener, SUPERRES_NOTE,
+            "the dark frames hold %.2g times the burst's dark current, as from a %s sensor, and "
+            "are scaled to fit",
+            stated / found, stated > found ? "warmer" : "colder");
     return SUPERRES_OK;
 }
 

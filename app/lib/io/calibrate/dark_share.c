@@ -60,7 +60,8 @@ static superres_status gather(const superres_frames *frames, int index, evidence
     const superres_frame_info *info = &frames->entries[index].header.frame.info;
     const sr_master *masters = frames->calibration->masters;
     const int rows = info->height < MOST_ROWS ? info->height : MOST_ROWS;
-    const int most = SR_MASTER_SPAN / info->channels, width = info->width < most ? info->width : most;
+    const int most = SR_MASTER_SPAN / info->channels,
+              width = info->width < most ? info->width : most;
     const int count = width * info->channels;
     for (int row = 0; row < rows; row++) {
         const superres_rect line = {(info->width - width) / 2, row * info->height / rows, width, 1};
