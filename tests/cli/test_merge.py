@@ -35,6 +35,14 @@ class Merge(CommandTest):
         self.superres(*sorted(Path("burst").iterdir()), "-o", "listed.tiff")
         np.testing.assert_array_equal(tifffile.imread("listed.tiff"), picture)
 
+    def test_a_nearly_black_picture_says_what_to_try_and_that_works(self):
+        shoot("dark/", light=0.01)
+        self.assertIn("--look auto", self.superres("dark", "-o", "out.tiff").stderr)
+        self.assertNotIn("--look auto", self.superres("burst", "-o", "out.tiff").stderr)
+        done = self.superres("dark", "--look", "auto", "-o", "out.tiff")
+        self.assertNotIn("black", done.stderr)
+        self.assertAlmostEqual(np.median(tifffile.imread("out.tiff")) / 257, 100, delta=45)
+
     def test_the_ending_chooses_the_format(self):
         for name, start in ("a.PNG", b"\x89PNG"), ("a.jpg", b"\xff\xd8"), ("a.dng", b"II*"):
             self.superres("burst", "-o", name)

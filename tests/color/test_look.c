@@ -199,6 +199,15 @@ static void a_lens_is_found_by_its_tags_or_named(void **state)
     assert_non_null(strstr(lens.remark, "several lenses fit"));
 }
 
+/* Lensfun 0.3.3 loses one folder's name as it loads its database. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:g_realloc";
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {

@@ -102,9 +102,22 @@ static void tabulate(const lfLens *lens, float crop_factor, const sr_frame *fram
     lf_modifier_destroy(modifier);
 }
 
-static const char *look_up(lfDatabase *database, const sr_frame *frame, sr_lens_profile *profile)
+/* Kept for good, since reading it takes longer than a small merge. NULL if there is none. */
+static const lfDatabase *the_database(void)
 {
-    if (lf_db_load(database) != LF_NO_ERROR)
+    static lfDatabase *database;
+    static bool is_loaded;
+    if (!database) {
+        database = lf_db_new();
+        is_loaded = lf_db_load(database) == LF_NO_ERROR;
+    }
+    return is_loaded ? database : NULL;
+}
+
+static const char *look_up(const sr_frame *frame, sr_lens_profile *profile)
+{
+    const lfDatabase *database = the_database();
+    if (!database)
         return "Lensfun's database is not installed";
     const lfCamera camera = camera_of(database, &frame->capture);
     if (!(camera.CropFactor > 0))
@@ -128,13 +141,11 @@ static const char *look_up(lfDatabase *database, const sr_frame *frame, sr_lens_
 
 const char *sr_find_lens_profile(const sr_frame *frame, sr_lens_profile *profile)
 {
-    static sr_mutex lock; /* Lensfun keeps its patterns for names in globals */
+    static sr_mutex lock; /* for the database, and for Lensfun's own globals */
     if (!(frame->capture.focal_length > 0))
         return "the file states no focal length";
     sr_lock(&lock);
-    lfDatabase *database = lf_db_new();
-    const char *failure = look_up(database, frame, profile);
-    lf_db_destroy(database);
+    const char *failure = look_up(frame, profile);
     sr_unlock(&lock);
     return failure;
 }
