@@ -164,8 +164,8 @@ superres_status sr_job_claim(sr_job *job, superres_error *error)
     superres_status status = make_folder_for(job->options.output, error);
     for (int lost = 0; status == SUPERRES_OK; lost++) {
         status = take_name(job, error);
-        if (status != SUPERRES_OK || !is_vacant(job->found.standing))
-            break;
+        if (status != SUPERRES_OK || !is_vacant(job->found.standing) || job->found.is_under_way)
+            break; /* the last is a claim for this very burst */
         const char *output = job->options.output;
         if (job->found.has_record)
             sr_record_remove(output);

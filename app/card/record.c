@@ -107,11 +107,11 @@ sr_finding sr_record_check(const char *result, const json_t *recipe)
     const json_t *written = json_object_get(record, "result");
     const sr_kinship kin = sr_compare_recipes(recipe, json_object_get(record, "recipe"));
     sr_finding found = {.has_record = has_record,
+                        .is_under_way = record && !json_object_get(written, "changed"),
                         .maker = is_by(record, SR_BY_VIEWER) ? SR_BY_VIEWER : SR_BY_BATCH,
                         .replaces = SUPERRES_REPLACE_NOTHING};
-    const bool is_under_way = record && !json_object_get(written, "changed");
     if (record && !kin.shares_a_frame)
-        found.standing = stamp || is_under_way ? SR_NAME_TAKEN : SR_NAME_FREE;
+        found.standing = stamp || found.is_under_way ? SR_NAME_TAKEN : SR_NAME_FREE;
     else if (!stamp)
         found.standing = record ? SR_RESULT_MISSING : SR_NAME_FREE;
     else if (!json_is_object(written))

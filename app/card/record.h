@@ -26,6 +26,7 @@ typedef enum sr_standing {
 typedef struct sr_finding {
     sr_standing standing;
     bool has_record;
+    bool is_under_way; /* its run has not finished, or was killed */
     sr_maker maker;
     uint64_t replaces;    /* for superres_save_options */
     const char *why_kept; /* a phrase that follows the result's name */

@@ -8,6 +8,7 @@
 #include "io/frames.h"
 #include "io/read/lossless_jpeg.h"
 #include "io/write/lossless_jpeg.h"
+#include "io/write/save.h"
 #include "support.h"
 
 static superres_frames *load(const char *path)
@@ -313,6 +314,23 @@ static void a_lens_without_a_name_is_named_by_its_range(void **state)
     assert_floats(found.capture.lens_range, frame.capture.lens_range, 4);
 }
 
+static void count_warning(void *user, superres_severity severity, const char *text)
+{
+    *(int *)user += severity == SUPERRES_WARNING && strstr(text, "Lightroom");
+}
+
+static void a_dng_too_large_for_lightroom_is_warned_of(void **state)
+{
+    (void)state;
+    int warnings = 0;
+    const superres_listener listener = {.user = &warnings, .message = count_warning};
+    for (int i = 0; i < 4; i++) {
+        const sr_picture picture = {.width = 32000, .height = 16000 + i % 2};
+        sr_tell_if_huge(&(sr_file_format){.is_raw = i >= 2}, &picture, &listener);
+        assert_int_equal(warnings, i == 3);
+    }
+}
+
 static void every_format_gives_its_notes_back(void **state)
 {
     (void)state;
@@ -351,6 +369,7 @@ int main(void)
         folder_test(an_illuminant_given_by_its_colour_is_blended_like_a_named_one),
         folder_test(a_developed_picture_stays_output_referred),
         folder_test(a_lens_without_a_name_is_named_by_its_range),
+        cmocka_unit_test(a_dng_too_large_for_lightroom_is_warned_of),
         folder_test(every_format_gives_its_notes_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
