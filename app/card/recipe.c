@@ -74,6 +74,8 @@ static json_t *settings_of(const sr_options *options, bool is_clip)
         return NULL;
     for (sr_option_group group = SR_GROUP_COMMAND + 1; group < SR_GROUP_MACHINE; group++)
         sr_write_options(stream, &deciding, group);
+    for (int32_t i = 0; i < options->left_out_count; i++)
+        fprintf(stream, " without %s", sr_path_name(options->left_out[i]));
     char *text = sr_text_close(&written);
     json_t *settings = text ? sr_json_text(text + (*text == ' ')) : NULL;
     free(text);

@@ -87,6 +87,23 @@ static void start_lane(device_lane *lane)
         superres_context_create(&lane->options, &lane->context, &lane->error) != SUPERRES_OK;
 }
 
+static superres_status leave_out(const passage *burst, superres_burst *merged,
+                                 superres_error *error)
+{
+    const sr_options *options = &burst->job->options;
+    superres_status status = SUPERRES_OK;
+    for (int32_t i = 0; i < options->left_out_count && status == SUPERRES_OK; i++) {
+        const int32_t frame = superres_frames_find(burst->frames, options->left_out[i]);
+        superres_settings settings = burst->settings;
+        settings.reference = SUPERRES_AUTO;
+        if (frame >= 0 && frame == burst->settings.reference)
+            status = superres_burst_configure(merged, &settings, error);
+        if (frame >= 0 && status == SUPERRES_OK)
+            status = superres_burst_enable_frame(merged, frame, false, error);
+    }
+    return status;
+}
+
 static superres_status merge_burst(device_lane *lane, passage *burst, superres_error *error)
 {
     if (lane->lost) {
@@ -98,6 +115,8 @@ static superres_status merge_burst(device_lane *lane, passage *burst, superres_e
     superres_burst *merged = NULL;
     superres_status status = superres_burst_create(lane->context, burst->frames, &burst->settings,
                                                    &burst->listener, &merged, error);
+    if (status == SUPERRES_OK)
+        status = leave_out(burst, merged, error);
     if (status == SUPERRES_OK)
         status = superres_burst_write(merged, job->options.output, &job->options.save, &burst->file,
                                       error);

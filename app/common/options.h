@@ -38,6 +38,9 @@ typedef struct sr_options {
     const char *const *paths;
     int32_t path_count;
     const char *output, *reference, *report;
+    const char *const
+        *left_out; /* FILE#N that a card's job switches off; only the viewer sets them */
+    int32_t left_out_count;
     sr_path_list calibration[SUPERRES_BIAS + 1]; /* by superres_calibration */
 
     superres_settings settings; /* `reference` stays automatic until sr_decode_frames */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "card/job.h"
 #include "viewer/state/card.h"
 #include "viewer/state/keeping.h"
 
@@ -54,6 +55,9 @@ sr_session *sr_session_start(const sr_options *options, const char *data_folder,
     session->user = user;
     sr_state *state = &session->state;
     sr_state_start(state, &options->settings);
+    state->edit.clip = (superres_clip_options){.frames = options->clip.frames,
+                                               .use_moment = options->clip.use_moment,
+                                               .moment = options->clip.moment};
     sr_layout_resize(state, SR_LEAST_WIDTH, SR_LEAST_HEIGHT, 1);
     sr_save_form_start(&state->form, options->output, &options->save);
 
@@ -82,6 +86,13 @@ void sr_session_end(sr_session *session)
     free(session);
 }
 
+/* Of a clip, and such that its moment and number of frames say all. */
+static bool is_plain_stretch(const sr_state *state)
+{
+    return state->roll.clip.seconds > 0 && state->edit.settings.reference == SUPERRES_AUTO &&
+           sr_state_frames_on(state) == sr_state_frame_count(state);
+}
+
 /* Its paths are whole, so that it works in any folder. It names the reference, which leaving out
  * the frames that are switched off might else change. */
 static char *spell_command(const sr_session *session)
@@ -92,7 +103,14 @@ static char *spell_command(const sr_session *session)
     sr_options_init(&options);
     sr_listing files = {0};
     bool has_memory = true;
-    for (int i = 0; i < sr_state_frame_count(state) && has_memory; i++) {
+    if (is_plain_stretch(state)) {
+        char *clip = sr_file_of_frame(state->roll.files.paths[0]);
+        has_memory = clip && sr_listing_add(&files, whole_path(clip));
+        free(clip);
+        options.clip = state->roll.clip.stretch;
+    }
+    for (int i = 0; i < sr_state_frame_count(state) && has_memory && !is_plain_stretch(state);
+         i++) {
         if (!sr_edit_frame_is_on(&state->edit, i))
             continue;
         has_memory = sr_listing_add(&files, whole_path(state->roll.files.paths[i]));

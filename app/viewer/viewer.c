@@ -8,7 +8,7 @@
 #include "os/desktop.h"
 #include "viewer/input/keys.h"
 #include "viewer/session.h"
-#include "viewer/state/controls.h"
+#include "viewer/state/typing.h"
 #include "viewer/window.h"
 
 enum { PLAY_INTERVAL_MS = 125 };

@@ -1,6 +1,7 @@
 #include "viewer/window.h"
 
 #include "common/console.h"
+#include "os/desktop.h"
 #include "os/system.h"
 
 enum { USUAL_WIDTH = 1600, USUAL_HEIGHT = 1000 };
@@ -34,40 +35,37 @@ static superres_status start_video(superres_error *error)
                      SDL_GetError());
 }
 
-/* X11 has no scale but Xft.dpi. SDL gives that for both axes where it is set, and else what follows
- * from the monitor's size, which is often false: then the display's pixels decide, in halves. */
-static double display_density(int display)
+/* Where the desktop names no scale, it is judged from the display's pixels, in halves. */
+static double display_density(const sr_window *window, int display)
 {
     const char *text = getenv("SUPERRES_UI_SCALE");
     const double asked = text ? strtod(text, NULL) : 0;
     if (asked > 0)
         return sr_within(asked, 0.5, 4);
-    if (sr_is_windows)
-        return 1;
-    float across = 0, down = 0;
-    SDL_GetDisplayDPI(display, NULL, &across, &down);
-    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0 && across > 0 && across == down &&
-        across == roundf(across))
-        return sr_within(across / 96, 0.5, 4);
+    if (window->desktop_scale > 0)
+        return sr_within(window->desktop_scale, 0.5, 4);
     SDL_Rect bounds = {0};
     SDL_GetDisplayBounds(display, &bounds);
     return fmax(1, floor(fmin(bounds.w, bounds.h) / 540) / 2);
 }
 
-/* Within the room that taskbars leave. Where that is tight it is maximised, since only the window
- * manager knows how large its frame is. */
-static SDL_Window *create_window(void)
+/* Within the room that taskbars leave, less some for its own frame. */
+static SDL_Window *create_window(double density)
 {
-    enum { FRAME = 48 };
-    const double density = display_density(0);
-    SDL_Rect room = {0, 0, USUAL_WIDTH, USUAL_HEIGHT};
-    SDL_GetDisplayUsableBounds(0, &room);
-    const int width = (int)fmin(room.w, USUAL_WIDTH * density);
-    const int height = (int)fmin(room.h, USUAL_HEIGHT * density);
-    const bool is_tight = width == room.w || room.h - height < 2 * FRAME * density;
-    return SDL_CreateWindow(
-        "superres", room.x + (room.w - width) / 2, room.y + (room.h - height) / 2, width, height,
-        SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | (is_tight ? SDL_WINDOW_MAXIMIZED : 0));
+    enum { TITLE = 40, BORDER = 8 };
+    SDL_Rect display = {0, 0, USUAL_WIDTH, USUAL_HEIGHT}, usable = display;
+    SDL_GetDisplayBounds(0, &display);
+    SDL_GetDisplayUsableBounds(0, &usable);
+    sr_box room = {usable.x, usable.y, usable.w, usable.h};
+    if (!SDL_RectEquals(&usable, &display)) {
+        room = sr_box_inset(room, BORDER * density, BORDER * density);
+        /* Windows puts the title above the place asked for; X11 moves the rest down. */
+        (sr_is_windows ? sr_cut_top : sr_cut_bottom)(&room, TITLE * density);
+    }
+    const sr_box box = sr_box_overlap(
+        room, sr_box_around(sr_box_centre(room), USUAL_WIDTH * density, USUAL_HEIGHT * density));
+    return SDL_CreateWindow("superres", (int)box.x, (int)box.y, (int)box.width, (int)box.height,
+                            SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
 }
 
 superres_status sr_window_open(sr_window *window, superres_error *error)
@@ -79,7 +77,9 @@ superres_status sr_window_open(sr_window *window, superres_error *error)
     if (status != SUPERRES_OK)
         return status;
 
-    window->handle = create_window();
+    if (strcmp(SDL_GetCurrentVideoDriver(), "wayland") != 0) /* else SDL's units follow it */
+        window->desktop_scale = sr_desktop_scale();
+    window->handle = create_window(display_density(window, 0));
     if (window->handle)
         window->renderer = SDL_CreateRenderer(window->handle, -1, 0);
     if (!window->renderer)
@@ -113,7 +113,7 @@ bool sr_window_measure(sr_window *window)
     SDL_GetRendererOutputSize(window->renderer, &width, &height);
     SDL_GetWindowSize(window->handle, &units, NULL);
     const double pixels_a_unit = (double)width / SDL_max(units, 1);
-    const double preferred = display_density(SDL_GetWindowDisplayIndex(window->handle));
+    const double preferred = display_density(window, SDL_GetWindowDisplayIndex(window->handle));
     const double density = sr_layout_density(width, height, preferred * pixels_a_unit);
     if (density != window->density)
         sr_fonts_set_density(window->fonts, density);

@@ -15,6 +15,7 @@ typedef struct {
     sr_cursor cursor;
     sr_fonts *fonts;
     SDL_Surface *pixels;
+    double desktop_scale; /* 0 if it has none */
     double density;
     double points_a_unit; /* of SDL's coordinates */
 } sr_window;

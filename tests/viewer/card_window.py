@@ -5,14 +5,17 @@ Usage: card_window.py PROGRAM
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 
 import numpy as np
+import tifffile
 from screen import wait_for
-from user import GOOD, User, main
+from user import FOCUS, GOOD, MARK, User, main
 
 STOP_BUTTON, MERGE_ALL_BUTTON = (1246, 706), np.s_[10:30, 1140:1225]
+THREE_SECONDS = (781, 512)  # on the time line of a clip of four
 
 
 def cell(column, row=0):
@@ -92,6 +95,38 @@ class Card(User):
         self.superres(*self.shots[4:8], "--exposure", "0.25", "-o", "IMG_5.tiff")
         expected = {path.name: path.read_bytes() for path in self.folder.glob("IMG_?.tiff")}
         self.assertTrue(self.results("own") == expected)
+
+    def test_a_clip_is_merged_at_the_moment_and_of_the_frames_chosen(self):
+        (self.folder / "films").mkdir()
+        source = "-f lavfi -i testsrc2=size=160x120:rate=10:duration=4 -c:v mpeg4 -q:v 2"
+        for name in ("films/a.mov", "films/b.mov"):
+            subprocess.run(
+                ["ffmpeg", "-v", "error", *source.split(), name], cwd=self.folder, check=True
+            )
+        viewer = self.open("view", "films", "--frames", "4", title="^films - superres$")
+        wait_for(lambda: np.median(self.screen.shot()[cell(1)]) > 60, "both thumbnails")
+        self.screen.keys("Return")
+        self.screen.focus("^a - superres$")
+        self.screen.click(*THREE_SECONDS)
+        wait_for(lambda: self.shows(MARK, np.s_[490:492, 770:790]), "the stretch on the time line")
+        self.screen.keys("Escape", "ctrl+c")
+        command = shlex.split(wait_for(self.screen.clipboard, "the command"))
+        self.assertEqual(command[1], str(self.folder / "films/a.mov"))
+        self.assertEqual(command[4:], ["--at", "3", "--frames", "4"])
+        self.screen.keys("Escape", "x", "ctrl+s")
+        self.screen.enter("viewed")
+        wait_for((self.folder / "viewed.tiff").exists, "the saved file")
+        wait_for(
+            lambda: self.screen.keys("g") or self.shows(FOCUS, np.s_[80:90, 12:14]), "the card"
+        )
+        self.merge("ctrl+s", "clips")
+        self.assert_quits(viewer, "q")
+
+        self.superres(*command[1:2], *command[4:], "-o", "whole.tiff")
+        paths = ("clips/a.tiff", "viewed.tiff", "whole.tiff")
+        from_card, viewed, whole = (tifffile.imread(self.folder / path) for path in paths)
+        self.assertTrue((from_card == viewed).all())
+        self.assertFalse((from_card == whole).all())
 
     def test_another_file_is_not_replaced(self):
         (self.folder / "kept/DCIM").mkdir(parents=True)

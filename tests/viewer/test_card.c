@@ -111,8 +111,11 @@ static void groups_are_split_and_joined(void **fixture)
 {
     desk *d = *fixture;
     open_card(d);
+    desk_key(d, 'u');
     desk_key(d, '.');
     desk_key(d, 's');
+    assert_int_equal(sr_overview_note(&d->state.overview, &shots[1])->settings.look,
+                     SUPERRES_LOOK_AUTO);
     assert_group(d, 0, 1, 3);
     assert_group(d, BURSTS, 0, 1); /* what is left alone is a single shot */
     desk_key(d, 'j');

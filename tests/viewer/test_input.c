@@ -47,11 +47,11 @@ static void a_full_history_forgets_its_oldest_step(void **fixture)
 static void the_keyboard_reaches_and_changes_every_control(void **fixture)
 {
     desk *d = *fixture;
-    for (sr_control control = SR_CONTROL_PAGE + 1; control < SR_CONTROL_NAME; control++) {
+    for (sr_control control = SR_CONTROL_PAGE + 1; control < SR_CONTROL_FRAMES; control++) {
         const sr_edit before = d->state.edit;
         desk_key(d, SR_KEY_TAB);
         assert_int_equal(d->state.focus, control);
-        assert_int_equal(sr_state_page(&d->state), sr_control_page(control));
+        assert_int_equal(sr_state_page(&d->state), sr_control_page(&d->state, control));
         desk_key(d, control == SR_CONTROL_CURVE ? SR_KEY_UP : SR_KEY_RIGHT);
         if (control == SR_CONTROL_RATIO) /* the first is the shape that it has */
             desk_key(d, SR_KEY_RIGHT);
@@ -157,6 +157,42 @@ static void a_typed_value_fires_no_shortcut(void **fixture)
     desk_click(d, sr_box_centre(d->layout.canvas), SR_CLICK_SINGLE);
     assert_near(d->state.edit.settings.exposure, -0.1F, 0);
     assert_true(d->state.viewport.fitted && !d->state.shows_frame && !d->state.dialog);
+}
+
+static void hear_of_clip(desk *d, bool has_stretch)
+{
+    sr_roll roll = {.number = d->state.roll.number + 1,
+                    .is_revised = has_stretch,
+                    .name = "dog",
+                    .shape = {DESK_WIDTH, DESK_HEIGHT, 1},
+                    .named_reference = SUPERRES_AUTO,
+                    .clip = {10, has_stretch, sr_edit_stretch(&d->state.committed)},
+                    .frames = calloc(1, sizeof *roll.frames)};
+    sr_listing_add(&roll.files, strdup(has_stretch ? "dog.mov#7" : "dog.mov"));
+    desk_hear(d, (sr_news){.kind = SR_NEWS_OPENED, .roll = roll});
+}
+
+static void a_moment_is_ordered_when_its_drag_ends_and_saving_waits_for_it(void **fixture)
+{
+    desk *d = *fixture;
+    hear_of_clip(d, false);
+    desk_assert_tidy(d);
+    desk_move(d, sr_box_at(track_of(d, SR_WIDGET_TIME_LINE, SR_CONTROL_MOMENT), 0.25, 0.5));
+    sr_pointer_press(&d->state, &d->layout, SR_CLICK_SINGLE);
+    hear_of_clip(d, true);
+    sr_orders orders;
+    sr_layout_orders(&d->state, &d->layout, &orders);
+    assert_false(orders.edit.clip.use_moment);
+    sr_pointer_release(&d->state);
+    sr_layout_orders(&d->state, &d->layout, &orders);
+    assert_true(orders.edit.clip.use_moment && orders.edit.clip.moment == 2.5);
+    assert_false(sr_action_is_available(&d->state, SR_ACTION_ASK_SAVE));
+    hear_of_clip(d, true);
+    assert_true(sr_action_is_available(&d->state, SR_ACTION_ASK_SAVE));
+    hear_of_clip(d, false);
+    assert_near(d->state.edit.clip.moment, 2.5, 0);
+    desk_press(d, SR_ACTION_BEST_MOMENT);
+    assert_false(d->state.edit.clip.use_moment);
 }
 
 static void the_editor_gets_a_deep_tiff_whatever_the_form_says(void **fixture)
@@ -348,6 +384,7 @@ int main(void)
         DESK_TEST(a_crop_is_drawn_resized_and_moved),
         DESK_TEST(a_crop_holds_its_ratio_however_it_is_dragged),
         DESK_TEST(a_typed_value_fires_no_shortcut),
+        DESK_TEST(a_moment_is_ordered_when_its_drag_ends_and_saving_waits_for_it),
         DESK_TEST(the_editor_gets_a_deep_tiff_whatever_the_form_says),
         DESK_TEST(the_reference_and_one_frame_always_stay_on),
         DESK_TEST(every_adjustment_returns_to_the_merge),

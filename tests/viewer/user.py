@@ -67,7 +67,7 @@ class User(unittest.TestCase):
 
 
 def main():
-    tools = ("Xvfb", "xdotool", "xclip", "exiftool")
+    tools = ("Xvfb", "xdotool", "xclip", "xprop", "exiftool", "ffmpeg")
     if missing := [tool for tool in tools if not shutil.which(tool)]:
         print("Skipped for want of", *missing)
         sys.exit(77)

@@ -137,6 +137,8 @@ class Window(User):
     def test_frames_and_a_folder_are_opened_from_the_empty_window(self):
         viewer = self.open("view", title="^superres$")
         self.screen.click(*OPEN_BUTTON)
+        (self.folder / "quay/about.txt").write_text("not listed")
+        self.addCleanup((self.folder / "quay/about.txt").unlink)
         self.screen.enter("quay")
         x, y = FIRST_ENTRY
         self.screen.click(x, y + ENTRY_HEIGHT)
@@ -282,6 +284,14 @@ class Window(User):
         viewer = self.open("view", "trimmed.dng", title="^trimmed - superres$")
         self.screen.keys("1")
         self.expect(lambda picture: matches(picture[20:380, 20:620], expected), "600 x 360 pixels")
+        self.assert_quits(viewer, "q")
+
+    def test_controls_follow_the_desktops_scale(self):
+        resources = ["xprop", "-root", "-f", "RESOURCE_MANAGER", "8s"]
+        self.screen.run(*resources, "-set", "RESOURCE_MANAGER", "Xft.dpi: 72")
+        self.addCleanup(self.screen.run, *resources, "-remove", "RESOURCE_MANAGER")
+        viewer = self.open("view", title="^superres$")
+        self.assertIn("1200x720", self.screen.xdotool("getwindowgeometry", self.window))
         self.assert_quits(viewer, "q")
 
     def test_an_error_appears_in_the_window(self):

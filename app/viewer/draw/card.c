@@ -56,7 +56,10 @@ void sr_draw_group_cell(const sr_painter *painter, const sr_view *view, const sr
         off += sr_overview_note(overview, group->shots[i])->is_off && !group->shots[i]->problem;
     char time[32], count[48] = "Unreadable";
     spell_time(first, true, time);
-    if (off)
+    const int seconds = (int)sr_within(round(first->seconds), 1, 1e6);
+    if (first->is_clip && frames)
+        snprintf(count, sizeof count, "Clip %d:%02d", seconds / 60, seconds % 60);
+    else if (off)
         snprintf(count, sizeof count, "%d of %d", frames - off, frames);
     else if (frames)
         snprintf(count, sizeof count, frames == 1 ? "%d frame" : "%d frames", frames);

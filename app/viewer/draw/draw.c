@@ -63,7 +63,8 @@ static void draw_parts(const sr_painter *painter, const sr_view *view)
     if (!sr_box_is_empty(layout->invitation))
         draw_invitation(painter, layout->invitation);
 
-    const sr_box bars[] = {layout->filmstrip, layout->panel, layout->toolbar, layout->status_bar};
+    const sr_box bars[] = {layout->clip_bar, layout->filmstrip, layout->panel, layout->toolbar,
+                           layout->status_bar};
     for (int i = 0; i < SR_COUNT(bars); i++)
         if (!sr_box_is_empty(bars[i]))
             draw_bar(painter, bars[i]);

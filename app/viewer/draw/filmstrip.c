@@ -5,11 +5,14 @@
 #include "viewer/draw/badge.h"
 #include "viewer/draw/cell.h"
 #include "viewer/draw/streak.h"
+#include "viewer/state/controls.h"
 
 static void draw_exposure(const sr_painter *painter, sr_box row, const sr_roll_frame *frame)
 {
     char time[32] = "Exposure", stops[32] = "";
-    if (frame->exposure_time > 0.3F)
+    if (frame->moment >= 0)
+        snprintf(time, sizeof time, "At %.2f s", frame->moment);
+    else if (frame->exposure_time > 0.3F)
         snprintf(time, sizeof time, "%.3g s", frame->exposure_time);
     else if (frame->exposure_time > 0)
         snprintf(time, sizeof time, "1/%.0f s", 1 / frame->exposure_time);
@@ -70,4 +73,29 @@ void sr_draw_frame_cell(const sr_painter *painter, const sr_view *view, const sr
     char number[32];
     snprintf(number, sizeof number, is_reference ? "%d reference" : "%d", widget->index + 1);
     sr_draw_tag(painter, room, number, is_reference ? SR_INK_MARK : SR_INK_WHITE);
+}
+
+/* What is outside the stretch is shaded. */
+void sr_draw_time_line(const sr_painter *painter, const sr_view *view, const sr_widget *widget)
+{
+    const sr_state *state = view->state;
+    const sr_roll *roll = &state->roll;
+    const sr_box line = sr_box_inset(sr_layout_track(widget), 0, -4);
+    sr_paint_box(painter, line, SR_INK_WELL);
+    sr_box rest = line;
+    for (int i = 0; i < SR_GLIMPSES; i++)
+        sr_draw_thumbnail(painter, &view->gallery->glimpses[i],
+                          sr_cut_left(&rest, line.width / SR_GLIMPSES), true);
+    if (roll->clip.has_stretch) {
+        const double from = fmin(roll->frames[0].moment / roll->clip.seconds, 1);
+        const double to = fmin(roll->frames[roll->files.count - 1].moment / roll->clip.seconds, 1);
+        const sr_box stretch =
+            sr_box_inset(sr_box_between(sr_box_at(line, from, 0), sr_box_at(line, to, 1)), -3, 0);
+        sr_paint_surround(painter, line, stretch, 0x00000070U);
+        sr_paint_outline(painter, stretch, 2, 2, SR_INK_MARK);
+    }
+    const sr_point knob = sr_box_at(line, sr_control_position(state, SR_CONTROL_MOMENT), 0.5);
+    sr_paint_rounded(painter, sr_box_around(knob, 5, widget->box.height), 2, SR_INK_SHADE);
+    sr_paint_rounded(painter, sr_box_around(knob, 3, widget->box.height), 1,
+                     state->focus == SR_CONTROL_MOMENT ? SR_INK_FOCUS : SR_INK_WHITE);
 }

@@ -147,6 +147,9 @@ void sr_draw_widget(const sr_painter *painter, const sr_view *view, const sr_wid
     case SR_WIDGET_SLIDER:
         draw_slider(painter, view, widget);
         break;
+    case SR_WIDGET_TIME_LINE:
+        sr_draw_time_line(painter, view, widget);
+        break;
     case SR_WIDGET_CURVE:
         sr_draw_curve(painter, view, widget);
         break;

@@ -7,6 +7,7 @@
 #include "viewer/state/controls.h"
 #include "viewer/state/crop.h"
 #include "viewer/state/curve.h"
+#include "viewer/state/typing.h"
 
 enum { FLIP_KEY = 'b' };
 
@@ -103,9 +104,9 @@ static void move_focus(sr_state *state, int direction)
         if (focus < first || focus > last)
             focus = direction > 0 ? first : last;
     } while (!sr_control_applies(state, focus) ||
-             (!state->focus && sr_control_page(focus) != sr_state_page(state)));
+             (!state->focus && sr_control_page(state, focus) != sr_state_page(state)));
     if (!state->dialog)
-        sr_state_show_page(state, sr_control_page(focus));
+        sr_state_show_page(state, sr_control_page(state, focus));
     state->focus = focus;
     state->panels_hidden = false;
     sr_text_field *field = sr_control_field(state, state->focus);
@@ -263,7 +264,7 @@ static bool use_controls(sr_state *state, int key)
         state->focus = SR_CONTROL_NONE;
         return true;
     }
-    if (state->focus)
+    if (state->focus && (state->dialog || key != ('a' | SR_CTRL)))
         return edit_control(state, key);
     if (state->shows_card) {
         const bool has_moved = move_in_list(&state->overview.list, key);

@@ -3,6 +3,7 @@
 #include "viewer/state/controls.h"
 #include "viewer/state/crop.h"
 #include "viewer/state/curve.h"
+#include "viewer/state/typing.h"
 
 enum { REACH = 10 }; /* points within which a handle is caught */
 
@@ -151,6 +152,7 @@ static void press_widget(sr_state *state, const sr_widget *widget, sr_click clic
                    SR_ACTION_APPLY_PRESET);
         break;
     case SR_WIDGET_SLIDER:
+    case SR_WIDGET_TIME_LINE:
         press_slider(state, widget, click);
         break;
     case SR_WIDGET_CURVE:
@@ -248,7 +250,7 @@ void sr_pointer_wheel(sr_state *state, const sr_layout *layout, int notches)
     sr_list *list = sr_state_list(state);
     if (!notches || state->drag.kind >= SR_DRAG_CROP)
         return;
-    if (widget && widget->kind == SR_WIDGET_SLIDER) {
+    if (widget && (widget->kind == SR_WIDGET_SLIDER || widget->kind == SR_WIDGET_TIME_LINE)) {
         sr_control_end_typing(state, true);
         sr_control_step(state, widget->control, notches);
         sr_state_commit(state);

@@ -7,11 +7,17 @@
 
 static const char *const calibration_names[SR_CALIBRATIONS] = {"dark", "flat", "bias"};
 
-static bool is_kept(const sr_option *option)
+static bool is_setting(const sr_option *option)
 {
     const size_t place = option->offset - offsetof(sr_options, settings);
     return option->commands & SR_VIEW && place < sizeof(superres_settings) &&
            place != offsetof(superres_settings, color);
+}
+
+static bool is_kept(const sr_option *option)
+{
+    return is_setting(option) || option->offset == offsetof(sr_options, clip) ||
+           option->offset == offsetof(sr_options, clip.frames);
 }
 
 const char *sr_step_name_frame(json_t *frames, const char *path)
@@ -66,7 +72,7 @@ static const sr_file_set *read_set(const json_t *paths, sr_file_set **sets)
 
 json_t *sr_step_of(const sr_edit *edit, json_t *frames)
 {
-    const sr_options options = {.settings = edit->settings};
+    const sr_options options = {.settings = edit->settings, .clip = edit->clip};
     json_t *step = json_object();
     for (const sr_option *option = sr_option_table; option->name; option++) {
         char buffer[SR_VALUE_SIZE];
@@ -75,6 +81,8 @@ json_t *sr_step_of(const sr_edit *edit, json_t *frames)
                                 sr_json_text(option->type->format(
                                     option, (const char *)&options + option->offset, buffer)));
     }
+    if (!edit->clip.frames)
+        json_object_set_new(step, "frames", json_null());
     for (int kind = 0; kind < SR_CALIBRATIONS; kind++)
         json_object_set_new(step, calibration_names[kind], spell_set(edit->calibration[kind]));
 
@@ -122,9 +130,12 @@ void sr_step_into_edit(const json_t *step, json_t *frames, sr_file_set **sets, s
     for (const sr_option *option = sr_option_table; option->name; option++) {
         const char *text = json_string_value(json_object_get(step, option->name));
         options.settings = edit->settings;
+        options.clip = edit->clip;
         if (text && is_kept(option) &&
-            option->type->parse(option, text, (char *)&options + option->offset))
+            option->type->parse(option, text, (char *)&options + option->offset)) {
             edit->settings = options.settings;
+            edit->clip = options.clip;
+        }
     }
     for (int kind = 0; kind < SR_CALIBRATIONS; kind++)
         edit->calibration[kind] = read_set(json_object_get(step, calibration_names[kind]), sets);
@@ -147,7 +158,7 @@ json_t *sr_step_look(const json_t *step)
 {
     json_t *look = json_object();
     for (const sr_option *option = sr_option_table; option->name; option++)
-        if (is_kept(option))
+        if (is_setting(option))
             json_object_set(look, option->name, json_object_get(step, option->name));
     json_object_del(look, "crop");
     json_object_del(look, "rotate");

@@ -122,6 +122,23 @@ static void add_filmstrip(sr_state *state, sr_layout *layout)
     }
 }
 
+static void add_clip_bar(const sr_state *state, sr_layout *layout)
+{
+    enum { HEIGHT = 64, CONTROLS_WIDTH = 230, VALUE_WIDTH = 76 };
+    layout->clip_bar = sr_cut_bottom(&layout->canvas, HEIGHT);
+    sr_box rest = sr_box_inset(layout->clip_bar, SR_MARGIN, SR_GAP);
+    sr_box controls = sr_cut_left(&rest, CONTROLS_WIDTH);
+    sr_add_control_row(layout, state, sr_cut_top(&controls, SR_ROW_HEIGHT), SR_CONTROL_FRAMES);
+    sr_add_button(layout, &controls, "Best moment", SR_ACTION_BEST_MOMENT);
+    sr_add_widget(layout, (sr_widget){.kind = SR_WIDGET_VALUE,
+                                      .box = sr_cut_right(&controls, VALUE_WIDTH),
+                                      .control = SR_CONTROL_MOMENT});
+    sr_cut_left(&rest, SR_GAP);
+    sr_add_widget(
+        layout,
+        (sr_widget){.kind = SR_WIDGET_TIME_LINE, .box = rest, .control = SR_CONTROL_MOMENT});
+}
+
 static void add_status_bar(const sr_state *state, sr_layout *layout)
 {
     sr_box row = sr_box_inset(layout->status_bar, SR_MARGIN, 0);
@@ -218,6 +235,8 @@ void sr_layout_build(sr_state *state, sr_layout *layout)
         layout->filmstrip = sr_cut_bottom(&layout->canvas, strip_height(state));
         sr_layout_panel(state, layout);
         add_filmstrip(state, layout);
+        if (state->roll.clip.seconds > 0)
+            add_clip_bar(state, layout);
     }
     if (!state->panels_hidden)
         add_toolbar(state, layout);
@@ -286,6 +305,8 @@ void sr_layout_orders(const sr_state *state, const sr_layout *layout, sr_orders 
                           .bounds = view->bounds,
                           .density = view->magnification * view->density,
                           .paused = state->paused};
+    orders->edit.clip =
+        state->committed.clip; /* which is slow, and so waits for the end of a drag */
     for (int i = layout->pane_count - 1; i >= 0; i--) {
         const sr_pane *pane = &layout->panes[i];
         const sr_box region = sr_viewport_seen_in(&pane->viewport, pane->box);

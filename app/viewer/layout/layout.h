@@ -18,6 +18,7 @@ typedef enum {
     SR_WIDGET_DEFAULT_BUTTON, /* the one that Enter presses */
     SR_WIDGET_OPTION,
     SR_WIDGET_SLIDER,
+    SR_WIDGET_TIME_LINE,
     SR_WIDGET_VALUE, /* of a slider */
     SR_WIDGET_CURVE,
     SR_WIDGET_TEXT_FIELD,
@@ -51,7 +52,7 @@ typedef struct {
 enum { SR_MAX_WIDGETS = 512 };
 
 typedef struct {
-    sr_box toolbar, canvas, panel, filmstrip, status_bar;
+    sr_box toolbar, canvas, panel, clip_bar, filmstrip, status_bar;
     sr_box strip_summary, status_text, progress;
     sr_box bursts_heading, singles_heading; /* of the card, where they are in sight */
     sr_box invitation;                      /* where there is nothing to show yet */

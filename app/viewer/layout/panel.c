@@ -73,7 +73,7 @@ static void add_crop_page(const sr_state *state, sr_layout *layout, sr_box rest)
     sr_add_button_at_end(layout, &beside, "Turn", SR_ACTION_TURN_CROP);
     add_rows(layout, state, &rest, SR_CONTROL_RATIO, SR_CONTROL_RATIO);
     sr_cut_top(&rest, SR_GAP);
-    add_rows(layout, state, &rest, SR_CONTROL_RATIO + 1, SR_CONTROL_NAME - 1);
+    add_rows(layout, state, &rest, SR_CONTROL_ROTATE, SR_CONTROL_ROTATE);
     sr_box row = sr_cut_top(&rest, SR_ROW_HEIGHT + SR_MARGIN);
     sr_add_button(layout, &row, "Uncrop", SR_ACTION_UNCROP);
     sr_add_button_at_end(layout, &row, "Done", SR_ACTION_CROP);

@@ -6,54 +6,6 @@
 #include "viewer/state/keeping.h"
 #include "viewer/state/presets.h"
 
-static const char *const hints[SR_ACTION_COUNT] = {
-    [SR_ACTION_FIT] = "Show the whole picture (F)",
-    [SR_ACTION_ACTUAL_SIZE] = "One pixel of the result on one of the display (1)",
-    [SR_ACTION_INSPECT] = "See what is clipped, what moved, and how the frames were merged (L)",
-    [SR_ACTION_SHOW_MERGE] = "Look at the merge (M)",
-    [SR_ACTION_SHOW_FRAME] = "Look at the selected frame (comma, full stop)",
-    [SR_ACTION_ALIGN] = "Show frames moved onto the reference (A)",
-    [SR_ACTION_PLAY] = "Play the burst (Space)",
-    [SR_ACTION_SWITCH_FRAME] = "Leave the selected frame out, or take it back (X)",
-    [SR_ACTION_MAKE_REFERENCE] = "Align to the selected frame instead of the sharpest (R)",
-    [SR_ACTION_PICK_GREY] = "Set the white balance with a click on something grey (W)",
-    [SR_ACTION_UNCROP] = "Keep the whole picture (Shift+C)",
-    [SR_ACTION_TURN_CROP] = "Change between landscape and portrait",
-    [SR_ACTION_AUTO] = "Finish the picture; the sliders adjust from there (U)",
-    [SR_ACTION_COPY] = "Copy the settings, without the crop and the frames (Ctrl+Shift+C)",
-    [SR_ACTION_PASTE] = "Paste the settings that were copied (Ctrl+Shift+V)",
-    [SR_ACTION_ASK_PRESET] = "Keep these settings under a name, or use such a preset (P)",
-    [SR_ACTION_EDITOR] = "Save a 16-bit TIFF, and open it in your photo editor (Ctrl+E)",
-    [SR_ACTION_DEVICE] = "What does the work; click for the reason",
-    [SR_ACTION_UNDO] = "Undo (Ctrl+Z)",
-    [SR_ACTION_REDO] = "Redo (Ctrl+Shift+Z)",
-    [SR_ACTION_RESET] = "Default settings and all frames (Ctrl+R)",
-    [SR_ACTION_DARK] = "Choose frames shot like the burst, with the lens covered (Shift+D)",
-    [SR_ACTION_FLAT] = "Choose frames of even light, to undo vignetting and dust (Shift+F)",
-    [SR_ACTION_BIAS] = "Choose covered frames of the shortest time (Shift+B)",
-    [SR_ACTION_ADVICE] = "Why the burst or a frame gave little, and what to try (I)",
-    [SR_ACTION_STOP] = "Stop the work (Esc)",
-    [SR_ACTION_RESUME] = "Go on with the merge (Enter)",
-    [SR_ACTION_COMMAND] = "Show and copy the command that makes this picture (Ctrl+C)",
-    [SR_ACTION_ASK_SAVE] = "Save the picture (Ctrl+S)",
-    [SR_ACTION_SHOW_CARD] = "Back to the card; the burst keeps its edits (G)",
-    [SR_ACTION_OPEN_BURST] = "Look at this burst, and adjust it (Enter, or a double click)",
-    [SR_ACTION_SPLIT_GROUP] = "Begin a new group at the frame selected below (S)",
-    [SR_ACTION_JOIN_GROUPS] = "Make one burst of the groups chosen with Ctrl or Shift (J)",
-    [SR_ACTION_ASK_MERGE_CHOSEN] =
-        "Merge and save the chosen bursts, each as it is edited (Ctrl+S)",
-    [SR_ACTION_ASK_MERGE_ALL] = "Merge and save every burst, each as it is edited (Ctrl+Shift+S)",
-    [SR_ACTION_STOP_CARD] = "Stop the merges, or else the search for bursts",
-    [SR_ACTION_ASK_OPEN] = "Open frames, a burst's folder or a whole card (Ctrl+O)",
-    [SR_ACTION_ASK_FOLDER] = "Choose the folder (Ctrl+O)",
-    [SR_ACTION_GO_UP] = "To the folder above (Ctrl+Up)",
-    [SR_ACTION_KEYS] = "List the keys (?)"};
-
-const char *sr_action_hint(sr_action action)
-{
-    return hints[action];
-}
-
 static bool applies_to_card(sr_action action)
 {
     return action == SR_ACTION_EARLIER_FRAMES || action == SR_ACTION_LATER_FRAMES ||
@@ -92,7 +44,11 @@ bool sr_action_is_available(const sr_state *state, sr_action action)
         return state->paused && !state->is_saving;
     case SR_ACTION_ASK_SAVE:
     case SR_ACTION_EDITOR:
-        return !state->is_saving;
+        return !state->is_saving && !sr_state_awaits_stretch(state);
+    case SR_ACTION_SWITCH_FRAME:
+    case SR_ACTION_MAKE_REFERENCE:
+    case SR_ACTION_COMMAND:
+        return !sr_state_awaits_stretch(state);
     case SR_ACTION_SAVE:
         return !state->is_saving && *sr_path_name(state->form.name.text);
     default:
@@ -119,6 +75,8 @@ bool sr_action_is_on(const sr_state *state, sr_action action)
         return state->edit.settings.reference == state->frame;
     case SR_ACTION_PICK_GREY:
         return state->tool == SR_TOOL_GREY;
+    case SR_ACTION_BEST_MOMENT:
+        return !state->edit.clip.use_moment;
     case SR_ACTION_AUTO:
         return state->edit.settings.look == SUPERRES_LOOK_AUTO;
     case SR_ACTION_INSPECT:
@@ -165,10 +123,14 @@ void sr_switch_frame(sr_state *state, int frame)
     }
 }
 
+/* A clip's reference is the frame at its moment. */
 static void toggle_reference(sr_state *state)
 {
     int32_t *reference = &state->edit.settings.reference;
-    *reference = *reference == state->frame ? SUPERRES_AUTO : state->frame;
+    if (state->roll.clip.seconds > 0)
+        sr_control_set(state, SR_CONTROL_MOMENT, state->roll.frames[state->frame].moment);
+    else
+        *reference = *reference == state->frame ? SUPERRES_AUTO : state->frame;
     sr_edit_switch_frame(&state->edit, state->frame, true);
 }
 
@@ -352,6 +314,9 @@ static void change_edit(sr_state *state, sr_action action)
     case SR_ACTION_UNCROP:
         state->edit.settings.crop = (superres_rect){0};
         state->ratio = 0;
+        break;
+    case SR_ACTION_BEST_MOMENT:
+        sr_control_reset(state, SR_CONTROL_MOMENT);
         break;
     case SR_ACTION_TURN_CROP:
         state->ratio_is_turned = !state->ratio_is_turned;

@@ -65,6 +65,17 @@ static int put_folders_first(sr_listing *entries)
     return folders;
 }
 
+static void drop_other_files(sr_listing *entries, int folders)
+{
+    int kept = folders;
+    for (int i = folders; i < entries->count; i++)
+        if (sr_is_named_as_input(entries->paths[i]))
+            entries->paths[kept++] = entries->paths[i];
+        else
+            free(entries->paths[i]);
+    entries->count = kept;
+}
+
 void sr_browser_go(sr_browser *browser, const char *where)
 {
     char folder[SR_PATH_BYTES], typed[SR_PATH_BYTES];
@@ -82,6 +93,7 @@ void sr_browser_go(sr_browser *browser, const char *where)
     forget_folder(browser);
     memcpy(browser->folder, folder, sizeof folder);
     browser->folder_count = put_folders_first(&entries);
+    drop_other_files(&entries, browser->folder_count);
     browser->entries = entries;
     browser->list = list;
     browser->list.count = browser->wants_folder ? browser->folder_count : entries.count;

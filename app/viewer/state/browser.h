@@ -11,7 +11,7 @@ typedef struct {
     bool wants_folder; /* so that no files are listed */
     char folder[SR_PATH_BYTES];
     sr_text_field location; /* the folder, until something else is typed */
-    sr_listing entries;     /* folders, then files */
+    sr_listing entries;     /* folders, then pictures and videos */
     int folder_count;
     sr_list list;
     sr_listing places; /* home, pictures, the working folder and mounted volumes */

@@ -16,7 +16,7 @@ bool sr_card_action_is_available(const sr_state *state, sr_action action)
         return false;
     switch (action) {
     case SR_ACTION_SPLIT_GROUP:
-        return overview->frame > 0;
+        return overview->frame > 0 && sr_overview_subject(overview) == overview->list.cursor;
     case SR_ACTION_JOIN_GROUPS:
         return sr_list_chosen_count(&overview->list) > 1;
     case SR_ACTION_ASK_MERGE_CHOSEN:
@@ -29,6 +29,16 @@ bool sr_card_action_is_available(const sr_state *state, sr_action action)
     default:
         return true;
     }
+}
+
+/* Both parts have the edit of the whole. */
+static void split_group(sr_state *state)
+{
+    const bool is_edited = sr_history_can_move(&state->history, -1);
+    json_t *step = is_edited ? json_incref(sr_history_step(&state->history)) : NULL;
+    sr_overview_split(&state->overview);
+    sr_keeping_note_card(state);
+    sr_keeping_apply(state, step);
 }
 
 void sr_card_action_perform(sr_state *state, sr_action action)
@@ -54,8 +64,7 @@ void sr_card_action_perform(sr_state *state, sr_action action)
         sr_keeping_switch_shot(state);
         break;
     case SR_ACTION_SPLIT_GROUP:
-        sr_overview_split(overview);
-        sr_keeping_note_card(state);
+        split_group(state);
         break;
     case SR_ACTION_JOIN_GROUPS:
         sr_overview_join(overview);

@@ -1,99 +1,21 @@
 #include "viewer/state/controls.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "viewer/state/curve.h"
 
 enum { DEFAULT_JPEG_QUALITY = 95, DAYLIGHT_KELVIN = 5500 };
 
-/* clang-format off */
-static const sr_control_spec specs[SR_CONTROL_COUNT] = {
-    [SR_CONTROL_COMPARE] = {"Compare", "Compare with the reference frame (S, D; hold B to flip)",
-        .options = {"Single", "Split", "Side by side"}},
-    [SR_CONTROL_LAYER] = {"Inspect", "Lay this over the picture (L)", .is_list = true,
-        .options = {"Nothing", "Flow: how the selected frame moved",
-                    "Mask: what was left out of that frame", "Samples: how much was gathered where",
-                    "Steering: which way noise is smoothed", "Clipping: burnt-out highlights"}},
-    [SR_CONTROL_PAGE] = {"Page", "Light and colour; how the frames are merged; the crop (C)",
-        .options = {"Adjust", "Merge", "Crop"}},
-
-    [SR_CONTROL_RATIO] = {"Shape", "The proportions that the crop is held to", .is_list = true,
-        .options = {"Free", "As shot", "Square", "5 : 4", "4 : 3", "3 : 2", "16 : 9"}},
-    [SR_CONTROL_ROTATE] = {"Straighten", "Turn the picture clockwise; it grows so that no corner is empty",
-        .least = -45, .most = 45, .step = 0.05, .key_step = 0.1, .taper = SR_TAPER_SQUARE,
-        .decimals = 2, .unit = "°"},
-    [SR_CONTROL_SCALE] = {"Size", "The size of the result, in times the size of a frame",
-        .least = 1, .most = 4, .step = 0.25, .key_step = 0.25, .decimals = 2, .unit = "×"},
-    [SR_CONTROL_QUALITY] = {"Quality", "More time buys finer detail",
-        .options = {"Fast", "Normal", "Best"}},
-    [SR_CONTROL_MODE] = {"Mode", "What becomes of things that moved", .is_list = true,
-        .options = {"Sharp photo: freeze what moved", "Long exposure: smooth water, traffic",
-                    "Empty scene: remove passers-by", "Light trails: stars, fireworks"}},
-    [SR_CONTROL_DENOISE] = {"Denoise", "Times the automatic amount",
-        .most = 16, .step = 0.05, .key_step = 0.25, .taper = SR_TAPER_SQUARE, .decimals = 2,
-        .unit = "×"},
-    [SR_CONTROL_SHARPEN] = {"Sharpen", "Times the automatic amount",
-        .most = 4, .step = 0.05, .key_step = 0.25, .decimals = 2, .unit = "×"},
-    [SR_CONTROL_LENS] = {"Lens", "Undo the distortion and dark corners of a known lens",
-        .options = {"As shot", "Corrected"}},
-    [SR_CONTROL_BRIGHTNESS] = {"Brightness", "Where the exposure slider starts from",
-        .options = {"As shot", "Auto"}},
-    [SR_CONTROL_EXPOSURE] = {"Exposure", "Brighten or darken, in stops",
-        .least = -8, .most = 8, .step = 0.05, .key_step = 0.25, .decimals = 2, .unit = " EV"},
-    [SR_CONTROL_CONTRAST] = {"Contrast", "Flatter or punchier",
-        .least = -1, .most = 1, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = ""},
-    [SR_CONTROL_HIGHLIGHTS] = {"Highlights", "Darken or brighten the light areas",
-        .least = -1, .most = 1, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = ""},
-    [SR_CONTROL_SHADOWS] = {"Shadows", "Darken or brighten the dark areas",
-        .least = -1, .most = 1, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = ""},
-    [SR_CONTROL_BLACKS] = {"Blacks", "Deepen or lift the darkest tones",
-        .least = -1, .most = 1, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = ""},
-    [SR_CONTROL_BALANCE] = {"White", "Where the white balance comes from",
-        .options = {"As shot", "Auto", "Custom"}},
-    [SR_CONTROL_KELVIN] = {"Warmth", "The colour temperature of the light",
-        .least = 2000, .most = 50000, .step = 10, .key_step = 100, .taper = SR_TAPER_RECIPROCAL,
-        .unit = " K"},
-    [SR_CONTROL_TINT] = {"Tint", "From green to magenta",
-        .least = -150, .most = 150, .step = 1, .key_step = 2, .unit = ""},
-    [SR_CONTROL_SATURATION] = {"Saturation", "Times the strength of the colours; 0 is grey",
-        .most = 2, .step = 0.02, .key_step = 0.1, .decimals = 2, .unit = "×"},
-    [SR_CONTROL_TONE] = {"Curve", "The tone curve",
-        .options = {"Camera", "None", "Custom"}},
-    [SR_CONTROL_CURVE] = {"Curve", .hint = "Drag to shape it; right-click a point to remove it"},
-
-    [SR_CONTROL_NAME] = {"Name", .hint = "Without an ending it gets that of the format"},
-    [SR_CONTROL_FOLDER] = {"Folder", .hint = "Where the picture goes"},
-    [SR_CONTROL_RESULTS] = {"Folder", .hint = "Where the pictures go; it is made if it is missing"},
-    [SR_CONTROL_FORMAT] = {"Format", "A DNG holds camera colour, to be developed elsewhere",
-        .options = {"TIFF", "PNG", "JPEG", "DNG"}},
-    [SR_CONTROL_COLOR] = {"Colour", "The colour space of the file; the window always shows sRGB",
-        .options = {"sRGB", "P3", "Adobe", "ProPhoto", "Rec. 2020", "Linear", "Camera"}},
-    [SR_CONTROL_DEPTH] = {"Depth", "Bits for each colour",
-        .options = {"8 bits", "16 bits", "Float"}},
-    [SR_CONTROL_COMPRESS] = {"Compress", "It loses nothing, and takes longer",
-        .options = {"No", "Lossless"}},
-    [SR_CONTROL_JPEG_QUALITY] = {"Quality", "Higher is truer and larger",
-        .least = 1, .most = 100, .step = 1, .key_step = 1, .unit = ""},
-    [SR_CONTROL_METADATA] = {"Metadata", "Capture time, camera, lens, place and copyright",
-        .options = {"Keep", "Strip"}},
-    [SR_CONTROL_REPLACE] = {"Replace", "A camera's raw file or a frame is never replaced",
-        .options = {"Ask first", "Yes"}},
-
-    [SR_CONTROL_LOCATION] = {"Place", .hint = "Type a folder or a file, and press Enter"},
-    [SR_CONTROL_PRESET] = {"New", .hint = "A name for the present settings"},
-};
-/* clang-format on */
-
-const sr_control_spec *sr_control_spec_of(sr_control control)
+double sr_control_most(const sr_state *state, sr_control control)
 {
-    return &specs[control];
+    return control == SR_CONTROL_MOMENT ? state->roll.clip.seconds
+                                        : sr_control_spec_of(control)->most;
 }
 
-sr_page sr_control_page(sr_control control)
+sr_page sr_control_page(const sr_state *state, sr_control control)
 {
+    if (control >= SR_CONTROL_FRAMES)
+        return sr_state_page(state);
     if (control >= SR_CONTROL_RATIO)
         return SR_PAGE_CROP;
     return control >= SR_CONTROL_MODE ? SR_PAGE_MERGE : SR_PAGE_ADJUST;
@@ -102,7 +24,7 @@ sr_page sr_control_page(sr_control control)
 int sr_control_option_count(const sr_state *state, sr_control control)
 {
     int count = 0;
-    while (specs[control].options[count])
+    while (sr_control_spec_of(control)->options[count])
         count++;
     const bool lacks_float =
         control == SR_CONTROL_DEPTH && sr_save_form_format(&state->form) == SR_FILE_PNG;
@@ -120,6 +42,9 @@ bool sr_control_applies(const sr_state *state, sr_control control)
     case SR_CONTROL_NAME:
     case SR_CONTROL_FOLDER:
         return !state->shows_card;
+    case SR_CONTROL_FRAMES:
+    case SR_CONTROL_MOMENT:
+        return state->roll.clip.seconds > 0;
     case SR_CONTROL_RESULTS:
         return state->shows_card;
     case SR_CONTROL_COLOR:
@@ -196,6 +121,14 @@ static double form_value(const sr_save_form *form, sr_control control)
     }
 }
 
+static double moment_of(const sr_state *state)
+{
+    const int reference = sr_state_reference(state);
+    if (state->edit.clip.use_moment || !sr_state_frame_count(state))
+        return state->edit.clip.moment;
+    return state->roll.frames[reference >= 0 ? reference : sr_state_frame_count(state) / 2].moment;
+}
+
 double sr_control_value(const sr_state *state, sr_control control)
 {
     const superres_settings *settings = &state->edit.settings;
@@ -222,6 +155,10 @@ double sr_control_value(const sr_state *state, sr_control control)
         return settings->lens ? settings->lens == SUPERRES_LENS_AUTO : settings->look;
     case SR_CONTROL_ROTATE:
         return settings->rotate;
+    case SR_CONTROL_FRAMES:
+        return state->edit.clip.frames ? state->edit.clip.frames : sr_state_frame_count(state);
+    case SR_CONTROL_MOMENT:
+        return moment_of(state);
     case SR_CONTROL_BALANCE:
         return settings->balance;
     case SR_CONTROL_KELVIN:
@@ -318,6 +255,14 @@ void sr_control_set(sr_state *state, sr_control control, double value)
     case SR_CONTROL_LENS:
         settings->lens = option ? SUPERRES_LENS_AUTO : SUPERRES_LENS_OFF;
         break;
+    case SR_CONTROL_FRAMES:
+        state->edit.clip.frames = option;
+        break;
+    case SR_CONTROL_MOMENT:
+        state->edit.clip.use_moment = true;
+        state->edit.clip.moment = round(1000 * value) / 1000;
+        settings->reference = SUPERRES_AUTO;
+        break;
     case SR_CONTROL_ROTATE:
         settings->rotate = round(100 * value) / 100 + 0.0; /* which keeps the command short */
         break;
@@ -350,9 +295,10 @@ void sr_control_set(sr_state *state, sr_control control, double value)
 
 static void set_slider(sr_state *state, sr_control control, double value)
 {
-    const sr_control_spec *spec = &specs[control];
+    const sr_control_spec *spec = sr_control_spec_of(control);
     const double snapped = round(value / spec->step) * spec->step + 0.0; /* never -0 */
-    sr_control_set(state, control, sr_within(snapped, spec->least, spec->most));
+    sr_control_set(state, control,
+                   sr_within(snapped, spec->least, sr_control_most(state, control)));
 }
 
 void sr_control_step(sr_state *state, sr_control control, int steps)
@@ -362,7 +308,7 @@ void sr_control_step(sr_state *state, sr_control control, int steps)
     if (options)
         sr_control_set(state, control, sr_within(value + steps, 0, options - 1));
     else if (sr_control_is_slider(control))
-        set_slider(state, control, value + steps * specs[control].key_step);
+        set_slider(state, control, value + steps * sr_control_spec_of(control)->key_step);
 }
 
 void sr_control_reset(sr_state *state, sr_control control)
@@ -375,6 +321,9 @@ void sr_control_reset(sr_state *state, sr_control control)
         break;
     case SR_CONTROL_QUALITY:
         settings->quality = usual.quality;
+        break;
+    case SR_CONTROL_MOMENT:
+        state->edit.clip.use_moment = false;
         break;
     case SR_CONTROL_LENS:
         settings->lens = usual.lens;
@@ -401,16 +350,18 @@ static double tapered(sr_taper taper, double value)
 
 double sr_control_position(const sr_state *state, sr_control control)
 {
-    const sr_control_spec *spec = &specs[control];
-    const double start = tapered(spec->taper, spec->least), end = tapered(spec->taper, spec->most);
+    const sr_control_spec *spec = sr_control_spec_of(control);
+    const double start = tapered(spec->taper, spec->least),
+                 end = tapered(spec->taper, sr_control_most(state, control));
     const double at = tapered(spec->taper, sr_control_value(state, control));
     return sr_within((at - start) / (end - start), 0, 1);
 }
 
 void sr_control_slide(sr_state *state, sr_control control, double position)
 {
-    const sr_control_spec *spec = &specs[control];
-    const double start = tapered(spec->taper, spec->least), end = tapered(spec->taper, spec->most);
+    const sr_control_spec *spec = sr_control_spec_of(control);
+    const double start = tapered(spec->taper, spec->least),
+                 end = tapered(spec->taper, sr_control_most(state, control));
     const double at = start + sr_within(position, 0, 1) * (end - start);
     set_slider(state, control,
                spec->taper == SR_TAPER_SQUARE ? at * fabs(at) : tapered(spec->taper, at));
@@ -418,7 +369,7 @@ void sr_control_slide(sr_state *state, sr_control control, double position)
 
 void sr_control_describe(const sr_state *state, sr_control control, char *text, size_t size)
 {
-    const sr_control_spec *spec = &specs[control];
+    const sr_control_spec *spec = sr_control_spec_of(control);
     const double value = sr_control_value(state, control);
     if ((control == SR_CONTROL_KELVIN || control == SR_CONTROL_TINT) &&
         state->edit.settings.balance != SUPERRES_BALANCE_KELVIN && state->shows_card)
@@ -426,48 +377,4 @@ void sr_control_describe(const sr_state *state, sr_control control, char *text, 
     else
         snprintf(text, size, "%s%.*f%s", spec->least < 0 && value > 0 ? "+" : "", spec->decimals,
                  value, spec->unit);
-}
-
-sr_text_field *sr_control_caret(sr_state *state)
-{
-    return state->is_typing ? &state->typed : sr_control_field(state, state->focus);
-}
-
-void sr_control_begin_typing(sr_state *state)
-{
-    char text[32];
-    snprintf(text, sizeof text, "%.*f", specs[state->focus].decimals,
-             sr_control_value(state, state->focus));
-    sr_text_field_set(&state->typed, text);
-    state->typed.selected = state->is_typing = true;
-}
-
-/* With a decimal comma or a typeset minus too, and the slider's unit or none. */
-static bool read_number(char *text, const char *unit, double *number)
-{
-    text += strspn(text, " ");
-    if (strncmp(text, "−", strlen("−")) == 0)
-        *(text += strlen("−") - 1) = '-';
-    char *comma = strchr(text, ','), *end;
-    if (comma)
-        *comma = '.';
-    *number = strtod(text, &end);
-    const char *rest = end + strspn(end, " ");
-    return end > text && isfinite(*number) &&
-           (!*rest || strcasecmp(rest, unit + strspn(unit, " ")) == 0);
-}
-
-void sr_control_end_typing(sr_state *state, bool is_accepted)
-{
-    const sr_control_spec *spec = &specs[state->focus];
-    const bool counts = state->is_typing && is_accepted && !state->typed.selected;
-    const double places = pow(10, spec->decimals);
-    double number;
-    state->is_typing = false;
-    if (counts && read_number(state->typed.text, spec->unit, &number))
-        sr_control_set(state, state->focus,
-                       round(sr_within(number, spec->least, spec->most) * places) / places + 0.0);
-    else if (counts)
-        snprintf(state->note, sizeof state->note, "%s takes a number from %g to %g", spec->label,
-                 spec->least, spec->most);
 }

@@ -24,8 +24,8 @@ typedef struct {
 
 const sr_control_spec *sr_control_spec_of(sr_control control);
 
-/* Of a control in the panel. */
-sr_page sr_control_page(sr_control control);
+/* Where it is in sight. */
+sr_page sr_control_page(const sr_state *state, sr_control control);
 
 static inline bool sr_control_is_slider(sr_control control)
 {
@@ -41,12 +41,8 @@ bool sr_control_applies(const sr_state *state, sr_control control);
 /* NULL unless the control is text. As with strchr, it may be changed if the state may. */
 sr_text_field *sr_control_field(const sr_state *state, sr_control control);
 
-/* The field that has the caret, a slider's typed value too; NULL if none has. */
-sr_text_field *sr_control_caret(sr_state *state);
-
-/* Of the slider in focus. What was typed counts only if it is accepted, and is a number. */
-void sr_control_begin_typing(sr_state *state);
-void sr_control_end_typing(sr_state *state, bool is_accepted);
+/* The upper end of a slider. */
+double sr_control_most(const sr_state *state, sr_control control);
 
 double sr_control_value(const sr_state *state, sr_control control);
 void sr_control_set(sr_state *state, sr_control control, double value);

@@ -71,9 +71,29 @@ bool sr_edit_same_strengths(const sr_edit *a, const sr_edit *b)
            sr_edit_sharpening(a) == sr_edit_sharpening(b);
 }
 
+static bool same_clip(superres_clip_options a, superres_clip_options b)
+{
+    return a.frames == b.frames && a.whole == b.whole && a.use_moment == b.use_moment &&
+           (!a.use_moment || a.moment == b.moment);
+}
+
+superres_clip_options sr_edit_stretch(const sr_edit *edit)
+{
+    superres_clip_options stretch = edit->clip;
+    stretch.whole = edit->settings.mode != SUPERRES_MODE_MERGE;
+    return stretch;
+}
+
+bool sr_edit_has_stretch(const sr_edit *edit, superres_clip_options stretch)
+{
+    return same_clip(sr_edit_stretch(edit), stretch);
+}
+
 sr_change sr_edit_change(const sr_edit *a, const sr_edit *b)
 {
     const superres_settings *s = &a->settings, *t = &b->settings;
+    if (!same_clip(a->clip, b->clip))
+        return SR_CHANGE_CLIP;
     for (int kind = 0; kind < SR_CALIBRATIONS; kind++)
         if (a->calibration[kind] != b->calibration[kind])
             return SR_CHANGE_CALIBRATION;

@@ -20,6 +20,7 @@ void sr_file_sets_free(sr_file_set *sets);
 
 typedef struct {
     superres_settings settings;
+    superres_clip_options clip;                      /* only the moment and the number of frames */
     const sr_file_set *calibration[SR_CALIBRATIONS]; /* by superres_calibration; NULL for none */
     uint8_t switched_off[SR_EDIT_MAX_FRAMES / 8];    /* a bit for each frame */
 } sr_edit;
@@ -31,7 +32,8 @@ typedef enum {
     SR_CHANGE_LOOK,    /* colour and tone */
     SR_CHANGE_MERGE,
     SR_CHANGE_ALIGNMENT,
-    SR_CHANGE_CALIBRATION
+    SR_CHANGE_CALIBRATION,
+    SR_CHANGE_CLIP
 } sr_change;
 
 sr_edit sr_edit_default(superres_color color);
@@ -43,6 +45,10 @@ bool sr_edit_same_geometry(const sr_edit *a, const sr_edit *b);
 
 /* Of those, denoising and sharpening. */
 bool sr_edit_same_strengths(const sr_edit *a, const sr_edit *b);
+
+/* What decides which frames are taken of a clip. */
+superres_clip_options sr_edit_stretch(const sr_edit *edit);
+bool sr_edit_has_stretch(const sr_edit *edit, superres_clip_options stretch);
 
 /* Sets their settings and calibration frames. */
 void sr_edit_into_options(const sr_edit *edit, sr_options *options);

@@ -6,29 +6,50 @@
 #include "viewer/state/card.h"
 #include "viewer/state/keeping.h"
 
+/* A clip's next stretch may arrive while a slider is held. */
+static void take_edit_of_roll(sr_state *state)
+{
+    const sr_edit held = state->edit;
+    sr_keeping_follow_roll(state);
+    if (state->drag.kind >= SR_DRAG_CROP) {
+        const int reference = state->edit.settings.reference;
+        state->edit.settings = held.settings;
+        state->edit.settings.reference = reference;
+        state->edit.clip = held.clip;
+    }
+}
+
+static void start_afresh(sr_state *state)
+{
+    if (state->roll.number > 1 || !state->form.name.text[0])
+        sr_save_form_name_result(&state->form, state->roll.name);
+    state->viewport.fitted = true;
+    state->tool = SR_TOOL_PAN;
+    state->ratio = 0;
+    state->focus = state->dialog ? state->focus : SR_CONTROL_NONE;
+    state->is_typing = false;
+    state->drag.kind = SR_DRAG_NONE;
+}
+
 static void take_roll(sr_state *state, sr_roll *roll)
 {
-    const bool is_another = roll->number > 1 && !roll->is_revised;
-    if (state->overview.notes &&
+    if (state->overview.notes && roll->clip.seconds == 0 &&
         (state->is_guessed || sr_overview_readable_count(&state->overview) == 1))
         memcpy(roll->name, state->overview.name, sizeof roll->name); /* it is all of its folder */
-    if (is_another || !state->form.name.text[0])
-        sr_save_form_name_result(&state->form, roll->name);
     if (state->banner.is_error)
         state->banner.text[0] = '\0';
     sr_roll_clear(&state->roll);
     state->roll = *roll;
     *roll = (sr_roll){0};
-    sr_keeping_follow_roll(state);
-    state->saved = state->edit;
+    if (!state->roll.is_revised)
+        start_afresh(state);
+    take_edit_of_roll(state);
+    if (!state->roll.is_revised)
+        state->saved = state->edit;
 
     state->has_alignment = state->shows_frame = state->playing = false;
-    state->frame = state->first_in_strip = state->ratio = 0;
-    state->is_typing = false;
+    state->frame = state->first_in_strip = 0;
     state->tones = (sr_tones){0};
-    state->viewport.fitted = true;
-    state->tool = SR_TOOL_PAN;
-    state->drag.kind = SR_DRAG_NONE;
     sr_state_resume(state);
 }
 

@@ -18,6 +18,7 @@ void sr_keeping_start(sr_state *state, bool is_exact)
     state->asked_of_first = is_exact ? sr_step_of(&state->edit, NULL) : json_copy(asked);
     json_object_del(asked, "crop");
     json_object_del(asked, "rotate");
+    json_object_del(asked, "at");
     state->catalog.asked = asked;
     state->saved = state->committed = state->edit;
 }
@@ -69,18 +70,17 @@ void sr_keeping_follow_roll(sr_state *state)
         if (i == roll->named_reference)
             json_object_set_new(state->asked_of_first, "reference", json_string(name));
     }
-    const sr_burst_key key = key_of_roll(roll);
-    if (!roll->is_revised)
-        sr_history_load(&state->history, &state->catalog, key);
-    if (!sr_history_can_move(&state->history, -1) && roll->is_revised) /* its first frame went */
-        sr_history_load(&state->history, &state->catalog, key);
-    state->history.key = key;
+    if (!roll->is_revised || (roll->clip.seconds == 0 && !sr_history_can_move(&state->history, -1)))
+        sr_history_load(&state->history, &state->catalog, key_of_roll(roll));
+    else if (roll->clip.seconds == 0) /* its first frame may have gone */
+        state->history.key = key_of_roll(roll);
     sr_history_begin_with(&state->history, state->asked_of_first);
-    forget_first(state);
+    if (roll->clip.seconds == 0 || roll->is_revised)
+        forget_first(state);
     show_history(state);
 }
 
-static void note_group(sr_state *state, const sr_group *group, const json_t *step)
+static void note_group(sr_state *state, const sr_group *group, json_t *step)
 {
     json_t *frames = json_object();
     const char *reference = json_string_value(json_object_get(step, "reference"));
@@ -91,7 +91,12 @@ static void note_group(sr_state *state, const sr_group *group, const json_t *ste
         const char *name = sr_step_name_frame(frames, group->shots[i]->path);
         note->is_off = sr_step_find_off(step, name) >= 0;
         note->is_reference = reference && strcmp(reference, name) == 0;
+        if (note->fate > SR_FATE_MERGING && !json_equal(note->step, step))
+            note->fate = SR_FATE_NONE; /* that result is of another edit */
+        json_decref(note->step);
+        note->step = json_incref(step);
         note->settings = edit.settings;
+        note->clip = edit.clip;
         memcpy((void *)note->calibration, (const void *)edit.calibration, sizeof edit.calibration);
     }
     json_decref(frames);

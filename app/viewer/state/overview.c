@@ -19,8 +19,10 @@ bool sr_overview_start(sr_overview *overview, sr_shot *shots, int count)
 
 void sr_overview_clear(sr_overview *overview)
 {
-    for (int i = 0; overview->notes && i < overview->card.shot_count; i++)
+    for (int i = 0; overview->notes && i < overview->card.shot_count; i++) {
         free(overview->notes[i].message);
+        json_decref(overview->notes[i].step);
+    }
     for (int i = 0; i < overview->card.group_count; i++)
         free((void *)overview->card.groups[i].shots);
     free(overview->card.groups);

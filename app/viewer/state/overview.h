@@ -20,7 +20,9 @@ typedef enum {
 typedef struct {
     sr_burst_key key; /* that a burst has if this is its first frame; empty until it is needed */
     bool is_off, is_reference;
-    superres_settings settings; /* this and the next are its group's */
+    json_t *step; /* owned. This and the next three are its group's */
+    superres_settings settings;
+    superres_clip_options clip;
     const sr_file_set *calibration[SR_CALIBRATIONS];
     sr_fate fate;
     double fraction; /* while it is merging */

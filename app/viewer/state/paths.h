@@ -14,4 +14,8 @@ void sr_resolve_path(const char *folder, const char *typed, char path[SR_PATH_BY
 /* The same from the working folder; without links and dots, if it exists. */
 void sr_full_path(const char *typed, char path[SR_PATH_BYTES]);
 
+/* By its ending alone, which is quick. */
+bool sr_is_named_as_video(const char *path);
+bool sr_is_named_as_input(const char *path);
+
 #endif

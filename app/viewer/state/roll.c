@@ -16,29 +16,44 @@ static void name_roll(sr_roll *roll, const char *source)
     snprintf(roll->name, sizeof roll->name, "%.*s", (int)length, name);
 }
 
+static bool add_frame(sr_roll *roll, const char *path, const superres_frame_info *info,
+                      double moment)
+{
+    if (!roll->frames || !sr_listing_add(&roll->files, strdup(path))) {
+        sr_roll_clear(roll);
+        return false;
+    }
+    roll->frames[roll->files.count - 1] = (sr_roll_frame){.exposure_time = info->exposure_time,
+                                                          .iso = info->iso,
+                                                          .capture_time = info->capture_time,
+                                                          .moment = moment};
+    if (roll->files.count == 1)
+        roll->shape = info->orientation >= 5
+                          ? (sr_shape){info->height, info->width, info->orientation}
+                          : (sr_shape){info->width, info->height, info->orientation};
+    return true;
+}
+
 bool sr_roll_describe(sr_roll *roll, const superres_frames *frames, const sr_listing *sources)
 {
     const int count = superres_frames_count(frames);
     *roll = (sr_roll){.frames = calloc((size_t)count, sizeof *roll->frames)};
+    name_roll(roll, sources->paths[0]);
     for (int i = 0; i < count; i++) {
-        if (!roll->frames ||
-            !sr_listing_add(&roll->files, strdup(superres_frames_name(frames, i)))) {
-            sr_roll_clear(roll);
-            return false;
-        }
         superres_frame_info info = {.size = sizeof info};
         superres_frames_describe(frames, i, &info, NULL);
-        roll->frames[i].exposure_time = info.exposure_time;
-        roll->frames[i].iso = info.iso;
-        roll->frames[i].capture_time = info.capture_time;
-        if (i == 0) {
-            roll->shape = info.orientation >= 5
-                              ? (sr_shape){info.height, info.width, info.orientation}
-                              : (sr_shape){info.width, info.height, info.orientation};
-        }
+        if (!add_frame(roll, superres_frames_name(frames, i), &info,
+                       superres_frames_moment(frames, i)))
+            return false;
     }
-    name_roll(roll, sources->paths[0]);
     return true;
+}
+
+bool sr_roll_describe_clip(sr_roll *roll, const char *path, const superres_frame_info *first)
+{
+    *roll = (sr_roll){.frames = calloc(1, sizeof *roll->frames)};
+    name_roll(roll, path);
+    return add_frame(roll, path, first, 0);
 }
 
 void sr_roll_clear(sr_roll *roll)

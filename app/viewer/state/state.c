@@ -210,6 +210,13 @@ int sr_state_advice_count(const sr_state *state)
     return count;
 }
 
+bool sr_state_awaits_stretch(const sr_state *state)
+{
+    const sr_roll_clip *clip = &state->roll.clip;
+    return clip->seconds > 0 &&
+           !(clip->has_stretch && sr_edit_has_stretch(&state->edit, clip->stretch));
+}
+
 int sr_state_frames_on(const sr_state *state)
 {
     int count = 0;

@@ -60,6 +60,9 @@ typedef enum {
     SR_CONTROL_RATIO,
     SR_CONTROL_ROTATE,
 
+    SR_CONTROL_FRAMES, /* these two are a clip's, and under the picture */
+    SR_CONTROL_MOMENT,
+
     SR_CONTROL_NAME,
     SR_CONTROL_FOLDER,
     SR_CONTROL_RESULTS,
@@ -242,6 +245,9 @@ void sr_state_reveal_in_strip(sr_state *state, int frame);
 int sr_state_frame_count(const sr_state *state);
 /* Pieces of advice: the burst's own, and one for each frame that gave next to nothing. */
 int sr_state_advice_count(const sr_state *state);
+
+/* Whether the frames of a clip are still being chosen. */
+bool sr_state_awaits_stretch(const sr_state *state);
 
 int sr_state_frames_on(const sr_state *state);
 

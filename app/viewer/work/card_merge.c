@@ -12,7 +12,8 @@
 typedef struct {
     const sr_shot *first; /* of the whole group, on or not */
     sr_group group;       /* the frames that are on; the list is owned */
-    const char *reference;
+    char *reference;      /* owned */
+    sr_listing left_out;  /* frames within files */
     sr_edit edit;
     double told;      /* the fraction last posted */
     char advice[512]; /* the first that there is */
@@ -120,6 +121,9 @@ static void merge(void *user)
         sr_options options = merger->options;
         options.reference = burst->reference;
         sr_edit_into_options(&burst->edit, &options);
+        options.clip = burst->edit.clip;
+        options.left_out = (const char *const *)burst->left_out.paths;
+        options.left_out_count = burst->left_out.count;
         options.settings.color = merger->options.settings.color;
         status = merger->is_cancelled ? SUPERRES_CANCELLED
                                       : sr_plan_job(&merger->card, &burst->group, &options,
@@ -135,10 +139,36 @@ static void merge(void *user)
     sr_mailbox_post_text(merger->mailbox, SR_NEWS_JOBS_ENDED, "");
 }
 
+/* To be freed; NULL unless `name` is that of a frame within the shot's file. */
+static char *frame_within(const sr_shot *shot, const json_t *name)
+{
+    const char *mark = json_is_string(name) ? strrchr(json_string_value(name), '#') : NULL;
+    json_t *own = sr_json_text(shot->name);
+    const size_t length = json_string_length(own);
+    char *path = NULL;
+    if (mark && own && mark == json_string_value(name) + length &&
+        strncmp(json_string_value(name), json_string_value(own), length) == 0 &&
+        asprintf(&path, "%s%s", shot->path, mark) < 0)
+        path = NULL;
+    json_decref(own);
+    return path;
+}
+
+static void take_frames_within(const sr_shot *shot, const json_t *step, order *burst)
+{
+    const json_t *off = json_object_get(step, "off");
+    for (size_t i = 0; i < json_array_size(off); i++)
+        sr_listing_add(&burst->left_out, frame_within(shot, json_array_get(off, i)));
+    if (!burst->reference)
+        burst->reference = frame_within(shot, json_object_get(step, "reference"));
+}
+
 static bool take_order(const sr_overview *overview, const sr_group *group, order *burst)
 {
     const sr_shot_note *kept = sr_overview_note(overview, group->shots[0]);
-    *burst = (order){.first = group->shots[0], .edit.settings = kept->settings, .told = -1};
+    *burst = (order){.first = group->shots[0],
+                     .edit = {.settings = kept->settings, .clip = kept->clip},
+                     .told = -1};
     memcpy((void *)burst->edit.calibration, (const void *)kept->calibration,
            sizeof kept->calibration);
     burst->group.shots = (const sr_shot **)calloc((size_t)group->count, sizeof(const sr_shot *));
@@ -148,7 +178,8 @@ static bool take_order(const sr_overview *overview, const sr_group *group, order
             continue;
         burst->group.shots[burst->group.count++] = group->shots[i];
         if (note->is_reference && !burst->reference)
-            burst->reference = group->shots[i]->path;
+            burst->reference = strdup(group->shots[i]->path);
+        take_frames_within(group->shots[i], kept->step, burst);
     }
     return burst->group.shots != NULL;
 }
@@ -205,6 +236,8 @@ void sr_card_merger_end(sr_card_merger *merger)
         sr_thread_join(merger->thread);
     for (int i = 0; i < merger->count; i++) {
         free((void *)merger->orders[i].group.shots);
+        free(merger->orders[i].reference);
+        sr_listing_free(&merger->orders[i].left_out);
         sr_job_free(&merger->jobs[i]);
     }
     free(merger->orders);

@@ -38,8 +38,9 @@ static bool seems_one_burst(const sr_card *card)
     for (const sr_shot *shot = first; shot < first + count; shot++) {
         const superres_frame_info *info = &shot->info,
                                   *before = shot > first ? &shot[-1].info : info;
-        if (shot->problem || shot->name != shot->relative || info->width != before->width ||
-            info->height != before->height || strcmp(info->camera, before->camera) != 0 ||
+        if (shot->problem || shot->is_clip || shot->name != shot->relative ||
+            info->width != before->width || info->height != before->height ||
+            strcmp(info->camera, before->camera) != 0 ||
             fabs(info->capture_time - before->capture_time) >
                 LONGEST_PAUSE + 2 * before->exposure_time)
             return false;
@@ -83,6 +84,7 @@ bool sr_card_scanner_start(sr_card_scanner *scanner, const sr_options *options, 
     scanner->options.paths = (const char *const *)&scanner->folder;
     scanner->options.path_count = 1;
     scanner->options.output = NULL;
+    scanner->options.batch.lists_clips = true;
     scanner->thread = scanner->folder ? sr_thread_start(scan, scanner) : NULL;
     return scanner->thread != NULL;
 }

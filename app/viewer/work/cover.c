@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/open.h"
 #include "viewer/state/crop.h"
 #include "viewer/work/thumbnail.h"
 
@@ -19,7 +18,7 @@ static float light_of(const sr_shot *shot)
 sr_cover sr_cover_of(const sr_state *state, const sr_widget *cell)
 {
     const sr_shot *darkest = sr_layout_shot_of(state, cell), *brightest = darkest;
-    const superres_settings settings = sr_overview_note(&state->overview, darkest)->settings;
+    const sr_shot_note *note = sr_overview_note(&state->overview, darkest);
     const sr_group *group =
         cell->kind == SR_WIDGET_GROUP ? sr_overview_group(&state->overview, cell->index) : NULL;
     for (int i = 1; group && i < group->count; i++) {
@@ -30,7 +29,11 @@ sr_cover sr_cover_of(const sr_state *state, const sr_widget *cell)
             brightest = shot;
     }
     const bool is_bracket = brightest != darkest && light_of(brightest) >= 2 * light_of(darkest);
-    return (sr_cover){darkest, is_bracket ? brightest : NULL, settings, {0}};
+    return (sr_cover){darkest,
+                      is_bracket ? brightest : NULL,
+                      note->settings,
+                      note->clip.use_moment ? note->clip.moment : darkest->seconds / 2,
+                      {0}};
 }
 
 /* Of the darkest frame, which has all the highlights, at the exposure of the result. */
@@ -82,6 +85,15 @@ static bool develop(superres_burst *burst, sr_cover *cover)
                                                         &screen, NULL) == SUPERRES_OK;
 }
 
+static bool add_shot(superres_frames *frames, const sr_shot *shot, double moment)
+{
+    if (shot->is_clip)
+        return superres_frames_add_preview(frames, shot->path, moment, NULL) == SUPERRES_OK;
+    char path[SR_PATH_BYTES];
+    snprintf(path, sizeof path, shot->frame_count > 1 ? "%s#1" : "%s", shot->path);
+    return superres_frames_add_path(frames, path, false, NULL) == SUPERRES_OK;
+}
+
 /* The files themselves are the burst that develops it, since their tags have a say in the colours.
  */
 void sr_cover_make(superres_context *context, sr_cover *cover)
@@ -90,11 +102,11 @@ void sr_cover_make(superres_context *context, sr_cover *cover)
     settings.scale = 1;
     settings.reference = cover->brightest ? SUPERRES_AUTO : 0;
     settings.quality = SUPERRES_QUALITY_FAST;
-    const char *paths[] = {cover->shot->path, cover->brightest ? cover->brightest->path : NULL};
-    const sr_options files = {.paths = paths, .path_count = cover->brightest ? 2 : 1};
     superres_frames *frames = NULL;
     superres_burst *burst = NULL;
-    if (!context || sr_open_frames(&files, NULL, &frames, &(superres_error){0}) != SUPERRES_OK ||
+    if (!context || superres_frames_create(NULL, &frames, NULL) != SUPERRES_OK ||
+        !add_shot(frames, cover->shot, cover->moment) ||
+        (cover->brightest && !add_shot(frames, cover->brightest, 0)) ||
         superres_burst_create(context, frames, &settings, NULL, &burst, NULL) != SUPERRES_OK ||
         !bin_burst(burst, frames, cover) || !develop(burst, cover))
         sr_plate_clear(&cover->plate);

@@ -9,6 +9,7 @@ typedef struct {
     const sr_shot *shot;
     const sr_shot *brightest; /* of a bracket whose darkest is `shot`; else NULL */
     superres_settings settings;
+    double moment;  /* of a clip */
     sr_plate plate; /* without pixels if the shot cannot be read */
 } sr_cover;
 

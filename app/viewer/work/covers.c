@@ -33,8 +33,9 @@ static void keep(sr_covers *covers, const sr_cover *cover)
 static bool is_lacking(const sr_covers *covers, const sr_cover *wanted)
 {
     const int place = place_of(covers->kept, SR_KEPT_COVERS, wanted);
-    return place < 0 || sr_edit_change(&(sr_edit){.settings = covers->kept[place].settings},
-                                       &(sr_edit){.settings = wanted->settings});
+    return place < 0 || covers->kept[place].moment != wanted->moment ||
+           sr_edit_change(&(sr_edit){.settings = covers->kept[place].settings},
+                          &(sr_edit){.settings = wanted->settings});
 }
 
 /* Waits for a cover that is lacking; false when it is time to stop. */

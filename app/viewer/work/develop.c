@@ -180,12 +180,15 @@ superres_status sr_develop_wish(sr_studio *studio, sr_wish wish, double density,
 
 superres_status sr_develop_thumbnails(sr_studio *studio, bool *changed)
 {
-    const sr_gallery *gallery = studio->gallery;
+    sr_gallery *gallery = studio->gallery;
+    const int count = gallery->frame_count + gallery->glimpse_count;
     stale_list list;
-    SR_PASS_ON(start_list(studio, &list, (sr_subject){SR_SUBJECT_FRAME, 0}, gallery->frame_count));
-    for (sr_plate *plate = gallery->thumbnails; plate < gallery->thumbnails + gallery->frame_count;
-         plate++)
+    SR_PASS_ON(start_list(studio, &list, (sr_subject){SR_SUBJECT_FRAME, 0}, count));
+    for (int i = 0; i < count; i++) {
+        sr_plate *plate = i < gallery->frame_count ? &gallery->thumbnails[i]
+                                                   : &gallery->glimpses[i - gallery->frame_count];
         add_if_stale(studio, &list,
                      (sr_piece){plate, {0, 0}, fmax(gallery->width, 1) / fmax(plate->width, 1)});
+    }
     return finish_list(studio, &list, changed);
 }

@@ -120,6 +120,14 @@ bool sr_gallery_reset(sr_gallery *gallery, int frame_count)
     return gallery->frame_count == frame_count;
 }
 
+void sr_gallery_drop_glimpses(sr_gallery *gallery)
+{
+    sr_lock(&gallery->lock);
+    while (gallery->glimpse_count)
+        sr_plate_clear(&gallery->glimpses[--gallery->glimpse_count]);
+    sr_unlock(&gallery->lock);
+}
+
 sr_span sr_gallery_span(const sr_gallery *gallery, sr_box region)
 {
     region = sr_box_overlap(region, (sr_box){0, 0, gallery->width, gallery->height});

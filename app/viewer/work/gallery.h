@@ -13,7 +13,7 @@
 #include "os/thread.h"
 #include "viewer/state/orders.h"
 
-enum { SR_TILE_SIDE = 128, SR_TILE_LEVELS = 7 };
+enum { SR_TILE_SIDE = 128, SR_TILE_LEVELS = 7, SR_GLIMPSES = 10 };
 
 typedef struct {
     int width, height;
@@ -42,6 +42,8 @@ typedef struct {
     sr_sheet *sheets;
     sr_plate *thumbnails;
     int frame_count;
+    sr_plate glimpses[SR_GLIMPSES]; /* of a clip, from the middles of equal parts */
+    int glimpse_count;              /* that have been tried */
 } sr_gallery;
 
 /* Columns and rows of tiles; `right` and `bottom` lie just outside. */
@@ -67,6 +69,8 @@ void sr_tile_clear(sr_tile *tile);
 
 /* Empties the gallery for another burst. False when memory runs out. */
 bool sr_gallery_reset(sr_gallery *gallery, int frame_count);
+
+void sr_gallery_drop_glimpses(sr_gallery *gallery);
 
 /* Another size drops all tiles. */
 void sr_gallery_resize(sr_gallery *gallery, int width, int height);

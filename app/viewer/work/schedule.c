@@ -17,7 +17,7 @@ static const double rest_time = 0.4, grace_time = 0.08, progress_interval = 0.05
 
 /* What is under way, which says what makes it pointless. From WEIGHING on each is one call, whose
  * progress the library reports. */
-typedef enum { BRIEF, ON_SCREEN, OFF_SCREEN, WEIGHING, DECODING, ALIGNING, SAVING } task;
+typedef enum { BRIEF, ON_SCREEN, OFF_SCREEN, WEIGHING, CHOOSING, DECODING, ALIGNING, SAVING } task;
 
 typedef struct {
     sr_studio studio;
@@ -59,6 +59,9 @@ static bool is_overtaken(const schedule *s, const sr_requests *now)
     if (s->task == OFF_SCREEN || s->task == WEIGHING || now->orders.paused || now->to_open.count ||
         now->wants_close)
         return true;
+    if (s->studio.clip.seconds > 0 &&
+        !sr_edit_has_stretch(&now->orders.edit, sr_edit_stretch(&s->studio.orders.edit)))
+        return true;
     const sr_change change = sr_edit_change(&s->studio.orders.edit, &now->orders.edit);
     if (s->task != ON_SCREEN)
         return s->task == ALIGNING &&
@@ -82,6 +85,8 @@ static bool hear_progress(void *user, const char *activity, double fraction)
 static void hear_message(void *user, superres_severity severity, const char *text)
 {
     const schedule *s = user;
+    if (s->task == CHOOSING && severity == SUPERRES_NOTE) /* the time line says it */
+        return;
     sr_mailbox_post_text(s->mailbox, severity == SUPERRES_NOTE ? SR_NEWS_NOTE : SR_NEWS_WARNING,
                          text);
 }
@@ -135,6 +140,15 @@ static void open_paths(schedule *s)
     }
     s->is_halted = false;
     sr_mailbox_post(s->mailbox, &news);
+}
+
+static superres_status take_stretch(schedule *s)
+{
+    sr_news news = {.kind = SR_NEWS_OPENED};
+    begin(s, CHOOSING, "Choosing frames", 0);
+    SR_PASS_ON(sr_studio_take_stretch(&s->studio, &news.roll));
+    sr_mailbox_post(s->mailbox, &news);
+    return SUPERRES_OK;
 }
 
 static superres_status start_device(schedule *s)
@@ -215,7 +229,8 @@ static superres_status save(schedule *s)
     sr_studio *studio = &s->studio;
     const sr_save_target *target = &s->requests.target;
     begin(s, SAVING, "Saving", 0);
-    SR_PASS_ON(sr_studio_configure(studio, &studio->orders.edit.settings));
+    const superres_settings settings = sr_studio_settings(studio);
+    SR_PASS_ON(sr_studio_configure(studio, &settings));
     SR_PASS_ON(superres_burst_save(studio->burst, target->path, &target->options, &studio->error));
     end_save(s, SR_NEWS_SAVED, target->path);
     return SUPERRES_OK;
@@ -297,6 +312,12 @@ static superres_status work_off_screen(schedule *s)
     SR_PASS_ON(sr_develop_thumbnails(studio, &s->worked));
     for (int i = 0; i < SR_COUNT(chores) && !s->worked; i++)
         SR_PASS_ON(sr_develop_wish(studio, chores[i].wish, chores[i].density, &s->worked));
+    if (!s->worked && !orders->paused && studio->clip.seconds > 0 &&
+        studio->gallery->glimpse_count < SR_GLIMPSES) {
+        begin(s, BRIEF, "Looking through the clip",
+              (double)studio->gallery->glimpse_count / SR_GLIMPSES);
+        sr_studio_make_glimpse(studio);
+    }
     if (!s->worked && !orders->paused && studio->stage < SR_STUDIO_WEIGHED)
         return weigh(s);
     for (int i = 0; i < SR_COUNT(chores) && !s->worked; i++)
@@ -340,13 +361,15 @@ static superres_status advance(schedule *s)
     const sr_requests *requests = &s->requests;
     if (requests->wants_save && studio->orders.roll != studio->roll)
         return sr_refuse(&studio->error, SUPERRES_ERROR_INPUT,
-                         "damaged frames were left out meanwhile; look, and save again");
+                         "the frames have changed meanwhile; look, and save again");
     if (!studio->stage || studio->orders.roll != studio->roll || s->is_halted)
         return SUPERRES_OK;
     if (!studio->context)
         return start_device(s);
 
     const bool may_prepare = !studio->orders.paused || requests->wants_save;
+    if (sr_studio_needs_stretch(studio))
+        return may_prepare ? take_stretch(s) : SUPERRES_OK;
     if (may_prepare && !sr_studio_is_calibrated(studio)) {
         begin(s, BRIEF, "Opening", 0);
         return sr_studio_calibrate(studio);

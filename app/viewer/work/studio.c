@@ -41,6 +41,7 @@ void sr_studio_close(sr_studio *studio)
     superres_frames_destroy(studio->frames);
     sr_listing_free(&studio->sources);
     sr_gallery_reset(studio->gallery, 0);
+    sr_gallery_drop_glimpses(studio->gallery);
     studio->frames = NULL;
     studio->stage = SR_STUDIO_EMPTY;
 }
@@ -64,22 +65,64 @@ static void renew_everything(sr_studio *studio)
     studio->look++;
 }
 
-static superres_status begin_roll(sr_studio *studio, sr_roll *roll)
+/* `first` is that of a clip which has no stretch yet; else NULL. */
+static superres_status begin_roll(sr_studio *studio, const superres_frame_info *first,
+                                  sr_roll *roll)
 {
     drop_burst(studio);
     renew_everything(studio);
     studio->stage = SR_STUDIO_EMPTY;
-    if (!sr_roll_describe(roll, studio->frames, &studio->sources) ||
+    if (!(first ? sr_roll_describe_clip(roll, studio->sources.paths[0], first)
+                : sr_roll_describe(roll, studio->frames, &studio->sources)) ||
         !sr_gallery_reset(studio->gallery, roll->files.count)) {
         sr_roll_clear(roll);
         return sr_studio_lacks_memory(studio);
     }
-    const char *reference = studio->options.reference;
+    const char *reference = first ? NULL : studio->options.reference;
     roll->named_reference =
         reference ? superres_frames_find(studio->frames, reference) : SUPERRES_AUTO;
     roll->number = ++studio->roll;
+    roll->clip = studio->clip;
+    studio->moment_frame = first ? -1 : superres_frames_find_moment(studio->frames);
     studio->stage = SR_STUDIO_OPENED;
     return SUPERRES_OK;
+}
+
+static superres_status open_frames(sr_studio *studio, const sr_options *options,
+                                   superres_frames **frames)
+{
+    superres_status status = sr_open_frames(options, &studio->listener, frames, &studio->error);
+    if (status == SUPERRES_OK && superres_frames_count(*frames) > SR_EDIT_MAX_FRAMES)
+        status = sr_refuse(&studio->error, SUPERRES_ERROR_INPUT,
+                           "the viewer takes at most %d frames", SR_EDIT_MAX_FRAMES);
+    if (status != SUPERRES_OK)
+        superres_frames_destroy(*frames);
+    return status;
+}
+
+static void replace_frames(sr_studio *studio, superres_frames *frames)
+{
+    drop_burst(studio);
+    superres_frames_destroy(studio->frames);
+    studio->frames = frames;
+    memset((void *)studio->calibration, 0, sizeof studio->calibration);
+}
+
+/* Seconds; 0 unless the paths are one clip that says how long it is. */
+static double length_of_clip(const sr_options *options, superres_frame_info *first)
+{
+    superres_clip_info clip = {.size = sizeof clip};
+    const bool is_clip =
+        options->path_count == 1 &&
+        (options->clip.films || sr_is_named_as_video(options->paths[0])) &&
+        superres_clip_describe(options->paths[0], &clip, first, NULL) == SUPERRES_OK;
+    return is_clip ? clip.seconds : 0;
+}
+
+/* Whether these are the paths of the command line, and not a burst of its card. */
+static bool is_launched(const sr_options *options, const sr_listing *paths)
+{
+    return options->path_count && strcmp(options->paths[0], paths->paths[0]) == 0;
 }
 
 superres_status sr_studio_open(sr_studio *studio, sr_listing *paths, sr_roll *roll)
@@ -87,29 +130,74 @@ superres_status sr_studio_open(sr_studio *studio, sr_listing *paths, sr_roll *ro
     sr_options options = studio->options;
     options.paths = (const char *const *)paths->paths;
     options.path_count = paths->count;
-    if (studio->has_opened) /* it belonged to the files of the command line */
+    superres_frame_info first = {.size = sizeof first};
+    const sr_roll_clip clip = {length_of_clip(&options, &first), false, options.clip};
+    if (studio->has_opened ||
+        !is_launched(&studio->options, paths)) { /* they are for those files */
         options.reference = NULL;
+        options.clip = (superres_clip_options){0};
+    }
     studio->has_opened = true;
     memset(options.calibration, 0, sizeof options.calibration); /* the orders bring those */
 
     superres_frames *frames = NULL;
-    superres_status status = sr_open_frames(&options, &studio->listener, &frames, &studio->error);
-    if (status == SUPERRES_OK && superres_frames_count(frames) > SR_EDIT_MAX_FRAMES)
-        status = sr_refuse(&studio->error, SUPERRES_ERROR_INPUT,
-                           "the viewer takes at most %d frames", SR_EDIT_MAX_FRAMES);
+    const superres_status status =
+        clip.seconds > 0 ? SUPERRES_OK : open_frames(studio, &options, &frames);
     if (status != SUPERRES_OK) {
-        superres_frames_destroy(frames);
         sr_listing_free(paths);
         return status;
     }
-    drop_burst(studio);
-    superres_frames_destroy(studio->frames);
+    replace_frames(studio, frames);
     sr_listing_free(&studio->sources);
-    studio->frames = frames;
+    sr_gallery_drop_glimpses(studio->gallery);
     studio->sources = *paths;
-    memset((void *)studio->calibration, 0, sizeof studio->calibration);
+    studio->clip = clip;
     studio->options.reference = options.reference;
-    return begin_roll(studio, roll);
+    return begin_roll(studio, frames ? NULL : &first, roll);
+}
+
+bool sr_studio_needs_stretch(const sr_studio *studio)
+{
+    return studio->clip.seconds > 0 &&
+           !(studio->frames && sr_edit_has_stretch(&studio->orders.edit, studio->clip.stretch));
+}
+
+superres_status sr_studio_take_stretch(sr_studio *studio, sr_roll *roll)
+{
+    if (studio->frames)
+        studio->options.reference = NULL;
+    sr_options options = {.paths = (const char *const *)studio->sources.paths,
+                          .path_count = 1,
+                          .reference = studio->options.reference,
+                          .settings = studio->orders.edit.settings,
+                          .clip = sr_edit_stretch(&studio->orders.edit)};
+    options.clip.films = studio->clip.stretch.films;
+    superres_frames *frames = NULL;
+    SR_PASS_ON(open_frames(studio, &options, &frames));
+    replace_frames(studio, frames);
+    studio->clip.stretch = options.clip;
+    studio->clip.has_stretch = true;
+    SR_PASS_ON(begin_roll(studio, NULL, roll));
+    roll->is_revised = true;
+    return SUPERRES_OK;
+}
+
+void sr_studio_make_glimpse(sr_studio *studio)
+{
+    enum { LONGEST_SIDE = 160 };
+    sr_gallery *gallery = studio->gallery;
+    const double moment = studio->clip.seconds * (gallery->glimpse_count + 0.5) / SR_GLIMPSES;
+    superres_frames *frames = NULL;
+    sr_plate plate = {0};
+    if (superres_frames_create(NULL, &frames, NULL) == SUPERRES_OK &&
+        superres_frames_add_preview(frames, studio->sources.paths[0], moment, NULL) ==
+            SUPERRES_OK &&
+        superres_frames_decode(frames, 0, false, NULL) == SUPERRES_OK)
+        sr_bin_frame(frames, 0, LONGEST_SIDE, &plate, &(superres_error){0});
+    superres_frames_destroy(frames);
+    sr_lock(&gallery->lock);
+    gallery->glimpses[gallery->glimpse_count++] = plate;
+    sr_unlock(&gallery->lock);
 }
 
 bool sr_studio_is_calibrated(const sr_studio *studio)
@@ -138,9 +226,7 @@ superres_status sr_studio_calibrate(sr_studio *studio)
         superres_frames_destroy(frames);
         return status;
     }
-    drop_burst(studio);
-    superres_frames_destroy(studio->frames);
-    studio->frames = frames;
+    replace_frames(studio, frames);
     memcpy((void *)studio->calibration, (const void *)studio->orders.edit.calibration,
            sizeof studio->calibration);
     if (studio->stage > SR_STUDIO_PREVIEWING)
@@ -160,7 +246,7 @@ superres_status sr_studio_start_device(sr_studio *studio)
 
 static int leading_frame(const sr_studio *studio)
 {
-    const int named = studio->orders.edit.settings.reference;
+    const int named = sr_studio_settings(studio).reference;
     return named == SUPERRES_AUTO ? 0 : named;
 }
 
@@ -168,6 +254,8 @@ void sr_studio_preview(sr_studio *studio)
 {
     studio->stage = SR_STUDIO_PREVIEWING;
     studio->reference = 0;
+    if (studio->clip.seconds > 0) /* its frames are decoded, and seeking one again is slow */
+        return;
     sr_lone_open(&studio->lone, studio->context,
                  superres_frames_name(studio->frames, leading_frame(studio)), &(sr_edit){0}, NULL,
                  NULL);
@@ -182,7 +270,7 @@ superres_status sr_studio_decode(sr_studio *studio, sr_roll *roll)
     studio->stage = SR_STUDIO_DECODED;
     if (superres_frames_count(studio->frames) == count)
         return SUPERRES_OK;
-    SR_PASS_ON(begin_roll(studio, roll));
+    SR_PASS_ON(begin_roll(studio, NULL, roll));
     roll->is_revised = true;
     return SUPERRES_OK;
 }
@@ -286,9 +374,18 @@ superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape)
     return SUPERRES_OK;
 }
 
+superres_settings sr_studio_settings(const sr_studio *studio)
+{
+    superres_settings settings = studio->orders.edit.settings;
+    if (settings.reference == SUPERRES_AUTO && studio->moment_frame >= 0 &&
+        sr_edit_frame_is_on(&studio->orders.edit, studio->moment_frame))
+        settings.reference = studio->moment_frame;
+    return settings;
+}
+
 superres_settings sr_studio_screen_settings(const sr_studio *studio)
 {
-    superres_settings settings = sr_screen_settings(studio->orders.edit.settings);
+    superres_settings settings = sr_screen_settings(sr_studio_settings(studio));
     if (studio->stage < SR_STUDIO_UNALIGNED)
         settings.reference = 0;
     return settings;

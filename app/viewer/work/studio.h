@@ -43,9 +43,11 @@ typedef struct {
     unsigned roll;
     bool has_opened; /* or tried to */
     sr_listing sources;
+    sr_roll_clip clip;
+    int moment_frame; /* the one at the moment that was asked for; else -1 */
     superres_context *context;
     superres_context_info device;
-    superres_frames *frames;
+    superres_frames *frames;                         /* NULL while a clip has no stretch */
     const sr_file_set *calibration[SR_CALIBRATIONS]; /* that `frames` has */
     superres_burst *burst;
     sr_lone lone;       /* the first picture, and later "before" */
@@ -70,6 +72,13 @@ void sr_studio_follow(sr_studio *studio, const sr_orders *orders);
 
 /* Replaces the burst, unless this fails. Takes the paths over. */
 superres_status sr_studio_open(sr_studio *studio, sr_listing *paths, sr_roll *roll);
+
+/* Of a clip: replaces the frames by those that the orders ask for, unless this fails. */
+bool sr_studio_needs_stretch(const sr_studio *studio);
+superres_status sr_studio_take_stretch(sr_studio *studio, sr_roll *roll);
+
+/* Puts the next one in the gallery, without pixels if the clip cannot be read there. */
+void sr_studio_make_glimpse(sr_studio *studio);
 
 /* Reads the same files again, with the calibration frames of the orders. */
 superres_status sr_studio_calibrate(sr_studio *studio);
@@ -97,6 +106,9 @@ superres_status sr_studio_render_before(sr_studio *studio, superres_rect region,
 
 /* Fits the gallery to the burst's picture, whose margins and orientation are its reference's. */
 superres_status sr_studio_measure(sr_studio *studio, sr_shape *shape);
+
+/* Those of the edit, with the frame at a clip's moment as its reference. */
+superres_settings sr_studio_settings(const sr_studio *studio);
 
 /* The edit without its crop, for the screen's colours or for camera colour at exposure 0. */
 superres_settings sr_studio_screen_settings(const sr_studio *studio);

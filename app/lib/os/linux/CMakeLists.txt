@@ -4,6 +4,6 @@ target_sources(superres_static PRIVATE ${sources})
 target_link_libraries(superres_static PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 if(SUPERRES_VIEWER)
-  pkg_check_modules(FONTCONFIG REQUIRED IMPORTED_TARGET GLOBAL fontconfig)
-  target_link_libraries(superres_desktop PRIVATE PkgConfig::FONTCONFIG)
+  pkg_check_modules(DESKTOP REQUIRED IMPORTED_TARGET GLOBAL fontconfig x11)
+  target_link_libraries(superres_desktop PRIVATE PkgConfig::DESKTOP)
 endif()

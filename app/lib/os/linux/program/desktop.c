@@ -1,5 +1,6 @@
 #include "os/desktop.h"
 
+#include <X11/Xlib.h>
 #include <errno.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -17,6 +18,18 @@ char *sr_data_folder(void)
     char *folder = home ? sr_path_join(home, ".local/share/superres") : NULL;
     free(home);
     return folder;
+}
+
+double sr_desktop_scale(void)
+{
+    enum { USUAL_DPI = 96 };
+    Display *display = XOpenDisplay(NULL);
+    if (!display)
+        return 0;
+    const char *dpi = XGetDefault(display, "Xft", "dpi");
+    const double scale = dpi ? strtod(dpi, NULL) / USUAL_DPI : 0;
+    XCloseDisplay(display);
+    return scale;
 }
 
 /* In a session of its own, so that it outlives the viewer's terminal. */

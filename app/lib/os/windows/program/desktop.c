@@ -17,6 +17,11 @@ char *sr_data_folder(void)
     return folder;
 }
 
+double sr_desktop_scale(void)
+{
+    return 1;
+}
+
 /* Without a named editor, Windows asks which program is to open it. */
 bool sr_open_in_editor(const char *path)
 {
