@@ -11,9 +11,10 @@ from pathlib import Path
 
 from support import PROGRAM, CommandTest, machine, shoot
 
-SEEDS = int(os.environ.get("SUPERRES_HISTORIES", "3"))
-STEPS = 30
-SETTINGS = [(), (), ("--exposure", "1"), ("--strip",)]
+SEEDS = int(os.environ.get("SUPERRES_HISTORIES", "8"))
+ROUNDS = 4
+CARDS = "AAAB"
+SETTINGS = [(), ("--exposure", "1"), ("--strip",)]
 QUICK = "--scale", "1", "--quality", "fast", "--backend", "cpu"
 
 
@@ -62,7 +63,7 @@ class History:
                 self.test.assertTrue(may_go(path, self.origin(path, content)), (path, self.log))
 
     def batch(self):
-        card, settings, before = self.pick("AB"), self.pick(SETTINGS), visible()
+        card, settings, before = self.pick(CARDS), self.pick(SETTINGS), visible()
         words = "batch", card, "-o", "out", "--min-frames", "1", *QUICK, *settings
         bursts = self.test.json_of(*words)["bursts"]
         frames = contents(Path(card).glob("*.dng"))
@@ -83,10 +84,10 @@ class History:
         self.test.assertEqual(self.test.json_of(*words, "--dry-run")["pending"], 0, self.log)
 
     def merge(self):
-        name = Path("out", self.pick(["0001.tiff", "0001-2.tiff", "0002.tiff"]))
+        name = Path("out", self.pick(["0001.tiff"] * 3 + ["0001-2.tiff"]))
         named, before = (name, Path("out/report.json")), visible()
         exposure = f"--exposure={self.random.uniform(-1, 0)}"
-        words = self.pick("AB"), "-o", name, "--report", named[1], exposure, *QUICK
+        words = self.pick(CARDS), "-o", name, "--report", named[1], exposure, *QUICK
         done = subprocess.run([PROGRAM, *words], env=machine(), capture_output=True, text=True)
         self.assert_kept(before, lambda path, made: path in named and made.by != "someone")
         if any(self.origin(path, before[path]).by == "someone" for path in named if path in before):
@@ -98,7 +99,7 @@ class History:
     def choose_in_viewer(self):
         """The viewer's merge of a card differs from a batch only in the record's maker."""
         for path, content in visible().items():
-            if self.origin(path, content).by == "batch" and self.random.random() < 0.5:
+            if self.origin(path, content).by == "batch":
                 record = Path(f"out/.{path.name}.superres")
                 if record.exists():
                     record.write_text(
@@ -121,7 +122,7 @@ class History:
             self.pick(Path("out").iterdir()).unlink()
 
     def cull(self):
-        frames = list(Path(self.pick("AB")).glob("*.dng"))
+        frames = list(Path(self.pick(CARDS)).glob("*.dng"))
         if len(frames) > 1:
             self.pick(frames).unlink()
 
@@ -130,7 +131,7 @@ class History:
         shutil.copy(frame, frame.relative_to("shot"))
 
     def rate(self):
-        Path(self.pick("AB"), "0002.xmp").write_text(
+        Path(self.pick(CARDS), "0002.xmp").write_text(
             "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'><rdf:Description "
             f"xmlns:xmp='http://ns.adobe.com/xap/1.0/' xmp:Rating='{self.pick('12345')}'/>"
             "</rdf:RDF>"
@@ -144,11 +145,14 @@ class History:
         shutil.rmtree("original")
 
     def play(self):
-        steps = [self.batch] * 4 + [self.merge, self.choose_in_viewer, self.edit, self.delete]
-        steps += [self.cull, self.cull, self.restore, self.rate, self.copy]
-        for step in self.random.choices(steps, k=STEPS):
-            self.log.append(step.__name__)
-            step()
+        """Histories are short, since a result that must be kept stays so."""
+        steps = [self.merge, self.cull] * 2 + [self.choose_in_viewer, self.edit, self.delete]
+        steps += [self.restore, self.rate, self.copy]
+        self.batch()
+        for _ in range(ROUNDS):
+            for step in *self.random.sample(steps, 2), self.batch:
+                self.log.append(step.__name__)
+                step()
 
 
 class Replacing(CommandTest):
