@@ -59,12 +59,9 @@ static json_t *add_file(json_t *list, const char *path)
 }
 
 /* Every option of the table that shapes the picture or its file, unless it is at its default. */
-static json_t *settings_of(const sr_options *options, bool is_clip)
+static json_t *settings_of(const sr_options *options)
 {
-    sr_options deciding = *options, usual;
-    sr_options_init(&usual);
-    if (!is_clip)
-        deciding.clip = usual.clip;
+    sr_options deciding = *options;
     deciding.save.force = false;
     memset(deciding.calibration, 0, sizeof deciding.calibration);
     deciding.reference = options->reference ? sr_path_name(options->reference) : NULL;
@@ -113,8 +110,8 @@ json_t *sr_recipe_of(const sr_options *options, const sr_group *group)
     for (superres_calibration kind = SUPERRES_DARK; kind <= SUPERRES_BIAS; kind++)
         for (int32_t i = 0; i < options->calibration[kind].count; i++)
             add_calibration(calibration, kind, options->calibration[kind].paths[i]);
-    return json_pack("{so so so so}", "settings", settings_of(options, group->shots[0]->is_clip),
-                     "frames", frames, "calibration", calibration, "sidecars", sidecars);
+    return json_pack("{so so so so}", "settings", settings_of(options), "frames", frames,
+                     "calibration", calibration, "sidecars", sidecars);
 }
 
 static bool agree(const json_t *a, const json_t *b, const char *key)
