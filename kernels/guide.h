@@ -45,21 +45,19 @@ SR_INLINE sr_guess sr_guess_at(const float *at, int64_t plane, int color, float 
     return guess;
 }
 
-enum { SR_EXPECT_TAPS = 5, SR_EXPECT_REACH = SR_EXPECT_TAPS - 2 };
+enum { SR_EXPECT_TAPS = 4, SR_EXPECT_REACH = SR_EXPECT_TAPS - 2 };
 
 typedef struct {
     sr_planes picture, guide;
-    int32_t is_solved; /* the picture holds roots, two to a pixel, instead of a value for each */
-    float pedestal;
-    sr_noise noise;         /* of a sample about the picture */
-    float alias, roughness; /* the picture's error, as shares of its squared slope and curvature */
+    int32_t density; /* the picture's points a pixel: 1 or 2 */
+    sr_noise noise;  /* of a sample about the picture */
+    float alias;     /* the picture's error, as a share of its squared slope and curvature */
 } sr_expect_args;
-SR_ASSERT_SIZE(sr_expect_args, 56);
+SR_ASSERT_SIZE(sr_expect_args, 48);
 
 SR_INLINE float sr_apply_taps(const float taps[SR_EXPECT_TAPS], const float *v, int64_t step)
 {
-    return taps[0] * v[0] + taps[1] * v[step] + taps[2] * v[2 * step] + taps[3] * v[3 * step] +
-           taps[4] * v[4 * step];
+    return taps[0] * v[0] + taps[1] * v[step] + taps[2] * v[2 * step] + taps[3] * v[3 * step];
 }
 
 /* Adds one colour of a pixel to `mixed`: the level, two curvatures, the skew and the squared slope
@@ -71,24 +69,22 @@ SR_INLINE void sr_expect_color(const sr_expect_args *a, int x, int y, int color,
     const float share = color == 1 ? 0.5f : 0.25f;
     /* For the value, the slope and half the curvature, from the point before the pixel's first on.
      * With one point a pixel they are a cubic's, a quarter pixel on; with two, those of the
-     * parabola through four cells, each the mean of two points. */
+     * parabola through four cells. */
     const float bend = SR_GUIDE_BEND;
     const float both[2][3][SR_EXPECT_TAPS] = {
-        {{-0.085f, 0.88f, 0.235f, -0.03f, 0},
-         {-0.16f, -0.78f, 1.04f, -0.1f, 0},
-         {0.75f * bend, -1.25f * bend, 0.25f * bend, 0.25f * bend, 0}},
-        {{-1.0f / 32, 0.25f, 18.0f / 32, 0.25f, -1.0f / 32},
-         {-0.058f, -0.883f, 0, 0.883f, 0.058f},
-         {0.5f, 0, -1, 0, 0.5f}}};
+        {{-0.085f, 0.88f, 0.235f, -0.03f},
+         {-0.16f, -0.78f, 1.04f, -0.1f},
+         {0.75f * bend, -1.25f * bend, 0.25f * bend, 0.25f * bend}},
+        {{-1.0f / 16, 9.0f / 16, 9.0f / 16, -1.0f / 16},
+         {-0.116f, -1.65f, 1.65f, 0.116f},
+         {1, -1, -1, 1}}};
     const float(*taps)[SR_EXPECT_TAPS] = both[density - 1];
     float points[SR_EXPECT_TAPS][SR_EXPECT_TAPS], rows[3][SR_EXPECT_TAPS], texture = 0;
     SR_UNROLL
     for (int j = 0; j < SR_EXPECT_TAPS; j++) {
         SR_UNROLL
-        for (int i = 0; i < SR_EXPECT_TAPS; i++) {
-            const float point = at[(int64_t)j * a->picture.stride + i];
-            points[j][i] = density == 2 ? point * point - a->pedestal : point;
-        }
+        for (int i = 0; i < SR_EXPECT_TAPS; i++)
+            points[j][i] = at[(int64_t)j * a->picture.stride + i];
         SR_UNROLL
         for (int k = 0; k < 3; k++)
             rows[k][j] = sr_apply_taps(taps[k], points[j], 1);
@@ -115,8 +111,7 @@ SR_INLINE void sr_expect_pixel(const sr_expect_args *a, int x, int y, int densit
         sr_expect_color(a, x, y, color, density, planes + (SR_EXPECTED + color) * plane,
                         planes + (SR_SLOPES + color) * plane, mixed);
     const float variance = sr_variance(a->noise, mixed[0]) + SR_GAIN_SLACK * sr_square(mixed[0]) +
-                           a->alias * mixed[4] +
-                           a->roughness * (sr_square(mixed[1]) + sr_square(mixed[2]));
+                           a->alias * (mixed[4] + sr_square(mixed[1]) + sr_square(mixed[2]));
     planes[SR_CURVATURE * plane] = sr_pack(mixed[1], mixed[2]);
     planes[SR_SKEW_PRECISION * plane] = sr_pack(mixed[3], 1 / variance);
 }
@@ -126,7 +121,7 @@ SR_INLINE void sr_expect(const sr_expect_args *a, sr_tile tile)
 {
     enum { AREA = SR_TILE_H * SR_TILE_W };
     SR_SHARED float planes[SR_EXPECTATION_PLANES * AREA];
-    if (a->is_solved) {
+    if (a->density == 2) {
         SR_EACH (i, j, tile, 0, 0)
             sr_expect_pixel(a, tile.x + i, tile.y + j, 2, &planes[j * SR_TILE_W + i], AREA);
     } else {

@@ -18,14 +18,16 @@ typedef struct {
     sr_planes weights; /* [frame]: the mask times the frame's precision over the reference's */
     sr_frame_trust frames[SR_BATCH];
     sr_planes dense; /* as in dense.h; without `is_dense` it is read but not used */
-    uint32_t is_dense;
+    sr_planes worth; /* [frame]: a further factor of the mask, for the frames in `streaked` */
+    uint32_t is_dense, streaked;
     sr_noise reference_noise;
     /* Below `suited`, a bracket's composite is made of ever longer frames, down to one whose
      * exposure is the reference's over `shortest_share`. */
     float suited, shortest_share;
     float slack; /* as in sr_bin_args */
+    int32_t unused;
 } sr_reject_args;
-SR_ASSERT_SIZE(sr_reject_args, 488);
+SR_ASSERT_SIZE(sr_reject_args, 512);
 
 SR_INLINE float sr_tent(const float *at, int64_t stride)
 {
@@ -106,7 +108,9 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const float astray =
             sr_first(freedom) * (SR_DENSE_SLACK * texture + SR_MISFIT_SHARE * misfit) +
             sr_second(freedom) * SR_FAR_SHARE * misfit;
-        const float trust = mask / (sharp + frame.blur * texture + astray);
+        const float worth = *sr_at(&a->worth, x, y, tile.z);
+        const float trust = mask * (a->streaked >> tile.z & 1 ? worth : 1) /
+                            (sharp + frame.blur * texture + astray);
         *sr_at(&a->masks, x, y, tile.z) = trust * sharp;
         *sr_at(&a->weights, x, y, tile.z) =
             trust * (sr_variance(a->reference_noise, level) + slack);

@@ -49,13 +49,12 @@ SR_INLINE float sr_panel_share(sr_zone_axis axis, int panel, float pixel)
 typedef struct {
     sr_filter filter;
     sr_planes from, to;
+    sr_planes rest;    /* gets `from` less `to`, if it has an origin; only for sr_convolve */
     int32_t left, top; /* of the planes' origin, on the sensor; `left` is a multiple of 32 */
-    float gain;        /* of what the taps give */
-    int32_t planes;    /* of `to`; only for sr_correlate */
-    float own;         /* gain of the point itself; only for sr_convolve */
-    int32_t unused;
+    float gain;        /* only for sr_correlate */
+    int32_t planes;    /* of `to`; likewise */
 } sr_convolve_args;
-SR_ASSERT_SIZE(sr_convolve_args, 96);
+SR_ASSERT_SIZE(sr_convolve_args, 104);
 
 typedef sr_convolve_args sr_correlate_args;
 
@@ -103,10 +102,15 @@ SR_INLINE void sr_convolve(const sr_convolve_args *a, int x, int y, int z)
     sr_sum_taps(a, x, y, -1, 3, sums);
     SR_UNROLL
     for (int plane = 0; plane < 3; plane++) {
-        const float *from = sr_at(&a->from, x, y, plane);
         float *to = sr_at(&a->to, x, y, plane);
         SR_EACH_LANE (lane)
-            to[lane] = a->own * from[lane] + a->gain * sums[plane][lane];
+            to[lane] = sums[plane][lane];
+        if (!a->rest.origin)
+            continue;
+        const float *from = sr_at(&a->from, x, y, plane);
+        float *rest = sr_at(&a->rest, x, y, plane);
+        SR_EACH_LANE (lane)
+            rest[lane] = from[lane] - sums[plane][lane];
     }
 }
 

@@ -18,13 +18,11 @@
 #define SR_GREY_ALIAS         0.18f    /* share of a block's squared slope that aliasing may leave unexplained */
 #define SR_RESTLESS_STRAIN    2.5f     /* chi-squared a block from which the smooth flow does not fit */
 #define SR_RESTLESS_MISFIT    9.0f     /* the same for a block's residual, over the frame's usual one */
-#define SR_RESTLESS_BY_CHANCE 0.0007f  /* share of the frames' nodes that the crispest edges of a still scene mark so */
 #define SR_COARSE_KNOTS       167.0f   /* pixels: the least spacing of a spline's knots on the coarser levels */
 #define SR_THUMB_FLOOR        0.001f   /* contrast in a thumbnail below which it counts for less */
 #define SR_LONE_SPREAD        8.0f     /* thumbnail pixels within which a lone subject's contrast lies */
 #define SR_GROUND_PEAK        1.5f     /* times a chance peak from which there is a ground behind it */
-#define SR_CALM_SHARE         0.05f    /* restless share under which a burst is calm */
-#define SR_UNSURE_SHARE       0.4f     /* the same, above which only the best drafts a shaken burst */
+#define SR_CALM_SHARE         0.05f    /* restless share under which the best quality aligns twice */
 
 /* Tracks */
 #define SR_TRACK_NOISE        3.0f     /* times its noise that a block may differ and count as explained */
@@ -39,8 +37,7 @@
 
 /* A flow for each patch; a misfit is a mean chi-squared of samples against the guide */
 #define SR_GUIDE_BEND         0.87f    /* factor on the guide's curvature */
-#define SR_GUIDE_ALIAS        0.14f    /* share of the squared slope by which the guide errs */
-#define SR_GUIDE_ROUGHNESS    0.13f    /* the same of its squared curvature */
+#define SR_GUIDE_ALIAS        0.14f    /* share of the squared slope and curvature by which the seed errs */
 #define SR_MISFIT_CAP         4.5f     /* the most chi-squared that one sample counts */
 #define SR_OUTSIDE_MISFIT     1.4f     /* misfit of a shift that leaves the frame */
 #define SR_CHOICE_APART       0.4f     /* pixels by which a shift must differ to be tried */
@@ -63,11 +60,8 @@
 #define SR_FREE_FROM          0.09f    /* pixels from the smooth flow at which a patch is half free */
 #define SR_FAR_FROM           5.0f     /* the same, at which it is half far */
 #define SR_SEED_JUMP          2.0f     /* pixels between nodes from which a track replaces the smooth flow */
-#define SR_REHEARSAL_DENOISE  1.0f     /* --denoise of a rehearsal */
-#define SR_REHEARSAL_ALIAS    0.02f    /* share of the squared slope by which a rehearsal errs */
-#define SR_REHEARSAL_ROUGHNESS 0.02f    /* the same of its squared curvature */
-#define SR_REHEARSAL_WINDOW   0.72f    /* factor of both windows against a rehearsal */
-#define SR_REHEARSAL_NOISE    1.3f     /* variance of a sample about a rehearsal, over the sample's own */
+#define SR_SOLVED_ERROR       0.15f    /* squared error of a solved model, over that of the seed */
+#define SR_SOLVED_WINDOW      0.72f    /* factor of both windows against a solved model */
 
 /* Corrections */
 #define SR_CLEAR_MAJORITY     0.5f     /* of the witnesses' votes, from which a correction is applied whole */
@@ -167,24 +161,13 @@
 #define SR_FAST_LOWEST        0.05f    /* least eigenvalue that the sweeps aim at, for fast quality */
 #define SR_FAST_STRENGTH      720.0f   /* charge for energy at the typical energy, for fast quality */
 #define SR_FAST_YIELDING      0.8f     /* power by which that falls with the energy, for fast quality */
-#define SR_FAST_CHROMA        17.0f    /* charge for colour over that for brightness, for fast quality */
-#define SR_FAST_CLEAN_LOWEST  0.07f    /* FAST_LOWEST for many clean frames, which get a sweep less */
-#define SR_FAST_CLEAN_STRENGTH 550.0f  /* FAST_STRENGTH, likewise */
-#define SR_FAST_CLEAN_YIELDING 0.9f    /* FAST_YIELDING, likewise */
-#define SR_NORMAL_LOWEST      0.024f   /* least eigenvalue that the sweeps aim at, for normal quality */
+#define SR_NORMAL_LOWEST      0.04f    /* least eigenvalue that the sweeps aim at, for normal quality */
 #define SR_NORMAL_STRENGTH    370.0f   /* charge for energy at the typical energy, for normal quality */
 #define SR_NORMAL_YIELDING    0.875f   /* power by which that falls with the energy, for normal quality */
-#define SR_NORMAL_CHROMA      17.0f    /* charge for colour over that for brightness, for normal quality */
+#define SR_CHROMA             17.0f    /* charge for colour over that for brightness */
 #define SR_BEST_LOWEST        0.026f   /* least eigenvalue that the sweeps aim at, for best quality */
 #define SR_BEST_STRENGTH      320.0f   /* charge for energy at the typical energy, for best quality */
 #define SR_BEST_YIELDING      0.84f    /* power by which that falls with the energy, for best quality */
-#define SR_BEST_CLEAN_YIELDING 0.765f  /* the same for many clean frames of a calm scene */
-#define SR_BEST_CHROMA        15.5f    /* charge for colour over that for brightness, for best quality */
-#define SR_BEST_RESTLESS_LOWEST 0.03f  /* BEST_LOWEST in a restless burst */
-#define SR_BEST_RESTLESS_YIELDING 0.805f /* BEST_YIELDING in a restless burst */
-#define SR_RESTLESS_STRENGTH  0.85f    /* factor of the strength in a restless burst in fair light */
-#define SR_RESTLESS_CHROMA    1.35f    /* factor of the chroma in any restless burst */
-#define SR_RESTLESS_WARINESS  2.5f     /* the same by which its cells count as outliers sooner */
 
 /* Mean, maximum and median */
 #define SR_STIFF_KNOTS       4.0f     /* the most knots across the picture, for a long exposure's flow */
@@ -236,8 +219,8 @@
 #define SR_NARROW_SURPLUS     5.0f     /* what other frames must there show beyond a blurred reference, over what the streaks leave */
 #define SR_SHAKEN_FROM        1.4f     /* pixels by which a streak exceeds the shortest, in squares, to count as blur */
 #define SR_SHAKEN_NOISE       0.5f     /* noise of a wholly shaken burst, over the least misfit of its crops */
-#define SR_RESTORE_FROM       2.5f     /* pixels of streak from which the reference is restored */
-#define SR_RESTORE_ROUNDS     2.0f     /* steps of that */
+#define SR_RESTORE_FROM       1.5f     /* pixels of the reference's streak from which the model descends */
+#define SR_RESTORE_SURE       3.0f     /* the same, at which it does so wholly */
 #define SR_RESTORE_STIFFNESS  0.3f     /* charge for a squared slope, over that for a squared residual */
 #define SR_RESTORE_EDGE       4.0f     /* squared slope over the noise's variance at which that is halved */
 #define SR_RESTORE_DARKEST    0.65f    /* share of the least brightness nearby that a step must leave */
@@ -246,36 +229,9 @@
 #define SR_RESTORE_DAMPING    0.002f   /* share of the frames' weight that shortens each step */
 #define SR_CHANGE_NOISE       0.1f     /* share of the reference's variance that a change of brightness must exceed */
 #define SR_CHANGE_TINT_NOISE  0.5f     /* the same of colour */
-#define SR_DRAFT_NOISE        0.02f    /* factor of both where the model is the draft */
-#define SR_DRAFT_DENOISE      1.0f     /* the draft's setting */
-#define SR_VIEW_DOUBT         0.5f     /* share of a change's square that is its error, from the demosaiced reference */
-#define SR_DRAFT_DOUBT        0.35f    /* the same from the draft */
-#define SR_RESTORED_DOUBT     0.002f   /* the same from the restored reference */
+#define SR_CHANGE_DOUBT       0.5f     /* share of a change's square that is its error */
+#define SR_FINER_MODEL_FROM   1.0f     /* pixels of mean streak from which the normal quality solves twice */
 #define SR_SHALLOW_DOUBT      0.3f     /* share of the texture that is error in a frame of less depth of field */
-
-/* The normal quality's short schedule. Its sweeps must shrink every error, which a test checks */
-#define SR_CLEAN_FRAMES       10.0f    /* frames from which it is taken */
-#define SR_CLEAN_NOISE        1.0f     /* merged variance, over that in fair light, up to which it is */
-#define SR_CLEAN_STRENGTH     0.92f    /* factor of the strength */
-#define SR_CLEAN_YIELDING     0.912f   /* the same of the yielding */
-#define SR_CLEAN_CHROMA       0.88f    /* the same of the chroma */
-#define SR_STEP_1             1.742f   /* times force over stiffness that the first sweep moves */
-#define SR_STEP_2             2.730f   /* the same for sweep 2 */
-#define SR_STEP_3             2.981f   /* the same for sweep 3 */
-#define SR_STEP_4             2.872f   /* the same for sweep 4 */
-#define SR_STEP_5             3.775f   /* the same for sweep 5 */
-#define SR_STEP_6             2.671f   /* the same for sweep 6 */
-#define SR_STEP_7             3.152f   /* the same for sweep 7 */
-#define SR_STEP_8             3.388f   /* the same for sweep 8 */
-#define SR_STEP_9             2.073f   /* the same for sweep 9 */
-#define SR_MOMENTUM_2         0.475f   /* share of the move before that the second sweep repeats */
-#define SR_MOMENTUM_3         0.452f   /* the same for sweep 3 */
-#define SR_MOMENTUM_4         0.429f   /* the same for sweep 4 */
-#define SR_MOMENTUM_5         0.853f   /* the same for sweep 5 */
-#define SR_MOMENTUM_6         0.800f   /* the same for sweep 6 */
-#define SR_MOMENTUM_7         0.458f   /* the same for sweep 7 */
-#define SR_MOMENTUM_8         0.545f   /* the same for sweep 8 */
-#define SR_MOMENTUM_9         0.346f   /* the same for sweep 9 */
 
 /* Grain */
 #define SR_GRAIN              0.83f    /* share of what the solve smoothed away that brightness gets back in the murk */

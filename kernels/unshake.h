@@ -62,7 +62,7 @@ typedef struct {
     sr_taken taken;
     sr_planes change; /* the model less the same as the frame would blur it */
     sr_planes model;  /* at one point a pixel */
-    sr_planes trust;  /* [frame]: 0 to 1, a factor of each sample's weight */
+    sr_planes trust;  /* 0 to 1: a factor of each sample's weight */
     sr_noise noise, reference_noise;
     int32_t frame, density;         /* its slot in the batch; points a pixel of `change` */
     float bright_noise, tint_noise; /* in `change`, over the reference's variance */
@@ -76,7 +76,7 @@ SR_INLINE void sr_unshake_run(const sr_unshake_args *a, int x, int y, int densit
     const uint16_t *places = sr_taken_places(&a->taken, x, y, a->frame);
     const float *change = sr_at(&a->change, density * x, density * y, 0);
     const float *green = sr_at(&a->model, x, y, 1);
-    float *trust = sr_at(&a->trust, x, y, a->frame);
+    float *trust = sr_at(&a->trust, x, y, 0);
     float changes[3][SR_LANES];
     SR_EACH_LANE (lane) {
         const sr_reading r =
@@ -114,44 +114,18 @@ SR_INLINE void sr_unshake(const sr_unshake_args *a, int x, int y, int z)
 }
 
 typedef struct {
-    sr_planes trust, masks, weights;
+    sr_planes trust, worth;
 } sr_discount_args;
-SR_ASSERT_SIZE(sr_discount_args, 48);
+SR_ASSERT_SIZE(sr_discount_args, 32);
 
-/* Point; a point is a patch, and z counts frames. */
+/* Point; a point is a patch. Its worth is the harmonic mean of its samples' trust. */
 SR_INLINE void sr_discount(const sr_discount_args *a, int x, int y, int z)
 {
     float doubt = 0;
     SR_UNROLL
     for (int n = 0; n < SR_PATCH * SR_PATCH; n++)
-        doubt += 1 / *sr_at(&a->trust, SR_PATCH * x + n % SR_PATCH, SR_PATCH * y + n / SR_PATCH, z);
-    *sr_at(&a->masks, x, y, z) *= SR_PATCH * SR_PATCH / doubt;
-    *sr_at(&a->weights, x, y, z) *= SR_PATCH * SR_PATCH / doubt;
-}
-
-typedef struct {
-    sr_planes roots, model;
-    int32_t x0, y0, x1, y1; /* the roots that are solved; the outermost repeat */
-    float pedestal;
-    int32_t unused;
-} sr_adopt_draft_args;
-SR_ASSERT_SIZE(sr_adopt_draft_args, 56);
-
-/* Tile; z counts colours. What a site would see of a solved picture, at each cell. */
-SR_INLINE void sr_adopt_draft(const sr_adopt_draft_args *a, sr_tile tile)
-{
-    SR_EACH_ROW (j, tile.height) {
-        const float *upper = sr_at(&a->roots, 0, sr_iclamp(tile.y + j, a->y0, a->y1 - 2), tile.z);
-        const float *lower = upper + a->roots.stride;
-        float *model = sr_at(&a->model, tile.x, tile.y + j, tile.z);
-        SR_EACH_COLUMN (i, tile.width) {
-            const int x = sr_iclamp(tile.x + i, a->x0, a->x1 - 2);
-            model[i] = (sr_square(upper[x]) + sr_square(upper[x + 1]) + sr_square(lower[x]) +
-                        sr_square(lower[x + 1])) /
-                           4 -
-                       a->pedestal;
-        }
-    }
+        doubt += 1 / *sr_at(&a->trust, SR_PATCH * x + n % SR_PATCH, SR_PATCH * y + n / SR_PATCH, 0);
+    *sr_at(&a->worth, x, y, 0) = SR_PATCH * SR_PATCH / doubt;
 }
 
 #endif

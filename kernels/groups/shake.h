@@ -2,6 +2,7 @@
 #ifndef SR_KERNELS_GROUPS_SHAKE_H
 #define SR_KERNELS_GROUPS_SHAKE_H
 
+#include "kernels/adopt.h"
 #include "kernels/crops.h"
 #include "kernels/restore.h"
 #include "kernels/streak.h"
@@ -13,7 +14,7 @@
     RUN(X, correlate)                                                                              \
     RUN(X, unshake)                                                                                \
     POINT(X, discount)                                                                             \
-    TILE(X, adopt_draft)                                                                           \
+    TILE(X, adopt_roots)                                                                           \
     TILE(X, begin_descent)                                                                         \
     RUN(X, find_residual)                                                                          \
     RUN(X, end_descent)

@@ -128,6 +128,7 @@ static void reject_drops_an_intruder_and_weighs_by_noise(void **state)
                                       [TRUSTED] = {.noise = noise},
                                       [NOISY] = {.noise = fourfold, .strictness = 1}},
                            .dense = {FRESH(float, WIDTH), 0, 0},
+                           .worth = {FRESH(float, WIDTH), 0, 0},
                            .reference_noise = noise,
                            .suited = 1,
                            .shortest_share = 1};

@@ -68,11 +68,11 @@ static void a_filter_is_blended_between_zones(void **state)
     sr_convolve_args args = {.filter = two_ways(),
                              .from = ramp_planes(1),
                              .to = fresh_planes(RUN_WIDTH, ROWS, 0, 3),
+                             .rest = fresh_planes(RUN_WIDTH, ROWS, 0, 3),
                              .left = 32,
-                             .gain = -1,
-                             .own = 1};
+                             .gain = -1};
     LAUNCH(convolve, args, RUN_WIDTH, ROWS, 1);
-    const sr_planes changes = args.to;
+    const sr_planes blurred = args.to;
     args.to = ramp_planes(1);
     args.planes = 3;
     LAUNCH(correlate, args, RUN_WIDTH, ROWS, 1);
@@ -80,7 +80,8 @@ static void a_filter_is_blended_between_zones(void **state)
         const double middle = fmax(1 - fabs(x + 32 - 160.0) / 96, 0);
         const double dx = 2 - 5 * middle, dy = -1 + 5 * middle;
         EACH (color, 3) {
-            assert_near(*sr_at(&changes, x, y, color), ramp(x, y, 0) - ramp(x - dx, y - dy, 0),
+            assert_near(*sr_at(&blurred, x, y, color), ramp(x - dx, y - dy, color), 1e-6);
+            assert_near(*sr_at(&args.rest, x, y, color), ramp(x, y, 0) - ramp(x - dx, y - dy, 0),
                         1e-6);
             assert_near(*sr_at(&args.to, x, y, color), ramp(x, y, color) - ramp(x + dx, y + dy, 0),
                         1e-6);
@@ -137,39 +138,28 @@ static void a_sample_gains_the_change_at_its_place_unless_that_is_noise(void **s
 static void a_patch_adds_up_the_doubts_of_its_pixels(void **state)
 {
     (void)state;
-    const sr_discount_args args = {fresh_planes(4 * 37, 4 * 5, 0, 2), fresh_planes(37, 5, 0, 2),
-                                   fresh_planes(37, 5, 0, 2)};
-    EACH (frame, 2)
-        EACH_POINT (x, y, 4 * 37, 4 * 5) {
-            *sr_at(&args.trust, x, y, frame) = frame && x % 2 ? 1.0f / 7 : 1;
-            *sr_at(&args.masks, x / 4, y / 4, frame) = 1;
-            *sr_at(&args.weights, x / 4, y / 4, frame) = 2;
-        }
-    LAUNCH(discount, args, 37, 5, 2);
-    EACH (frame, 2)
-        EACH_POINT (x, y, 37, 5) {
-            assert_near(*sr_at(&args.masks, x, y, frame), frame ? 0.25 : 1, 1e-5);
-            assert_near(*sr_at(&args.weights, x, y, frame), frame ? 0.5 : 2, 1e-5);
-        }
+    const sr_discount_args args = {fresh_planes(4 * 37, 4 * 5, 0, 1), fresh_planes(37, 5, 0, 1)};
+    EACH_POINT (x, y, 4 * 37, 4 * 5)
+        *sr_at(&args.trust, x, y, 0) = y >= 8 && x % 2 ? 1.0f / 7 : 1;
+    LAUNCH(discount, args, 37, 5, 1);
+    EACH_POINT (x, y, 37, 5)
+        assert_near(*sr_at(&args.worth, x, y, 0), y >= 2 ? 0.25 : 1, 1e-5);
 }
 
-static void a_draft_is_seen_as_sites_see_it(void **state)
+static void a_solved_picture_is_seen_as_sites_see_it(void **state)
 {
     (void)state;
-    const sr_adopt_draft_args args = {.roots = ramp_planes(1),
-                                      .model = fresh_planes(WIDTH, ROWS, 0, 3),
-                                      .x0 = 5,
-                                      .y0 = 3,
-                                      .x1 = 200,
-                                      .y1 = 15,
-                                      .pedestal = 0.01f};
-    LAUNCH(adopt_draft, args, WIDTH, ROWS, 3);
+    enum { W = WIDTH / 2, H = ROWS / 2 };
+    const sr_adopt_roots_args args = {ramp_planes(1), fresh_planes(2 * W, 2 * H, 0, 3),
+                                      fresh_planes(W, H, 0, 3), 0.01f, 0};
+    LAUNCH(adopt_roots, args, W, H, 3);
     EACH (color, 3)
-        EACH_POINT (x, y, WIDTH, ROWS)
-            assert_near(*sr_at(&args.model, x, y, color),
-                        pow(ramp(sr_iclamp(x, 5, 198) + 0.5, sr_iclamp(y, 3, 13) + 0.5, color), 2) -
-                            0.01,
-                        1e-5);
+        EACH_POINT (x, y, 2 * W, 2 * H) {
+            assert_near(*sr_at(&args.fine, x, y, color),
+                        pow(ramp(x + 0.5, y + 0.5, color), 2) - 0.01, 1e-5);
+            assert_near(*sr_at(&args.rgb, x / 2, y / 2, color),
+                        *sr_at(&args.fine, x & ~1, y & ~1, color), 0);
+        }
 }
 
 static void the_prior_pulls_at_noise_and_not_at_edges(void **state)
@@ -247,7 +237,7 @@ int test_shake(void)
         KERNEL_CASE(a_filter_is_blended_between_zones),
         KERNEL_CASE(a_sample_gains_the_change_at_its_place_unless_that_is_noise),
         KERNEL_CASE(a_patch_adds_up_the_doubts_of_its_pixels),
-        KERNEL_CASE(a_draft_is_seen_as_sites_see_it),
+        KERNEL_CASE(a_solved_picture_is_seen_as_sites_see_it),
         KERNEL_CASE(the_prior_pulls_at_noise_and_not_at_edges),
         KERNEL_CASE(a_step_stays_above_what_was_darkest_nearby),
         KERNEL_CASE(a_residual_leaves_out_what_moved_or_is_clipped),

@@ -119,6 +119,7 @@ static sr_planes fresh_guide(void)
     const sr_expect_args args = {
         .picture = fresh_planes(SCENE_W, SCENE_H, SR_EXPECT_REACH, 3),
         .guide = fresh_planes(COLUMNS, ROWS, 0, SR_PATCH_PIXELS * SR_EXPECTATION_PLANES),
+        .density = 1,
         .noise = {0, 1e-5f},
         .alias = 0.05f};
     EACH (color, 3)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "render/schedule.h"
+#include "render/solve.h"
 
 enum { RIM = 12 };
 static const float PEDESTAL = 0.002f;
@@ -195,29 +195,24 @@ static void sweeps_lower_the_energy_however_stiff_the_cells(void **state)
 static void every_schedule_shrinks_every_error(void **state)
 {
     (void)state;
-    const sr_schedule plans[] = {sr_schedule_for(SUPERRES_QUALITY_FAST, 20, 0.1f, false),
-                                 sr_schedule_for(SUPERRES_QUALITY_NORMAL, 20, 0.1f, false),
-                                 sr_schedule_for(SUPERRES_QUALITY_NORMAL, 2, 10, false),
-                                 sr_schedule_for(SUPERRES_QUALITY_BEST, 20, 0.1f, false),
-                                 sr_schedule_for(SUPERRES_QUALITY_BEST, 20, 0.1f, true),
-                                 sr_schedule_for(SUPERRES_QUALITY_FAST, 2, 10, false)};
-    assert_true(plans[1].sweeps < plans[2].sweeps);
-    EACH (which, COUNT_OF(plans)) {
-        const sr_schedule plan = plans[which];
+    const sr_mosaic mosaic = mosaic_of("RGGB", WIDTH, HEIGHT);
+    EACH (quality, SUPERRES_QUALITY_BEST + 1) {
+        const sr_plan plan =
+            sr_largest_plan(&mosaic, 2, true, (sr_wishes){.quality = (superres_quality)quality});
+        const sr_schedule schedule = plan.rounds[plan.round_count - 1];
         EACH (n, 100) {
             const double eigenvalue = SR_HIGHEST_EIGENVALUE * (n + 1) / 100;
             double error = 1, before = 1;
-            EACH (k, plan.rounds * plan.sweeps) {
+            sr_stride stride = {0};
+            EACH (k, sr_sweep_count(schedule)) {
+                stride = sr_next_stride(schedule, stride);
                 const double move =
-                    plan.momenta[k] * (error - before) - plan.steps[k] * eigenvalue * error;
+                    stride.momentum * (error - before) - stride.step * eigenvalue * error;
                 before = error;
                 error += move;
                 assert_near(error, 0, 1.5);
             }
-            assert_near(error, 0,
-                        eigenvalue < 0.05               ? 1
-                        : plan.rounds * plan.sweeps < 4 ? 0.6
-                                                        : 0.35);
+            assert_near(error, 0, eigenvalue < 0.05 ? 1 : 0.35);
         }
     }
 }

@@ -187,7 +187,7 @@ static superres_status find_rest(sr_engine *engine, sr_analysis *analysis, super
 
     /* A long exposure keeps to the smooth flow. */
     if (!(analysis->known & SR_FIND_TRACKS) && !sr_is_long_exposure(mode) &&
-        sr_burst_is_restless(analysis)) {
+        sr_restless_share(analysis) > 0) {
         SR_TRY(sr_track_frames(engine, analysis, error));
         analysis->known |= SR_FIND_TRACKS;
     }

@@ -61,11 +61,6 @@ float sr_restless_share(const sr_analysis *analysis)
     return shares / (float)sr_frames_used(analysis);
 }
 
-bool sr_burst_is_restless(const sr_analysis *analysis)
-{
-    return sr_restless_share(analysis) > SR_RESTLESS_BY_CHANCE;
-}
-
 /* The nodes that a part of the reference follows. */
 static superres_rect nodes_under(const sr_flow *flow, superres_rect rect)
 {

@@ -143,9 +143,8 @@ static inline superres_status sr_fetch(sr_engine *engine, const sr_analysis *ana
                           error);
 }
 
-/* The mean of `restless` over the frames that count, and whether that is more than chance. */
+/* The mean of `restless` over the frames that count. */
 float sr_restless_share(const sr_analysis *analysis);
-bool sr_burst_is_restless(const sr_analysis *analysis);
 
 /* Whether any frame is, anywhere in this part of the reference. */
 bool sr_part_is_restless(const sr_analysis *analysis, superres_rect rect);

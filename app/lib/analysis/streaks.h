@@ -33,9 +33,8 @@ typedef struct {
     bool found;  /* the frames differ in blur; else nothing below holds but the layout */
     float share; /* 0 to 1: how far the streaks earned their place; the rest of each is a point */
     bool is_refocused; /* the frames are a focus series, which no streak explains */
-    bool restores;     /* the reference is too blurred to stand for the scene */
+    float restoring;   /* share of the picture in which the reference is too blurred for a model */
     int reach;         /* the greatest of the frames' */
-    bool is_common;    /* so many frames are blurred that the others cannot stand in for them */
     float bandwidth;   /* cycles a pixel up to which the frames show more than noise */
     sr_zone_axis across, down;
     sr_streak *streaks; /* [frame][row][column], on the host */

@@ -193,9 +193,9 @@ superres_status superres_burst_frame_report(superres_burst *burst, int32_t index
 {
     sr_merge *merge = &burst->merge;
     SR_TRY(sr_check_frame_index(burst, index, error));
-    SR_TRY(sr_drain(&merge->engine.device, sr_merge_measure_shares(merge, error), error));
+    SR_TRY(sr_drain(&merge->engine.device, sr_merge_weigh(merge, &merge->measured, error), error));
     superres_frame_report whole = sr_report_frame(&merge->engine, &merge->analysis, index);
-    whole.share = merge->shares[index];
+    whole.share = merge->measured.of_frame[index];
     sr_copy_sized(report, &whole);
     return SUPERRES_OK;
 }
@@ -205,9 +205,9 @@ superres_status superres_burst_frame_worth(superres_burst *burst, int32_t index,
 {
     sr_merge *merge = &burst->merge;
     SR_TRY(sr_check_frame_index(burst, index, error));
-    SR_TRY(sr_drain(&merge->engine.device, sr_merge_sample_shares(merge, error), error));
+    SR_TRY(sr_drain(&merge->engine.device, sr_merge_weigh(merge, &merge->sampled, error), error));
     const superres_frame_worth whole =
-        sr_report_worth(&merge->engine, &merge->analysis, index, merge->sampled_shares[index]);
+        sr_report_worth(&merge->engine, &merge->analysis, index, merge->sampled.of_frame[index]);
     sr_copy_sized(worth, &whole);
     return SUPERRES_OK;
 }

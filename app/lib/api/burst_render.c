@@ -41,8 +41,8 @@ static superres_status render(superres_burst *burst, sr_painting *painting, int3
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT,
                        "%d x %d pixels at %d,%d reach outside the picture of %d x %d", image->width,
                        image->height, x, y, width, height);
-    const sr_pass pass = sr_merge_pass(&burst->merge);
-    superres_status status = sr_merge_prepare(&burst->merge, painting, error);
+    sr_pass pass;
+    superres_status status = sr_merge_prepare(&burst->merge, painting, &pass, error);
     if (status == SUPERRES_OK)
         status = sr_render_image(&pass, painting, x, y, image, error);
     return sr_drain(&burst->merge.engine.device, status, error);
@@ -54,8 +54,8 @@ static superres_status stream(superres_burst *burst, bool upright, sr_painting *
     if (!sink || superres_pixel_size(painting->format) == 0)
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "streaming needs a sink and a known format");
     SR_TRY(sr_burst_geometry(burst, upright, &painting->geometry, error));
-    const sr_pass pass = sr_merge_pass(&burst->merge);
-    superres_status status = sr_merge_prepare(&burst->merge, painting, error);
+    sr_pass pass;
+    superres_status status = sr_merge_prepare(&burst->merge, painting, &pass, error);
     if (status == SUPERRES_OK)
         status = sr_render_bands(&pass, painting, sink, user, error);
     return sr_drain(&burst->merge.engine.device, status, error);

@@ -12,6 +12,11 @@ static size_t shading_bytes(const sr_shading *shading)
     return sizeof(float) * 3 * shading->columns * shading->rows;
 }
 
+static sr_wishes wishes_of(const superres_settings *settings, sr_purpose purpose)
+{
+    return (sr_wishes){purpose, settings->quality, settings->mode, settings->denoise, 0, false};
+}
+
 superres_status sr_merge_open(sr_merge *merge, uint64_t device_budget, uint64_t host_budget,
                               superres_error *error)
 {
@@ -20,18 +25,18 @@ superres_status sr_merge_open(sr_merge *merge, uint64_t device_budget, uint64_t 
     size_t shading = sizeof merge->lens.lens.gains;
     for (int index = 0; index < count; index++)
         shading = sr_larger(shading, shading_bytes(&sr_frame_of(engine, index)->shading));
-    const sr_needs needs = sr_needs_of(&engine->mosaic, count, merge->settings.quality,
-                                       engine->device.backend->is_host,
-                                       sr_round_up((int)shading, 256) + sizeof(sr_tone_curves));
-    SR_TRY(sr_plan_memory(engine, &needs, device_budget, host_budget, error));
+    const sr_needs needs = sr_needs_of(
+        &engine->mosaic, count, wishes_of(&merge->settings, SR_FOR_MERGE),
+        engine->device.backend->is_host, sr_round_up((int)shading, 256) + sizeof(sr_tone_curves));
+    SR_TRY(sr_take_memory(engine, &needs, device_budget, host_budget, error));
     sr_arena lasting = {.memory = engine->lasting};
     SR_TRY(sr_analysis_open(engine, &merge->analysis, &lasting, error));
     merge->shading = sr_arena_take(&lasting, shading);
     merge->tone = sr_arena_take(&lasting, sizeof(sr_tone_curves));
-    merge->shares = calloc(count, 2 * sizeof *merge->shares);
-    if (!merge->shares)
+    merge->measured.of_frame = calloc(count, 2 * sizeof(float));
+    if (!merge->measured.of_frame)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %d frames", count);
-    merge->sampled_shares = merge->shares + count;
+    merge->sampled.of_frame = merge->measured.of_frame + count;
     return SUPERRES_OK;
 }
 
@@ -39,7 +44,7 @@ void sr_merge_close(sr_merge *merge)
 {
     sr_analysis_close(&merge->analysis);
     sr_engine_close(&merge->engine);
-    free(merge->shares);
+    free(merge->measured.of_frame);
 }
 
 /* Each takes those before it along. */
@@ -50,7 +55,7 @@ static void drop(sr_merge *merge, loss lost)
     if (lost >= DROP_SOLVED)
         merge->solved = (sr_solved){0};
     if (lost >= DROP_SHARES)
-        merge->shares_known = merge->shares_sampled = false;
+        merge->measured.known = merge->sampled.known = false;
     if (lost >= DROP_ANALYSIS)
         sr_forget_analysis(&merge->engine, &merge->analysis);
 }
@@ -96,49 +101,49 @@ superres_status sr_merge_analyze(sr_merge *merge, unsigned topics, superres_erro
     return SUPERRES_OK;
 }
 
-sr_pass sr_merge_pass(sr_merge *merge)
+static sr_pass pass_for(sr_merge *merge, sr_wishes wishes)
 {
-    const superres_settings *s = &merge->settings;
-    return (sr_pass){&merge->engine, &merge->analysis, {s->quality, s->mode, s->denoise, false}, 0};
+    return (sr_pass){&merge->engine, &merge->analysis,
+                     sr_make_plan(&merge->engine, &merge->analysis, wishes), 0};
 }
 
-superres_status sr_merge_measure_shares(sr_merge *merge, superres_error *error)
+superres_status sr_merge_weigh(sr_merge *merge, sr_shares *shares, superres_error *error)
 {
     SR_TRY(sr_merge_analyze(merge, SR_FIND_BURST, error));
-    const sr_pass pass = sr_merge_pass(merge);
-    if (!merge->shares_known)
-        SR_TRY(sr_measure_shares(&pass, merge->shares, error));
-    merge->shares_known = true;
+    sr_wishes wishes = wishes_of(&merge->settings, SR_FOR_LAYER);
+    wishes.quality = SUPERRES_QUALITY_FAST;
+    const sr_pass pass = pass_for(merge, wishes);
+    if (!shares->known)
+        SR_TRY((shares == &merge->sampled ? sr_sample_shares
+                                          : sr_measure_shares)(&pass, shares->of_frame, error));
+    shares->known = true;
     return SUPERRES_OK;
 }
 
-superres_status sr_merge_sample_shares(sr_merge *merge, superres_error *error)
+static sr_purpose purpose_of(const sr_painting *painting)
 {
-    SR_TRY(sr_merge_analyze(merge, SR_FIND_BURST, error));
-    const sr_pass pass = sr_merge_pass(merge);
-    if (!merge->shares_sampled)
-        SR_TRY(sr_sample_shares(&pass, merge->sampled_shares, error));
-    merge->shares_sampled = true;
-    return SUPERRES_OK;
+    if (painting->subject == SR_PAINT_LAYER)
+        return painting->layer == SUPERRES_LAYER_SAMPLES ? SR_FOR_SAMPLES : SR_FOR_LAYER;
+    return painting->subject == SR_PAINT_MERGE ? SR_FOR_MERGE : SR_FOR_FRAME;
 }
 
-superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, superres_error *error)
+superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, sr_pass *pass,
+                                 superres_error *error)
 {
     const sr_analysis *analysis = &merge->analysis;
-    const sr_pass pass = sr_merge_pass(merge);
     const sr_topic topic = painting->subject == SR_PAINT_FRAME ? SR_FIND_REFERENCE : SR_FIND_BURST;
     SR_TRY(sr_merge_finish(merge, topic, painting, error));
     const float automatic = painting->color.is_camera ? 0 : 1;
-    painting->sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
-    const bool developed = painting->sharpen > 0 || !painting->color.is_camera;
+    const float sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
+    sr_wishes wishes = wishes_of(&merge->settings, purpose_of(painting));
+    wishes.sharpen = painting->subject == SR_PAINT_MERGE ? sharpen : 0;
+    const bool developed = sharpen > 0 || !painting->color.is_camera;
     if (developed && painting->subject != SR_PAINT_LAYER && analysis->range == 0) {
         SR_TRY(sr_merge_analyze(merge, SR_FIND_CLIPPING, error));
-        painting->cut_early = analysis->clips_early;
+        wishes.cut_early = analysis->clips_early;
     }
-    if (painting->subject != SR_PAINT_MERGE)
-        painting->sharpen = 0;
-    if (painting->sharpen > 0 && !sr_is_demosaic(&pass) &&
-        pass.method.quality != SUPERRES_QUALITY_FAST)
+    *pass = pass_for(merge, wishes);
+    if (pass->plan.fringe_share > 0)
         SR_TRY(sr_merge_analyze(merge, SR_FIND_FRINGES, error));
     painting->solved = &merge->solved;
     return SUPERRES_OK;

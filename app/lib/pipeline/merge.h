@@ -8,6 +8,12 @@
 #include "color/local_tone.h"
 #include "render/paint.h"
 
+/* Each frame's mean weight. */
+typedef struct {
+    bool known;
+    float *of_frame;
+} sr_shares;
+
 typedef struct {
     const sr_frame *frame; /* that it was looked up for */
     bool insisted;
@@ -21,8 +27,7 @@ typedef struct {
 
     /* What is kept; each rests on those before it. */
     sr_analysis analysis;
-    float *shares, *sampled_shares; /* [frame], in one allocation */
-    bool shares_known, shares_sampled;
+    sr_shares measured, sampled; /* everywhere, and in a few spots; in one allocation */
     sr_solved solved;
     sr_kept_lens lens;
 
@@ -43,13 +48,12 @@ void sr_merge_enable(sr_merge *merge, int index, bool enabled);
 /* Runs pass 1 as far as these of sr_topic need, and tells the listener what is new. */
 superres_status sr_merge_analyze(sr_merge *merge, unsigned topics, superres_error *error);
 
-superres_status sr_merge_measure_shares(sr_merge *merge, superres_error *error);
-superres_status sr_merge_sample_shares(sr_merge *merge, superres_error *error);
+/* Fills one of the merge's own two shares. */
+superres_status sr_merge_weigh(sr_merge *merge, sr_shares *shares, superres_error *error);
 
-sr_pass sr_merge_pass(sr_merge *merge);
-
-/* Runs pass 1 as far as the subject needs, and fills in the rest of `painting`, but for its
- * geometry and format. One whose colour is set already keeps it. */
-superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, superres_error *error);
+/* Runs pass 1 as far as the subject needs, plans pass 2, and fills in the rest of `painting`, but
+ * for its geometry and format. One whose colour is set already keeps it. */
+superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, sr_pass *pass,
+                                 superres_error *error);
 
 #endif

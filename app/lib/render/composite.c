@@ -1,17 +1,17 @@
 #include "render/composite.h"
 
 /* `before` is the frame whose noise the view has so far. */
-static superres_status add_exposure(const sr_pass *pass, const sr_region *region, int index,
-                                    int before, bool whitens, superres_error *error)
+static superres_status add_exposure(const sr_pass *pass, const sr_warping *warping,
+                                    const sr_model *model, int index, int before, bool whitens,
+                                    superres_error *error)
 {
     const sr_analysis *analysis = pass->analysis;
-    const superres_rect area = region->surround.area;
-    const superres_rect part = {area.x - region->mending.area.x, 0, area.width, area.height};
-    SR_TRY(sr_warp_part(pass, &region->mending, index, sr_grown(part, SR_COMPOSITE_REACH),
-                        region->cut, error));
+    const superres_rect area = model->area;
+    const superres_rect part = {area.x - warping->area.x, 0, area.width, area.height};
+    SR_TRY(sr_warp_part(pass, warping, index, sr_grown(part, SR_COMPOSITE_REACH), error));
     const bool is_shorter = analysis->frames[index].exposure < 1;
-    sr_rate_exposure_args args = {.view = region->surround.rgb,
-                                  .other = sr_planes_from(region->mending.warped, part.x, 0, 0),
+    sr_rate_exposure_args args = {.view = model->rgb,
+                                  .other = sr_planes_from(warping->warped, part.x, 0, 0),
                                   .view_noise = sr_mixed_noise(analysis, before),
                                   .other_noise = sr_mixed_noise(analysis, index),
                                   .per_weight = 1 / analysis->frames[index].exposure,
@@ -28,8 +28,8 @@ static superres_status add_exposure(const sr_pass *pass, const sr_region *region
 
 /* From the shortest exposure to the longest, so that each brightness ends up with the longest frame
  * that holds it, and each long frame is compared with its neighbour. */
-superres_status sr_make_composite(const sr_pass *pass, const sr_region *region,
-                                  superres_error *error)
+superres_status sr_make_composite(const sr_pass *pass, const sr_warping *warping,
+                                  const sr_model *model, superres_error *error)
 {
     const sr_analysis *analysis = pass->analysis;
     int before = analysis->reference;
@@ -39,7 +39,7 @@ superres_status sr_make_composite(const sr_pass *pass, const sr_region *region,
         if (index < 0 || index == analysis->reference)
             continue;
         const bool is_shorter = analysis->frames[index].exposure < 1;
-        SR_TRY(add_exposure(pass, region, index, before, is_first && is_shorter, error));
+        SR_TRY(add_exposure(pass, warping, model, index, before, is_first && is_shorter, error));
         before = is_shorter ? before : index;
         is_first = false;
     }

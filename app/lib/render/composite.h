@@ -4,10 +4,11 @@
 #ifndef SR_RENDER_COMPOSITE_H
 #define SR_RENDER_COMPOSITE_H
 
-#include "render/region.h"
+#include "render/model.h"
+#include "render/warp.h"
 
-/* Turns the demosaiced reference in the region's surround into that composite. */
-superres_status sr_make_composite(const sr_pass *pass, const sr_region *region,
-                                  superres_error *error);
+/* Turns a model that is the demosaiced reference into that composite. */
+superres_status sr_make_composite(const sr_pass *pass, const sr_warping *warping,
+                                  const sr_model *model, superres_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "render/develop.h"
 
+#include <float.h>
 #include <math.h>
 
 /* The picture on the tile's part of the grid and its rim; as it is, where the two coincide. */
@@ -110,8 +111,9 @@ sr_planes sr_lay_out_grid(sr_arena *arena, const sr_geometry *geometry, superres
 void sr_develop_tile(const sr_pass *pass, const sr_painting *p, sr_sensor_picture from,
                      sr_planes room, sr_canvas to)
 {
-    sr_develop_args args = {
-        .to = to.pixels, .to_stride = (int64_t)to.stride, .cut = p->cut_early ? from.cut : 0};
+    sr_develop_args args = {.to = to.pixels,
+                            .to_stride = (int64_t)to.stride,
+                            .cut = pass->plan.cut < FLT_MAX ? pass->plan.cut : 0};
     const superres_rect grid = sr_to_grid(&p->geometry, to.tile);
     const sr_planes resampled = onto_grid(pass, p, from, grid, room);
     develop(pass, p, p->geometry.rim ? smooth_color(pass, p, resampled, grid) : resampled, to.tile,

@@ -10,7 +10,6 @@ typedef struct {
     superres_rect area, valid; /* on the sensor */
     int density;
     float phase;
-    float cut; /* where its values were cut */
 } sr_sensor_picture;
 
 typedef struct {

@@ -11,13 +11,7 @@ static float share_in_murk(const sr_pass *pass)
     return (pass->analysis->has_sky ? SR_SKY_GRAIN : SR_GRAIN) *
            sr_ramp(log2f(sr_noisiness(pass->analysis)), log2f(SR_GRAIN_LIGHT),
                    log2f(SR_GRAIN_DARK)) *
-           sr_ramp(pass->method.denoise, 2, 1);
-}
-
-int sr_grain_reach(const sr_pass *pass)
-{
-    return pass->method.denoise < 1 || share_in_murk(pass) > 0 ? SR_GRAIN_REACH + SR_MISFIT_REACH
-                                                               : 0;
+           sr_ramp(pass->plan.denoise, 2, 1);
 }
 
 /* The standard deviation of the merge's roots, at black or at middle grey, whichever is more. */
@@ -29,21 +23,22 @@ static float noise_of_roots(const sr_analysis *analysis, float pedestal)
            2;
 }
 
-void sr_restore_grain(const sr_pass *pass, const sr_region *region, superres_rect points)
+void sr_restore_grain(const sr_pass *pass, sr_scope scope, sr_planes readings, sr_planes misfits,
+                      sr_planes roots)
 {
-    if (sr_grain_reach(pass) == 0)
+    if (pass->plan.denoise >= 1 && share_in_murk(pass) == 0)
         return;
-    const float pedestal = sr_pedestal(pass->analysis), denoise = sr_min(pass->method.denoise, 1);
-    const sr_misfit_args misfit = {region->roots, region->readings, region->previous, pedestal,
-                                   1 / SR_FIRST_OUTLIER};
+    const superres_rect points = sr_wanted_points(scope, 2, 0);
+    const float pedestal = sr_pedestal(pass->analysis), denoise = sr_min(pass->plan.denoise, 1);
+    const sr_misfit_args misfit = {roots, readings, misfits, pedestal, 1 / SR_FIRST_OUTLIER};
     sr_launch(&pass->engine->device, SR_KERNEL_misfit, &misfit,
               sr_range_of(sr_grown(points, SR_GRAIN_REACH), 3), 20);
     /* Where frames were rejected, a mean is noisier; a denoised picture should not be. */
     const float most_noise =
         SR_GRAIN_UNEVEN * noise_of_roots(pass->analysis, pedestal) / (denoise + 1e-3f);
-    const sr_grain_args grain = {region->previous,
-                                 region->readings,
-                                 region->roots,
+    const sr_grain_args grain = {misfits,
+                                 readings,
+                                 roots,
                                  1 - denoise,
                                  share_in_murk(pass),
                                  most_noise,

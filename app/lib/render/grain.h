@@ -3,12 +3,12 @@
 #ifndef SR_RENDER_GRAIN_H
 #define SR_RENDER_GRAIN_H
 
-#include "render/region.h"
+#include "render/pass.h"
 
-/* How far beyond its points sr_restore_grain reads the solved picture. */
-int sr_grain_reach(const sr_pass *pass);
+enum { SR_REGRAIN_REACH = (SR_GRAIN_REACH + SR_MISFIT_REACH) / 2 };
 
-/* Changes these points of the solved picture, and uses up the readings. */
-void sr_restore_grain(const sr_pass *pass, const sr_region *region, superres_rect points);
+/* Changes the wanted roots, and uses up the readings. `misfits` is three spare planes of cells. */
+void sr_restore_grain(const sr_pass *pass, sr_scope scope, sr_planes readings, sr_planes misfits,
+                      sr_planes roots);
 
 #endif

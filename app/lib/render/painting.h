@@ -7,7 +7,7 @@
 
 typedef enum { SR_PAINT_MERGE, SR_PAINT_FRAME, SR_PAINT_ALIGNED_FRAME, SR_PAINT_LAYER } sr_subject;
 
-/* What the last solve left at the start of the scratch memory. */
+/* What the last solve left in the scratch memory. */
 typedef struct {
     uint64_t claim;       /* of the scratch memory, when it did; 0 for nothing */
     superres_rect wanted; /* on the sensor */
@@ -21,8 +21,6 @@ typedef struct {
     sr_geometry geometry;
     sr_color_transform color;
     sr_tone_map tone; /* but for where the pixels lie */
-    float sharpen;
-    bool cut_early; /* see sr_find_early_clipping */
     superres_format format;
     sr_shading_map shading; /* on the device; but for where the pixels lie */
     sr_noise color_noise;   /* smooth_color's limit, where the geometry has a rim */

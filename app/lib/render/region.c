@@ -1,149 +1,240 @@
 #include "render/region.h"
 
-#include <float.h>
-
-#include "render/restore.h"
+#include "render/grain.h"
 #include "render/take.h"
-#include "render/unshake.h"
 
-/* Pixels: the solve's rim, what steering and the start read beyond that, and rejection's reach. */
-enum {
-    SOLVE_RIM = 28, /* cells */
-    MARGIN = (SOLVE_RIM + SR_STEER_REACH + SR_START_REACH + SR_DEFRINGE_REACH + 2) / 2 +
-             SR_REJECT_REACH * SR_PATCH
+/* The steps in their order. Following, blurring, weighing and binning take turns on the batches, so
+ * they are one step here. The first runs before the first round, and those from GRAIN on after the
+ * last. */
+typedef enum {
+    SEED,
+    GATHER,
+    DEFRINGE,
+    PACK,
+    SWEEP,
+    ADOPT,
+    GRAIN,
+    EXPOSE,
+    UNROOT,
+    SHARPEN,
+    DEVELOP,
+    STEP_COUNT
+} step;
+
+/* What the steps of a round hand to each other. The model lasts through all rounds. */
+typedef enum {
+    FRINGED = 1,
+    CELLS = 2,
+    READINGS = 4,
+    BOUNDS = 8,
+    ROOTS = 16,
+    VALUES = 32,
+    SHARP = 64
+} buffer;
+
+static const struct {
+    unsigned reads, writes;
+} STEPS[STEP_COUNT] = {
+    [GATHER] = {0, FRINGED | CELLS},
+    [DEFRINGE] = {FRINGED, CELLS},
+    [PACK] = {CELLS, READINGS | BOUNDS},
+    [SWEEP] = {READINGS | BOUNDS, ROOTS},
+    [ADOPT] = {ROOTS, 0},
+    [GRAIN] = {READINGS | ROOTS, ROOTS},
+    [EXPOSE] = {ROOTS, ROOTS},
+    [UNROOT] = {ROOTS, VALUES},
+    [SHARPEN] = {VALUES, SHARP},
+    [DEVELOP] = {VALUES | SHARP | ROOTS, 0}, /* the roots stay, to be developed again */
 };
 
-sr_workload sr_workload_of(const sr_pass *pass)
+/* For what no other step sees. */
+static sr_arena *within(sr_arena *arena, int round, step one)
 {
-    const sr_engine *engine = pass->engine;
-    sr_workload workload = {.frames = engine->source.count,
-                            .planes = engine->mosaic.planes,
-                            .resident = engine->store.resident,
-                            .quality = pass->method.quality,
-                            .mode = pass->method.mode,
-                            .restless = pass->method.mode == SUPERRES_MODE_MERGE &&
-                                        sr_burst_is_restless(pass->analysis)};
-    sr_plan_unshaking(pass, &workload);
-    workload.rehearses = workload.restless && pass->method.rehearses;
-    return workload;
+    const int now = STEP_COUNT * round + (int)one;
+    return sr_during(arena, (sr_life){now, now + 1});
 }
 
-static void lay_out_gathering(sr_workload workload, sr_arena *arena, sr_region *r, bool keep_sums)
+/* From the first step that touches a buffer to the last. */
+static sr_arena *holding(sr_arena *arena, int round, buffer which)
 {
-    const int width = r->area.width, height = r->area.height, planes = workload.planes;
-    const int columns = width / SR_PATCH, rows = height / SR_PATCH;
-    if (workload.restless)
-        r->shifting = sr_lay_out_shifts(arena, r->shifting, r->batch);
-    r->taken = sr_lay_out_taken(arena, width, height, planes, r->batch);
-    r->excess = sr_arena_planes(arena, columns, rows, 0, SR_EXCESS_PLANES * r->batch);
-    r->guide = sr_arena_planes(arena, columns, rows, 0, SR_GUIDE_PLANES);
-    r->masks = sr_arena_planes(arena, columns, rows, 0, r->batch);
-    r->weights = sr_arena_planes(arena, columns, rows, 0, r->batch);
-    if (keep_sums || workload.frames > r->batch || !workload.resident)
-        r->sums = sr_arena_planes(arena, width, height, 0, SR_SLOTS * SR_SUMS);
-    if (workload.shaken)
-        sr_lay_out_unshaking(workload, arena, r);
+    sr_life life = {0};
+    for (int n = 0; n < STEP_COUNT; n++)
+        if ((STEPS[n].reads | STEPS[n].writes) & which)
+            life = (sr_life){life.end ? life.first : STEP_COUNT * round + n,
+                             STEP_COUNT * round + n + 1};
+    return sr_during(arena, life);
 }
 
-static void lay_out_mode(sr_workload workload, sr_arena *arena, sr_region *r)
+/* In whole runs and patches. */
+static superres_rect aligned(superres_rect r)
 {
-    const int width = r->area.width, height = r->area.height;
-    const int columns = width / SR_PATCH, rows = height / SR_PATCH;
-    if (workload.mode != SUPERRES_MODE_MERGE)
-        r->warping = sr_lay_out_warping(arena, r->area);
-    if (sr_is_long_exposure(workload.mode)) {
-        r->pile = sr_arena_planes(arena, width, height, 0, SR_PILE_PLANES);
-        r->verdict = sr_arena_planes(arena, width, height, 0, SR_VERDICT_PLANES);
-    } else if (workload.mode == SUPERRES_MODE_MEDIAN) {
-        r->ballots = sr_arena_planes(arena, columns, rows, 1 + SR_VOTE_REACH,
-                                     SR_BALLOT_PLANES * sr_imin(workload.frames, SR_MOST_VOTERS));
-        r->plate = sr_arena_planes(arena, width, height, SR_VIEW_RIM, SR_WARPED_PLANES);
+    return sr_rect_between(sr_round_down(r.x, SR_NODE_STEP), sr_round_down(r.y, SR_PATCH),
+                           sr_round_up(r.x + r.width, SR_NODE_STEP),
+                           sr_round_up(r.y + r.height, SR_PATCH));
+}
+
+static bool is_dense(const sr_plan *plan, int round)
+{
+    return plan->follows_dense && sr_sweep_count(plan->rounds[round]) > 0;
+}
+
+/* Pixels around a round's area in which frames are held against the model. */
+static int seen_rim(const sr_plan *plan, int round)
+{
+    return is_dense(plan, round) ? SR_SHIFT_REACH + SR_EXPECT_REACH : SR_PLACE_REACH;
+}
+
+static int model_rim(const sr_plan *plan, int round)
+{
+    return sr_sweep_count(plan->rounds[round]) > 0
+               ? seen_rim(plan, round) + plan->streak_reach
+               : sr_imax(plan->streak_reach, SR_INVERSE_REACH) + SR_FLOOR_REACH;
+}
+
+/* Backward from the wanted part: each step must deliver what the next one reads. */
+static void find_areas(const sr_plan *plan, superres_rect wanted, sr_region *region)
+{
+    sr_finishing *f = &region->finishing;
+    f->sharpened.wanted = wanted;
+    f->exposed.wanted =
+        sr_grown(wanted, plan->round_count ? SR_SHARPEN_REACH / 2 + 1 : SR_SHARPEN_REACH);
+    f->grained.wanted =
+        sr_grown(f->exposed.wanted, sr_is_long_exposure(plan->mode) ? SR_EXPOSE_REACH : 0);
+    superres_rect needed = sr_grown(f->grained.wanted, SR_REGRAIN_REACH);
+    for (int n = plan->round_count - 1; n >= 0; n--) {
+        sr_round *round = &region->rounds[n];
+        const int reach =
+            sr_sweep_count(plan->rounds[n]) == 0
+                ? SR_DESCENT_REACH
+                : SR_ADOPT_REACH + sr_solve_reach(plan->rounds[n]) + SR_BIN_REACH + SR_WEIGH_REACH;
+        round->model.area = aligned(sr_grown(needed, reach));
+        round->solving.scope = (sr_scope){round->model.area, sr_grown(needed, SR_ADOPT_REACH)};
+        needed =
+            sr_grown(round->model.area, sr_sweep_count(plan->rounds[n]) ? model_rim(plan, n) : 0);
     }
+    region->model.area =
+        plan->round_count ? sr_grown(region->rounds[0].model.area, model_rim(plan, 0)) : needed;
+    f->sharpened.area = f->exposed.area = f->grained.area =
+        plan->round_count ? region->rounds[plan->round_count - 1].model.area : needed;
 }
 
-sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect wanted,
-                            bool keep_sums)
+/* With room for the whole runs that blurring reads, whose outer points nothing uses. */
+static sr_planes lay_out_model(sr_arena *arena, const sr_plan *plan, superres_rect area,
+                               int density)
 {
-    const int piled = sr_is_long_exposure(workload.mode)
-                          ? 1 + SR_PILE_REACH + SR_APPRAISE_REACH + SR_TRAIL_REACH + SR_BLEND_REACH
-                          : 0;
-    const int extra = piled + (workload.quality == SUPERRES_QUALITY_BEST ? SR_BEST_MARGIN : 0);
-    const superres_rect grown = sr_grown(wanted, MARGIN + extra + sr_unshake_margin(workload));
-    sr_region r = {.wanted = wanted,
-                   .solve_rim = SOLVE_RIM + 2 * extra,
-                   .solved_rim = SR_SHARPEN_REACH + 1 + 2 * piled,
-                   .cut = FLT_MAX,
-                   .area = sr_rect_between(sr_round_down(grown.x, SR_NODE_STEP),
-                                           sr_round_down(grown.y, SR_PATCH),
-                                           sr_round_up(grown.x + grown.width, SR_NODE_STEP),
-                                           sr_round_up(grown.y + grown.height, SR_PATCH)),
-                   .batch = sr_imin(workload.frames, SR_BATCH)};
-    const int width = r.area.width, height = r.area.height;
-    if (workload.restless)
-        r.shifting = sr_lay_out_guide(arena, sr_grown(r.area, SR_SHIFT_MARGIN), r.batch);
-    r.rehearses = workload.rehearses;
-    r.rehearsal_arena = *arena;
-    if (r.rehearses) {
-        sr_lay_out_rehearsal(workload, arena, &r);
-        arena->used = r.rehearsal_arena.used;
+    const int runs = plan->streak_reach ? SR_NODE_STEP : 0;
+    const superres_rect pixels =
+        sr_grown((superres_rect){-runs, 0, area.width + 2 * runs, area.height}, SR_VIEW_REACH);
+    return sr_arena_cover(sr_during(arena, (sr_life){0}),
+                          sr_points_of(pixels, (superres_rect){0}, density), 3);
+}
+
+static void lay_out_round(const sr_plan *plan, sr_arena *arena, int n, sr_round *r)
+{
+    const superres_rect area = r->model.area;
+    const bool solves = sr_sweep_count(plan->rounds[n]) > 0;
+    const bool has_solved = n > 0 && sr_sweep_count(plan->rounds[n - 1]) > 0;
+    r->batch = solves ? sr_imin(plan->frames, SR_BATCH) : 1;
+    if (solves) {
+        r->binning.cells = sr_lay_out_cells(holding(arena, n, CELLS), area, SR_CELL_PLANES);
+        r->solving.readings = sr_lay_out_cells(holding(arena, n, READINGS), area, 3);
+        r->solving.bounds = sr_lay_out_cells(holding(arena, n, BOUNDS), area, 1);
+        r->solving.roots = sr_lay_out_cells(holding(arena, n, ROOTS), area, 3);
+        r->solving.previous = sr_lay_out_cells(within(arena, n, SWEEP), area, 3);
+        r->solving.prior = sr_lay_out_cells(within(arena, n, SWEEP), area, SR_PRIOR_PLANES);
+        if (plan->fringe_share > 0)
+            r->binning.fringed = sr_lay_out_cells(holding(arena, n, FRINGED), area, 4);
     }
-    r.roots = sr_arena_planes(arena, 2 * width, 2 * height, 0, 4);
-    const superres_rect shifted = sr_grown(r.area, workload.restless ? SR_SHIFT_MARGIN : 0);
-    r.surround = sr_lay_out_view(arena, sr_union(shifted, sr_model_area(workload, r.area)));
-    r.view = sr_part_of_view(&r.surround, r.area);
-    if (workload.restores)
-        sr_lay_out_restoring(workload, arena, &r);
-    if (workload.mode == SUPERRES_MODE_MEDIAN)
-        r.outcome =
-            sr_arena_planes(arena, width / SR_PATCH, height / SR_PATCH, 1, SR_OUTCOME_PLANES);
-    const size_t unsolved = arena->used;
-    const superres_rect around = r.surround.area;
-    r.mending = sr_lay_out_warping(
-        arena, sr_rect_between(sr_round_down(around.x, SR_NODE_STEP), around.y,
-                               sr_round_up(around.x + around.width, SR_NODE_STEP),
-                               around.y + around.height));
-    arena->used = unsolved;
-    lay_out_mode(workload, arena, &r);
-    arena->used = unsolved;
-    r.cells = sr_arena_planes(arena, 2 * width, 2 * height, 0, SR_CELL_PLANES);
-
-    const size_t shared = arena->used;
-    lay_out_gathering(workload, arena, &r, keep_sums);
-    arena->used = shared;
-    r.readings = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
-    r.bounds = sr_arena_planes(arena, 2 * width, 2 * height, 0, 1);
-    r.previous = r.cells;
-    r.prior = r.cells.origin ? sr_planes_from(r.cells, 0, 0, 3) : r.cells;
-    arena->used = shared;
-    r.values = sr_arena_planes(arena, 2 * width, 2 * height, 0, 3);
-    return r;
+    within(arena, n, GATHER);
+    r->taken = sr_lay_out_taken(arena, area, plan->planes, r->batch);
+    if (is_dense(plan, n))
+        r->shifting = sr_lay_out_shifting(arena, area, r->batch);
+    if (plan->streak_reach)
+        r->blurring =
+            sr_lay_out_blurring(arena, area, seen_rim(plan, n), has_solved ? 2 : 1, r->batch);
+    if (solves)
+        r->weighing = sr_lay_out_weighing(arena, area, r->batch);
+    else
+        r->descent = sr_lay_out_descent(arena, area, plan->streak_reach);
+    if (solves && plan->keeps_sums)
+        r->binning.sums = sr_arena_cover(arena, sr_all_points(area, 1), SR_SLOTS * SR_SUMS);
 }
 
-sr_region sr_lay_out_rehearsal(sr_workload workload, sr_arena *arena, const sr_region *region)
+static void lay_out_seeding(const sr_plan *plan, sr_arena *arena, sr_region *region)
 {
-    workload.rehearses = workload.drafts = false;
-    workload.quality = SUPERRES_QUALITY_FAST;
-    return sr_lay_out_region(workload, arena, sr_grown(region->shifting.area, SR_EXPECT_REACH),
-                             false);
+    sr_seeding *s = &region->seeding;
+    const superres_rect area = region->model.area;
+    s->view = (sr_view){.area = area, .rgb = region->model.rgb};
+    s->view.draft =
+        sr_arena_planes(within(arena, 0, SEED), area.width, area.height, SR_VIEW_REACH, 3);
+    if (plan->round_count == 0)
+        return;
+    superres_rect runs = aligned(area);
+    s->warping =
+        sr_lay_out_warping(arena, (superres_rect){runs.x, area.y, runs.width, area.height});
+    if (plan->mode == SUPERRES_MODE_MEDIAN)
+        s->voting = sr_lay_out_voting(arena, region->rounds[0].model.area, plan->frames);
+}
+
+static void lay_out_finishing(const sr_plan *plan, sr_arena *arena, sr_finishing *f)
+{
+    const int last = sr_imax(plan->round_count - 1, 0);
+    const superres_rect area = f->sharpened.area;
+    if (plan->round_count > 0) {
+        f->misfits = sr_lay_out_cells(within(arena, last, GRAIN), area, 3);
+        if (sr_is_long_exposure(plan->mode))
+            f->piling = sr_lay_out_piling(within(arena, last, EXPOSE), area);
+        f->values = sr_lay_out_cells(holding(arena, last, VALUES), area, 3);
+    }
+    f->sharp = sr_arena_cover(holding(arena, last, SHARP),
+                              sr_all_points(area, plan->round_count ? 2 : 1), 3);
+    within(arena, last, DEVELOP);
+}
+
+void sr_lay_out_region(const sr_plan *plan, sr_arena *arena, superres_rect wanted,
+                       sr_region *region)
+{
+    *region = (sr_region){0};
+    find_areas(plan, wanted, region);
+    sr_model *model = &region->model;
+    model->rgb = lay_out_model(arena, plan, model->area, 1);
+    if (plan->round_count > 0 && plan->mode == SUPERRES_MODE_MEDIAN)
+        region->seeding.outcome = sr_lay_out_outcome(arena, region->rounds[0].model.area);
+    for (int n = 0; n < plan->round_count; n++) {
+        sr_round *round = &region->rounds[n];
+        if (n > 0 && sr_sweep_count(plan->rounds[n - 1]) > 0 && !model->fine.origin)
+            model->fine = lay_out_model(arena, plan, model->area, 2);
+        round->model = sr_model_over(model, round->model.area);
+    }
+    for (int n = 0; n < plan->round_count; n++)
+        lay_out_round(plan, arena, n, &region->rounds[n]);
+    lay_out_seeding(plan, arena, region);
+    lay_out_finishing(plan, arena, &region->finishing);
+}
+
+sr_pass sr_pass_within(const sr_pass *pass, superres_rect wanted)
+{
+    sr_pass part = *pass;
+    sr_region region;
+    find_areas(&pass->plan, wanted, &region);
+    part.plan.follows_dense =
+        pass->plan.follows_dense && sr_part_is_restless(pass->analysis, region.model.area);
+    return part;
+}
+
+superres_rect sr_area_read(const sr_round *round)
+{
+    return round->shifting.area.width ? round->shifting.area : round->model.area;
 }
 
 bool sr_region_fits_store(const sr_pass *pass, const sr_region *region)
 {
     const sr_analysis *analysis = pass->analysis;
     const sr_store *store = &pass->engine->store;
-    const bool aligned = analysis->known & SR_FIND_BURST;
-    for (int index = 0; aligned && !store->resident && index < analysis->count; index++)
+    for (int index = 0; pass->plan.round_count && !store->resident && index < analysis->count;
+         index++)
         if (!analysis->frames[index].unrelated &&
-            !sr_store_could_hold(store, sr_follow_flow(analysis, index, region->surround.area)))
+            !sr_store_could_hold(store, sr_follow_flow(analysis, index, region->model.area)))
             return false;
-    return sr_store_could_hold(store, sr_grown(region->surround.area, SR_VIEW_REACH));
-}
-
-superres_rect sr_wanted_points(const sr_region *region, int density, int rim)
-{
-    const superres_rect wanted = region->wanted;
-    return sr_grown((superres_rect){density * (wanted.x - region->area.x),
-                                    density * (wanted.y - region->area.y), density * wanted.width,
-                                    density * wanted.height},
-                    rim);
+    return sr_store_could_hold(store, sr_grown(region->model.area, SR_VIEW_REACH));
 }

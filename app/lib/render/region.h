@@ -1,94 +1,63 @@
-/* One piece of pass 2: a part of the sensor with its margin, and the buffers that work on it. */
+/* One piece of pass 2: a part of the sensor, the margins that its steps need, and their buffers. */
 #ifndef SR_RENDER_REGION_H
 #define SR_RENDER_REGION_H
 
-#include "analysis/demosaic.h"
+#include "render/bin.h"
+#include "render/blur.h"
+#include "render/descent.h"
+#include "render/long_exposure.h"
+#include "render/plate.h"
 #include "render/shifts.h"
-#include "render/warp.h"
+#include "render/solve.h"
+#include "render/weigh.h"
 
-/* How much wider a region's margin is, in pixels, for the best quality than for the others. */
-enum { SR_BEST_MARGIN = 16 };
-
-enum { SR_MOST_VOTERS = 48 };
-
-/* For restoring a shaken reference, one frame at a time, over more than the region's area. */
+/* One round of the loop. The corner of the model's area is the origin of all its planes. */
 typedef struct {
-    superres_rect area;
-    sr_taken taken;
-    sr_planes blurred, residual, descent, floor;
-} sr_restoring;
-
-/* Only where the frames differ in blur. */
-typedef struct {
-    sr_restoring restoring;
-    sr_planes change, trust, draft; /* while gathering */
-    bool drafted;
-} sr_unshaking;
-
-typedef struct {
-    superres_rect wanted, area; /* on the sensor; the area's corner is the buffers' origin */
-    /* Cells around the wanted part that the solve keeps up to date. What lies beyond stays as it
-     * started, and its pull fades to a few counts of 65535 on the way in. */
-    int solve_rim;
-    int solved_rim; /* cells around it that later stages read */
-    int batch;      /* frames gathered at a time */
-    float cut;      /* where balanced values are cut; FLT_MAX unless the caller lowers it */
-
-    /* First, so that a solved picture outlasts its region. The fourth plane is for defringing. */
-    sr_planes roots;
-    sr_view view;      /* of one frame, mostly the reference */
-    sr_view surround;  /* the same memory, over all that the frames are read for */
-    sr_planes outcome; /* of the median's vote */
-    sr_planes cells;
-    sr_unshaking shake;
-
-    /* Before gathering (median) or after solving (mean, maximum), from the cells' memory on */
-    sr_warping mending; /* over the surround, for a bracket's composite */
-    sr_warping warping;
-    sr_planes ballots, plate, pile, verdict;
-
-    /* While gathering */
+    sr_model model; /* as the round finds it */
+    int batch;      /* frames at a time */
     sr_shifting shifting;
-    bool rehearses;
-    sr_arena rehearsal_arena; /* all of the region's memory but the guide */
-
+    sr_blurring blurring;
     sr_taken taken;
-    sr_planes excess, guide, masks, weights, sums;
+    sr_descent descent;
+    sr_weighing weighing;
+    sr_binning binning;
+    sr_solving solving;
+} sr_round;
 
-    /* While solving, in the same memory */
-    sr_planes readings, bounds;
-    sr_planes previous, prior; /* in that of the cells, which the readings replace */
+/* What makes the first model. */
+typedef struct {
+    sr_view view;
+    sr_warping warping;
+    sr_voting voting;
+    sr_planes outcome;
+} sr_seeding;
 
-    /* While developing, in the same memory */
-    sr_planes values;
+/* What follows the last round, in its coordinates; without rounds, in the model's. */
+typedef struct {
+    sr_scope grained, exposed, sharpened;
+    sr_planes misfits;
+    sr_piling piling;
+    sr_planes values, sharp;
+} sr_finishing;
+
+typedef struct {
+    sr_seeding seeding;
+    sr_model model;
+    sr_round rounds[SR_MOST_ROUNDS];
+    sr_finishing finishing;
 } sr_region;
 
-/* All that a region's buffers depend on, besides its size. */
-typedef struct {
-    int frames, planes;
-    bool resident;
-    superres_quality quality;
-    superres_mode mode;
-    bool restless;                 /* the dense flow is needed */
-    bool shaken, restores, drafts; /* as in unshake.h */
-    int streak_reach;
-    bool rehearses; /* as in rehearsal.h */
-} sr_workload;
+/* What the arena gives out afterwards may be used while the finished picture is developed. */
+void sr_lay_out_region(const sr_plan *plan, sr_arena *arena, superres_rect wanted,
+                       sr_region *region);
 
-sr_workload sr_workload_of(const sr_pass *pass);
+/* The pass for one region: without the dense flow, where that would change nothing. */
+sr_pass sr_pass_within(const sr_pass *pass, superres_rect wanted);
 
-/* With `keep_sums` there is room for the sums even where one batch holds all frames. Leaves the
- * arena after `values`. */
-sr_region sr_lay_out_region(sr_workload workload, sr_arena *arena, superres_rect wanted,
-                            bool keep_sums);
-
-/* The region whose solved picture covers the guide of this one. */
-sr_region sr_lay_out_rehearsal(sr_workload workload, sr_arena *arena, const sr_region *region);
+/* The part of the reference that the frames are read for. */
+superres_rect sr_area_read(const sr_round *round);
 
 /* Whether the store has room for each frame's part of the region. */
 bool sr_region_fits_store(const sr_pass *pass, const sr_region *region);
-
-/* The wanted part in the region's coordinates, at `density` points a pixel, with `rim` more. */
-superres_rect sr_wanted_points(const sr_region *region, int density, int rim);
 
 #endif

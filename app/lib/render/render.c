@@ -113,13 +113,13 @@ static superres_status deliver_tile(job *j, superres_rect tile, char *pixels, si
     sr_engine *engine = j->pass.engine;
     sr_backend *backend = engine->device.backend;
     if (backend->is_host)
-        return sr_paint_tile(&j->pass, j->painting, tile, pixels, stride, error);
+        return sr_paint_tile(&j->pass, j->painting, (sr_canvas){tile, pixels, stride}, error);
 
     const int slot = j->tiles_done++ % IN_FLIGHT;
     char *outbox = engine->scratch + engine->scratch_bytes - (slot + 1) * outbox_bytes(j);
     const size_t row_bytes = j->pixel_bytes * tile.width;
     SR_TRY(sr_wait(&engine->device, j->tile_sent[slot], error));
-    SR_TRY(sr_paint_tile(&j->pass, j->painting, tile, outbox, row_bytes, error));
+    SR_TRY(sr_paint_tile(&j->pass, j->painting, (sr_canvas){tile, outbox, row_bytes}, error));
     sr_enter_stage(&engine->device, SR_STAGE_NONE);
     backend->ops->await(backend, SR_QUEUE_DOWNLOAD,
                         sr_mark_queue(&engine->device, SR_QUEUE_COMPUTE));
@@ -172,7 +172,6 @@ static superres_status borrow_bands(const job *j, superres_error *error)
 /* A GPU's band is handed over only once the next is queued, so that the sink works meanwhile. */
 static superres_status render(job *j, superres_error *error)
 {
-    j->pass.method.rehearses = j->pass.method.quality == SUPERRES_QUALITY_BEST;
     j->pixel_bytes = superres_pixel_size(j->painting->format);
     SR_TRY(choose_tiles(j, error));
     SR_TRY(borrow_bands(j, error));

@@ -1,47 +1,62 @@
 #include "render/shares.h"
 
-#include "render/weigh.h"
+#include "render/loop.h"
 
 enum { LARGEST_SIDE = 512, MOST_ROWS = LARGEST_SIDE / SR_PATCH };
+
+typedef struct {
+    sr_pass pass;
+    sr_region region;
+    float *totals;
+} scales;
+
+static bool lay_out_scales(const sr_pass *pass, superres_rect wanted, sr_arena *arena, scales *s)
+{
+    s->pass = sr_pass_within(pass, wanted);
+    s->totals = sr_arena_take(arena, sizeof(float) * SR_BATCH * MOST_ROWS);
+    sr_lay_out_region(&s->pass.plan, arena, wanted, &s->region);
+    return arena->peak <= pass->engine->scratch_bytes && sr_region_fits_store(&s->pass, &s->region);
+}
 
 static superres_status add_region(const sr_pass *pass, superres_rect wanted, float *shares,
                                   superres_error *error)
 {
-    sr_engine *engine = pass->engine;
-    sr_arena arena = sr_claim_scratch(engine);
-    const sr_region region = sr_lay_out_region(sr_workload_of(pass), &arena, wanted, false);
-    const superres_rect pixels = sr_wanted_points(&region, 1, 0);
+    sr_device *device = &pass->engine->device;
+    sr_arena arena = sr_claim_scratch(pass->engine);
+    scales s;
+    if (!lay_out_scales(pass, wanted, &arena, &s))
+        return sr_fail(error, SUPERRES_ERROR_MEMORY,
+                       "too little memory to weigh the frames; allow more with --memory");
+    const sr_round *last = sr_last_round(&s.pass, &s.region);
+    const superres_rect pixels = sr_points_of(wanted, last->model.area, 1);
     const int rows = pixels.height / SR_PATCH;
-    sr_sum_masks_args args = {.masks = region.masks,
-                              .totals = region.roots.origin,
-                              .columns = pixels.width / SR_PATCH,
-                              .rows = rows};
-    args.masks.origin = sr_at(&region.masks, pixels.x / SR_PATCH, pixels.y / SR_PATCH, 0);
-    SR_TRY(sr_begin_weighing(pass, &region, error));
-    int indices[SR_BATCH];
-    for (int next = 0, count; (count = sr_next_frames(pass->analysis, next, indices)) > 0;) {
-        SR_TRY(sr_weigh_frames(pass, &region, indices, &count, error));
-        next = indices[count - 1] + 1;
-        sr_launch(&engine->device, SR_KERNEL_sum_masks, &args, sr_extent(rows, count, 1),
+    const sr_sum_masks_args args = {
+        sr_planes_from(last->weighing.masks, pixels.x / SR_PATCH, pixels.y / SR_PATCH, 0), s.totals,
+        pixels.width / SR_PATCH, rows};
+    SR_TRY(sr_prepare_model(&s.pass, &s.region, error));
+    sr_batch batch;
+    for (int next = 0; (batch.count = sr_next_frames(pass->analysis, next, batch.indices)) > 0;) {
+        SR_TRY(sr_weigh_batch(&s.pass, last, &batch, error));
+        next = batch.indices[batch.count - 1] + 1;
+        sr_launch(device, SR_KERNEL_sum_masks, &args, sr_extent(rows, batch.count, 1),
                   4 * args.columns);
         float totals[SR_BATCH * MOST_ROWS];
-        SR_TRY(sr_read_back(&engine->device, totals, args.totals, sizeof *totals * count * rows,
-                            error));
-        for (int n = 0; n < count * rows; n++)
-            shares[indices[n / rows]] += totals[n];
+        SR_TRY(sr_read_back(device, totals, s.totals, sizeof *totals * batch.count * rows, error));
+        for (int n = 0; n < batch.count * rows; n++)
+            shares[batch.indices[n / rows]] += totals[n];
     }
     return SUPERRES_OK;
 }
 
 static bool side_fits(const sr_pass *pass, int side)
 {
-    sr_engine *engine = pass->engine;
-    for (int y = 0; y < engine->mosaic.height; y += side)
-        for (int x = 0; x < engine->mosaic.width; x += side) {
-            sr_arena arena = {0};
-            const sr_region region = sr_lay_out_region(sr_workload_of(pass), &arena,
-                                                       (superres_rect){x, y, side, side}, false);
-            if (arena.peak > engine->scratch_bytes || !sr_region_fits_store(pass, &region))
+    const sr_mosaic *mosaic = &pass->engine->mosaic;
+    scales s;
+    for (int y = 0; y < mosaic->height; y += side)
+        for (int x = 0; x < mosaic->width; x += side) {
+            const superres_rect wanted = {x, y, sr_imin(side, mosaic->width - x),
+                                          sr_imin(side, mosaic->height - y)};
+            if (!lay_out_scales(pass, wanted, &(sr_arena){0}, &s))
                 return false;
         }
     return true;
@@ -54,7 +69,7 @@ superres_status sr_measure_shares(const sr_pass *pass, float *shares, superres_e
     const int height = sr_round_down(engine->mosaic.height, SR_PATCH);
     int side = LARGEST_SIDE;
     while (side > SR_NODE_STEP && !side_fits(pass, side))
-        side /= 2;
+        side -= SR_NODE_STEP;
     for (int index = 0; index < pass->analysis->count; index++)
         shares[index] = 0;
     for (int y = 0; y < height; y += side)

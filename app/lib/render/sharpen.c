@@ -4,12 +4,12 @@
 #include <stdlib.h>
 
 void sr_undo_blur(const sr_pass *pass, sr_planes from, sr_planes to, superres_rect points,
-                  int density, float amount)
+                  int density)
 {
     /* A range of a few standard deviations among neighbours is noise. */
     const sr_noise noise = sr_merged_noise(pass->analysis);
     sr_sharpen_args args = {
-        from, to, {0}, SR_SHARPEN_AMOUNT * amount, {9 * noise.scale, 9 * noise.offset}};
+        from, to, {0}, SR_SHARPEN_AMOUNT * pass->plan.sharpen, {9 * noise.scale, 9 * noise.offset}};
     const float sigma = pass->analysis->lens_blur * (float)density;
     float sum = 0;
     for (int k = -SR_SHARPEN_REACH; k <= SR_SHARPEN_REACH; k++)

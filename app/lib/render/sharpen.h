@@ -4,8 +4,8 @@
 
 #include "render/pass.h"
 
-/* On `points` of a picture with `density` points a pixel; `amount` 1 is the automatic one. */
+/* On `points` of a picture with `density` points a pixel. */
 void sr_undo_blur(const sr_pass *pass, sr_planes from, sr_planes to, superres_rect points,
-                  int density, float amount);
+                  int density);
 
 #endif

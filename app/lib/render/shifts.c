@@ -2,56 +2,36 @@
 
 #include <string.h>
 
-enum { RUN = 32, MARGIN_PATCHES = SR_SHIFT_MARGIN / SR_PATCH };
+enum { RUN = 32 };
 
-sr_shifting sr_lay_out_guide(sr_arena *arena, superres_rect area, int batch)
+sr_shifting sr_lay_out_shifting(sr_arena *arena, superres_rect area, int frames)
 {
-    const int columns = sr_round_up(area.width / SR_PATCH, RUN), rows = area.height / SR_PATCH;
-    sr_shifting s = {.area = area};
-    s.guide = sr_arena_planes(arena, columns, rows, 0, SR_PATCH_PIXELS * SR_EXPECTATION_PLANES);
-    s.found = sr_arena_planes(arena, columns, rows, SR_REFINE_REACH, SR_SPLIT_PLANES * batch);
-    if (s.found.origin)
-        s.dense = sr_planes_from(s.found, MARGIN_PATCHES, MARGIN_PATCHES, 0);
-    return s;
-}
-
-sr_shifting sr_lay_out_shifts(sr_arena *arena, sr_shifting s, int batch)
-{
+    sr_shifting s = {.area = sr_grown(area, SR_SHIFT_REACH)};
     const int columns = sr_round_up(s.area.width / SR_PATCH, RUN), rows = s.area.height / SR_PATCH;
-    s.basis = sr_arena_planes(arena, columns, rows, 0, SR_BASIS_PLANES * batch);
+    s.guide = sr_arena_planes(arena, columns, rows, 0, SR_PATCH_PIXELS * SR_EXPECTATION_PLANES);
+    s.found = sr_arena_planes(arena, columns, rows, SR_REFINE_REACH, SR_SPLIT_PLANES * frames);
+    s.basis = sr_arena_planes(arena, columns, rows, 0, SR_BASIS_PLANES * frames);
     for (int n = 0; n < 2; n++)
         s.shifts[n] =
-            sr_arena_planes(arena, columns, rows, SR_REFINE_REACH, SR_SHIFT_PLANES * batch);
+            sr_arena_planes(arena, columns, rows, SR_REFINE_REACH, SR_SHIFT_PLANES * frames);
+    s.dense = sr_moved(s.found, SR_SHIFT_REACH / SR_PATCH, SR_SHIFT_REACH / SR_PATCH, 0);
     return s;
 }
 
-static void expect(const sr_pass *pass, const sr_shifting *s, sr_expect_args *args,
-                   float noise_factor)
+/* One frame's demosaic errs most in fine detail, just where a sample's place matters most; a solved
+ * model far less. */
+static void expect(const sr_pass *pass, const sr_shifting *s, sr_sight seen, bool is_solved)
 {
     const sr_noise noise = sr_mixed_noise(pass->analysis, pass->analysis->reference);
-    args->guide = s->guide;
-    args->noise = (sr_noise){noise_factor * noise.scale, noise_factor * noise.offset};
-    sr_enter_stage(&pass->engine->device, SR_STAGE_SHIFT);
-    sr_launch(&pass->engine->device, SR_KERNEL_expect, args,
-              sr_extent(s->area.width, s->area.height, 1), args->is_solved ? 80 : 44);
-}
-
-void sr_guide_by_reference(const sr_pass *pass, const sr_shifting *s, sr_planes rgb)
-{
-    sr_expect_args args = {
-        .picture = rgb, .alias = SR_GUIDE_ALIAS, .roughness = SR_GUIDE_ROUGHNESS};
-    expect(pass, s, &args, 2);
-}
-
-void sr_guide_by_rehearsal(const sr_pass *pass, const sr_shifting *s, sr_planes roots,
-                           float pedestal)
-{
-    sr_expect_args args = {.picture = roots,
-                           .is_solved = true,
-                           .pedestal = pedestal,
-                           .alias = SR_REHEARSAL_ALIAS,
-                           .roughness = SR_REHEARSAL_ROUGHNESS};
-    expect(pass, s, &args, SR_REHEARSAL_NOISE);
+    const float error = is_solved ? SR_SOLVED_ERROR : 1;
+    const int corner = -seen.density * SR_SHIFT_REACH;
+    const sr_expect_args args = {.picture = sr_planes_from(seen.rgb, corner, corner, 0),
+                                 .guide = s->guide,
+                                 .density = seen.density,
+                                 .noise = {(1 + error) * noise.scale, (1 + error) * noise.offset},
+                                 .alias = error * SR_GUIDE_ALIAS};
+    sr_launch(&pass->engine->device, SR_KERNEL_expect, &args,
+              sr_extent(s->area.width, s->area.height, 1), 32 + 12 * seen.density * seen.density);
 }
 
 /* A kernel, and the patches beyond its range that it reads. */
@@ -61,7 +41,7 @@ typedef struct {
     double bytes_per_patch;
 } step;
 
-/* The reaches add up to no more than the margin. */
+/* The reaches add up to no more than SR_SHIFT_REACH. */
 static const step steps[] = {
     {SR_KERNEL_seed_shifts, 0, 0, 24},   {SR_KERNEL_choose_shifts, 0, 0, 56},
     {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48},
@@ -70,11 +50,15 @@ static const step steps[] = {
     {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 1, SR_REFINE_REACH, 48},
     {SR_KERNEL_split_patches, 0, 1, 76}};
 
-void sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, const sr_raw *frames,
-                    const int *indices, int count)
+void sr_find_shifts(const sr_pass *pass, sr_slots slots, const sr_model *model, sr_sight seen,
+                    const sr_shifting *s)
 {
     sr_engine *engine = pass->engine;
     const sr_analysis *analysis = pass->analysis;
+    const int count = slots.end - slots.first;
+    const bool is_solved = model->fine.origin != NULL;
+    sr_enter_stage(&engine->device, SR_STAGE_SHIFT);
+    expect(pass, s, seen, is_solved);
     sr_shifts_args args = {.mosaic = engine->mosaic,
                            .flow = analysis->flow,
                            .tracks = analysis->tracks,
@@ -82,23 +66,22 @@ void sr_find_shifts(const sr_pass *pass, const sr_shifting *s, float cut, const 
                            .basis = s->basis,
                            .from = s->shifts[0],
                            .to = s->shifts[1],
-                           .found = s->found,
+                           .found = sr_moved(s->found, 0, 0, SR_SPLIT_PLANES * slots.first),
                            .left = s->area.x,
                            .top = s->area.y,
                            .columns = s->area.width / SR_PATCH,
-                           .window = pass->method.rehearses ? SR_REHEARSAL_WINDOW : 1,
+                           .window = is_solved ? SR_SOLVED_WINDOW : 1,
                            .frame_count = count,
-                           .cut = cut};
+                           .cut = pass->plan.cut};
     memcpy(args.balance, analysis->balance, sizeof args.balance);
     for (int n = 0; n < SR_PERIODS * SR_PERIODS; n++)
         args.colors[n] = sr_patch_colors(&engine->mosaic, n % SR_PERIODS, n / SR_PERIODS);
     for (int n = 0; n < count; n++) {
-        args.frames[n] = frames[n];
-        args.indices[n] = indices[n];
-        args.poses[n] = sr_pose_of(&analysis->frames[indices[n]].motion, &engine->mosaic);
-        args.ceilings[n] = sr_common_ceiling(analysis, indices[n]);
+        const int index = args.indices[n] = slots.batch->indices[slots.first + n];
+        args.frames[n] = slots.batch->windows[slots.first + n];
+        args.poses[n] = sr_pose_of(&analysis->frames[index].motion, &engine->mosaic);
+        args.ceilings[n] = sr_common_ceiling(analysis, index);
     }
-    sr_enter_stage(&engine->device, SR_STAGE_SHIFT);
     const int rows = s->area.height / SR_PATCH;
     for (size_t n = 0, spent = 2; n < sizeof steps / sizeof *steps; n++) {
         spent += steps[n].reach;

@@ -2,15 +2,34 @@
 #ifndef SR_RENDER_SOLVE_H
 #define SR_RENDER_SOLVE_H
 
-#include "render/region.h"
+#include "render/model.h"
 
-/* The picture holds sqrt(value + pedestal). */
-float sr_pedestal(const sr_analysis *analysis);
+typedef struct {
+    sr_scope scope;
+    sr_planes readings, bounds; /* the cells, packed */
+    sr_planes previous, prior;
+    sr_planes roots; /* the result */
+} sr_solving;
+
+int sr_solve_reach(sr_schedule schedule);
 
 /* The merge's variance at middle grey, over that in fair light; 0.1 to 100. */
 float sr_noisiness(const sr_analysis *analysis);
 
-/* Leaves the picture in `region->roots`, and the last prior in `region->prior`. */
-superres_status sr_solve(const sr_pass *pass, const sr_region *region, superres_error *error);
+/* The cells are not needed once this has made the readings. */
+void sr_pack_cells(const sr_pass *pass, sr_schedule schedule, sr_planes cells,
+                   const sr_solving *solving);
+
+/* Starts from the model. */
+superres_status sr_solve(const sr_pass *pass, sr_schedule schedule, const sr_model *model,
+                         const sr_solving *solving, superres_error *error);
+
+/* Chebyshev's recurrence, which shrinks errors alike at all eigenvalues from the lowest up. */
+typedef struct {
+    float step, momentum, rho;
+} sr_stride;
+
+/* The first comes after one that is all zero. */
+sr_stride sr_next_stride(sr_schedule schedule, sr_stride before);
 
 #endif

@@ -1,16 +1,13 @@
-/* Follows the flow of a batch of frames into a region. */
+/* Follows the flow of frames into a region, and takes the samples that fall on its pixels. */
 #ifndef SR_RENDER_TAKE_H
 #define SR_RENDER_TAKE_H
 
-#include "render/region.h"
+#include "render/batch.h"
 
-sr_taken sr_lay_out_taken(sr_arena *arena, int width, int height, int planes, int frames);
+sr_taken sr_lay_out_taken(sr_arena *arena, superres_rect area, int planes, int frames);
 
-/* The region's samples, once `count` frames are taken. */
-sr_taken sr_taken_frames(const sr_region *region, int count);
-
-/* Takes as many of the `*count` frames as the store holds at once, and sets `*count` to that. */
-superres_status sr_take_frames(const sr_pass *pass, const sr_region *region, const int *indices,
-                               int *count, superres_error *error);
+/* `dense` has no origin where the smooth flow is followed throughout. */
+void sr_take_frames(const sr_pass *pass, sr_slots slots, superres_rect area, sr_planes dense,
+                    sr_taken taken);
 
 #endif

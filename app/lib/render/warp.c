@@ -51,7 +51,7 @@ static void launch_warp(const sr_pass *pass, const sr_warping *warping, const sr
 /* A frame that is rolled far, or a small store, takes more and smaller pieces. */
 // NOLINTNEXTLINE(misc-no-recursion): each level halves a side
 static superres_status warp_piece(const sr_pass *pass, const sr_warping *warping, int index,
-                                  superres_rect piece, float cut, superres_error *error)
+                                  superres_rect piece, superres_error *error)
 {
     const superres_rect on_sensor = {warping->area.x + piece.x, warping->area.y + piece.y,
                                      piece.width, piece.height};
@@ -69,23 +69,23 @@ static superres_status warp_piece(const sr_pass *pass, const sr_warping *warping
             second = sr_rect_between(piece.x, piece.y + first.height, piece.x + piece.width,
                                      piece.y + piece.height);
         }
-        SR_TRY(warp_piece(pass, warping, index, first, cut, error));
-        return warp_piece(pass, warping, index, second, cut, error);
+        SR_TRY(warp_piece(pass, warping, index, first, error));
+        return warp_piece(pass, warping, index, second, error);
     }
     view.area.width = sr_imin(view.area.width, warping->source.area.width);
     view.area.height = sr_imin(view.area.height, warping->source.area.height);
-    SR_TRY(sr_demosaic(pass->engine, pass->analysis, &view, index, cut, error));
+    SR_TRY(sr_demosaic(pass->engine, pass->analysis, &view, index, pass->plan.cut, error));
     launch_warp(pass, warping, &view, index, piece);
     return SUPERRES_OK;
 }
 
 superres_status sr_warp_part(const sr_pass *pass, const sr_warping *warping, int index,
-                             superres_rect part, float cut, superres_error *error)
+                             superres_rect part, superres_error *error)
 {
     SR_TRY(sr_poll(pass, error));
     return warp_piece(pass, warping, index,
                       sr_rect_between(sr_round_down(part.x, SR_NODE_STEP), part.y,
                                       sr_round_up(part.x + part.width, SR_NODE_STEP),
                                       part.y + part.height),
-                      cut, error);
+                      error);
 }

@@ -16,8 +16,8 @@ typedef struct {
 
 sr_warping sr_lay_out_warping(sr_arena *arena, superres_rect area);
 
-/* Fills at least `part`, in the region's coordinates. Values are cut as by sr_demosaic. */
+/* Fills at least `part`, in the region's coordinates. */
 superres_status sr_warp_part(const sr_pass *pass, const sr_warping *warping, int index,
-                             superres_rect part, float cut, superres_error *error);
+                             superres_rect part, superres_error *error);
 
 #endif

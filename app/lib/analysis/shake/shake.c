@@ -266,13 +266,8 @@ static superres_status find_streaks(bench *b, sr_analysis *analysis, superres_er
     shake->share = shake->is_refocused ? 0 : suspicion * sr_merit(trial);
     shake->found = shake->share > 0;
     shake->bandwidth = b->bandwidth;
-    int blurred = 0;
-    for (int index = 0; index < analysis->count; index++) {
+    for (int index = 0; index < analysis->count; index++)
         analysis->frames[index].shake = settle_frame(b, index, shake->share);
-        blurred += analysis->frames[index].shake.length > SR_SHAKEN_FROM;
-    }
-    shake->is_common = 4 * blurred > sr_frames_used(analysis);
-    shake->restores = analysis->frames[analysis->reference].shake.length > SR_RESTORE_FROM;
     if (analysis->noise_measured)
         correct_noise(analysis, b->misfit_over_noise);
     return SUPERRES_OK;

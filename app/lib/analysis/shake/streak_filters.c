@@ -137,6 +137,13 @@ static void shape_filter(const sr_waves *waves, const float *gains, float shift,
     }
 }
 
+/* 0 to 1: how far the descents change the model in a zone. */
+static float restoring_in(const sr_analysis *analysis, int zone)
+{
+    return sr_ramp(sr_streak_length(sr_streak_of(&analysis->shake, analysis->reference, zone)),
+                   SR_RESTORE_FROM, SR_RESTORE_SURE);
+}
+
 /* One over the frames' summed power and the prior's, at each frequency. */
 static void invert_zone(void *user, int zone)
 {
@@ -158,7 +165,7 @@ static void invert_zone(void *user, int zone)
         const float *cosines = waves->cosines[PITCH];
         const float laplacian =
             4 - 2 * (cosines[sr_wave_u(waves, n)] + cosines[abs(sr_wave_v(waves, n))]);
-        gains[n] = 1 / (gains[n] + SR_RESTORE_STIFFNESS * laplacian);
+        gains[n] = restoring_in(analysis, zone) / (gains[n] + SR_RESTORE_STIFFNESS * laplacian);
     }
     /* A pixel's samples lie a quarter pixel after it, on average. */
     shape_filter(waves, gains, -0.25f, w->zones[zone]);
@@ -178,7 +185,8 @@ static void make_band_panels(workshop *w)
         sum += w->zones[0][n];
     for (int zone = sr_zone_count(shake) - 1; zone >= 0; zone--)
         for (int n = 0; n < POINTS; n++)
-            w->zones[zone][n] = w->zones[0][n] / sum;
+            w->zones[zone][n] =
+                sr_mix(n == POINTS / 2, w->zones[0][n] / sum, restoring_in(w->analysis, zone));
     make_panels(w, sr_band_filter(shake), LEAST_TAP / 4);
 }
 
@@ -193,10 +201,16 @@ static void fill_table(workshop *w, sr_analysis *analysis)
             make_streak_panels(w, index, 2);
         shake->reach = sr_imax(shake->reach, frame->reach);
     }
-    if (shake->restores) {
+    shake->restoring = 0;
+    for (int zone = 0; zone < sr_zone_count(shake); zone++)
+        shake->restoring += restoring_in(analysis, zone) / (float)sr_zone_count(shake);
+    if (shake->restoring > 0) {
         sr_make_waves(&w->waves, SR_PERIOD / 4);
         sr_parallel_for(sr_zone_count(shake), invert_zone, w);
-        make_panels(w, sr_inverse_filter(shake), 0.001f * sr_abs(w->zones[0][POINTS / 2]));
+        float strongest = 0;
+        for (int zone = 0; zone < sr_zone_count(shake); zone++)
+            strongest = sr_max(strongest, w->zones[zone][POINTS / 2]);
+        make_panels(w, sr_inverse_filter(shake), 0.001f * strongest);
         make_band_panels(w);
     }
 }

@@ -1,12 +1,12 @@
 /* Divides the memory budget, before any work. */
-#ifndef SR_ENGINE_PLAN_H
-#define SR_ENGINE_PLAN_H
+#ifndef SR_ENGINE_BUDGET_H
+#define SR_ENGINE_BUDGET_H
 
 #include "engine/engine.h"
 
-/* Scratch memory: with which the work is possible, is not slow, and gains no more. */
+/* Scratch memory: with which the work is not slow, and with which it gains no more. */
 typedef struct {
-    size_t least, comfortable, ample;
+    size_t least, ample;
 } sr_scratch_needs;
 
 /* What the stages ask for, in bytes. */
@@ -21,12 +21,12 @@ typedef struct {
     size_t least; /* the least budget that would do; if that is more than there is, all else is 0 */
     bool resident;
     size_t store, scratch, total;
-} sr_plan;
+} sr_division;
 
-sr_plan sr_divide_budget(const sr_needs *needs, size_t budget);
+sr_division sr_divide_budget(const sr_needs *needs, size_t budget);
 
 /* Takes all the device memory that the engine will use, or says how much it would need. */
-superres_status sr_plan_memory(sr_engine *engine, const sr_needs *needs, uint64_t device_budget,
+superres_status sr_take_memory(sr_engine *engine, const sr_needs *needs, uint64_t device_budget,
                                uint64_t host_budget, superres_error *error);
 
 #endif

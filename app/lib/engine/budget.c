@@ -1,18 +1,17 @@
-#include "engine/plan.h"
+#include "engine/budget.h"
 
 enum { MB = 1 << 20, MOST_BAND_BYTES = 128 * MB, MOST_WINDOW_BYTES = 256 * MB, ROUNDING = 1024 };
 
-sr_plan sr_divide_budget(const sr_needs *needs, size_t budget)
+sr_division sr_divide_budget(const sr_needs *needs, size_t budget)
 {
     const size_t fixed = needs->lasting + ROUNDING, room = budget > fixed ? budget - fixed : 0;
     const size_t least_windowed = needs->least_window + needs->windowed.least;
     const size_t least_resident = needs->frames ? needs->frames + needs->resident.least : SIZE_MAX;
-    sr_plan plan = {.least = fixed + sr_smaller(least_resident, least_windowed)};
+    sr_division plan = {.least = fixed + sr_smaller(least_resident, least_windowed)};
     if (budget < plan.least)
         return plan;
 
-    plan.resident = needs->frames &&
-                    (room >= needs->frames + needs->resident.comfortable || room < least_windowed);
+    plan.resident = room >= least_resident;
     plan.store = plan.resident ? needs->frames
                                : needs->least_window +
                                      sr_smaller((room - least_windowed) / 8, MOST_WINDOW_BYTES);
@@ -37,7 +36,7 @@ static superres_status refuse(const sr_engine *engine, size_t needed, size_t bud
     return SUPERRES_ERROR_MEMORY;
 }
 
-superres_status sr_plan_memory(sr_engine *engine, const sr_needs *needs, uint64_t device_budget,
+superres_status sr_take_memory(sr_engine *engine, const sr_needs *needs, uint64_t device_budget,
                                uint64_t host_budget, superres_error *error)
 {
     sr_backend *backend = engine->device.backend;
@@ -47,7 +46,7 @@ superres_status sr_plan_memory(sr_engine *engine, const sr_needs *needs, uint64_
                                : 0;
 
     /* Another process may have taken memory since the budget was made. */
-    sr_plan plan = {0};
+    sr_division plan = {0};
     for (size_t budget = device_budget; !engine->block.memory;
          budget = on_host + plan.total * 2 / 3) {
         plan = sr_divide_budget(needs, budget > on_host ? budget - on_host : 0);

@@ -1,0 +1,33 @@
+/* The model: the scene as far as it is known, as the sites of a sharp frame would see it. */
+#ifndef SR_RENDER_MODEL_H
+#define SR_RENDER_MODEL_H
+
+#include "render/pass.h"
+
+/* Three planes of values, at `density` points a pixel. */
+typedef struct {
+    sr_planes rgb;
+    int density;
+} sr_sight;
+
+typedef struct {
+    superres_rect area; /* on the sensor; its corner is the planes' origin */
+    sr_planes rgb;      /* a point for each pixel */
+    sr_planes fine;     /* a point for each cell; has no origin until a round has solved */
+} sr_model;
+
+/* The same memory, with the corner of another area as its origin. */
+sr_model sr_model_over(const sr_model *model, superres_rect area);
+
+/* The finest picture that it has. */
+sr_sight sr_sight_of(const sr_model *model);
+
+/* A solved picture holds sqrt(value + pedestal). */
+float sr_pedestal(const sr_analysis *analysis);
+
+enum { SR_ADOPT_REACH = 1 };
+
+/* Makes a solved picture the model, over the wanted part. */
+void sr_adopt(const sr_pass *pass, sr_scope scope, sr_planes roots, const sr_model *model);
+
+#endif

@@ -1,0 +1,87 @@
+#include "render/plan.h"
+
+#include <float.h>
+
+#include "engine/pattern.h"
+
+/* What pass 1 found that costs rounds or memory. */
+typedef struct {
+    int used;
+    bool restless;
+    int streak_reach;
+    float mean_streak; /* pixels */
+    float restoring;
+} burden;
+
+static sr_schedule schedule_for(superres_quality quality)
+{
+    switch (quality) {
+    case SUPERRES_QUALITY_FAST:
+        return (sr_schedule){1, 4, SR_FAST_LOWEST, SR_FAST_STRENGTH, SR_FAST_YIELDING};
+    case SUPERRES_QUALITY_BEST:
+        return (sr_schedule){6, 4, SR_BEST_LOWEST, SR_BEST_STRENGTH, SR_BEST_YIELDING};
+    default:
+        return (sr_schedule){3, 4, SR_NORMAL_LOWEST, SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING};
+    }
+}
+
+static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_wishes wishes,
+                        burden found)
+{
+    enum { DESCENTS = 2 };
+    const bool merges = wishes.mode == SUPERRES_MODE_MERGE;
+    const bool is_best = wishes.quality == SUPERRES_QUALITY_BEST;
+    sr_plan plan = {
+        .mode = wishes.mode,
+        .frames = frames,
+        .planes = mosaic->planes,
+        .keeps_sums = frames > SR_BATCH || !resident || wishes.purpose == SR_FOR_SAMPLES,
+        .trusts_all = sr_is_long_exposure(wishes.mode) && wishes.purpose != SR_FOR_MERGE,
+        .follows_dense = merges && found.restless,
+        .streak_reach = found.streak_reach,
+        .restoring = merges ? found.restoring : 0,
+        .denoise = wishes.denoise,
+        .sharpen = wishes.sharpen,
+        .cut = FLT_MAX};
+    /* A lone frame is solved only for the best quality, or if its mosaic has no good demosaic. */
+    const bool is_demosaic =
+        found.used == 1 && !is_best && (sr_is_bayer(mosaic) || mosaic->planes == 3);
+    if (wishes.purpose == SR_FOR_FRAME || (wishes.purpose == SR_FOR_MERGE && is_demosaic))
+        return plan;
+    plan.round_count = plan.restoring > 0 ? DESCENTS : 0;
+    /* A quick first solve pays where much is read from the model. */
+    const bool needs_finer_model = is_best || (wishes.quality == SUPERRES_QUALITY_NORMAL &&
+                                               found.mean_streak > SR_FINER_MODEL_FROM);
+    if (merges && found.used > 1 && needs_finer_model)
+        plan.rounds[plan.round_count++] = schedule_for(SUPERRES_QUALITY_FAST);
+    plan.rounds[plan.round_count++] = schedule_for(wishes.quality);
+    plan.fringe_share = wishes.quality == SUPERRES_QUALITY_FAST ? 0 : sr_min(wishes.sharpen, 1);
+    return plan;
+}
+
+sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wishes wishes)
+{
+    const sr_shake *shake = &analysis->shake;
+    burden found = {.used = sr_frames_used(analysis), .restless = sr_restless_share(analysis) > 0};
+    if (shake->found) {
+        found.streak_reach = shake->reach;
+        found.restoring = shake->restoring;
+        for (int index = 0; index < analysis->count; index++)
+            if (sr_frame_counts(analysis, index))
+                found.mean_streak += analysis->frames[index].shake.length / (float)found.used;
+    }
+    sr_plan plan =
+        plan_for(&engine->mosaic, analysis->count, engine->store.resident, wishes, found);
+    const float *balance = analysis->balance;
+    if (wishes.cut_early)
+        plan.cut = sr_min(balance[0], sr_min(balance[1], balance[2]));
+    return plan;
+}
+
+sr_plan sr_largest_plan(const sr_mosaic *mosaic, int frames, bool resident, sr_wishes wishes)
+{
+    const burden lone = {.used = 1},
+                 worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, 1};
+    wishes.sharpen = 1;
+    return plan_for(mosaic, frames, resident, wishes, frames > 1 ? worst : lone);
+}
