@@ -28,7 +28,7 @@ static footprint footprint_of(const sr_mosaic *m, const sr_plan *plan, bool on_h
 /* Of the smallest region that is not mostly margin, so that no budget makes the work crawl. */
 static int least_side(const sr_mosaic *m, const sr_plan *plan)
 {
-    return 64 - footprint_of(m, plan, true, 1, 1).read.y;
+    return -footprint_of(m, plan, true, 1, 1).read.y;
 }
 
 static sr_scratch_needs scratch_needs(const sr_mosaic *m, const sr_plan *plan, bool on_host)

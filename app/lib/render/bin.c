@@ -3,15 +3,15 @@
 /* The outermost patches have no weights. Their cells are never read. */
 enum { UNWEIGHED = SR_REJECT_REACH * SR_PATCH };
 
-static bool has_fringes(const sr_pass *pass)
+static bool has_fringes(const sr_pass *pass, const sr_binning *b)
 {
-    return pass->plan.fringe_share > 0 && pass->analysis->has_fringes;
+    return b->fringed.origin && pass->analysis->has_fringes;
 }
 
 /* Two planes: a colour's means and its codes. */
 static sr_planes cells_of(const sr_pass *pass, const sr_binning *b, int color)
 {
-    if (has_fringes(pass) && color != SUPERRES_GREEN)
+    if (has_fringes(pass, b) && color != SUPERRES_GREEN)
         return sr_planes_from(b->fringed, 0, 0, color == SUPERRES_RED ? 0 : 2);
     return (sr_planes){sr_at(&b->cells, 0, 0, SR_CELL_MEAN + color), b->cells.stride,
                        b->cells.plane * (SR_CELL_CODE - SR_CELL_MEAN)};
@@ -57,7 +57,7 @@ void sr_remove_fringes(const sr_pass *pass, superres_rect area, const sr_binning
                                    pass->analysis->count,  area.x,         area.y,
                                    pass->plan.fringe_share};
     const int rim = 2 * UNWEIGHED + SR_DEFRINGE_REACH;
-    if (has_fringes(pass))
+    if (has_fringes(pass, binning))
         sr_launch(&pass->engine->device, SR_KERNEL_defringe, &args,
                   (sr_range){0, rim, 2 * area.width, 2 * area.height - rim, 2}, 16);
 }

@@ -93,11 +93,8 @@ static superres_status run_round(const sr_pass *pass, const sr_region *region, i
     sr_remove_fringes(pass, round->model.area, &round->binning);
     sr_pack_cells(pass, schedule, round->binning.cells, &round->solving);
     SR_TRY(sr_solve(pass, schedule, &round->model, &round->solving, error));
-    if (round != sr_last_round(pass, region)) {
-        const sr_scope scope = {round->model.area,
-                                sr_grown(round->solving.scope.wanted, -SR_ADOPT_REACH)};
-        sr_adopt(pass, scope, round->solving.roots, &region->model);
-    }
+    if (round != sr_last_round(pass, region))
+        sr_adopt(pass, round->solving.scope, round->solving.roots, &region->model);
     return SUPERRES_OK;
 }
 

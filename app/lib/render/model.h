@@ -25,8 +25,6 @@ sr_sight sr_sight_of(const sr_model *model);
 /* A solved picture holds sqrt(value + pedestal). */
 float sr_pedestal(const sr_analysis *analysis);
 
-enum { SR_ADOPT_REACH = 1 };
-
 /* Makes a solved picture the model, over the wanted part. */
 void sr_adopt(const sr_pass *pass, sr_scope scope, sr_planes roots, const sr_model *model);
 

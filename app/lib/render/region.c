@@ -91,31 +91,28 @@ static int model_rim(const sr_plan *plan, int round)
                : sr_imax(plan->streak_reach, SR_INVERSE_REACH) + SR_FLOOR_REACH;
 }
 
-/* Backward from the wanted part: each step must deliver what the next one reads. */
+/* Backward from the wanted part: each step delivers what the next one reads. An earlier round need
+ * only cover the area of the next: what the model holds beyond that reaches no wanted pixel. */
 static void find_areas(const sr_plan *plan, superres_rect wanted, sr_region *region)
 {
     sr_finishing *f = &region->finishing;
     f->sharpened.wanted = wanted;
-    f->exposed.wanted =
-        sr_grown(wanted, plan->round_count ? SR_SHARPEN_REACH / 2 + 1 : SR_SHARPEN_REACH);
-    f->grained.wanted =
-        sr_grown(f->exposed.wanted, sr_is_long_exposure(plan->mode) ? SR_EXPOSE_REACH : 0);
+    f->exposed.wanted = sr_grown(wanted, plan->round_count ? SR_SHARPEN_REACH / 2 + 1 : SR_SHARPEN_REACH);
+    f->grained.wanted = sr_grown(f->exposed.wanted, sr_is_long_exposure(plan->mode) ? SR_EXPOSE_REACH : 0);
     superres_rect needed = sr_grown(f->grained.wanted, SR_REGRAIN_REACH);
+    region->model.area = f->sharpened.area = needed;
     for (int n = plan->round_count - 1; n >= 0; n--) {
-        sr_round *round = &region->rounds[n];
-        const int reach =
-            sr_sweep_count(plan->rounds[n]) == 0
-                ? SR_DESCENT_REACH
-                : SR_ADOPT_REACH + sr_solve_reach(plan->rounds[n]) + SR_BIN_REACH + SR_WEIGH_REACH;
-        round->model.area = aligned(sr_grown(needed, reach));
-        round->solving.scope = (sr_scope){round->model.area, sr_grown(needed, SR_ADOPT_REACH)};
-        needed =
-            sr_grown(round->model.area, sr_sweep_count(plan->rounds[n]) ? model_rim(plan, n) : 0);
+        const sr_schedule schedule = plan->rounds[n];
+        const int reach = sr_sweep_count(schedule) ? sr_solve_reach(schedule) + SR_BIN_REACH + SR_WEIGH_REACH : SR_DESCENT_REACH;
+        const superres_rect area = aligned(sr_grown(needed, reach));
+        region->rounds[n].model.area = area;
+        region->rounds[n].solving.scope = (sr_scope){area, needed};
+        region->model.area = sr_union(region->model.area, sr_grown(area, model_rim(plan, n)));
+        if (n == plan->round_count - 1)
+            f->sharpened.area = area;
+        needed = sr_grown(needed, reach);
     }
-    region->model.area =
-        plan->round_count ? sr_grown(region->rounds[0].model.area, model_rim(plan, 0)) : needed;
-    f->sharpened.area = f->exposed.area = f->grained.area =
-        plan->round_count ? region->rounds[plan->round_count - 1].model.area : needed;
+    f->exposed.area = f->grained.area = f->sharpened.area;
 }
 
 /* With room for the whole runs that blurring reads, whose outer points nothing uses. */
@@ -142,7 +139,7 @@ static void lay_out_round(const sr_plan *plan, sr_arena *arena, int n, sr_round 
         r->solving.roots = sr_lay_out_cells(holding(arena, n, ROOTS), area, 3);
         r->solving.previous = sr_lay_out_cells(within(arena, n, SWEEP), area, 3);
         r->solving.prior = sr_lay_out_cells(within(arena, n, SWEEP), area, SR_PRIOR_PLANES);
-        if (plan->fringe_share > 0)
+        if (plan->fringe_share > 0 && n == plan->round_count - 1)
             r->binning.fringed = sr_lay_out_cells(holding(arena, n, FRINGED), area, 4);
     }
     within(arena, n, GATHER);
