@@ -23,8 +23,7 @@ typedef struct {
     float misfit;       /* variance that no number of samples averages away */
     float least_misfit; /* to which that falls in a bracket's deep shadows */
     float cut;          /* as in sr_calibrate_args */
-    float
-        guess_worth; /* of the reference's demosaiced colour, in samples, where a pixel has none */
+    float guess_worth;  /* of the model's colour, in samples, in a pixel that has one of another */
     int32_t resume, finish;
 } sr_bin_args;
 SR_ASSERT_SIZE(sr_bin_args, 288);
@@ -77,41 +76,30 @@ SR_INLINE float sr_squared_steps(const float *at, int stride)
            sr_square(at[-stride] - at[0]);
 }
 
-/* Where one slot of a pixel is filled, because frames did not move or were rejected, the solve has
- * no more to go on than a demosaicer. Working on roots, it then dims a colour that rises steeply
- * without the others, as in a small red lamp; so there the demosaicer is heard. */
+/* Samples that the model's colour is worth in a pixel which has no sample of that colour. The prior
+ * alone fills such holes with false colour where few frames count, and dims a colour that rises
+ * steeply without the others, as in a small red lamp. */
 SR_INLINE void sr_rate_guesses(const sr_bin_args *a, int x, int y,
-                               float sums[SR_SLOTS][SR_SUMS][SR_LANES], float worth[3][SR_LANES])
+                               float sums[SR_SLOTS][SR_SUMS][SR_LANES], float worth[SR_LANES])
 {
-    const int stride = a->reference.stride;
-    float lone[SR_LANES];
+    const int64_t stride = a->reference.stride, plane = a->reference.plane;
     SR_EACH_LANE (lane) {
-        float filled = 0;
+        float samples = 0, tint = 0, all = 0;
         SR_UNROLL
         for (int slot = 0; slot < SR_SLOTS; slot++)
-            filled += sr_min(sums[slot][SR_SUM_WEIGHT][lane], 1);
-        lone[lane] = sr_ramp(filled, 1.1f, 1);
-        worth[0][lane] = worth[1][lane] = worth[2][lane] = a->guess_worth;
-    }
-    if (!sr_any_lane(lone))
-        return;
-    SR_EACH_LANE (lane) {
-        float contrasts[3];
+            samples += sums[slot][SR_SUM_WEIGHT][lane];
+        const float *at = sr_at(&a->reference, x + lane, y, 0);
         SR_UNROLL
-        for (int color = 0; color < 3; color++) {
-            const float *at = sr_at(&a->reference, x + lane, y, color);
-            const float level = sr_tent(at, stride);
-            contrasts[color] =
-                sr_squared_steps(at, stride) /
-                (level * level + SR_VIVID_NOISE * sr_variance(a->noise[color], level));
+        for (int n = 0; n < 4; n++) {
+            const float *next = at + (n < 2 ? 2 * n - 1 : (2 * n - 5) * stride);
+            const float red = next[0] - at[0], green = next[plane] - at[plane],
+                        blue = next[2 * plane] - at[2 * plane];
+            all += red * red + green * green + blue * blue;
+            tint += (sr_square(red - green) + sr_square(green - blue) + sr_square(blue - red)) / 3;
         }
-        const float common =
-            SR_VIVID_GREY * sr_min(contrasts[0], sr_min(contrasts[1], contrasts[2]));
-        SR_UNROLL
-        for (int color = 0; color < 3; color++)
-            worth[color][lane] +=
-                SR_VIVID_WORTH * lone[lane] *
-                sr_ramp(contrasts[color] - common, SR_VIVID_FROM, 3 * SR_VIVID_FROM);
+        const float vivid = tint / (all + SR_VIVID_NOISE * sr_variance(a->noise[0], at[0]));
+        worth[lane] = a->guess_worth / sr_square(sr_max(samples / (float)a->taken.planes, 1)) +
+                      SR_VIVID_WORTH * sr_ramp(vivid, SR_VIVID_FROM, 2 * SR_VIVID_FROM);
     }
 }
 
@@ -173,11 +161,11 @@ SR_INLINE void sr_bin(const sr_bin_args *a, int x, int y, int z)
             sr_bin_layer(a, x, y, frame, plane, sums);
     }
     if (a->finish) {
-        float worth[3][SR_LANES];
+        float worth[SR_LANES];
         sr_rate_guesses(a, x, y, sums, worth);
         SR_UNROLL
         for (int color = 0; color < 3; color++)
-            sr_finish_cells(a, x, y, color, worth[color], sums);
+            sr_finish_cells(a, x, y, color, worth, sums);
     } else {
         SR_UNROLL
         for (int n = 0; n < SR_SLOTS * SR_SUMS; n++)

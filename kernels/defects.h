@@ -25,13 +25,19 @@ SR_ASSERT_SIZE(sr_find_defects_args, 400);
 
 enum { SR_DEFECT_RIM = 9, SR_DEFECT_W = SR_TILE_W + 2 * SR_DEFECT_RIM };
 
-/* A lens spreads even a star over the adjacent sites, whatever their colour; a defect is alone. */
-SR_INLINE bool sr_stands_alone(const float *mean, int across, int down, float excess)
+/* A lens spreads even a star over the adjacent sites; a defect is alone. Beside a coloured light
+ * they rise far less than it does, but all four by more than their `flutter`. A dark site has a
+ * `sign` of -1. */
+SR_INLINE bool sr_stands_alone(const float *mean, int across, int down, float sign, float excess,
+                               float flutter)
 {
     const int w = SR_DEFECT_W;
-    const float rise = (mean[-1] - mean[-1 - across]) + (mean[1] - mean[1 + across]) +
-                       (mean[-w] - mean[-w - down]) + (mean[w] - mean[w + down]);
-    return rise < 0.4f * excess;
+    const float west = sign * (mean[-1] - mean[-1 - across]),
+                east = sign * (mean[1] - mean[1 + across]);
+    const float north = sign * (mean[-w] - mean[-w - down]),
+                south = sign * (mean[w] - mean[w + down]);
+    return (west + east + north + south < 0.4f * excess) &
+           (sr_min(sr_min(west, east), sr_min(north, south)) < flutter);
 }
 
 /* `across` and `down` lead to the nearest like sites. Values are counts above black. */
@@ -55,24 +61,26 @@ SR_INLINE bool sr_is_defect(const float *mean, const float *range, const float *
     }
     const float excess = mean[0] - greatest, lack = least - mean[0], spread = greatest - least;
     const float margin = 0.4f * flutter + 2;
-    const bool alone = sr_stands_alone(mean, across, down, excess + flutter);
+    const bool alone = sr_stands_alone(mean, across, down, 1, excess + flutter, margin);
     const bool hot = (excess > (flutter > spread ? 1.0f : 2.0f) * spread + margin) &
                      (range[0] < 2 * flutter + excess) & alone;
     /* Where a busy scene passes by, every sound site is dark at some time. */
     const float low_excess = low[0] - greatest_low;
     const bool never_dark = (low_excess > greatest_low - least_low + margin) &
                             (low_excess < 4 * flutter) &
-                            sr_stands_alone(low, across, down, low_excess);
+                            sr_stands_alone(low, across, down, 1, low_excess, margin);
     const bool dead = (mean[0] < 0.25f * least) & (mean[0] < 0.05f * around) &
-                      (lack > 2 * range[0] + 2) & (range[0] < 0.4f * flutter + 0.1f * lack);
+                      (lack > 2 * range[0] + 2) & (range[0] < 0.4f * flutter + 0.1f * lack) &
+                      sr_stands_alone(mean, across, down, -1, 2.5f * lack, margin);
     const bool stuck = (range[0] <= 2) & (calmest > 8 * (range[0] + 1)) &
                        ((mean[0] < full) | ((excess > 0) & alone));
     return hot | never_dark | dead | stuck;
 }
 
-/* Cameras take the sharp peak of a glint for a hot pixel, and put a like site's value in its place.
- * That leaves a hole in a frame: all four adjacent sites stand far above their surroundings, and
- * this one does not. `likes` lead to the nearest like sites, as `steps` do to the adjacent ones. */
+/* Cameras take the sharp peak of a glint for a hot pixel, and put the highest like site's value in
+ * its place. That leaves a hole in a frame: all four adjacent sites stand far above their
+ * surroundings, and this one does not. `likes` lead to the nearest like sites, as `steps` do to the
+ * adjacent ones. */
 SR_INLINE bool sr_is_erased_peak(const uint16_t *at, const int steps[4], const int likes[4],
                                  int black, int least_rise)
 {
@@ -85,11 +93,12 @@ SR_INLINE bool sr_is_erased_peak(const uint16_t *at, const int steps[4], const i
         rise += adjacent - outer;
         highest = sr_imax(highest, at[likes[k]]);
     }
-    return (margin > 0) & (at[0] <= highest) & (rise > least_rise);
+    return (margin > 0) & (at[0] <= highest) & (64 * (highest - at[0]) <= highest - black) &
+           (rise > least_rise);
 }
 
 /* The rise that an erased peak must have at a site, or INT32_MAX where the extremes over the frames
- * rule one out. A site that always looks so sees a still scene, or is found as faulty. */
+ * rule one out. */
 SR_INLINE int sr_least_rise(const float *range, const float *low, int rim_x, int rim_y)
 {
     float calmest = 1e9f, margin = 1e9f, rise = 0;
@@ -102,8 +111,8 @@ SR_INLINE int sr_least_rise(const float *range, const float *low, int rim_x, int
         margin = sr_min(margin, 4 * highest - 7 * low[outer]);
         rise += highest - low[outer];
     }
-    const int least = 7 * (int)calmest;
-    const bool possible = (range[0] > 3 * calmest) & (margin > 0) & (rise > (float)least);
+    const int least = 5 * (int)calmest;
+    const bool possible = (margin > 0) & (rise > (float)least);
     return possible ? least : INT32_MAX;
 }
 
@@ -287,25 +296,54 @@ typedef struct {
 } sr_mend_args;
 SR_ASSERT_SIZE(sr_mend_args, 104);
 
+/* Counts above black; -1 where the site is faulty or not at hand. */
+SR_INLINE float sr_sound_count(const sr_mend_args *a, int x, int y)
+{
+    const sr_raw *raw = &a->frame;
+    const bool sound = x >= raw->left && x < raw->right && y >= raw->top && y < raw->bottom &&
+                       !(a->map.words[y * a->map.stride + x / 32] >> (x % 32) & 1);
+    return sound ? sr_max((float)raw->samples[sr_site(raw, &a->mosaic, x, y, 0)] - raw->black, 0)
+                 : -1;
+}
+
+/* Where a glint lies on the site in this frame, the like sites would leave a hole. So the site
+ * stays, and if the camera erased it, it gets the rise of the adjacent ones. */
+SR_INLINE bool sr_mend_glint(const sr_mend_args *a, int x, int y, uint16_t *sample)
+{
+    float adjacent = 0, outer = 0, highest = 0;
+    for (int k = 0; k < 4; k++) {
+        const int dx = k < 2 ? 2 * k - 1 : 0, dy = k < 2 ? 0 : 2 * k - 5;
+        const int like_x = x + dx * a->mosaic.period_x, like_y = y + dy * a->mosaic.period_y;
+        const float near = sr_sound_count(a, x + dx, y + dy),
+                    far = sr_sound_count(a, like_x + dx, like_y + dy);
+        highest = sr_max(highest, sr_sound_count(a, like_x, like_y));
+        if (near < 0 || far < 0)
+            continue;
+        if (4 * near <= 7 * far)
+            return false;
+        adjacent += near;
+        outer += far;
+    }
+    const float own = (float)*sample - a->frame.black;
+    if (adjacent > 0 && sr_abs(own - highest) <= highest / 64 + 1)
+        *sample = (uint16_t)sr_min(a->frame.black + own * 2 * adjacent / (adjacent + outer),
+                                   a->frame.white);
+    return adjacent > own / 2;
+}
+
 /* The mean of the opposite pair of sound like sites that agree best. */
 SR_INLINE void sr_mend_site(const sr_mend_args *a, const sr_raw *raw, int x, int y)
 {
     const sr_mosaic *m = &a->mosaic;
+    uint16_t *sample = &raw->samples[sr_site(raw, m, x, y, 0)];
     float least_gap = 1e9f;
-    for (int line = 0; line < 4; line++) {
+    for (int line = sr_mend_glint(a, x, y, sample) ? 4 : 0; line < 4; line++) {
         const int dx = (line != 1) * m->period_x, dy = (line == 3 ? -1 : line > 0) * m->period_y;
-        float ends[2];
-        bool sound = true;
-        for (int end = 0; end < 2; end++) {
-            const int end_x = x + (2 * end - 1) * dx, end_y = y + (2 * end - 1) * dy;
-            sound = sound && end_x >= raw->left && end_x < raw->right && end_y >= raw->top &&
-                    end_y < raw->bottom &&
-                    !(a->map.words[end_y * a->map.stride + end_x / 32] >> (end_x % 32) & 1);
-            ends[end] = sound ? (float)raw->samples[sr_site(raw, m, end_x, end_y, 0)] : 0.0f;
-        }
-        if (sound && sr_abs(ends[0] - ends[1]) < least_gap) {
-            least_gap = sr_abs(ends[0] - ends[1]);
-            raw->samples[sr_site(raw, m, x, y, 0)] = (uint16_t)((ends[0] + ends[1]) / 2);
+        const float one = sr_sound_count(a, x - dx, y - dy),
+                    other = sr_sound_count(a, x + dx, y + dy);
+        if (one >= 0 && other >= 0 && sr_abs(one - other) < least_gap) {
+            least_gap = sr_abs(one - other);
+            *sample = (uint16_t)(raw->black + (one + other) / 2);
         }
     }
 }

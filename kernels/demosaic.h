@@ -50,6 +50,24 @@ SR_INLINE void sr_add_side(const float *difference, const float *change, int64_t
     *weights += weight;
 }
 
+/* Green takes its detail from the site's own colour, but no more than the greens around have
+ * themselves. Else a small red lamp would get a white core, and lose its red around that. */
+SR_INLINE float sr_within_greens(float green, const float *at, int stride)
+{
+    const float low = sr_min(sr_min(at[-1], at[1]), sr_min(at[-stride], at[stride]));
+    const float high = sr_max(sr_max(at[-1], at[1]), sr_max(at[-stride], at[stride]));
+    float contrast = 0;
+    SR_UNROLL
+    for (int k = 0; k < 4; k++) {
+        const int64_t step = k < 2 ? 2 * k - 1 : (2 * k - 5) * stride,
+                      aside = k < 2 ? 2 * stride : 2;
+        contrast = sr_max(contrast, sr_max(sr_abs(at[step] - at[step + aside]),
+                                           sr_abs(at[step] - at[step - aside])));
+    }
+    return sr_clamp(green, low - SR_GREEN_OVERSHOOT * contrast,
+                    high + SR_GREEN_OVERSHOOT * contrast);
+}
+
 /* Tile. */
 SR_INLINE void sr_bayer_green(const sr_bayer_green_args *a, sr_tile tile)
 {
@@ -80,8 +98,9 @@ SR_INLINE void sr_bayer_green(const sr_bayer_green_args *a, sr_tile tile)
         sr_add_side(&across[n], &across_change[n], -1, &sum, &weights);
         sr_add_side(&down[n], &down_change[n], W, &sum, &weights);
         sr_add_side(&down[n], &down_change[n], -W, &sum, &weights);
-        const float lacks_green = 1 - sr_is_green(a, x, y);
-        *sr_at(&a->rgb, x, y, 1) = *sr_at(&a->samples, x, y, 0) - lacks_green * sum / weights;
+        const float *own = sr_at(&a->samples, x, y, 0);
+        const float green = sr_within_greens(own[0] - sum / weights, own, a->samples.stride);
+        *sr_at(&a->rgb, x, y, 1) = sr_mix(green, own[0], sr_is_green(a, x, y));
     }
 }
 
@@ -112,7 +131,7 @@ SR_INLINE float sr_sum_of_like(const float *at, int stride)
 }
 
 /* Tile. A slope is that of a colour's curvature against green's, fitted over its like sites and
- * drawn toward 1. */
+ * drawn toward 1; a steep one would magnify green's errors. */
 SR_INLINE void sr_bayer_red_blue(const sr_bayer_red_blue_args *a, sr_tile tile)
 {
     enum { RIM = SR_RED_BLUE_REACH - 2, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
@@ -132,7 +151,8 @@ SR_INLINE void sr_bayer_red_blue(const sr_bayer_red_blue_args *a, sr_tile tile)
         const int n = (j + RIM - 2) * W + i + RIM - 2;
         const float sum = sr_sum_of_like(&squares[n], W), pull = SR_SLOPE_PULL * sum + 5e-5f;
         square_sums[n] = sum + pull;
-        product_sums[n] = sr_sum_of_like(&products[n], W) + pull;
+        product_sums[n] =
+            sr_min(sr_sum_of_like(&products[n], W) + pull, SR_MOST_SLOPE * (sum + pull));
     }
     SR_BARRIER();
     SR_EACH (i, j, tile, 2, 2) { /* of use at red and blue sites only */

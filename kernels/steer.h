@@ -5,6 +5,7 @@
 #define SR_KERNELS_STEER_H
 
 #include "kernels/prior.h"
+#include "kernels/readings.h"
 
 enum { SR_STEER_REACH = 3 };
 
@@ -14,27 +15,50 @@ typedef struct {
     float edge_floor; /* energy below which a direction is taken for noise */
     float edge_power; /* how strongly direction steers */
     float chroma;     /* where colour differences have a thirtieth of the energy of brightness */
-    int32_t unused;
+    float doubt;      /* one over the strain at which the prior is doubled */
 } sr_steering;
 
 typedef struct {
-    sr_planes roots, prior;
+    sr_planes roots, prior, readings;
     sr_steering steering;
+    float pedestal;
+    int32_t unused;
 } sr_steer_args;
-SR_ASSERT_SIZE(sr_steer_args, 56);
+SR_ASSERT_SIZE(sr_steer_args, 80);
 
 #define SR_TYPICAL_ENERGY 1e-3f
 
-/* The structure tensor in the diagonal axes, the energy of the colour differences, and that of the
- * nearest cells alone. */
-enum { SR_FALLING, SR_MIXED, SR_RISING, SR_TINT, SR_NEAR, SR_STEER_SUMS };
+/* The structure tensor in the diagonal axes, the energy of the colour differences, the strain, and
+ * the energy of the nearest cells alone. */
+enum { SR_FALLING, SR_MIXED, SR_RISING, SR_TINT, SR_STRAIN, SR_NEAR, SR_STEER_SUMS };
+
+/* The chi-squared of a cell's readings against the plane through its four pixels. Where that stays
+ * high, the samples contradict each other, and fitting them would raise specks and combs. */
+SR_INLINE float sr_strain_of(const sr_steer_args *a, int x, int y, const sr_quartet *q)
+{
+    float strain = 0;
+    SR_UNROLL
+    for (int color = 0; color < 3; color++) {
+        const sr_cell_reading r =
+            sr_decode_reading(*sr_at(&a->readings, x, y, color), 1, a->pedestal);
+        const float *c = q->corners[color];
+        const float falling = sr_square(c[3]) - sr_square(c[0]),
+                    rising = sr_square(c[1]) - sr_square(c[2]);
+        const float seen =
+            (sr_square(c[0]) + sr_square(c[1]) + sr_square(c[2]) + sr_square(c[3])) / 4 +
+            (falling * (r.dx + r.dy) + rising * (r.dx - r.dy)) / 2;
+        strain += r.weight * sr_square(r.lifted_mean - (SR_READING_LIFT - 1) * a->pedestal - seen);
+    }
+    return strain;
+}
 
 /* Colour differences count a little toward the tensor, so that an edge of colour alone steers too.
  */
-SR_INLINE void sr_gradient_products(const sr_planes *roots, int x, int y, float products[SR_NEAR])
+SR_INLINE void sr_gradient_products(const sr_steer_args *a, int x, int y, float products[SR_NEAR])
 {
     sr_quartet q;
-    sr_load_quartet(roots, x, y, &q);
+    sr_load_quartet(&a->roots, x, y, &q);
+    products[SR_STRAIN] = sr_strain_of(a, x, y, &q);
     const float falling = sr_sum_of_colors(q.falling), rising = sr_sum_of_colors(q.rising);
     const float bright[3] = {falling * falling / 6, falling * rising / 6, rising * rising / 6};
     float all[3] = {0, 0, 0};
@@ -51,11 +75,12 @@ SR_INLINE void sr_gradient_products(const sr_planes *roots, int x, int y, float 
         sr_max(all[SR_FALLING] + all[SR_RISING] - bright[SR_FALLING] - bright[SR_RISING], 0);
 }
 
-/* A Gaussian mean along one axis: of sigma 0.9 cells for the tensor, and 1.2 for the tint. */
+/* A Gaussian mean along one axis: of sigma 0.9 cells for the tensor, and 1.2 for tint and strain.
+ */
 SR_INLINE float sr_window(int sum, float first, float second, float middle, float fourth,
                           float fifth)
 {
-    const float near = sum == SR_TINT ? SR_TINT_WINDOW : SR_EDGE_WINDOW,
+    const float near = sum == SR_TINT || sum == SR_STRAIN ? SR_TINT_WINDOW : SR_EDGE_WINDOW,
                 far = sum == SR_NEAR ? 0 : sr_square(near * near);
     return (middle + near * (second + fourth) + far * (first + fifth)) *
            (1 / (1 + 2 * (near + far)));
@@ -67,7 +92,7 @@ SR_INLINE sr_prior sr_prior_for(const sr_steering *s, const float sums[SR_STEER_
     const float lean = (sums[SR_FALLING] - sums[SR_RISING]) / 2;
     const float spread = sr_sqrt(lean * lean + sr_square(sums[SR_MIXED]) + 1e-30f);
     const float across =
-        s->strength *
+        s->strength * (1 + s->doubt * sums[SR_STRAIN]) *
         sr_rough_pow(sums[SR_NEAR] / SR_TYPICAL_ENERGY + SR_CALM_ENERGY, -s->yielding);
 
     /* The ratio of the tensor's eigenvalues, kept under about 30. */
@@ -101,7 +126,7 @@ SR_INLINE void sr_steer(const sr_steer_args *a, sr_tile strip)
         SR_ACROSS (i, count) {
             const int me = SR_MINE(i);
             float products[SR_NEAR], energies[4];
-            sr_gradient_products(&a->roots, left + i, y, products);
+            sr_gradient_products(a, left + i, y, products);
             SR_UNROLL
             for (int row = 1; row < 4; row++)
                 energies[row] = above[SR_FALLING][row][me] + above[SR_RISING][row][me];

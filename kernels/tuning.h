@@ -72,6 +72,8 @@
 
 /* Demosaicing; sr_polishing explains the last four */
 #define SR_SLOPE_PULL         0.1f     /* weight with which a colour's slope against green is drawn to 1 */
+#define SR_MOST_SLOPE         1.5f     /* the most that such a slope may be */
+#define SR_GREEN_OVERSHOOT    0.3f     /* share of the greens' contrast by which one may leave their range */
 #define SR_POLISH_BRIGHT      0.33f    /* how much a step of brightness parts neighbours, against one of colour */
 #define SR_POLISH_APART       0.15f    /* share of the energy in colour at which the colours are half apart */
 #define SR_POLISH_CURVE       0.45f    /* how far their prediction then follows their curvature; a cubic's is 1/3 */
@@ -94,7 +96,7 @@
 #define SR_DENSE_SLACK        0.0085f  /* pixels squared: further variance of a place where the flow is dense */
 #define SR_MISFIT_NOISE       2.6f     /* times its noise that a frame's squared excess is expected to be */
 #define SR_MISFIT_ALIAS       0.05f    /* and share of the texture besides */
-#define SR_MISFIT_SHARE       0.02f    /* share of what is more that counts as its variance */
+#define SR_MISFIT_SHARE       0.05f    /* share of what is more that counts as its variance */
 #define SR_FAR_SHARE          0.12f    /* the same for a patch that is far from the smooth flow */
 #define SR_RGB_STRICTNESS     3.0f     /* factor on the chi-squared of restless RGB frames, which alias less */
 #define SR_RESTLESS_NEAR      0.0035f  /* NEAR_ALIAS where the smooth flow is restless */
@@ -116,12 +118,11 @@
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */
 #define SR_CELL_MISFIT        7e-7f    /* variance of reading a cell at its centroid, even on flat ground */
-#define SR_GUESS_WORTH        0.25f    /* samples that a missing colour's demosaiced value is worth, times the frames squared */
-#define SR_GUESS_ERROR        0.015f   /* its squared error, over its squared slope */
-#define SR_VIVID_WORTH        4.0f     /* samples that it is worth besides, in a vivid point that was sampled at one place */
-#define SR_VIVID_FROM         0.1f     /* a colour's own contrast, squared steps over squared level, from which it is vivid */
-#define SR_VIVID_GREY         8.0f     /* times the flattest colour's contrast that is not its own */
-#define SR_VIVID_NOISE        30.0f    /* times the noise's variance that is added to the squared level */
+#define SR_GUESS_WORTH        0.25f    /* samples that the model is worth for a missing colour, times the pixel's samples squared */
+#define SR_GUESS_ERROR        0.01f    /* its squared error, over its squared slope */
+#define SR_VIVID_WORTH        10.0f    /* samples that it is worth besides in a vivid place */
+#define SR_VIVID_FROM         0.25f    /* share of the squared steps that is colour, from which a place is vivid */
+#define SR_VIVID_NOISE        300.0f   /* times the noise's variance that is added to those steps */
 #define SR_TAP_SLOPE          0.575f   /* of the taps that read between cells; a parabola's is 0.5 */
 
 /* The prior; energy is the mean squared gradient of the roots */
@@ -150,6 +151,7 @@
 #define SR_FIRST_EDGE_POWER   0.76f    /* the same in the first round */
 #define SR_FIRST_STRENGTH     0.53f    /* factor of the strength in the first round */
 #define SR_FIRST_YIELDING     0.95f    /* the same of the yielding */
+#define SR_STRAIN_DOUBLES     25.0f    /* chi-squared of the cells around at which the prior is doubled */
 #define SR_FIRST_CHROMA       1.3f     /* the same of the chroma */
 
 /* The solve; sr_steering explains strength, yielding and chroma */

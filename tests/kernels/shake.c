@@ -150,12 +150,20 @@ static void a_solved_picture_is_seen_as_sites_see_it(void **state)
 {
     (void)state;
     enum { W = WIDTH / 2, H = ROWS / 2 };
-    const sr_adopt_roots_args args = {ramp_planes(1), fresh_planes(2 * W, 2 * H, 0, 3), fresh_planes(W, H, 0, 3), 3, 0, W, H, 0.01f, 0};
+    const sr_adopt_roots_args args = {ramp_planes(1),
+                                      fresh_planes(2 * W, 2 * H, 0, 3),
+                                      fresh_planes(W, H, 0, 3),
+                                      3,
+                                      0,
+                                      W,
+                                      H,
+                                      0.01f,
+                                      0};
     LAUNCH(adopt_roots, args, W, H, 3);
     EACH (color, 3)
         EACH_POINT (x, y, 2 * W, 2 * H) {
             assert_near(*sr_at(&args.fine, x, y, color),
-x < 6 ? 0 : pow(ramp(x + 0.5, y + 0.5, color), 2) - 0.01, 1e-5);
+                        x < 6 ? 0 : pow(ramp(x + 0.5, y + 0.5, color), 2) - 0.01, 1e-5);
             assert_near(*sr_at(&args.rgb, x / 2, y / 2, color),
                         *sr_at(&args.fine, x & ~1, y & ~1, color), 0);
         }

@@ -21,7 +21,6 @@ void sr_bin_frames(const sr_pass *pass, const sr_batch *batch, sr_taken taken, s
                    const sr_model *model, bool resumes, bool finishes, const sr_binning *binning)
 {
     const sr_analysis *analysis = pass->analysis;
-    const float frames = (float)sr_frames_used(analysis);
     sr_bin_args args = {.taken = taken,
                         .weights = weights,
                         .reference = model->rgb,
@@ -31,9 +30,7 @@ void sr_bin_frames(const sr_pass *pass, const sr_batch *batch, sr_taken taken, s
                         .least_misfit =
                             sr_max(SR_CELL_MISFIT / sr_square(analysis->longest), SR_LEAST_MISFIT),
                         .cut = pass->plan.cut,
-                        .guess_worth = pass->plan.mode != SUPERRES_MODE_MEDIAN && frames < 4
-                                           ? SR_GUESS_WORTH / sr_square(frames)
-                                           : 0,
+                        .guess_worth = SR_GUESS_WORTH,
                         .resume = resumes,
                         .finish = finishes};
     for (int color = 0; color < 3; color++) {

@@ -9,7 +9,8 @@ enum { SR_BIN_REACH = SR_DEFRINGE_REACH / 2 };
 
 typedef struct {
     sr_planes sums;    /* of the batches so far, if the plan keeps them */
-    sr_planes fringed; /* the cells of red and of blue before they are moved; the last round alone has them */
+    sr_planes fringed; /* the cells of red and of blue before they are moved; the last round alone
+                          has them */
     sr_planes cells;   /* the result */
 } sr_binning;
 

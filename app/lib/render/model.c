@@ -25,7 +25,16 @@ void sr_adopt(const sr_pass *pass, sr_scope scope, sr_planes roots, const sr_mod
 {
     const sr_model here = sr_model_over(model, scope.area);
     const superres_rect solved = sr_wanted_points(scope, 1, -1);
-    const sr_adopt_roots_args args = {roots, here.fine, here.rgb, solved.x, solved.y, solved.x + solved.width, solved.y + solved.height, sr_pedestal(pass->analysis), 0};
+    const sr_adopt_roots_args args = {roots,
+                                      here.fine,
+                                      here.rgb,
+                                      solved.x,
+                                      solved.y,
+                                      solved.x + solved.width,
+                                      solved.y + solved.height,
+                                      sr_pedestal(pass->analysis),
+                                      0};
     sr_enter_stage(&pass->engine->device, SR_STAGE_SOLVE);
-    sr_launch(&pass->engine->device, SR_KERNEL_adopt_roots, &args, sr_range_of(sr_points_of(model->area, scope.area, 1), 3), 36);
+    sr_launch(&pass->engine->device, SR_KERNEL_adopt_roots, &args,
+              sr_range_of(sr_points_of(model->area, scope.area, 1), 3), 36);
 }

@@ -80,7 +80,8 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
 
 sr_plan sr_largest_plan(const sr_mosaic *mosaic, int frames, bool resident, sr_wishes wishes)
 {
-    const burden calm = {.used = 2}, worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, 1};
+    const burden calm = {.used = 2},
+                 worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, 1};
     wishes.sharpen = 1;
     return plan_for(mosaic, frames, resident, wishes, frames > 1 ? worst : calm);
 }

@@ -97,13 +97,17 @@ static void find_areas(const sr_plan *plan, superres_rect wanted, sr_region *reg
 {
     sr_finishing *f = &region->finishing;
     f->sharpened.wanted = wanted;
-    f->exposed.wanted = sr_grown(wanted, plan->round_count ? SR_SHARPEN_REACH / 2 + 1 : SR_SHARPEN_REACH);
-    f->grained.wanted = sr_grown(f->exposed.wanted, sr_is_long_exposure(plan->mode) ? SR_EXPOSE_REACH : 0);
+    f->exposed.wanted =
+        sr_grown(wanted, plan->round_count ? SR_SHARPEN_REACH / 2 + 1 : SR_SHARPEN_REACH);
+    f->grained.wanted =
+        sr_grown(f->exposed.wanted, sr_is_long_exposure(plan->mode) ? SR_EXPOSE_REACH : 0);
     superres_rect needed = sr_grown(f->grained.wanted, SR_REGRAIN_REACH);
     region->model.area = f->sharpened.area = needed;
     for (int n = plan->round_count - 1; n >= 0; n--) {
         const sr_schedule schedule = plan->rounds[n];
-        const int reach = sr_sweep_count(schedule) ? sr_solve_reach(schedule) + SR_BIN_REACH + SR_WEIGH_REACH : SR_DESCENT_REACH;
+        const int reach = sr_sweep_count(schedule)
+                              ? sr_solve_reach(schedule) + SR_BIN_REACH + SR_WEIGH_REACH
+                              : SR_DESCENT_REACH;
         const superres_rect area = aligned(sr_grown(needed, reach));
         region->rounds[n].model.area = area;
         region->rounds[n].solving.scope = (sr_scope){area, needed};

@@ -70,6 +70,7 @@ static sr_steering steering_for(const sr_pass *pass, sr_schedule schedule, bool 
                                      (1 - SR_DARK_YIELDING * darkness),
                          .edge_floor = SR_EDGE_FLOOR * powf(noise, SR_EDGE_FLOOR_POWER),
                          .edge_power = first ? SR_FIRST_EDGE_POWER : SR_EDGE_POWER,
+                         .doubt = first ? 0 : 1 / SR_STRAIN_DOUBLES,
                          .chroma = SR_CHROMA * (first ? SR_FIRST_CHROMA : 1)};
 }
 
@@ -106,12 +107,13 @@ superres_status sr_solve(const sr_pass *pass, sr_schedule schedule, const sr_mod
     sr_stride stride = {0};
     int reach = sr_sweep_count(schedule) * SR_SWEEP_REACH + schedule.steerings * SR_STEER_REACH;
     for (int steering = 0; steering < schedule.steerings; steering++) {
-        const sr_steer_args steer = {args.roots, s->prior,
-                                     steering_for(pass, schedule, steering == 0)};
+        const sr_steer_args steer = {args.roots,  s->prior,
+                                     s->readings, steering_for(pass, schedule, steering == 0),
+                                     pedestal,    0};
         reach -= SR_STEER_REACH;
         sr_enter_stage(device, SR_STAGE_STEER);
         sr_launch(device, SR_KERNEL_steer, &steer,
-                  sr_range_of(sr_grown(live_points(s->scope, schedule, reach), 1), 1), 20);
+                  sr_range_of(sr_grown(live_points(s->scope, schedule, reach), 1), 1), 32);
         /* What stays far off once the picture has formed is a glint or a faulty site. */
         args.suspicion = 1 / (steering == 0 ? SR_FIRST_OUTLIER : SR_OUTLIER);
         sr_enter_stage(device, SR_STAGE_SOLVE);
