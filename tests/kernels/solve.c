@@ -355,6 +355,8 @@ static sr_steer_args fresh_steering(void)
     return (sr_steer_args){
         .roots = fresh_planes(WIDTH, HEIGHT, RIM, 3),
         .prior = fresh_planes(WIDTH, HEIGHT, 0, SR_PRIOR_PLANES),
+        .readings = fresh_planes(WIDTH, HEIGHT, RIM, 3),
+        .pedestal = PEDESTAL,
         .steering = {
             .strength = 300, .yielding = 0.8f, .edge_floor = 6e-6f, .edge_power = 1, .chroma = 17}};
 }
@@ -393,6 +395,22 @@ static void the_prior_lies_along_edges_and_yields_to_them(void **state)
     assert_true(prior_of_slope(3 * typical, 1, 1).chroma < steep.chroma / 10);
 }
 
+static void the_prior_grows_where_cells_contradict_the_picture(void **state)
+{
+    (void)state;
+    sr_steer_args args = fresh_steering();
+    args.steering.doubt = 0.1f;
+    EACH (color, 3)
+        EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT) {
+            const float gap = x < 20 ? 0 : (x + y) % 2 ? 0.05f : -0.05f;
+            *sr_at(&args.roots, x, y, color) = 0.5f;
+            *sr_at(&args.readings, x, y, color) = sr_encode_reading(0.25f - PEDESTAL + gap, (sr_centroid){4000, 0, 0}, PEDESTAL);
+        }
+    LAUNCH(steer, args, WIDTH, HEIGHT, 1);
+    const double chi_squared = 3 * 4000 * 0.05 * 0.05; /* weights are kept to 15% */
+    assert_near(sr_load_prior(&args.prior, 30, 5).across / sr_load_prior(&args.prior, 10, 5).across, 1 + 0.1 * chi_squared, 0.5);
+}
+
 static void the_prior_of_a_rough_picture_is_the_baselines(void **state)
 {
     (void)state;
@@ -419,6 +437,7 @@ int test_solve(void)
         KERNEL_CASE(the_start_is_the_reference_corrected_by_the_cells),
         KERNEL_CASE(the_prior_lies_along_edges_and_yields_to_them),
         KERNEL_CASE(the_prior_of_a_rough_picture_is_the_baselines),
+        KERNEL_CASE(the_prior_grows_where_cells_contradict_the_picture),
         KERNEL_CASE(a_sweep_moves_down_the_energys_gradient),
         KERNEL_CASE(sweeps_lower_the_energy_however_stiff_the_cells),
         KERNEL_CASE(every_schedule_shrinks_every_error),

@@ -67,7 +67,7 @@ static void tiles_equal_the_whole_where_the_flow_is_dense(void **state)
     recipe.sensor.width = 448;
     recipe.sensor.height = 256;
     trial *ample = shoot(&recipe), *scant = shoot(&recipe);
-    scant->options.memory_limit = 60 << 20;
+    scant->options.memory_limit = 110 << 20;
     const picture whole = merged(ample);
     expect_at_most(largest_difference(merged(scant), whole, (superres_rect){0, 0, 448, 256}), 1e-4);
 }
