@@ -21,17 +21,16 @@ SR_INLINE void sr_adopt_roots(const sr_adopt_roots_args *a, sr_tile tile)
         const int inner_x = sr_iclamp(x, a->x0, a->x1 - 1),
                   inner_y = sr_iclamp(y, a->y0, a->y1 - 1);
         const bool is_solved = (x == inner_x) & (y == inner_y);
-        float *pixel = sr_at(&a->rgb, x, y, tile.z), cells[4];
+        const float before = *sr_at(&a->rgb, x, y, tile.z);
         SR_UNROLL
         for (int n = 0; n < 4; n++) {
             const float *upper = sr_at(&a->roots, 2 * inner_x + n % 2, 2 * inner_y + n / 2, tile.z);
             const float *lower = upper + a->roots.stride;
             const float squares = sr_square(upper[0]) + sr_square(upper[1]) + sr_square(lower[0]) +
                                   sr_square(lower[1]);
-            cells[n] = is_solved ? squares / 4 - a->pedestal : *pixel;
-            *sr_at(&a->fine, 2 * x + n % 2, 2 * y + n / 2, tile.z) = cells[n];
+            *sr_at(&a->fine, 2 * x + n % 2, 2 * y + n / 2, tile.z) =
+                is_solved ? squares / 4 - a->pedestal : before;
         }
-        *pixel = cells[0];
     }
 }
 

@@ -23,7 +23,8 @@ typedef struct {
     float misfit;       /* variance that no number of samples averages away */
     float least_misfit; /* to which that falls in a bracket's deep shadows */
     float cut;          /* as in sr_calibrate_args */
-    float guess_worth;  /* of the model's colour, in samples, in a pixel that has one of another */
+    float
+        guess_worth; /* of the reference's demosaiced colour, in samples, where a pixel has none */
     int32_t resume, finish;
 } sr_bin_args;
 SR_ASSERT_SIZE(sr_bin_args, 288);
@@ -76,19 +77,27 @@ SR_INLINE float sr_squared_steps(const float *at, int stride)
            sr_square(at[-stride] - at[0]);
 }
 
-/* Samples that the model's colour is worth in a pixel which has no sample of that colour. The prior
- * alone fills such holes with false colour where few frames count, and dims a colour that rises
- * steeply without the others, as in a small red lamp. */
+/* Where one slot of a pixel is filled, because frames did not move or were rejected, the solve has
+ * no more to go on than a demosaicer. Working on roots, it then dims a colour that rises steeply
+ * without the others, as in a small red lamp; so there the demosaicer is heard. */
 SR_INLINE void sr_rate_guesses(const sr_bin_args *a, int x, int y,
                                float sums[SR_SLOTS][SR_SUMS][SR_LANES], float worth[SR_LANES])
 {
     const int64_t stride = a->reference.stride, plane = a->reference.plane;
+    float lone[SR_LANES];
     SR_EACH_LANE (lane) {
-        float samples = 0, tint = 0, all = 0;
+        float filled = 0;
         SR_UNROLL
         for (int slot = 0; slot < SR_SLOTS; slot++)
-            samples += sums[slot][SR_SUM_WEIGHT][lane];
+            filled += sr_min(sums[slot][SR_SUM_WEIGHT][lane], 1);
+        lone[lane] = sr_ramp(filled, 1.1f, 1);
+        worth[lane] = a->guess_worth;
+    }
+    if (!sr_any_lane(lone))
+        return;
+    SR_EACH_LANE (lane) {
         const float *at = sr_at(&a->reference, x + lane, y, 0);
+        float tint = 0, all = SR_VIVID_NOISE * sr_variance(a->noise[0], at[0]);
         SR_UNROLL
         for (int n = 0; n < 4; n++) {
             const float *next = at + (n < 2 ? 2 * n - 1 : (2 * n - 5) * stride);
@@ -97,9 +106,8 @@ SR_INLINE void sr_rate_guesses(const sr_bin_args *a, int x, int y,
             all += red * red + green * green + blue * blue;
             tint += (sr_square(red - green) + sr_square(green - blue) + sr_square(blue - red)) / 3;
         }
-        const float vivid = tint / (all + SR_VIVID_NOISE * sr_variance(a->noise[0], at[0]));
-        worth[lane] = a->guess_worth / sr_square(sr_max(samples / (float)a->taken.planes, 1)) +
-                      SR_VIVID_WORTH * sr_ramp(vivid, SR_VIVID_FROM, 2 * SR_VIVID_FROM);
+        worth[lane] +=
+            SR_VIVID_WORTH * lone[lane] * sr_ramp(tint / all, SR_VIVID_FROM, 2 * SR_VIVID_FROM);
     }
 }
 

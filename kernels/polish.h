@@ -94,8 +94,6 @@ SR_INLINE void sr_polish_pixel(const sr_polish_args *a, int x, int y, int own,
         predicted[color] = near + SR_POLISH_CURVE * apart * (near - far);
     }
     const float grey = a->how.grey * (1 - apart) * energy + 1e-6f;
-    /* Where one colour has nearly all the detail, neighbours that are alike would narrow it. */
-    const float share = a->how.share * sr_ramp(apart, 0.8f, 0.7f);
     const float missed = (sr_by_color(before, own) - sr_by_color(predicted, own)) /
                          (sr_by_color(same, own) + grey + SR_POLISH_OWN * apart * energy);
     SR_UNROLL
@@ -103,8 +101,9 @@ SR_INLINE void sr_polish_pixel(const sr_polish_args *a, int x, int y, int own,
         const int one = (color + 1) % 3, other = (color + 2) % 3;
         const float with_one = pairs[other], with_other = pairs[one];
         const float together = own == one ? with_one : with_other;
-        *sr_at(&a->to, x, y, color) = sr_mix(
-            before[color], predicted[color] + (together + grey) * missed, own == color ? 0 : share);
+        *sr_at(&a->to, x, y, color) =
+            sr_mix(before[color], predicted[color] + (together + grey) * missed,
+                   own == color ? 0 : a->how.share);
     }
 }
 

@@ -118,11 +118,11 @@
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */
 #define SR_CELL_MISFIT        7e-7f    /* variance of reading a cell at its centroid, even on flat ground */
-#define SR_GUESS_WORTH        0.25f    /* samples that the model is worth for a missing colour, times the pixel's samples squared */
-#define SR_GUESS_ERROR        0.01f    /* its squared error, over its squared slope */
-#define SR_VIVID_WORTH        10.0f    /* samples that it is worth besides in a vivid place */
-#define SR_VIVID_FROM         0.25f    /* share of the squared steps that is colour, from which a place is vivid */
-#define SR_VIVID_NOISE        300.0f   /* times the noise's variance that is added to those steps */
+#define SR_GUESS_WORTH        0.25f    /* samples that a missing colour's demosaiced value is worth, times the frames squared */
+#define SR_GUESS_ERROR        0.008f   /* its squared error, over its squared slope */
+#define SR_VIVID_WORTH        10.0f    /* samples that it is worth besides, in a vivid point that was sampled at one place */
+#define SR_VIVID_FROM         0.17f    /* share of the squared steps that is colour, from which a point is vivid */
+#define SR_VIVID_NOISE        150.0f   /* times the noise's variance that is added to those steps */
 #define SR_TAP_SLOPE          0.575f   /* of the taps that read between cells; a parabola's is 0.5 */
 
 /* The prior; energy is the mean squared gradient of the roots */
@@ -163,13 +163,13 @@
 #define SR_FAST_LOWEST        0.05f    /* least eigenvalue that the sweeps aim at, for fast quality */
 #define SR_FAST_STRENGTH      720.0f   /* charge for energy at the typical energy, for fast quality */
 #define SR_FAST_YIELDING      0.8f     /* power by which that falls with the energy, for fast quality */
-#define SR_NORMAL_LOWEST      0.04f    /* least eigenvalue that the sweeps aim at, for normal quality */
+#define SR_NORMAL_LOWEST      0.022f   /* least eigenvalue that the sweeps aim at, for normal quality */
 #define SR_NORMAL_STRENGTH    370.0f   /* charge for energy at the typical energy, for normal quality */
 #define SR_NORMAL_YIELDING    0.875f   /* power by which that falls with the energy, for normal quality */
 #define SR_CHROMA             17.0f    /* charge for colour over that for brightness */
-#define SR_BEST_LOWEST        0.026f   /* least eigenvalue that the sweeps aim at, for best quality */
+#define SR_BEST_LOWEST        0.035f   /* least eigenvalue that the sweeps aim at, for best quality */
 #define SR_BEST_STRENGTH      320.0f   /* charge for energy at the typical energy, for best quality */
-#define SR_BEST_YIELDING      0.84f    /* power by which that falls with the energy, for best quality */
+#define SR_BEST_YIELDING      0.78f    /* power by which that falls with the energy, for best quality */
 
 /* Mean, maximum and median */
 #define SR_STIFF_KNOTS       4.0f     /* the most knots across the picture, for a long exposure's flow */

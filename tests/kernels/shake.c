@@ -164,8 +164,6 @@ static void a_solved_picture_is_seen_as_sites_see_it(void **state)
         EACH_POINT (x, y, 2 * W, 2 * H) {
             assert_near(*sr_at(&args.fine, x, y, color),
                         x < 6 ? 0 : pow(ramp(x + 0.5, y + 0.5, color), 2) - 0.01, 1e-5);
-            assert_near(*sr_at(&args.rgb, x / 2, y / 2, color),
-                        *sr_at(&args.fine, x & ~1, y & ~1, color), 0);
         }
 }
 

@@ -404,11 +404,13 @@ static void the_prior_grows_where_cells_contradict_the_picture(void **state)
         EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT) {
             const float gap = x < 20 ? 0 : (x + y) % 2 ? 0.05f : -0.05f;
             *sr_at(&args.roots, x, y, color) = 0.5f;
-            *sr_at(&args.readings, x, y, color) = sr_encode_reading(0.25f - PEDESTAL + gap, (sr_centroid){4000, 0, 0}, PEDESTAL);
+            *sr_at(&args.readings, x, y, color) =
+                sr_encode_reading(0.25f - PEDESTAL + gap, (sr_centroid){4000, 0, 0}, PEDESTAL);
         }
     LAUNCH(steer, args, WIDTH, HEIGHT, 1);
     const double chi_squared = 3 * 4000 * 0.05 * 0.05; /* weights are kept to 15% */
-    assert_near(sr_load_prior(&args.prior, 30, 5).across / sr_load_prior(&args.prior, 10, 5).across, 1 + 0.1 * chi_squared, 0.5);
+    assert_near(sr_load_prior(&args.prior, 30, 5).across / sr_load_prior(&args.prior, 10, 5).across,
+                1 + 0.1 * chi_squared, 0.5);
 }
 
 static void the_prior_of_a_rough_picture_is_the_baselines(void **state)

@@ -2,15 +2,14 @@
 
 #include <math.h>
 
-#include "render/solve.h"
+#include "render/model.h"
 
 /* Texture that is fainter than the noise cannot be told from it, so both stay or both go. A night
  * sky has hardly any. */
 static float share_in_murk(const sr_pass *pass)
 {
     return (pass->analysis->has_sky ? SR_SKY_GRAIN : SR_GRAIN) *
-           sr_ramp(log2f(sr_noisiness(pass->analysis)), log2f(SR_GRAIN_LIGHT),
-                   log2f(SR_GRAIN_DARK)) *
+           sr_ramp(log2f(pass->plan.noisiness), log2f(SR_GRAIN_LIGHT), log2f(SR_GRAIN_DARK)) *
            sr_ramp(pass->plan.denoise, 2, 1);
 }
 

@@ -12,8 +12,10 @@ typedef struct {
 
 typedef struct {
     superres_rect area; /* on the sensor; its corner is the planes' origin */
-    sr_planes rgb;      /* a point for each pixel */
-    sr_planes fine;     /* a point for each cell; has no origin until a round has solved */
+    /* A point for each pixel. No solve changes it: frames are weighed against it, and a ghost that
+     * had got into it would confirm itself. */
+    sr_planes rgb;
+    sr_planes fine; /* a point for each cell; has no origin until a round has solved */
 } sr_model;
 
 /* The same memory, with the corner of another area as its origin. */
@@ -25,7 +27,7 @@ sr_sight sr_sight_of(const sr_model *model);
 /* A solved picture holds sqrt(value + pedestal). */
 float sr_pedestal(const sr_analysis *analysis);
 
-/* Makes a solved picture the model, over the wanted part. */
+/* Makes a solved picture the model's fine planes, over the wanted part. */
 void sr_adopt(const sr_pass *pass, sr_scope scope, sr_planes roots, const sr_model *model);
 
 #endif

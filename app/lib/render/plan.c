@@ -1,6 +1,7 @@
 #include "render/plan.h"
 
 #include <float.h>
+#include <math.h>
 
 #include "engine/pattern.h"
 
@@ -72,6 +73,12 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
     }
     sr_plan plan =
         plan_for(&engine->mosaic, analysis->count, engine->store.resident, wishes, found);
+    const float fair_light = 1e-5f; /* the merged variance of mid-grey */
+    plan.noisiness =
+        sr_clamp(sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);
+    /* The more say the prior has, the further it must carry what the cells tell. */
+    for (int n = 0; n < plan.round_count; n++)
+        plan.rounds[n].lowest *= powf(sr_min(plan.noisiness, 1), -SR_NOISE_POWER);
     const float *balance = analysis->balance;
     if (wishes.cut_early)
         plan.cut = sr_min(balance[0], sr_min(balance[1], balance[2]));

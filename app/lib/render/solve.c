@@ -41,19 +41,13 @@ sr_stride sr_next_stride(sr_schedule schedule, sr_stride before)
     return (sr_stride){2 * rho / half_width, rho * before.rho, rho};
 }
 
-float sr_noisiness(const sr_analysis *analysis)
-{
-    const float fair_light = 1e-5f; /* the merged variance of mid-grey */
-    return sr_clamp(sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);
-}
-
 /* The cells' weights already carry the noise, so the prior need hardly follow it; a soft lens
  * leaves less fine detail to lose. The first steering
  * sees a blurred start, so it trusts less what it sees. */
 static sr_steering steering_for(const sr_pass *pass, sr_schedule schedule, bool first)
 {
     const sr_analysis *analysis = pass->analysis;
-    const float noise = sr_noisiness(analysis);
+    const float noise = pass->plan.noisiness;
     const float denoise = sr_max(pass->plan.denoise, 1); /* less is left to sr_restore_grain */
     /* In the dark, a prior that yields readily would keep outliers of the noise as specks;
      * one that yields less can be weaker, which keeps faint texture. */

@@ -13,9 +13,6 @@ typedef struct {
 
 int sr_solve_reach(sr_schedule schedule);
 
-/* The merge's variance at middle grey, over that in fair light; 0.1 to 100. */
-float sr_noisiness(const sr_analysis *analysis);
-
 /* The cells are not needed once this has made the readings. */
 void sr_pack_cells(const sr_pass *pass, sr_schedule schedule, sr_planes cells,
                    const sr_solving *solving);
