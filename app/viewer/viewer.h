@@ -8,6 +8,9 @@
  *   draw/     pixels from state, layout and gallery
  *
  * Only draw/ and the files beside this one know of SDL.
+ *
+ * The widgets are our own so that input and layout are tested without a window. Debian 12's Dear
+ * ImGui is C++ and shapes no text, and neither it nor SDL 2 has a file dialog.
  */
 #ifndef SR_VIEWER_VIEWER_H
 #define SR_VIEWER_VIEWER_H
