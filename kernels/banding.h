@@ -15,23 +15,24 @@ typedef struct {
     sr_grey_level reference, frames; /* level 0 */
     sr_flow flow;
     int32_t indices[SR_BATCH];
-    sr_band_reading *readings; /* [frame][band] */
+    sr_band_reading *readings; /* [frame][band][part] */
     int64_t count;
 } sr_measure_bands_args;
 SR_ASSERT_SIZE(sr_measure_bands_args, 176);
 
-enum { SR_BAND_SPOTS = 48 };
+enum { SR_BAND_SPOTS = 16 };
 
-/* Point; x counts bands and y frames. Spots count by how flat they are and, in a second round, by
- * how near they are to the first estimate. */
-SR_INLINE void sr_measure_bands(const sr_measure_bands_args *a, int band, int slot, int z)
+/* Point; x counts parts, y bands and z frames. Spots count by how flat they are and, in a second
+ * round, by how near they are to the first estimate. */
+SR_INLINE void sr_measure_bands(const sr_measure_bands_args *a, int part, int band, int slot)
 {
     const int row = sr_imin(band * SR_BAND_STEP / 2, a->reference.height - 2);
     const float *line = sr_grey_row(&a->reference, row, 0);
     float ratios[SR_BAND_SPOTS], weights[SR_BAND_SPOTS], levels[SR_BAND_SPOTS];
     float flow_gain = 0, noise = 1e-9f;
     for (int n = 0; n < SR_BAND_SPOTS; n++) {
-        const int column = (2 * n + 1) * (a->reference.width - 1) / (2 * SR_BAND_SPOTS);
+        const int column = (2 * (part * SR_BAND_SPOTS + n) + 1) * (a->reference.width - 1) /
+                           (2 * SR_BAND_PARTS * SR_BAND_SPOTS);
         const sr_node flow = sr_flow_at(&a->flow, a->indices[slot], 2 * column, 2 * row);
         const float x = (float)column + (float)flow.dx / (2 * SR_FLOW_ONE);
         const float y = (float)row + (float)flow.dy / (2 * SR_FLOW_ONE);
@@ -70,7 +71,7 @@ SR_INLINE void sr_measure_bands(const sr_measure_bands_args *a, int band, int sl
         variance = total > 1e-10f ? errors / total / total + scatter / SR_BAND_SPOTS + aliasing : 1;
     }
     const sr_band_reading reading = {(2 + mean) / (2 - mean), variance, flow_gain};
-    a->readings[a->indices[slot] * a->count + band] = reading;
+    a->readings[(a->indices[slot] * a->count + band) * SR_BAND_PARTS + part] = reading;
 }
 
 #endif

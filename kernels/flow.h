@@ -38,21 +38,24 @@ SR_INLINE const sr_node *sr_node_before(const sr_flow *flow, int frame, int x, i
 }
 
 /* Flickering light and a rolling shutter leave bands. These gains even them out, one for every
- * SR_BAND_STEP rows of the reference. */
-enum { SR_BAND_STEP = 4 };
+ * SR_BAND_STEP rows of the reference in each of SR_BAND_PARTS parts of its width. */
+enum { SR_BAND_STEP = 4, SR_BAND_PARTS = 8 };
 
 typedef struct {
-    float *gains; /* [frame][band]; NULL where there is no banding */
-    int64_t count;
+    float *gains; /* [frame][band][part]; NULL where there is no banding */
+    int32_t count;
+    float parts_per_pixel;
 } sr_bands;
 
-SR_INLINE float sr_band_gain(const sr_bands *bands, int frame, float y)
+SR_INLINE float sr_band_gain(const sr_bands *bands, int frame, float x, float y)
 {
-    if (!bands->gains)
-        return 1;
-    const float at = sr_clamp((y - 0.5f) / SR_BAND_STEP, 0, (float)bands->count - 1.01f);
-    const float *gains = bands->gains + frame * bands->count + (int)at;
-    return sr_mix(gains[0], gains[1], at - (float)(int)at);
+    const float down = sr_clamp((y - 0.5f) / SR_BAND_STEP, 0, (float)bands->count - 1.01f);
+    const float across = sr_clamp(x * bands->parts_per_pixel - 0.5f, 0, SR_BAND_PARTS - 1.001f);
+    const float *gains = bands->gains + ((int64_t)frame * bands->count + (int)down) * SR_BAND_PARTS;
+    const int part = (int)across, below = part + SR_BAND_PARTS;
+    return sr_mix(sr_mix(gains[part], gains[part + 1], across - (float)part),
+                  sr_mix(gains[below], gains[below + 1], across - (float)part),
+                  down - (float)(int)down);
 }
 
 /* The four nodes around a point. */

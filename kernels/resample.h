@@ -8,7 +8,7 @@
 typedef struct {
     sr_planes roots, values;
     sr_bands bands; /* of one frame: they undo those of the reference, which the others took on */
-    int32_t top, unused; /* of the region, on the sensor */
+    int32_t left, top; /* of the region, on the sensor */
     float pedestal;
     float spread; /* the share of the next pixel in each axis, which prepares for reduction */
 } sr_unroot_args;
@@ -18,15 +18,18 @@ SR_ASSERT_SIZE(sr_unroot_args, 64);
 SR_INLINE void sr_unroot(const sr_unroot_args *a, sr_tile tile)
 {
     SR_EACH_ROW (j, tile.height) {
-        const float gain = sr_band_gain(&a->bands, 0, (float)a->top + (float)(tile.y + j) / 2);
         const float *upper = sr_at(&a->roots, tile.x, tile.y + j, tile.z);
         const float *lower = upper + a->roots.stride;
         float *values = sr_at(&a->values, tile.x, tile.y + j, tile.z);
         SR_EACH_COLUMN (i, tile.width) {
             const float above = sr_mix(sr_square(upper[i]), sr_square(upper[i + 1]), a->spread);
             const float below = sr_mix(sr_square(lower[i]), sr_square(lower[i + 1]), a->spread);
-            values[i] = gain * (sr_mix(above, below, a->spread) - a->pedestal);
+            values[i] = sr_mix(above, below, a->spread) - a->pedestal;
         }
+        if (a->bands.gains)
+            SR_EACH_COLUMN (i, tile.width)
+                values[i] *= sr_band_gain(&a->bands, 0, (float)a->left + (float)(tile.x + i) / 2,
+                                          (float)a->top + (float)(tile.y + j) / 2);
     }
 }
 

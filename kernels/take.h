@@ -118,7 +118,7 @@ SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_ro
                            int y, int z)
 {
     const sr_mosaic *m = &a->mosaic;
-    const float gain = raw->gain * sr_band_gain(&a->bands, a->indices[z], (float)(a->top + y));
+    const float gain = raw->gain;
     int sites[SR_LANES], colors[SR_LANES], defect_words[SR_LANES], defect_bits[SR_LANES];
     float gains[SR_LANES];
     uint16_t *places = sr_taken_places(&a->taken, x, y, z);
@@ -143,6 +143,10 @@ SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_ro
                                   sr_unrolled(off_y, off_x, flow->dy_y, flow->dy_x) << 7 |
                                   sr_unrolled(off_x, off_y, flow->dx_x, flow->dx_y));
     }
+    if (a->bands.gains)
+        SR_EACH_LANE (lane)
+            gains[lane] *= sr_band_gain(&a->bands, a->indices[z], (float)(a->left + x + lane),
+                                        (float)(a->top + y));
     if (a->defects.words)
         SR_EACH_LANE (lane) {
             const uint32_t faulty = a->defects.words[defect_words[lane]] >> defect_bits[lane] & 1;

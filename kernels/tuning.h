@@ -23,6 +23,9 @@
 #define SR_LONE_SPREAD        8.0f     /* thumbnail pixels within which a lone subject's contrast lies */
 #define SR_GROUND_PEAK        1.5f     /* times a chance peak from which there is a ground behind it */
 #define SR_CALM_SHARE         0.05f    /* restless share under which the best quality aligns twice */
+#define SR_STRANGE_AGREEMENT  0.2f     /* share of the blocks that agree at most in a frame of another scene */
+#define SR_LOUDEST_NOISE      0.04f    /* the largest difference of two grey pictures that noise makes */
+#define SR_NOISE_FADING       0.84f    /* the most of that which is left on the next level */
 
 /* Tracks */
 #define SR_TRACK_NOISE        3.0f     /* times its noise that a block may differ and count as explained */
@@ -66,6 +69,8 @@
 /* Corrections */
 #define SR_CLEAR_MAJORITY     0.5f     /* of the witnesses' votes, from which a correction is applied whole */
 #define SR_FOCUS_RATIO        3.0f     /* of the power of detail in every direction, from which two frames differ in focus */
+#define SR_FAINT_BAND         0.01f    /* share of the brightness below which a band cannot be told */
+#define SR_LEAST_FRINGE       0.1f     /* pixels of fringe below which it is left */
 
 /* Noise */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
@@ -107,6 +112,8 @@
 #define SR_RESTLESS_SURE      59.0f    /* REJECT_SURE where the smooth flow is restless */
 
 /* Brackets */
+#define SR_SAME_EXPOSURE      1.35f    /* ratio within which exposures are one group, and tags are believed */
+#define SR_DARK_SHORTFALL     2.6f     /* times darker than its tags say that a frame was not meant; a power of it where they are in doubt */
 #define SR_COMPOSITE_SLACK    0.1f     /* share of its value by which a moved frame's pixel may be off */
 #define SR_COMPOSITE_NOISE    0.25f    /* share of a sample's variance allowed in a window's mean; ample, as a false alarm leaves a blot */
 #define SR_COMPOSITE_FROM     12.0f    /* chi-squared from which another exposure loses its place in the composite */
@@ -205,7 +212,6 @@
 
 /* Shake */
 #define SR_SHAKE_BAND         0.34f    /* cycles a pixel up to which crops tell blur */
-#define SR_SAME_SCENE         0.7f     /* likeness from which a frame that agrees nowhere is only blurred */
 #define SR_SHAKE_TEXTURE_FLOOR 0.03f    /* share of a crop's texture that counts as misfit in any case */
 #define SR_SHAKE_BOOST        1.5f     /* the most that a transfer is raised toward what its power says */
 #define SR_SHAKE_MISFIT       0.003f   /* the least variance of a transfer */

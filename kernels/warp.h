@@ -41,7 +41,6 @@ SR_INLINE void sr_warp_frame(const sr_warp_frame_args *a, int x, int y, int z)
 {
     const int left = a->left + x, top = a->top + y, stride = a->from.stride;
     const sr_patch patch = sr_patch_at(&a->flow, a->frame, left, top);
-    const float band_gain = sr_band_gain(&a->bands, a->frame, (float)top);
     const float weight = a->weight, weight_beyond = a->weight_beyond;
     float across[4][SR_LANES], down[4][SR_LANES], gains[SR_LANES], weights[SR_LANES],
         fullest[SR_LANES];
@@ -63,9 +62,12 @@ SR_INLINE void sr_warp_frame(const sr_warp_frame_args *a, int x, int y, int z)
         const bool inside =
             (column >= 0) & (row >= 0) & (column < a->sensor_width) & (row < a->sensor_height);
         weights[lane] = inside ? weight : weight_beyond;
-        gains[lane] = band_gain * flow.gain;
+        gains[lane] = flow.gain;
         fullest[lane] = 0;
     }
+    if (a->bands.gains)
+        SR_EACH_LANE (lane)
+            gains[lane] *= sr_band_gain(&a->bands, a->frame, (float)(left + lane), (float)top);
     int scattered = 0; /* most runs read side by side, which is several times faster */
     for (int lane = 0; lane < SR_LANES; lane++)
         scattered |= corners[lane] - lane - corners[0];

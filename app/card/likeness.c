@@ -1,13 +1,11 @@
-/* Each thumbnail is reduced to its local contrast, which exposure, vignetting and gradients leave
- * alone. The likeness is the best correlation of the two over shifts and rolls.
- */
+/* The likeness of two thumbnails is the best one over shifts and rolls. */
 #include "card/likeness.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = SR_THUMBNAIL_SIDE, CELLS = SR_THUMBNAIL_CELLS, SURROUND_PASSES = 6 };
+enum { SIDE = SR_THUMBNAIL_SIDE, CELLS = SR_THUMBNAIL_CELLS };
 
 static const float nearly_white = 0.9f;
 
@@ -44,65 +42,6 @@ static void average_cell(const superres_frame_info *info, const uint16_t *sample
     }
 }
 
-/* One pass of [1 2 1] each way. Edges are kept, so that a gradient stays as it is. */
-static void blur(float *cells, int32_t width, int32_t height)
-{
-    float across[CELLS];
-    const int32_t count = width * height;
-    for (int32_t i = 0; i < count; i++) {
-        const bool edge = i % width == 0 || i % width == width - 1;
-        across[i] = edge ? cells[i] : (cells[i - 1] + 2 * cells[i] + cells[i + 1]) / 4;
-    }
-    for (int32_t i = 0; i < count; i++) {
-        const bool edge = i < width || i >= count - width;
-        cells[i] = edge ? across[i] : (across[i - width] + 2 * across[i] + across[i + width]) / 4;
-    }
-}
-
-static float mean_size(const float *cells, int32_t count)
-{
-    float sum = 0;
-    for (int32_t i = 0; i < count; i++)
-        sum += fabsf(cells[i]);
-    return sum / (float)count + 1e-9f;
-}
-
-/* Replaces brightness by local contrast, squashed so that a few strong edges do not decide alone.
- * Gives the mean contrast before squashing. */
-static float keep_contrast(float *cells, int32_t width, int32_t height)
-{
-    const int32_t count = width * height;
-    const float floor = 0.1f * mean_size(cells, count); /* keeps noise in shadows small */
-    float surround[CELLS];
-    for (int32_t i = 0; i < count; i++)
-        cells[i] = logf(fmaxf(cells[i], 0) + floor);
-    blur(cells, width, height);
-    memcpy(surround, cells, (size_t)count * sizeof *cells);
-    for (int pass = 0; pass < SURROUND_PASSES; pass++)
-        blur(surround, width, height);
-    for (int32_t i = 0; i < count; i++)
-        cells[i] -= surround[i];
-    const float usual = mean_size(cells, count);
-    for (int32_t i = 0; i < count; i++)
-        cells[i] /= fabsf(cells[i]) + usual;
-    return usual;
-}
-
-static float correlate(const float *a, const float *b, int32_t width, int32_t height, int32_t dx,
-                       int32_t dy)
-{
-    float ab = 0, aa = 1e-9f, bb = 1e-9f;
-    for (int32_t y = dy < 0 ? -dy : 0; y < (dy > 0 ? height - dy : height); y++) {
-        for (int32_t x = dx < 0 ? -dx : 0; x < (dx > 0 ? width - dx : width); x++) {
-            const float in_a = a[y * width + x], in_b = b[(y + dy) * width + x + dx];
-            ab += in_a * in_b;
-            aa += in_a * in_a;
-            bb += in_b * in_b;
-        }
-    }
-    return ab / sqrtf(aa * bb);
-}
-
 void sr_make_thumbnail(const superres_frame_info *info, const uint16_t *samples,
                        sr_thumbnail *thumbnail)
 {
@@ -125,10 +64,10 @@ void sr_make_thumbnail(const superres_frame_info *info, const uint16_t *samples,
         if (thumbnail->cells[i] > nearly_white)
             thumbnail->clipped += 1 / (float)(width * height);
     }
-    const float contrast = keep_contrast(halves[0], width, height), faintest = 5e-4f;
-    keep_contrast(halves[1], width, height);
-    thumbnail->featureless =
-        contrast < faintest || correlate(halves[0], halves[1], width, height, 0, 0) < SR_ALIKE;
+    const float contrast = sr_keep_contrast(halves[0], width, height), faintest = 5e-4f;
+    sr_keep_contrast(halves[1], width, height);
+    thumbnail->featureless = contrast < faintest || sr_correlate_cells(halves[0], halves[1], width,
+                                                                       height, 0, 0) < SR_ALIKE;
 }
 
 static int compare_floats(const void *a, const void *b)
@@ -146,7 +85,7 @@ static void contrast_of(const sr_thumbnail *thumbnail, float clipped, float cell
     const float limit = cells[(int32_t)(fmaxf(1 - clipped, 0) * (float)(count - 1))];
     for (int32_t i = 0; i < count; i++)
         cells[i] = fminf(thumbnail->cells[i], limit);
-    keep_contrast(cells, thumbnail->width, thumbnail->height);
+    sr_keep_contrast(cells, thumbnail->width, thumbnail->height);
 }
 
 static void turn(const float *cells, int32_t width, int32_t height, float degrees, float *turned)
@@ -170,7 +109,7 @@ static void try_shifts(const float *a, const float *b, int32_t width, int32_t he
     const int32_t reach_x = width / SR_MATCH_REACH, reach_y = height / SR_MATCH_REACH;
     for (int32_t dy = -reach_y; dy <= reach_y; dy++) {
         for (int32_t dx = -reach_x; dx <= reach_x; dx++) {
-            const float likeness = correlate(a, b, width, height, dx, dy);
+            const float likeness = sr_correlate_cells(a, b, width, height, dx, dy);
             if (likeness > best->likeness)
                 *best = (sr_match){likeness, dx, dy};
         }

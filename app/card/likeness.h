@@ -4,7 +4,7 @@
 
 #include <superres/superres.h>
 
-enum { SR_THUMBNAIL_SIDE = 64, SR_THUMBNAIL_CELLS = SR_THUMBNAIL_SIDE * SR_THUMBNAIL_SIDE };
+#include "likeness/contrast.h"
 
 enum { SR_MATCH_REACH = 7 }; /* shifts are found up to the side over this */
 
@@ -27,7 +27,5 @@ typedef struct sr_match {
 /* Exposure, a shift of a seventh of the frame and a roll of 10 degrees make little difference to
  * the likeness. Both thumbnails have one size. */
 sr_match sr_match_thumbnails(const sr_thumbnail *a, const sr_thumbnail *b);
-
-#define SR_ALIKE 0.5f
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "kernels/banding.h"
 #include "kernels/fit.h"
+#include "kernels/fringe.h"
 #include "kernels/prealign.h"
 #include "kernels/settle.h"
 #include "kernels/stack.h"
@@ -24,6 +25,7 @@
     POINT(X, apply_spline)                                                                         \
     POINT(X, fix_flow)                                                                             \
     POINT(X, stack)                                                                                \
-    POINT(X, measure_bands)
+    POINT(X, measure_bands)                                                                        \
+    POINT(X, measure_fringe)
 
 #endif

@@ -305,19 +305,43 @@ static void bands_of_flicker_are_measured(void **state)
                                         .frames = drawn((pose){3, 2, 0, 1.5}),
                                         .flow = fresh_flow(2 * GREY_W, 2 * GREY_H, 2, 6, 4, 1.5f),
                                         .indices = {1},
-                                        .readings = FRESH(sr_band_reading, 2 * BANDS),
+                                        .readings =
+                                            FRESH(sr_band_reading, 2 * BANDS * SR_BAND_PARTS),
                                         .count = BANDS};
     EACH_POINT (x, y, GREY_W, GREY_H) {
         float *grey = &sr_grey_row(&args.frames, y, 0)[x];
         *grey = (float)sqrt((*grey * *grey - SR_GREY_OFFSET) / band_gain(y - 2) + SR_GREY_OFFSET);
     }
-    LAUNCH(measure_bands, args, BANDS, 1, 1);
-    EACH (band, BANDS) {
-        const sr_band_reading reading = args.readings[BANDS + band];
+    LAUNCH(measure_bands, args, SR_BAND_PARTS, BANDS, 1);
+    EACH_POINT (part, band, SR_BAND_PARTS, BANDS) {
+        const sr_band_reading reading = args.readings[(BANDS + band) * SR_BAND_PARTS + part];
         assert_near(reading.gain, band_gain(band * SR_BAND_STEP / 2), 1e-4);
         assert_near(reading.variance, 0, 1e-3);
         assert_near(reading.flow_gain, 1.5, 1e-5);
     }
+}
+
+static void a_fringe_is_found_where_a_colour_falls_as_green_rises(void **state)
+{
+    (void)state;
+    enum { ACROSS = 9, DOWN = 6 };
+    const sr_measure_fringe_args args = {.green = drawn(STILL),
+                                         .color = drawn((pose){0.5, -0.1, 0, 1}),
+                                         .readings = FRESH(sr_fringe_reading, ACROSS * DOWN),
+                                         .columns = ACROSS,
+                                         .rows = DOWN,
+                                         .field = {0.8f}};
+    EACH (n, GREY_W * GREY_H)
+        args.color.pixels[n] = 1 - args.color.pixels[n] / 2;
+    LAUNCH(measure_fringe, args, ACROSS, DOWN, 1);
+    sr_equation sum = {0};
+    EACH (n, ACROSS * DOWN) {
+        const sr_fringe_reading r = args.readings[n];
+        sr_add_equation(&sum, (sr_equation){r.xx, r.xy, r.yy, r.x, r.y, 0, 0}, 1);
+    }
+    const double determinant = sum.xx * sum.yy - sum.xy * sum.xy;
+    assert_near((sum.yy * sum.x - sum.xy * sum.y) / determinant, 0.2, 0.04);
+    assert_near((sum.xx * sum.y - sum.xy * sum.x) / determinant, -0.2, 0.04);
 }
 
 int test_alignment(void)
@@ -331,6 +355,7 @@ int test_alignment(void)
         KERNEL_CASE(subdividing_keeps_a_smooth_field),
         KERNEL_CASE(the_flow_is_the_sum_of_affine_and_local_motion),
         KERNEL_CASE(the_stack_averages_only_frames_that_agree),
-        KERNEL_CASE(bands_of_flicker_are_measured)};
+        KERNEL_CASE(bands_of_flicker_are_measured),
+        KERNEL_CASE(a_fringe_is_found_where_a_colour_falls_as_green_rises)};
     return cmocka_run_group_tests(alignment, NULL, NULL);
 }

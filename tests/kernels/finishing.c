@@ -83,15 +83,18 @@ static void sharpening_leaves_a_ramp_alone(void **state)
 static void unroot_squares_spreads_and_undoes_bands(void **state)
 {
     (void)state;
-    enum { BANDS = 8, TOP = 6 };
+    enum { BANDS = 8, LEFT = 32, TOP = 6, PART = 32 };
     const sr_unroot_args args = {.roots = fresh_planes(WIDTH, ROWS, 1, 3),
                                  .values = fresh_planes(WIDTH, ROWS, 0, 3),
-                                 .bands = {FRESH(float, BANDS), BANDS},
+                                 .bands = {FRESH(float, BANDS *SR_BAND_PARTS), BANDS, 1.0f / PART},
+                                 .left = LEFT,
                                  .top = TOP,
                                  .pedestal = 0.01f,
                                  .spread = 0.25f};
     EACH (band, BANDS)
-        args.bands.gains[band] = 1 + 0.01f * (float)(SR_BAND_STEP * band);
+        EACH (part, SR_BAND_PARTS)
+            args.bands.gains[band * SR_BAND_PARTS + part] =
+                1 + 0.01f * (float)(SR_BAND_STEP * band + part);
     EACH (color, 3)
         EACH_WITHIN (x, y, -1, WIDTH, ROWS)
             *sr_at(&args.roots, x, y, color) = (float)sqrt(ramp(x, y, color) + args.pedestal);
@@ -99,7 +102,9 @@ static void unroot_squares_spreads_and_undoes_bands(void **state)
     EACH (color, 3)
         EACH_POINT (x, y, WIDTH, ROWS)
             assert_near(*sr_at(&args.values, x, y, color),
-                        ramp(x + 0.25, y + 0.25, color) * (1 + 0.01 * (TOP + y / 2.0 - 0.5)), 1e-6);
+                        ramp(x + 0.25, y + 0.25, color) *
+                            (1 + 0.01 * (TOP + y / 2.0 + (LEFT + x / 2.0) / PART - 1)),
+                        1e-6);
 }
 
 static void resampling_follows_scale_turn_lens_and_flow(void **state)

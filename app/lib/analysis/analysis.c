@@ -17,183 +17,199 @@
 #include "analysis/sensor/defects.h"
 #include "analysis/sensor/noise.h"
 #include "analysis/shake/shake.h"
+#include "analysis/shake/streak_filters.h"
+#include "analysis/sky/sky.h"
 #include "analysis/sky/tripod.h"
 
-size_t sr_lay_out_analysis(sr_analysis *analysis, const sr_mosaic *m, int frames, sr_arena *arena)
+sr_places sr_lay_out_analysis(const sr_mosaic *m, int frames, sr_arena *arena, size_t *host_bytes)
 {
-    sr_flow *flow = &analysis->flow;
-    flow->columns = sr_ceil_div(m->width, SR_NODE_STEP) + 3;
-    flow->rows = sr_ceil_div(m->height, SR_NODE_STEP) + 3;
+    sr_places p = {
+        .count = frames,
+        .defects.stride = sr_ceil_div(m->width, 32),
+        .flow = {NULL, sr_ceil_div(m->width, SR_NODE_STEP) + 3,
+                 sr_ceil_div(m->height, SR_NODE_STEP) + 3},
+        .tracks = sr_track_grid(m, 0),
+        .bands = {NULL, m->height / SR_BAND_STEP, (float)SR_BAND_PARTS / (float)m->width}};
     const size_t flow_bytes =
-        sizeof(sr_node) * (frames + SR_FRINGE_FLOWS) * flow->columns * flow->rows;
-    flow->nodes = sr_arena_take(arena, flow_bytes);
-    analysis->tracks = sr_track_grid(m, 0);
-    analysis->tracks.blocks = sr_arena_take(
-        arena, sizeof(sr_track) * frames * analysis->tracks.columns * analysis->tracks.rows);
-    analysis->bands.count = m->height / SR_BAND_STEP;
-    const size_t bands = analysis->bands.count * (frames + 1);
-    analysis->bands.gains = sr_arena_take(arena, bands * sizeof(float));
-    analysis->band_readings = sr_arena_take(arena, bands * sizeof(sr_band_reading));
-    analysis->defects.stride = sr_ceil_div(m->width, 32);
-    analysis->defects.words =
-        sr_arena_take(arena, sizeof(uint32_t) * analysis->defects.stride * m->height);
-    return flow_bytes + sr_lay_out_shake(&analysis->shake, m, frames, arena);
+        sizeof(sr_node) * (frames + SR_FRINGE_FLOWS) * p.flow.columns * p.flow.rows;
+    const size_t gains = (size_t)(frames + 1) * p.bands.count * SR_BAND_PARTS;
+    p.flow.nodes = sr_arena_take(arena, flow_bytes);
+    p.tracks.blocks =
+        sr_arena_take(arena, sizeof(sr_track) * frames * p.tracks.columns * p.tracks.rows);
+    p.bands.gains = sr_arena_take(arena, gains * sizeof(float));
+    p.band_readings = sr_arena_take(arena, gains * sizeof(sr_band_reading));
+    p.defects.words = sr_arena_take(arena, sizeof(uint32_t) * p.defects.stride * m->height);
+    *host_bytes = flow_bytes + sr_lay_out_shake(&p.shake, m, frames, arena);
+    return p;
 }
 
 size_t sr_analysis_scratch_bytes(const sr_mosaic *mosaic, int frames, int batch)
 {
-    return sr_larger(sr_survey_bytes(mosaic, frames),
-                     sr_larger(sr_align_bytes(mosaic, batch), sr_tracks_scratch_bytes(mosaic)));
+    return sr_larger(sr_larger(sr_survey_bytes(mosaic, frames), sr_align_bytes(mosaic, batch)),
+                     sr_larger(sr_sky_scratch_bytes(mosaic), sr_tracks_scratch_bytes(mosaic)));
 }
 
 superres_status sr_analysis_open(sr_engine *engine, sr_analysis *analysis, sr_arena *lasting,
                                  superres_error *error)
 {
     const int count = engine->source.count;
-    const size_t host_bytes = sr_lay_out_analysis(analysis, &engine->mosaic, count, lasting);
-    analysis->host_flow = analysis->flow;
-    analysis->host_flow.nodes = malloc(host_bytes);
-    analysis->frames = calloc(count, sizeof *analysis->frames);
-    if (!analysis->frames || !analysis->host_flow.nodes)
+    size_t host_bytes;
+    sr_places *p = &analysis->places;
+    *p = sr_lay_out_analysis(&engine->mosaic, count, lasting, &host_bytes);
+    p->frames = calloc(count, sizeof *p->frames);
+    p->nodes = malloc(host_bytes);
+    p->outline = calloc(SR_OUTLINE_SPOTS, sizeof *p->outline);
+    p->enabled = calloc(count, sizeof *p->enabled);
+    if (!p->frames || !p->nodes || !p->outline || !p->enabled)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %d frames", count);
-    analysis->shake.streaks = (sr_streak *)((char *)analysis->host_flow.nodes + host_bytes) -
-                              (size_t)count * sr_zone_count(&analysis->shake);
-    analysis->count = count;
+    p->shake.streaks =
+        (sr_streak *)((char *)p->nodes + host_bytes) - (size_t)count * sr_zone_count(&p->shake);
     for (int index = 0; index < count; index++)
-        analysis->frames[index].enabled = true;
+        p->enabled[index] = true;
     sr_forget_analysis(engine, analysis);
     return SUPERRES_OK;
 }
 
 void sr_analysis_close(sr_analysis *analysis)
 {
-    free(analysis->frames);
-    free(analysis->host_flow.nodes);
-    free(analysis->outline);
+    free(analysis->places.frames);
+    free(analysis->places.nodes);
+    free(analysis->places.outline);
+    free(analysis->places.enabled);
 }
 
 void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis)
 {
-    for (int index = 0; index < analysis->count; index++) {
-        analysis->frames[index] = (sr_frame_state){.enabled = analysis->frames[index].enabled,
-                                                   .exposure = 1,
-                                                   .white = 1,
-                                                   .level = SR_MIDDLE_GREY};
+    const sr_places p = analysis->places;
+    *analysis = (sr_analysis){.places = p,
+                              .count = p.count,
+                              .frames = p.frames,
+                              .flow = p.flow,
+                              .host_flow = {p.nodes, p.flow.columns, p.flow.rows},
+                              .tracks = p.tracks,
+                              .shake = p.shake,
+                              .headroom = 1,
+                              .longest = 1};
+    for (int index = 0; index < p.count; index++) {
+        p.frames[index] = (sr_frame_state){
+            .enabled = p.enabled[index], .exposure = 1, .white = 1, .level = SR_MIDDLE_GREY};
         sr_store_set_levels(&engine->store, index, &(sr_levels){0});
     }
-    sr_store_mend(&engine->store, (sr_defect_map){0});
-    analysis->known = 0;
-    analysis->on_tripod = false;
-    analysis->shake.found = false;
-    analysis->has_sky = analysis->has_defects = analysis->has_bands = analysis->has_fringes =
-        analysis->clips_early = false;
-    analysis->headroom = analysis->longest = 1;
-    analysis->range = 0;
+    sr_store_mend(&engine->store, analysis->defects);
+}
+
+/* Lets all frames count, or those that are enabled. One that is all but white lifts no shadows. */
+static void count_frames(sr_analysis *analysis, bool all)
+{
+    float headroom = analysis->frames[analysis->reference].white, shortest = 1, longest = 1;
+    for (int index = 0; index < analysis->count; index++) {
+        sr_frame_state *frame = &analysis->frames[index];
+        frame->enabled = all || analysis->places.enabled[index];
+        if (!sr_frame_counts(analysis, index) || frame->exposure == 1 || frame->blown > 0.98f)
+            continue;
+        headroom = sr_max(headroom, sr_ceiling_of(analysis, index));
+        longest = sr_max(longest, frame->exposure / frame->motion.gain);
+        shortest = sr_min(shortest, frame->exposure / frame->motion.gain);
+    }
+    analysis->headroom = headroom;
+    analysis->longest = longest;
+    analysis->range = log2f(longest / shortest);
+}
+
+/* The sharpest frame may itself be the stray one. */
+static bool is_reference_outnumbered(const sr_analysis *analysis)
+{
+    int unrelated = 0;
+    for (int index = 0; index < analysis->count; index++) {
+        const sr_frame_state *frame = &analysis->frames[index];
+        unrelated += frame->enabled && frame->unrelated && !frame->too_dark;
+    }
+    return unrelated > sr_frames_used(analysis);
 }
 
 void sr_enable_frame(sr_engine *engine, sr_analysis *analysis, sr_request request, int index,
                      bool enabled)
 {
-    const bool adds_exposure = enabled && !analysis->frames[index].too_dark &&
-                               sr_anchor_of(analysis, analysis->frames[index].group) < 0;
-    analysis->frames[index].enabled = enabled;
-    const bool changes_reference =
-        enabled ? request.reference == SUPERRES_AUTO && sr_best_reference(analysis, false) == index
-                : index == analysis->reference;
-    if (changes_reference || adds_exposure || !(analysis->known & SR_FIND_MOTION))
-        sr_forget_analysis(engine, analysis);
+    analysis->frames[index].enabled = analysis->places.enabled[index] = enabled;
     analysis->known &= ~(unsigned)(SR_FIND_BURST | SR_FIND_OUTLINE);
-}
-
-/* A frame that is all but white lifts no shadows. */
-static void find_range(sr_analysis *analysis)
-{
-    float shortest = 1;
-    analysis->headroom = analysis->frames[analysis->reference].white;
-    analysis->longest = 1;
-    for (int index = 0; index < analysis->count; index++) {
-        const sr_frame_state *frame = &analysis->frames[index];
-        if (!sr_frame_counts(analysis, index) || frame->exposure == 1 || frame->blown > 0.98f)
-            continue;
-        analysis->headroom = sr_max(analysis->headroom, sr_ceiling_of(analysis, index));
-        analysis->longest = sr_max(analysis->longest, frame->exposure / frame->motion.gain);
-        shortest = sr_min(shortest, frame->exposure / frame->motion.gain);
-    }
-    analysis->range = log2f(analysis->longest / shortest);
+    if (request.reference == SUPERRES_AUTO &&
+        (sr_best_reference(analysis, false) != analysis->reference ||
+         is_reference_outnumbered(analysis)))
+        sr_forget_analysis(engine, analysis);
 }
 
 /* A response is measured roughly so that the frames can be aligned, and well once they are. */
-static superres_status align_to(sr_engine *engine, sr_analysis *analysis, int reference,
-                                superres_quality quality, superres_error *error)
+static superres_status align(sr_engine *engine, sr_analysis *analysis, sr_request request,
+                             superres_error *error)
 {
-    for (int index = 0; index < analysis->count; index++)
-        analysis->frames[index].unrelated = false;
-    sr_adopt_reference(engine, analysis, reference);
-    if (!analysis->has_defects)
-        SR_TRY(sr_map_defects(engine, analysis, error));
-    if (!sr_needs_response(engine, analysis))
-        return sr_align_frames(engine, analysis, quality, error);
-    for (int round = 0; round < 2; round++) {
-        SR_TRY(sr_measure_response(engine, analysis, round > 0, error));
-        sr_adopt_reference(engine, analysis, reference);
-        SR_TRY(sr_align_frames(engine, analysis, quality, error));
+    const bool needs_response = sr_needs_response(engine, analysis);
+    for (int round = 0; round <= needs_response; round++) {
+        if (needs_response) {
+            SR_TRY(sr_measure_response(engine, analysis, round > 0, analysis->frames, error));
+            sr_adopt_reference(engine, analysis, analysis->reference);
+        }
+        SR_TRY(sr_align_frames(engine, analysis, request, error));
     }
-    return SUPERRES_OK;
+    SR_TRY(sr_realign_frames(engine, analysis, request, error));
+    count_frames(analysis, true);
+    return sr_find_tripod(engine, analysis, request.mode, error);
 }
 
-static int count_unrelated(const sr_analysis *analysis)
+static superres_status find_blur(sr_engine *engine, sr_analysis *analysis, superres_error *error)
 {
-    int count = 0;
-    for (const sr_frame_state *frame = analysis->frames; frame < analysis->frames + analysis->count;
-         frame++)
-        count += frame->enabled && frame->unrelated && !frame->too_dark;
-    return count;
+    float true_noise = 1;
+    if (!analysis->has_sky)
+        SR_TRY(sr_find_shake(engine, analysis, &analysis->shake, &true_noise, error));
+    for (int index = 0; index < analysis->count; index++) {
+        sr_frame_state *frame = &analysis->frames[index];
+        frame->shake = sr_shake_of_frame(engine, analysis, &analysis->shake, index);
+        frame->noise =
+            (sr_noise){true_noise * frame->noise.scale, true_noise * frame->noise.offset};
+    }
+    return sr_measure_blur(engine, analysis, &analysis->lens_blur, error);
+}
+
+/* Starts from nothing. All frames take part, so switching one off and on changes none of this. */
+static superres_status measure(sr_engine *engine, sr_analysis *analysis, sr_request request,
+                               superres_error *error)
+{
+    const bool is_long = sr_is_long_exposure(request.mode);
+    sr_forget_analysis(engine, analysis);
+    SR_TRY(sr_survey_frames(engine, is_long, analysis->frames, &analysis->groups, error));
+    sr_adopt_reference(engine, analysis,
+                       request.reference == SUPERRES_AUTO ? sr_best_reference(analysis, false)
+                                                          : request.reference);
+    count_frames(analysis, true);
+    SR_TRY(sr_map_defects(engine, analysis, &analysis->defects, error));
+    sr_store_mend(&engine->store, analysis->defects);
+    SR_TRY(align(engine, analysis, request, error));
+    count_frames(analysis, true);
+    if (!analysis->on_tripod)
+        SR_TRY(sr_even_out_bands(engine, analysis, &analysis->banding, error));
+    SR_TRY(sr_estimate_noise(engine, analysis, error));
+    /* A long exposure keeps to the smooth flow. */
+    if (!is_long && sr_restless_share(analysis) > 0) {
+        SR_TRY(sr_part_sky(engine, analysis, &analysis->has_sky, error));
+        SR_TRY(sr_track_frames(engine, analysis, error));
+    }
+    SR_TRY(find_blur(engine, analysis, error));
+    count_frames(analysis, false);
+    analysis->known = SR_FIND_REFERENCE | SR_FIND_MOTION;
+    return SUPERRES_OK;
 }
 
 static superres_status find_motion(sr_engine *engine, sr_analysis *analysis, sr_request request,
                                    superres_error *error)
 {
-    const bool automatic = request.reference == SUPERRES_AUTO;
-    sr_forget_analysis(engine, analysis);
-    analysis->is_stiff = sr_is_long_exposure(request.mode);
-    sr_take_mean_balance(engine, analysis);
-    SR_TRY(sr_survey_frames(engine, analysis, sr_is_long_exposure(request.mode), error));
-    const int first = automatic ? sr_best_reference(analysis, false) : request.reference;
-    SR_TRY(align_to(engine, analysis, first, request.quality, error));
+    SR_TRY(measure(engine, analysis, request, error));
+    if (request.reference != SUPERRES_AUTO || !is_reference_outnumbered(analysis))
+        return SUPERRES_OK;
     const int used = sr_frames_used(analysis);
-    if (automatic && count_unrelated(analysis) > used) {
-        /* The sharpest frame may itself be the stray one. */
-        SR_TRY(
-            align_to(engine, analysis, sr_best_reference(analysis, true), request.quality, error));
-        if (sr_frames_used(analysis) < used)
-            SR_TRY(align_to(engine, analysis, first, request.quality, error));
-    }
-    SR_TRY(sr_realign_frames(engine, analysis, request.quality, error));
-    find_range(analysis);
-    SR_TRY(sr_find_tripod(engine, analysis, request.mode, error));
-    analysis->known |= SR_FIND_MOTION | SR_FIND_REFERENCE;
-    return SUPERRES_OK;
-}
-
-/* All that depends on which of the aligned frames count. */
-static superres_status find_rest(sr_engine *engine, sr_analysis *analysis, superres_mode mode,
-                                 superres_error *error)
-{
-    analysis->has_bands = analysis->shake.found = false;
-    find_range(analysis);
-    if (!analysis->on_tripod)
-        SR_TRY(sr_even_out_bands(engine, analysis, error));
-    SR_TRY(sr_estimate_noise(engine, analysis, error));
-
-    /* A long exposure keeps to the smooth flow. */
-    if (!(analysis->known & SR_FIND_TRACKS) && !sr_is_long_exposure(mode) &&
-        sr_restless_share(analysis) > 0) {
-        SR_TRY(sr_track_frames(engine, analysis, error));
-        analysis->known |= SR_FIND_TRACKS;
-    }
-    if (!analysis->has_sky)
-        SR_TRY(sr_find_shake(engine, analysis, error));
-    return sr_measure_blur(engine, analysis, error);
+    sr_request other = request;
+    other.reference = sr_best_reference(analysis, true);
+    SR_TRY(measure(engine, analysis, other, error));
+    return sr_frames_used(analysis) < used ? measure(engine, analysis, request, error)
+                                           : SUPERRES_OK;
 }
 
 static superres_status find_missing(sr_engine *engine, sr_analysis *analysis, sr_request request,
@@ -205,13 +221,15 @@ static superres_status find_missing(sr_engine *engine, sr_analysis *analysis, sr
         sr_adopt_reference(engine, analysis, request.reference);
     const unsigned missing = topics & ~analysis->known;
     if (missing & SR_FIND_BURST)
-        SR_TRY(find_rest(engine, analysis, request.mode, error));
+        count_frames(analysis, false);
+    if (missing & SR_FIND_BURST && analysis->shake.found)
+        SR_TRY(sr_make_streak_filters(engine, analysis, error));
     if (missing & SR_FIND_OUTLINE)
-        SR_TRY(sr_outline_merge(engine, analysis, error));
+        SR_TRY(sr_outline_merge(engine, analysis, &analysis->outline, error));
     if (missing & SR_FIND_CLIPPING)
-        SR_TRY(sr_find_early_clipping(engine, analysis, error));
+        SR_TRY(sr_find_early_clipping(engine, analysis, &analysis->clips_early, error));
     if (missing & SR_FIND_FRINGES)
-        SR_TRY(sr_measure_fringes(engine, analysis, error));
+        SR_TRY(sr_measure_fringes(engine, analysis, &analysis->fringe_share, error));
     return SUPERRES_OK;
 }
 

@@ -3,18 +3,10 @@
 #define SR_ANALYSIS_ANALYSIS_H
 
 #include "analysis/findings.h"
-#include <superres/settings.h>
 
-/* The settings that the analysis follows, besides which frames are enabled. */
-typedef struct {
-    int reference; /* or SUPERRES_AUTO */
-    superres_quality quality;
-    superres_mode mode;
-} sr_request;
-
-/* Places the lasting buffers on the device. Returns the bytes of their copies on the host. */
-size_t sr_lay_out_analysis(sr_analysis *analysis, const sr_mosaic *mosaic, int frames,
-                           sr_arena *arena);
+/* Places the lasting buffers on the device. `host_bytes` is what their copies on the host take. */
+sr_places sr_lay_out_analysis(const sr_mosaic *mosaic, int frames, sr_arena *arena,
+                              size_t *host_bytes);
 
 /* For aligning `batch` of the frames at a time. */
 size_t sr_analysis_scratch_bytes(const sr_mosaic *mosaic, int frames, int batch);
@@ -31,7 +23,8 @@ superres_status sr_analyze(sr_engine *engine, sr_analysis *analysis, sr_request 
 
 void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis);
 
-/* Forgets the motion only if that changes the reference, or brings in another exposure. */
+/* Forgets the motion only if that may change the reference. The findings depend on the request and
+ * on which frames are enabled, never on what was asked before. */
 void sr_enable_frame(sr_engine *engine, sr_analysis *analysis, sr_request request, int index,
                      bool enabled);
 

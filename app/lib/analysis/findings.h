@@ -19,12 +19,13 @@ typedef struct {
 
 typedef struct {
     bool enabled, unrelated;
-    bool too_dark;  /* to have been meant, as with the lens cap on */
-    int group;      /* frames of about one exposure; 0 is the darkest */
-    float exposure; /* of the group, over the reference's; the flow's gains refine it */
-    float level;    /* mean brightness, on the scale of `white` */
-    float white;    /* where it clips; 1 is the white that its file states */
-    float blown;    /* the share of the picture in which it is clipped */
+    bool seems_dark; /* too much so to have been meant, as with the lens cap on */
+    bool too_dark;   /* that, and darker than the reference */
+    int group;       /* frames of about one exposure; 0 is the darkest */
+    float exposure;  /* of the group, over the reference's; the flow's gains refine it */
+    float level;     /* mean brightness, on the scale of `white` */
+    float white;     /* where it clips; 1 is the white that its file states */
+    float blown;     /* the share of the picture in which it is clipped */
     float curvature[2];
     sr_spot crisp[SR_CRISP_SPOTS];
     float sharpness;  /* over that of the group's median frame */
@@ -43,50 +44,79 @@ enum { SR_SHIFT_LEEWAY = 12 };
 /* Pixels: the blur of an ordinary lens. */
 #define SR_USUAL_BLUR 0.45f
 
+/* The settings that the analysis follows. */
+typedef struct {
+    int reference; /* or SUPERRES_AUTO */
+    superres_quality quality;
+    superres_mode mode;
+} sr_request;
+
 /* Parts of the analysis, which can be asked for apart. */
 typedef enum {
     SR_FIND_REFERENCE = 1, /* which frame it is, and its white balance */
-    SR_FIND_BURST = 2,     /* the motion, and then range, bands, noise and blur */
-    SR_FIND_FRINGES = 4,   /* `has_fringes`, and their flows */
-    SR_FIND_CLIPPING = 8,  /* `clips_early` */
-    SR_FIND_OUTLINE = 16,
-    /* Parts of SR_FIND_BURST that outlast switching a frame off: */
-    SR_FIND_MOTION = 32, /* levels, exposures, defects and flow */
-    SR_FIND_TRACKS = 64
+    SR_FIND_MOTION = 2,    /* all that is measured of the frames, whether they are enabled or not */
+    SR_FIND_BURST = 4,     /* that, and what follows from those that are: range and filters */
+    SR_FIND_FRINGES = 8,   /* `fringe_share`, and their flows */
+    SR_FIND_CLIPPING = 16, /* `clips_early` */
+    SR_FIND_OUTLINE = 32
 } sr_topic;
 
 typedef struct {
-    unsigned known; /* of sr_topic */
+    float share; /* 0 to 1: how far bands earned their correction, as a mean over the width */
+    sr_bands frames, merge; /* without gains if that is 0 */
+} sr_banding;
+
+typedef struct {
+    sr_rgb *pixels; /* camera RGB */
+    int columns, rows;
+} sr_overview;
+
+/* All that outlasts the findings: their memory, and which frames are enabled. */
+typedef struct {
     int count;
-    sr_frame_state *frames;
-
-    int reference;
-    int groups;
-    float white_balance[3]; /* as shot, green being 1 */
-    float balance[3];       /* the same, and scaled so that the scene is of middling brightness */
-    float headroom; /* where the darkest frames clip, with the reference's stated white at 1 */
-    float longest;  /* exposure, over the reference's */
-    float
-        range; /* stops from the shortest exposure to the longest; 0 for a burst of one exposure */
-    bool noise_measured;
-    float lens_blur; /* sigma, sensor pixels */
-    bool has_sky;    /* it was parted from the ground, so the camera stood on a tripod */
-    bool has_defects, has_bands, has_fringes, clips_early;
-    bool is_stiff;  /* for a long exposure: the flow must not follow water or traffic */
-    bool on_tripod; /* for a long exposure: the flow was found to be that of what moved, and is 0 */
-    sr_shake shake;
-
     /* On the device */
     sr_defect_map defects;
     sr_flow flow;
-    sr_tracks tracks; /* of frame 0; the others follow. Only restless frames have any */
-    sr_bands bands;   /* of each frame, and then of the merge */
+    sr_tracks tracks;
+    sr_bands bands; /* of each frame, and then of the merge */
     sr_band_reading *band_readings;
-
+    sr_shake shake; /* its zones; and its streaks, which are on the host */
     /* On the host */
-    sr_flow host_flow;
-    sr_rgb *outline; /* a thumbnail of the merge */
-    int outline_columns, outline_rows;
+    sr_frame_state *frames;
+    sr_node *nodes;
+    sr_rgb *outline;
+    bool *enabled;
+} sr_places;
+
+/* Each part is what one step gave, and is zero until then. */
+typedef struct {
+    sr_places places;
+    unsigned known; /* of sr_topic */
+
+    int count, groups;
+    sr_frame_state *frames;
+    int reference;
+    float white_balance[3]; /* as shot, green being 1 */
+    float balance[3];       /* the same, and scaled so that the scene is of middling brightness */
+    sr_defect_map defects;  /* without words where none are mended */
+
+    sr_flow flow, host_flow;
+    bool on_tripod; /* for a long exposure: the flow was found to be that of what moved, and is 0 */
+    bool has_sky;   /* it was parted from the ground, so the camera stood on a tripod */
+    sr_tracks tracks; /* of frame 0; the others follow. Only restless frames have any */
+
+    sr_banding banding;
+    bool noise_measured;
+    sr_shake shake;
+    float lens_blur;    /* sigma, sensor pixels */
+    float fringe_share; /* 0 to 1: how far the fringes' flows earned their place */
+    bool clips_early;
+
+    /* Of the frames that count */
+    float headroom;      /* where the darkest clip, with the reference's stated white at 1 */
+    float longest;       /* exposure, over the reference's */
+    float range;         /* stops from the shortest exposure to the longest */
+    sr_overview outline; /* a thumbnail of the merge */
 } sr_analysis;
 
 static inline bool sr_is_long_exposure(superres_mode mode)

@@ -47,9 +47,9 @@ static superres_status outline_scene(sr_merge *merge, sr_scene *scene, superres_
 {
     const sr_analysis *analysis = &merge->analysis;
     SR_TRY(sr_merge_analyze(merge, SR_FIND_OUTLINE, error));
-    scene->pixels = analysis->outline;
-    scene->columns = analysis->outline_columns;
-    scene->rows = analysis->outline_rows;
+    scene->pixels = analysis->outline.pixels;
+    scene->columns = analysis->outline.columns;
+    scene->rows = analysis->outline.rows;
     const sr_lens *lens = sr_merge_lens(merge, analysis->reference);
     if (lens && lens->adds_shading)
         undo_vignetting(lens, scene, merge->lens.outline);

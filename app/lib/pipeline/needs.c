@@ -59,9 +59,9 @@ static size_t least_window_bytes(const sr_mosaic *m, const sr_plan *plan)
 sr_needs sr_needs_of(const sr_mosaic *m, int frames, sr_wishes wishes, bool on_host,
                      size_t table_bytes)
 {
-    sr_analysis analysis = {0};
     sr_arena lasting = {0};
-    const size_t host_bytes = sr_lay_out_analysis(&analysis, m, frames, &lasting);
+    size_t host_bytes;
+    sr_lay_out_analysis(m, frames, &lasting, &host_bytes);
     sr_arena_take(&lasting, table_bytes);
     /* Kernels count a window's samples in 32 bits, so larger frames are read in parts. */
     const size_t frame_bytes = sr_window_bytes(m, m->width, m->height);

@@ -5,7 +5,7 @@ enum { UNWEIGHED = SR_REJECT_REACH * SR_PATCH };
 
 static bool has_fringes(const sr_pass *pass, const sr_binning *b)
 {
-    return b->fringed.origin && pass->analysis->has_fringes;
+    return b->fringed.origin && pass->analysis->fringe_share > 0;
 }
 
 /* Two planes: a colour's means and its codes. */

@@ -35,12 +35,11 @@ static sr_sensor_picture unroot(const sr_pass *pass, const sr_region *region, do
     const float spread = (float)fmax(1 / scale - 0.5, 0);
     sr_unroot_args args = {.roots = sr_last_round(pass, region)->solving.roots,
                            .values = f->values,
+                           .bands = analysis->banding.merge,
+                           .left = f->sharpened.area.x,
                            .top = f->sharpened.area.y,
                            .pedestal = sr_pedestal(analysis),
                            .spread = spread};
-    if (analysis->has_bands)
-        args.bands = (sr_bands){analysis->bands.gains + analysis->count * analysis->bands.count,
-                                analysis->bands.count};
     sr_launch(&pass->engine->device, SR_KERNEL_unroot, &args,
               sr_range_of(sr_wanted_points(f->sharpened, 2, SR_SHARPEN_REACH), 3), 8);
     return (sr_sensor_picture){f->values, f->sharpened.area, f->sharpened.wanted, 2, 0.5f - spread};

@@ -19,8 +19,8 @@ void sr_take_frames(const sr_pass *pass, sr_slots slots, superres_rect area, sr_
     const int count = slots.end - slots.first;
     sr_take_args args = {.mosaic = engine->mosaic,
                          .flow = analysis->flow,
-                         .bands = analysis->has_bands ? analysis->bands : (sr_bands){0},
-                         .defects = analysis->has_defects ? analysis->defects : (sr_defect_map){0},
+                         .bands = analysis->banding.frames,
+                         .defects = analysis->defects,
                          .dense = sr_moved(dense, 0, 0, SR_SPLIT_PLANES * slots.first),
                          .taken = taken,
                          .left = area.x,

@@ -28,7 +28,7 @@ static void launch_warp(const sr_pass *pass, const sr_warping *warping, const sr
     sr_warp_frame_args args = {.from = view->rgb,
                                .to = warping->warped,
                                .flow = analysis->flow,
-                               .bands = analysis->has_bands ? analysis->bands : (sr_bands){0},
+                               .bands = analysis->banding.frames,
                                .frame = index,
                                .left = warping->area.x,
                                .top = warping->area.y,

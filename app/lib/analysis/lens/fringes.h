@@ -4,7 +4,9 @@
 
 #include "analysis/findings.h"
 
-/* Fills the fringes' flows, and sets `has_fringes`. */
-superres_status sr_measure_fringes(sr_engine *engine, sr_analysis *analysis, superres_error *error);
+/* Fills the fringes' flows, each as far as it lessens colour on edges that it was not fitted to.
+ * Gives the greater of those two shares. */
+superres_status sr_measure_fringes(sr_engine *engine, const sr_analysis *analysis, float *share,
+                                   superres_error *error);
 
 #endif

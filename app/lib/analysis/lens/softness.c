@@ -43,9 +43,10 @@ static superres_status measure_edges(sr_engine *engine, const sr_analysis *analy
     return sr_read_back(&engine->device, widths, all, sizeof(float) * WIDTHS, error);
 }
 
-superres_status sr_measure_blur(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+superres_status sr_measure_blur(sr_engine *engine, const sr_analysis *analysis, float *blur,
+                                superres_error *error)
 {
-    analysis->lens_blur = SR_USUAL_BLUR;
+    *blur = SR_USUAL_BLUR;
     if (engine->mosaic.width < SPOT_SIDE || engine->mosaic.height < SPOT_SIDE)
         return SUPERRES_OK;
     float widths[WIDTHS];
@@ -58,6 +59,6 @@ superres_status sr_measure_blur(sr_engine *engine, sr_analysis *analysis, superr
         return SUPERRES_OK;
     /* The scene only widens an edge, so the narrow ones tell. A pixel's area adds its own part. */
     const float sigma = sr_quantile(widths, count, 0.25f) / (2 * sqrtf((float)M_PI));
-    analysis->lens_blur = sr_clamp(sqrtf(sr_max(sigma * sigma - 0.17f, 0)), LEAST_BLUR, MOST_BLUR);
+    *blur = sr_clamp(sqrtf(sr_max(sigma * sigma - 0.17f, 0)), LEAST_BLUR, MOST_BLUR);
     return SUPERRES_OK;
 }

@@ -4,7 +4,8 @@
 
 #include "analysis/findings.h"
 
-/* Sets `lens_blur`; where no edge shows it, to the usual one. Needs the noise. */
-superres_status sr_measure_blur(sr_engine *engine, sr_analysis *analysis, superres_error *error);
+/* Its sigma in sensor pixels; where no edge shows it, the usual one. Needs the noise. */
+superres_status sr_measure_blur(sr_engine *engine, const sr_analysis *analysis, float *blur,
+                                superres_error *error);
 
 #endif

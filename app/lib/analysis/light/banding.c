@@ -2,82 +2,146 @@
 
 #include <stdlib.h>
 
-/* Bands run through the whole picture, unlike things that moved, and span several rows, unlike
- * aliasing: many readings must stand out together with those a little further down. */
-static bool is_banded(const sr_band_reading *readings, int count, float overall_gain)
+#include "analysis/merit.h"
+
+enum { PARTS = SR_BAND_PARTS, MOST_WITNESSES = 8, WITNESS_BANDS = 16 };
+
+/* One frame is in hand at a time. */
+typedef struct {
+    sr_engine *engine;
+    const sr_analysis *analysis;
+    int count; /* of bands */
+    sr_band_reading (*readings)[PARTS];
+    float (*gains)[PARTS], (*common)[PARTS];
+    float shares[PARTS];
+} workspace;
+
+static superres_status read_frame(const workspace *w, int index, superres_error *error)
 {
-    int known = 0, standing_out = 0;
-    for (int band = 0; band + 2 < count; band++) {
-        const sr_band_reading a = readings[band], b = readings[band + 2];
-        const float product =
-            (a.gain * a.flow_gain / overall_gain - 1) * (b.gain * b.flow_gain / overall_gain - 1);
-        known += a.variance < 1 && b.variance < 1;
-        standing_out += product > a.variance + b.variance + 1e-4f;
+    return sr_read_back(&w->engine->device, w->readings,
+                        w->analysis->places.band_readings + (size_t)index * w->count * PARTS,
+                        w->count * sizeof *w->readings, error);
+}
+
+/* Flicker runs level through all that its lamp lights, unlike waves and things that moved, and
+ * spans several rows, unlike aliasing. So each reading must be foretold by those that lie a quarter
+ * of the picture aside, a little higher and lower, though the lamp may be only half as strong
+ * there. */
+static void hear_frame(const workspace *w, sr_trial trials[PARTS][2])
+{
+    float means[PARTS] = {0}, (*swings)[PARTS] = w->gains;
+    for (int band = 0; band < w->count; band++)
+        for (int part = 0; part < PARTS; part++) {
+            swings[band][part] = w->readings[band][part].gain * w->readings[band][part].flow_gain;
+            means[part] += swings[band][part] / (float)w->count;
+        }
+    for (int n = 0; n < w->count * PARTS; n++)
+        swings[n / PARTS][n % PARTS] = swings[n / PARTS][n % PARTS] / means[n % PARTS] - 1;
+    for (int n = 0; n < 2 * PARTS; n++) {
+        const int part = n / 2, other = part + (n % 2 ? PARTS : -PARTS) / 4;
+        for (int first = 2; first < w->count && other >= 0 && other < PARTS;
+             first += WITNESS_BANDS) {
+            float without = 0, with = 0;
+            for (int band = first; band < sr_imin(first + WITNESS_BANDS, w->count - 2); band++) {
+                const float seen = swings[band][part],
+                            told = (swings[band - 2][other] + swings[band + 2][other]) / 4;
+                const float weight =
+                    1 / (w->readings[band][part].variance + w->readings[band][other].variance +
+                         sr_square(SR_FAINT_BAND));
+                without += 1 + weight * seen * seen;
+                with += 1 + weight * sr_square(seen - told);
+            }
+            sr_hear(&trials[part][n % 2], without, with, 1);
+        }
     }
-    return known >= 16 && 3 * standing_out > known;
 }
 
 /* Each band leans on its neighbours, and on no change, as far as its own reading is unsure. */
-static void smooth_gains(const sr_band_reading *readings, int count, float *gains)
+static float smooth_gain(const workspace *w, int band, int part)
 {
-    static const float taps[] = {1, 0.5f, 0.06f};
-    for (int band = 0; band < count; band++) {
-        float sum = 0, weights = 1 / sr_square(0.1f);
-        for (int near = sr_imax(band - 2, 0); near <= sr_imin(band + 2, count - 1); near++) {
-            const float weight = taps[abs(near - band)] / (readings[near].variance + 1e-4f);
-            sum += weight * (readings[near].gain - 1);
+    static const float down[] = {1, 0.5f, 0.06f}, across[] = {1, 0.5f};
+    float sum = 0, weights = 1 / sr_square(10 * SR_FAINT_BAND);
+    for (int y = sr_imax(band - 2, 0); y <= sr_imin(band + 2, w->count - 1); y++)
+        for (int x = sr_imax(part - 1, 0); x <= sr_imin(part + 1, PARTS - 1); x++) {
+            const float weight = down[abs(y - band)] * across[abs(x - part)] * w->shares[x] /
+                                 (w->readings[y][x].variance + sr_square(SR_FAINT_BAND));
+            sum += weight * (w->readings[y][x].gain - 1);
             weights += weight;
         }
-        gains[band] = 1 + sum / weights;
-    }
+    return 1 + w->shares[part] * sum / weights;
 }
 
 /* The frames are matched to the reference, bands and all. Their own bands cancel in the mean, so
  * the mean of their gains is the reference's banding, which the merge is rid of at the end. */
-static void find_gains(const sr_analysis *analysis, const sr_band_reading *readings, float *gains)
+static superres_status write_gains(const workspace *w, superres_error *error)
 {
-    const size_t count = analysis->bands.count;
-    float *common = gains + analysis->count * count, mean = 0;
-    for (size_t band = 0; band < count; band++)
-        gains[analysis->reference * count + band] = common[band] = 1;
+    const sr_analysis *analysis = w->analysis;
+    const int size = w->count * PARTS;
+    float *const gains = w->gains[0], *const common = w->common[0], means[PARTS] = {0};
     for (int index = 0; index < analysis->count; index++) {
-        if (index == analysis->reference)
-            continue;
-        const size_t first = index * count;
-        smooth_gains(readings + first, (int)count, gains + first);
-        for (size_t band = 0; band < count && sr_frame_counts(analysis, index); band++)
-            common[band] += analysis->frames[index].motion.gain /
-                            (gains[first + band] * readings[first + band].flow_gain);
+        const bool is_reference = index == analysis->reference;
+        if (!is_reference)
+            SR_TRY(read_frame(w, index, error));
+        for (int n = 0; n < size; n++) {
+            gains[n] = is_reference ? 1 : smooth_gain(w, n / PARTS, n % PARTS);
+            const float flow_gain = is_reference ? 1 : w->readings[n / PARTS][n % PARTS].flow_gain;
+            if (sr_frame_counts(analysis, index))
+                common[n] += analysis->frames[index].motion.gain / (gains[n] * flow_gain);
+        }
+        sr_write_out(&w->engine->device, analysis->places.bands.gains + (size_t)index * size, gains,
+                     size * sizeof *gains);
     }
-    for (size_t band = 0; band < count; band++)
-        mean += common[band] / (float)count;
-    for (size_t band = 0; band < count; band++)
-        common[band] /= mean;
+    for (int n = 0; n < size; n++)
+        means[n % PARTS] += common[n] / (float)w->count;
+    for (int n = 0; n < size; n++)
+        common[n] = sr_mix(1, common[n] / means[n % PARTS], w->shares[n % PARTS]);
+    sr_write_out(&w->engine->device, analysis->places.bands.gains + (size_t)analysis->count * size,
+                 common, size * sizeof *common);
+    return SUPERRES_OK;
 }
 
-superres_status sr_even_out_bands(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+static superres_status even_out(workspace *w, sr_banding *banding, superres_error *error)
 {
-    const size_t count = analysis->bands.count, frames = analysis->count;
-    if (sr_frames_used(analysis) < 2)
-        return SUPERRES_OK;
-    sr_band_reading *readings = malloc(frames * count * sizeof *readings);
-    float *gains = malloc((frames + 1) * count * sizeof *gains);
-    const superres_status status =
-        readings && gains ? sr_read_back(&engine->device, readings, analysis->band_readings,
-                                         frames * count * sizeof *readings, error)
-                          : sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to even out banding");
-    int banded = 0;
-    for (int index = 0; index < (int)frames && status == SUPERRES_OK; index++)
-        banded +=
-            index != analysis->reference && sr_frame_counts(analysis, index) &&
-            is_banded(readings + index * count, (int)count, analysis->frames[index].motion.gain);
-    analysis->has_bands = 3 * banded >= sr_frames_used(analysis);
-    if (analysis->has_bands) {
-        find_gains(analysis, readings, gains);
-        sr_write_out(&engine->device, analysis->bands.gains, gains,
-                     (frames + 1) * count * sizeof *gains);
+    const sr_analysis *analysis = w->analysis;
+    sr_trial trials[PARTS][2] = {0}; /* by the witnesses to the left, and to the right */
+    int indices[MOST_WITNESSES];
+    const int witnesses = sr_spread_frames(analysis, -1, MOST_WITNESSES, indices);
+    for (int n = 0; n < witnesses; n++)
+        if (indices[n] != analysis->reference) {
+            SR_TRY(read_frame(w, indices[n], error));
+            hear_frame(w, trials);
+        }
+    float share = 0;
+    for (int part = 0; part < PARTS; part++) {
+        w->shares[part] = sr_max(sr_merit(trials[part][0]), sr_merit(trials[part][1]));
+        share += w->shares[part] / PARTS;
     }
-    free(readings);
-    free(gains);
+    if (share == 0)
+        return SUPERRES_OK;
+    *banding = (sr_banding){share, analysis->places.bands, analysis->places.bands};
+    banding->merge.gains += (size_t)analysis->count * w->count * PARTS;
+    return write_gains(w, error);
+}
+
+superres_status sr_even_out_bands(sr_engine *engine, const sr_analysis *analysis,
+                                  sr_banding *banding, superres_error *error)
+{
+    const int count = analysis->places.bands.count;
+    *banding = (sr_banding){0};
+    if (count < 2)
+        return SUPERRES_OK;
+    workspace w = {engine,
+                   analysis,
+                   count,
+                   .readings = calloc(count, sizeof *w.readings),
+                   .gains = calloc(count, sizeof *w.gains),
+                   .common = calloc(count, sizeof *w.common)};
+    const superres_status status =
+        w.readings && w.gains && w.common
+            ? even_out(&w, banding, error)
+            : sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to even out banding");
+    free(w.readings);
+    free(w.gains);
+    free(w.common);
     return status;
 }

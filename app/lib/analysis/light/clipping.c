@@ -123,27 +123,27 @@ static void share_limits(const sr_engine *engine, const sr_probes *probes, int c
     }
 }
 
-void sr_find_limits(const sr_engine *engine, const sr_analysis *analysis, const sr_probes *probes)
+void sr_find_limits(const sr_engine *engine, const sr_probes *probes)
 {
     if (sr_frame_of(engine, 0)->color.already_toned) {
-        for (int index = 0; index < analysis->count; index++)
+        for (int index = 0; index < engine->source.count; index++)
             for (int color = 0; color < 3; color++)
                 probes->limits[index][color] =
                     sample_of(&sr_frame_of(engine, index)->info, SR_HIGHEST_TONED);
         return;
     }
-    limit_search search = {engine, probes, !are_alike(analysis->white_balance, 0, 0.15f)};
-    sr_parallel_for(analysis->count, find_own_limits, &search);
+    limit_search search = {engine, probes, !are_alike(probes->balance, 0, 0.15f)};
+    sr_parallel_for(engine->source.count, find_own_limits, &search);
     for (int color = 0; color < 3; color++)
         share_limits(engine, probes, color);
 }
 
 /* A bracket proves clipping that shows no pile: a shorter frame sees more light than this one. */
-static void lower_by_shorter(const sr_engine *engine, const sr_analysis *analysis,
+static void lower_by_shorter(const sr_engine *engine, const sr_frame_state *frames,
                              const sr_probes *probes, int index, int shorter)
 {
     const superres_frame_info *info = &sr_frame_of(engine, index)->info;
-    const float ratio = analysis->frames[index].exposure / analysis->frames[shorter].exposure;
+    const float ratio = frames[index].exposure / frames[shorter].exposure;
     for (int color = 0; color < 3; color++) {
         const sr_light_probe *own = brightest_probe(probes, index, color);
         const float due = ratio * level_of(&sr_frame_of(engine, shorter)->info,
@@ -178,18 +178,17 @@ static sr_levels levels_for(const superres_frame_info *info, const float limits[
     return levels;
 }
 
-void sr_adopt_limits(sr_engine *engine, sr_analysis *analysis, const sr_probes *probes)
+void sr_adopt_limits(sr_engine *engine, sr_frame_state *frames, const sr_probes *probes)
 {
     if (sr_frame_of(engine, 0)->color.already_toned)
         return;
-    for (int index = 0; index < analysis->count; index++) {
-        for (int shorter = 0; shorter < analysis->count; shorter++)
-            if (analysis->frames[shorter].group == analysis->frames[index].group - 1 &&
-                !analysis->frames[shorter].too_dark)
-                lower_by_shorter(engine, analysis, probes, index, shorter);
+    for (int index = 0; index < engine->source.count; index++) {
+        for (int shorter = 0; shorter < engine->source.count; shorter++)
+            if (frames[shorter].group == frames[index].group - 1 && !frames[shorter].seems_dark)
+                lower_by_shorter(engine, frames, probes, index, shorter);
         const superres_frame_info *info = &sr_frame_of(engine, index)->info;
-        const sr_levels levels = levels_for(info, probes->limits[index], analysis->white_balance);
-        analysis->frames[index].white = level_of(info, levels.white);
+        const sr_levels levels = levels_for(info, probes->limits[index], probes->balance);
+        frames[index].white = level_of(info, levels.white);
         sr_store_set_levels(&engine->store, index, &levels);
     }
 }
@@ -207,11 +206,12 @@ static bool jumps_to_white(const sr_analysis *analysis, const sr_row_peaks *peak
     return clipped >= 8 && balanced_white < 0.9f && sr_abs(brightest / balanced_white - 1) < 0.03f;
 }
 
-superres_status sr_find_early_clipping(sr_engine *engine, sr_analysis *analysis,
+superres_status sr_find_early_clipping(sr_engine *engine, const sr_analysis *analysis, bool *clips,
                                        superres_error *error)
 {
     enum { MOST_ROWS = 256 };
     const sr_mosaic *m = &engine->mosaic;
+    *clips = false;
     if (m->planes > 1)
         return SUPERRES_OK;
     /* An odd step meets every row of the pattern. */
@@ -231,7 +231,7 @@ superres_status sr_find_early_clipping(sr_engine *engine, sr_analysis *analysis,
     sr_row_peaks peaks[MOST_ROWS * SR_PEAK_PARTS];
     const int count = rows * SR_PEAK_PARTS;
     SR_TRY(sr_read_back(&engine->device, peaks, all.peaks, count * sizeof *peaks, error));
-    analysis->clips_early = jumps_to_white(analysis, peaks, count, SUPERRES_RED) ||
-                            jumps_to_white(analysis, peaks, count, SUPERRES_BLUE);
+    *clips = jumps_to_white(analysis, peaks, count, SUPERRES_RED) ||
+             jumps_to_white(analysis, peaks, count, SUPERRES_BLUE);
     return SUPERRES_OK;
 }

@@ -6,9 +6,6 @@
 #include "analysis/light/histogram.h"
 #include "os/parallel.h"
 
-/* Exposures closer than this are one group: alignment measures what is left. */
-static const float GROUP_RATIO = 1.35f;
-
 typedef struct {
     sr_frame_state *state;
     const superres_frame_info *info;
@@ -36,7 +33,7 @@ static float tagged_ratio(const shot *frame, const shot *base)
 
 static bool are_near(float one, float other)
 {
-    return one < GROUP_RATIO * other && other < GROUP_RATIO * one;
+    return one < SR_SAME_EXPOSURE * other && other < SR_SAME_EXPOSURE * one;
 }
 
 /* Each frame is compared with one that is a little darker, since the ends of a wide bracket have
@@ -88,12 +85,12 @@ static float surprise(const shot *frame, const shot *base)
 static bool is_too_dark(const shot *frame, const shot *typical, bool has_majority)
 {
     const bool has_tags = frame->info->exposure_time > 0 && typical->info->exposure_time > 0;
-    const float shortfall = !frame->histogram.is_lit                    ? 2.5f
-                            : !has_majority                             ? INFINITY
-                            : !has_tags                                 ? 45
-                            : are_near(tagged_ratio(frame, typical), 1) ? 2.5f
-                                                                        : 8;
-    return surprise(frame, typical) * shortfall < 1;
+    const float doubt = !frame->histogram.is_lit                    ? 1
+                        : !has_majority                             ? INFINITY
+                        : !has_tags                                 ? 4
+                        : are_near(tagged_ratio(frame, typical), 1) ? 1
+                                                                    : 2;
+    return surprise(frame, typical) * powf(SR_DARK_SHORTFALL, doubt) < 1;
 }
 
 static void mark_dark_frames(shot *shots, int count)
@@ -111,13 +108,13 @@ static void mark_dark_frames(shot *shots, int count)
     for (int n = unlit; n < count; n++)
         alike += are_near(shots[n].key, typical->key);
     for (int n = 0; n < count; n++)
-        shots[n].state->too_dark =
+        shots[n].state->seems_dark =
             is_too_dark(&shots[n], typical, 3 * alike >= 2 * (count - unlit));
 }
 
 typedef struct {
     const sr_engine *engine;
-    sr_analysis *analysis;
+    sr_frame_state *frames;
     const sr_probes *probes;
     shot *shots;
 } census;
@@ -126,23 +123,23 @@ static void describe_shot(void *user, int index)
 {
     const census *c = user;
     const superres_frame_info *info = &sr_frame_of(c->engine, index)->info;
-    sr_frame_state *frame = &c->analysis->frames[index];
+    sr_frame_state *frame = &c->frames[index];
     c->shots[index] =
-        (shot){frame, info, sr_count_levels(info, c->analysis->white_balance, c->probes, index), 0};
+        (shot){frame, info, sr_count_levels(info, c->probes->balance, c->probes, index), 0};
     frame->level = c->shots[index].histogram.mean;
     frame->blown = c->shots[index].histogram.blown;
 }
 
-superres_status sr_group_exposures(const sr_engine *engine, sr_analysis *analysis,
+superres_status sr_group_exposures(const sr_engine *engine, sr_frame_state *frames, int *groups,
                                    const sr_probes *probes, bool trusts_tags, superres_error *error)
 {
-    const int count = analysis->count;
+    const int count = engine->source.count;
     shot *shots = malloc(count * sizeof *shots);
     if (!shots)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to compare the exposures");
-    sr_parallel_for(count, describe_shot, &(census){engine, analysis, probes, shots});
+    sr_parallel_for(count, describe_shot, &(census){engine, frames, probes, shots});
     chain_exposures(shots, count, trusts_tags);
-    analysis->groups = form_groups(shots, count);
+    *groups = form_groups(shots, count);
     mark_dark_frames(shots, count);
     free(shots);
     return SUPERRES_OK;

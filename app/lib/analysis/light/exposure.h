@@ -5,8 +5,8 @@
 
 #include "analysis/light/probes.h"
 
-/* Sets `groups`, and each frame's `group`, `exposure`, `level`, `blown` and `too_dark`. */
-superres_status sr_group_exposures(const sr_engine *engine, sr_analysis *analysis,
+/* Sets `groups`, and each frame's `group`, `exposure`, `level`, `blown` and `seems_dark`. */
+superres_status sr_group_exposures(const sr_engine *engine, sr_frame_state *frames, int *groups,
                                    const sr_probes *probes, bool trusts_tags,
                                    superres_error *error);
 

@@ -6,9 +6,6 @@
 
 enum { BINS_PER_OCTAVE = 16, DARKEST_OCTAVE = -18, CLIPPED_BIN = SR_LEVEL_BINS - 1 };
 
-/* Tags hold if they are within this factor of what the light allows. */
-static const float TAG_SLACK = 1.35f;
-
 static int bin_of(float level)
 {
     const float octaves = sr_log2(sr_max(level, 1e-9f)) - DARKEST_OCTAVE;
@@ -98,8 +95,8 @@ float sr_exposure_ratio(const sr_histogram *bright, const sr_histogram *dark, fl
                             (level_at(dark->counts, below + chance) + dark_doubt);
         const float most = (level_at(bright->counts, below + chance) + bright_doubt) /
                            sr_max(level_at(dark->counts, below - chance) - dark_doubt, 1e-9f);
-        against += tagged < least / TAG_SLACK ||
-                   (tagged > most * TAG_SLACK && 2 * (float)bright->dimmed < above);
+        against += tagged < least / SR_SAME_EXPOSURE ||
+                   (tagged > most * SR_SAME_EXPOSURE && 2 * (float)bright->dimmed < above);
         ratios[votes++] = seen / sr_max(base, dark_doubt);
         sure += base > 2 * dark_doubt;
     }

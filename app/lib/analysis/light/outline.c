@@ -1,6 +1,7 @@
 #include "analysis/light/outline.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 superres_status sr_outline_frame(sr_engine *engine, const sr_analysis *analysis, int index,
                                  int side, bool aligned, sr_frame_outline *outline,
@@ -39,24 +40,25 @@ superres_status sr_outline_frame(sr_engine *engine, const sr_analysis *analysis,
                         sizeof *args.spots * columns * rows, error);
 }
 
-static void undo_shading(const sr_shading *shading, sr_analysis *analysis)
+static void undo_shading(const sr_shading *shading, const sr_overview *outline)
 {
-    const int columns = analysis->outline_columns, rows = analysis->outline_rows;
+    const int columns = outline->columns, rows = outline->rows;
     const float across = (float)(shading->columns - 1) / (float)columns,
                 down = (float)(shading->rows - 1) / (float)rows;
     const sr_placement grid = {
         shading->columns, shading->rows, {across / 2, across, 0}, {down / 2, 0, down}};
     for (int n = 0; n < columns * rows; n++) {
         const sr_among among = sr_place_pixel(&grid, n % columns, n / columns);
-        analysis->outline[n].r *= sr_blend_nodes(shading->gains, 3, SUPERRES_RED, &among);
-        analysis->outline[n].g *= sr_blend_nodes(shading->gains, 3, SUPERRES_GREEN, &among);
-        analysis->outline[n].b *= sr_blend_nodes(shading->gains, 3, SUPERRES_BLUE, &among);
+        outline->pixels[n].r *= sr_blend_nodes(shading->gains, 3, SUPERRES_RED, &among);
+        outline->pixels[n].g *= sr_blend_nodes(shading->gains, 3, SUPERRES_GREEN, &among);
+        outline->pixels[n].b *= sr_blend_nodes(shading->gains, 3, SUPERRES_BLUE, &among);
     }
 }
 
 /* From the shortest exposure to the longest, each takes over the spots that it does not clip. */
-static superres_status fill_outline(sr_engine *engine, sr_analysis *analysis,
-                                    sr_frame_outline *frame, superres_error *error)
+static superres_status fill_outline(sr_engine *engine, const sr_analysis *analysis,
+                                    sr_overview *outline, sr_frame_outline *frame,
+                                    superres_error *error)
 {
     enum { SIDE = 12 };
     const bool aligned = analysis->known & SR_FIND_MOTION;
@@ -72,28 +74,28 @@ static superres_status fill_outline(sr_engine *engine, sr_analysis *analysis,
         for (int n = 0; n < frame->columns * frame->rows; n++) {
             const sr_outline_spot *spot = &frame->spots[n];
             if (spot->highest >= 0 && (spot->highest < ceiling || !filled[n])) {
-                analysis->outline[n] = (sr_rgb){spot->mean[0], spot->mean[1], spot->mean[2]};
+                outline->pixels[n] = (sr_rgb){spot->mean[0], spot->mean[1], spot->mean[2]};
                 filled[n] = true;
             }
         }
-        analysis->outline_columns = frame->columns;
-        analysis->outline_rows = frame->rows;
+        outline->columns = frame->columns;
+        outline->rows = frame->rows;
     }
     const sr_shading *shading = &sr_frame_of(engine, analysis->reference)->shading;
     if (shading->gains)
-        undo_shading(shading, analysis);
+        undo_shading(shading, outline);
     return SUPERRES_OK;
 }
 
-superres_status sr_outline_merge(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+superres_status sr_outline_merge(sr_engine *engine, const sr_analysis *analysis,
+                                 sr_overview *outline, superres_error *error)
 {
-    free(analysis->outline);
-    analysis->outline = calloc(SR_OUTLINE_SPOTS, sizeof *analysis->outline);
+    *outline = (sr_overview){.pixels = analysis->places.outline};
+    memset(outline->pixels, 0, SR_OUTLINE_SPOTS * sizeof *outline->pixels);
     sr_frame_outline *frame = malloc(sizeof *frame);
     const superres_status status =
-        analysis->outline && frame
-            ? fill_outline(engine, analysis, frame, error)
-            : sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for an outline of the picture");
+        frame ? fill_outline(engine, analysis, outline, frame, error)
+              : sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for an outline of the picture");
     free(frame);
     return status;
 }

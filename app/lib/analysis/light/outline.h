@@ -16,7 +16,8 @@ superres_status sr_outline_frame(sr_engine *engine, const sr_analysis *analysis,
                                  int side, bool aligned, sr_frame_outline *outline,
                                  superres_error *error);
 
-/* Sets `outline`; to that of the reference where the frames are not aligned yet. */
-superres_status sr_outline_merge(sr_engine *engine, sr_analysis *analysis, superres_error *error);
+/* That of the reference where the frames are not aligned yet. */
+superres_status sr_outline_merge(sr_engine *engine, const sr_analysis *analysis,
+                                 sr_overview *outline, superres_error *error);
 
 #endif

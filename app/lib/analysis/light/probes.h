@@ -6,6 +6,7 @@
 
 typedef struct {
     const sr_survey_cell *cells; /* [frame][cell] */
+    float balance[3];            /* there is no reference yet, so it is the mean white balance */
     int count;                   /* of a frame's probes */
     float (*limits)[3];          /* [frame]: the sample from which each colour is clipped */
 } sr_probes;

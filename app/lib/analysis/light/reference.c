@@ -4,20 +4,20 @@
 
 static bool suits_better(const sr_frame_state *one, const sr_frame_state *other)
 {
-    if (one->too_dark != other->too_dark)
-        return other->too_dark;
+    if (one->seems_dark != other->seems_dark)
+        return other->seems_dark;
     if (one->group != other->group)
         return one->group < other->group;
     return one->sharpness != other->sharpness ? one->sharpness > other->sharpness
                                               : one->level < other->level;
 }
 
-int sr_best_reference(const sr_analysis *analysis, bool unrelated)
+int sr_best_reference(const sr_analysis *analysis, bool only_unrelated)
 {
     int best = -1;
     for (int index = 0; index < analysis->count; index++) {
         const sr_frame_state *frame = &analysis->frames[index];
-        if (frame->enabled && frame->unrelated == unrelated &&
+        if (frame->enabled && (frame->unrelated || !only_unrelated) &&
             (best < 0 || suits_better(frame, &analysis->frames[best])))
             best = index;
     }
@@ -38,7 +38,7 @@ void sr_adopt_reference(const sr_engine *engine, sr_analysis *analysis, int refe
     for (int index = 0; index < analysis->count; index++) {
         sr_frame_state *frame = &analysis->frames[index];
         frame->exposure /= chosen.exposure;
-        frame->too_dark &= frame->group < chosen.group;
+        frame->too_dark = frame->seems_dark && frame->group < chosen.group;
     }
     for (int color = 0; color < 3; color++) {
         analysis->white_balance[color] = shot_gain(engine, reference, color);
@@ -47,12 +47,12 @@ void sr_adopt_reference(const sr_engine *engine, sr_analysis *analysis, int refe
     }
 }
 
-void sr_take_mean_balance(const sr_engine *engine, sr_analysis *analysis)
+void sr_mean_balance(const sr_engine *engine, float balance[3])
 {
     for (int color = 0; color < 3; color++) {
         double sum = 0;
-        for (int index = 0; index < analysis->count; index++)
+        for (int index = 0; index < engine->source.count; index++)
             sum += shot_gain(engine, index, color);
-        analysis->white_balance[color] = (float)(sum / analysis->count);
+        balance[color] = (float)(sum / engine->source.count);
     }
 }

@@ -5,13 +5,13 @@
 #include "analysis/findings.h"
 
 /* The sharpest of the darkest frames, which hold the highlights. Only their content counts, not
- * their order. It is one of those that are, or are not, `unrelated`; -1 if there is none. */
-int sr_best_reference(const sr_analysis *analysis, bool unrelated);
+ * their order. It is one that is enabled; -1 if there is none. */
+int sr_best_reference(const sr_analysis *analysis, bool only_unrelated);
 
 /* Takes its exposure for 1, and its white balance. */
 void sr_adopt_reference(const sr_engine *engine, sr_analysis *analysis, int reference);
 
 /* The white balance for looking at frames before there is a reference: the mean of them all. */
-void sr_take_mean_balance(const sr_engine *engine, sr_analysis *analysis);
+void sr_mean_balance(const sr_engine *engine, float balance[3]);
 
 #endif

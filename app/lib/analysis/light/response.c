@@ -133,7 +133,7 @@ static float exposure_of(const group_curves *g)
     return sr_knot_level(CROSSOVER) / sr_max(g->light[SUPERRES_GREEN][CROSSOVER], 1e-12f);
 }
 
-static void adopt_curves(sr_engine *engine, sr_analysis *analysis, const group_curves *g,
+static void adopt_curves(sr_engine *engine, sr_frame_state *frames, const group_curves *g,
                          bool is_shortest)
 {
     const float limit = is_shortest ? 1 : SR_HIGHEST_TONED;
@@ -147,20 +147,20 @@ static void adopt_curves(sr_engine *engine, sr_analysis *analysis, const group_c
     for (int color = 0; color < 3; color++)
         for (int knot = 0; knot < SR_KNOTS; knot++)
             levels.recoding.response[color][knot] = g->light[color][knot] / top;
-    for (int index = 0; index < analysis->count; index++) {
+    for (int index = 0; index < engine->source.count; index++) {
         const superres_frame_info *info = &sr_frame_of(engine, index)->info;
-        if (analysis->frames[index].group != analysis->frames[g->anchor].group)
+        if (frames[index].group != frames[g->anchor].group)
             continue;
         for (int color = 0; color < 3; color++)
             levels.recoding.limits[color] = sr_mix(info->black, info->white, limit);
-        analysis->frames[index].white = levels.stretch;
-        analysis->frames[index].exposure = exposure_of(g);
+        frames[index].white = levels.stretch;
+        frames[index].exposure = exposure_of(g);
         sr_store_set_levels(&engine->store, index, &levels);
     }
 }
 
-static superres_status measure(sr_engine *engine, sr_analysis *analysis, bool aligned,
-                               workspace *work, superres_error *error)
+static superres_status measure(sr_engine *engine, const sr_analysis *analysis, bool aligned,
+                               sr_frame_state *frames, workspace *work, superres_error *error)
 {
     enum { SIDE = 4 };
     int count = 0;
@@ -177,16 +177,16 @@ static superres_status measure(sr_engine *engine, sr_analysis *analysis, bool al
     }
     find_light(work->groups, count);
     for (int n = 0; n < count; n++)
-        adopt_curves(engine, analysis, &work->groups[n], n == 0);
+        adopt_curves(engine, frames, &work->groups[n], n == 0);
     return SUPERRES_OK;
 }
 
-superres_status sr_measure_response(sr_engine *engine, sr_analysis *analysis, bool aligned,
-                                    superres_error *error)
+superres_status sr_measure_response(sr_engine *engine, const sr_analysis *analysis, bool aligned,
+                                    sr_frame_state *frames, superres_error *error)
 {
     workspace *work = calloc(1, sizeof *work + analysis->groups * sizeof(group_curves));
     const superres_status status =
-        work ? measure(engine, analysis, aligned, work, error)
+        work ? measure(engine, analysis, aligned, frames, work, error)
              : sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to measure the camera's response");
     free(work);
     return status;

@@ -10,7 +10,7 @@ bool sr_needs_response(const sr_engine *engine, const sr_analysis *analysis);
 
 /* Sets the frames' levels in the store, their `white` and their `exposure`, so that each brightness
  * looks in all of them as in the frames that show it in their midtones. */
-superres_status sr_measure_response(sr_engine *engine, sr_analysis *analysis, bool aligned,
-                                    superres_error *error);
+superres_status sr_measure_response(sr_engine *engine, const sr_analysis *analysis, bool aligned,
+                                    sr_frame_state *frames, superres_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "analysis/light/clipping.h"
 #include "analysis/light/exposure.h"
+#include "analysis/light/reference.h"
 #include "analysis/motion/pyramid.h"
 #include "base/statistics.h"
 #include "os/parallel.h"
@@ -41,7 +42,7 @@ static void rank_spot(sr_frame_state *frame, sr_spot spot)
 }
 
 typedef struct {
-    sr_analysis *analysis;
+    sr_frame_state *frames;
     const sr_survey_args *grid;
     const sr_probes *probes;
 } spot_search;
@@ -52,7 +53,7 @@ static void find_crisp_spots(void *user, int index)
     const sr_survey_args *grid = search->grid;
     const int count = grid->columns * grid->rows;
     const sr_survey_cell *cells = search->probes->cells + (size_t)index * count;
-    sr_frame_state *frame = &search->analysis->frames[index];
+    sr_frame_state *frame = &search->frames[index];
     for (int n = 0; n < count; n++) {
         const float crispness = cells[n].curvature[0] + cells[n].curvature[1];
         for (int axis = 0; axis < 2; axis++)
@@ -68,16 +69,16 @@ static void find_crisp_spots(void *user, int index)
 
 /* Shake blurs along one direction, so a frame is as sharp as its worse axis. Only frames of one
  * exposure can be compared, since noise counts as detail. */
-static void rate_sharpness(sr_analysis *analysis, float *values)
+static void rate_sharpness(sr_frame_state *frames, int frame_count, float *values)
 {
-    for (int index = 0; index < analysis->count; index++) {
-        sr_frame_state *frame = &analysis->frames[index];
+    for (int index = 0; index < frame_count; index++) {
+        sr_frame_state *frame = &frames[index];
         frame->sharpness = 1e9f;
         for (int axis = 0; axis < 2; axis++) {
             int count = 0;
-            for (int other = 0; other < analysis->count; other++)
-                if (analysis->frames[other].group == frame->group)
-                    values[count++] = analysis->frames[other].curvature[axis];
+            for (int other = 0; other < frame_count; other++)
+                if (frames[other].group == frame->group)
+                    values[count++] = frames[other].curvature[axis];
             const float typical = sr_quantile(values, count, 0.5f);
             frame->sharpness =
                 sr_min(frame->sharpness, (frame->curvature[axis] + 1e-12f) / (typical + 1e-12f));
@@ -85,7 +86,7 @@ static void rate_sharpness(sr_analysis *analysis, float *values)
     }
 }
 
-static superres_status survey_frame(sr_engine *engine, const sr_analysis *analysis, int index,
+static superres_status survey_frame(sr_engine *engine, const float balance[3], int index,
                                     sr_survey_args args, superres_error *error)
 {
     const int spare_rows = sr_store_rows(&engine->store, 1) / 2 - SR_GREY_REACH - 2;
@@ -98,9 +99,9 @@ static superres_status survey_frame(sr_engine *engine, const sr_analysis *analys
         const int rows = sr_cell_start(end, args.rows, args.grey.height) + 1 - top;
         const superres_rect sites = {0, 2 * top, engine->mosaic.width, 2 * rows};
         sr_store_clear(&engine->store);
-        SR_TRY(
-            sr_fetch(engine, analysis, index, sr_grown(sites, SR_GREY_REACH), &args.frame, error));
-        sr_grey_rows(engine, &args.frame, analysis->white_balance, 0.99f, args.grey, top, rows);
+        SR_TRY(sr_store_fetch(&engine->store, index, 1, sr_grown(sites, SR_GREY_REACH), &args.frame,
+                              error));
+        sr_grey_rows(engine, &args.frame, balance, 0.99f, args.grey, top, rows);
         sr_launch(&engine->device, SR_KERNEL_survey, &args,
                   (sr_range){0, row, args.columns, end, SR_PROBES + 1},
                   4.0 * (double)args.grey.frame_stride / (args.columns * args.rows) /
@@ -109,41 +110,38 @@ static superres_status survey_frame(sr_engine *engine, const sr_analysis *analys
     return SUPERRES_OK;
 }
 
-static superres_status interpret(sr_engine *engine, sr_analysis *analysis,
-                                 const sr_survey_args *grid, const sr_probes *probes, float *values,
-                                 bool trusts_tags, superres_error *error)
+superres_status sr_survey_frames(sr_engine *engine, bool trusts_tags, sr_frame_state *frames,
+                                 int *groups, superres_error *error)
 {
-    sr_find_limits(engine, analysis, probes);
-    SR_TRY(sr_group_exposures(engine, analysis, probes, trusts_tags, error));
-    sr_adopt_limits(engine, analysis, probes);
-    sr_parallel_for(analysis->count, find_crisp_spots, &(spot_search){analysis, grid, probes});
-    rate_sharpness(analysis, values);
-    return SUPERRES_OK;
-}
-
-superres_status sr_survey_frames(sr_engine *engine, sr_analysis *analysis, bool trusts_tags,
-                                 superres_error *error)
-{
-    const size_t frames = analysis->count;
+    const int count = engine->source.count;
     sr_arena arena = sr_claim_scratch(engine);
-    const sr_survey_args grid = lay_out_survey(&engine->mosaic, &arena, (int)frames);
+    const sr_survey_args grid = lay_out_survey(&engine->mosaic, &arena, count);
+    sr_probes probes = {.count = SR_PROBES * grid.columns * grid.rows};
+    sr_mean_balance(engine, probes.balance);
     sr_enter_stage(&engine->device, SR_STAGE_SURVEY);
-    for (int index = 0; index < analysis->count; index++) {
-        SR_TRY(sr_progress(&engine->listener, "surveying", (double)index / analysis->count, error));
-        SR_TRY(survey_frame(engine, analysis, index, grid, error));
+    for (int index = 0; index < count; index++) {
+        SR_TRY(sr_progress(&engine->listener, "surveying", (double)index / count, error));
+        SR_TRY(survey_frame(engine, probes.balance, index, grid, error));
     }
 
-    const size_t bytes = frames * grid.columns * grid.rows * sizeof *grid.cells;
+    const size_t bytes = sizeof *grid.cells * count * grid.columns * grid.rows;
     sr_survey_cell *cells = malloc(bytes);
-    const sr_probes probes = {cells, SR_PROBES * grid.columns * grid.rows,
-                              malloc(frames * sizeof *probes.limits)};
-    float *values = malloc(frames * sizeof *values);
+    probes.cells = cells;
+    probes.limits = malloc(count * sizeof *probes.limits);
+    float *values = malloc(count * sizeof *values);
     superres_status status =
         cells && probes.limits && values
             ? sr_read_back(&engine->device, cells, grid.cells, bytes, error)
             : sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to survey the frames");
-    if (status == SUPERRES_OK)
-        status = interpret(engine, analysis, &grid, &probes, values, trusts_tags, error);
+    if (status == SUPERRES_OK) {
+        sr_find_limits(engine, &probes);
+        status = sr_group_exposures(engine, frames, groups, &probes, trusts_tags, error);
+    }
+    if (status == SUPERRES_OK) {
+        sr_adopt_limits(engine, frames, &probes);
+        sr_parallel_for(count, find_crisp_spots, &(spot_search){frames, &grid, &probes});
+        rate_sharpness(frames, count, values);
+    }
     free(cells);
     free(probes.limits);
     free(values);

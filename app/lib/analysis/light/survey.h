@@ -6,9 +6,9 @@
 
 size_t sr_survey_bytes(const sr_mosaic *mosaic, int frames);
 
-/* Sets all that a frame's state holds before alignment, whether it is enabled or not. Exposures are
+/* Gives all that a frame's state holds before alignment, and the number of groups. Exposures are
  * right against each other. `trusts_tags` is for light that comes and goes, as with fireworks. */
-superres_status sr_survey_frames(sr_engine *engine, sr_analysis *analysis, bool trusts_tags,
-                                 superres_error *error);
+superres_status sr_survey_frames(sr_engine *engine, bool trusts_tags, sr_frame_state *frames,
+                                 int *groups, superres_error *error);
 
 #endif

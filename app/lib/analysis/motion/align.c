@@ -35,7 +35,7 @@ size_t sr_align_bytes(const sr_mosaic *mosaic, int batch)
 }
 
 /* On the CPU a few frames keep the cores busy, and more would only fall out of cache. */
-static aligner begin_aligning(sr_engine *engine, sr_analysis *analysis, superres_quality quality)
+static aligner begin_aligning(sr_engine *engine, const sr_analysis *analysis, sr_request request)
 {
     enum { HOST_BYTES = 128 << 20 };
     const size_t room = engine->device.backend->is_host && engine->scratch_bytes > HOST_BYTES
@@ -47,12 +47,12 @@ static aligner begin_aligning(sr_engine *engine, sr_analysis *analysis, superres
     sr_arena arena = sr_claim_scratch(engine);
     sr_enter_stage(&engine->device, SR_STAGE_ALIGN);
     aligner work = lay_out_aligner(&engine->mosaic, analysis->flow, &arena, capacity);
-    work.quality = quality;
-    work.batch.is_stiff = analysis->is_stiff;
+    work.quality = request.quality;
+    work.batch.is_stiff = sr_is_long_exposure(request.mode);
     return work;
 }
 
-static void fit_batch(sr_engine *engine, sr_analysis *analysis, const sr_batch *b,
+static void fit_batch(sr_engine *engine, const sr_analysis *analysis, const sr_batch *b,
                       superres_quality quality)
 {
     const bool hurried =
@@ -61,11 +61,11 @@ static void fit_batch(sr_engine *engine, sr_analysis *analysis, const sr_batch *
     sr_measure_bands_args args = {.reference = b->reference.levels[0],
                                   .frames = b->frames.levels[0],
                                   .flow = analysis->flow,
-                                  .readings = analysis->band_readings,
-                                  .count = analysis->bands.count};
+                                  .readings = analysis->places.band_readings,
+                                  .count = analysis->places.bands.count};
     memcpy(args.indices, b->indices, sizeof args.indices);
     sr_launch(&engine->device, SR_KERNEL_measure_bands, &args,
-              sr_extent((int)args.count, b->count, 1), 32 * SR_BAND_SPOTS);
+              sr_extent(SR_BAND_PARTS, (int)args.count, b->count), 32 * SR_BAND_SPOTS);
 }
 
 static superres_status align_batch(sr_engine *engine, sr_analysis *analysis, aligner *work,
@@ -76,13 +76,10 @@ static superres_status align_batch(sr_engine *engine, sr_analysis *analysis, ali
     fit_batch(engine, analysis, b, work->quality);
     SR_TRY(sr_read_back(&engine->device, motions, b->motions, b->count * sizeof *motions, error));
     for (int n = 0; n < b->count; n++) {
-        analysis->frames[b->indices[n]].motion = motions[n];
-        /* A badly shaken frame agrees nowhere in detail, but it does on the whole. */
-        float likeness = 1;
-        if (sr_is_unrelated(&motions[n], &b->frames))
-            SR_TRY(sr_measure_likeness(engine, &b->reference, &b->frames, n, &motions[n], &likeness,
-                                       error));
-        analysis->frames[b->indices[n]].unrelated = likeness < SR_SAME_SCENE;
+        sr_frame_state *frame = &analysis->frames[b->indices[n]];
+        frame->motion = motions[n];
+        SR_TRY(sr_is_unrelated(engine, &b->reference, &b->frames, n, &motions[n], &frame->unrelated,
+                               error));
     }
     return SUPERRES_OK;
 }
@@ -202,10 +199,10 @@ superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int 
     return SUPERRES_OK;
 }
 
-superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, superres_quality quality,
+superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, sr_request request,
                                 superres_error *error)
 {
-    aligner work = begin_aligning(engine, analysis, quality);
+    aligner work = begin_aligning(engine, analysis, request);
     sr_fix_no_motion(&engine->device, &work.batch, analysis->reference);
     analysis->frames[analysis->reference].motion = (sr_motion){.gain = 1};
     analysis->frames[analysis->reference].unrelated = false;
@@ -250,20 +247,21 @@ static superres_status stack_batch(sr_engine *engine, sr_analysis *analysis, ali
     return SUPERRES_OK;
 }
 
-superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis,
-                                  superres_quality quality, superres_error *error)
+superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis, sr_request request,
+                                  superres_error *error)
 {
     int frames;
     const sr_tally tally = typical_tally(analysis, &frames);
     const bool noisy = tally.agreeing < 0.25f * tally.blocks;
     /* The mean of a restless scene is blurred, and worth that only against noise. */
     const bool wanted =
-        quality == SUPERRES_QUALITY_BEST && sr_restless_share(analysis) < SR_CALM_SHARE;
-    if (frames < 4 || tally.blocks == 0 || quality == SUPERRES_QUALITY_FAST || !(noisy || wanted))
+        request.quality == SUPERRES_QUALITY_BEST && sr_restless_share(analysis) < SR_CALM_SHARE;
+    if (frames < 4 || tally.blocks == 0 || request.quality == SUPERRES_QUALITY_FAST ||
+        !(noisy || wanted))
         return SUPERRES_OK;
 
     const int reference = analysis->reference, group = analysis->frames[reference].group;
-    aligner work = begin_aligning(engine, analysis, quality);
+    aligner work = begin_aligning(engine, analysis, request);
     work.guide = reference;
     SR_TRY(
         make_grey(engine, analysis, &work, reference, reference, &work.batch.reference, 0, error));

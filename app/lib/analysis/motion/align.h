@@ -9,13 +9,13 @@ size_t sr_align_bytes(const sr_mosaic *mosaic, int batch);
 
 /* Fills `flow` and its copy on the host, sets each frame's `motion` and `unrelated`, and
  * corrects its `exposure`. */
-superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, superres_quality quality,
+superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, sr_request request,
                                 superres_error *error);
 
 /* Where the reference is mostly noise, or the best is wanted: the same again, against the mean of
  * the aligned frames. */
-superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis,
-                                  superres_quality quality, superres_error *error);
+superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis, sr_request request,
+                                  superres_error *error);
 
 /* Copies the flows from `first` on to the host, and notes how restless their frames are. */
 superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int first, int count,

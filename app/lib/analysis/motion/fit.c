@@ -172,27 +172,6 @@ void sr_fit_motion(sr_device *device, const sr_batch *b, int fine_steps)
     fix_flow(device, b, &grid, b->indices, b->count);
 }
 
-/* Another scene agrees nowhere, and what it leaves unexplained does not fade from level to level as
- * noise does. A blank wall agrees nowhere either, but leaves only noise. */
-bool sr_is_unrelated(const sr_motion *motion, const sr_pyramid *pyramid)
-{
-    const int level = sr_imin(2, pyramid->top);
-    const sr_tally fine = motion->tallies[0], coarse = motion->tallies[level];
-    const float possible = (float)pyramid->levels[0].frame_stride / (SR_BLOCK * SR_BLOCK);
-    if (possible < 64 ||
-        sr_imin(pyramid->levels[0].width, pyramid->levels[0].height) < 4 * SR_BLOCK)
-        return false;
-    if (fine.blocks < 0.15f * possible)
-        return true;
-    /* No noise leaves a residual of 4% of white in the blurred grey. */
-    if (fine.agreeing < 0.35f * fine.blocks && sr_mean_log_residual(fine) > -9.3f)
-        return true;
-    return level > 0 && coarse.agreeing < 0.2f * coarse.blocks &&
-           fine.agreeing < 0.15f * fine.blocks &&
-           sr_mean_log_residual(coarse) >
-               sr_max(sr_mean_log_residual(fine) - 0.5f * (float)level, -20);
-}
-
 void sr_fit_drift(sr_device *device, const sr_batch *batch, const sr_drift *drift, float gain)
 {
     sr_batch b = *batch;
@@ -218,18 +197,6 @@ void sr_fit_drift(sr_device *device, const sr_batch *batch, const sr_drift *drif
         improve_motion(device, &b, &grid, (int)ceilf(SR_COARSE_KNOTS / grid.step));
     }
     fix_flow(device, &b, &grid, b.indices, 1);
-}
-
-void sr_fit_slight_motion(sr_device *device, const sr_batch *b)
-{
-    sr_motion still[SR_BATCH] = {0};
-    for (int n = 0; n < b->count; n++)
-        still[n].gain = 1;
-    sr_write_out(device, b->motions, still, b->count * sizeof *still);
-    const sr_grid grid = enter_level(device, b, (sr_grid){0}, 0);
-    for (int step = 0; step < 3; step++)
-        improve_motion(device, b, &grid, step ? WIDEST_SPACING : AFFINE_ONLY);
-    fix_flow(device, b, &grid, b->indices, b->count);
 }
 
 void sr_fix_no_motion(sr_device *device, const sr_batch *b, int index)

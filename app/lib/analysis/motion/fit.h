@@ -40,12 +40,6 @@ typedef struct {
 /* The smooth motion of that layer alone, in the batch's one picture. Needs the whole pyramids. */
 void sr_fit_drift(sr_device *device, const sr_batch *batch, const sr_drift *drift, float gain);
 
-/* Whether the fitted picture shows another scene. */
-bool sr_is_unrelated(const sr_motion *motion, const sr_pyramid *pyramid);
-
-/* For a motion of a pixel or two that changes slowly; needs level 0 only. */
-void sr_fit_slight_motion(sr_device *device, const sr_batch *batch);
-
 /* The flow of a frame that does not move. */
 void sr_fix_no_motion(sr_device *device, const sr_batch *batch, int index);
 

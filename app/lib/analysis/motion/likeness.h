@@ -4,10 +4,12 @@
 
 #include "analysis/motion/pyramid.h"
 
-/* Of the batch's frame `slot`, moved by `motion`, against the reference: the correlation of the
- * steps between the squares of a coarse grid. 0 where they hardly overlap. */
-superres_status sr_measure_likeness(sr_engine *engine, const sr_pyramid *reference,
-                                    const sr_pyramid *frames, int slot, const sr_motion *motion,
-                                    float *likeness, superres_error *error);
+/* Whether the fit left more than noise, and found hardly a block that agrees. */
+bool sr_differs_in_detail(const sr_motion *motion, const sr_pyramid *pyramid);
+
+/* Whether the batch's frame `slot`, moved by `motion`, shows another scene than the reference. */
+superres_status sr_is_unrelated(sr_engine *engine, const sr_pyramid *reference,
+                                const sr_pyramid *frames, int slot, const sr_motion *motion,
+                                bool *unrelated, superres_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "analysis/motion/align.h"
 #include "analysis/motion/pair.h"
-#include "analysis/sky/sky.h"
 
 enum { COARSEST_LEVEL = 3 };
 
@@ -25,7 +24,7 @@ size_t sr_tracks_scratch_bytes(const sr_mosaic *mosaic)
 {
     sr_arena arena = {0};
     lay_out_tracker(mosaic, &arena);
-    return sr_larger(arena.peak, sr_sky_scratch_bytes(mosaic));
+    return arena.peak;
 }
 
 /* `before` is the frame that was tracked last, or the reference. */
@@ -71,7 +70,6 @@ static void track_frame(sr_engine *engine, const sr_analysis *analysis, const tr
  * further. */
 superres_status sr_track_frames(sr_engine *engine, sr_analysis *analysis, superres_error *error)
 {
-    SR_TRY(sr_part_sky(engine, analysis, &analysis->has_sky, error));
     sr_arena arena = sr_claim_scratch(engine);
     tracker work = lay_out_tracker(&engine->mosaic, &arena);
     int before = analysis->reference, done = 0;

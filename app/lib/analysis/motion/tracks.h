@@ -6,8 +6,7 @@
 
 size_t sr_tracks_scratch_bytes(const sr_mosaic *mosaic);
 
-/* Parts a sky from its ground, and fills the tracks of the frames that are restless. Needs the flow
- * and the noise. */
+/* Fills the tracks of the frames that are restless. Needs the flow, the noise and any sky. */
 superres_status sr_track_frames(sr_engine *engine, sr_analysis *analysis, superres_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/sensor/defects.h"
 
-superres_status sr_map_defects(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+superres_status sr_map_defects(sr_engine *engine, const sr_analysis *analysis,
+                               sr_defect_map *defects, superres_error *error)
 {
     const sr_mosaic *m = &engine->mosaic;
     int indices[SR_DEFECT_FRAMES];
@@ -15,7 +16,8 @@ superres_status sr_map_defects(sr_engine *engine, sr_analysis *analysis, superre
     indices[0] = analysis->reference;
 
     sr_enter_stage(&engine->device, SR_STAGE_DEFECTS);
-    sr_find_defects_args args = {.mosaic = *m, .map = analysis->defects, .odd = analysis->defects};
+    sr_find_defects_args args = {
+        .mosaic = *m, .map = analysis->places.defects, .odd = analysis->places.defects};
     sr_arena arena = sr_claim_scratch(engine);
     args.odd.words = sr_arena_take(&arena, sizeof(uint32_t) * args.odd.stride * m->height);
     const int step = sr_store_rows(&engine->store, count) - 2;
@@ -34,7 +36,6 @@ superres_status sr_map_defects(sr_engine *engine, sr_analysis *analysis, superre
                                                   count < 3 ? 0 : UINT32_MAX};
     sr_launch(&engine->device, SR_KERNEL_find_regular_defects, &regular, sr_extent(m->height, 1, 1),
               m->width * 3 / 8.0);
-    analysis->has_defects = true;
-    sr_store_mend(&engine->store, analysis->defects);
+    *defects = args.map;
     return SUPERRES_OK;
 }

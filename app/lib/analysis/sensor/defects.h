@@ -4,7 +4,8 @@
 
 #include "analysis/findings.h"
 
-/* Fills the defect map, and mends the frames in the store. */
-superres_status sr_map_defects(sr_engine *engine, sr_analysis *analysis, superres_error *error);
+/* Leaves `defects` alone for frames that have been developed. */
+superres_status sr_map_defects(sr_engine *engine, const sr_analysis *analysis,
+                               sr_defect_map *defects, superres_error *error);
 
 #endif

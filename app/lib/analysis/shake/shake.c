@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "analysis/shake/crops.h"
-#include "analysis/shake/streak_filters.h"
 #include "analysis/shake/streak_fit.h"
 #include "analysis/shake/witness.h"
 #include "base/statistics.h"
@@ -75,10 +74,10 @@ static superres_status fit(bench *b, const sr_spot *spots, effort how, superres_
     return SUPERRES_OK;
 }
 
-static bool has_wider_aperture(const bench *b, int index)
+static bool has_wider_aperture(const sr_engine *engine, const sr_analysis *analysis, int index)
 {
-    const float own = sr_frame_of(b->engine, index)->info.f_number;
-    return own > 0 && own < 0.9f * sr_frame_of(b->engine, b->analysis->reference)->info.f_number;
+    const float own = sr_frame_of(engine, index)->info.f_number;
+    return own > 0 && own < 0.9f * sr_frame_of(engine, analysis->reference)->info.f_number;
 }
 
 /* How plainly, from 0 to 1, a frame is more blurred than the sharpest, by a quick look at the
@@ -92,7 +91,9 @@ static superres_status suspect_shake(bench *b, float *suspicion, superres_error 
         for (int n = 0; n < b->zone.frame_count; n++) {
             const float squared = sr_square(sr_streak_length(&b->streaks[n]));
             least = b->streaks[n].count ? sr_min(least, squared) : least;
-            most = has_wider_aperture(b, b->indices[n]) ? INFINITY : sr_max(most, squared);
+            most = has_wider_aperture(b->engine, b->analysis, b->indices[n])
+                       ? INFINITY
+                       : sr_max(most, squared);
         }
         const float feigned = sr_square(SR_SHAKEN_FROM) * (1 + b->zone.unrest / 2);
         if (most > least)
@@ -112,7 +113,7 @@ static bool is_mostly_clipped(const sr_zone_crops *zone)
 /* Blur that explains little is feigned by the pattern, or by what moved; its zone tells nothing. */
 static superres_status fit_zone(bench *b, int zone, superres_error *error)
 {
-    const sr_shake *shake = &b->analysis->shake;
+    const sr_shake *shake = &b->analysis->places.shake;
     const sr_mosaic *m = &b->engine->mosaic;
     SR_TRY(fit(b, b->spots[zone], SHORT, error));
     const bool tells = !is_mostly_clipped(&b->zone);
@@ -159,7 +160,7 @@ static const sr_streak *nearest_known(const sr_shake *shake, int index, int zone
 static void fill_untold_zones(bench *b, int index)
 {
     const sr_analysis *analysis = b->analysis;
-    const sr_shake *shake = &analysis->shake;
+    const sr_shake *shake = &analysis->places.shake;
     bool known[MOST_ZONES];
     for (int zone = 0; zone < sr_zone_count(shake); zone++)
         known[zone] = sr_frame_counts(analysis, index) && sr_streak_of(shake, index, zone)->count;
@@ -176,7 +177,7 @@ static void fill_untold_zones(bench *b, int index)
 static superres_status hear_witnesses(bench *b, sr_trial *trial, bool *refocused,
                                       superres_error *error)
 {
-    const sr_shake *shake = &b->analysis->shake;
+    const sr_shake *shake = &b->analysis->places.shake;
     const int zones = sr_zone_count(shake), quorum = sr_imax(zones * SR_WITNESSES / 10, 2);
     for (int next = 0; take_frames(b, &next);) {
         int sharper[SR_BATCH] = {0}, softer[SR_BATCH] = {0};
@@ -214,39 +215,13 @@ static float plausible_share(const bench *b, int index, int zone)
     const sr_analysis *analysis = b->analysis;
     const float plausible =
         2 * b->longest[zone] * analysis->frames[index].exposure / analysis->longest;
-    const float length = sr_streak_length(sr_streak_of(&analysis->shake, index, zone));
+    const float length = sr_streak_length(sr_streak_of(&analysis->places.shake, index, zone));
     return length > plausible ? sr_square(plausible / length) : 1;
 }
 
-static sr_frame_shake settle_frame(const bench *b, int index, float share)
+static superres_status find_streaks(bench *b, sr_shake *shake, superres_error *error)
 {
-    const int zones = sr_zone_count(&b->analysis->shake);
-    float lengths[MOST_ZONES], longest = 0;
-    for (int zone = 0; zone < zones; zone++) {
-        sr_streak *streak = sr_streak_of(&b->analysis->shake, index, zone);
-        keep_share(streak, share * plausible_share(b, index, zone));
-        lengths[zone] = sr_streak_length(streak);
-        longest = sr_max(longest, lengths[zone]);
-    }
-    return (sr_frame_shake){.length = sr_quantile(lengths, zones, 0.5f),
-                            .is_shallow = longest > SR_SHAKEN_FROM && has_wider_aperture(b, index)};
-}
-
-/* Where all frames are blurred unlike, that passed for noise. What the streaks leave is nearer. */
-static void correct_noise(sr_analysis *analysis, float misfit_over_noise)
-{
-    const float length = analysis->frames[analysis->reference].shake.length;
-    const float factor = powf(sr_clamp(SR_SHAKEN_NOISE * misfit_over_noise, 0.1f, 1),
-                              sr_ramp(length, SR_SHAKEN_FROM, 2 * SR_SHAKEN_FROM));
-    for (int index = 0; index < analysis->count; index++) {
-        analysis->frames[index].noise.scale *= factor;
-        analysis->frames[index].noise.offset *= factor;
-    }
-}
-
-static superres_status find_streaks(bench *b, sr_analysis *analysis, superres_error *error)
-{
-    sr_shake *shake = &analysis->shake;
+    const sr_analysis *analysis = b->analysis;
     const int zones = sr_zone_count(shake);
     float suspicion;
     SR_TRY(suspect_shake(b, &suspicion, error));
@@ -267,17 +242,32 @@ static superres_status find_streaks(bench *b, sr_analysis *analysis, superres_er
     shake->found = shake->share > 0;
     shake->bandwidth = b->bandwidth;
     for (int index = 0; index < analysis->count; index++)
-        analysis->frames[index].shake = settle_frame(b, index, shake->share);
-    if (analysis->noise_measured)
-        correct_noise(analysis, b->misfit_over_noise);
+        for (int zone = 0; zone < zones; zone++)
+            keep_share(sr_streak_of(shake, index, zone),
+                       shake->share * plausible_share(b, index, zone));
     return SUPERRES_OK;
 }
 
-superres_status sr_find_shake(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+sr_frame_shake sr_shake_of_frame(const sr_engine *engine, const sr_analysis *analysis,
+                                 const sr_shake *shake, int index)
+{
+    const int zones = sr_zone_count(shake);
+    float lengths[MOST_ZONES] = {0}, longest = 0;
+    for (int zone = 0; zone < zones && shake->found; zone++) {
+        lengths[zone] = sr_streak_length(sr_streak_of(shake, index, zone));
+        longest = sr_max(longest, lengths[zone]);
+    }
+    return (sr_frame_shake){.length = sr_quantile(lengths, zones, 0.5f),
+                            .is_shallow = longest > SR_SHAKEN_FROM &&
+                                          has_wider_aperture(engine, analysis, index)};
+}
+
+superres_status sr_find_shake(sr_engine *engine, const sr_analysis *analysis, sr_shake *shake,
+                              float *true_noise, superres_error *error)
 {
     const int frames = sr_imin(sr_frames_used(analysis), SR_BATCH);
-    analysis->shake.share = 0;
-    analysis->shake.is_refocused = false;
+    *shake = analysis->places.shake;
+    *true_noise = 1;
     if (frames < 2 || sr_imin(engine->mosaic.width, engine->mosaic.height) < SR_PERIOD * 3 / 4)
         return SUPERRES_OK;
     bench *b = calloc(1, sizeof *b + frames * sizeof *b->frames);
@@ -289,8 +279,14 @@ superres_status sr_find_shake(sr_engine *engine, sr_analysis *analysis, superres
     b->misfit_over_noise = INFINITY;
     b->bandwidth = 0.05f;
     sr_enter_stage(&engine->device, SR_STAGE_SHAKE);
-    const superres_status status = find_streaks(b, analysis, error);
+    const superres_status status = find_streaks(b, shake, error);
+    /* Where all frames are blurred unlike, that passed for noise. What the streaks leave is nearer.
+     */
+    if (shake->found && analysis->noise_measured)
+        *true_noise =
+            powf(sr_clamp(SR_SHAKEN_NOISE * b->misfit_over_noise, 0.1f, 1),
+                 sr_ramp(sr_shake_of_frame(engine, analysis, shake, analysis->reference).length,
+                         SR_SHAKEN_FROM, 2 * SR_SHAKEN_FROM));
     free(b);
-    SR_TRY(status);
-    return analysis->shake.found ? sr_make_streak_filters(engine, analysis, error) : SUPERRES_OK;
+    return status;
 }

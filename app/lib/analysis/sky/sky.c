@@ -4,6 +4,7 @@
 
 #include "analysis/motion/align.h"
 #include "analysis/motion/fit.h"
+#include "analysis/motion/likeness.h"
 #include "analysis/motion/pair.h"
 #include "analysis/sky/tripod.h"
 
@@ -118,7 +119,7 @@ static superres_status follow_drift(parting *p, bool *steady, superres_error *er
         *frame = analysis->frames[index];
         SR_TRY(sr_read_back(&p->engine->device, &frame->motion, p->batch.motions,
                             sizeof frame->motion, error));
-        frame->unrelated &= sr_is_unrelated(&frame->motion, &p->pair.frame);
+        frame->unrelated &= sr_differs_in_detail(&frame->motion, &p->pair.frame);
         if (!frame->unrelated) {
             drift.before = index;
             drift.motion = frame->motion;
