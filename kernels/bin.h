@@ -18,16 +18,18 @@ typedef struct {
      * darkest frames; 0 in the others, where it is a bound that those frames improve on. */
     float clipped_as[SR_BATCH];
     float balance[3];
-    sr_noise noise[3];  /* of the reference */
-    float slack;        /* the variance of a sample's position, in pixels squared */
-    float misfit;       /* variance that no number of samples averages away */
-    float least_misfit; /* to which that falls in a bracket's deep shadows */
+    sr_noise noise[3]; /* of the reference */
+    float slack;       /* the variance of a sample's position, in pixels squared */
+    float misfit;      /* variance that no number of samples averages away */
+    float repeated_slope,
+        repeated_level; /* the same, as shares of the squared slope and the level */
+    float least_misfit; /* to which `misfit` falls in a bracket's deep shadows */
     float cut;          /* as in sr_calibrate_args */
     float
         guess_worth; /* of the reference's demosaiced colour, in samples, where a pixel has none */
     int32_t resume, finish;
 } sr_bin_args;
-SR_ASSERT_SIZE(sr_bin_args, 288);
+SR_ASSERT_SIZE(sr_bin_args, 296);
 
 SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int plane,
                             float sums[SR_SLOTS][SR_SUMS][SR_LANES])
@@ -124,6 +126,7 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
             sr_max(a->misfit * sr_square(sr_ramp(level, 0, SR_DEEP_SHADOW)), a->least_misfit);
         const float slope = sr_squared_steps(at, stride);
         variances[lane] = variance + a->slack * slope / 2;
+        misfits[lane] += a->repeated_slope * slope / 2 + a->repeated_level * sr_max(level, 0);
         /* Few frames leave holes, which the prior alone would fill with false colour. */
         float samples = 0;
         SR_UNROLL

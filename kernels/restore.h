@@ -7,12 +7,12 @@
 
 typedef struct {
     sr_planes model, descent, residual;
-    sr_planes floor; /* the least brightness that the step may leave */
+    sr_planes floor; /* [colour]: the least that the step may leave; then its share of the step */
     sr_noise noise;  /* of the reference */
     int32_t width, height;
     float stiffness; /* the charge for a squared slope, over that for a squared residual */
     float edge;      /* squared slope over the noise's variance at which that has fallen to half */
-    float darkest;   /* the floor, over the least brightness nearby */
+    float darkest;   /* the floor, over the least value nearby */
     int32_t unused;
 } sr_begin_descent_args;
 SR_ASSERT_SIZE(sr_begin_descent_args, 96);
@@ -41,14 +41,26 @@ SR_INLINE void sr_begin_descent(const sr_begin_descent_args *a, sr_tile tile)
             }
             descent[i] = (unsigned)(tile.x + i) < (unsigned)a->width ? stiffness * pull : 0;
             residual[i] = 0;
-            float least = here;
+            float means[3];
             SR_UNROLL
-            for (int n = 0; n < 25; n++) {
-                const int64_t step = (int64_t)(n / 5 - 2) * a->model.stride + n % 5 - 2;
-                least = sr_min(least,
-                               sr_brightness_at(&a->model, model + i + SR_FLOOR_REACH / 2 * step));
+            for (int64_t color = 0; color < 3; color++) {
+                const float *at = model + color * a->model.plane + i;
+                float least = at[0], sum = 0;
+                SR_UNROLL
+                for (int n = 0; n < 25; n++) {
+                    const int64_t step = (int64_t)(n / 5 - 2) * a->model.stride + n % 5 - 2;
+                    least = sr_min(least, at[SR_FLOOR_REACH / 2 * step]);
+                    sum += at[SR_FLOOR_REACH / 2 * step];
+                }
+                floor[color * a->floor.plane + i] = least - (1 - a->darkest) * sr_abs(least);
+                means[color] = sr_max(sum / 25, 0) + sr_sqrt(a->noise.offset) + 1e-6f;
             }
-            floor[i] = least - (1 - a->darkest) * sr_abs(least);
+            /* What a streak spreads has the hue of the light nearby. Equal steps in all colours
+             * would leave red rims around a yellow window. */
+            SR_UNROLL
+            for (int64_t color = 0; color < 3; color++)
+                floor[(3 + color) * a->floor.plane + i] =
+                    means[color] / sr_brightness(means[0], means[1], means[2]);
         }
     }
 }
@@ -114,12 +126,11 @@ SR_INLINE void sr_end_descent(const sr_end_descent_args *a, int x, int y, int z)
 {
     const float *from = sr_at(&a->from, x, y, 0), *floor = sr_at(&a->floor, x, y, 0);
     float *model = sr_at(&a->model, x, y, 0);
-    SR_EACH_LANE (lane) {
-        const float lift = sr_max(floor[lane] - sr_brightness_at(&a->from, from + lane), 0);
-        SR_UNROLL
-        for (int64_t color = 0; color < 3; color++)
-            model[color * a->model.plane + lane] = from[color * a->from.plane + lane] + lift;
-    }
+    SR_UNROLL
+    for (int64_t color = 0; color < 3; color++)
+        SR_EACH_LANE (lane)
+            model[color * a->model.plane + lane] =
+                sr_max(from[color * a->from.plane + lane], floor[color * a->floor.plane + lane]);
 }
 
 #endif

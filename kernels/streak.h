@@ -49,12 +49,13 @@ SR_INLINE float sr_panel_share(sr_zone_axis axis, int panel, float pixel)
 typedef struct {
     sr_filter filter;
     sr_planes from, to;
-    sr_planes rest;    /* gets `from` less `to`, if it has an origin; only for sr_convolve */
+    sr_planes rest;    /* of sr_convolve: gets `from` less `to`, if it has an origin */
+    sr_planes shares;  /* of sr_correlate: factors for three planes of `to`; without, it has one */
     int32_t left, top; /* of the planes' origin, on the sensor; `left` is a multiple of 32 */
-    float gain;        /* only for sr_correlate */
-    int32_t planes;    /* of `to`; likewise */
+    float gain;        /* of sr_correlate */
+    int32_t unused;
 } sr_convolve_args;
-SR_ASSERT_SIZE(sr_convolve_args, 104);
+SR_ASSERT_SIZE(sr_convolve_args, 120);
 
 typedef sr_convolve_args sr_correlate_args;
 
@@ -114,15 +115,18 @@ SR_INLINE void sr_convolve(const sr_convolve_args *a, int x, int y, int z)
     }
 }
 
-/* Run. The transpose of the convolution, of one plane; it is added to each plane of `to`. */
+/* Run. The transpose of the convolution, of one plane; it is added to `to`. */
 SR_INLINE void sr_correlate(const sr_convolve_args *a, int x, int y, int z)
 {
     float sums[1][SR_LANES] = {{0}};
     sr_sum_taps(a, x, y, 1, 1, sums);
-    for (int plane = 0; plane < a->planes; plane++) {
+    for (int plane = 0; plane < (a->shares.origin ? 3 : 1); plane++) {
         float *to = sr_at(&a->to, x, y, plane);
-        SR_EACH_LANE (lane)
-            to[lane] += a->gain * sums[0][lane];
+        const float *shares = a->shares.origin ? sr_at(&a->shares, x, y, plane) : to;
+        SR_EACH_LANE (lane) {
+            const float share = shares[lane];
+            to[lane] += a->gain * sums[0][lane] * (a->shares.origin ? share : 1);
+        }
     }
 }
 

@@ -72,7 +72,12 @@
 #define SR_FAINT_BAND         0.01f    /* share of the brightness below which a band cannot be told */
 #define SR_LEAST_FRINGE       0.1f     /* pixels of fringe below which it is left */
 
-/* Noise */
+/* Developed frames */
+#define SR_REPEATED_SLOPE     0.002f   /* share of the squared slope by which compression errs alike in all frames */
+#define SR_REPEATED_LEVEL     3e-5f    /* the same, as a share of the level */
+#define SR_DEVELOPED_STRAIN   4.0f     /* STRAIN_DOUBLES for these */
+#define SR_DEVELOPED_SHARPEN  0.28f    /* share of the sharpening that they get */
+#define SR_DEVELOPED_DARKEST  0.75f    /* RESTORE_DARKEST for these, whose tone curve is only roughly undone */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
 
 /* Demosaicing; sr_polishing explains the last four */

@@ -67,7 +67,7 @@ typedef struct {
     int32_t frame, density;         /* its slot in the batch; points a pixel of `change` */
     float bright_noise, tint_noise; /* in `change`, over the reference's variance */
     float doubt;                    /* share of the change's square that is taken for its error */
-    int32_t unused;
+    float darkest;                  /* share of the model below which no change takes a sample */
 } sr_unshake_args;
 SR_ASSERT_SIZE(sr_unshake_args, 120);
 
@@ -99,7 +99,12 @@ SR_INLINE void sr_unshake_run(const sr_unshake_args *a, int x, int y, int densit
         float *values = sr_taken_values(&a->taken, x, y, a->frame, plane);
         SR_EACH_LANE (lane) {
             const float rgb[3] = {changes[0][lane], changes[1][lane], changes[2][lane]};
-            values[lane] += sr_by_color(rgb, sr_place_color(places[lane]) + plane);
+            const float *at = green + lane;
+            const float model[3] = {at[-a->model.plane], at[0], at[a->model.plane]};
+            const int color = sr_place_color(places[lane]) + plane;
+            /* Beside a bright thing, a slight error of the streak would leave a black rim. */
+            const float floor = sr_min(values[lane], a->darkest * sr_by_color(model, color));
+            values[lane] = sr_max(values[lane] + sr_by_color(rgb, color), floor);
         }
     }
 }

@@ -2,6 +2,7 @@
 #ifndef SR_KERNELS_GROUPS_SOLVE_H
 #define SR_KERNELS_GROUPS_SOLVE_H
 
+#include "kernels/notch.h"
 #include "kernels/start.h"
 #include "kernels/steer.h"
 #include "kernels/sweep.h"
@@ -10,6 +11,7 @@
     STRIP(X, start)                                                                                \
     STRIP(X, bound)                                                                                \
     STRIP(X, steer)                                                                                \
-    STRIP(X, sweep)
+    STRIP(X, sweep)                                                                                \
+    TILE(X, notch)
 
 #endif

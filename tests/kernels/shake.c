@@ -74,7 +74,7 @@ static void a_filter_is_blended_between_zones(void **state)
     LAUNCH(convolve, args, RUN_WIDTH, ROWS, 1);
     const sr_planes blurred = args.to;
     args.to = ramp_planes(1);
-    args.planes = 3;
+    args.shares = ramp_planes(1);
     LAUNCH(correlate, args, RUN_WIDTH, ROWS, 1);
     EACH_POINT (x, y, RUN_WIDTH, ROWS) {
         const double middle = fmax(1 - fabs(x + 32 - 160.0) / 96, 0);
@@ -83,8 +83,8 @@ static void a_filter_is_blended_between_zones(void **state)
             assert_near(*sr_at(&blurred, x, y, color), ramp(x - dx, y - dy, color), 1e-6);
             assert_near(*sr_at(&args.rest, x, y, color), ramp(x, y, 0) - ramp(x - dx, y - dy, 0),
                         1e-6);
-            assert_near(*sr_at(&args.to, x, y, color), ramp(x, y, color) - ramp(x + dx, y + dy, 0),
-                        1e-6);
+            assert_near(*sr_at(&args.to, x, y, color),
+                        ramp(x, y, color) * (1 - ramp(x + dx, y + dy, 0)), 1e-6);
         }
     }
 }
@@ -121,6 +121,7 @@ static void a_sample_gains_the_change_at_its_place_unless_that_is_noise(void **s
                                       .density = 1 + trial % 2,
                                       .bright_noise = 1,
                                       .tint_noise = 1,
+                                      .darkest = -1,
                                       .doubt = 0.1f};
         float before[ROWS][RUN_WIDTH];
         EACH_POINT (x, y, RUN_WIDTH, ROWS)
@@ -171,7 +172,7 @@ static void the_prior_pulls_at_noise_and_not_at_edges(void **state)
 {
     (void)state;
     const sr_begin_descent_args args = {.model = fresh_planes(WIDTH, ROWS, RIM, 3),
-                                        .floor = ramp_planes(1),
+                                        .floor = fresh_planes(RUN_WIDTH, ROWS, RIM, 6),
                                         .descent = ramp_planes(1),
                                         .residual = ramp_planes(1),
                                         .noise = {0, 1e-6f},
@@ -219,7 +220,7 @@ static void a_step_stays_above_what_was_darkest_nearby(void **state)
     const sr_begin_descent_args begin = {.model = ramp_planes(1),
                                          .descent = ramp_planes(1),
                                          .residual = ramp_planes(1),
-                                         .floor = ramp_planes(1),
+                                         .floor = fresh_planes(RUN_WIDTH, ROWS, RIM, 6),
                                          .noise = {0, 1},
                                          .edge = 1,
                                          .darkest = 0.5f};

@@ -395,6 +395,22 @@ static void the_prior_lies_along_edges_and_yields_to_them(void **state)
     assert_true(prior_of_slope(3 * typical, 1, 1).chroma < steep.chroma / 10);
 }
 
+static void the_notch_removes_a_comb_and_keeps_a_swell(void **state)
+{
+    (void)state;
+    const sr_notch_args args = {fresh_planes(WIDTH, HEIGHT, RIM, 3),
+                                fresh_planes(WIDTH, HEIGHT, 0, 3), 0.01f, 0};
+    EACH (color, 3)
+        EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT)
+            *sr_at(&args.from, x, y, color) =
+                (float)(0.5 + 0.2 * sin(0.7 * x + 0.5 * y + color) + 0.1 * (x & 1) - 0.1 * (y & 1));
+    LAUNCH(notch, args, WIDTH, HEIGHT, 3);
+    EACH (color, 3)
+        EACH_POINT (x, y, WIDTH, HEIGHT)
+            assert_near(*sr_at(&args.to, x, y, color), 0.5 + 0.2 * sin(0.7 * x + 0.5 * y + color),
+                        1e-3);
+}
+
 static void the_prior_grows_where_cells_contradict_the_picture(void **state)
 {
     (void)state;
@@ -440,6 +456,7 @@ int test_solve(void)
         KERNEL_CASE(the_prior_lies_along_edges_and_yields_to_them),
         KERNEL_CASE(the_prior_of_a_rough_picture_is_the_baselines),
         KERNEL_CASE(the_prior_grows_where_cells_contradict_the_picture),
+        KERNEL_CASE(the_notch_removes_a_comb_and_keeps_a_swell),
         KERNEL_CASE(a_sweep_moves_down_the_energys_gradient),
         KERNEL_CASE(sweeps_lower_the_energy_however_stiff_the_cells),
         KERNEL_CASE(every_schedule_shrinks_every_error),

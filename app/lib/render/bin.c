@@ -31,6 +31,8 @@ void sr_bin_frames(const sr_pass *pass, const sr_batch *batch, sr_taken taken, s
                             sr_max(SR_CELL_MISFIT / sr_square(analysis->longest), SR_LEAST_MISFIT),
                         .cut = pass->plan.cut,
                         .guess_worth = SR_GUESS_WORTH / sr_square((float)sr_frames_used(analysis)),
+                        .repeated_slope = pass->plan.is_developed ? SR_REPEATED_SLOPE : 0,
+                        .repeated_level = pass->plan.is_developed ? SR_REPEATED_LEVEL : 0,
                         .resume = resumes,
                         .finish = finishes};
     for (int color = 0; color < 3; color++) {

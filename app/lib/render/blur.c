@@ -62,6 +62,7 @@ void sr_unshake_frame(const sr_pass *pass, int index, int density, const sr_mode
                                   .density = density,
                                   .bright_noise = noisy * SR_CHANGE_NOISE,
                                   .tint_noise = noisy * SR_CHANGE_TINT_NOISE,
+                                  .darkest = pass->plan.is_developed ? SR_DEVELOPED_DARKEST : -1,
                                   .doubt = SR_CHANGE_DOUBT};
     sr_enter_stage(device, SR_STAGE_SHAKE);
     sr_launch(device, SR_KERNEL_unshake, &args, sr_extent(taken.width, taken.height, 1),

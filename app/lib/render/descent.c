@@ -5,7 +5,7 @@ sr_descent sr_lay_out_descent(sr_arena *arena, superres_rect area, int streak_re
     sr_descent d = {.rim = sr_imax(streak_reach, SR_INVERSE_REACH)};
     d.residual = sr_arena_planes(arena, area.width, area.height, d.rim, 1);
     d.descent = sr_arena_planes(arena, area.width, area.height, d.rim, 1);
-    d.floor = sr_arena_planes(arena, area.width, area.height, d.rim, 1);
+    d.floor = sr_arena_planes(arena, area.width, area.height, d.rim, 6);
     return d;
 }
 
@@ -27,7 +27,7 @@ void sr_begin_descending(const sr_pass *pass, const sr_model *model, const sr_de
         .noise =
             sr_balanced_noise(analysis, analysis->reference, analysis->balance[SUPERRES_GREEN]),
         .floor = d->floor,
-        .darkest = SR_RESTORE_DARKEST,
+        .darkest = pass->plan.is_developed ? SR_DEVELOPED_DARKEST : SR_RESTORE_DARKEST,
         .width = model->area.width,
         .height = model->area.height,
         .stiffness = SR_RESTORE_STIFFNESS,
@@ -54,8 +54,7 @@ void sr_carry_back(const sr_pass *pass, int index, sr_taken taken, sr_planes see
                                     .to = d->descent,
                                     .left = model->area.x,
                                     .top = model->area.y,
-                                    .gain = sr_relative_precision(analysis, index),
-                                    .planes = 1};
+                                    .gain = sr_relative_precision(analysis, index)};
     launch(pass, SR_KERNEL_correlate, &back, model, 0, 12);
 }
 
@@ -67,7 +66,7 @@ void sr_descend(const sr_pass *pass, const sr_model *model, const sr_descent *d,
                                     .left = model->area.x,
                                     .top = model->area.y,
                                     .gain = 1,
-                                    .planes = 3};
+                                    .shares = sr_planes_from(d->floor, 0, 0, 3)};
     const sr_convolve_args limit = {.filter = sr_band_filter(&pass->analysis->shake),
                                     .from = model->rgb,
                                     .to = spare,

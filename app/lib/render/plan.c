@@ -73,6 +73,13 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
     }
     sr_plan plan =
         plan_for(&engine->mosaic, analysis->count, engine->store.resident, wishes, found);
+    plan.is_developed = sr_frame_of(engine, analysis->reference)->color.already_toned;
+    if (plan.is_developed) {
+        /* The camera has sharpened them, unless shake left it nothing to sharpen, and compression
+         * has blurred their colour more than any fringe. */
+        plan.sharpen *= sr_mix(SR_DEVELOPED_SHARPEN, 1, plan.restoring);
+        plan.fringe_share = 0;
+    }
     const float fair_light = 1e-5f; /* the merged variance of mid-grey */
     plan.noisiness =
         sr_clamp(sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);

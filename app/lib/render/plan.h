@@ -31,6 +31,7 @@ typedef struct {
     bool follows_dense; /* the smooth flow is restless somewhere */
     int streak_reach;   /* pixels; 0 where no frame has a streak */
     float restoring;    /* 0 to 1: how far the descents replace a shaken reference */
+    bool is_developed;  /* the camera has sharpened and compressed the frames */
     float noisiness; /* the merge's variance at middle grey, over that in fair light; 0.1 to 100 */
     float denoise, sharpen, fringe_share;
     float cut; /* where balanced values are cut; FLT_MAX for nowhere */

@@ -59,13 +59,15 @@ static sr_steering steering_for(const sr_pass *pass, sr_schedule schedule, bool 
     const float for_burst = schedule.strength * denoise * softness * density;
     const float in_this_light =
         for_burst * (1 - SR_DARK_STRENGTH * darkness) * powf(noise, -SR_NOISE_POWER);
-    return (sr_steering){.strength = in_this_light * (first ? SR_FIRST_STRENGTH : 1),
-                         .yielding = schedule.yielding * (first ? SR_FIRST_YIELDING : 1) *
-                                     (1 - SR_DARK_YIELDING * darkness),
-                         .edge_floor = SR_EDGE_FLOOR * powf(noise, SR_EDGE_FLOOR_POWER),
-                         .edge_power = first ? SR_FIRST_EDGE_POWER : SR_EDGE_POWER,
-                         .doubt = first ? 0 : 1 / SR_STRAIN_DOUBLES,
-                         .chroma = SR_CHROMA * (first ? SR_FIRST_CHROMA : 1)};
+    return (sr_steering){
+        .strength = in_this_light * (first ? SR_FIRST_STRENGTH : 1),
+        .yielding =
+            schedule.yielding * (first ? SR_FIRST_YIELDING : 1) * (1 - SR_DARK_YIELDING * darkness),
+        .edge_floor = SR_EDGE_FLOOR * powf(noise, SR_EDGE_FLOOR_POWER),
+        .edge_power = first ? SR_FIRST_EDGE_POWER : SR_EDGE_POWER,
+        .doubt =
+            first ? 0 : 1 / (pass->plan.is_developed ? SR_DEVELOPED_STRAIN : SR_STRAIN_DOUBLES),
+        .chroma = SR_CHROMA * (first ? SR_FIRST_CHROMA : 1)};
 }
 
 void sr_pack_cells(const sr_pass *pass, sr_schedule schedule, sr_planes cells, const sr_solving *s)
@@ -89,7 +91,8 @@ superres_status sr_solve(const sr_pass *pass, sr_schedule schedule, const sr_mod
     sr_launch(device, SR_KERNEL_start, &start, sr_range_of(started_points(s->scope, schedule), 1),
               39);
 
-    const bool odd = sr_sweep_count(schedule) % 2;
+    const bool notches = pass->plan.is_developed;
+    const bool odd = (sr_sweep_count(schedule) + notches) % 2;
     sr_sweep_args args = {.readings = s->readings,
                           .prior = s->prior,
                           .bounds = s->bounds,
@@ -99,7 +102,8 @@ superres_status sr_solve(const sr_pass *pass, sr_schedule schedule, const sr_mod
                           .least_root = SR_LEAST_ROOT * sqrtf(pedestal)};
     args.previous = args.roots;
     sr_stride stride = {0};
-    int reach = sr_sweep_count(schedule) * SR_SWEEP_REACH + schedule.steerings * SR_STEER_REACH;
+    int reach = sr_sweep_count(schedule) * SR_SWEEP_REACH + schedule.steerings * SR_STEER_REACH +
+                SR_NOTCH_REACH;
     for (int steering = 0; steering < schedule.steerings; steering++) {
         const sr_steer_args steer = {args.roots,  s->prior,
                                      s->readings, steering_for(pass, schedule, steering == 0),
@@ -124,5 +128,9 @@ superres_status sr_solve(const sr_pass *pass, sr_schedule schedule, const sr_mod
             args.roots = newest;
         }
     }
+    const sr_notch_args notch = {args.roots, args.next, args.least_root, 0};
+    if (notches)
+        sr_launch(device, SR_KERNEL_notch, &notch, sr_range_of(sr_wanted_points(s->scope, 2, 0), 3),
+                  8);
     return SUPERRES_OK;
 }
