@@ -69,7 +69,7 @@
 /* Corrections */
 #define SR_CLEAR_MAJORITY     0.5f     /* of the witnesses' votes, from which a correction is applied whole */
 #define SR_FOCUS_RATIO        3.0f     /* of the power of detail in every direction, from which two frames differ in focus */
-#define SR_FAINT_BAND         0.01f    /* share of the brightness below which a band cannot be told */
+#define SR_FAINT_BAND         0.01f    /* share of the brightness below which a band, or any change of light, cannot be told */
 #define SR_LEAST_FRINGE       0.1f     /* pixels of fringe below which it is left */
 
 /* Developed frames */

@@ -69,7 +69,7 @@ typedef struct superres_report {
     bool noise_measured;             /* from the burst, instead of taken from the profile */
     float coverage;                  /* 0 to 1: share of half-pixel positions that were sampled */
     float headroom;                  /* the brightest unclipped value, over the reference's white */
-    char advice[256];                /* why the burst adds no resolution; else empty */
+    char advice[256];                /* why the burst adds little or no resolution; else empty */
 } superres_report;
 
 /* Work done since the burst was created. */

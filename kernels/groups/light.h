@@ -3,6 +3,7 @@
 #define SR_KERNELS_GROUPS_LIGHT_H
 
 #include "kernels/composite.h"
+#include "kernels/handover.h"
 #include "kernels/levels.h"
 #include "kernels/outline.h"
 #include "kernels/survey.h"
@@ -12,6 +13,7 @@
     POINT(X, find_peaks)                                                                           \
     POINT(X, recode)                                                                               \
     TILE(X, rate_exposure)                                                                         \
+    POINT(X, hand_over)                                                                            \
     TILE(X, blend_exposure)                                                                        \
     POINT(X, outline)                                                                              \
     POINT(X, move_grey)

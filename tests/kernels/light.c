@@ -185,6 +185,29 @@ static void a_composite_takes_what_suits_and_agrees(void **state)
     check_composite(true, (double[]){0.002, 2, 3});
 }
 
+static void a_relit_frame_gives_way_where_one_colour_clips(void **state)
+{
+    (void)state;
+    enum { COLUMNS = 9, ROWS = 3, FRAMES = 2 };
+    const sr_hand_over_args args = {.model =
+                                        fresh_planes(SR_PATCH * COLUMNS, SR_PATCH * ROWS, 0, 3),
+                                    .weights = fresh_planes(COLUMNS, ROWS, 0, FRAMES),
+                                    .per_ceiling = {0, 4},
+                                    .share = 0.75f,
+                                    .balance = {2, 1, 1.5f},
+                                    .frame_count = FRAMES};
+    EACH_POINT (x, y, SR_PATCH * COLUMNS, SR_PATCH * ROWS)
+        EACH (color, 3)
+            *sr_at(&args.model, x, y, color) = color == 0 || x >= 5 * SR_PATCH - 1 ? 0.3f : 0.1f;
+    EACH_POINT (x, y, COLUMNS, ROWS)
+        EACH (frame, FRAMES)
+            *sr_at(&args.weights, x, y, frame) = 2;
+    LAUNCH(hand_over, args, COLUMNS, ROWS, 1);
+    EACH_POINT (x, y, COLUMNS, ROWS)
+        EACH (frame, FRAMES)
+            assert_near(*sr_at(&args.weights, x, y, frame), frame && x >= 4 ? 0.5 : 2, 1e-6);
+}
+
 int test_light(void)
 {
     const struct CMUnitTest light[] = {
@@ -194,6 +217,7 @@ int test_light(void)
         KERNEL_CASE(recoding_follows_the_response_and_clips_whole_pixels),
         KERNEL_CASE(an_outline_follows_the_flow_in_the_cameras_colours),
         KERNEL_CASE(a_composite_takes_what_suits_and_agrees),
+        KERNEL_CASE(a_relit_frame_gives_way_where_one_colour_clips),
         KERNEL_CASE(a_grey_picture_moves_onto_the_reference)};
     return cmocka_run_group_tests(light, NULL, NULL);
 }

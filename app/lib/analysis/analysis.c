@@ -9,6 +9,7 @@
 #include "analysis/light/clipping.h"
 #include "analysis/light/outline.h"
 #include "analysis/light/reference.h"
+#include "analysis/light/relighting.h"
 #include "analysis/light/response.h"
 #include "analysis/light/survey.h"
 #include "analysis/motion/align.h"
@@ -186,6 +187,7 @@ static superres_status measure(sr_engine *engine, sr_analysis *analysis, sr_requ
     count_frames(analysis, true);
     if (!analysis->on_tripod)
         SR_TRY(sr_even_out_bands(engine, analysis, &analysis->banding, error));
+    SR_TRY(sr_measure_relighting(engine, analysis, &analysis->relit, error));
     SR_TRY(sr_estimate_noise(engine, analysis, error));
     /* A long exposure keeps to the smooth flow. */
     if (!is_long && sr_restless_share(analysis) > 0) {

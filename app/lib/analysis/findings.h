@@ -106,6 +106,7 @@ typedef struct {
     sr_tracks tracks; /* of frame 0; the others follow. Only restless frames have any */
 
     sr_banding banding;
+    float relit; /* 0 to 1: how plainly the light changed between a bracket's frames */
     bool noise_measured;
     sr_shake shake;
     float lens_blur;    /* sigma, sensor pixels */

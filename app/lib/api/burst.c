@@ -181,9 +181,10 @@ void superres_burst_size(const superres_burst *burst, int32_t *width, int32_t *h
 superres_status superres_burst_report(superres_burst *burst, superres_report *report,
                                       superres_error *error)
 {
-    SR_TRY(sr_drain(&burst->merge.engine.device,
-                    sr_merge_analyze(&burst->merge, SR_FIND_BURST, error), error));
-    const superres_report whole = sr_report_burst(&burst->merge.engine, &burst->merge.analysis);
+    sr_merge *merge = &burst->merge;
+    SR_TRY(sr_drain(&merge->engine.device, sr_merge_weigh(merge, &merge->sampled, error), error));
+    const superres_report whole =
+        sr_report_burst(&merge->engine, &merge->analysis, merge->sampled.of_frame);
     sr_copy_sized(report, &whole);
     return SUPERRES_OK;
 }

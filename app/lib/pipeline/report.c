@@ -43,39 +43,6 @@ static bool is_out_of_focus(const sr_analysis *analysis)
     return analysis->lens_blur > 1.1f && !analysis->shake.found;
 }
 
-static const char *advice_for(const sr_analysis *analysis, coverage covered)
-{
-    if (sr_frames_used(analysis) == 1)
-        return "One frame alone adds no resolution. Shoot a burst of 8 or more.";
-    if (is_out_of_focus(analysis))
-        return "Nothing in the frames is sharp, so they lower the noise but add no resolution. "
-               "Check the focus; --scale 1 holds all the detail.";
-    if (covered.positions > 0.3f)
-        return "";
-    if (covered.colors > 0.5f)
-        return "The frames differ by whole pixels, as with sensor shift: that gives full colour "
-               "and "
-               "less noise, but no finer grid. --scale 1 holds all the detail.";
-    return "The camera did not move between frames, so they lower the noise but add no resolution. "
-           "Shoot handheld.";
-}
-
-superres_report sr_report_burst(const sr_engine *engine, const sr_analysis *analysis)
-{
-    const coverage covered = measure_coverage(engine, analysis);
-    const sr_noise noise = analysis->frames[analysis->reference].noise;
-    superres_report report = {.size = sizeof report,
-                              .reference = analysis->reference,
-                              .frames_used = sr_frames_used(analysis),
-                              .noise_scale = noise.scale,
-                              .noise_offset = noise.offset,
-                              .noise_measured = analysis->noise_measured,
-                              .coverage = covered.positions,
-                              .headroom = analysis->headroom};
-    snprintf(report.advice, sizeof report.advice, "%s", advice_for(analysis, covered));
-    return report;
-}
-
 superres_frame_report sr_report_frame(const sr_engine *engine, const sr_analysis *analysis,
                                       int index)
 {
@@ -148,6 +115,13 @@ static float unclipped_share(const sr_analysis *analysis, int index)
     return 1 - (analysis->frames[index].blown - least);
 }
 
+static bool is_blurred(const sr_analysis *analysis, int index)
+{
+    const sr_frame_state *frame = &analysis->frames[index];
+    return frame->shake.length > 2 * SR_SHAKEN_FROM ||
+           frame->sharpness < 0.6f * analysis->frames[analysis->reference].sharpness;
+}
+
 superres_frame_worth sr_report_worth(const sr_engine *engine, const sr_analysis *analysis,
                                      int index, float share)
 {
@@ -155,16 +129,126 @@ superres_frame_worth sr_report_worth(const sr_engine *engine, const sr_analysis 
     superres_frame_worth told = {.size = sizeof told, .reason = why_left_out(frame)};
     if (sr_frame_counts(analysis, index)) {
         const float unclipped = unclipped_share(analysis, index);
-        const float sharpness = frame->sharpness / analysis->frames[analysis->reference].sharpness;
         told.worth =
             sr_clamp(share * unclipped * overlap_of(&engine->mosaic, analysis, index), 0, 1);
-        told.reason = told.worth >= LITTLE_WORTH ? SUPERRES_REASON_NONE
-                      : unclipped < share        ? SUPERRES_REASON_BLOWN
-                      : sharpness < 0.6f         ? SUPERRES_REASON_BLURRED
-                                                 : SUPERRES_REASON_MOVED;
+        told.reason = told.worth >= LITTLE_WORTH    ? SUPERRES_REASON_NONE
+                      : unclipped < share           ? SUPERRES_REASON_BLOWN
+                      : is_blurred(analysis, index) ? SUPERRES_REASON_BLURRED
+                                                    : SUPERRES_REASON_MOVED;
     }
     snprintf(told.advice, sizeof told.advice, "%s", ADVICE[told.reason]);
     return told;
+}
+
+/* Frames' worth that was lost, by its cause. */
+typedef enum {
+    LOST_UNRELATED,
+    LOST_OFFSET,
+    LOST_DARK,
+    LOST_CLIPPED,
+    LOST_BLURRED,
+    LOST_MOVED,
+    LOSSES
+} loss;
+
+typedef struct {
+    int enabled;
+    float worth, lost[LOSSES];
+    float least_overlap; /* of the frames that count */
+} account;
+
+static account account_for(const sr_engine *engine, const sr_analysis *analysis,
+                           const float *shares)
+{
+    account a = {.least_overlap = 1};
+    for (int index = 0; index < analysis->count; index++) {
+        const sr_frame_state *frame = &analysis->frames[index];
+        a.enabled += frame->enabled;
+        if (!sr_frame_counts(analysis, index)) {
+            a.lost[frame->too_dark ? LOST_DARK : LOST_UNRELATED] += frame->enabled ? 1 : 0;
+            continue;
+        }
+        const float overlap = overlap_of(&engine->mosaic, analysis, index),
+                    unclipped = overlap * unclipped_share(analysis, index),
+                    worth = unclipped * sr_min(shares[index], 1);
+        a.least_overlap = sr_min(a.least_overlap, overlap);
+        a.lost[LOST_OFFSET] += 1 - overlap;
+        a.lost[LOST_CLIPPED] += overlap - unclipped;
+        a.lost[is_blurred(analysis, index) ? LOST_BLURRED : LOST_MOVED] += unclipped - worth;
+        a.worth += worth;
+    }
+    return a;
+}
+
+static const char *const CAUSES[] = {
+    [LOST_UNRELATED] = "most frames show another scene than the reference, or lie far off, as in a "
+                       "panorama. Merge each burst by itself, and stitch the results",
+    [LOST_OFFSET] =
+        "the camera swept across the scene, as for a panorama, and only the reference's view is "
+        "merged. Merge a burst of each view, and stitch the results",
+    [LOST_DARK] = "most frames are far too dark, as with the lens cap on or a flash that failed",
+    [LOST_CLIPPED] = "much of the longer exposures is clipped, so they help only the shadows",
+    [LOST_BLURRED] =
+        "most frames are shaken or out of focus. Use a shorter exposure, and lock the focus",
+    [LOST_MOVED] = "much of the scene moved, or its light changed. Try another --reference, or "
+                   "--mode mean to blend what moved",
+};
+
+/* LOSSES where most was kept. Frames that lie far off at whole pixels pass for those of a tripod.
+ */
+static loss greatest_loss(const account *a, coverage covered)
+{
+    loss greatest = 0;
+    for (loss cause = 0; cause < LOSSES; cause++)
+        greatest = a->lost[cause] > a->lost[greatest] ? cause : greatest;
+    const bool swept = a->least_overlap < 0.75f;
+    if (2 * a->worth >= (float)a->enabled)
+        return swept && covered.positions <= 0.3f ? LOST_OFFSET : LOSSES;
+    return swept && greatest == LOST_UNRELATED ? LOST_OFFSET : greatest;
+}
+
+static const char *why_no_resolution(const sr_analysis *analysis, coverage covered)
+{
+    if (sr_frames_used(analysis) == 1)
+        return "One frame alone adds no resolution. Shoot a burst of 8 or more.";
+    if (is_out_of_focus(analysis))
+        return "Nothing in the frames is sharp, so they lower the noise but add no resolution. "
+               "Check the focus; --scale 1 holds all the detail.";
+    if (covered.positions > 0.3f)
+        return "";
+    if (covered.colors > 0.5f)
+        return "The frames differ by whole pixels, as with sensor shift: that gives full colour "
+               "and less noise, but no finer grid. --scale 1 holds all the detail.";
+    return "The camera did not move between frames, so they lower the noise but add no resolution. "
+           "Shoot handheld.";
+}
+
+superres_report sr_report_burst(const sr_engine *engine, const sr_analysis *analysis,
+                                const float *shares)
+{
+    const coverage covered = measure_coverage(engine, analysis);
+    const sr_noise noise = analysis->frames[analysis->reference].noise;
+    superres_report report = {.size = sizeof report,
+                              .reference = analysis->reference,
+                              .frames_used = sr_frames_used(analysis),
+                              .noise_scale = noise.scale,
+                              .noise_offset = noise.offset,
+                              .noise_measured = analysis->noise_measured,
+                              .coverage = covered.positions,
+                              .headroom = analysis->headroom};
+    const account kept = account_for(engine, analysis, shares);
+    const loss cause = greatest_loss(&kept, covered);
+    if (analysis->shake.is_refocused)
+        snprintf(
+            report.advice, sizeof report.advice,
+            "The frames are focused at different distances. Focus is not stacked, so the picture "
+            "has that of the reference. Merge a burst at each distance, and stack the results.");
+    else if (cause != LOSSES)
+        snprintf(report.advice, sizeof report.advice, "Only %.1f frames' worth of %d was kept: %s.",
+                 kept.worth, kept.enabled, CAUSES[cause]);
+    else
+        snprintf(report.advice, sizeof report.advice, "%s", why_no_resolution(analysis, covered));
+    return report;
 }
 
 void sr_tell_findings(const sr_engine *engine, const sr_analysis *analysis)

@@ -4,7 +4,9 @@
 
 #include "analysis/findings.h"
 
-superres_report sr_report_burst(const sr_engine *engine, const sr_analysis *analysis);
+/* `shares` are the frames' mean weights after rejection. */
+superres_report sr_report_burst(const sr_engine *engine, const sr_analysis *analysis,
+                                const float *shares);
 
 /* All but its `share`. */
 superres_frame_report sr_report_frame(const sr_engine *engine, const sr_analysis *analysis,

@@ -1,5 +1,7 @@
 #include "render/composite.h"
 
+#include <string.h>
+
 /* `before` is the frame whose noise the view has so far. */
 static superres_status add_exposure(const sr_pass *pass, const sr_warping *warping,
                                     const sr_model *model, int index, int before, bool whitens,
@@ -44,4 +46,24 @@ superres_status sr_make_composite(const sr_pass *pass, const sr_warping *warping
         is_first = false;
     }
     return SUPERRES_OK;
+}
+
+void sr_hand_over_colors(const sr_pass *pass, const sr_batch *batch, const sr_model *model,
+                         sr_planes weights)
+{
+    const sr_analysis *analysis = pass->analysis;
+    if (analysis->relit == 0)
+        return;
+    sr_hand_over_args args = {.model = model->rgb,
+                              .weights = weights,
+                              .share = analysis->relit,
+                              .frame_count = batch->count};
+    memcpy(args.balance, analysis->balance, sizeof args.balance);
+    for (int slot = 0; slot < batch->count; slot++) {
+        const float ceiling = sr_ceiling_of(analysis, batch->indices[slot]);
+        args.per_ceiling[slot] = ceiling * SR_SAME_EXPOSURE < analysis->headroom ? 1 / ceiling : 0;
+    }
+    sr_launch(&pass->engine->device, SR_KERNEL_hand_over, &args,
+              sr_range_of(sr_grown(sr_patches_of(model->area), -SR_REJECT_REACH), 1),
+              12 * SR_PATCH * SR_PATCH + 8 * batch->count);
 }

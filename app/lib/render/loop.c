@@ -59,6 +59,7 @@ superres_status sr_gather(const sr_pass *pass, const sr_round *round, bool finis
         SR_TRY(sr_weigh_batch(pass, round, &batch, error));
         sr_taken taken = round->taken;
         taken.frame_count = batch.count;
+        sr_hand_over_colors(pass, &batch, &round->model, round->weighing.weights);
         sr_bin_frames(pass, &batch, taken, round->weighing.weights, &round->model, done > 0,
                       finishes && done + batch.count == frames, &round->binning);
         next = batch.indices[batch.count - 1] + 1;

@@ -52,6 +52,7 @@ static void read_cells(const sr_mosaic *m, const sr_grey_level *grey, int level,
     sr_keep_contrast(cells, t->columns, t->rows);
 }
 
+/* On so few cells a horizon alone makes two views of a landscape alike, so more is asked. */
 static bool are_alike(thumbnails *t)
 {
     int shared = 0;
@@ -60,8 +61,8 @@ static bool are_alike(thumbnails *t)
             t->cells[0][n] = t->cells[1][n] = 0;
         else
             shared++;
-    return shared >= FEWEST_CELLS &&
-           sr_correlate_cells(t->cells[0], t->cells[1], t->columns, t->rows, 0, 0) >= SR_ALIKE;
+    return shared >= FEWEST_CELLS && sr_correlate_cells(t->cells[0], t->cells[1], t->columns,
+                                                        t->rows, 0, 0) >= sqrtf(SR_ALIKE);
 }
 
 /* A badly shaken frame agrees nowhere in detail, but it does on the whole. */
