@@ -54,7 +54,7 @@ SR_INLINE void sr_rate_exposure(const sr_rate_exposure_args *a, sr_tile tile)
         const float both = own + sr_variance(a->other_noise, level),
                     slack = sr_square(SR_COMPOSITE_SLACK * level);
         const float agreement = sr_ramp(gap * gap / (SR_COMPOSITE_NOISE * both + slack / 2),
-                                        SR_COMPOSITE_SURE, SR_COMPOSITE_FROM);
+                                        SR_REJECT_SURE, SR_REJECT_FROM);
         const float clipped = sr_ramp(fill, 0.9f, 0.99f);
         const float need = sr_mix((1 - clipped) * own / (both + slack), clipped, shorter);
         float *weight = sr_at(&a->other, tile.x + i, tile.y + j, SR_WARPED_WEIGHT);

@@ -18,8 +18,7 @@ enum {
     SR_RIVAL_Y,
     SR_RIVAL_PIXELS, /* those that follow it: a bit for each, as a number */
     SR_TAKEN_PLANES,
-    SR_FREEDOM = SR_TAKEN_PLANES, /* packed, from 0 to 1: the patch has left the smooth flow at all,
-                                     and by far */
+    SR_FREEDOM = SR_TAKEN_PLANES, /* 0 to 1: how far the patch has left the smooth flow */
     SR_SPLIT_PLANES
 };
 

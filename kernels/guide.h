@@ -70,14 +70,12 @@ SR_INLINE void sr_expect_color(const sr_expect_args *a, int x, int y, int color,
     /* For the value, the slope and half the curvature, from the point before the pixel's first on.
      * With one point a pixel they are a cubic's, a quarter pixel on; with two, those of the
      * parabola through four cells. */
-    const float bend = SR_GUIDE_BEND;
-    const float both[2][3][SR_EXPECT_TAPS] = {
-        {{-0.085f, 0.88f, 0.235f, -0.03f},
-         {-0.16f, -0.78f, 1.04f, -0.1f},
-         {0.75f * bend, -1.25f * bend, 0.25f * bend, 0.25f * bend}},
-        {{-1.0f / 16, 9.0f / 16, 9.0f / 16, -1.0f / 16},
-         {-0.116f, -1.65f, 1.65f, 0.116f},
-         {1, -1, -1, 1}}};
+    const float both[2][3][SR_EXPECT_TAPS] = {{{-0.085f, 0.88f, 0.235f, -0.03f},
+                                               {-0.16f, -0.78f, 1.04f, -0.1f},
+                                               {0.75f, -1.25f, 0.25f, 0.25f}},
+                                              {{-1.0f / 16, 9.0f / 16, 9.0f / 16, -1.0f / 16},
+                                               {-0.116f, -1.65f, 1.65f, 0.116f},
+                                               {1, -1, -1, 1}}};
     const float(*taps)[SR_EXPECT_TAPS] = both[density - 1];
     float points[SR_EXPECT_TAPS][SR_EXPECT_TAPS], rows[3][SR_EXPECT_TAPS], texture = 0;
     SR_UNROLL

@@ -68,8 +68,7 @@ SR_INLINE void sr_refine_shifts(const sr_shifts_args *a, int column, int y, int 
     const sr_patch_run run = sr_run_at(a, column, y);
     const float *basis = sr_of_run(&a->basis, SR_BASIS_PLANES, run, 0);
     const float *restless = basis + SR_RESTLESS * a->basis.plane;
-    const float evening = a->step ? SR_LAST_EVENING : 1.0f,
-                width = a->window * (a->step ? SR_LAST_WINDOW : SR_FIRST_WINDOW);
+    const float evening = a->step ? SR_LAST_EVENING : 1.0f, width = a->window * SR_SHIFT_WINDOW;
     sr_lane_shifts own;
     sr_load_shifts(&a->from, SR_SHIFT_PLANES, run, 0, 0, &own);
     float sums[SR_REFINE_SUMS][SR_LANES] = {{0}};
@@ -119,7 +118,7 @@ SR_INLINE void sr_refine_shifts(const sr_shifts_args *a, int column, int y, int 
         const float apart = sr_square(to_smooth_x - mean_x) + sr_square(to_smooth_y - mean_y);
         const float on_smooth =
             SR_LEAN_SMOOTH / sr_square(1 + apart * (1 / sr_square(SR_SMOOTH_NEAR)));
-        const float on_mean = a->step ? SR_LAST_LEAN : SR_FIRST_LEAN;
+        const float on_mean = SR_LEAN_MEAN;
         const float xx = sums[SR_LK_XX][lane] + on_mean + on_smooth, xy = sums[SR_LK_XY][lane],
                     yy = sums[SR_LK_YY][lane] + on_mean + on_smooth;
         const float x = sums[SR_LK_X][lane] + on_mean * mean_x + on_smooth * to_smooth_x;

@@ -36,7 +36,7 @@ SR_INLINE float sr_tent(const float *at, int64_t stride)
            16;
 }
 
-/* As SR_FREEDOM; its first part is 0 only where the smooth flow holds. */
+/* As SR_FREEDOM; it is 0 only where the smooth flow holds. */
 SR_INLINE float sr_freedom_at(const sr_reject_args *a, int x, int y, int frame)
 {
     return sr_from_bits(sr_bits(*sr_at(&a->dense, x, y, SR_SPLIT_PLANES * frame + SR_FREEDOM)) *
@@ -63,12 +63,9 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const float level =
             sr_tent(sr_at(&a->guide, tile.x + i - 1, tile.y + j - 1, SR_LEVEL), a->guide.stride);
         /* Where the scene is restless, a difference is less likely to be aliasing. */
-        const bool restless =
-            sr_first(sr_freedom_at(a, tile.x + i - 1, tile.y + j - 1, tile.z)) > 0;
-        const float near_alias = restless ? SR_RESTLESS_NEAR : SR_NEAR_ALIAS,
-                    wide_alias = restless ? SR_RESTLESS_WIDE : SR_WIDE_ALIAS;
-        const float tint_alias = restless ? SR_RESTLESS_TINT : SR_TINT_ALIAS,
-                    rough_alias = restless ? SR_RESTLESS_ROUGH : SR_ROUGH_ALIAS;
+        const bool restless = sr_freedom_at(a, tile.x + i - 1, tile.y + j - 1, tile.z) > 0;
+        const float aliasing = restless ? SR_RESTLESS_ALIAS : 1;
+        const float near_alias = aliasing * SR_NEAR_ALIAS, wide_alias = aliasing * SR_WIDE_ALIAS;
         const float share = level < a->suited ? sr_max(level / a->suited, a->shortest_share) : 1;
         const float own_noise = share * (a->reference_noise.scale * sr_max(level, 0) +
                                          share * a->reference_noise.offset);
@@ -84,8 +81,9 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
             sr_square(sr_tent(&excess[SR_EXCESS][n], W)) / (noise / 114 + wide_alias * texture);
         const float tint = (sr_square(sr_tent(&excess[SR_EXCESS_RED][n], W)) +
                             sr_square(sr_tent(&excess[SR_EXCESS_GREEN][n], W))) /
-                           (noise / 40 + tint_alias * texture);
-        const float rough = excess[SR_EXCESS_SQUARED][n] / (noise / 4 + rough_alias * near_texture);
+                           (noise / 40 + SR_TINT_ALIAS * texture);
+        const float rough =
+            excess[SR_EXCESS_SQUARED][n] / (noise / 4 + SR_ROUGH_ALIAS * near_texture);
         surprise[n] = sr_max(sr_max(near, wide), sr_max(tint, rough));
     }
     SR_BARRIER();
@@ -97,7 +95,7 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const float freedom = sr_freedom_at(a, x, y, tile.z);
         const float calm = sr_ramp(worst, SR_REJECT_SURE, SR_REJECT_FROM),
                     restless = sr_ramp(worst, SR_RESTLESS_SURE, SR_RESTLESS_FROM);
-        const float mask = sr_square(sr_first(freedom) > 0 ? restless : calm);
+        const float mask = sr_square(freedom > 0 ? restless : calm);
         const float level = *sr_at(&a->guide, x, y, SR_LEVEL);
         const float texture = *sr_at(&a->guide, x, y, SR_TEXTURE), slack = a->slack * texture;
         const float sharp = sr_variance(frame.noise, level) + slack;
@@ -105,9 +103,7 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
         const float squares = sr_tent(&excess[SR_EXCESS_SQUARED][(j + RIM) * W + i + RIM], W);
         const float misfit =
             sr_max(squares - SR_MISFIT_NOISE * sharp - SR_MISFIT_ALIAS * texture, 0);
-        const float astray =
-            sr_first(freedom) * (SR_DENSE_SLACK * texture + SR_MISFIT_SHARE * misfit) +
-            sr_second(freedom) * SR_FAR_SHARE * misfit;
+        const float astray = freedom * (SR_DENSE_SLACK * texture + SR_MISFIT_SHARE * misfit);
         const float worth = *sr_at(&a->worth, x, y, tile.z);
         const float trust = mask * (a->streaked >> tile.z & 1 ? worth : 1) /
                             (sharp + frame.blur * texture + astray);

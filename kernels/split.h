@@ -161,8 +161,7 @@ SR_INLINE void sr_split_patches(const sr_shifts_args *a, int column, int y, int 
         found[lane + SR_RIVAL_Y * plane] = rival.y[lane];
         found[lane + SR_RIVAL_PIXELS * plane] = split[lane];
         found[lane + SR_FREEDOM * plane] =
-            sr_pack(restless * (apart + 1e-9f) / (apart + sr_square(SR_FREE_FROM)),
-                    restless * apart / (apart + sr_square(SR_FAR_FROM)));
+            restless * (apart + 1e-9f) / (apart + sr_square(SR_FREE_FROM));
     }
 }
 

@@ -39,7 +39,6 @@
 #define SR_LEAST_LAYER        0.02f    /* share of the blocks that must vote clearly for each of two layers */
 
 /* A flow for each patch; a misfit is a mean chi-squared of samples against the guide */
-#define SR_GUIDE_BEND         0.87f    /* factor on the guide's curvature */
 #define SR_GUIDE_ALIAS        0.14f    /* share of the squared slope and curvature by which the seed errs */
 #define SR_MISFIT_CAP         4.5f     /* the most chi-squared that one sample counts */
 #define SR_OUTSIDE_MISFIT     1.4f     /* misfit of a shift that leaves the frame */
@@ -49,11 +48,9 @@
 #define SR_LK_OUTLIER         33.0f    /* chi-squared at which a sample counts half in refining */
 #define SR_LK_MISFIT          3.0f     /* misfit at which a patch does */
 #define SR_SURFACE            3.0f     /* pixels by which shifts of one surface differ at most */
-#define SR_FIRST_WINDOW       1.3f     /* patches: sigma of the window in which shifts agree */
-#define SR_LAST_WINDOW        1.26f    /* the same for their last correction */
+#define SR_SHIFT_WINDOW       1.3f     /* patches: sigma of the window in which shifts agree */
 #define SR_LAST_EVENING       0.13f    /* how far that evens out the shifts too, 0 to 1 */
-#define SR_FIRST_LEAN         13.0f    /* per pixel squared: pull of the neighbours' mean */
-#define SR_LAST_LEAN          25.0f    /* the same in the last correction */
+#define SR_LEAN_MEAN          18.0f    /* per pixel squared: pull of the neighbours' mean */
 #define SR_LEAN_SMOOTH        600.0f   /* the same of the smooth flow */
 #define SR_SMOOTH_NEAR        0.1f     /* pixels from it at which that falls to a quarter */
 #define SR_JUMP               1.3f     /* pixels by which shifts differ across an outline */
@@ -61,10 +58,9 @@
 #define SR_SPLIT_SIDE         0.22f    /* misfit for each pixel and patch toward the rival's side */
 #define SR_SPLIT_MARGIN       0.6f     /* misfit that a pixel must gain by the rival */
 #define SR_FREE_FROM          0.09f    /* pixels from the smooth flow at which a patch is half free */
-#define SR_FAR_FROM           5.0f     /* the same, at which it is half far */
 #define SR_SEED_JUMP          2.0f     /* pixels between nodes from which a track replaces the smooth flow */
 #define SR_SOLVED_ERROR       0.15f    /* squared error of a solved model, over that of the seed */
-#define SR_SOLVED_WINDOW      0.72f    /* factor of both windows against a solved model */
+#define SR_SOLVED_WINDOW      0.72f    /* factor of that window against a solved model */
 
 /* Corrections */
 #define SR_CLEAR_MAJORITY     0.5f     /* of the witnesses' votes, from which a correction is applied whole */
@@ -77,10 +73,9 @@
 #define SR_REPEATED_LEVEL     3e-5f    /* the same, as a share of the level */
 #define SR_DEVELOPED_STRAIN   4.0f     /* STRAIN_DOUBLES for these */
 #define SR_DEVELOPED_SHARPEN  0.28f    /* share of the sharpening that they get */
-#define SR_DEVELOPED_DARKEST  0.75f    /* RESTORE_DARKEST for these, whose tone curve is only roughly undone */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
 
-/* Demosaicing; sr_polishing explains the last four */
+/* Demosaicing; sr_polishing explains the last three */
 #define SR_SLOPE_PULL         0.1f     /* weight with which a colour's slope against green is drawn to 1 */
 #define SR_MOST_SLOPE         1.5f     /* the most that such a slope may be */
 #define SR_GREEN_OVERSHOOT    0.3f     /* share of the greens' contrast by which one may leave their range */
@@ -88,7 +83,6 @@
 #define SR_POLISH_APART       0.15f    /* share of the energy in colour at which the colours are half apart */
 #define SR_POLISH_CURVE       0.45f    /* how far their prediction then follows their curvature; a cubic's is 1/3 */
 #define SR_POLISH_OWN         0.14f    /* share of the energy that is then assumed in the site's colour alone */
-#define SR_FIRST_POLISH_GREY  0.005f   /* share of the energy, in the first polishing */
 #define SR_LAST_POLISH_GREY   0.6f     /* share of the energy, in the last polishing */
 #define SR_LAST_POLISH_EVEN   0.55f    /* share of the opposite neighbour, in the last polishing */
 #define SR_LAST_POLISH_SHARE  0.85f    /* share of the new prediction, in the last polishing */
@@ -106,13 +100,9 @@
 #define SR_DENSE_SLACK        0.0085f  /* pixels squared: further variance of a place where the flow is dense */
 #define SR_MISFIT_NOISE       2.6f     /* times its noise that a frame's squared excess is expected to be */
 #define SR_MISFIT_ALIAS       0.05f    /* and share of the texture besides */
-#define SR_MISFIT_SHARE       0.05f    /* share of what is more that counts as its variance */
-#define SR_FAR_SHARE          0.12f    /* the same for a patch that is far from the smooth flow */
+#define SR_MISFIT_SHARE       0.07f    /* share of what is more that counts as its variance */
 #define SR_RGB_STRICTNESS     3.0f     /* factor on the chi-squared of restless RGB frames, which alias less */
-#define SR_RESTLESS_NEAR      0.0035f  /* NEAR_ALIAS where the smooth flow is restless */
-#define SR_RESTLESS_WIDE      5.6e-4f  /* WIDE_ALIAS where the smooth flow is restless */
-#define SR_RESTLESS_TINT      0.021f   /* TINT_ALIAS where the smooth flow is restless */
-#define SR_RESTLESS_ROUGH     0.22f    /* ROUGH_ALIAS where the smooth flow is restless */
+#define SR_RESTLESS_ALIAS     0.3f     /* factor of NEAR_ALIAS and WIDE_ALIAS where the smooth flow is restless */
 #define SR_RESTLESS_FROM      3.8f     /* REJECT_FROM where the smooth flow is restless */
 #define SR_RESTLESS_SURE      59.0f    /* REJECT_SURE where the smooth flow is restless */
 
@@ -121,8 +111,6 @@
 #define SR_DARK_SHORTFALL     2.6f     /* times darker than its tags say that a frame was not meant; a power of it where they are in doubt */
 #define SR_COMPOSITE_SLACK    0.1f     /* share of its value by which a moved frame's pixel may be off */
 #define SR_COMPOSITE_NOISE    0.25f    /* share of a sample's variance allowed in a window's mean; ample, as a false alarm leaves a blot */
-#define SR_COMPOSITE_FROM     12.0f    /* chi-squared from which another exposure loses its place in the composite */
-#define SR_COMPOSITE_SURE     25.0f    /* chi-squared at which it has none */
 #define SR_SUITED_LEVEL       0.04f    /* share of white below which the composite is a longer frame's */
 #define SR_DEEP_SHADOW        0.03f    /* value below which a bracket's cells have less misfit */
 #define SR_LEAST_MISFIT       1e-9f    /* the least that they have; the solve's bounds hold no more weight */
@@ -162,25 +150,22 @@
 #define SR_EDGE_POWER         1.14f    /* power of the eigenvalues' ratio by which an edge steers */
 #define SR_FIRST_EDGE_POWER   0.76f    /* the same in the first round */
 #define SR_FIRST_STRENGTH     0.53f    /* factor of the strength in the first round */
-#define SR_FIRST_YIELDING     0.95f    /* the same of the yielding */
 #define SR_STRAIN_DOUBLES     25.0f    /* chi-squared of the cells around at which the prior is doubled */
 #define SR_FIRST_CHROMA       1.3f     /* the same of the chroma */
 
 /* The solve; sr_steering explains strength, yielding and chroma */
 #define SR_START_DOUBT        0.005f   /* samples' worth at which cells correct the start by half */
 #define SR_OUTLIER            50.0f    /* chi-squared at which a cell counts half */
-#define SR_FIRST_OUTLIER      150.0f   /* the same in the first round */
 #define SR_PEDESTAL           5e-4f    /* value that is added before the root is taken */
 #define SR_PEDESTAL_NOISE     1.2f     /* standard deviations of black that are added to that */
 #define SR_FAST_LOWEST        0.05f    /* least eigenvalue that the sweeps aim at, for fast quality */
 #define SR_FAST_STRENGTH      720.0f   /* charge for energy at the typical energy, for fast quality */
 #define SR_FAST_YIELDING      0.8f     /* power by which that falls with the energy, for fast quality */
 #define SR_NORMAL_LOWEST      0.022f   /* least eigenvalue that the sweeps aim at, for normal quality */
-#define SR_NORMAL_STRENGTH    370.0f   /* charge for energy at the typical energy, for normal quality */
+#define SR_NORMAL_STRENGTH    370.0f   /* charge for energy at the typical energy, for normal and best quality */
 #define SR_NORMAL_YIELDING    0.875f   /* power by which that falls with the energy, for normal quality */
 #define SR_CHROMA             17.0f    /* charge for colour over that for brightness */
 #define SR_BEST_LOWEST        0.035f   /* least eigenvalue that the sweeps aim at, for best quality */
-#define SR_BEST_STRENGTH      320.0f   /* charge for energy at the typical energy, for best quality */
 #define SR_BEST_YIELDING      0.78f    /* power by which that falls with the energy, for best quality */
 
 /* Mean, maximum and median */
@@ -232,11 +217,10 @@
 #define SR_NARROW_SURPLUS     5.0f     /* what other frames must there show beyond a blurred reference, over what the streaks leave */
 #define SR_SHAKEN_FROM        1.4f     /* pixels by which a streak exceeds the shortest, in squares, to count as blur */
 #define SR_SHAKEN_NOISE       0.5f     /* noise of a wholly shaken burst, over the least misfit of its crops */
-#define SR_RESTORE_FROM       1.5f     /* pixels of the reference's streak from which the model descends */
-#define SR_RESTORE_SURE       3.0f     /* the same, at which it does so wholly */
+#define SR_RESTORE_FROM       1.5f     /* pixels of the reference's streak from which the model descends; wholly from twice that */
 #define SR_RESTORE_STIFFNESS  0.3f     /* charge for a squared slope, over that for a squared residual */
 #define SR_RESTORE_EDGE       4.0f     /* squared slope over the noise's variance at which that is halved */
-#define SR_RESTORE_DARKEST    0.65f    /* share of the least brightness nearby that a step must leave */
+#define SR_RESTORE_DARKEST    0.75f    /* share of the least value nearby that a step must leave */
 #define SR_RESTORE_BAND       1.8f     /* times the frames' bandwidth at which the restored picture is cut off */
 #define SR_RESTORE_TOLERANCE  2.0f     /* squared residual over the squared contrast nearby at which it counts half */
 #define SR_RESTORE_DAMPING    0.002f   /* share of the frames' weight that shortens each step */

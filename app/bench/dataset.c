@@ -82,8 +82,9 @@ superres_status bench_shoot_dataset(const sim_recipe *recipe, double truth_scale
                bench_frame_bytes(dataset));
     }
     if (status == SUPERRES_OK && truth_scale > 0)
-        status = draw_truth(burst, truth_scale, dataset, error);
-    sim_burst_destroy(burst);
+        status = draw_truth(dataset->camera = burst, truth_scale, dataset, error);
+    else
+        sim_burst_destroy(burst);
     return status;
 }
 
@@ -152,6 +153,7 @@ superres_status bench_read_dataset(const char *folder, bool want_truth, bench_da
 
 void bench_release_dataset(bench_dataset *dataset)
 {
+    sim_burst_destroy(dataset->camera);
     free(dataset->infos);
     free(dataset->samples);
     free(dataset->truth.pixels);

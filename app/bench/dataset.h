@@ -11,6 +11,7 @@ typedef struct bench_dataset {
     uint16_t *samples;    /* frame after frame, without padding */
     superres_image truth; /* RGB8 of the first frame's view, upright; no pixels if unknown */
     double truth_scale;
+    sim_burst *camera; /* that shot it, to draw other frames' truths; may be NULL */
     bool has_star;
     float star_x, star_y; /* the centre of the chart's star, sensor pixels */
 } bench_dataset;

@@ -64,6 +64,7 @@ static void put_scores(builder *entry, const bench_scores *scores)
 {
     put(entry, "scored_scale", sr_json_number(scores->scale));
     put_by_method(entry, "psnr", scores->psnr);
+    put(entry, "psnr_automatic", sr_json_number(scores->automatic_psnr));
     put_by_method(entry, "ssim", scores->ssim);
     put_by_method(entry, "line_pairs", scores->line_pairs);
     put(entry, "left_out_frame",

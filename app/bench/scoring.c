@@ -15,7 +15,7 @@ enum {
 
 bench_scores bench_no_scores(void)
 {
-    bench_scores scores = {.scale = NAN, .left_out_frame = -1};
+    bench_scores scores = {.scale = NAN, .automatic_psnr = NAN, .left_out_frame = -1};
     for (int i = 0; i < BENCH_METHOD_COUNT; i++)
         scores.psnr[i] = scores.ssim[i] = scores.line_pairs[i] = scores.left_out.edges[i] =
             scores.left_out.flat[i] = NAN;
@@ -64,6 +64,38 @@ static superres_status score_against_truth(const bench_dataset *dataset, superre
         scores->ssim[i] = likeness.ssim;
     }
     return SUPERRES_OK;
+}
+
+/* Against the truth as that reference saw it. */
+static superres_status score_automatic(const bench_dataset *dataset, superres_burst *burst,
+                                       bench_scores *scores, superres_error *error)
+{
+    superres_settings settings = {.size = sizeof settings};
+    superres_burst_settings(burst, &settings);
+    settings.reference = SUPERRES_AUTO;
+    superres_report report = {.size = sizeof report};
+    superres_image merged = {0}, truth = {0};
+    const int width = dataset->truth.width, height = dataset->truth.height;
+    superres_status status = superres_burst_configure(burst, &settings, error);
+    if (status == SUPERRES_OK)
+        status = superres_burst_report(burst, &report, error);
+    if (status == SUPERRES_OK)
+        status = bench_new_image(width, height, SUPERRES_RGB_FLOAT, &merged, error);
+    if (status == SUPERRES_OK)
+        status = bench_new_image(width, height, SUPERRES_RGB8, &truth, error);
+    if (status == SUPERRES_OK)
+        status = superres_burst_render(burst, 0, 0, &merged, error);
+    if (status == SUPERRES_OK) {
+        float gains[3];
+        white_balance(dataset, 1, gains);
+        bench_to_display(&merged, gains, true);
+        sim_truth_at(dataset->camera, report.reference, report.reference, &truth);
+        scores->automatic_psnr =
+            bench_compare(&merged, &truth, (int)lround(TRUTH_BORDER * scores->scale)).psnr;
+    }
+    free(merged.pixels);
+    free(truth.pixels);
+    return status;
 }
 
 /* The frame that agrees best with the reference, so that motion in the scene has the least say.
@@ -166,6 +198,8 @@ superres_status bench_score(const bench_dataset *dataset, superres_context *cont
         status = score_against_truth(dataset, merge.burst, &renders, scores, error);
     else if (status == SUPERRES_OK)
         status = score_without_truth(dataset, merge.burst, &renders, scores, error);
+    if (status == SUPERRES_OK && dataset->camera)
+        status = score_automatic(dataset, merge.burst, scores, error);
     bench_close_merge(&merge);
     if (status == SUPERRES_OK && crops)
         status = bench_draw_crops(&renders, &dataset->truth, crops, error);

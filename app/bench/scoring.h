@@ -10,7 +10,8 @@ typedef struct bench_scores {
     double scale;
     double psnr[BENCH_METHOD_COUNT], ssim[BENCH_METHOD_COUNT];
     double line_pairs[BENCH_METHOD_COUNT]; /* in the picture's height */
-    int left_out_frame;                    /* its index, or -1 */
+    double automatic_psnr; /* of the merge onto the reference that superres chooses */
+    int left_out_frame;    /* its index, or -1 */
     bench_prediction_errors left_out;
 } bench_scores;
 

@@ -78,7 +78,8 @@ static void print_machine(const page *out, const json_t *machine)
 
 static void print_measure(const page *out, const measure *what)
 {
-    static const char *const endings[] = {"", "_one_frame", "_mean"};
+    static const char *const endings[] = {"", "_one_frame", "_mean", "_automatic"};
+    const bool has_automatic = strcmp(what->key, "psnr") == 0;
     bool titled = false;
     for (size_t i = 0; i < json_array_size(out->results); i++) {
         const json_t *result = json_array_get(out->results, i);
@@ -86,11 +87,12 @@ static void print_measure(const page *out, const measure *what)
             continue;
         if (!titled) {
             print_title(out, what->title);
-            fprintf(out->stream, " %10s %10s %10s\n", "merged", "one frame", "plain mean");
+            fprintf(out->stream, " %10s %10s %10s%s\n", "merged", "one frame", "plain mean",
+                    has_automatic ? "  automatic" : "");
         }
         titled = true;
         print_label(out, result);
-        for (int method = 0; method < BENCH_METHOD_COUNT; method++) {
+        for (int method = 0; method < BENCH_METHOD_COUNT + has_automatic; method++) {
             char key[64];
             snprintf(key, sizeof key, "%s%s", what->key, endings[method]);
             print_cell(out, 10, what->decimals, what->factor * number(result, key));

@@ -97,16 +97,43 @@ static void describe_whole(const superres_context *context, const superres_frame
                   sr_json_text(*whole->advice ? whole->advice : NULL)));
 }
 
+static const struct {
+    const char *key, *words;
+    size_t offset;
+} CORRECTIONS[] = {
+    {"followed", "Depth and motion followed", offsetof(superres_plan, followed)},
+    {"unshaken", "Shake undone", offsetof(superres_plan, unshaken)},
+    {"restored", "The reference's own shake undone", offsetof(superres_plan, restored)},
+    {"sky", "A turning sky followed", offsetof(superres_plan, sky)},
+    {"banding", "Flicker's bands evened out", offsetof(superres_plan, banding)},
+    {"fringes", "Colour fringes removed", offsetof(superres_plan, fringes)}};
+enum { CORRECTION_COUNT = sizeof CORRECTIONS / sizeof *CORRECTIONS };
+
+static json_t *plan_json(const superres_plan *plan)
+{
+    json_t *json = json_pack("{si si si}", "rounds", plan->rounds, "descents", plan->descents,
+                             "sweeps", plan->sweeps);
+    for (int n = 0; n < CORRECTION_COUNT; n++)
+        json_object_set_new(
+            json, CORRECTIONS[n].key,
+            sr_json_number(*(const float *)((const char *)plan + CORRECTIONS[n].offset)));
+    return json;
+}
+
 superres_status sr_describe_burst(const sr_options *options, const superres_context *context,
                                   const superres_frames *frames, superres_burst *burst,
                                   json_t *report, superres_error *error)
 {
     superres_report whole = {.size = sizeof whole};
+    superres_plan plan = {.size = sizeof plan};
     superres_status status = superres_burst_report(burst, &whole, error);
+    if (status == SUPERRES_OK)
+        status = superres_burst_plan(burst, &plan, error);
     if (status != SUPERRES_OK)
         return status;
     describe_whole(context, frames, burst, &whole, report);
     json_object_set_new(report, "frame_count", json_integer(superres_frames_count(frames)));
+    json_object_set_new(report, "plan", plan_json(&plan));
     describe_costs(burst, report);
     if (!options->report && !options->json)
         return describe_worth(frames, burst, report, error);
@@ -151,11 +178,23 @@ static void tell_weak_frames(const json_t *weak)
     }
 }
 
+static void tell_plan(const json_t *plan)
+{
+    const double rounds = number_in(plan, "rounds");
+    sr_say(SR_DETAIL, "Plan: %.0f round%s over the frames, and %.0f sweeps of the solve", rounds,
+           rounds == 1 ? "" : "s", number_in(plan, "sweeps"));
+    for (int n = 0; n < CORRECTION_COUNT; n++)
+        if (number_in(plan, CORRECTIONS[n].key) > 0)
+            sr_say(SR_DETAIL, "  %s over %.3g%% of the picture", CORRECTIONS[n].words,
+                   100 * number_in(plan, CORRECTIONS[n].key));
+}
+
 void sr_tell_outcome(const json_t *report, const char *output, double seconds)
 {
     const json_t *stages = json_object_get(report, "stages");
     const bool on_gpu = strcmp(text_in(report, "backend"), "cuda") == 0;
     sr_say(SR_DETAIL, "Reference: %s", text_in(report, "reference"));
+    tell_plan(json_object_get(report, "plan"));
     sr_say(SR_DETAIL, "Peak memory: %.0f MB", number_in(report, "peak_host_bytes") / megabyte);
     if (on_gpu)
         sr_say(SR_DETAIL, "Peak GPU memory: %.0f MB",

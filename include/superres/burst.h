@@ -72,6 +72,20 @@ typedef struct superres_report {
     char advice[256];                /* why the burst adds little or no resolution; else empty */
 } superres_report;
 
+/* How the picture is made under the present settings. A share is of the picture, 0 to 1, times how
+ * far that correction proved itself; at 0 it is not applied. */
+typedef struct superres_plan {
+    uint32_t size;
+    int32_t rounds;   /* times that the frames are held against the picture so far */
+    int32_t descents; /* those of them that sharpen a shaken reference, instead of solving */
+    int32_t sweeps;   /* of all solves */
+    float followed;   /* share in which each patch gets a flow of its own: depth, wind, movers */
+    float unshaken;   /* in which streaks are undone, as a mean over the frames */
+    float restored;   /* in which the reference's own streak is */
+    float sky;        /* that follows a turning sky */
+    float banding, fringes;
+} superres_plan;
+
 /* Work done since the burst was created. */
 typedef struct superres_stage_cost {
     const char *name; /* static storage */
@@ -179,6 +193,9 @@ SUPERRES_API superres_status superres_burst_chosen_color(superres_burst *burst, 
 
 SUPERRES_API superres_status superres_burst_report(superres_burst *burst, superres_report *report,
                                                    superres_error *error);
+
+SUPERRES_API superres_status superres_burst_plan(superres_burst *burst, superres_plan *plan,
+                                                 superres_error *error);
 
 SUPERRES_API superres_status superres_burst_frame_report(superres_burst *burst, int32_t index,
                                                          superres_frame_report *report,

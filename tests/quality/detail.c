@@ -105,6 +105,48 @@ static void colored_points_keep_their_light_on_a_tripod(void **state)
                     0.9 * alone);
 }
 
+/* Red lamps 3.5 pixels wide, before a dark wall. */
+static sim_color tail_lights(float x, float y)
+{
+    const float lit = hypotf(brush_wrap(x, 17.3F) - 8, brush_wrap(y, 16.7F) - 8) < 1.75F ? 1.0F : 0;
+    const float wall = 0.005F + 0.01F * brush_fractal(3, x / 4, y / 4, 2);
+    return (sim_color){wall + 0.8F * lit, wall + 0.08F * lit, wall + 0.03F * lit};
+}
+
+static void red_lamps_on_a_tripod_are_no_hot_pixels(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(tail_lights, WIDTH, HEIGHT, FRAMES);
+    recipe.lens.blur = 0.5F;
+    sim_hold_by_hand(&recipe, 0, 0);
+    trial *test = shoot(&recipe);
+    const picture right = truth(test, NULL);
+    expect_at_least(mean_in(merged(test), SUPERRES_RED, inside(right)) /
+                        mean_in(right, SUPERRES_RED, inside(right)),
+                    0.85);
+}
+
+static sim_color dark_street(float x, float y)
+{
+    return sim_grey(0.01F + 0.04F * brush_tiles(1, x / 9, y / 9));
+}
+
+static void a_small_bright_mover_is_no_erased_peak(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(dark_street, WIDTH, HEIGHT, FRAMES);
+    recipe.lens.blur = 0.6F;
+    sim_hold_by_hand(&recipe, 0, 0);
+    recipe.scene.mover_count = 1;
+    recipe.scene.movers[0] =
+        (sim_mover){recipe.left + 60, recipe.top + 70, 0.6F, 0.35F, 2.2F, {0.7F, 0.6F, 0.5F}, 1, 0};
+    trial *test = shoot(&recipe);
+    const superres_rect around = {54, 64, 12, 12};
+    const picture right = truth(test, NULL);
+    expect_at_least(psnr_in(merged(test), right, around), 99);
+    expect_at_least(psnr_in(one_frame(test), right, around), 99);
+}
+
 enum { GLINT_X = 97, GLINT_Y = 72 }; /* a green site */
 
 static sim_color glint(float x, float y)
@@ -269,6 +311,8 @@ int main(int argc, char **argv)
         QUALITY_CASE(restores_a_star_from_whole_pixel_offsets),
         QUALITY_CASE(a_thin_line_has_no_color_specks),
         QUALITY_CASE(colored_points_keep_their_light_on_a_tripod),
+        QUALITY_CASE(red_lamps_on_a_tripod_are_no_hot_pixels),
+        QUALITY_CASE(a_small_bright_mover_is_no_erased_peak),
         QUALITY_CASE(a_glint_whose_peak_was_erased_has_no_hole),
         QUALITY_CASE(a_lone_frame_keeps_strong_colors_apart),
         QUALITY_CASE(unshifted_frames_of_a_grid_stay_in_place),

@@ -36,7 +36,7 @@ static picture true_exposure(trial *test)
     const size_t count = (size_t)3 * sum.width * sum.height;
     float *view = test_malloc(count * sizeof *view);
     for (int time = 1; time < test->recipe.frame_count; time++) {
-        sim_truth_at(test->shot, time,
+        sim_truth_at(test->shot, 0, time,
                      &(superres_image){view, sizeof *view * 3 * sum.width, sum.width, sum.height,
                                        SUPERRES_RGB_FLOAT});
         for (size_t i = 0; i < count; i++) {

@@ -363,6 +363,7 @@ typedef struct {
     const sim_recipe *recipe;
     const superres_image *image;
     optics camera;
+    float exposure;
 } drawing;
 
 static void draw_truth_row(void *user, int y)
@@ -376,9 +377,8 @@ static void draw_truth_row(void *user, int y)
     for (int x = 0; x < image->width; x++)
         for (int c = 0; c < 3; c++) {
             const int channel = sensor->mosaic == SIM_MONOCHROME ? SUPERRES_GREEN : c;
-            const float light =
-                truth->recipe->shots[0].exposure *
-                light_at(&truth->camera, channel, (x + 0.5) * step_x, (y + 0.5) * step_y);
+            const float light = truth->exposure * light_at(&truth->camera, channel,
+                                                           (x + 0.5) * step_x, (y + 0.5) * step_y);
             if (image->format == SUPERRES_RGB_FLOAT)
                 ((float *)row)[3 * x + c] = light * neutral_of(sensor, c);
             else
@@ -386,12 +386,13 @@ static void draw_truth_row(void *user, int y)
         }
 }
 
-static void draw_truth(const sim_burst *burst, const sim_lens *lens, int time,
+static void draw_truth(const sim_burst *burst, const sim_lens *lens, int index, int time,
                        const superres_image *image)
 {
     const sim_recipe *recipe = &burst->recipe;
-    drawing truth = {recipe, image, {.plates = burst->plates, .point_count = 1}};
-    truth.camera.view = sim_projection_of(recipe, lens, 0, time);
+    drawing truth = {
+        recipe, image, {.plates = burst->plates, .point_count = 1}, recipe->shots[index].exposure};
+    truth.camera.view = sim_projection_of(recipe, lens, index, time);
     sim_filter_init(&truth.camera.across, burst->plates, lens->blur,
                     (float)recipe->sensor.width / (float)image->width);
     truth.camera.down = truth.camera.across;
@@ -400,12 +401,12 @@ static void draw_truth(const sim_burst *burst, const sim_lens *lens, int time,
 
 void sim_truth(const sim_burst *burst, const sim_lens *lens, const superres_image *image)
 {
-    draw_truth(burst, lens ? lens : &burst->recipe.lens, 0, image);
+    draw_truth(burst, lens ? lens : &burst->recipe.lens, 0, 0, image);
 }
 
-void sim_truth_at(sim_burst *burst, int time, const superres_image *image)
+void sim_truth_at(sim_burst *burst, int index, int time, const superres_image *image)
 {
     sim_plate_set_time(burst->plates, time);
-    draw_truth(burst, &burst->recipe.lens, time, image);
+    draw_truth(burst, &burst->recipe.lens, index, time, image);
     sim_plate_set_time(burst->plates, 0);
 }

@@ -103,8 +103,9 @@ superres_status sim_add_frames(const sim_burst *burst, superres_frames *frames,
  */
 void sim_truth(const sim_burst *burst, const sim_lens *lens, const superres_image *image);
 
-/* The same, through the recipe's lens, with the scene as it was in frame `time`. */
-void sim_truth_at(sim_burst *burst, int time, const superres_image *image);
+/* The same, from the place of frame `index` and through the recipe's lens, with the scene as it was
+ * in frame `time`. */
+void sim_truth_at(sim_burst *burst, int index, int time, const superres_image *image);
 
 /* What to add to a position in frame 0 to find the same thing in frame `index`, for green.
  * The thing is the nearest layer that has no gap there, or else the backdrop. */

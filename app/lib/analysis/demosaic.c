@@ -32,7 +32,7 @@ static void polish(sr_engine *engine, const sr_view *view, superres_rect points)
                            engine->mosaic,
                            view->area.x + ALL_PERIODS,
                            view->area.y + ALL_PERIODS,
-                           {.grey = SR_FIRST_POLISH_GREY, .share = 1}};
+                           {.share = 1}};
     sr_launch(&engine->device, SR_KERNEL_polish, &args,
               sr_range_of(sr_grown(points, SR_POLISH_REACH), 1), 24);
     args.from = view->draft;

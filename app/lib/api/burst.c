@@ -189,6 +189,20 @@ superres_status superres_burst_report(superres_burst *burst, superres_report *re
     return SUPERRES_OK;
 }
 
+superres_status superres_burst_plan(superres_burst *burst, superres_plan *plan,
+                                    superres_error *error)
+{
+    sr_pass pass;
+    SR_TRY(
+        sr_drain(&burst->merge.engine.device,
+                 sr_merge_plan(&burst->merge, SR_FOR_MERGE,
+                               burst->merge.settings.color == SUPERRES_COLOR_CAMERA, &pass, error),
+                 error));
+    const superres_plan whole = sr_report_plan(pass.analysis, &pass.plan);
+    sr_copy_sized(plan, &whole);
+    return SUPERRES_OK;
+}
+
 superres_status superres_burst_frame_report(superres_burst *burst, int32_t index,
                                             superres_frame_report *report, superres_error *error)
 {

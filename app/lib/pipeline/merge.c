@@ -127,24 +127,30 @@ static sr_purpose purpose_of(const sr_painting *painting)
     return painting->subject == SR_PAINT_MERGE ? SR_FOR_MERGE : SR_FOR_FRAME;
 }
 
+superres_status sr_merge_plan(sr_merge *merge, sr_purpose purpose, bool in_camera_color,
+                              sr_pass *pass, superres_error *error)
+{
+    const float automatic = in_camera_color ? 0 : 1;
+    const float sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
+    const bool is_picture = purpose == SR_FOR_MERGE || purpose == SR_FOR_FRAME;
+    sr_wishes wishes = wishes_of(&merge->settings, purpose);
+    wishes.sharpen = purpose == SR_FOR_MERGE ? sharpen : 0;
+    if (purpose != SR_FOR_FRAME)
+        SR_TRY(sr_merge_analyze(merge, SR_FIND_BURST, error));
+    if (is_picture && (sharpen > 0 || !in_camera_color) && merge->analysis.range == 0) {
+        SR_TRY(sr_merge_analyze(merge, SR_FIND_CLIPPING, error));
+        wishes.cut_early = merge->analysis.clips_early;
+    }
+    *pass = pass_for(merge, wishes);
+    return pass->plan.fringe_share > 0 ? sr_merge_analyze(merge, SR_FIND_FRINGES, error)
+                                       : SUPERRES_OK;
+}
+
 superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, sr_pass *pass,
                                  superres_error *error)
 {
-    const sr_analysis *analysis = &merge->analysis;
     const sr_topic topic = painting->subject == SR_PAINT_FRAME ? SR_FIND_REFERENCE : SR_FIND_BURST;
     SR_TRY(sr_merge_finish(merge, topic, painting, error));
-    const float automatic = painting->color.is_camera ? 0 : 1;
-    const float sharpen = merge->settings.sharpen < 0 ? automatic : merge->settings.sharpen;
-    sr_wishes wishes = wishes_of(&merge->settings, purpose_of(painting));
-    wishes.sharpen = painting->subject == SR_PAINT_MERGE ? sharpen : 0;
-    const bool developed = sharpen > 0 || !painting->color.is_camera;
-    if (developed && painting->subject != SR_PAINT_LAYER && analysis->range == 0) {
-        SR_TRY(sr_merge_analyze(merge, SR_FIND_CLIPPING, error));
-        wishes.cut_early = analysis->clips_early;
-    }
-    *pass = pass_for(merge, wishes);
-    if (pass->plan.fringe_share > 0)
-        SR_TRY(sr_merge_analyze(merge, SR_FIND_FRINGES, error));
     painting->solved = &merge->solved;
-    return SUPERRES_OK;
+    return sr_merge_plan(merge, purpose_of(painting), painting->color.is_camera, pass, error);
 }

@@ -51,6 +51,10 @@ superres_status sr_merge_analyze(sr_merge *merge, unsigned topics, superres_erro
 /* Fills one of the merge's own two shares. */
 superres_status sr_merge_weigh(sr_merge *merge, sr_shares *shares, superres_error *error);
 
+/* Runs pass 1 as far as the purpose needs, and plans pass 2. */
+superres_status sr_merge_plan(sr_merge *merge, sr_purpose purpose, bool in_camera_color,
+                              sr_pass *pass, superres_error *error);
+
 /* Runs pass 1 as far as the subject needs, plans pass 2, and fills in the rest of `painting`, but
  * for its geometry and format. One whose colour is set already keeps it. */
 superres_status sr_merge_prepare(sr_merge *merge, sr_painting *painting, sr_pass *pass,

@@ -43,6 +43,23 @@ static bool is_out_of_focus(const sr_analysis *analysis)
     return analysis->lens_blur > 1.1f && !analysis->shake.found;
 }
 
+superres_plan sr_report_plan(const sr_analysis *analysis, const sr_plan *plan)
+{
+    superres_plan told = {.size = sizeof told,
+                          .rounds = plan->round_count,
+                          .followed = plan->follows_dense ? sr_restless_share(analysis) : 0,
+                          .unshaken = plan->streak_reach ? analysis->shake.share : 0,
+                          .restored = plan->restoring,
+                          .sky = analysis->has_sky,
+                          .banding = analysis->banding.share,
+                          .fringes = plan->fringe_share * analysis->fringe_share};
+    for (int n = 0; n < plan->round_count; n++) {
+        told.sweeps += sr_sweep_count(plan->rounds[n]);
+        told.descents += sr_sweep_count(plan->rounds[n]) == 0;
+    }
+    return told;
+}
+
 superres_frame_report sr_report_frame(const sr_engine *engine, const sr_analysis *analysis,
                                       int index)
 {
@@ -131,7 +148,9 @@ superres_frame_worth sr_report_worth(const sr_engine *engine, const sr_analysis 
         const float unclipped = unclipped_share(analysis, index);
         told.worth =
             sr_clamp(share * unclipped * overlap_of(&engine->mosaic, analysis, index), 0, 1);
-        told.reason = told.worth >= LITTLE_WORTH    ? SUPERRES_REASON_NONE
+        /* Whatever its weight, the picture is built on the reference. */
+        told.reason = told.worth >= LITTLE_WORTH || index == analysis->reference
+                          ? SUPERRES_REASON_NONE
                       : unclipped < share           ? SUPERRES_REASON_BLOWN
                       : is_blurred(analysis, index) ? SUPERRES_REASON_BLURRED
                                                     : SUPERRES_REASON_MOVED;

@@ -2,11 +2,13 @@
 #ifndef SR_PIPELINE_REPORT_H
 #define SR_PIPELINE_REPORT_H
 
-#include "analysis/findings.h"
+#include "render/plan.h"
 
 /* `shares` are the frames' mean weights after rejection. */
 superres_report sr_report_burst(const sr_engine *engine, const sr_analysis *analysis,
                                 const float *shares);
+
+superres_plan sr_report_plan(const sr_analysis *analysis, const sr_plan *plan);
 
 /* All but its `share`. */
 superres_frame_report sr_report_frame(const sr_engine *engine, const sr_analysis *analysis,

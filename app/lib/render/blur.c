@@ -51,19 +51,20 @@ void sr_unshake_frame(const sr_pass *pass, int index, int density, const sr_mode
     /* A solve takes the noise out of the model, but not the blotches that descents leave. */
     const float noisy =
         model->fine.origin ? sr_mix(sr_square(SR_SOLVED_ERROR), 1, pass->plan.restoring) : 1;
-    const sr_unshake_args args = {.taken = taken,
-                                  .change = blurring->change,
-                                  .model = model->rgb,
-                                  .trust = blurring->trust,
-                                  .noise = sr_balanced_noise(analysis, index, green),
-                                  .reference_noise =
-                                      sr_balanced_noise(analysis, analysis->reference, green),
-                                  .frame = slot,
-                                  .density = density,
-                                  .bright_noise = noisy * SR_CHANGE_NOISE,
-                                  .tint_noise = noisy * SR_CHANGE_TINT_NOISE,
-                                  .darkest = pass->plan.is_developed ? SR_DEVELOPED_DARKEST : -1,
-                                  .doubt = SR_CHANGE_DOUBT};
+    const sr_unshake_args args = {
+        .taken = taken,
+        .change = blurring->change,
+        .model = model->rgb,
+        .trust = blurring->trust,
+        .noise = sr_balanced_noise(analysis, index, green),
+        .reference_noise = sr_balanced_noise(analysis, analysis->reference, green),
+        .frame = slot,
+        .density = density,
+        .bright_noise = noisy * SR_CHANGE_NOISE,
+        .tint_noise = noisy * SR_CHANGE_TINT_NOISE,
+        /* A camera's tone curve is only roughly undone, so its darks would fall too far. */
+        .darkest = pass->plan.is_developed ? SR_RESTORE_DARKEST : -1,
+        .doubt = SR_CHANGE_DOUBT};
     sr_enter_stage(device, SR_STAGE_SHAKE);
     sr_launch(device, SR_KERNEL_unshake, &args, sr_extent(taken.width, taken.height, 1),
               10 + 8 * taken.planes + 12 * density * density);

@@ -27,7 +27,7 @@ void sr_begin_descending(const sr_pass *pass, const sr_model *model, const sr_de
         .noise =
             sr_balanced_noise(analysis, analysis->reference, analysis->balance[SUPERRES_GREEN]),
         .floor = d->floor,
-        .darkest = pass->plan.is_developed ? SR_DEVELOPED_DARKEST : SR_RESTORE_DARKEST,
+        .darkest = SR_RESTORE_DARKEST,
         .width = model->area.width,
         .height = model->area.height,
         .stiffness = SR_RESTORE_STIFFNESS,

@@ -20,7 +20,7 @@ static sr_schedule schedule_for(superres_quality quality)
     case SUPERRES_QUALITY_FAST:
         return (sr_schedule){1, 4, SR_FAST_LOWEST, SR_FAST_STRENGTH, SR_FAST_YIELDING};
     case SUPERRES_QUALITY_BEST:
-        return (sr_schedule){6, 4, SR_BEST_LOWEST, SR_BEST_STRENGTH, SR_BEST_YIELDING};
+        return (sr_schedule){6, 4, SR_BEST_LOWEST, SR_NORMAL_STRENGTH, SR_BEST_YIELDING};
     default:
         return (sr_schedule){3, 4, SR_NORMAL_LOWEST, SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING};
     }
@@ -81,11 +81,11 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
         plan.fringe_share = 0;
     }
     const float fair_light = 1e-5f; /* the merged variance of mid-grey */
-    plan.noisiness =
-        sr_clamp(sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light, 0.1f, 100);
+    const float noisiness = sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light;
+    plan.noisiness = sr_clamp(noisiness, 0.1f, 100);
     /* The more say the prior has, the further it must carry what the cells tell. */
     for (int n = 0; n < plan.round_count; n++)
-        plan.rounds[n].lowest *= powf(sr_min(plan.noisiness, 1), -SR_NOISE_POWER);
+        plan.rounds[n].lowest *= powf(sr_clamp(noisiness, 0.02f, 1), -SR_NOISE_POWER);
     const float *balance = analysis->balance;
     if (wishes.cut_early)
         plan.cut = sr_min(balance[0], sr_min(balance[1], balance[2]));

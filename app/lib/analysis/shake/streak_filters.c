@@ -141,7 +141,7 @@ static void shape_filter(const sr_waves *waves, const float *gains, float shift,
 static float restoring_in(const sr_analysis *analysis, int zone)
 {
     return sr_ramp(sr_streak_length(sr_streak_of(&analysis->shake, analysis->reference, zone)),
-                   SR_RESTORE_FROM, SR_RESTORE_SURE);
+                   SR_RESTORE_FROM, 2 * SR_RESTORE_FROM);
 }
 
 /* One over the frames' summed power and the prior's, at each frequency. */
