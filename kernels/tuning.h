@@ -156,17 +156,19 @@
 /* The solve; sr_steering explains strength, yielding and chroma */
 #define SR_START_DOUBT        0.005f   /* samples' worth at which cells correct the start by half */
 #define SR_OUTLIER            50.0f    /* chi-squared at which a cell counts half */
+#define SR_FIRST_OUTLIER      150.0f   /* the same before the picture has formed */
 #define SR_PEDESTAL           5e-4f    /* value that is added before the root is taken */
 #define SR_PEDESTAL_NOISE     1.2f     /* standard deviations of black that are added to that */
 #define SR_FAST_LOWEST        0.05f    /* least eigenvalue that the sweeps aim at, for fast quality */
 #define SR_FAST_STRENGTH      720.0f   /* charge for energy at the typical energy, for fast quality */
 #define SR_FAST_YIELDING      0.8f     /* power by which that falls with the energy, for fast quality */
 #define SR_NORMAL_LOWEST      0.022f   /* least eigenvalue that the sweeps aim at, for normal quality */
-#define SR_NORMAL_STRENGTH    370.0f   /* charge for energy at the typical energy, for normal and best quality */
+#define SR_NORMAL_STRENGTH    370.0f   /* charge for energy at the typical energy, for normal quality */
 #define SR_NORMAL_YIELDING    0.875f   /* power by which that falls with the energy, for normal quality */
 #define SR_CHROMA             17.0f    /* charge for colour over that for brightness */
-#define SR_BEST_LOWEST        0.035f   /* least eigenvalue that the sweeps aim at, for best quality */
-#define SR_BEST_YIELDING      0.78f    /* power by which that falls with the energy, for best quality */
+#define SR_BEST_LOWEST        0.026f   /* least eigenvalue that the sweeps aim at, for best quality */
+#define SR_BEST_STRENGTH      300.0f   /* charge for energy at the typical energy, for best quality */
+#define SR_BEST_YIELDING      0.84f    /* power by which that falls with the energy, for best quality */
 
 /* Mean, maximum and median */
 #define SR_STIFF_KNOTS       4.0f     /* the most knots across the picture, for a long exposure's flow */

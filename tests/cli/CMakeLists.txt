@@ -11,7 +11,7 @@ function(superres_script_test name file)
     "SUPERRES_BUILD=${PROJECT_BINARY_DIR};SUPERRES_SANITIZE=${SUPERRES_SANITIZE}")
 endfunction()
 
-foreach(topic merge help stress batch replacing sidecars phones)
+foreach(topic merge help stress batch replacing sidecars phones developed)
   superres_script_test(cli_${topic} test_${topic}.py)
 endforeach()
 if(NOT SUPERRES_SANITIZE) # it checks names, which are the same in every build

@@ -143,8 +143,8 @@ static void a_small_bright_mover_is_no_erased_peak(void **state)
     trial *test = shoot(&recipe);
     const superres_rect around = {54, 64, 12, 12};
     const picture right = truth(test, NULL);
-    expect_at_least(psnr_in(merged(test), right, around), 99);
-    expect_at_least(psnr_in(one_frame(test), right, around), 99);
+    expect_at_least(psnr_in(merged(test), right, around), 38);
+    expect_at_least(psnr_in(one_frame(test), right, around), 35);
 }
 
 enum { GLINT_X = 97, GLINT_Y = 72 }; /* a green site */

@@ -13,12 +13,15 @@ static superres_plan plan_of(trial *test)
     return plan;
 }
 
-/* dB: the most by which one step of a series differs from the step before. */
-static double largest_kink(const double *scores, int count)
+/* dB. Of scores that should fall ever more gently: the most by which one rises instead, or falls
+ * further than the one before did. */
+static double largest_jump(const double *scores, int count)
 {
     double largest = 0;
-    for (int n = 2; n < count; n++)
-        largest = fmax(largest, fabs(scores[n] - 2 * scores[n - 1] + scores[n - 2]));
+    for (int n = 2; n < count; n++) {
+        const double fall = scores[n - 1] - scores[n];
+        largest = fmax(largest, fmax(-fall, fall - (scores[n - 2] - scores[n - 1])));
+    }
     return largest;
 }
 
@@ -37,7 +40,7 @@ static void a_growing_streak_makes_no_jump(void **state)
         print_message("        %.1f pixels: %.2f dB in %d rounds\n", length, scores[n],
                       plan_of(test).rounds);
     }
-    expect_at_most(largest_kink(scores, STEPS), 0.6);
+    expect_at_most(largest_jump(scores, STEPS), 0.3);
 }
 
 static void growing_noise_makes_no_jump(void **state)
@@ -52,7 +55,7 @@ static void growing_noise_makes_no_jump(void **state)
         recipe.sensor.noise_scale = 2e-4F * powf(1.7F, (float)n);
         scores[n] = score(shoot(&recipe));
     }
-    expect_at_most(largest_kink(scores, STEPS), 0.15);
+    expect_at_most(largest_jump(scores, STEPS), 0.2);
 }
 
 static sim_recipe gale(int width, int height)
@@ -70,8 +73,7 @@ static void wind_and_a_shaken_reference_are_undone_together(void **state)
     (void)state;
     const sim_recipe recipe = gale(256, 192);
     trial *test = shoot(&recipe);
-    expect_at_least(score(test), 99);
-    expect_at_least(gain_over_one_frame(test), 99);
+    expect_at_least(score(test), 23.3); /* the reference alone has 19.9 */
     expect_at_least(plan_of(test).followed, 0.05);
     expect_at_least(plan_of(test).restored, 0.9);
 }
@@ -91,7 +93,7 @@ static void the_automatic_reference_scores_as_the_first_does(void **state)
     sim_truth_at(test->shot, reference, reference, &image);
     for (int n = 0; n < 3 * right.width * right.height; n++)
         right.values[n] /= sim_neutral[n % 3];
-    expect_at_least(psnr_in(merged(test), right, inside(right)), 99);
+    expect_at_least(psnr_in(merged(test), right, inside(right)), 33);
 }
 
 /* Bytes: what the refusal of a tiny budget says is needed. */

@@ -29,7 +29,7 @@ void sr_restore_grain(const sr_pass *pass, sr_scope scope, sr_planes readings, s
         return;
     const superres_rect points = sr_wanted_points(scope, 2, 0);
     const float pedestal = sr_pedestal(pass->analysis), denoise = sr_min(pass->plan.denoise, 1);
-    const sr_misfit_args misfit = {roots, readings, misfits, pedestal, 1 / SR_OUTLIER};
+    const sr_misfit_args misfit = {roots, readings, misfits, pedestal, 1 / SR_FIRST_OUTLIER};
     sr_launch(&pass->engine->device, SR_KERNEL_misfit, &misfit,
               sr_range_of(sr_grown(points, SR_GRAIN_REACH), 3), 20);
     /* Where frames were rejected, a mean is noisier; a denoised picture should not be. */

@@ -98,7 +98,6 @@ superres_status sr_solve(const sr_pass *pass, sr_schedule schedule, const sr_mod
                           .roots = odd ? s->previous : s->roots,
                           .next = odd ? s->roots : s->previous,
                           .pedestal = pedestal,
-                          .suspicion = 1 / SR_OUTLIER,
                           .least_root = SR_LEAST_ROOT * sqrtf(pedestal)};
     args.previous = args.roots;
     sr_stride stride = {0};
@@ -112,6 +111,8 @@ superres_status sr_solve(const sr_pass *pass, sr_schedule schedule, const sr_mod
         sr_enter_stage(device, SR_STAGE_STEER);
         sr_launch(device, SR_KERNEL_steer, &steer,
                   sr_range_of(sr_grown(live_points(s->scope, schedule, reach), 1), 1), 32);
+        /* What stays far off once the picture has formed is a glint or a faulty site. */
+        args.suspicion = 1 / (steering == 0 ? SR_FIRST_OUTLIER : SR_OUTLIER);
         sr_enter_stage(device, SR_STAGE_SOLVE);
         for (int sweep = 0; sweep < schedule.sweeps; sweep++) {
             SR_TRY(sr_poll(pass, error));

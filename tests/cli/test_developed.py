@@ -1,0 +1,57 @@
+"""The default picture from frames that a camera has sharpened and compressed."""
+
+import unittest
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageFilter
+from support import CommandTest
+
+EDGE = 16
+SHIFTS = [(0, 0), (1, 0), (0, 1), (1, 1), (3, 2), (2, 3), (2, 0), (3, 3)]
+
+
+def inner(picture):
+    return np.asarray(picture.convert("RGB"), float)[EDGE:-EDGE, EDGE:-EDGE]
+
+
+def psnr(picture, truth):
+    return 10 * np.log10(255**2 / np.mean((inner(picture) - inner(truth)) ** 2))
+
+
+def comb(picture):
+    """Levels of 255 that alternate from pixel to pixel."""
+    grey = inner(picture).mean(-1)
+    return max(np.sqrt(np.mean((np.diff(grey, 12, axis) / 4096) ** 2)) for axis in (0, 1))
+
+
+def shoot(scene, quality):
+    Path("burst").mkdir()
+    for index, (x, y) in enumerate(SHIFTS):
+        moved = Image.fromarray(np.roll(scene, (y, x), (0, 1))).reduce(2)
+        sharpened = moved.filter(ImageFilter.UnsharpMask(0.8, 50, 0))
+        sharpened.save(f"burst/{index}.jpg", quality=quality)
+
+
+class Developed(CommandTest):
+    def test_the_merge_beats_an_enlargement_and_has_no_comb(self):
+        self.superres("sample", "raw", "--size", "160x128", "--frames", "2")
+        truth = Image.open("raw-truth.png").convert("RGB").filter(ImageFilter.GaussianBlur(1))
+        shoot(np.asarray(truth), 80)
+        self.superres("burst", "--reference", "burst/0.jpg", "--depth", "8", "-o", "out.png")
+        merged = Image.open("out.png")
+        enlarged = Image.open("burst/0.jpg").resize(merged.size, Image.LANCZOS)
+        self.assertGreater(psnr(merged, truth), psnr(enlarged, truth))
+        self.assertLess(comb(merged), 0.3)
+
+    def test_a_lit_window_gets_no_dark_rim(self):
+        wall = np.random.default_rng(1).uniform(35, 50, (32, 40, 1)) * [1, 0.8, 0.6]
+        scene = np.uint8(wall.repeat(8, 0).repeat(8, 1))
+        scene[80:170, 100:220] = (255, 230, 90)
+        shoot(np.asarray(Image.fromarray(scene).filter(ImageFilter.GaussianBlur(1))), 92)
+        self.superres("burst", "--reference", "burst/0.jpg", "--depth", "8", "-o", "out.png")
+        merged, frame = (inner(Image.open(name)).mean(-1) for name in ("out.png", "burst/0.jpg"))
+        self.assertGreater(np.percentile(merged, 0.2), np.percentile(frame, 0.2) - 4)
+
+
+unittest.main()
