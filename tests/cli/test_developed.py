@@ -25,10 +25,17 @@ def comb(picture):
     return max(np.sqrt(np.mean((np.diff(grey, 12, axis) / 4096) ** 2)) for axis in (0, 1))
 
 
-def shoot(scene, quality):
+def streaked(scene, length, angle):
+    steps = np.linspace(-length, length, 25)[:, None] * [np.sin(angle), np.cos(angle)]
+    light = np.mean([np.roll(scene, np.rint(s).astype(int), (0, 1)) ** 2.2 for s in steps], 0)
+    return np.uint8(np.rint(light ** (1 / 2.2)))
+
+
+def shoot(scene, quality, streak=0):
     Path("burst").mkdir()
     for index, (x, y) in enumerate(SHIFTS):
-        moved = Image.fromarray(np.roll(scene, (y, x), (0, 1))).reduce(2)
+        seen = streaked(scene, streak, 1.2 * index)
+        moved = Image.fromarray(np.roll(seen, (y, x), (0, 1))).reduce(2)
         sharpened = moved.filter(ImageFilter.UnsharpMask(0.8, 50, 0))
         sharpened.save(f"burst/{index}.jpg", quality=quality)
 
@@ -36,22 +43,23 @@ def shoot(scene, quality):
 class Developed(CommandTest):
     def test_the_merge_beats_an_enlargement_and_has_no_comb(self):
         self.superres("sample", "raw", "--size", "160x128", "--frames", "2")
-        truth = Image.open("raw-truth.png").convert("RGB").filter(ImageFilter.GaussianBlur(1))
-        shoot(np.asarray(truth), 80)
+        truth = Image.open("raw-truth.png").convert("RGB")
+        shoot(np.asarray(truth.filter(ImageFilter.GaussianBlur(0.7))), 80)
         self.superres("burst", "--reference", "burst/0.jpg", "--depth", "8", "-o", "out.png")
         merged = Image.open("out.png")
         enlarged = Image.open("burst/0.jpg").resize(merged.size, Image.LANCZOS)
         self.assertGreater(psnr(merged, truth), psnr(enlarged, truth))
         self.assertLess(comb(merged), 0.3)
 
-    def test_a_lit_window_gets_no_dark_rim(self):
-        wall = np.random.default_rng(1).uniform(35, 50, (32, 40, 1)) * [1, 0.8, 0.6]
+    def test_a_shaken_window_gets_no_dark_rim(self):
+        wall = np.random.default_rng(1).uniform(35, 50, (40, 48, 1)) * [1, 0.8, 0.6]
         scene = np.uint8(wall.repeat(8, 0).repeat(8, 1))
-        scene[80:170, 100:220] = (255, 230, 90)
-        shoot(np.asarray(Image.fromarray(scene).filter(ImageFilter.GaussianBlur(1))), 92)
+        scene[80:230, 100:280] = (230, 200, 80)
+        scene[150:158] = scene[:, 180:188] = (45, 36, 27)
+        shoot(np.asarray(Image.fromarray(scene).filter(ImageFilter.GaussianBlur(1))), 92, streak=8)
         self.superres("burst", "--reference", "burst/0.jpg", "--depth", "8", "-o", "out.png")
-        merged, frame = (inner(Image.open(name)).mean(-1) for name in ("out.png", "burst/0.jpg"))
-        self.assertGreater(np.percentile(merged, 0.2), np.percentile(frame, 0.2) - 4)
+        too_dark = inner(Image.open("out.png")) < scene.min((0, 1)) - 12
+        self.assertLess(too_dark.any(-1).mean(), 0.025)
 
 
 unittest.main()

@@ -7,7 +7,7 @@
 #include "bench/scenes/scenes.h"
 #include "bench/simulator/simulator.h"
 
-enum { WIDTH = 138, HEIGHT = 102, FRAMES = 3 };
+enum { WIDTH = 330, HEIGHT = 102, FRAMES = 3 };
 
 typedef uint16_t picture[2 * HEIGHT][2 * WIDTH][3];
 
