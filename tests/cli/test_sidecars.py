@@ -35,7 +35,10 @@ class Sidecars(CommandTest):
         """The first frame is the reference. Gives the result's bytes."""
         for number, sidecar in enumerate(sidecars, 1):
             content = sidecar if isinstance(sidecar, bytes) else sidecar.encode()
-            Path(f"burst/000{number}.xmp").write_bytes(content)
+            path = Path(f"burst/000{number}.xmp")
+            path.unlink(missing_ok=True)
+            if sidecar != "":
+                path.write_bytes(content)
         words = "burst", "--reference", "burst/0001.dng", "--scale", "1", "-o", "out.jpg"
         self.told = self.superres(*words).stderr
         with Image.open("out.jpg") as image:
@@ -90,10 +93,34 @@ class Sidecars(CommandTest):
         self.assertNotIn(b">SECRET</rdf:li></rdf:Bag>", self.merge("\n<?xml?>" + emptied, ""))
         self.assertFalse(self.place)
 
+    @unittest.skipUnless(shutil.which("exiftool"), "needs ExifTool")
+    def test_one_editors_stale_copy_does_not_undo_anothers_removal(self):
+        tags = "-Description=SECRET", "-GPSLatitude*=48", "-GPSLongitude*=16"
+        subprocess.run(["exiftool", "-q", "-overwrite_original", *tags, "burst"], check=True)
+        stale = packet(
+            "tiff:Make='Any' xmp:Rating='1' exif:GPSLatitude='48,0N' exif:GPSLongitude='16,0E'",
+            listed("dc:description", "Alt", "SECRET"),
+        )
+        cleared = packet("tiff:Make='Any' xmp:Rating='5'")
+        for lightroom, darktable in (cleared, stale), (stale, cleared):
+            Path("burst/0001.dng.xmp").write_text(darktable)
+            result = self.merge(lightroom)
+            self.assertNotIn(b"SECRET", result)
+            self.assertIn(b"Rating>5<", result)
+            self.assertFalse(self.place)
+
+    def test_a_credit_under_exifs_names_counts_unless_it_is_emptied(self):
+        copied = "tiff:Make='Any' tiff:Artist='Ann'", listed("tiff:Copyright", "Alt", "Mine")
+        self.merge(packet(*copied))
+        self.assertEqual((self.exif[ARTIST], self.exif[COPYRIGHT]), ("Ann", "Mine"))
+        self.assertNotIn(b"Ann", self.merge(packet(copied[0], "<dc:creator/>")))
+
     def test_one_that_cannot_be_read_is_named_with_the_cause(self):
         result = self.merge(packet("xmp:Label='Red'", listed("dc:title", "Alt", "Tom & Ann")))
         self.assertRegex(self.told, r"warning: .*0001\.xmp .*line 4, column \d+: not well-formed")
         self.assertNotIn(b">Red<", result)
+        self.merge(b"")
+        self.assertRegex(self.told, r"warning: .*0001\.xmp .*no element found")
         self.merge(packet("exif:GPSLatitude='north' exif:GPSLongitude='16,0E'"))
         self.assertRegex(self.told, r"warning: .*position.*0001\.xmp")
 

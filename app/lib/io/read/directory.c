@@ -1,5 +1,6 @@
 #include "io/read/directory.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -308,4 +309,21 @@ void sr_copy_text(char *text, size_t size, const char *from, size_t length)
         return;
     memcpy(text, from, length);
     text[length] = '\0';
+}
+
+double sr_take_decimal(const char **text)
+{
+    const double sign = **text == '-' ? -1 : 1;
+    *text += **text == '-' || **text == '+';
+    double value = isdigit((unsigned char)**text) ? 0 : NAN, divisor = 1;
+    for (bool is_fraction = false;
+         isdigit((unsigned char)**text) || (**text == '.' && !is_fraction); ++*text) {
+        if (**text == '.') {
+            is_fraction = true;
+        } else {
+            value = 10 * value + (**text - '0');
+            divisor *= is_fraction ? 10 : 1;
+        }
+    }
+    return sign * value / divisor;
 }

@@ -61,4 +61,8 @@ uint8_t *sr_tag_bytes(const sr_directory *directory, int tag, size_t *size);
 /* Copies up to `length` bytes as a string, without blanks at its ends or half a UTF-8 character. */
 void sr_copy_text(char *text, size_t size, const char *from, size_t length);
 
+/* Moves `*text` past a number such as -12.5, whatever the host program's locale. NaN without
+ * digits. */
+double sr_take_decimal(const char **text);
+
 #endif

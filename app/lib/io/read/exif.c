@@ -22,20 +22,22 @@ static double read_degrees(const sr_directory *gps, int tag, char negative)
     return sr_tag_int(gps, tag - 1, 0) == negative ? -degrees : degrees;
 }
 
+void sr_set_position(sr_capture_tags *capture, double latitude, double longitude, double altitude)
+{
+    capture->has_position = fabs(latitude) <= 90 && fabs(longitude) <= 180;
+    capture->has_altitude = capture->has_position && fabs(altitude) < 1e6;
+    capture->latitude = capture->has_position ? latitude : 0;
+    capture->longitude = capture->has_position ? longitude : 0;
+    capture->altitude = capture->has_altitude ? altitude : 0;
+}
+
 static void read_position(const sr_directory *gps, sr_capture_tags *capture)
 {
     const double latitude = read_degrees(gps, GPS_LATITUDE, 'S');
-    const double longitude = read_degrees(gps, GPS_LONGITUDE, 'W');
     const double altitude = sr_tag_number(gps, GPS_ALTITUDE, NAN);
-    if (fabs(latitude) <= 90 && fabs(longitude) <= 180) {
-        capture->has_position = true;
-        capture->latitude = latitude;
-        capture->longitude = longitude;
-    }
-    if (fabs(altitude) < 1e6) {
-        capture->has_altitude = true;
-        capture->altitude = sr_tag_int(gps, GPS_ALTITUDE - 1, 0) == 1 ? -altitude : altitude;
-    }
+    if (!isnan(latitude))
+        sr_set_position(capture, latitude, read_degrees(gps, GPS_LONGITUDE, 'W'),
+                        sr_tag_int(gps, GPS_ALTITUDE - 1, 0) == 1 ? -altitude : altitude);
 }
 
 /* An f-number that is not known is 0/0. */

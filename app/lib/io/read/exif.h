@@ -8,6 +8,9 @@
 void sr_read_exif(sr_tiff *tiff, sr_header *header);
 void sr_read_exif_bytes(const uint8_t *bytes, size_t size, sr_header *header);
 
+/* In degrees north and east, and metres above the sea. What makes no sense, as NaN, is left out. */
+void sr_set_position(sr_capture_tags *capture, double latitude, double longitude, double altitude);
+
 /* Whether a Software tag is ours. */
 bool sr_names_superres(const char *software);
 

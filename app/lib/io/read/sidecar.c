@@ -5,38 +5,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/read/directory.h"
+#include "io/read/exif.h"
 #include "io/read/xmp.h"
 
 enum { MOST_BYTES = 256 << 20 }; /* an editor's masks can take many megabytes */
-
-/* As strtod without sign and exponent, whatever the host program's locale. NaN without digits. */
-static double take_decimal(const char **text)
-{
-    const char *start = *text;
-    double value = 0, divisor = 1;
-    for (bool has_point = false; isdigit((unsigned char)**text) || (**text == '.' && !has_point);
-         ++*text) {
-        if (**text == '.') {
-            has_point = true;
-        } else {
-            value = 10 * value + (**text - '0');
-            divisor *= has_point ? 10 : 1;
-        }
-    }
-    return *text > start ? value / divisor : NAN;
-}
 
 /* "48,12.5N", "48,12,30N" or "-48.208". `sides` is the letter of the positive side, then the other.
  */
 static double parse_degrees(const char *text, const char sides[2])
 {
     const bool has_minus = *text == '-';
-    text += has_minus || *text == '+';
-    double degrees = take_decimal(&text);
+    double degrees = fabs(sr_take_decimal(&text));
     for (int parts = 60; *text == ',' && parts <= 3600; parts *= 60) {
         text++;
-        degrees += take_decimal(&text) / parts;
+        degrees += sr_take_decimal(&text) / parts;
     }
     text += strspn(text, " ");
     const int side = toupper((unsigned char)*text);
@@ -46,79 +28,47 @@ static double parse_degrees(const char *text, const char sides[2])
     return has_minus || side == sides[1] ? -degrees : degrees;
 }
 
-/* False, and no position, for one that is stated but makes no sense. */
-static bool take_position(const sr_xmp *xmp, sr_capture_tags *capture)
+static void take_position(const sr_xmp *xmp, sr_capture_tags *capture)
 {
     const char *fraction = xmp->altitude;
-    double altitude = take_decimal(&fraction);
+    double altitude = sr_take_decimal(&fraction);
     if (*fraction++ == '/')
-        altitude /= take_decimal(&fraction);
-    const double latitude = parse_degrees(xmp->latitude, "NS");
-    const double longitude = parse_degrees(xmp->longitude, "EW");
-    capture->has_position = fabs(latitude) <= 90 && fabs(longitude) <= 180;
-    capture->has_altitude = capture->has_position && altitude < 1e6;
-    capture->latitude = capture->has_position ? latitude : 0;
-    capture->longitude = capture->has_position ? longitude : 0;
-    capture->altitude = !capture->has_altitude      ? 0
-                        : *xmp->is_below_sea == '1' ? -altitude
-                                                    : altitude;
-    return capture->has_position || (!*xmp->latitude && !*xmp->longitude);
+        altitude /= sr_take_decimal(&fraction);
+    sr_set_position(capture, parse_degrees(xmp->latitude, "NS"),
+                    parse_degrees(xmp->longitude, "EW"),
+                    *xmp->is_below_sea == '1' ? -altitude : altitude);
+    capture->notes.verdicts[SR_NOTE_POSITION] =
+        capture->has_position ? SR_SIDECAR_SETS : SR_SIDECAR_FORBIDS;
 }
 
-/* False if there is none, or an empty one. */
-static bool load(const char *path, sr_xmp *xmp)
+static void load(const char *path, uint64_t size, sr_xmp *xmp)
 {
-    *xmp = (sr_xmp){0};
-    sr_file_identity identity;
-    if (!sr_file_identify(path, &identity) || identity.size == 0)
-        return false;
-    char *packet = identity.size <= MOST_BYTES ? malloc((size_t)identity.size) : NULL;
+    char *packet = size <= MOST_BYTES ? malloc((size_t)size + 1) : NULL;
     superres_error cause = {.message = "it is too large"};
     sr_file file;
     const bool is_open = packet && sr_file_open(path, &file, &cause) == SUPERRES_OK;
-    if (is_open && sr_file_read(&file, 0, packet, (size_t)identity.size, &cause) == SUPERRES_OK)
-        sr_parse_xmp(packet, (size_t)identity.size, xmp);
+    if (is_open && sr_file_read(&file, 0, packet, (size_t)size, &cause) == SUPERRES_OK)
+        sr_parse_xmp(packet, (size_t)size, xmp);
     else
         snprintf(xmp->fault, sizeof xmp->fault, "%.100s", cause.message);
     if (is_open)
         sr_file_close(&file);
     free(packet);
-    return true;
 }
 
-/* Adds one sidecar to `said`, and its position to the header. One that cannot be read may have
- * removed what is private, so it counts as having done so. */
-static void add_sidecar(const char *path, sr_xmp *said, sr_header *header)
+/* One that cannot be read may have removed what is private, so it counts as having done so. */
+static void read_sidecar(const char *path, uint64_t size, sr_xmp *xmp, sr_header *header)
 {
-    sr_xmp xmp;
-    if (!load(path, &xmp))
+    *xmp = (sr_xmp){0};
+    load(path, size, xmp);
+    if (!*xmp->fault)
         return;
-    if (*xmp.fault) {
-        sr_add_caveat(header,
-                      "its sidecar %.100s cannot be read (%s); until that is mended, the caption, "
-                      "keywords, title and position that it may have removed are left out",
-                      sr_path_name(path), xmp.fault);
-        said->stated |= 1 << SR_NOTE_CAPTION | 1 << SR_NOTE_KEYWORDS | 1 << SR_NOTE_TITLE |
-                        1 << SR_NOTE_POSITION;
-        return;
-    }
-    for (sr_note note = 0; note < SR_NOTE_POSITION; note++)
-        if (xmp.stated & 1U << note)
-            sr_copy_note(&said->notes, &xmp.notes, note);
-    if (xmp.states_rating)
-        said->notes.rating = xmp.notes.rating;
-    if (xmp.stated & 1 << SR_NOTE_POSITION) {
-        sr_capture_tags *capture = &header->frame.capture;
-        if (!take_position(&xmp, capture))
-            sr_add_caveat(header,
-                          "the position in its sidecar %.100s is none (%s and %s), and is left out",
-                          sr_path_name(path), xmp.latitude, xmp.longitude);
-        capture->notes.verdicts[SR_NOTE_POSITION] =
-            capture->has_position ? SR_SIDECAR_SETS : SR_SIDECAR_FORBIDS;
-    }
-    said->stated |= xmp.stated;
-    said->states_rating |= xmp.states_rating;
-    said->is_whole |= xmp.is_whole;
+    sr_add_caveat(header,
+                  "its sidecar %.100s cannot be read (%s); until that is mended, the caption, "
+                  "keywords, title and position that it may have removed are left out",
+                  sr_path_name(path), xmp->fault);
+    *xmp = (sr_xmp){.stated = 1 << SR_NOTE_CAPTION | 1 << SR_NOTE_KEYWORDS | 1 << SR_NOTE_TITLE |
+                              1 << SR_NOTE_POSITION};
 }
 
 static sr_verdict verdict_on(const sr_notes *own, const sr_xmp *said, sr_note note)
@@ -131,31 +81,53 @@ static sr_verdict verdict_on(const sr_notes *own, const sr_xmp *said, sr_note no
     return said->is_whole && !is_same ? SR_SIDECAR_REMOVES : SR_SIDECAR_SILENT;
 }
 
-static void obey(const sr_xmp *said, sr_capture_tags *capture)
+/* Each editor keeps a sidecar of its own, so one's stale copy must not undo what another removed.
+ */
+static void obey(const sr_xmp *said, const sr_capture_tags *own, sr_capture_tags *capture)
 {
     sr_notes *notes = &capture->notes;
     for (sr_note note = 0; note < SR_NOTE_POSITION; note++) {
-        notes->verdicts[note] = verdict_on(notes, said, note);
-        if (notes->verdicts[note] != SR_SIDECAR_SILENT)
+        const sr_verdict verdict = verdict_on(&own->notes, said, note);
+        if (verdict != SR_SIDECAR_SILENT && verdict >= notes->verdicts[note]) {
+            notes->verdicts[note] = verdict;
             sr_copy_note(notes, &said->notes, note);
+        }
     }
-    if (said->states_rating || said->is_whole)
-        notes->rating = said->notes.rating;
-    if (notes->verdicts[SR_NOTE_POSITION] == SR_SIDECAR_SILENT &&
-        (said->stated & 1 << SR_NOTE_POSITION || (said->is_whole && capture->has_position))) {
-        capture->has_position = capture->has_altitude = false;
-        notes->verdicts[SR_NOTE_POSITION] = SR_SIDECAR_FORBIDS;
-    }
+    if (notes->verdicts[SR_NOTE_POSITION] != SR_SIDECAR_FORBIDS &&
+        (said->stated & 1 << SR_NOTE_POSITION || (said->is_whole && own->has_position)))
+        take_position(said, capture);
+}
+
+static bool has_senseless_position(const sr_xmp *xmp)
+{
+    return (*xmp->latitude || *xmp->longitude) &&
+           !(fabs(parse_degrees(xmp->latitude, "NS")) <= 90 &&
+             fabs(parse_degrees(xmp->longitude, "EW")) <= 180);
 }
 
 void sr_read_sidecars(const char *path, sr_header *header)
 {
-    sr_xmp said = {0};
+    sr_capture_tags *capture = &header->frame.capture;
+    const sr_capture_tags own = *capture;
+    bool is_rated = false;
     for (int i = 0; i < SR_SIDECAR_NAMES; i++) {
         char *sidecar = sr_sidecar_path(path, i);
-        if (sidecar)
-            add_sidecar(sidecar, &said, header);
+        sr_file_identity identity;
+        if (sidecar && sr_file_identify(sidecar, &identity)) {
+            sr_xmp said;
+            read_sidecar(sidecar, identity.size, &said, header);
+            if (has_senseless_position(&said))
+                sr_add_caveat(
+                    header,
+                    "the position in its sidecar %.100s is none (%s and %s), and is left out",
+                    sr_path_name(sidecar), said.latitude, said.longitude);
+            obey(&said, &own, capture);
+            if ((said.states_rating || said.is_whole) &&
+                (!is_rated || said.notes.rating > capture->notes.rating)) {
+                capture->notes.rating = said.notes.rating;
+                is_rated = true;
+            }
+        }
         free(sidecar);
     }
-    obey(&said, &header->frame.capture);
 }

@@ -6,6 +6,7 @@
 #include "color/spaces.h"
 #include "io/read/camera_list.h"
 #include "io/read/directory.h"
+#include "io/read/exif.h"
 #include "io/read/tags.h"
 #include "io/read/xmp.h"
 
@@ -109,12 +110,11 @@ static void read_capture(const libraw_data_t *raw, sr_frame *frame)
     if (raw->other.timestamp > 0 && localtime_r(&raw->other.timestamp, &time))
         strftime(capture->date_time, sizeof capture->date_time, "%Y:%m:%d %H:%M:%S", &time);
     const libraw_gps_info_t *gps = &raw->other.parsed_gps;
-    capture->latitude = degrees(gps->latitude, gps->latref == 'S');
-    capture->longitude = degrees(gps->longitude, gps->longref == 'W');
-    capture->altitude = gps->altref == 1 ? -gps->altitude : gps->altitude;
-    capture->has_position = gps->gpsparsed && gps->latref && fabs(capture->latitude) <= 90 &&
-                            fabs(capture->longitude) <= 180;
-    capture->has_altitude = capture->has_position && gps->altitude > 0 && gps->altitude < 1e6F;
+    const float altitude = gps->altitude > 0 ? gps->altitude : NAN;
+    if (gps->gpsparsed && gps->latref)
+        sr_set_position(capture, degrees(gps->latitude, gps->latref == 'S'),
+                        degrees(gps->longitude, gps->longref == 'W'),
+                        gps->altref == 1 ? -altitude : altitude);
 }
 
 void sr_read_vendor_tags(const libraw_data_t *raw, sr_header *header)

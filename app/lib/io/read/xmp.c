@@ -14,6 +14,7 @@
 #define DC "http://purl.org/dc/elements/1.1/ "
 #define XMP "http://ns.adobe.com/xap/1.0/ "
 #define EXIF "http://ns.adobe.com/exif/1.0/ "
+#define TIFF "http://ns.adobe.com/tiff/1.0/ "
 #define AUX "http://ns.adobe.com/exif/1.0/aux/ "
 #define FIELD(name) offsetof(sr_xmp, name), sizeof((sr_xmp *)0)->name
 
@@ -43,7 +44,9 @@ static const property properties[] = {
     {XMP "Rating", RATING, FIELD(notes.rating), 0},
     {AUX "DistortionCorrectionAlreadyApplied", FLAG, FIELD(notes.is_undistorted), 0},
     {AUX "VignetteCorrectionAlreadyApplied", FLAG, FIELD(notes.is_unvignetted), 0},
-    {"http://ns.adobe.com/tiff/1.0/ Make", MARK, FIELD(is_whole), 0},
+    {TIFF "Artist", TEXT, FIELD(artist), 0},
+    {TIFF "Copyright", TEXT, FIELD(copyright), 0},
+    {TIFF "Make", MARK, FIELD(is_whole), 0},
     {"http://ns.adobe.com/photoshop/1.0/ SidecarForExtension", MARK, FIELD(is_whole), 0},
     {"http://darktable.sf.net/ xmp_version", MARK, FIELD(is_whole), 0},
 };
@@ -159,6 +162,12 @@ void sr_parse_xmp(const char *packet, size_t size, sr_xmp *xmp)
                  (unsigned long)XML_GetCurrentColumnNumber(parser) + 1,
                  XML_ErrorString(XML_GetErrorCode(parser)));
     XML_ParserFree(parser);
+    if (!(xmp->stated & 1 << SR_NOTE_CREATORS))
+        sr_copy_text(xmp->notes.creators, sizeof xmp->notes.creators, xmp->artist,
+                     sizeof xmp->artist);
+    if (!(xmp->stated & 1 << SR_NOTE_RIGHTS))
+        sr_copy_text(xmp->notes.rights, sizeof xmp->notes.rights, xmp->copyright,
+                     sizeof xmp->copyright);
 }
 
 /* Cameras pad their packets with what is no XML, so a fault means nothing here. */

@@ -17,7 +17,8 @@ typedef struct {
     bool is_whole;
     char latitude[SR_XMP_VALUE_BYTES], longitude[SR_XMP_VALUE_BYTES];
     char altitude[SR_XMP_VALUE_BYTES], is_below_sea[SR_XMP_VALUE_BYTES];
-    char fault[128]; /* why the parser stopped, and where; else empty */
+    char artist[256], copyright[256]; /* as ExifTool copies them from EXIF; Dublin Core's win */
+    char fault[128];                  /* why the parser stopped, and where; else empty */
 } sr_xmp;
 
 /* Adds to `xmp`, which starts all zero, as far as the packet is sound. */

@@ -1,10 +1,9 @@
 #include "io/read/video/probe.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#include "io/read/directory.h"
+#include "io/read/exif.h"
 
 static const char *find_value(const char *answer, const char *name)
 {
@@ -35,29 +34,15 @@ bool sr_probe_text(const char *answer, const char *name, char *text, size_t size
     return true;
 }
 
-/* Unlike strtod, whatever the locale. NaN if there is no digit. */
-static double take_decimal(const char **at)
-{
-    const double sign = **at == '-' ? -1 : 1;
-    *at += **at == '-' || **at == '+';
-    double value = isdigit((unsigned char)**at) ? 0 : NAN, divisor = 1;
-    for (bool is_fraction = false; isdigit((unsigned char)**at) || **at == '.'; ++*at) {
-        is_fraction |= **at == '.';
-        value = **at == '.' ? value : 10 * value + (**at - '0');
-        divisor *= is_fraction && **at != '.' ? 10 : 1;
-    }
-    return sign * value / divisor;
-}
-
 double sr_probe_number(const char *answer, const char *name)
 {
     char text[40] = "";
     const char *at = text;
     sr_probe_text(answer, name, text, sizeof text);
-    double value = take_decimal(&at);
+    double value = sr_take_decimal(&at);
     if (*at == '/' || *at == ':') {
         at++;
-        value /= take_decimal(&at);
+        value /= sr_take_decimal(&at);
     }
     return isfinite(value) ? value : 0;
 }
@@ -184,13 +169,8 @@ static void read_position(const char *answer, sr_capture_tags *capture)
     read_tag(answer, "location", text, sizeof text);
     read_tag(answer, "location_ISO6709", text, sizeof text);
     const char *at = text;
-    const double latitude = take_decimal(&at), longitude = take_decimal(&at);
-    const double altitude = take_decimal(&at);
-    capture->has_position = fabs(latitude) <= 90 && fabs(longitude) <= 180;
-    capture->has_altitude = capture->has_position && fabs(altitude) < 1e6;
-    capture->latitude = capture->has_position ? latitude : 0;
-    capture->longitude = capture->has_position ? longitude : 0;
-    capture->altitude = capture->has_altitude ? altitude : 0;
+    const double latitude = sr_take_decimal(&at), longitude = sr_take_decimal(&at);
+    sr_set_position(capture, latitude, longitude, sr_take_decimal(&at));
 }
 
 /* ISO 8601. Apple states the local time and its zone; the container's own time is UTC. */
