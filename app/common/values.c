@@ -261,7 +261,15 @@ PARSE(moment)
 {
     superres_clip_options *clip = field;
     clip->use_moment = true;
-    return parse_double(option, text, &clip->moment);
+    if (!take_number(&text, option->least, option->most, &clip->moment))
+        return false;
+    while (take(&text, ':')) {
+        double part = 0;
+        if (!take_number(&text, 0, 60, &part))
+            return false;
+        clip->moment = 60 * clip->moment + part;
+    }
+    return !*text && clip->moment <= option->most;
 }
 
 FORMAT(moment)
@@ -365,7 +373,7 @@ const sr_value_type sr_depth_value = {parse_depth, format_integer, NULL};
 const sr_value_type sr_rect_value = {parse_rect, format_rect, "X,Y,W,H in whole pixels"};
 const sr_value_type sr_shard_value = {parse_shard, format_shard, "I/N with I from 1 to N"};
 const sr_value_type sr_device_value = {parse_device, format_device, "a number"};
-const sr_value_type sr_moment_value = {parse_moment, format_moment, "a number of seconds"};
+const sr_value_type sr_moment_value = {parse_moment, format_moment, "M:SS or a number of seconds"};
 const sr_value_type sr_balance_value = {parse_balance, format_balance,
                                         "KELVIN[,TINT] with TINT within 150 of 0 and KELVIN"};
 const sr_value_type sr_exposure_value = {parse_exposure, format_exposure, "a number of stops"};

@@ -42,6 +42,9 @@ def setUpModule():
         f"{H264} -vf setpts=N*N/25/TB -fps_mode passthrough -crf 8 -g 10 {files}/uneven.mkv",
         f"{H264} -frames:v 30 -crf 8 -g 10 -bf 2 {files}/a.avi",
         f"{H264} -frames:v 6 -movflags faststart {files}/short.mp4",
+        f"{H264} -frames:v 2 -crf 2 -s 72x64 -aspect 3:2 -live 1 {files}/narrow.mkv",
+        f"{H264} -frames:v 2 -crf 2 -s 96x48 -aspect 3:2 -pix_fmt yuvj420p {files}/low.mp4",
+        f"{H264} -frames:v 2 {files}/a.ts",
     )
     for name in ("short.mp4", "uneven.mkv", "a.avi"):
         keep_seed(name, (files / name).read_bytes()[:4000])
@@ -141,6 +144,17 @@ class Clips(PhoneTest):
     def test_a_number_names_one_frame_however_it_is_stored(self):
         for name in ("uneven.mkv", "a.avi"):
             self.assert_shows(self.picture_of(f"{files / name}#24"), STORY[23])
+
+    def test_anamorphic_frames_are_stretched(self):
+        for name in ("narrow.mkv", "low.mp4"):
+            self.assert_shows(self.picture_of(f"{files / name}#1"), STORY[0], levels=3.5)
+
+    def test_a_moment_past_the_end_is_refused_even_if_no_length_is_stated(self):
+        words = [files / "narrow.mkv", "--at", "1:02.5", "-o", "a.png"]
+        self.refused(*words, says=["no moment 62.5 s; it lasts 0.08 s"])
+
+    def test_a_transport_stream_is_told_how_to_become_a_clip(self):
+        self.refused(files / "a.ts", "-o", "a.png", says=["-c copy"])
 
     def test_rotation_time_place_and_camera_reach_the_result(self):
         upright = struct.pack(">9i", 1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)

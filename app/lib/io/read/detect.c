@@ -148,7 +148,8 @@ static const signature signatures[] = {
     {4, 4, "wide", SR_VIDEO, NULL, VIDEO_REFUSAL},
     {8, 4, "AVI ", SR_VIDEO, NULL, VIDEO_REFUSAL},
     {0, 4, SR_MATROSKA_SIGNATURE, SR_VIDEO, NULL, VIDEO_REFUSAL}, /* and WebM */
-    {4, 3, "G@\0", SR_NO_PICTURE, NULL, OTHER_REFUSAL("AVCHD", "ffmpeg -i a.mts -c copy a.mkv")},
+    {4, 2, "G@", SR_NO_PICTURE, NULL, OTHER_REFUSAL("AVCHD", "ffmpeg -i a.mts -c copy a.mkv")},
+    {0, 2, "G@", SR_NO_PICTURE, NULL, OTHER_REFUSAL("MPEG-TS", "ffmpeg -i a.ts -c copy a.mkv")},
 };
 
 static superres_status describe(const sr_file *file, sr_header *header, sr_picture_kind *kind,

@@ -58,7 +58,7 @@ static void tell_stretch(const superres_listener *listener, const sr_clip *clip,
     const int repeats = last - first + 1 - stretch->count;
     char without[48] = "";
     if (repeats > 0)
-        snprintf(without, sizeof without, ", less %d that repeat another", repeats);
+        snprintf(without, sizeof without, ", less %d repeat%s", repeats, repeats > 1 ? "s" : "");
     if (first == last)
         sr_tell(listener, SUPERRES_NOTE, "%s: taking only frame %d, at %.2f s%s", clip->model.name,
                 first + 1, sr_clip_seconds(clip, first),

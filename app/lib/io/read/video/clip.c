@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "io/read/exif.h"
-#include "io/read/formats.h"
 #include "io/read/sidecar.h"
 #include "io/read/video/container.h"
 #include "io/read/video/player.h"
@@ -30,11 +29,28 @@ static void read_timing(sr_clip *clip, const char *answer)
     clip->is_interlaced = order[0] == 't' || order[0] == 'b';
 }
 
+/* Anamorphic frames are stretched as a player would, along the side that has too few pixels. */
+static superres_status square_pixels(sr_clip *clip, const char *answer, superres_error *error)
+{
+    sr_planes *planes = &clip->planes;
+    const double shape = sr_probe_number(answer, "sample_aspect_ratio");
+    clip->is_stretched = shape > 0 && fabs(shape - 1) > 0.01;
+    if (!clip->is_stretched)
+        return SUPERRES_OK;
+    const double width = round(planes->width * fmax(shape, 1)),
+                 height = round(planes->height / fmin(shape, 1));
+    SR_TRY(sr_check_size(width, height, error));
+    planes->width = (int)width;
+    planes->height = (int)height;
+    return SUPERRES_OK;
+}
+
 static superres_status describe(sr_clip *clip, const char *answer, superres_error *error)
 {
     sr_header *header = &clip->model.header;
     superres_frame_info *info = &header->frame.info;
     SR_TRY(sr_probe_planes(answer, false, &clip->planes, error));
+    SR_TRY(square_pixels(clip, answer, error));
     read_timing(clip, answer);
     if (!(clip->tick >= 1e-10 && clip->tick <= 1e4))
         return sr_damaged(error, "it states no unit of time");
@@ -47,9 +63,6 @@ static superres_status describe(sr_clip *clip, const char *answer, superres_erro
     sr_probe_text(answer, "codec_name", codec, sizeof codec);
     snprintf(info->encoding, sizeof info->encoding, "video, %s, %d bits%s", codec,
              clip->planes.bits, sr_curve_remark(&clip->color));
-    const double pixel_shape = sr_probe_number(answer, "sample_aspect_ratio");
-    if (pixel_shape > 0 && fabs(pixel_shape - 1) > 0.01)
-        sr_add_caveat(header, SR_CAVEAT_NOT_SQUARE);
     sr_probe_text(answer, "tags.com_apple_quicktime_content_identifier", clip->live_name,
                   sizeof clip->live_name);
     sr_probe_capture(answer, &header->frame);

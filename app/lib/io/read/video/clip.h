@@ -21,6 +21,7 @@ typedef struct sr_clip {
     sr_color_claim color;
     char live_name[64]; /* what ties it to the still of a Live Photo; usually empty */
     bool is_interlaced, is_reordered;
+    bool is_stretched;          /* to the size of `planes`, since its pixels are not square */
     double tick, rate, seconds; /* seconds a tick; frames a second; as its header states */
     int64_t start;              /* the stamp of its first frame, likewise */
     int stated_count;

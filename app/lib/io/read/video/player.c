@@ -10,7 +10,13 @@ static const double SLOWEST_PIXELS_A_SECOND = 5e6;
 /* Frames are picked by their own stamps, so it does not matter how early a seek lands. */
 static void write_filter(const sr_clip *clip, int first, int last, char *filter, size_t size)
 {
-    const char *then = clip->is_interlaced ? ",yadif=deint=interlaced" : "";
+    const sr_planes *planes = &clip->planes;
+    char then[96] = "";
+    const int used =
+        snprintf(then, sizeof then, "%s", clip->is_interlaced ? ",yadif=deint=interlaced" : "");
+    if (clip->is_stretched)
+        snprintf(then + used, sizeof then - (size_t)used, ",scale=%d:%d:flags=lanczos:out_range=%s",
+                 planes->width, planes->height, planes->is_full_range ? "pc" : "tv");
     if (clip->is_untimed)
         snprintf(filter, size, "trim=start_frame=%d%s", first, then);
     else if (clip->is_preview || clip->frames[last].stamp == INT64_MAX)
@@ -28,7 +34,7 @@ superres_status sr_player_start(sr_player *player, const sr_clip *clip, int firs
     if (!player->picture)
         return sr_no_memory(error);
     const int key = clip->is_untimed ? 0 : sr_clip_key(clip, first);
-    char moment[48], filter[128], count[16], size[32];
+    char moment[48], filter[192], count[16], size[32];
     snprintf(moment, sizeof moment, "%.0fus",
              ceil((double)clip->frames[key].stamp * clip->tick * 1e6));
     write_filter(clip, first, last, filter, sizeof filter);

@@ -165,11 +165,14 @@ static superres_status search_around(search *job, int middle, superres_error *er
 static superres_status find_moment(const search *job, double moment, superres_error *error)
 {
     const sr_clip *clip = job->clip;
-    const double length = clip->seconds;
+    double length = clip->seconds;
+    if (length <= 0 || moment <= length)
+        SR_TRY(sr_clip_list_frames(job->clip, moment, widest_reach(job), job->listener, error));
+    if (length <= 0 && clip->is_all_known) /* a recording that was streamed states no length */
+        length = sr_clip_seconds(clip, clip->count - 1) + (clip->rate > 0 ? 1 / clip->rate : 0);
     if (length > 0 && moment > length)
         return sr_fail(error, SUPERRES_ERROR_INPUT, "it has no moment %g s; it lasts %.2f s",
                        moment, length);
-    SR_TRY(sr_clip_list_frames(job->clip, moment, widest_reach(job), job->listener, error));
     int at = 0;
     while (at + 1 < clip->count &&
            sr_clip_seconds(clip, at) + sr_clip_seconds(clip, at + 1) < 2 * moment)
