@@ -64,6 +64,16 @@ static void a_night_stays_a_night_and_snow_stays_light(void **state)
     assert_near(shown(&frame, AUTOMATIC, wedge(0.01f, 5, 0), 0.5f).g, 105, 25);
 }
 
+static void daylight_keeps_its_shadows_open(void **state)
+{
+    (void)state;
+    const sr_frame frame = daylight_camera();
+    const superres_settings as_shot = {.saturation = 1};
+    const sr_scene scene = wedge(0.08f, 6, 0);
+    assert_near(shown(&frame, AUTOMATIC, scene, 0.125f).g, shown(&frame, as_shot, scene, 0.125f).g,
+                8);
+}
+
 static void a_bracket_has_a_black_and_a_white_under_flare(void **state)
 {
     (void)state;
@@ -213,6 +223,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dark_veiled_scene_gets_a_middle_and_a_neutral_black),
         cmocka_unit_test(a_night_stays_a_night_and_snow_stays_light),
+        cmocka_unit_test(daylight_keeps_its_shadows_open),
         cmocka_unit_test(a_bracket_has_a_black_and_a_white_under_flare),
         cmocka_unit_test(contrast_and_blacks_keep_the_order_of_tones_and_white),
         cmocka_unit_test(a_profile_becomes_a_warp_that_fills_the_frame),

@@ -153,13 +153,15 @@ static void finish(const sr_frame *frame, const sr_scene *scene, const levels *s
     look->saturation = sr_max(look->saturation, 0.06f * share) - 0.2f * flatness;
 }
 
-/* Shadows that are lifted take the black along. This brings it most of the way back. */
-static float judge_blacks(const sr_look *look, const levels *seen, bool is_curved)
+/* Shadows that are lifted take the black along. This brings it most of the way back, and
+ * spares those that lie where the camera put them. `range` is a bracket's, in stops. */
+static float judge_blacks(const sr_look *look, const levels *seen, float range, bool is_curved)
 {
     const float exposed = seen->dark * exp2f(look->exposure);
     const sr_tone_wish lift = {.shadows = look->shadows};
     const float shown = exposed * exp2f(sr_wished_gain(&lift, log2f(exposed)));
-    return -0.45f * sr_ramp(sqrtf(is_curved ? 1.3f * shown : shown), 0.04f, 0.16f);
+    const float lifted = sr_ramp(log2f(shown / seen->dark) + range, 0, 1.5f);
+    return -0.45f * lifted * sr_ramp(sqrtf(is_curved ? 1.3f * shown : shown), 0.04f, 0.16f);
 }
 
 sr_look sr_judge_look(const sr_frame *frame, const superres_settings *settings,
@@ -185,6 +187,6 @@ sr_look sr_judge_look(const sr_frame *frame, const superres_settings *settings,
     if (is_automatic && seen.top > 1e-6f)
         finish(frame, scene, &seen, is_curved ? RAW_KEY : DEVELOPED_KEY, gain * scene->headroom,
                &look);
-    look.blacks = judge_blacks(&look, &seen, is_curved);
+    look.blacks = judge_blacks(&look, &seen, is_bracket ? scene->range : 0, is_curved);
     return look;
 }
