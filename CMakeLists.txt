@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(superres VERSION 0.2.0 LANGUAGES C
+project(superres VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Merges a handheld raw burst into one sharper, cleaner, larger picture")
 
 find_package(PkgConfig REQUIRED)

@@ -13,7 +13,7 @@ endif()
 install(TARGETS superres_shared EXPORT superres INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY include/superres TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 if(SUPERRES_VIEWER AND NOT WIN32)
   install(FILES assets/superres.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
   install(FILES assets/superres.svg

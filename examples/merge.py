@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import numpy as np
 from numpy.typing import NDArray
 
-library = c.CDLL("libsuperres.so.0")
+library = c.CDLL("libsuperres.so.1")
 RGB_FLOAT = 2
 
 

@@ -20,7 +20,7 @@ endforeach()
 # dlclose, so their code must too.
 add_library(superres_shared SHARED exports.map)
 set_target_properties(superres_shared PROPERTIES
-  OUTPUT_NAME superres EXPORT_NAME superres VERSION ${PROJECT_VERSION} SOVERSION 0
+  OUTPUT_NAME superres EXPORT_NAME superres VERSION ${PROJECT_VERSION} SOVERSION 1
   LINKER_LANGUAGE C LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_include_directories(superres_shared
   INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")

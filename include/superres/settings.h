@@ -88,7 +88,6 @@ typedef struct superres_settings {
     superres_curve_point curve[SUPERRES_MAX_CURVE_POINTS];
     float highlights, shadows; /* -1 to 1: darken or brighten the light and the dark areas */
     float saturation;          /* 0 to 2; 1 changes nothing */
-    uint32_t unused;           /* padding in programs that were built for 0.2.0 */
     float contrast, blacks;    /* -1 to 1; blacks below 0 are deeper */
     superres_look look;
 

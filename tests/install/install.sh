@@ -23,7 +23,7 @@ fi
 
 # The library has its soname, and exports exactly what the headers declare.
 readelf -d "$lib/libsuperres.so" >dynamic
-grep -qF 'soname: [libsuperres.so.0]' dynamic
+grep -qF 'soname: [libsuperres.so.1]' dynamic
 if grep -iE 'NEEDED.*(cuda|cufft|SDL)' dynamic; then exit 1; fi
 diff <(nm -D --defined-only "$lib/libsuperres.so" | awk '$2 != "A" { sub(/@.*/, ""); print $3 }' | sort) \
     <(cat "$prefix"/include/superres/*.h | grep -Pzo '\nSUPERRES_API[^(]*\b\Ksuperres_\w+(?=\()' |
