@@ -17,7 +17,7 @@ static void undoes_short_streaks_and_reports_them(void **state)
     recipe.shots[0].streak.length = 0;
     recipe.shots[3].streak = (sim_streak){.length = 5, .direction = 45};
     trial *test = shoot(&recipe);
-    expect_at_least(gain_over_one_frame(test), 2.8);
+    expect_at_least(score(test), 28.4);
     expect_at_most(frame_report(test, 0).blur, 1.2);
     expect_near(frame_report(test, 3).blur, 5, 0.6);
 
@@ -39,7 +39,7 @@ static void restores_a_burst_without_one_sharp_frame(void **state)
 {
     (void)state;
     const sim_recipe recipe = shaken_recipe(7, 14);
-    expect_at_least(gain_over_one_frame(shoot(&recipe)), 2.5);
+    expect_at_least(score(shoot(&recipe)), 20.8);
 }
 
 static void a_badly_shaken_frame_is_of_the_same_scene_and_does_no_harm(void **state)

@@ -36,12 +36,12 @@ static void keeps_its_gain_behind_branches(void **state)
 {
     (void)state;
     static const sim_mosaic mosaics[] = {SIM_RGGB, SIM_XTRANS, SIM_RGB};
-    static const double least[] = {3, 4, 2.5};
+    static const double least[] = {27.2, 26.9, 29.5};
     for (int n = 0; n < 3; n++) {
         sim_recipe recipe = street_behind_branches();
         recipe.sensor.mosaic = mosaics[n];
         trial *test = shoot(&recipe);
-        expect_at_least(gain_over_one_frame(test), least[n]);
+        expect_at_least(score(test), least[n]);
         expect_at_least(least_gain(test), 0);
     }
 }
@@ -51,7 +51,7 @@ static void keeps_its_gain_in_the_wind_and_more_at_best(void **state)
     (void)state;
     const sim_recipe recipe = leaves_in_the_wind();
     trial *test = shoot(&recipe);
-    expect_at_least(gain_over_one_frame(test), 4);
+    expect_at_least(score(test), 30.5);
     expect_at_least(least_gain(test), 0);
     const double normal = score(test);
     test->settings.quality = SUPERRES_QUALITY_BEST;
