@@ -95,9 +95,22 @@ SR_INLINE void sr_fit_affine(const sr_fit_affine_args *a, int frame, int y, int 
         system[i][6] = moments[i][0].x;
         system[3 + i][6] = moments[i][0].y;
     }
+    /* Where all texture lies in one corner, the rest of the picture is taken to move rigidly. */
+    sr_motion *motion = &a->grid.motions[frame];
+    const float rigidity = SR_RIGIDITY * (moments[0][0].xx + moments[0][0].yy);
+    const float shear = motion->dx[2] + motion->dy[1];
+    system[1][1] += rigidity;
+    system[5][5] += rigidity;
+    system[2][2] += rigidity;
+    system[4][4] += rigidity;
+    system[2][4] += rigidity;
+    system[4][2] += rigidity;
+    system[1][6] -= rigidity * motion->dx[1];
+    system[5][6] -= rigidity * motion->dy[2];
+    system[2][6] -= rigidity * shear;
+    system[4][6] -= rigidity * shear;
     sr_solve_six(system);
 
-    sr_motion *motion = &a->grid.motions[frame];
     float *steps = a->steps + 8 * frame;
     SR_UNROLL
     for (int i = 0; i < 3; i++) {

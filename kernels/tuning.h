@@ -22,7 +22,7 @@
 #define SR_THUMB_FLOOR        0.001f   /* contrast in a thumbnail below which it counts for less */
 #define SR_LONE_SPREAD        8.0f     /* thumbnail pixels within which a lone subject's contrast lies */
 #define SR_GROUND_PEAK        1.5f     /* times a chance peak from which there is a ground behind it */
-#define SR_CALM_SHARE         0.05f    /* restless share under which the best quality aligns twice */
+#define SR_RIGIDITY           0.004f   /* share of all blocks' weight that holds an affine motion to a shift and a roll */
 #define SR_STRANGE_AGREEMENT  0.2f     /* share of the blocks that agree at most in a frame of another scene */
 #define SR_LOUDEST_NOISE      0.04f    /* the largest difference of two grey pictures that noise makes */
 #define SR_NOISE_FADING       0.84f    /* the most of that which is left on the next level */

@@ -61,7 +61,7 @@ static void carries_the_motion_across_a_blank_wall(void **state)
     (void)state;
     const sim_recipe recipe = sim_default_recipe(wall_with_a_painting, WIDTH, HEIGHT, FRAMES);
     trial *test = shoot(&recipe);
-    expect_at_most(flow_error(test), 0.7); /* nothing on the wall itself tells it */
+    expect_at_most(flow_error(test), 0.5);
     expect_at_least(least_share(test), 0.8);
     expect_at_least(score(test), 38.5);
 }

@@ -105,7 +105,7 @@ static void a_bracket_needs_no_exposure_tags(void **state)
     }
     expect_at_least(score(bare) - tagged, -0.3);
     expect_near(frame_report(bare, 1).exposure, 4, 0.08);
-    expect_near(frame_report(bare, 2).exposure, 16, 0.8); /* nearly all of it is clipped */
+    expect_near(frame_report(bare, 2).exposure, 16, 0.4);
     expect_at_least(score(by_aperture) - tagged, -0.3);
 }
 

@@ -142,18 +142,29 @@ static superres_status align_group(sr_engine *engine, sr_analysis *analysis, ali
     return for_group(engine, analysis, work, group, align_batch, error);
 }
 
-/* Where alignment found a group's exposure to be off, its frames were cut at the wrong brightness.
- * Corrects the exposure, and tells whether it did. Beside clipping a gain shows only in part. */
-static bool correct_exposure(sr_analysis *analysis, int group, float tolerance)
+/* Where alignment finds a group's exposure to be off, its frames were cut at the wrong brightness,
+ * so it is corrected and they are aligned again. Beside clipping a gain shows only in part; how
+ * much of the last correction showed tells by how much to go further. */
+static superres_status align_exposure(sr_engine *engine, sr_analysis *analysis, aligner *work,
+                                      int group, superres_error *error)
 {
-    const int anchor = sr_anchor_of(analysis, group);
-    if (anchor < 0 || sr_abs(analysis->frames[anchor].motion.gain - 1) <= tolerance)
-        return false;
-    const float gain = analysis->frames[anchor].motion.gain;
-    for (int index = 0; index < analysis->count; index++)
-        if (analysis->frames[index].group == group)
-            analysis->frames[index].exposure /= gain;
-    return true;
+    enum { MOST_CORRECTIONS = 4, MOST_HIDDEN = 4 };
+    float shown = 0, step = 0; /* logarithms */
+    for (int round = 0;; round++) {
+        SR_TRY(align_group(engine, analysis, work, group, error));
+        const int anchor = sr_anchor_of(analysis, group);
+        if (anchor < 0 || round == MOST_CORRECTIONS)
+            return SUPERRES_OK;
+        const float before = shown;
+        shown = logf(analysis->frames[anchor].motion.gain);
+        step = shown *
+               (round && shown != before ? sr_clamp(step / (before - shown), 1, MOST_HIDDEN) : 1);
+        if (sr_abs(step) <= (round ? 1 : 2) * SR_FAINT_BAND)
+            return SUPERRES_OK;
+        for (int index = 0; index < analysis->count; index++)
+            if (analysis->frames[index].group == group)
+                analysis->frames[index].exposure /= expf(step);
+    }
 }
 
 /* The groups on one side of the reference's, outward. Frames many stops apart have nothing in
@@ -164,10 +175,7 @@ static superres_status align_outward(sr_engine *engine, sr_analysis *analysis, a
     work->guide = analysis->reference;
     for (int group = analysis->frames[work->guide].group + step;
          group >= 0 && group < analysis->groups; group += step) {
-        SR_TRY(align_group(engine, analysis, work, group, error));
-        for (int round = 0; round < 4 && correct_exposure(analysis, group, round ? 0.01f : 0.02f);
-             round++)
-            SR_TRY(align_group(engine, analysis, work, group, error));
+        SR_TRY(align_exposure(engine, analysis, work, group, error));
         const int anchor = sr_anchor_of(analysis, group);
         if (anchor >= 0 && sr_abs(log2f(analysis->frames[anchor].exposure /
                                         analysis->frames[work->guide].exposure)) > 1.2f)
@@ -253,11 +261,7 @@ superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis, sr_r
     int frames;
     const sr_tally tally = typical_tally(analysis, &frames);
     const bool noisy = tally.agreeing < 0.25f * tally.blocks;
-    /* The mean of a restless scene is blurred, and worth that only against noise. */
-    const bool wanted =
-        request.quality == SUPERRES_QUALITY_BEST && sr_restless_share(analysis) < SR_CALM_SHARE;
-    if (frames < 4 || tally.blocks == 0 || request.quality == SUPERRES_QUALITY_FAST ||
-        !(noisy || wanted))
+    if (frames < 4 || tally.blocks == 0 || request.quality == SUPERRES_QUALITY_FAST || !noisy)
         return SUPERRES_OK;
 
     const int reference = analysis->reference, group = analysis->frames[reference].group;

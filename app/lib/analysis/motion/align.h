@@ -12,7 +12,7 @@ size_t sr_align_bytes(const sr_mosaic *mosaic, int batch);
 superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, sr_request request,
                                 superres_error *error);
 
-/* Where the reference is mostly noise, or the best is wanted: the same again, against the mean of
+/* Where the reference is mostly noise: the same again, against the mean of
  * the aligned frames. */
 superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis, sr_request request,
                                   superres_error *error);
