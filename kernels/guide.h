@@ -49,11 +49,13 @@ enum { SR_EXPECT_TAPS = 4, SR_EXPECT_REACH = SR_EXPECT_TAPS - 2 };
 
 typedef struct {
     sr_planes picture, guide;
+    sr_planes restless; /* [frame], for each patch: not 0 where that frame needs the guide */
+    int32_t frame_count, unused;
     int32_t density; /* the picture's points a pixel: 1 or 2 */
     sr_noise noise;  /* of a sample about the picture */
     float alias;     /* the picture's error, as a share of its squared slope and curvature */
 } sr_expect_args;
-SR_ASSERT_SIZE(sr_expect_args, 48);
+SR_ASSERT_SIZE(sr_expect_args, 72);
 
 SR_INLINE float sr_apply_taps(const float taps[SR_EXPECT_TAPS], const float *v, int64_t step)
 {
@@ -114,17 +116,31 @@ SR_INLINE void sr_expect_pixel(const sr_expect_args *a, int x, int y, int densit
     planes[SR_SKEW_PRECISION * plane] = sr_pack(mixed[3], 1 / variance);
 }
 
-/* Tile; a point is a pixel. */
-SR_INLINE void sr_expect(const sr_expect_args *a, sr_tile tile)
+/* A run of patches on the CPU, and a tile on the GPU. */
+enum { SR_EXPECTED_WIDTH = SR_LANES > 1 ? SR_LANES *SR_PATCH : SR_TILE_W };
+
+/* Restlessness holds for whole blocks of the tracks, so one patch in four tells. */
+SR_INLINE bool sr_is_expected(const sr_expect_args *a, sr_tile part)
 {
-    enum { AREA = SR_TILE_H * SR_TILE_W };
+    const int top = part.y / SR_PATCH, bottom = (part.y + part.height - 1) / SR_PATCH;
+    float restless = 0;
+    for (int frame = 0; frame < a->frame_count; frame++)
+        for (int column = part.x / SR_PATCH; column < (part.x + part.width) / SR_PATCH; column += 4)
+            restless += *sr_at(&a->restless, column, top, frame) +
+                        *sr_at(&a->restless, column, bottom, frame);
+    return restless != 0;
+}
+
+SR_INLINE void sr_expect_part(const sr_expect_args *a, sr_tile tile)
+{
+    enum { W = SR_EXPECTED_WIDTH, AREA = SR_TILE_H * W };
     SR_SHARED float planes[SR_EXPECTATION_PLANES * AREA];
     if (a->density == 2) {
         SR_EACH (i, j, tile, 0, 0)
-            sr_expect_pixel(a, tile.x + i, tile.y + j, 2, &planes[j * SR_TILE_W + i], AREA);
+            sr_expect_pixel(a, tile.x + i, tile.y + j, 2, &planes[j * W + i], AREA);
     } else {
         SR_EACH (i, j, tile, 0, 0)
-            sr_expect_pixel(a, tile.x + i, tile.y + j, 1, &planes[j * SR_TILE_W + i], AREA);
+            sr_expect_pixel(a, tile.x + i, tile.y + j, 1, &planes[j * W + i], AREA);
     }
     SR_BARRIER();
     for (int plane = 0; plane < SR_EXPECTATION_PLANES; plane++)
@@ -133,8 +149,19 @@ SR_INLINE void sr_expect(const sr_expect_args *a, sr_tile tile)
             for (int k = 0; k < SR_PATCH; k++)
                 sr_expectation(&a->guide, tile.x / SR_PATCH + i, tile.y / SR_PATCH, k,
                                j)[plane * a->guide.plane] =
-                    planes[plane * AREA + j * SR_TILE_W + SR_PATCH * i + k];
+                    planes[plane * AREA + j * W + SR_PATCH * i + k];
         }
+}
+
+/* Tile; a point is a pixel. Leaves out the parts in which no frame is restless. */
+SR_INLINE void sr_expect(const sr_expect_args *a, sr_tile tile)
+{
+    for (int x = tile.x; x < tile.x + tile.width; x += SR_EXPECTED_WIDTH) {
+        const sr_tile part = {x, tile.y, tile.z,
+                              sr_imin(tile.x + tile.width - x, SR_EXPECTED_WIDTH), tile.height};
+        if (sr_is_expected(a, part))
+            sr_expect_part(a, part);
+    }
 }
 
 #endif

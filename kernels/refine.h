@@ -45,9 +45,12 @@ SR_INLINE void sr_weigh_shifts(const sr_shifts_args *a, int column, int y, int z
     SR_UNROLL
     for (int k = 0; k < SR_LK_PLANES; k++) {
         float *to = sr_of_run(&a->found, SR_LK_PLANES, run, k);
-        SR_EACH_LANE (lane)
-            to[lane] = sums[k][lane] * restless[lane] /
-                       (1 + sr_square(misfits[lane] * (1 / SR_LK_MISFIT)));
+        SR_EACH_LANE (lane) {
+            /* A calm patch has no guide, so its sums may be anything. */
+            const float weighed =
+                sums[k][lane] / (1 + sr_square(misfits[lane] * (1 / SR_LK_MISFIT)));
+            to[lane] = restless[lane] != 0 ? weighed : 0;
+        }
     }
 }
 

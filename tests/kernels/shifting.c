@@ -119,12 +119,16 @@ static sr_planes fresh_guide(void)
     const sr_expect_args args = {
         .picture = fresh_planes(SCENE_W, SCENE_H, SR_EXPECT_REACH, 3),
         .guide = fresh_planes(COLUMNS, ROWS, 0, SR_PATCH_PIXELS * SR_EXPECTATION_PLANES),
+        .restless = fresh_planes(COLUMNS, ROWS, 0, 1),
+        .frame_count = 1,
         .density = 1,
         .noise = {0, 1e-5f},
         .alias = 0.05f};
     EACH (color, 3)
         EACH_WITHIN (x, y, -SR_EXPECT_REACH, SCENE_W, SCENE_H)
             *sr_at(&args.picture, x, y, color) = (float)(scene(x, y, false) + 0.1 * color);
+    EACH_POINT (x, y, COLUMNS, ROWS)
+        *sr_at(&args.restless, x, y, 0) = 1;
     LAUNCH(expect, args, SCENE_W, SCENE_H, 1);
     return args.guide;
 }

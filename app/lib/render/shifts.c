@@ -20,13 +20,17 @@ sr_shifting sr_lay_out_shifting(sr_arena *arena, superres_rect area, int frames)
 
 /* One frame's demosaic errs most in fine detail, just where a sample's place matters most; a solved
  * model far less. */
-static void expect(const sr_pass *pass, const sr_shifting *s, sr_sight seen, bool is_solved)
+static void expect(const sr_pass *pass, const sr_shifting *s, sr_sight seen, bool is_solved,
+                   int frames)
 {
     const sr_noise noise = sr_mixed_noise(pass->analysis, pass->analysis->reference);
     const float error = is_solved ? SR_SOLVED_ERROR : 1;
     const int corner = -seen.density * SR_SHIFT_REACH;
     const sr_expect_args args = {.picture = sr_planes_from(seen.rgb, corner, corner, 0),
                                  .guide = s->guide,
+                                 .restless = {sr_at(&s->basis, 0, 0, SR_RESTLESS), s->basis.stride,
+                                              SR_BASIS_PLANES * s->basis.plane},
+                                 .frame_count = frames,
                                  .density = seen.density,
                                  .noise = {(1 + error) * noise.scale, (1 + error) * noise.offset},
                                  .alias = error * SR_GUIDE_ALIAS};
@@ -43,7 +47,7 @@ typedef struct {
 
 /* The reaches add up to no more than SR_SHIFT_REACH. */
 static const step steps[] = {
-    {SR_KERNEL_seed_shifts, 0, 0, 24},   {SR_KERNEL_choose_shifts, 0, 0, 56},
+    {SR_KERNEL_seed_shifts, 0, 0, 24},   {SR_KERNEL_choose_shifts, 0, 2, 56},
     {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48},
     {SR_KERNEL_choose_shifts, 2, 2, 56}, {SR_KERNEL_choose_shifts, 1, 1, 56},
     {SR_KERNEL_weigh_shifts, 0, 0, 68},  {SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48},
@@ -58,7 +62,6 @@ void sr_find_shifts(const sr_pass *pass, sr_slots slots, const sr_model *model, 
     const int count = slots.end - slots.first;
     const bool is_solved = model->fine.origin != NULL;
     sr_enter_stage(&engine->device, SR_STAGE_SHIFT);
-    expect(pass, s, seen, is_solved);
     sr_shifts_args args = {.mosaic = engine->mosaic,
                            .flow = analysis->flow,
                            .tracks = analysis->tracks,
@@ -83,12 +86,14 @@ void sr_find_shifts(const sr_pass *pass, sr_slots slots, const sr_model *model, 
         args.ceilings[n] = sr_common_ceiling(analysis, index);
     }
     const int rows = s->area.height / SR_PATCH;
-    for (size_t n = 0, spent = 2; n < sizeof steps / sizeof *steps; n++) {
+    for (size_t n = 0, spent = 0; n < sizeof steps / sizeof *steps; n++) {
         spent += steps[n].reach;
         args.step = steps[n].step;
         const sr_range range = {0, (int)spent * count, sr_round_up(args.columns, RUN),
                                 (rows - (int)spent) * count, 1};
         sr_launch(&engine->device, steps[n].kernel, &args, range, steps[n].bytes_per_patch);
+        if (steps[n].kernel == SR_KERNEL_seed_shifts)
+            expect(pass, s, seen, is_solved, count);
         if (steps[n].kernel != SR_KERNEL_weigh_shifts) {
             const sr_planes newest = args.to;
             args.to = args.from;

@@ -140,8 +140,11 @@ static void shape_filter(const sr_waves *waves, const float *gains, float shift,
 /* 0 to 1: how far the descents change the model in a zone. */
 static float restoring_in(const sr_analysis *analysis, int zone)
 {
-    return sr_ramp(sr_streak_length(sr_streak_of(&analysis->shake, analysis->reference, zone)),
-                   SR_RESTORE_FROM, 2 * SR_RESTORE_FROM);
+    const int reference = analysis->reference;
+    const float here = sr_streak_length(sr_streak_of(&analysis->shake, reference, zone));
+    /* One zone alone may be wrong, and is not worth the rounds. */
+    return sr_ramp(sr_min(here, analysis->frames[reference].shake.length), SR_RESTORE_FROM,
+                   2 * SR_RESTORE_FROM);
 }
 
 /* One over the frames' summed power and the prior's, at each frequency. */
