@@ -69,29 +69,28 @@ SR_INLINE void sr_sum_taps(const sr_convolve_args *a, int x, int y, int sign, in
     const int row = sr_panel_at(f->down, a->top + y / f->density);
     const sr_tap *taps = f->taps + (int64_t)(row * sr_panel_count(f->across) + column) * f->room;
     const float lower = sr_panel_share(f->down, row, (float)a->top + (float)y * pitch);
-    /* All 32 points of a run share one blend, whichever back end does them. */
-    const float right =
-        sr_panel_share(f->across, column, (float)a->left + (float)((x & ~31) + 16) * pitch);
     const float *here = sr_at(&a->from, x, y, 0);
+    float right[SR_LANES];
+    SR_EACH_LANE (lane)
+        right[lane] = sr_panel_share(f->across, column, (float)a->left + (float)(x + lane) * pitch);
     /* Several taps at a time, so that the sums pass through memory less often. */
     for (int n = 1; n <= taps->dx; n += SR_TAP_GROUP) {
-        float weights[SR_TAP_GROUP];
+        float first[SR_TAP_GROUP], second[SR_TAP_GROUP];
         const float *at[SR_TAP_GROUP];
         SR_UNROLL
         for (int k = 0; k < SR_TAP_GROUP; k++) {
             const sr_tap *tap = taps + n + k;
-            weights[k] = sr_mix(sr_mix(tap->weights[0], tap->weights[2], lower),
-                                sr_mix(tap->weights[1], tap->weights[3], lower), right);
+            first[k] = sr_mix(tap->weights[0], tap->weights[2], lower);
+            second[k] = sr_mix(tap->weights[1], tap->weights[3], lower);
             at[k] = here + sign * (tap->dy * a->from.stride + tap->dx);
         }
         SR_EACH_LANE (lane) {
             SR_UNROLL
             for (int plane = 0; plane < planes; plane++) {
-                float sum = sums[plane][lane];
                 SR_UNROLL
                 for (int k = 0; k < SR_TAP_GROUP; k++)
-                    sum += weights[k] * at[k][(int64_t)plane * a->from.plane + lane];
-                sums[plane][lane] = sum;
+                    sums[plane][lane] += sr_mix(first[k], second[k], right[lane]) *
+                                         at[k][(int64_t)plane * a->from.plane + lane];
             }
         }
     }

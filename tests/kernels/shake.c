@@ -77,7 +77,7 @@ static void a_filter_is_blended_between_zones(void **state)
     args.shares = ramp_planes(1);
     LAUNCH(correlate, args, RUN_WIDTH, ROWS, 1);
     EACH_POINT (x, y, RUN_WIDTH, ROWS) {
-        const double middle = fmax(1 - fabs((x & ~31) + 16 + 32 - 160.0) / 96, 0);
+        const double middle = fmax(1 - fabs(x + 32 - 160.0) / 96, 0);
         const double dx = 2 - 5 * middle, dy = -1 + 5 * middle;
         EACH (color, 3) {
             assert_near(*sr_at(&blurred, x, y, color), ramp(x - dx, y - dy, color), 1e-6);
