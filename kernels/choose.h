@@ -46,11 +46,17 @@ SR_INLINE void sr_seed_shifts(const sr_shifts_args *a, int column, int y, int z)
         const bool restless = nodes.corner[0].restless && left >= 0 && top >= 0 &&
                               left < a->mosaic.width && top < a->mosaic.height &&
                               column + first < a->columns;
-        const bool jumps = restless && sr_nodes_jump(&nodes, &pose);
-        const sr_shift tracked = sr_shift_of(sr_track_of(a, run.slot, left, top, 0, 0), 0);
+        const sr_track *track = sr_track_of(a, run.slot, left, top, 0, 0);
+        const bool has_left = restless && (track->is_settled || sr_nodes_jump(&nodes, &pose));
+        const sr_shift tracked = sr_shift_of(track, 0);
+        const int smooth_patches =
+            restless ? track->smooth_patches >> (top & (SR_TRACK_STEP - SR_PATCH)) : 0;
         SR_VECTORIZE
         for (int n = 0; n < GROUP; n++) {
             const int lane = first + n, x = left + SR_PATCH * n;
+            const bool is_free =
+                           restless & !(smooth_patches >> (x & (SR_TRACK_STEP - 1)) / SR_PATCH & 1),
+                       jumps = has_left & is_free;
             const sr_node one = sr_flow_in_patch(&nodes, x + 1, top + 1),
                           other = sr_flow_in_patch(&nodes, x + 2, top + 2);
             const sr_shift before = sr_bend(one, &pose, x + 1, top + 1),
@@ -60,7 +66,8 @@ SR_INLINE void sr_seed_shifts(const sr_shifts_args *a, int column, int y, int z)
             basis[lane + SR_SMOOTH_Y * a->basis.plane] = shifts.y[lane] =
                 jumps ? tracked.y : (before.y + after.y) / 2;
             basis[lane + SR_GAIN * a->basis.plane] = one.gain;
-            basis[lane + SR_RESTLESS * a->basis.plane] = restless ? 1.0f : 0.0f;
+            basis[lane + SR_RESTLESS * a->basis.plane] = is_free ? 1.0f : 0.0f;
+            basis[lane + SR_TAKEN * a->basis.plane] = restless ? 1.0f : 0.0f;
         }
     }
     sr_store_shifts(a, run, &shifts);

@@ -28,8 +28,8 @@ SR_INLINE void sr_hand_over(const sr_hand_over_args *a, int column, int row, int
     }
     for (int frame = 0; frame < a->frame_count; frame++)
         *sr_at(&a->weights, column, row, frame) *=
-            1 - a->share *
-                    sr_ramp(fullest * a->per_ceiling[frame], SR_WARP_CLIP_FROM, SR_WARP_CLIP_SURE);
+            1 - a->share * sr_ramp(fullest * a->per_ceiling[frame], SR_WARP_CLIP_FROM,
+                                   (1 + SR_WARP_CLIP_FROM) / 2);
 }
 
 #endif

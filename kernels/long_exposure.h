@@ -67,6 +67,13 @@ typedef struct {
 } sr_pile_frame_args;
 SR_ASSERT_SIZE(sr_pile_frame_args, 32);
 
+/* Squared. Aliasing makes the colour of sharp edges flutter far more than their brightness. */
+SR_INLINE float sr_departure_of(const float gaps[3])
+{
+    return sr_mix(3 * sr_square((gaps[0] + 2 * gaps[1] + gaps[2]) / 4),
+                  sr_square(gaps[0]) + sr_square(gaps[1]) + sr_square(gaps[2]), SR_UNREST_COLOR);
+}
+
 /* Tile; a point is a pixel. All colours of the brightest come from one frame, so trails keep
  * theirs. */
 SR_INLINE void sr_pile_frame(const sr_pile_frame_args *a, sr_tile tile)
@@ -78,14 +85,14 @@ SR_INLINE void sr_pile_frame(const sr_pile_frame_args *a, sr_tile tile)
         const float weight = frame[SR_WARPED_WEIGHT * from],
                     total = pile[SR_PILE_WEIGHT * to] + weight;
         const float share = weight / (total + 1e-20f);
-        float smooth[3], lead = 0, sharp = 0, departure = 0;
+        float smooth[3], gaps[3], lead = 0, sharp = 0;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
             smooth[color] = sr_tent(frame + color * from, a->warped.stride);
             lead += smooth[color] - pile[(SR_PILE_BRIGHTEST + color) * to];
             sharp += frame[color * from] / 3;
-            departure += sr_square(smooth[color] -
-                                   sr_tent(pile + (SR_PILE_SOLVED + color) * to, a->pile.stride));
+            gaps[color] =
+                smooth[color] - sr_tent(pile + (SR_PILE_SOLVED + color) * to, a->pile.stride);
         }
         const float brighter = sr_min(lead, weight) > 0 ? 1.0f : 0.0f;
         SR_UNROLL
@@ -96,7 +103,7 @@ SR_INLINE void sr_pile_frame(const sr_pile_frame_args *a, sr_tile tile)
             *brightest = *brightest * (1 - brighter) + smooth[color] * brighter;
         }
         pile[SR_PILE_PEAK * to] = sr_mix(pile[SR_PILE_PEAK * to], sharp, brighter);
-        pile[SR_PILE_UNREST * to] = sr_mix(pile[SR_PILE_UNREST * to], departure, share);
+        pile[SR_PILE_UNREST * to] = sr_mix(pile[SR_PILE_UNREST * to], sr_departure_of(gaps), share);
         pile[SR_PILE_WEIGHT * to] = total;
     }
 }
@@ -107,7 +114,7 @@ typedef struct {
     float frame_weight;  /* the usual one */
     float chance_unrest; /* what noise alone seldom exceeds, over what it gives on average */
     float
-        chance_peak; /* sigmas that the brightest of so many frames seldom exceeds; 0 for a mean */
+        chance_peak; /* sigmas that the brightest of so many frames usually reaches; 0 for a mean */
     int32_t unused;
 } sr_appraise_pile_args;
 SR_ASSERT_SIZE(sr_appraise_pile_args, 72);
@@ -149,7 +156,7 @@ SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
     SR_EACH (i, j, tile, 2, 2) {
         const float *pile = sr_at(&a->pile, tile.x + i - 1, tile.y + j - 1, 0);
         const int n = j * W + i;
-        float variance = 0, slopes = 0, fine = 0, brightness = 0, peak = 0, bias = 0,
+        float variance = 0, slopes = 0, fine = 0, brightness = 0, peak = 0, bias[3],
               solved_slopes = 0;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
@@ -162,14 +169,14 @@ SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
             variance += sr_variance(a->noise[color], level);
             slopes += sr_slopes(mean, stride);
             solved_slopes += sr_slopes(solved, stride);
-            bias += sr_square(level - sr_tent(solved, stride));
+            bias[color] = level - sr_tent(solved, stride);
             brightness += level / 3;
             peak += pile[(SR_PILE_BRIGHTEST + color) * plane] / 3;
         }
         noise[n] = variance;
         texture[n] = slopes;
         solved_texture[n] = solved_slopes;
-        flutter[n] = pile[SR_PILE_UNREST * plane] - SR_STEADY_ERROR * bias;
+        flutter[n] = pile[SR_PILE_UNREST * plane] - SR_STEADY_ERROR * sr_departure_of(bias);
         misfit[n] = fine;
         levels[n] = brightness;
         rise[n] = peak - brightness;
@@ -182,20 +189,18 @@ SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
         const float of_frame = noise[n] / a->frame_weight,
                     of_mean = noise[n] / (pile[SR_PILE_WEIGHT * plane] + 1e-20f);
         const float detail = sr_max(sr_tent(&texture[n], W) - of_mean, 0),
-                    flicker = SR_PILE_GAIN_SLACK * sr_square(levels[n]);
+                    flicker = 3 * SR_GAIN_SLACK * sr_square(levels[n]);
         /* Demosaicing loses the fine colour that makes it err. */
         const float aliased =
             sr_clamp(sr_tent(&solved_texture[n], W), detail, SR_ALIASED_DETAIL * detail);
         const float unrest =
             sr_tent(&flutter[n], W) /
-            (a->chance_unrest * SR_UNREST_NOISE * of_frame + SR_UNREST_ALIAS * aliased + flicker);
+            (a->chance_unrest * SR_WARP_NOISE * of_frame + SR_UNREST_ALIAS * aliased + flicker);
         const float moved = sr_ramp(unrest, 1, 2);
         const float smeared =
-            moved *
-            sr_ramp(sr_tent(&misfit[n], W) / (SR_SMEAR_NOISE * of_mean + SR_SMEAR_ALIAS * detail),
-                    1, 2);
+            moved * sr_ramp(sr_tent(&misfit[n], W) / (of_mean + SR_WARP_ALIAS * detail), 1, 2);
         const float usual_peak = sr_sqrt(sr_square(a->chance_peak) * SR_PEAK_NOISE * of_frame +
-                                         SR_PEAK_ALIAS * sr_mix(aliased, detail, moved) + flicker);
+                                         SR_WARP_ALIAS * sr_mix(aliased, detail, moved) + flicker);
         const float lit = is_max * sr_ramp(sr_tent(&rise[n], W) / usual_peak, 1, SR_PEAK_SURE);
         float sharp = pile[SR_PILE_PEAK * plane];
         SR_UNROLL
@@ -229,10 +234,7 @@ SR_INLINE void sr_add_trails(const sr_add_trails_args *a, sr_tile tile)
         const float *peak = sr_at(&a->verdict, x, y, SR_VERDICT_PEAK),
                     per_brightness = 1 / sr_max(brightness, 1e-9f);
         const float light = sr_max(sr_five_taps(peak, stride, -1.0f / 16), 0);
-        /* Smoothing thinned a point's light more than its colour, which was wide already. */
-        const float saturation =
-            sr_clamp(sr_wide_tent(peak, stride) * per_brightness, 1, SR_TRAIL_SATURATION);
-        const float gain = sr_min(saturation * light * per_brightness, 4);
+        const float gain = sr_min(light * per_brightness, 4);
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
             const float trail = light + gain * (rise[color] - brightness);

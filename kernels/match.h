@@ -33,13 +33,42 @@ SR_INLINE float sr_strain(sr_equation e, float blocks)
            ((xx * yy - e.xy * e.xy) * feigned);
 }
 
+/* Which blocks count, where the sky or the ground is fitted alone. */
+typedef struct {
+    const float *leans; /* as in sky.h; NULL where all count */
+    int32_t columns, rows;
+    int32_t side, unused; /* 1 for the sky, -1 for the ground */
+} sr_layer_mask;
+
+/* Any ground outweighs the stars that share a block with it. So a star next to ground counts only
+ * once it has been seen to move. */
+SR_INLINE bool sr_is_masked(const sr_layer_mask *mask, int column, int row, int level)
+{
+    if (!mask->leans)
+        return false;
+    float least = 0, most = 0, least_near = 0;
+    for (int j = sr_imax((row << level) - 1, 0); j <= sr_imin((row + 1) << level, mask->rows - 1);
+         j++)
+        for (int i = sr_imax((column << level) - 1, 0);
+             i <= sr_imin((column + 1) << level, mask->columns - 1); i++) {
+            const float lean = mask->leans[j * mask->columns + i],
+                        within = i >> level == column && j >> level == row ? lean : 0;
+            least_near = sr_min(least_near, lean);
+            least = sr_min(least, within);
+            most = sr_max(most, within);
+        }
+    const float sure = (least_near < -SR_CLEAR_VOTE ? 3.0f : 1.0f) * SR_CLEAR_VOTE;
+    return mask->side != (least < -SR_CLEAR_VOTE ? -1 : most > sure);
+}
+
 typedef struct {
     sr_grid grid;
     sr_grey_level reference, frames;
     sr_equation *equations; /* like the departures */
     sr_tally *tallies;
+    sr_layer_mask mask;
 } sr_match_args;
-SR_ASSERT_SIZE(sr_match_args, 112);
+SR_ASSERT_SIZE(sr_match_args, 136);
 
 enum { SR_BLOCK = 8, SR_BLOCK_LANES = SR_LANES < SR_BLOCK ? SR_LANES : SR_BLOCK };
 
@@ -238,7 +267,8 @@ SR_INLINE void sr_match(const sr_match_args *a, int column, int row, int z)
                   top = SR_BLOCK * (2 * row - 3 + n / 2);
         /* Blocks on the picture's edge are nudged inward. */
         if (left < 0 || top < 0 || left >= last_left + SR_BLOCK || top >= last_top + SR_BLOCK ||
-            sr_imin(last_left, last_top) < 2)
+            sr_imin(last_left, last_top) < 2 ||
+            sr_is_masked(&a->mask, left / SR_BLOCK, top / SR_BLOCK, a->grid.level))
             continue;
         sr_equation block = {0, 0, 0, 0, 0, 0, 0};
         sr_match_block(a, sr_iclamp(left, 2, last_left), sr_iclamp(top, 2, last_top), z, &block,

@@ -60,7 +60,7 @@ SR_INLINE void sr_pin_blocks(const sr_pin_blocks_args *a, int column, int row, i
         sr_max(damped_xx * damped_yy - xy * xy, 1e-20f); /* by the best shift */
     const bool stayed =
         shared > SR_PIN_LIKENESS * energy + 1e-6f &&
-        explained < sr_square(SR_PIN_SHIFT) * shared + SR_PIN_CHANCE * (ee - each * e * e);
+        explained < sr_square(SR_PIN_SHIFT) * shared + (ee - each * e * e) / SR_BLOCK_FREEDOM;
     sr_pin *pin = &a->pins[row * a->columns + column], sum = {0, 0, 0, 0};
     if (a->resume)
         sum = *pin;

@@ -53,8 +53,8 @@ SR_INLINE void sr_fill_ballot(const sr_fill_ballot_args *a, sr_tile tile)
         for (int n = 0; n < AREA; n++)
             weight = sr_min(weight, *sr_at(&a->warped, SR_PATCH * x + n % SR_PATCH,
                                            SR_PATCH * y + n / SR_PATCH, SR_WARPED_WEIGHT));
-        const float doubt = SR_BALLOT_NOISE * sr_variance(a->noise, level) +
-                            SR_BALLOT_ALIAS * contrast + SR_GAIN_SLACK * level * level;
+        const float doubt = SR_WARP_NOISE * sr_variance(a->noise, level) +
+                            SR_WARP_ALIAS * contrast + SR_GAIN_SLACK * level * level;
         *sr_at(&a->ballot, x, y, SR_BALLOT_DOUBT) = weight > 0 ? doubt + 1e-12f : 0;
     }
 }
@@ -79,7 +79,7 @@ SR_INLINE float sr_dissent(const float *one, const float *other, int64_t plane)
 
 SR_INLINE float sr_consent(float dissent)
 {
-    return sr_ramp(dissent, SR_DISSENT_SURE, SR_DISSENT_FROM);
+    return sr_ramp(dissent / SR_DISSENT_FROM, 3, 1);
 }
 
 SR_INLINE float *sr_ballot_at(const sr_planes *ballots, int x, int y, int voter, int plane)

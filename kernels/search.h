@@ -263,8 +263,11 @@ SR_INLINE void sr_search(const sr_search_args *a, int column, int row, int z)
                                  ? sr_track_at(&a->layers, (column << a->level) + pixel / 4,
                                                (row << a->level) + pixel / 4)
                                  : 0;
-    const sr_shift smooth = layers ? sr_shift_of(layers, 0) : sr_bend(flow, &a->pose, x, y);
-    const sr_shift other = layers ? sr_shift_of(layers, 1) : smooth;
+    if (layers && layers->is_settled) {
+        *sr_track_at(&a->to, column, row) = *layers;
+        return;
+    }
+    const sr_shift smooth = sr_bend(flow, &a->pose, x, y);
     sr_searcher s;
     s.shifts[0] = s.shifts[1] = smooth;
     if (sr_covers_restless(a, column, row)) {
@@ -275,16 +278,9 @@ SR_INLINE void sr_search(const sr_search_args *a, int column, int row, int z)
         if (a->is_last)
             sr_drop_chance_tracks(&s, smooth);
     }
-    /* A layer's own flow is surer than anything found near it. */
     SR_UNROLL
-    for (int k = 0; k < 2; k++) {
-        const bool within = sr_is_near(s.shifts[k], smooth, SR_TRACK_REACH);
-        const bool is_smooth = layers && sr_is_near(s.shifts[k], smooth, SR_JUMP);
-        const bool is_other = layers && !is_smooth && sr_is_near(s.shifts[k], other, SR_JUMP);
-        s.shifts[k] = is_other ? other : is_smooth || !within ? smooth : s.shifts[k];
-    }
-    if (layers && sr_is_near(s.shifts[0], s.shifts[1], 0.01f))
-        s.shifts[1] = sr_is_near(s.shifts[0], other, 0.01f) ? smooth : other;
+    for (int k = 0; k < 2; k++)
+        s.shifts[k] = sr_is_near(s.shifts[k], smooth, SR_TRACK_REACH) ? s.shifts[k] : smooth;
     *sr_track_at(&a->to, column, row) = sr_track_from(s.shifts[0], s.shifts[1]);
 }
 

@@ -11,7 +11,14 @@
 
 /* Planes for each frame. */
 enum { SR_SHIFT_X, SR_SHIFT_Y, SR_SHIFT_PLANES };
-enum { SR_SMOOTH_X, SR_SMOOTH_Y, SR_GAIN, SR_RESTLESS, SR_BASIS_PLANES };
+enum {
+    SR_SMOOTH_X,
+    SR_SMOOTH_Y,
+    SR_GAIN,
+    SR_RESTLESS, /* 1 where the shift may change */
+    SR_TAKEN,    /* 1 where it is followed: there, and in the sky between restless patches */
+    SR_BASIS_PLANES
+};
 
 enum { SR_PERIODS = 8 }; /* the longest of a mosaic */
 

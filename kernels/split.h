@@ -129,7 +129,7 @@ SR_INLINE void sr_split_patches(const sr_shifts_args *a, int column, int y, int 
                 *own = sr_of_run(&a->from, SR_SHIFT_PLANES, run, 0);
     float *found = sr_of_run(&a->found, SR_SPLIT_PLANES, run, 0);
     const int64_t plane = a->found.plane;
-    if (!sr_any_lane(basis + SR_RESTLESS * a->basis.plane)) {
+    if (!sr_any_lane(basis + SR_TAKEN * a->basis.plane)) {
         SR_EACH_LANE (lane) {
             SR_UNROLL
             for (int k = 0; k < SR_SPLIT_PLANES; k++)

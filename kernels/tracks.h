@@ -15,6 +15,9 @@ enum { SR_TRACK_STEP = 2 * SR_BLOCK, SR_TRACK_ONE = 16 };
 /* From the frame's affine motion, in sensor pixels times SR_TRACK_ONE. */
 typedef struct {
     int16_t dx[2], dy[2];
+    /* What all frames have shown of a sky and its ground (sky.h): */
+    uint16_t smooth_patches; /* a bit for each that keeps to the smooth flow */
+    uint16_t is_settled;     /* the others start from the first track, and none is searched for */
 } sr_track;
 
 /* Of one frame on one level, where a block is SR_TRACK_STEP << level wide. */
@@ -44,7 +47,9 @@ SR_INLINE int16_t sr_track_units(float pixels)
 SR_INLINE sr_track sr_track_from(sr_shift first, sr_shift second)
 {
     const sr_track track = {{sr_track_units(first.x), sr_track_units(second.x)},
-                            {sr_track_units(first.y), sr_track_units(second.y)}};
+                            {sr_track_units(first.y), sr_track_units(second.y)},
+                            0,
+                            0};
     return track;
 }
 

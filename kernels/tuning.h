@@ -34,9 +34,10 @@
 #define SR_MISMATCH_SLOPE     0.83f    /* times its slope that a block differs from something else */
 #define SR_FIRST_EXPLAINS     0.45f    /* share of that which a first track must explain */
 #define SR_PLAIN_TEXTURE      4.0f     /* times its noise's variance from which a block plainly has texture */
-#define SR_CLEAR_VOTE         0.2f     /* a block's mean vote, of at most 1, from which it picks its layer */
-#define SR_EARLY_SLACK        1.0f     /* pixels by which the first frames of a sky may stray from a steady drift */
-#define SR_LEAST_LAYER        0.02f    /* share of the blocks that must vote clearly for each of two layers */
+#define SR_CLEAR_VOTE         0.7f     /* sum of a block's votes from which it has chosen */
+#define SR_PATCH_DISSENT      0.25f    /* mean vote by which a patch leaves its block's layer */
+#define SR_LAYER_SLACK        0.3f     /* octaves by which the residual of sky and ground may grow from frame to frame */
+#define SR_LEAST_STARS        0.002f   /* share of the blocks that show a star, from which a sky is looked for */
 
 /* A flow for each patch; a misfit is a mean chi-squared of samples against the guide */
 #define SR_GUIDE_ALIAS        0.14f    /* share of the squared slope and curvature by which the seed errs */
@@ -174,7 +175,6 @@
 #define SR_STIFF_KNOTS       4.0f     /* the most knots across the picture, for a long exposure's flow */
 #define SR_PIN_LIKENESS      0.6f     /* correlation of a block's slopes in two frames, from which it may have stayed put */
 #define SR_PIN_SHIFT         0.1f     /* grey pixels that such a block may have moved */
-#define SR_PIN_CHANCE        0.07f    /* share of its difference that a shift explains by chance */
 #define SR_PIN_QUORUM        0.7f     /* share of the frames in which it must have stayed put */
 #define SR_PIN_SHARE         0.015f   /* share of the blocks that must, on a tripod */
 #define SR_PIN_ROUNDNESS     0.04f    /* determinant of their slopes' directions, 0.25 at most */
@@ -182,24 +182,15 @@
 #define SR_NEAR_SHIFT        0.07f    /* share of the longer side by which a hand moves most frames at most */
 #define SR_FLASH_RATIO       1.2f     /* of brightness, beyond which a frame's light is no flicker */
 #define SR_ALIASED_DETAIL    3.0f     /* the most by which demosaicing is taken to have lowered the texture */
-#define SR_WARP_CLIP_FROM    0.8f     /* share of its white from which a longer frame loses weight */
-#define SR_WARP_CLIP_SURE    0.92f    /* the same, at which it has none */
-#define SR_PILE_GAIN_SLACK   0.0003f  /* variance of a frame's gain, summed over the colours */
-#define SR_UNREST_NOISE      0.4f     /* share of the noise's variance that is left in a smoothed frame */
-#define SR_UNREST_CHANCE     2.0f     /* by which that may be exceeded, times the root of the number of frames */
+#define SR_WARP_CLIP_FROM    0.8f     /* share of its white from which a frame may be clipped */
+#define SR_WARP_NOISE        0.2f     /* share of the noise's variance that is left in a smoothed frame, or in a patch */
 #define SR_UNREST_ALIAS      0.04f    /* share of the texture that aliasing leaves in a smoothed frame */
+#define SR_UNREST_COLOR      0.35f    /* weight of a change of colour, against one of brightness */
 #define SR_STEADY_ERROR      0.8f     /* share of what all frames depart by that is put down to demosaicing */
-#define SR_SMEAR_NOISE       1.0f     /* times the mean's noise by which it may differ from the solved detail */
-#define SR_SMEAR_ALIAS       0.02f    /* times its texture, likewise */
+#define SR_WARP_ALIAS        0.02f    /* share of the texture by which demosaiced frames err, in the mean, at a peak or in a patch */
 #define SR_PEAK_NOISE        0.06f    /* variance of a smoothed frame's brightness, over that of the colours' sum */
-#define SR_PEAK_CHANCE       0.5f     /* sigmas above the usual peak of noise, from which a peak is light */
-#define SR_PEAK_ALIAS        0.02f    /* share of the texture that aliasing adds to the squared peak */
-#define SR_PEAK_SURE         1.3f     /* times that threshold, from which a peak is taken whole */
-#define SR_TRAIL_SATURATION  1.6f     /* the most by which a trail's colour is restored */
-#define SR_BALLOT_NOISE      0.15f    /* share of the noise's variance that is left in a patch's mean */
-#define SR_BALLOT_ALIAS      0.02f    /* the same of the variance within the patch */
+#define SR_PEAK_SURE         1.4f     /* times the usual peak of noise from which a peak is taken whole */
 #define SR_DISSENT_FROM      2.0f     /* mean chi-squared from which two frames disagree in a patch */
-#define SR_DISSENT_SURE      6.0f     /* the same, at which they surely do */
 #define SR_DECISIVE_SUPPORT  0.3f     /* agreeing frames, times their distance in frames, that decide a vote */
 
 /* Shake */

@@ -11,6 +11,7 @@ enum { SR_WARPED_WEIGHT = 3, SR_WARPED_PLANES };
 
 typedef struct {
     sr_planes from, to;
+    sr_planes solved; /* like `to`; if there, it stands in for what is clipped, where brighter */
     sr_flow flow;
     sr_bands bands;
     int32_t frame;
@@ -20,8 +21,12 @@ typedef struct {
     int32_t sensor_width, sensor_height;
     float weight, weight_beyond; /* within the frame's edge, and outside it */
     float per_ceiling[3];        /* one over the values that are clipped; 0 to keep those */
+    /* One over green's ceiling, or 0. Light at and beside that is made white: once other frames
+     * thin it, nothing tells that its colour came from clipping. */
+    float per_white;
+    int32_t unused;
 } sr_warp_frame_args;
-SR_ASSERT_SIZE(sr_warp_frame_args, 120);
+SR_ASSERT_SIZE(sr_warp_frame_args, 144);
 
 SR_INLINE float sr_cubic_at(const float *plane, int corner, int stride, float across[4][SR_LANES],
                             float down[4][SR_LANES], int lane)
@@ -89,8 +94,22 @@ SR_INLINE void sr_warp_frame(const sr_warp_frame_args *a, int x, int y, int z)
         }
     }
     float *to = sr_at(&a->to, x, y, SR_WARPED_WEIGHT);
-    SR_EACH_LANE (lane)
-        to[lane] = weights[lane] * sr_ramp(fullest[lane], SR_WARP_CLIP_SURE, SR_WARP_CLIP_FROM);
+    SR_EACH_LANE (lane) {
+        fullest[lane] = sr_ramp(fullest[lane], SR_WARP_CLIP_FROM, (1 + SR_WARP_CLIP_FROM) / 2);
+        to[lane] = weights[lane] * (a->solved.origin ? 1 : 1 - fullest[lane]);
+    }
+    const int64_t plane = a->to.plane;
+    for (int lane = 0; lane < SR_LANES && a->per_white > 0; lane++) {
+        float *rgb = sr_at(&a->to, x + lane, y, 0), peak = 0;
+        for (int n = 0; n < 16; n++)
+            peak = sr_max(peak, sr_at(&a->from, n % 4, n / 4, 1)[corners[lane]]);
+        const float most = peak * a->per_white > 0.99f ? rgb[plane] : 1e30f;
+        for (int color = 0; color < 3; color++) {
+            const float white = sr_min(rgb[color * plane], most),
+                        solved = a->solved.origin ? *sr_at(&a->solved, x + lane, y, color) : white;
+            rgb[color * plane] = white + fullest[lane] * sr_max(solved - white, 0);
+        }
+    }
 }
 
 #endif

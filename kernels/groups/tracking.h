@@ -6,10 +6,10 @@
 #include "kernels/sky.h"
 
 #define SR_TRACKING_KERNELS(POINT, RUN, TILE, STRIP, X)                                            \
+    POINT(X, spot_stars)                                                                           \
     POINT(X, vote_layers)                                                                          \
-    POINT(X, pool_votes)                                                                           \
-    POINT(X, continue_drift)                                                                       \
-    POINT(X, mask_equations)                                                                       \
+    POINT(X, count_votes)                                                                          \
+    POINT(X, continue_bends)                                                                       \
     POINT(X, seed_tracks)                                                                          \
     POINT(X, part_layers)                                                                          \
     POINT(X, search)                                                                               \

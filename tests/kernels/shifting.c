@@ -61,57 +61,61 @@ static void the_search_finds_both_surfaces(void **state)
     assert_in_range(sr_node_before(&args.flow, 0, 40, 40)->restless, 1, 2);
 }
 
-/* Here the far surface stands still, and the flow so far is the near one's throughout. */
+/* Stars, one to a block, above textured ground. They have moved by NEAR in the frame. */
+static float night(double x, double y, bool moved)
+{
+    const double u = x - moved * NEAR.x - 7, v = y - moved * NEAR.y - 7;
+    const double off = hypot(remainder(u, SR_TRACK_STEP), remainder(v, SR_TRACK_STEP));
+    return (float)sqrt(x < OUTLINE ? scene(x, y, false) : 0.03 + 0.2 * exp(-off * off / 6));
+}
+
 static void the_layers_are_parted_by_their_votes(void **state)
 {
     (void)state;
     sr_vote_layers_args args = {.reference = fresh_grey(SCENE_W / 2, SCENE_H / 2, 1),
                                 .frame = fresh_grey(SCENE_W / 2, SCENE_H / 2, 1),
-                                .flow = fresh_flow(SCENE_W, SCENE_H, 1, NEAR.x, NEAR.y, 1),
+                                .flows = {fresh_flow(SCENE_W, SCENE_H, 1, 0, 0, 1),
+                                          fresh_flow(SCENE_W, SCENE_H, 1, NEAR.x, NEAR.y, 1),
+                                          fresh_flow(SCENE_W, SCENE_H, 1, 9, 9, 1)},
                                 .tracks = fresh_tracks(),
-                                .noise = {0, 1e-7f},
-                                .gain = 1};
-    const int columns = args.flow.columns, rows = args.flow.rows;
-    args.votes = FRESH(float, args.tracks.columns *args.tracks.rows);
-    args.credits = FRESH(float, args.tracks.columns *args.tracks.rows);
-    args.sides = FRESH(float, columns *rows);
+                                .noise = {0, 1e-6f}};
+    const int across = args.tracks.columns, down = args.tracks.rows;
+    const sr_flow flow = args.flows[SR_OWN_FLOW];
+    args.blocks = FRESH(sr_sky_block, across * down);
+    args.leans = FRESH(float, across *down);
     EACH_POINT (x, y, SCENE_W / 2, SCENE_H / 2) {
-        sr_grey_row(&args.reference, y, 0)[x] = (float)sqrt(scene(2 * x + 0.5, 2 * y + 0.5, false));
-        sr_grey_row(&args.frame, y, 0)[x] =
-            (float)sqrt(scene(2 * x + 0.5, 2 * y + 0.5, 2 * x > OUTLINE));
+        sr_grey_row(&args.reference, y, 0)[x] = night(2 * x + 0.5, 2 * y + 0.5, false);
+        sr_grey_row(&args.frame, y, 0)[x] = night(2 * x + 0.5, 2 * y + 0.5, true);
     }
-    for (args.voters = 1; args.voters <= 2; args.voters++, args.is_fitted = true)
-        LAUNCH(vote_layers, args, columns, rows, 1);
-    LAUNCH(pool_votes, args, columns, rows, 1);
+    LAUNCH(spot_stars, args, across, down, 1);
+    EACH (column, across)
+        assert_int_equal(args.leans[across + column] > 0, column * SR_TRACK_STEP >= OUTLINE);
+    for (; args.voters < 3; args.voters++)
+        LAUNCH(vote_layers, args, across, down, 1);
+    LAUNCH(count_votes, args, across, down, 1);
+    LAUNCH(seed_tracks, args, across, down, 1);
+    LAUNCH(part_layers, args, flow.columns, flow.rows, 1);
+    for (int x = 32; x < SCENE_W - 32; x += SR_NODE_STEP) {
+        const sr_node *node = sr_node_before(&flow, 0, x, 32);
+        const sr_track *track = sr_track_at(&args.tracks, x / SR_TRACK_STEP, 2);
+        if (abs(x + 16 - OUTLINE) < 32)
+            assert_true(node->restless || x >= OUTLINE);
+        if (abs(x - OUTLINE) < 64)
+            continue;
+        assert_false(node->restless);
+        assert_near(node->dx, (x > OUTLINE) * NEAR.x * SR_FLOW_ONE, 1);
+        assert_int_equal(track->smooth_patches, x > OUTLINE ? SR_ALL_PATCHES : 0);
+    }
 
-    const sr_continue_drift_args drift = {
-        .grid = {.departures = FRESH(sr_departure, columns * rows),
-                 .columns = columns,
-                 .rows = rows},
-        .flow = args.flow,
-        .equations = FRESH(sr_equation, columns * rows),
-        .sides = args.sides,
+    const sr_continue_bends_args bends = {
+        .grid = {.departures = FRESH(sr_departure, flow.columns * flow.rows),
+                 .columns = flow.columns,
+                 .rows = flow.rows},
+        .flow = args.flows[SR_SKY],
         .pose = {.dx = {7}},
         .pace = 2};
-    EACH (n, columns * rows)
-        drift.equations[n].xx = 1;
-    LAUNCH(continue_drift, drift, columns, rows, 1);
-    LAUNCH(mask_equations, drift, columns, rows, 1);
-    assert_near(drift.grid.departures[columns + 2].dx, 2 * (NEAR.x - 7), 1e-3);
-
-    LAUNCH(seed_tracks, args, args.tracks.columns, args.tracks.rows, 1);
-    LAUNCH(part_layers, args, columns, rows, 1);
-    for (int x = 32; x < SCENE_W - 32; x += SR_NODE_STEP) {
-        const sr_node *node = sr_node_before(&args.flow, 0, x, 32);
-        const sr_track *track = sr_track_at(&args.tracks, x / SR_TRACK_STEP, 2);
-        const bool meets = abs(x + 16 - OUTLINE)<32, near = x> OUTLINE;
-        assert_int_equal(node->restless, meets);
-        if (meets)
-            continue;
-        assert_near(node->dx, near * NEAR.x * SR_FLOW_ONE, 1);
-        assert_near(drift.equations[node - args.flow.nodes].xx, near, 0);
-        assert_shift(sr_shift_of(track, !near), NEAR, 0.05);
-    }
+    LAUNCH(continue_bends, bends, flow.columns, flow.rows, 1);
+    assert_near(bends.grid.departures[flow.columns + 2].dx, 2 * (NEAR.x - 7), 1e-3);
 }
 
 static sr_planes fresh_guide(void)
@@ -185,7 +189,7 @@ static void check_dense_flow(const char *pattern)
     }
     EACH_POINT (column, row, args.tracks.columns, args.tracks.rows)
         if (column >= OUTLINE / SR_TRACK_STEP)
-            *sr_track_at(&args.tracks, column, row) = (sr_track){{123, 123}, {38, 38}};
+            *sr_track_at(&args.tracks, column, row) = (sr_track){{123, 123}, {38, 38}, 0, 0};
     run_step(&args, SR_KERNEL_seed_shifts, 0);
     run_step(&args, SR_KERNEL_choose_shifts, 0);
     EACH (round, 3) {

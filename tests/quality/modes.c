@@ -58,8 +58,7 @@ static void a_handheld_mean_is_a_long_exposure_and_sharp_elsewhere(void **state)
     const picture image = merged(test), right = true_exposure(test);
     expect_at_least(psnr_in(image, right, ball_track), 27);
     test->settings.mode = SUPERRES_MODE_MERGE;
-    /* Some of these sharp coloured edges alias enough to pass for motion. */
-    expect_at_most(psnr_in(merged(test), right, awnings) - psnr_in(image, right, awnings), 4);
+    expect_at_most(psnr_in(merged(test), right, awnings) - psnr_in(image, right, awnings), 1.5);
 }
 
 /* Two thirds of the picture are sky. */
@@ -94,7 +93,7 @@ static void stars_draw_trails_of_their_colour_over_clean_ground(void **state)
     for (int channel = 0; channel < 3; channel++)
         expect_near(light_over(image, mean, channel, sky) /
                         light_over(right, true_mean, channel, sky),
-                    0.9, 0.2);
+                    0.95, 0.1);
     expect_at_least(psnr_in(image, right, ground), 40);
     expect_at_most(psnr_in(mean, right, ground) - psnr_in(image, right, ground), 0.2);
 }
@@ -109,6 +108,29 @@ static void a_sky_without_ground_draws_trails_too(void **state)
     expect_at_least(psnr_in(image, true_exposure(test), inside(image)) -
                         psnr_in(image, truth(test, NULL), inside(image)),
                     5);
+}
+
+static sim_color grey_wall(float x, float y)
+{
+    return sim_grey(0.01F + 0.08F * brush_fractal(4, x / 8, y / 8, 3));
+}
+
+/* The lamp clips in every frame, and lies elsewhere in each. */
+static void a_clipped_lamp_stays_white_in_the_mean_of_a_bracket(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(grey_wall, WIDTH, HEIGHT, 6);
+    recipe.scene.mover_count = 1;
+    recipe.scene.movers[0] = (sim_mover){40, 72, 22, 0, 10, {4, 4, 4}, 1, 0};
+    for (int i = 1; i < recipe.frame_count; i += 2)
+        recipe.shots[i].exposure = 4;
+    const picture image = merged(shoot_in(SUPERRES_MODE_MEAN, &recipe));
+    for (int i = 0; i < recipe.frame_count; i++) {
+        const superres_rect lamp = {37 + 22 * i, 69, 6, 6};
+        const double green = mean_in(image, SUPERRES_GREEN, lamp);
+        expect_at_least(green, 0.08);
+        expect_near(mean_in(image, SUPERRES_RED, lamp) / green, 1, 0.05);
+    }
 }
 
 static void a_maximum_keeps_the_light_of_a_flash(void **state)
@@ -167,6 +189,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(a_handheld_mean_is_a_long_exposure_and_sharp_elsewhere),
         QUALITY_CASE(stars_draw_trails_of_their_colour_over_clean_ground),
         QUALITY_CASE(a_sky_without_ground_draws_trails_too),
+        QUALITY_CASE(a_clipped_lamp_stays_white_in_the_mean_of_a_bracket),
         QUALITY_CASE(a_maximum_keeps_the_light_of_a_flash),
         QUALITY_CASE(the_median_removes_what_overlaps_itself),
         QUALITY_CASE(a_small_budget_gives_the_same_picture),

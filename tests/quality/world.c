@@ -171,8 +171,7 @@ static void parts_a_far_drifting_sky_from_the_ground(void **state)
     expect_at_least(psnr_in(image, right, ground) - psnr_in(single, right, ground), 14);
     double light = 0, true_light = 0;
     const double background = mean_in(right, SUPERRES_GREEN, sky);
-    /* Above the tree: between twigs, faint stars follow the ground in some frames. */
-    for (int y = sky.y; y < sky.y + sky.height / 2; y++)
+    for (int y = sky.y; y < sky.y + sky.height; y++)
         for (int x = sky.x; x < sky.x + sky.width; x++)
             if (at(right, x, y)[SUPERRES_GREEN] > 3 * background) {
                 const superres_rect around = {x - 2, y - 2, 5, 5};

@@ -159,7 +159,7 @@ static superres_status align(sr_engine *engine, sr_analysis *analysis, sr_reques
 static superres_status find_blur(sr_engine *engine, sr_analysis *analysis, superres_error *error)
 {
     float true_noise = 1;
-    if (!analysis->has_sky)
+    if (analysis->sky == 0)
         SR_TRY(sr_find_shake(engine, analysis, &analysis->shake, &true_noise, error));
     for (int index = 0; index < analysis->count; index++) {
         sr_frame_state *frame = &analysis->frames[index];
@@ -189,11 +189,11 @@ static superres_status measure(sr_engine *engine, sr_analysis *analysis, sr_requ
         SR_TRY(sr_even_out_bands(engine, analysis, &analysis->banding, error));
     SR_TRY(sr_measure_relighting(engine, analysis, &analysis->relit, error));
     SR_TRY(sr_estimate_noise(engine, analysis, error));
+    if (!analysis->on_tripod && sr_restless_share(analysis) > 0)
+        SR_TRY(sr_part_sky(engine, analysis, request.mode, &analysis->sky, error));
     /* A long exposure keeps to the smooth flow. */
-    if (!is_long && sr_restless_share(analysis) > 0) {
-        SR_TRY(sr_part_sky(engine, analysis, &analysis->has_sky, error));
+    if (!is_long && sr_restless_share(analysis) > 0)
         SR_TRY(sr_track_frames(engine, analysis, error));
-    }
     SR_TRY(find_blur(engine, analysis, error));
     count_frames(analysis, false);
     analysis->known = SR_FIND_REFERENCE | SR_FIND_MOTION;

@@ -102,7 +102,7 @@ typedef struct {
 
     sr_flow flow, host_flow;
     bool on_tripod; /* for a long exposure: the flow was found to be that of what moved, and is 0 */
-    bool has_sky;   /* it was parted from the ground, so the camera stood on a tripod */
+    float sky;      /* the share of the picture that follows a flow of the stars; 0 without */
     sr_tracks tracks; /* of frame 0; the others follow. Only restless frames have any */
 
     sr_banding banding;

@@ -50,7 +50,7 @@ superres_plan sr_report_plan(const sr_analysis *analysis, const sr_plan *plan)
                           .followed = plan->follows_dense ? sr_restless_share(analysis) : 0,
                           .unshaken = plan->streak_reach ? analysis->shake.share : 0,
                           .restored = plan->restoring,
-                          .sky = analysis->has_sky,
+                          .sky = analysis->sky,
                           .banding = analysis->banding.share,
                           .fringes = plan->fringe_share * analysis->fringe_share};
     for (int n = 0; n < plan->round_count; n++) {

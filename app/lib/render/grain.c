@@ -8,7 +8,7 @@
  * sky has hardly any. */
 static float share_in_murk(const sr_pass *pass)
 {
-    return (pass->analysis->has_sky ? SR_SKY_GRAIN : SR_GRAIN) *
+    return (pass->analysis->sky > 0 ? SR_SKY_GRAIN : SR_GRAIN) *
            sr_ramp(log2f(pass->plan.noisiness), log2f(SR_GRAIN_LIGHT), log2f(SR_GRAIN_DARK)) *
            sr_ramp(pass->plan.denoise, 2, 1);
 }

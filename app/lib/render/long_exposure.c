@@ -7,6 +7,7 @@ sr_piling sr_lay_out_piling(sr_arena *arena, superres_rect area)
     sr_piling p = {.warping = sr_lay_out_warping(arena, area)};
     p.pile = sr_arena_cover(arena, sr_all_points(area, 1), SR_PILE_PLANES);
     p.verdict = sr_arena_cover(arena, sr_all_points(area, 1), SR_VERDICT_PLANES);
+    p.warping.solved = sr_moved(p.pile, 0, 0, SR_PILE_SOLVED);
     return p;
 }
 
@@ -14,11 +15,10 @@ static void appraise(const sr_pass *pass, const sr_piling *piling, superres_rect
 {
     const sr_analysis *analysis = pass->analysis;
     const float frames = (float)sr_frames_used(analysis);
-    sr_appraise_pile_args args = {.pile = piling->pile,
-                                  .verdict = piling->verdict,
-                                  .chance_unrest = 1 + SR_UNREST_CHANCE / sqrtf(frames)};
+    sr_appraise_pile_args args = {
+        .pile = piling->pile, .verdict = piling->verdict, .chance_unrest = 1 + 2 / sqrtf(frames)};
     if (pass->plan.mode == SUPERRES_MODE_MAX)
-        args.chance_peak = sqrtf(2 * logf(frames)) + SR_PEAK_CHANCE;
+        args.chance_peak = sqrtf(2 * logf(frames));
     for (int color = 0; color < 3; color++)
         args.noise[color] =
             sr_balanced_noise(analysis, analysis->reference, analysis->balance[color]);

@@ -10,7 +10,7 @@ sr_warping sr_lay_out_warping(sr_arena *arena, superres_rect area)
     const sr_planes warped = sr_arena_planes(arena, whole.width, whole.height, 0, SR_WARPED_PLANES);
     return (sr_warping){
         area, warped.origin ? sr_planes_from(warped, SR_WARP_RIM_X, SR_WARP_RIM_Y, 0) : warped,
-        sr_lay_out_view(arena, sr_grown(whole, ROLL_ROOM))};
+        .source = sr_lay_out_view(arena, sr_grown(whole, ROLL_ROOM))};
 }
 
 static bool can_demosaic(const sr_pass *pass, const sr_warping *warping, superres_rect needed)
@@ -45,6 +45,11 @@ static void launch_warp(const sr_pass *pass, const sr_warping *warping, const sr
     for (int color = 0; color < 3 && has_darker; color++)
         args.per_ceiling[color] =
             weight / (analysis->frames[index].white * analysis->balance[color]);
+    if (warping->solved.origin) {
+        args.per_white =
+            weight / (analysis->frames[index].white * analysis->balance[SUPERRES_GREEN]);
+        args.solved = has_darker ? warping->solved : args.solved;
+    }
     sr_launch(&pass->engine->device, SR_KERNEL_warp_frame, &args, sr_range_of(piece, 1), 28);
 }
 

@@ -11,7 +11,8 @@ enum { SR_WARP_RIM_X = SR_NODE_STEP, SR_WARP_RIM_Y = 16 };
 typedef struct {
     superres_rect area; /* the region's; its corner is the origin of `warped` */
     sr_planes warped;
-    sr_view source; /* only the size of its area counts */
+    sr_planes solved; /* only a long exposure has it; see sr_warp_frame_args */
+    sr_view source;   /* only the size of its area counts */
 } sr_warping;
 
 sr_warping sr_lay_out_warping(sr_arena *arena, superres_rect area);

@@ -118,13 +118,13 @@ static void improve_motion(sr_device *device, const sr_batch *b, const sr_grid *
                            int finest_spacing)
 {
     const sr_range nodes = sr_extent(grid->columns, grid->rows, b->count);
-    const sr_match_args match = {*grid, b->reference.levels[grid->level],
-                                 b->frames.levels[grid->level], b->equations, b->tallies};
+    const sr_match_args match = {*grid,
+                                 b->reference.levels[grid->level],
+                                 b->frames.levels[grid->level],
+                                 b->equations,
+                                 b->tallies,
+                                 b->mask};
     sr_launch(device, SR_KERNEL_match, &match, nodes, 4 * 4 * SR_BLOCK * SR_BLOCK + 52);
-    const sr_mask_equations_args mask = {
-        .grid = *grid, .flow = b->flow, .equations = b->equations, .sides = b->sides};
-    if (b->sides)
-        sr_launch(device, SR_KERNEL_mask_equations, &mask, nodes, 32);
     const sr_sum_rows_args affine = {*grid, b->equations, b->tallies, b->rows, b->steps};
     sr_launch(device, SR_KERNEL_sum_rows, &affine, sr_extent(grid->rows, b->count, 1),
               40 * grid->columns);
@@ -172,31 +172,25 @@ void sr_fit_motion(sr_device *device, const sr_batch *b, int fine_steps)
     fix_flow(device, b, &grid, b->indices, b->count);
 }
 
-void sr_fit_drift(sr_device *device, const sr_batch *batch, const sr_drift *drift, float gain)
+void sr_fit_layer(sr_device *device, const sr_batch *b, const sr_layer_start *start)
 {
-    sr_batch b = *batch;
-    b.sides = drift->sides;
-    sr_motion start = {.gain = gain};
-    for (int term = 0; term < 3; term++) {
-        start.dx[term] = drift->pace * drift->motion.dx[term];
-        start.dy[term] = drift->pace * drift->motion.dy[term];
+    sr_write_out(device, b->motions, &start->motion, sizeof start->motion);
+    const int first = start->is_final ? 0 : sr_imin(2, b->frames.top); /* above it, stars fade */
+    sr_grid grid = grid_of(b, first);
+    const sr_continue_bends_args args = {grid, b->flow, start->pose, start->slot, start->pace};
+    sr_launch(device, SR_KERNEL_continue_bends, &args, sr_extent(grid.columns, grid.rows, 1), 28);
+    if (start->is_final) {
+        improve_motion(device, b, &grid, AFFINE_ONLY);
+        sr_write_out(device, b->motions, &start->motion, offsetof(sr_motion, gain));
     }
-    sr_write_out(device, b.motions, &start, sizeof start);
-    const int first = sr_imin(2, b.frames.top); /* above it, stars fade */
-    sr_grid grid = grid_of(&b, first);
-    const sr_continue_drift_args args = {.grid = grid,
-                                         .flow = b.flow,
-                                         .pose = sr_pose_of(&drift->motion, b.mosaic),
-                                         .before = drift->before,
-                                         .pace = drift->pace};
-    sr_launch(device, SR_KERNEL_continue_drift, &args, sr_extent(grid.columns, grid.rows, 1), 28);
-    for (int level = first; level >= 0; level--) {
+    for (int level = first; level >= 0 && !start->is_final; level--) {
         if (level < first)
-            grid = enter_level(device, &b, grid, level);
-        improve_motion(device, &b, &grid, AFFINE_ONLY);
-        improve_motion(device, &b, &grid, (int)ceilf(SR_COARSE_KNOTS / grid.step));
+            grid = enter_level(device, b, grid, level);
+        const int spacing = level ? (int)ceilf(SR_COARSE_KNOTS / grid.step) : 2;
+        for (int step = 0; step < (level ? 3 : 6); step++)
+            improve_motion(device, b, &grid, step < 2 ? AFFINE_ONLY : spacing);
     }
-    fix_flow(device, &b, &grid, b.indices, 1);
+    fix_flow(device, b, &grid, b->indices, 1);
 }
 
 void sr_fix_no_motion(sr_device *device, const sr_batch *b, int index)

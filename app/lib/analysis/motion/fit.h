@@ -6,8 +6,8 @@
 
 typedef struct {
     const sr_mosaic *mosaic;
-    sr_flow flow;          /* takes the results */
-    const float *sides;    /* as in sr_drift; NULL where all of the picture counts */
+    sr_flow flow; /* takes the results */
+    sr_layer_mask mask;
     int capacity, count;   /* of pictures */
     int indices[SR_BATCH]; /* where each one's flow goes */
     bool is_stiff;         /* the flow bends only on the scale of the whole picture */
@@ -29,16 +29,17 @@ sr_batch sr_lay_out_batch(const sr_mosaic *mosaic, sr_flow flow, sr_arena *arena
 /* From nothing: by FFT, then down the pyramids. Of the frames only level 0 need be filled. */
 void sr_fit_motion(sr_device *device, const sr_batch *batch, int fine_steps);
 
-/* How a layer moved in the frame before. */
+/* What is expected of a layer: an affine motion, and `pace` times the bends of another flow. */
 typedef struct {
-    const float *sides; /* [node], on the device: above 0 where the layer is */
-    int before;         /* whose flow that is */
     sr_motion motion;
-    float pace; /* by which that is multiplied, to start from */
-} sr_drift;
+    int slot;     /* of that flow */
+    sr_pose pose; /* from which it bends */
+    float pace;
+    bool is_final; /* only its gain and its tally are found */
+} sr_layer_start;
 
-/* The smooth motion of that layer alone, in the batch's one picture. Needs the whole pyramids. */
-void sr_fit_drift(sr_device *device, const sr_batch *batch, const sr_drift *drift, float gain);
+/* The smooth motion of the masked layer alone, in the batch's one picture. Needs whole pyramids. */
+void sr_fit_layer(sr_device *device, const sr_batch *batch, const sr_layer_start *start);
 
 /* The flow of a frame that does not move. */
 void sr_fix_no_motion(sr_device *device, const sr_batch *batch, int index);

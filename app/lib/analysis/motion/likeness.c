@@ -11,7 +11,7 @@ enum { SIDE = 24, POINTS = 4, FEWEST_CELLS = 50 };
 
 /* Another scene agrees nowhere, and what it leaves unexplained does not fade from level to level as
  * noise does. A blank wall agrees nowhere either, but leaves only noise. */
-bool sr_differs_in_detail(const sr_motion *motion, const sr_pyramid *pyramid)
+static bool differs_in_detail(const sr_motion *motion, const sr_pyramid *pyramid)
 {
     const sr_grey_level *finest = &pyramid->levels[0];
     const int level = sr_imin(2, pyramid->top);
@@ -70,7 +70,7 @@ superres_status sr_is_unrelated(sr_engine *engine, const sr_pyramid *reference,
                                 const sr_pyramid *frames, int slot, const sr_motion *motion,
                                 bool *unrelated, superres_error *error)
 {
-    *unrelated = sr_differs_in_detail(motion, frames);
+    *unrelated = differs_in_detail(motion, frames);
     if (!*unrelated)
         return SUPERRES_OK;
     const sr_mosaic *m = &engine->mosaic;

@@ -4,9 +4,6 @@
 
 #include "analysis/motion/pyramid.h"
 
-/* Whether the fit left more than noise, and found hardly a block that agrees. */
-bool sr_differs_in_detail(const sr_motion *motion, const sr_pyramid *pyramid);
-
 /* Whether the batch's frame `slot`, moved by `motion`, shows another scene than the reference. */
 superres_status sr_is_unrelated(sr_engine *engine, const sr_pyramid *reference,
                                 const sr_pyramid *frames, int slot, const sr_motion *motion,

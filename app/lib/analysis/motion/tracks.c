@@ -42,7 +42,7 @@ static void track_frame(sr_engine *engine, const sr_analysis *analysis, const tr
     args.pace = sr_pace(analysis, index, before);
     if (args.pace > 0)
         args.before = sr_tracks_of(analysis, before);
-    if (analysis->has_sky)
+    if (analysis->sky > 0)
         args.layers = sr_tracks_of(analysis, index);
     for (args.round = 0; args.round < ROUNDS; args.round++) {
         const int level = rounds[args.round].level;

@@ -1,14 +1,16 @@
-/* A sky that turns behind still ground, or any layer that drifts as a whole before a tripod. */
-#ifndef SR_ANALYSIS_SKY_H
-#define SR_ANALYSIS_SKY_H
+/* A sky that turns behind the ground, from a tripod, a tracking mount or the hand. */
+#ifndef SR_ANALYSIS_SKY_SKY_H
+#define SR_ANALYSIS_SKY_SKY_H
 
 #include "analysis/findings.h"
 
 size_t sr_sky_scratch_bytes(const sr_mosaic *mosaic);
 
-/* Where the burst has two such layers, gives each node the flow of its own, and each block both as
- * its tracks; the frames' `motion` is then none. Needs the flow and the noise. */
-superres_status sr_part_sky(sr_engine *engine, sr_analysis *analysis, bool *parted,
-                            superres_error *error);
+/* Gives sky and ground a flow each, where that explains the frames better than their own, and the
+ * tracks that part them; a frame's `motion` is then the ground's. `share` is the part of the
+ * picture that follows the sky; if it is 0, nothing has changed. A long exposure gets the ground's
+ * flow throughout. Needs the flow and the noise. */
+superres_status sr_part_sky(sr_engine *engine, sr_analysis *analysis, superres_mode mode,
+                            float *share, superres_error *error);
 
 #endif

@@ -24,8 +24,8 @@ static bool pins_hold(const sr_pin *pins, int count, int witnesses)
 }
 
 /* Asks frames from all over the burst, also those that alignment gave up on. */
-static superres_status find_still_ground(sr_engine *engine, const sr_analysis *analysis,
-                                         bool *found, superres_error *error)
+superres_status sr_find_still_ground(sr_engine *engine, const sr_analysis *analysis, bool *found,
+                                     superres_error *error)
 {
     sr_arena arena = sr_claim_scratch(engine);
     const sr_pyramid greys = sr_lay_out_pyramid(&engine->mosaic, &arena, 2);
@@ -67,7 +67,7 @@ static float distance_between(const sr_motion *a, const sr_motion *b)
 }
 
 /* Only a few frames are asked, or their errors would add up to a long path. */
-bool sr_drifts_steadily(const sr_analysis *analysis, float slack)
+static bool drifts_steadily(const sr_analysis *analysis)
 {
     int indices[MOST_WITNESSES];
     const int count = sr_spread_frames(analysis, -1, MOST_WITNESSES, indices);
@@ -77,7 +77,7 @@ bool sr_drifts_steadily(const sr_analysis *analysis, float slack)
         path += distance_between(last, &analysis->frames[indices[n]].motion);
         last = &analysis->frames[indices[n]].motion;
     }
-    return distance_between(first, last) + slack > SR_STEADY_DRIFT * path;
+    return distance_between(first, last) > SR_STEADY_DRIFT * path;
 }
 
 /* Fireworks resemble each other, and are then aligned far from where they were. */
@@ -128,12 +128,11 @@ superres_status sr_find_tripod(sr_engine *engine, sr_analysis *analysis, superre
     if (!sr_is_long_exposure(mode) || enabled < 2)
         return SUPERRES_OK;
     /* Stars or fireworks may have no ground to show. */
-    const bool drifts =
-        sr_frames_used(analysis) >= FEWEST_IN_DRIFT && sr_drifts_steadily(analysis, 0);
+    const bool drifts = sr_frames_used(analysis) >= FEWEST_IN_DRIFT && drifts_steadily(analysis);
     bool still =
         mode == SUPERRES_MODE_MAX && (drifts || 2 * count_near_frames(engine, analysis) <= enabled);
     if (!still)
-        SR_TRY(find_still_ground(engine, analysis, &still, error));
+        SR_TRY(sr_find_still_ground(engine, analysis, &still, error));
     if (still)
         hold_still(engine, analysis, mode == SUPERRES_MODE_MAX);
     return SUPERRES_OK;

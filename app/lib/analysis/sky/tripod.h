@@ -10,8 +10,8 @@
 superres_status sr_find_tripod(sr_engine *engine, sr_analysis *analysis, superres_mode mode,
                                superres_error *error);
 
-/* A sky moves on evenly from frame to frame, where a hand goes to and fro by more than `slack`
- * pixels. */
-bool sr_drifts_steadily(const sr_analysis *analysis, float slack);
+/* Whether some ground stays put in most frames. Takes the scratch. */
+superres_status sr_find_still_ground(sr_engine *engine, const sr_analysis *analysis, bool *found,
+                                     superres_error *error);
 
 #endif

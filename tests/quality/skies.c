@@ -1,0 +1,98 @@
+/* A night sky is stacked however the camera was held, and whichever frame is the reference. */
+#include "trial.h"
+
+#include <string.h>
+
+enum { SIDE = 256, COUNT = 12 };
+
+static const superres_rect sky = {48, 24, 160, 56}, ground = {32, 215, 192, 24};
+
+static sim_recipe nightscape(int frames)
+{
+    sim_recipe recipe = sim_default_recipe(scene_stars, SIDE, SIDE, frames);
+    sim_hold_by_hand(&recipe, 0, 0);
+    recipe.top = 280;
+    recipe.lens.blur = 0.7F;
+    recipe.scene.pole_x = SIDE;
+    recipe.scene.pole_y = -200;
+    recipe.scene.turn = 0.13F;
+    recipe.scene.layers[recipe.scene.layer_count++] = (sim_layer){.paint = layer_ridge};
+    recipe.sensor.noise_scale = 1.5e-3F;
+    recipe.sensor.noise_offset = 2e-5F;
+    return recipe;
+}
+
+/* Against the scene at the moment of the reference. */
+static void expect_stacked(trial *test, int moment)
+{
+    test->settings.scale = 1;
+    const picture image = merged(test), right = truth(test, NULL);
+    sim_truth_at(
+        test->shot, 0, moment,
+        &(superres_image){right.values, sizeof(float) * 3 * SIDE, SIDE, SIDE, SUPERRES_RGB_FLOAT});
+    for (int n = 0; n < 3 * SIDE * SIDE; n++)
+        right.values[n] /= sim_neutral[n % 3];
+    expect_at_least(psnr_in(image, right, sky), 41);
+    expect_at_least(psnr_in(image, right, ground), 42.5);
+}
+
+static void any_frame_may_be_the_reference(void **state)
+{
+    (void)state;
+    const sim_recipe recipe = nightscape(COUNT);
+    trial *test = shoot(&recipe);
+    test->settings.reference = SUPERRES_AUTO;
+    expect_stacked(test, report(test).reference);
+    test->settings.reference = COUNT / 2;
+    expect_stacked(test, COUNT / 2);
+}
+
+static void the_tripod_may_be_bumped_or_missing(void **state)
+{
+    (void)state;
+    sim_recipe recipe = nightscape(COUNT);
+    for (int i = COUNT / 2; i < COUNT; i++)
+        recipe.shots[i] = (sim_shot){9, -6, 0.4F, .exposure = 1};
+    expect_stacked(shoot(&recipe), 0);
+    sim_hold_by_hand(&recipe, 5, 0.4F);
+    expect_stacked(shoot(&recipe), 0);
+}
+
+/* The stars pass 18 pixels while no frame is taken. */
+static void a_pause_is_read_from_the_times(void **state)
+{
+    (void)state;
+    enum { PAUSE = 16 };
+    const sim_recipe recipe = nightscape(COUNT + PAUSE);
+    trial *test = shoot(&recipe);
+    for (int i = 0; i < COUNT; i++) {
+        const int moment = i < COUNT / 2 ? i : i + PAUSE;
+        memmove(sim_frame_samples(test->shot, i), sim_frame_samples(test->shot, moment),
+                sizeof(uint16_t) * SIDE * SIDE);
+        test->infos[i].capture_time = 1.8e9 + 20 * moment;
+    }
+    test->recipe.frame_count = COUNT;
+    expect_stacked(test, 0);
+}
+
+static void a_handheld_maximum_holds_the_ground(void **state)
+{
+    (void)state;
+    sim_recipe recipe = nightscape(COUNT);
+    sim_hold_by_hand(&recipe, 5, 0.4F);
+    trial *test = shoot(&recipe);
+    test->settings.mode = SUPERRES_MODE_MAX;
+    expect_at_least(psnr_in(merged(test), truth(test, NULL), (superres_rect){32, 170, 192, 60}),
+                    41.5);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest cases[] = {
+        QUALITY_CASE(any_frame_may_be_the_reference),
+        QUALITY_CASE(the_tripod_may_be_bumped_or_missing),
+        QUALITY_CASE(a_pause_is_read_from_the_times),
+        QUALITY_CASE(a_handheld_maximum_holds_the_ground),
+    };
+    return RUN_CASES(cases, argc, argv);
+}
