@@ -15,6 +15,7 @@ typedef struct {
 sr_voting sr_lay_out_voting(sr_arena *arena, superres_rect area, int frames)
 {
     sr_voting v = {.warping = sr_lay_out_warping(arena, area)};
+    v.warping.source.is_rough = true; /* ballots and the plate are means, which need no polish */
     v.ballots = sr_arena_cover(arena, sr_grown(sr_patches_of(area), 1 + SR_VOTE_REACH),
                                SR_BALLOT_PLANES * sr_imin(frames, MOST_VOTERS));
     v.plate = sr_arena_planes(arena, area.width, area.height, SR_VIEW_RIM, SR_WARPED_PLANES);
