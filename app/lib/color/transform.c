@@ -132,14 +132,22 @@ sr_color_choice sr_choose_color(const sr_frame *frame, const superres_settings *
     return choice;
 }
 
-/* Returns the gains that take white back to where it was. Automatic balance would raise a veil's
- * blue with the rest, so it leaves only the grey part of one. */
+/* A black level is wrong by a few counts at most. */
+static sr_rgb black_error(const sr_scene *scene, sr_vec3 neutral)
+{
+    const sr_rgb veil = sr_estimate_veil(scene, neutral);
+    const float most = 0.003f * scene->headroom, share = most / sr_max(sr_brightest(veil), most);
+    return (sr_rgb){share * veil.r, share * veil.g, share * veil.b};
+}
+
+/* Returns the gains that take white back to where it was. Automatic balance would raise the blue
+ * of a wrong black level with the rest, so it leaves only the grey part of that. */
 static sr_mat3 set_veil(sr_color_transform *transform, const superres_settings *settings,
                         const sr_scene *scene, sr_vec3 neutral)
 {
     const bool greys = settings->balance == SUPERRES_BALANCE_AUTO && scene->pixels &&
                        sr_brightest(scene->look.veil) == 0;
-    const sr_rgb veil = greys ? sr_estimate_veil(scene, neutral) : scene->look.veil;
+    const sr_rgb veil = greys ? black_error(scene, neutral) : scene->look.veil;
     const sr_rgb balance = transform->balance,
                  balanced = {veil.r * balance.r, veil.g * balance.g, veil.b * balance.b};
     const float kept = greys ? sr_darkest(balanced) : 0;
