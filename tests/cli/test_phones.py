@@ -110,6 +110,10 @@ class Stills(PhoneTest):
         Path("a.png").write_bytes(plain[:33] + chunk + plain[33:])
         self.assert_shows(self.picture_of("a.png"), 269 * (STILL / 255) ** (1 / 2.4) - 14)
 
+    def test_a_picture_without_tags_gets_no_warning(self):
+        Image.fromarray(STILL).save("a.jpg")
+        self.assertEqual(self.superres("info", "a.jpg").stderr, "")
+
     def test_avif(self):
         coding, data = box("av1C", b"\x81\x20\0\0"), (files / "a.obu").read_bytes()[2:]
         Path("a.avif").write_bytes(heif(coding, [data], (64, 64), (1, 1, 63, 61), []))

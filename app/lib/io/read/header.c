@@ -187,6 +187,7 @@ void sr_header_repair(sr_header *header, bool expect_tags)
         sr_add_caveat(header, "no usable white balance, so daylight is assumed");
     if (needs_color && frame->color.illuminant_count == 0 && (expect_tags || stated_matrix))
         sr_add_caveat(header, "no usable colour matrix, so sRGB's primaries are assumed");
-    if (!keep_within(&info->exposure_time, 1, 1e-9F, 1e6F) && expect_tags)
+    if (!keep_within(&info->exposure_time, 1, 1e-9F, 1e6F) && expect_tags &&
+        !frame->color.already_toned)
         sr_add_caveat(header, "no exposure time, so exposure is measured");
 }
