@@ -47,7 +47,7 @@ static void draw_merge_remark(const sr_painter *painter, sr_box box, const sr_st
     snprintf(
         remark, sizeof remark,
         "Merges %d %s, each with its own settings, crop and frames. A picture is named after its "
-        "first frame, and one that is already done so is skipped.",
+        "first frame, and what is already done is skipped.",
         count, count == 1 ? "burst" : "bursts");
     draw_remark(painter, box, "", remark);
 }

@@ -7,13 +7,15 @@
 
 enum { SIDE = SUPERRES_STREAK_SIDE, MIDDLE = SIDE / 2, LEAST_REACH = 4 };
 
+static const float VISIBLE_BLUR = 1; /* pixels; less is not worth covering a thumbnail for */
+
 void sr_draw_frame_streak(const sr_painter *painter, const sr_state *state, int frame, sr_box room,
                           double side)
 {
     int reach = LEAST_REACH;
     bool has_blur = false;
     for (int i = 0; i < sr_state_frame_count(state); i++) {
-        has_blur |= state->roll.frames[i].found.report.blur > 0;
+        has_blur |= state->roll.frames[i].found.report.blur >= VISIBLE_BLUR;
         reach = (int)sr_within(state->roll.frames[i].found.streak_reach + 1, reach, MIDDLE);
     }
     if (!has_blur)
