@@ -1,5 +1,6 @@
 """Help, manual page, completions and documentation, each read by what it is meant for."""
 
+import os
 import re
 import subprocess
 import unittest
@@ -9,7 +10,8 @@ from support import SOURCE, CommandTest
 
 
 def output_of(*words):
-    done = subprocess.run(words, capture_output=True, text=True, check=True)
+    at_home = {"PATH": os.environ["PATH"], "HOME": os.getcwd()}  # fish makes folders there
+    done = subprocess.run(words, capture_output=True, text=True, check=True, env=at_home)
     return done.stdout + done.stderr
 
 
