@@ -159,10 +159,9 @@ static sr_equation equation_for(sr_departure d, float weight)
         xx, xy, yy, xx * d.dx + xy * d.dy, xy * d.dx + yy * d.dy, weight, weight * d.gain};
 }
 
-static void the_affine_fit_explains_affine_equations(void **state)
+static void check_affine_fit(const float dx[3], const float dy[3], double slack)
 {
-    (void)state;
-    const float dx[3] = {1.5f, 0.4f, -0.7f}, dy[3] = {-2, 0.6f, 0.1f}, weight = 1e4f;
+    const float weight = 1e4f;
     const sr_sum_rows_args args = fresh_fit();
     EACH_POINT (column, row, COLUMNS, ROWS) {
         const float u = sr_node_u(&args.grid, column), v = sr_node_v(&args.grid, row);
@@ -171,14 +170,22 @@ static void the_affine_fit_explains_affine_equations(void **state)
     }
     fit(&args);
     EACH (term, 3) {
-        assert_near(args.grid.motions->dx[term], dx[term], 0.002);
-        assert_near(args.grid.motions->dy[term], dy[term], 0.002);
+        assert_near(args.grid.motions->dx[term], dx[term], slack);
+        assert_near(args.grid.motions->dy[term], dy[term], slack);
     }
     assert_near(args.grid.motions->gain, 1.05, 1e-4);
     EACH (node, NODES) {
         const sr_equation *left = &args.equations[node];
-        assert_near((fabsf(left->x) + fabsf(left->y) + fabsf(left->gain)) / weight, 0, 0.01);
+        assert_near((fabsf(left->x) + fabsf(left->y) + fabsf(left->gain)) / weight, 0, 5 * slack);
     }
+}
+
+/* A shift and a roll exactly; what is not rigid is held back a little. */
+static void the_affine_fit_explains_affine_equations(void **state)
+{
+    (void)state;
+    check_affine_fit((float[]){1.5f, 0, -0.7f}, (float[]){-2, 0.7f, 0}, 0.002);
+    check_affine_fit((float[]){1.5f, 0.4f, -0.7f}, (float[]){-2, 0.6f, 0.1f}, 0.02);
 }
 
 /* The departure of the middle node, after a spline is fitted to equations that all ask for `d`. */

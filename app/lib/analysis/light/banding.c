@@ -51,7 +51,8 @@ static void hear_frame(const workspace *w, sr_trial trials[PARTS][2])
                 without += 1 + weight * seen * seen;
                 with += 1 + weight * sr_square(seen - told);
             }
-            sr_hear(&trials[part][n % 2], without, with, 1);
+            /* Steady rows speak against it, or one passer-by would decide among them. */
+            sr_hear(&trials[part][n % 2], without, 1.1f * with, 1);
         }
     }
 }
