@@ -17,6 +17,16 @@ static sr_planes cells_of(const sr_pass *pass, const sr_binning *b, int color)
                        b->cells.plane * (SR_CELL_CODE - SR_CELL_MEAN)};
 }
 
+/* A bracket's highlights have the samples of these frames alone. */
+static int count_darkest(const sr_analysis *analysis)
+{
+    int count = 0;
+    for (int index = 0; index < analysis->count; index++)
+        count += sr_frame_counts(analysis, index) &&
+                 sr_ceiling_of(analysis, index) * SR_SAME_EXPOSURE > analysis->headroom;
+    return sr_imax(count, 1);
+}
+
 void sr_bin_frames(const sr_pass *pass, const sr_batch *batch, sr_taken taken, sr_planes weights,
                    const sr_model *model, bool resumes, bool finishes, const sr_binning *binning)
 {
@@ -30,7 +40,7 @@ void sr_bin_frames(const sr_pass *pass, const sr_batch *batch, sr_taken taken, s
                         .least_misfit =
                             sr_max(SR_CELL_MISFIT / sr_square(analysis->longest), SR_LEAST_MISFIT),
                         .cut = pass->plan.cut,
-                        .guess_worth = SR_GUESS_WORTH / sr_square((float)sr_frames_used(analysis)),
+                        .guess_worth = SR_GUESS_WORTH / sr_square((float)count_darkest(analysis)),
                         .repeated_slope = pass->plan.is_developed ? SR_REPEATED_SLOPE : 0,
                         .repeated_level = pass->plan.is_developed ? SR_REPEATED_LEVEL : 0,
                         .resume = resumes,
