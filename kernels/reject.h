@@ -24,8 +24,8 @@ typedef struct {
     /* Below `suited`, a bracket's composite is made of ever longer frames, down to one whose
      * exposure is the reference's over `shortest_share`. */
     float suited, shortest_share;
-    float slack; /* as in sr_bin_args */
-    int32_t unused;
+    float slack;     /* as in sr_bin_args */
+    float row_noise; /* as in sr_banding */
 } sr_reject_args;
 SR_ASSERT_SIZE(sr_reject_args, 512);
 
@@ -73,15 +73,17 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
             own_noise + sr_variance(frame.noise, level) + SR_GAIN_SLACK * level * level;
         const float texture = sr_max(sr_tent(&allowed[n], W) - SR_NOISE_TEXTURE * own_noise, 0);
         const float near_texture = sr_max(texture, allowed[n] - 2 * own_noise);
+        /* No mean along a row lessens this, which matters in the dark. */
+        const float rows = a->row_noise * sr_square(sr_min(level, 0.18f));
         /* Each is a chi-squared of about one degree of freedom: a squared mean, over the noise left
          * in that mean and the share of the texture that aliasing leaves in it. */
         const float near =
-            sr_square(excess[SR_EXCESS][n]) / (noise / 16 + near_alias * near_texture);
-        const float wide =
-            sr_square(sr_tent(&excess[SR_EXCESS][n], W)) / (noise / 114 + wide_alias * texture);
+            sr_square(excess[SR_EXCESS][n]) / (noise / 16 + rows + near_alias * near_texture);
+        const float wide = sr_square(sr_tent(&excess[SR_EXCESS][n], W)) /
+                           (noise / 114 + rows + wide_alias * texture);
         const float tint = (sr_square(sr_tent(&excess[SR_EXCESS_RED][n], W)) +
                             sr_square(sr_tent(&excess[SR_EXCESS_GREEN][n], W))) /
-                           (noise / 40 + SR_TINT_ALIAS * texture);
+                           (noise / 40 + rows + SR_TINT_ALIAS * texture);
         const float rough =
             excess[SR_EXCESS_SQUARED][n] / (noise / 4 + SR_ROUGH_ALIAS * near_texture);
         surprise[n] = sr_max(sr_max(near, wide), sr_max(tint, rough));

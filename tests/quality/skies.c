@@ -75,6 +75,40 @@ static void a_pause_is_read_from_the_times(void **state)
     expect_stacked(test, 0);
 }
 
+/* In the mean of four rows' green. */
+static double row_deviation(picture image, picture right)
+{
+    double squares = 0;
+    for (int y = sky.y; y < sky.y + sky.height; y += 4) {
+        const superres_rect rows = {sky.x, y, sky.width, 4};
+        squares +=
+            pow(mean_in(image, SUPERRES_GREEN, rows) - mean_in(right, SUPERRES_GREEN, rows), 2);
+    }
+    return sqrt(squares * 4 / sky.height);
+}
+
+static void row_noise_falls_as_in_a_mean(void **state)
+{
+    (void)state;
+    sim_recipe recipe = nightscape(COUNT);
+    recipe.scene.turn = 0;
+    recipe.scene.layer_count = 0;
+    recipe.sensor.noise_scale = 3e-4F;
+    recipe.sensor.noise_offset = 4e-6F;
+    sim_hold_by_hand(&recipe, 3, 0);
+    trial *test = shoot(&recipe);
+    for (int i = 0; i < COUNT; i++)
+        for (int y = 0; y < SIDE; y++) {
+            const int offset = (int)(120 * brush_tiles(i, 0, (float)y / 4)) - 60;
+            for (int x = 0; x < SIDE; x++)
+                sim_frame_samples(test->shot, i)[y * SIDE + x] += (uint16_t)offset;
+        }
+    test->settings.scale = 1;
+    const picture right = truth(test, NULL);
+    expect_at_most(row_deviation(merged(test), right) / row_deviation(one_frame(test), right),
+                   1.3 / sqrt(COUNT));
+}
+
 static void a_handheld_maximum_holds_the_ground(void **state)
 {
     (void)state;
@@ -92,6 +126,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(any_frame_may_be_the_reference),
         QUALITY_CASE(the_tripod_may_be_bumped_or_missing),
         QUALITY_CASE(a_pause_is_read_from_the_times),
+        QUALITY_CASE(row_noise_falls_as_in_a_mean),
         QUALITY_CASE(a_handheld_maximum_holds_the_ground),
     };
     return RUN_CASES(cases, argc, argv);

@@ -192,7 +192,7 @@ static superres_status measure(sr_engine *engine, sr_analysis *analysis, sr_requ
     if (!analysis->on_tripod && sr_restless_share(analysis) > 0)
         SR_TRY(sr_part_sky(engine, analysis, request.mode, &analysis->sky, error));
     if (analysis->sky > 0) /* bands were read along a flow that has proved wrong */
-        analysis->banding = (sr_banding){0};
+        analysis->banding = (sr_banding){.row_noise = analysis->banding.row_noise};
     /* A long exposure keeps to the smooth flow. */
     if (!is_long && sr_restless_share(analysis) > 0)
         SR_TRY(sr_track_frames(engine, analysis, error));

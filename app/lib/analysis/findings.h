@@ -62,8 +62,9 @@ typedef enum {
 } sr_topic;
 
 typedef struct {
-    float share; /* 0 to 1: how far bands earned their correction, as a mean over the width */
-    sr_bands frames, merge; /* without gains if that is 0 */
+    float share;     /* 0 to 1: how far bands earned their correction, as a mean over the width */
+    float row_noise; /* the variance that whole rows still differ by, over their squared level */
+    sr_bands frames, merge; /* without gains if the share is 0 */
 } sr_banding;
 
 typedef struct {

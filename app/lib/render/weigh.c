@@ -59,6 +59,7 @@ void sr_weigh_frames(const sr_pass *pass, const sr_batch *batch, const sr_sample
                            .shortest_share = 1 / analysis->longest,
                            .reference_noise = sr_mixed_noise(analysis, analysis->reference),
                            .slack = SR_SLACK * SR_SLACK,
+                           .row_noise = analysis->banding.row_noise,
                            .dense = samples->dense.origin ? samples->dense : unused,
                            .is_dense = samples->dense.origin != NULL,
                            .worth = samples->streaked ? samples->worth : unused,

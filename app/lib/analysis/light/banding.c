@@ -14,6 +14,8 @@ typedef struct {
     sr_band_reading (*readings)[PARTS];
     float (*gains)[PARTS], (*common)[PARTS];
     float shares[PARTS];
+    sr_trial rows; /* of noise that is alike along each row, and in no other */
+    float row_products, row_weights;
 } workspace;
 
 static superres_status read_frame(const workspace *w, int index, superres_error *error)
@@ -27,7 +29,7 @@ static superres_status read_frame(const workspace *w, int index, superres_error 
  * spans several rows, unlike aliasing. So each reading must be foretold by those that lie a quarter
  * of the picture aside, a little higher and lower, though the lamp may be only half as strong
  * there. */
-static void hear_frame(const workspace *w, sr_trial trials[PARTS][2])
+static void hear_frame(workspace *w, sr_trial trials[PARTS][2])
 {
     float means[PARTS] = {0}, (*swings)[PARTS] = w->gains;
     for (int band = 0; band < w->count; band++)
@@ -41,7 +43,7 @@ static void hear_frame(const workspace *w, sr_trial trials[PARTS][2])
         const int part = n / 2, other = part + (n % 2 ? PARTS : -PARTS) / 4;
         for (int first = 2; first < w->count && other >= 0 && other < PARTS;
              first += WITNESS_BANDS) {
-            float without = 0, with = 0;
+            float without = 0, with = 0, with_row = 0;
             for (int band = first; band < sr_imin(first + WITNESS_BANDS, w->count - 2); band++) {
                 const float seen = swings[band][part],
                             told = (swings[band - 2][other] + swings[band + 2][other]) / 4;
@@ -50,9 +52,13 @@ static void hear_frame(const workspace *w, sr_trial trials[PARTS][2])
                          sr_square(SR_FAINT_BAND));
                 without += 1 + weight * seen * seen;
                 with += 1 + weight * sr_square(seen - told);
+                with_row += 1 + weight * sr_square(seen - swings[band][other]);
+                w->row_products += weight * seen * swings[band][other];
+                w->row_weights += weight;
             }
             /* Steady rows speak against it, or one passer-by would decide among them. */
             sr_hear(&trials[part][n % 2], without, 1.1f * with, 1);
+            sr_hear(&w->rows, without, with_row, 1);
         }
     }
 }
@@ -117,9 +123,12 @@ static superres_status even_out(workspace *w, sr_banding *banding, superres_erro
         w->shares[part] = sr_max(sr_merit(trials[part][0]), sr_merit(trials[part][1]));
         share += w->shares[part] / PARTS;
     }
+    banding->row_noise =
+        (1 - share) * sr_merit(w->rows) * sr_max(w->row_products, 0) / (w->row_weights + 1);
     if (share == 0)
         return SUPERRES_OK;
-    *banding = (sr_banding){share, analysis->places.bands, analysis->places.bands};
+    *banding =
+        (sr_banding){share, banding->row_noise, analysis->places.bands, analysis->places.bands};
     banding->merge.gains += (size_t)analysis->count * w->count * PARTS;
     return write_gains(w, error);
 }
