@@ -109,6 +109,17 @@ static void row_noise_falls_as_in_a_mean(void **state)
                    1.3 / sqrt(COUNT));
 }
 
+static void tiles_equal_the_whole(void **state)
+{
+    (void)state;
+    sim_recipe recipe = nightscape(COUNT);
+    recipe.sensor.width = 448;
+    trial *ample = shoot(&recipe), *scant = shoot(&recipe);
+    scant->options.memory_limit = 100 << 20;
+    const picture whole = merged(ample);
+    expect_at_most(largest_difference(merged(scant), whole, inside(whole)), 1e-4);
+}
+
 static void a_handheld_maximum_holds_the_ground(void **state)
 {
     (void)state;
@@ -127,6 +138,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(the_tripod_may_be_bumped_or_missing),
         QUALITY_CASE(a_pause_is_read_from_the_times),
         QUALITY_CASE(row_noise_falls_as_in_a_mean),
+        QUALITY_CASE(tiles_equal_the_whole),
         QUALITY_CASE(a_handheld_maximum_holds_the_ground),
     };
     return RUN_CASES(cases, argc, argv);

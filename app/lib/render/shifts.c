@@ -28,7 +28,7 @@ static void expect(const sr_pass *pass, const sr_shifting *s, sr_sight seen, boo
     const int corner = -seen.density * SR_SHIFT_REACH;
     const sr_expect_args args = {.picture = sr_planes_from(seen.rgb, corner, corner, 0),
                                  .guide = s->guide,
-                                 .restless = {sr_at(&s->basis, 0, 0, SR_RESTLESS), s->basis.stride,
+                                 .restless = {sr_at(&s->basis, 0, 0, SR_TAKEN), s->basis.stride,
                                               SR_BASIS_PLANES * s->basis.plane},
                                  .frame_count = frames,
                                  .density = seen.density,
