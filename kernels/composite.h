@@ -6,55 +6,81 @@
 #include "kernels/variance.h"
 #include "kernels/warp.h"
 
-enum { SR_COMPOSITE_REACH = 2 };
+enum { SR_COMPOSITE_REACH = 6 };
 
 typedef struct {
     sr_planes view, other; /* the other's weight becomes its share of the composite */
     sr_noise view_noise, other_noise;
     float ceilings[3]; /* where the longer of the two clips */
     float per_weight;  /* brings the other's weight to 1 */
-    int32_t is_shorter, whitens;
+    float allowed;     /* share of a sample's variance that a near mean may keep */
+    int32_t is_shorter, whitens, unused;
 } sr_rate_exposure_args;
 typedef sr_rate_exposure_args sr_blend_exposure_args;
-SR_ASSERT_SIZE(sr_rate_exposure_args, 72);
+SR_ASSERT_SIZE(sr_rate_exposure_args, 80);
+
+SR_INLINE float sr_squared_gap(const float gap[3])
+{
+    return (sr_square(gap[0]) + 2 * sr_square(gap[1]) + sr_square(gap[2])) / 4;
+}
 
 /* Tile; a point is a pixel. The other frame counts only where it shows the same as the view. */
 SR_INLINE void sr_rate_exposure(const sr_rate_exposure_args *a, sr_tile tile)
 {
-    enum { R = SR_COMPOSITE_REACH, SIDE = 2 * R + 1, W = SR_TILE_W + 2 * R, H = SR_TILE_H + 2 * R };
-    SR_SHARED float gaps[H * W], levels[H * W], fills[H * W];
+    enum { NEAR = 2, SIDE = 2 * NEAR + 1, R = SR_COMPOSITE_REACH, WIDE = 2 * R + 1 };
+    enum { W = SR_TILE_W + 2 * R, H = SR_TILE_H + 2 * R };
+    SR_SHARED float gaps[3][H * W], levels[H * W], fills[H * W], columns[3][SR_TILE_H * W];
     const sr_planes longer = a->is_shorter ? a->view : a->other;
     const float shorter = a->is_shorter ? 1.0f : 0.0f;
     SR_EACH (i, j, tile, 2 * R, 2 * R) {
         const int x = tile.x + i - R, y = tile.y + j - R;
-        float gap = 0, level = 0, fill = 0;
+        float level = 0, fill = 0;
         SR_UNROLL
         for (int c = 0; c < 3; c++) {
             const float share = c == 1 ? 0.5f : 0.25f,
                         seen = sr_min(*sr_at(&a->other, x, y, c), a->ceilings[c]);
-            gap += share * (seen - sr_min(*sr_at(&a->view, x, y, c), a->ceilings[c]));
+            gaps[c][j * W + i] = seen - sr_min(*sr_at(&a->view, x, y, c), a->ceilings[c]);
             level += share * seen;
             fill = sr_max(fill, *sr_at(&longer, x, y, c) / a->ceilings[c]);
         }
-        gaps[j * W + i] = gap;
         levels[j * W + i] = level;
         fills[j * W + i] = fill;
     }
     SR_BARRIER();
+    SR_EACH (i, j, tile, 2 * R, 0) {
+        SR_UNROLL
+        for (int c = 0; c < 3; c++) {
+            float sum = 0;
+            SR_UNROLL
+            for (int k = 0; k < WIDE; k++)
+                sum += gaps[c][(j + k) * W + i];
+            columns[c][j * W + i] = sum;
+        }
+    }
+    SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
-        float gap = 0, level = 0, fill = 0;
+        float wide[3] = {0, 0, 0};
+        SR_UNROLL
+        for (int n = 0; n < 3 * WIDE; n++)
+            wide[n / WIDE] += columns[n / WIDE][j * W + i + n % WIDE] * (1.0f / (WIDE * WIDE));
+        float gap[3] = {0, 0, 0}, level = 0, fill = 0;
         SR_UNROLL
         for (int n = 0; n < SIDE * SIDE; n++) {
-            const int at = (j + n / SIDE) * W + i + n % SIDE;
-            gap += gaps[at] * (1.0f / (SIDE * SIDE));
+            const int at = (j + R - NEAR + n / SIDE) * W + i + R - NEAR + n % SIDE;
+            SR_UNROLL
+            for (int c = 0; c < 3; c++)
+                gap[c] += gaps[c][at] * (1.0f / (SIDE * SIDE));
             level += levels[at] * (1.0f / (SIDE * SIDE));
             fill = sr_max(fill, fills[at]);
         }
         const float own = sr_variance(a->view_noise, level);
         const float both = own + sr_variance(a->other_noise, level),
                     slack = sr_square(SR_COMPOSITE_SLACK * level);
-        const float agreement = sr_ramp(gap * gap / (SR_COMPOSITE_NOISE * both + slack / 2),
-                                        SR_REJECT_SURE, SR_REJECT_FROM);
+        /* A figure in the dark differs by less than the noise, and shows only in a wide mean. */
+        const float squares = sr_max(sr_squared_gap(gap),
+                                     sr_squared_gap(wide) * ((float)(WIDE * WIDE) / (SIDE * SIDE)));
+        const float agreement =
+            sr_ramp(squares / (a->allowed * both + slack / 2), SR_REJECT_SURE, SR_REJECT_FROM);
         const float clipped = sr_ramp(fill, 0.9f, 0.99f);
         const float need = sr_mix((1 - clipped) * own / (both + slack), clipped, shorter);
         float *weight = sr_at(&a->other, tile.x + i, tile.y + j, SR_WARPED_WEIGHT);

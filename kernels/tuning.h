@@ -111,7 +111,7 @@
 #define SR_SAME_EXPOSURE      1.35f    /* ratio within which exposures are one group, and tags are believed */
 #define SR_DARK_SHORTFALL     2.6f     /* times darker than its tags say that a frame was not meant; a power of it where they are in doubt */
 #define SR_COMPOSITE_SLACK    0.1f     /* share of its value by which a moved frame's pixel may be off */
-#define SR_COMPOSITE_NOISE    0.25f    /* share of a sample's variance allowed in a window's mean; ample, as a false alarm leaves a blot */
+#define SR_COMPOSITE_NOISE    0.08f    /* share of a sample's variance allowed in the mean of 5 x 5 pixels */
 #define SR_SUITED_LEVEL       0.04f    /* share of white below which the composite is a longer frame's */
 #define SR_DEEP_SHADOW        0.03f    /* value below which a bracket's cells have less misfit */
 #define SR_LEAST_MISFIT       1e-9f    /* the least that they have; the solve's bounds hold no more weight */
@@ -122,7 +122,7 @@
 #define SR_GUESS_WORTH        0.25f    /* samples that a missing colour's demosaiced value is worth, times the frames squared */
 #define SR_GUESS_ERROR        0.008f   /* its squared error, over its squared slope */
 #define SR_VIVID_WORTH        10.0f    /* samples that it is worth besides, in a vivid point that was sampled at one place */
-#define SR_VIVID_FROM         0.17f    /* share of the squared steps that is colour, from which a point is vivid */
+#define SR_VIVID_FROM         0.12f    /* share of the squared steps that is colour, from which a point is vivid */
 #define SR_VIVID_NOISE        150.0f   /* times the noise's variance that is added to those steps */
 #define SR_TAP_SLOPE          0.575f   /* of the taps that read between cells; a parabola's is 0.5 */
 
@@ -217,7 +217,7 @@
 #define SR_RESTORE_BAND       1.8f     /* times the frames' bandwidth at which the restored picture is cut off */
 #define SR_RESTORE_TOLERANCE  2.0f     /* squared residual over the squared contrast nearby at which it counts half */
 #define SR_RESTORE_DAMPING    0.002f   /* share of the frames' weight that shortens each step */
-#define SR_CHANGE_NOISE       0.1f     /* share of the reference's variance that a change of brightness must exceed */
+#define SR_CHANGE_NOISE       0.04f    /* share of the reference's variance that a change of brightness must exceed */
 #define SR_CHANGE_TINT_NOISE  0.5f     /* the same of colour */
 #define SR_CHANGE_DOUBT       0.5f     /* share of a change's square that is its error */
 #define SR_FINER_MODEL_FROM   1.0f     /* pixels of mean streak from which the normal quality solves twice */

@@ -160,6 +160,7 @@ static void check_composite(bool is_shorter, const double right[3])
                                   .view_noise = {0, 1e-4f},
                                   .ceilings = {2, 1, 1.5f},
                                   .per_weight = 0.5f,
+                                  .allowed = 0.08f,
                                   .is_shorter = is_shorter,
                                   .whitens = is_shorter};
     EACH_WITHIN (x, y, -SR_COMPOSITE_REACH, WIDTH, 20)
@@ -183,6 +184,28 @@ static void a_composite_takes_what_suits_and_agrees(void **state)
     (void)state;
     check_composite(false, (double[]){0.001, 0.5, 3});
     check_composite(true, (double[]){0.002, 2, 3});
+}
+
+/* As bright as the view, and of a colour that differs by half of its noise. */
+static void a_composite_keeps_a_figure_that_is_fainter_than_the_noise(void **state)
+{
+    (void)state;
+    const sr_rate_exposure_args args = {
+        .view = fresh_planes(WIDTH, 20, SR_COMPOSITE_REACH, 3),
+        .other = fresh_planes(WIDTH, 20, SR_COMPOSITE_REACH, SR_WARPED_PLANES),
+        .view_noise = {0, 1e-4f},
+        .ceilings = {1, 1, 1},
+        .per_weight = 1,
+        .allowed = 0.04f};
+    EACH_WITHIN (x, y, -SR_COMPOSITE_REACH, WIDTH, 20)
+        EACH (c, 3) {
+            *sr_at(&args.view, x, y, c) = 0.01f + (x < 100 ? 0 : c == 1 ? 0.005f : -0.005f);
+            *sr_at(&args.other, x, y, c) = 0.01f;
+            *sr_at(&args.other, x, y, SR_WARPED_WEIGHT) = 1;
+        }
+    LAUNCH(rate_exposure, args, WIDTH, 20, 1);
+    assert_near(*sr_at(&args.other, 50, 9, SR_WARPED_WEIGHT), 1, 0.02);
+    assert_near(*sr_at(&args.other, 150, 9, SR_WARPED_WEIGHT), 0, 0);
 }
 
 static void a_relit_frame_gives_way_where_one_colour_clips(void **state)
@@ -216,6 +239,7 @@ int test_light(void)
         KERNEL_CASE(recoding_marks_each_colour_at_its_own_limit),
         KERNEL_CASE(recoding_follows_the_response_and_clips_whole_pixels),
         KERNEL_CASE(an_outline_follows_the_flow_in_the_cameras_colours),
+        KERNEL_CASE(a_composite_keeps_a_figure_that_is_fainter_than_the_noise),
         KERNEL_CASE(a_composite_takes_what_suits_and_agrees),
         KERNEL_CASE(a_relit_frame_gives_way_where_one_colour_clips),
         KERNEL_CASE(a_grey_picture_moves_onto_the_reference)};

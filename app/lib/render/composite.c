@@ -17,6 +17,8 @@ static superres_status add_exposure(const sr_pass *pass, const sr_warping *warpi
                                   .view_noise = sr_mixed_noise(analysis, before),
                                   .other_noise = sr_mixed_noise(analysis, index),
                                   .per_weight = 1 / analysis->frames[index].exposure,
+                                  /* Compression leaves a dark frame blotches, and no colour. */
+                                  .allowed = pass->plan.is_developed ? 0.5f : SR_COMPOSITE_NOISE,
                                   .is_shorter = is_shorter,
                                   .whitens = whitens};
     for (int color = 0; color < 3; color++)
