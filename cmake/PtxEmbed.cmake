@@ -1,4 +1,4 @@
-# cmake -DPTX=file.ptx -DOUTPUT=file.c -P PtxEmbed.cmake
+# cmake -DPTX=file.ptx -DNAME=symbol -DOUTPUT=file.c -P PtxEmbed.cmake
 # Writes the PTX as a C array, unless it is of a kind that would fail on a user's machine.
 cmake_minimum_required(VERSION 3.22)
 
@@ -17,4 +17,4 @@ string(HEX "${text}" digits)
 string(REPEAT "." 64 line)
 string(REGEX REPLACE "${line}" "\\0\n" digits "${digits}")
 string(REGEX REPLACE "[0-9a-f][0-9a-f]" "0x\\0," bytes "${digits}")
-file(WRITE "${OUTPUT}" "#include \"backend/cuda/ptx.h\"\n\nconst char sr_ptx[] = {\n${bytes}0};\n")
+file(WRITE "${OUTPUT}" "#include \"backend/cuda/ptx.h\"\n\nconst char ${NAME}[] = {\n${bytes}0};\n")

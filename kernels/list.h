@@ -11,6 +11,7 @@
 #include "kernels/groups/grain.h"
 #include "kernels/groups/light.h"
 #include "kernels/groups/modes.h"
+#include "kernels/groups/network.h"
 #include "kernels/groups/shake.h"
 #include "kernels/groups/shifting.h"
 #include "kernels/groups/solve.h"
@@ -35,6 +36,7 @@ SR_ASSERT_SIZE(sr_range, 20);
     SR_MODES_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_SHAKE_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_SOLVE_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
+    SR_NETWORK_KERNELS(POINT, RUN, TILE, STRIP, X)                                                 \
     SR_GRAIN_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_FINISHING_KERNELS(POINT, RUN, TILE, STRIP, X)
 

@@ -49,7 +49,7 @@ class Developed(CommandTest):
         merged = Image.open("out.png")
         enlarged = Image.open("burst/0.jpg").resize(merged.size, Image.LANCZOS)
         self.assertGreater(psnr(merged, truth), psnr(enlarged, truth))
-        self.assertLess(comb(merged), 0.3)
+        self.assertLess(comb(merged), comb(truth) / 2)
 
     def test_a_shaken_window_gets_no_dark_rim(self):
         wall = np.random.default_rng(1).uniform(35, 50, (40, 48, 1)) * [1, 0.8, 0.6]

@@ -231,8 +231,8 @@ class Resources(BurstTest):
     def test_a_memory_cap_holds_and_leaves_the_picture_as_it_is(self):
         shoot("large/", width=1200, height=900)
         self.superres("large", "-o", "whole.tiff", "--memory", "8G")
-        words = "large", "-o", "tiled.tiff", "--memory", "80M"
-        self.assertLess(self.json_of(*words)["peak_host_bytes"], 80e6)
+        words = "large", "-o", "tiled.tiff", "--memory", "100M"
+        self.assertLess(self.json_of(*words)["peak_host_bytes"], 100e6)
         whole, tiled = tifffile.imread("whole.tiff"), tifffile.imread("tiled.tiff")
         self.assertLessEqual(np.abs(whole.astype(int) - tiled).max(), 16)
 

@@ -17,7 +17,7 @@ project(small C)
 include("$source/cmake/Ptx.cmake")
 add_executable(show show.c)
 target_include_directories(show PRIVATE "$source/app/lib")
-superres_embed_ptx(show "$work/entry.cu")
+superres_embed_ptx(show sr_ptx "$work/entry.cu" 50 60)
 END
 cat >show.c <<'END'
 #include <stdio.h>

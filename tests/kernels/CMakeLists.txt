@@ -1,7 +1,11 @@
 # One suite, run on each back end. A level or a GPU that this machine lacks is a skip.
-add_executable(test_kernels main.c rig.c frames.c light.c alignment.c shifting.c gathering.c shake.c solve.c modes.c finishing.c merges.c)
+add_executable(test_kernels main.c rig.c frames.c light.c alignment.c shifting.c gathering.c shake.c solve.c network.c modes.c finishing.c merges.c)
 target_include_directories(test_kernels PRIVATE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/app/lib")
 target_link_libraries(test_kernels PRIVATE superres_simulator PkgConfig::CMOCKA m)
+set(weights "${PROJECT_SOURCE_DIR}/app/lib/network/weights")
+file(GLOB samples "${weights}/*.sample")
+set_source_files_properties(network.c PROPERTIES
+  COMPILE_DEFINITIONS "WEIGHTS_FOLDER=\"${weights}\"" OBJECT_DEPENDS "${samples}")
 set(backends baseline)
 if(NOT SUPERRES_SANITIZE) # the levels share their source, so sanitizers need see only one
   list(APPEND backends avx2 avx512 cuda)

@@ -31,6 +31,7 @@ int main(int argc, char **argv)
     failures += test_gathering();
     failures += test_shake();
     failures += test_solve();
+    failures += test_network();
     failures += test_modes();
     failures += test_finishing();
     failures += count_untested_kernels();

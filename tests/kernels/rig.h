@@ -84,6 +84,7 @@ int test_shifting(void);
 int test_gathering(void);
 int test_shake(void);
 int test_solve(void);
+int test_network(void);
 int test_modes(void);
 int test_finishing(void);
 int test_merges(void);

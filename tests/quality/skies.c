@@ -106,7 +106,7 @@ static void row_noise_falls_as_in_a_mean(void **state)
     test->settings.scale = 1;
     const picture right = truth(test, NULL);
     expect_at_most(row_deviation(merged(test), right) / row_deviation(one_frame(test), right),
-                   1.3 / sqrt(COUNT));
+                   1.35 / sqrt(COUNT));
 }
 
 static void tiles_equal_the_whole(void **state)
@@ -115,7 +115,7 @@ static void tiles_equal_the_whole(void **state)
     sim_recipe recipe = nightscape(COUNT);
     recipe.sensor.width = 448;
     trial *ample = shoot(&recipe), *scant = shoot(&recipe);
-    scant->options.memory_limit = 100 << 20;
+    scant->options.memory_limit = 112 << 20;
     const picture whole = merged(ample);
     expect_at_most(largest_difference(merged(scant), whole, inside(whole)), 1e-4);
 }

@@ -166,6 +166,7 @@ static void describe_mosaic(sim_mosaic mosaic, superres_frame_info *info)
         [SIM_XTRANS] = "GGRGGBGGBGGRBRGRBGGGBGGRGGRGGBRBGBRG",
         [SIM_MONOCHROME] = "",
         [SIM_RGB] = "",
+        [SIM_QUAD_BAYER] = "RRGGRRGGGGBBGGBB",
     };
     const char *pattern = patterns[mosaic];
     info->channels = mosaic == SIM_RGB ? 3 : 1;
@@ -283,8 +284,8 @@ sim_burst *sim_shoot(const sim_recipe *recipe)
     burst->recipe = *recipe;
     burst->samples =
         malloc(samples_per_frame(&recipe->sensor) * recipe->frame_count * sizeof(uint16_t));
-    /* The plate's cells must be no wider than twice the lens's blur. */
-    const int density = recipe->lens.blur < 0.25F ? 4 : 2;
+    /* The plate's cells must be no wider than twice the lens's blur, nor than a photograph's. */
+    const int density = recipe->lens.blur < 0.25F || recipe->scene.photograph.density > 2 ? 4 : 2;
     const sim_scene *scene = &burst->recipe.scene;
     bool made = burst->samples;
     for (int plate = 0; plate <= scene->layer_count && made; plate++)

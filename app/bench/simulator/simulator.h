@@ -19,7 +19,8 @@ typedef enum sim_mosaic {
     SIM_BGGR,
     SIM_XTRANS,
     SIM_MONOCHROME, /* sees the scene's green */
-    SIM_RGB
+    SIM_RGB,
+    SIM_QUAD_BAYER
 } sim_mosaic;
 
 /* The path of a shaking camera during one exposure: an arc around the shot's place. */

@@ -9,7 +9,8 @@ static const char *const stage_names[SR_STAGE_NONE + 1] = {
     [SR_STAGE_REJECT] = "reject",   [SR_STAGE_BIN] = "bin",
     [SR_STAGE_STEER] = "steer",     [SR_STAGE_SOLVE] = "solve",
     [SR_STAGE_DEVELOP] = "develop", [SR_STAGE_DOWNLOAD] = "download",
-    [SR_STAGE_SHAKE] = "shake",     [SR_STAGE_NONE] = "the merge",
+    [SR_STAGE_SHAKE] = "shake",     [SR_STAGE_NETWORK] = "network",
+    [SR_STAGE_NONE] = "the merge",
 };
 
 /* A failure stays with the back end, which reports it again at the next wait. */

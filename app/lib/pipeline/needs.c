@@ -31,7 +31,9 @@ static int least_side(const sr_mosaic *m, const sr_plan *plan)
     return -footprint_of(m, plan, true, 1, 1).read.y;
 }
 
-static sr_scratch_needs scratch_needs(const sr_mosaic *m, const sr_plan *plan, bool on_host)
+/* `finest` is the plan of the best quality, which may be asked for later. */
+static sr_scratch_needs scratch_needs(const sr_mosaic *m, const sr_plan *plan,
+                                      const sr_plan *finest, bool on_host)
 {
     const sr_region_size best = sr_preferred_region(on_host);
     const int batch = on_host ? 4 : sr_imin(plan->frames, SR_BATCH);
@@ -41,7 +43,8 @@ static sr_scratch_needs scratch_needs(const sr_mosaic *m, const sr_plan *plan, b
     const int tallest = on_host ? best.height * 5 / 4 : SR_TALLEST_REGION + SR_NODE_STEP;
     const size_t ample = sr_larger(footprint_of(m, plan, on_host, best.width, tallest).bytes,
                                    footprint_of(m, plan, on_host, screen, screen).bytes);
-    return (sr_scratch_needs){least, sr_larger(sr_larger(ample, least),
+    const size_t later = sr_larger(footprint_of(m, finest, on_host, side, side).bytes, least);
+    return (sr_scratch_needs){least, sr_larger(sr_larger(ample, later),
                                                sr_analysis_scratch_bytes(m, plan->frames, batch))};
 }
 
@@ -68,12 +71,14 @@ sr_needs sr_needs_of(const sr_mosaic *m, int frames, sr_wishes wishes, bool on_h
     const bool addressable = frame_bytes / sizeof(uint16_t) <= INT32_MAX;
     const sr_plan windowed = sr_largest_plan(m, frames, false, wishes),
                   resident = sr_largest_plan(m, frames, true, wishes);
+    wishes.quality = SUPERRES_QUALITY_BEST;
+    const sr_plan finest = sr_largest_plan(m, frames, false, wishes);
     return (sr_needs){.lasting = lasting.peak,
                       .on_host = host_bytes,
                       .frames = addressable ? frames * frame_bytes : 0,
                       .least_window = least_window_bytes(m, &windowed),
-                      .resident = scratch_needs(m, &resident, on_host),
-                      .windowed = scratch_needs(m, &windowed, on_host)};
+                      .resident = scratch_needs(m, &resident, &finest, on_host),
+                      .windowed = scratch_needs(m, &windowed, &finest, on_host)};
 }
 
 int sr_frame_capacity(uint64_t device_budget, int width, int height)

@@ -13,6 +13,7 @@ superres_status sr_finish_roots(const sr_pass *pass, const sr_region *region, su
     const sr_finishing *f = &region->finishing;
     const sr_round *last = sr_last_round(pass, region);
     const sr_planes roots = last->solving.roots;
+    sr_correct_roots(pass, &last->model, &last->solving, &f->correction);
     sr_restore_grain(pass, f->grained, last->solving.readings, f->misfits, roots);
     if (sr_is_long_exposure(pass->plan.mode))
         SR_TRY(sr_expose_long(pass, f->exposed, &f->piling, roots, error));

@@ -52,11 +52,11 @@ static superres_status solve(const tile_work *work, sr_solved *solved, uint64_t 
 {
     const sr_pass *pass = &work->pass;
     const sr_solved now = {pass->engine->scratch_claims, work->region.finishing.sharpened.wanted,
-                           pass->plan.fringe_share, pass->plan.cut};
-    const bool is_kept = solved->claim != 0 && solved->claim == before &&
-                         sr_contains(solved->wanted, now.wanted) &&
-                         sr_contains(now.wanted, solved->wanted) &&
-                         solved->fringe_share == now.fringe_share && solved->cut == now.cut;
+                           pass->plan.fringe_share, pass->plan.learned_sharpen, pass->plan.cut};
+    const bool is_kept =
+        solved->claim != 0 && solved->claim == before && sr_contains(solved->wanted, now.wanted) &&
+        sr_contains(now.wanted, solved->wanted) && solved->fringe_share == now.fringe_share &&
+        solved->learned_sharpen == now.learned_sharpen && solved->cut == now.cut;
     if (!is_kept) {
         SR_TRY(sr_run_loop(pass, &work->region, error));
         SR_TRY(sr_finish_roots(pass, &work->region, error));

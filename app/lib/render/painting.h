@@ -11,7 +11,7 @@ typedef enum { SR_PAINT_MERGE, SR_PAINT_FRAME, SR_PAINT_ALIGNED_FRAME, SR_PAINT_
 typedef struct {
     uint64_t claim;       /* of the scratch memory, when it did; 0 for nothing */
     superres_rect wanted; /* on the sensor */
-    float fringe_share, cut;
+    float fringe_share, learned_sharpen, cut;
 } sr_solved;
 
 typedef struct {

@@ -12,6 +12,7 @@ typedef struct {
     int streak_reach;
     float mean_streak; /* pixels */
     float restoring;
+    bool developed, is_bracket;
 } burden;
 
 static sr_schedule schedule_for(superres_quality quality)
@@ -24,6 +25,15 @@ static sr_schedule schedule_for(superres_quality quality)
     default:
         return (sr_schedule){3, 4, SR_NORMAL_LOWEST, SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING};
     }
+}
+
+/* None has seen developed frames that form a bracket, or whose reference is badly shaken. */
+static const sr_network *network_for(sr_wishes wishes, burden found)
+{
+    if (wishes.purpose != SR_FOR_MERGE || wishes.quality == SUPERRES_QUALITY_FAST ||
+        (found.developed && (found.is_bracket || found.restoring > 0)))
+        return NULL;
+    return sr_network_for(found.developed, wishes.quality == SUPERRES_QUALITY_BEST);
 }
 
 static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_wishes wishes,
@@ -41,12 +51,13 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
         .follows_dense = merges && found.restless,
         .streak_reach = found.streak_reach,
         .restoring = merges ? found.restoring : 0,
+        .network = network_for(wishes, found),
         .denoise = wishes.denoise,
         .sharpen = wishes.sharpen,
         .cut = FLT_MAX};
-    /* A lone frame is solved only for the best quality, or if its mosaic has no good demosaic. */
+    /* A lone frame is solved only for a network, or if its mosaic has no good demosaic. */
     const bool is_demosaic =
-        found.used == 1 && !is_best && (sr_is_bayer(mosaic) || mosaic->planes == 3);
+        found.used == 1 && !plan.network && (sr_is_bayer(mosaic) || mosaic->planes == 3);
     if (wishes.purpose == SR_FOR_FRAME || (wishes.purpose == SR_FOR_MERGE && is_demosaic))
         return plan;
     plan.round_count = plan.restoring > 0 ? DESCENTS : 0;
@@ -63,7 +74,10 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
 sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wishes wishes)
 {
     const sr_shake *shake = &analysis->shake;
-    burden found = {.used = sr_frames_used(analysis), .restless = sr_restless_share(analysis) > 0};
+    burden found = {.used = sr_frames_used(analysis),
+                    .restless = sr_restless_share(analysis) > 0,
+                    .developed = sr_frame_of(engine, analysis->reference)->color.already_toned,
+                    .is_bracket = analysis->range > 0};
     if (shake->found) {
         found.streak_reach = shake->reach;
         found.restoring = shake->restoring;
@@ -73,12 +87,16 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
     }
     sr_plan plan =
         plan_for(&engine->mosaic, analysis->count, engine->store.resident, wishes, found);
-    plan.is_developed = sr_frame_of(engine, analysis->reference)->color.already_toned;
+    plan.is_developed = found.developed;
     if (plan.is_developed) {
         /* The camera has sharpened them, unless shake left it nothing to sharpen, and compression
          * has blurred their colour more than any fringe. */
         plan.sharpen *= sr_mix(SR_DEVELOPED_SHARPEN, 1, plan.restoring);
         plan.fringe_share = 0;
+        plan.learned_sharpen = plan.network ? sr_min(SR_LEARNED_SHARPEN * wishes.sharpen, 1) : 0;
+        if (plan.network)
+            plan.sharpen =
+                SR_DEVELOPED_SHARPEN * sr_max(wishes.sharpen - 1 / SR_LEARNED_SHARPEN, 0);
     }
     const float fair_light = 1e-5f; /* the merged variance of mid-grey */
     const float noisiness = sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light;
@@ -95,7 +113,7 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
 sr_plan sr_largest_plan(const sr_mosaic *mosaic, int frames, bool resident, sr_wishes wishes)
 {
     const burden calm = {.used = 2},
-                 worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, 1};
+                 worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, 1, false, false};
     wishes.sharpen = 1;
     return plan_for(mosaic, frames, resident, wishes, frames > 1 ? worst : calm);
 }

@@ -4,10 +4,15 @@
 #define SR_RENDER_PLAN_H
 
 #include "analysis/findings.h"
+#include "network/weights.h"
 #include <superres/settings.h>
 
 /* The bound keeps eigenvalues under 1; rounding and the roots' curvature add a little. */
 #define SR_HIGHEST_EIGENVALUE 1.05f
+
+/* What a network is asked to undo in developed frames at `--sharpen 1`, as in sr_solution. All of
+ * it would be too much for those that the camera has sharpened. */
+#define SR_LEARNED_SHARPEN 0.75f
 
 /* The prior is fitted `steerings` times, and `sweeps` follow each. Stopping early smooths as a
  * prior does, so a schedule has strengths of its own. */
@@ -33,6 +38,8 @@ typedef struct {
     float restoring;    /* 0 to 1: how far the descents replace a shaken reference */
     bool is_developed;  /* the camera has sharpened and compressed the frames */
     float noisiness; /* the merge's variance at middle grey, over that in fair light; 0.1 to 100 */
+    const sr_network *network; /* corrects the last round's picture; NULL for none */
+    float learned_sharpen;     /* as `sharpen` in sr_solution */
     float denoise, sharpen, fringe_share;
     float cut; /* where balanced values are cut; FLT_MAX for nowhere */
 } sr_plan;

@@ -4,8 +4,8 @@
 #include "render/take.h"
 
 /* The steps in their order. Following, blurring, weighing and binning take turns on the batches, so
- * they are one step here. The first runs before the first round, and those from GRAIN on after the
- * last. */
+ * they are one step here. The first runs before the first round, and those from CORRECT on after
+ * the last. */
 typedef enum {
     SEED,
     GATHER,
@@ -13,6 +13,7 @@ typedef enum {
     PACK,
     SWEEP,
     ADOPT,
+    CORRECT,
     GRAIN,
     EXPOSE,
     UNROOT,
@@ -40,6 +41,7 @@ static const struct {
     [PACK] = {CELLS, READINGS | BOUNDS},
     [SWEEP] = {READINGS | BOUNDS, ROOTS},
     [ADOPT] = {ROOTS, 0},
+    [CORRECT] = {READINGS | ROOTS, ROOTS},
     [GRAIN] = {READINGS | ROOTS, ROOTS},
     [EXPOSE] = {ROOTS, ROOTS},
     [UNROOT] = {ROOTS, VALUES},
@@ -101,7 +103,9 @@ static void find_areas(const sr_plan *plan, superres_rect wanted, sr_region *reg
         sr_grown(wanted, plan->round_count ? SR_SHARPEN_REACH / 2 + 1 : SR_SHARPEN_REACH);
     f->grained.wanted =
         sr_grown(f->exposed.wanted, sr_is_long_exposure(plan->mode) ? SR_EXPOSE_REACH : 0);
-    superres_rect needed = sr_grown(f->grained.wanted, SR_REGRAIN_REACH);
+    f->corrected.wanted = sr_grown(f->grained.wanted, SR_REGRAIN_REACH);
+    superres_rect needed = plan->network ? sr_read_to_correct(plan->network, f->corrected.wanted)
+                                         : f->corrected.wanted;
     region->model.area = f->sharpened.area = needed;
     for (int n = plan->round_count - 1; n >= 0; n--) {
         const sr_schedule schedule = plan->rounds[n];
@@ -116,7 +120,7 @@ static void find_areas(const sr_plan *plan, superres_rect wanted, sr_region *reg
             f->sharpened.area = area;
         needed = sr_grown(needed, reach);
     }
-    f->exposed.area = f->grained.area = f->sharpened.area;
+    f->exposed.area = f->grained.area = f->corrected.area = f->sharpened.area;
 }
 
 /* With room for the whole runs that blurring reads, whose outer points nothing uses. */
@@ -181,6 +185,9 @@ static void lay_out_finishing(const sr_plan *plan, sr_arena *arena, sr_finishing
 {
     const int last = sr_imax(plan->round_count - 1, 0);
     const superres_rect area = f->sharpened.area;
+    if (plan->network)
+        f->correction = sr_lay_out_correction(plan->network, within(arena, last, CORRECT),
+                                              sr_wanted_points(f->corrected, 1, 0));
     if (plan->round_count > 0) {
         f->misfits = sr_lay_out_cells(within(arena, last, GRAIN), area, 3);
         if (sr_is_long_exposure(plan->mode))

@@ -5,6 +5,7 @@
 #include "render/bin.h"
 #include "render/blur.h"
 #include "render/descent.h"
+#include "render/learned.h"
 #include "render/long_exposure.h"
 #include "render/plate.h"
 #include "render/shifts.h"
@@ -34,7 +35,8 @@ typedef struct {
 
 /* What follows the last round, in its coordinates; without rounds, in the model's. */
 typedef struct {
-    sr_scope grained, exposed, sharpened;
+    sr_scope corrected, grained, exposed, sharpened;
+    sr_correction correction;
     sr_planes misfits;
     sr_piling piling;
     sr_planes values, sharp;

@@ -74,7 +74,7 @@ int cuModuleUnload(CUmodule module)
 }
 
 /* From a line such as `.param .align 8 .b8 sr_copy_entry_param_0[24]`; 0 if there is none. The
- * answers are kept, since a process has one PTX and a search of it is slow. */
+ * answers are kept, since modules agree on them and a search is slow. */
 static size_t parameter_bytes(const char *ptx, sr_kernel kernel, int index)
 {
     static size_t known[SR_KERNEL_COUNT][2];

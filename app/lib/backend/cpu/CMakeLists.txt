@@ -12,7 +12,7 @@ foreach(header ${groups})
 endforeach()
 
 function(add_cpu_level level)
-  add_library(superres_loops_${level} OBJECT ${loops})
+  add_library(superres_loops_${level} OBJECT ${loops} convolution.c)
   target_include_directories(superres_loops_${level} PRIVATE
     "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/app/lib")
   target_compile_definitions(superres_loops_${level} PRIVATE SR_ISA=${level})

@@ -13,6 +13,9 @@
 #include "os/memory.h"
 #include "os/parallel.h"
 
+/* The place in each table, after all kernels, of the loop that stands in for sr_convolution. */
+enum { QUICK_CONVOLUTION = SR_KERNEL_COUNT };
+
 typedef struct {
     sr_backend base;
     sr_loop *const *loops;
@@ -67,7 +70,8 @@ static void run(sr_backend *backend, sr_kernel kernel, const void *args, sr_rang
         return;
     const int width = range.x1 - range.x0, height = range.y1 - range.y0;
     cpu_backend *cpu = (cpu_backend *)backend;
-    launch job = {.loop = cpu->loops[kernel], .args = args, .range = range};
+    const int entry = kernel == SR_KERNEL_convolution ? QUICK_CONVOLUTION : (int)kernel;
+    launch job = {.loop = cpu->loops[entry], .args = args, .range = range};
     job.columns = parts(width, sr_is_strip(kernel) ? cpu->strip_width : cpu->tile_width);
     job.width = sr_is_strip(kernel) ? 8 * parts(width, 8 * job.columns) : cpu->tile_width;
     job.height = sr_is_strip(kernel) ? strip_height(height, job.columns) : SR_TILE_H;
@@ -167,7 +171,9 @@ static const sr_backend_ops cpu_ops = {.destroy = destroy,
 #define ENTRY(isa, name) SR_LOOP(name, isa),
 #define TABLE(isa)                                                                                 \
     SR_KERNELS_BY_SHAPE(DECLARE, DECLARE, DECLARE, DECLARE, isa)                                   \
-    static sr_loop *const loops_##isa[] = {SR_KERNELS_BY_SHAPE(ENTRY, ENTRY, ENTRY, ENTRY, isa)}
+    DECLARE(isa, quick_convolution)                                                                \
+    static sr_loop *const loops_##isa[] = {SR_KERNELS_BY_SHAPE(ENTRY, ENTRY, ENTRY, ENTRY, isa)    \
+                                               ENTRY(isa, quick_convolution)}
 TABLE(baseline);
 #ifdef __x86_64__
 TABLE(avx2);

@@ -1,5 +1,6 @@
 include(Ptx)
-superres_embed_ptx(superres_static "${PROJECT_SOURCE_DIR}/kernels/gpu/entry.cu")
+superres_embed_ptx(superres_static sr_ptx "${PROJECT_SOURCE_DIR}/kernels/gpu/entry.cu" 50 60)
+superres_embed_ptx(superres_static sr_tensor_ptx "${PROJECT_SOURCE_DIR}/kernels/gpu/tensor.cu" 80 70)
 
 pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET GLOBAL kissfft-float)
 target_link_libraries(superres_static PRIVATE PkgConfig::KISSFFT)

@@ -59,6 +59,22 @@ static superres_status compile(sr_cuda *cuda, superres_error *error)
     return sr_diagnose(&failure, error);
 }
 
+/* Without it the plain convolution does the same, more slowly. */
+static void compile_for_tensor_cores(sr_cuda *cuda, const superres_listener *listener)
+{
+    const sr_ptx_needs needs = sr_ptx_read_needs(sr_tensor_ptx);
+    if (cuda->gpu.capability < needs.target || cuda->driver.version < needs.cuda_version)
+        return;
+    CUmodule module;
+    const int result = cuda->driver.cuModuleLoadDataEx(&module, sr_tensor_ptx, 0, NULL, NULL);
+    if (result == CUDA_SUCCESS)
+        cuda->tensor_module = module;
+    else
+        sr_tell(listener, SUPERRES_WARNING,
+                "the driver refused the kernel for tensor cores (error %d), so merges are slower",
+                result);
+}
+
 static superres_status refuse_kernel(const sr_kernel_shape *shape, const char *what, size_t ours,
                                      size_t theirs, superres_error *error)
 {
@@ -75,8 +91,10 @@ static superres_status find_kernel(sr_cuda *cuda, int kernel, superres_error *er
     const sr_kernel_shape *shape = &sr_kernel_shapes[kernel];
     CUfunction *function = &cuda->functions[kernel];
     const int threads = shape->threads_x * shape->threads_y;
+    const bool on_tensor_cores = kernel == SR_KERNEL_convolution && cuda->tensor_module;
     int most_threads = 0;
-    if (!SR_CUDA(cuda, cuModuleGetFunction, function, cuda->module, shape->entry) ||
+    if (!SR_CUDA(cuda, cuModuleGetFunction, function,
+                 on_tensor_cores ? cuda->tensor_module : cuda->module, shape->entry) ||
         !SR_CUDA(cuda, cuFuncGetAttribute, &most_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
                  *function) ||
         !SR_CUDA(cuda, cuOccupancyMaxActiveBlocksPerMultiprocessor, &cuda->blocks_at_once[kernel],
@@ -99,6 +117,7 @@ superres_status sr_cuda_load_module(sr_cuda *cuda, const superres_listener *list
                                     superres_error *error)
 {
     SR_TRY(compile(cuda, error));
+    compile_for_tensor_cores(cuda, listener);
     for (int kernel = 0; kernel < SR_KERNEL_COUNT; kernel++)
         SR_TRY(find_kernel(cuda, kernel, error));
     warn_of_slow_starts(listener);

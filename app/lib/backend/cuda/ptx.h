@@ -2,8 +2,9 @@
 #ifndef SR_BACKEND_CUDA_PTX_H
 #define SR_BACKEND_CUDA_PTX_H
 
-/* Text, ended by a zero; made by the build. */
-extern const char sr_ptx[];
+/* Text, ended by a zero; made by the build. The second has only the convolution, for tensor cores.
+ */
+extern const char sr_ptx[], sr_tensor_ptx[];
 
 typedef struct {
     int version;       /* of the PTX language: 10 x major + minor */

@@ -27,6 +27,8 @@ static void empty_context(sr_cuda *cuda)
     for (int queue = 0; queue < SR_QUEUE_COUNT; queue++)
         if (cuda->streams[queue])
             driver->cuStreamDestroy_v2(cuda->streams[queue]);
+    if (cuda->tensor_module)
+        driver->cuModuleUnload(cuda->tensor_module);
     if (cuda->module)
         driver->cuModuleUnload(cuda->module);
 }

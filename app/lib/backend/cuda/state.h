@@ -31,8 +31,8 @@ typedef struct {
     sr_driver driver;
     sr_gpu gpu;
     CUcontext context, callers_context;
-    int depth; /* of SR_CUDA_ENTER */
-    CUmodule module;
+    int depth;                      /* of SR_CUDA_ENTER */
+    CUmodule module, tensor_module; /* the second is NULL where it cannot be used */
     CUfunction functions[SR_KERNEL_COUNT];
     int blocks_at_once[SR_KERNEL_COUNT]; /* on one multiprocessor */
     CUstream streams[SR_QUEUE_COUNT];

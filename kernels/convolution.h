@@ -1,0 +1,144 @@
+/* One layer of a network. Activations and weights are 16-bit floats, two channels to a word, and
+ * sums are floats. This is the definition, and what GPUs without tensor cores run; the others run
+ * gpu/tensor.cu, and CPUs backend/cpu/convolution.c. */
+#ifndef SR_KERNELS_CONVOLUTION_H
+#define SR_KERNELS_CONVOLUTION_H
+
+#include "kernels/planes.h"
+
+typedef enum {
+    SR_LAYER_SAME, /* 3 x 3 points give one */
+    SR_LAYER_DOWN, /* 2 x 2 points give one of a grid half as fine */
+    SR_LAYER_UP    /* one point gives 2 x 2 of a grid twice as fine */
+} sr_layer_kind;
+
+enum {
+    SR_CHANNEL_GROUP = 16, /* channels come in multiples of this */
+    SR_MOST_CHANNELS = 128,
+    SR_OUTPUTS_AT_ONCE = 32,
+    SR_LAYER_ALIGNMENT = 8 /* of a range's first column */
+};
+
+/* The weights are halves, as [input group][tap][output][input in its group]. One more tap follows,
+ * whose inputs are `facts`: so the biases depend on what holds for the whole picture.
+ * An UP layer has four outputs for each channel, as [group][row][column][channel in its group]. */
+typedef struct {
+    sr_planes from, to; /* with rows that start on multiples of 16 bytes */
+    const uint16_t *weights;
+    float facts[SR_CHANNEL_GROUP / 2]; /* pairs of halves */
+    int32_t kind, inputs, outputs;
+    int16_t adds;      /* to what is there */
+    int16_t rectifies; /* the sum: what is negative becomes 0 */
+} sr_convolution_args;
+SR_ASSERT_SIZE(sr_convolution_args, 88);
+
+#define SR_LARGEST_HALF 65504.0f
+
+/* Of the low 16 bits. */
+SR_INLINE float sr_from_half(uint32_t bits)
+{
+    return sr_from_bits((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) * 0x1p112f;
+}
+
+SR_INLINE uint32_t sr_to_half(float v)
+{
+    const uint32_t size = sr_bits(sr_min(sr_abs(v), SR_LARGEST_HALF) * 0x1p-112f);
+    return (sr_bits(v) >> 16 & 0x8000) | (size + 0x1000) >> 13;
+}
+
+SR_INLINE float sr_pair_of_halves(float even, float odd)
+{
+    return sr_from_bits(sr_to_half(even) | sr_to_half(odd) << 16);
+}
+
+/* `which` is 0 for the even channel and 1 for the odd one. */
+SR_INLINE float sr_half_of(float pair, int which)
+{
+    return sr_from_half(sr_bits(pair) >> 16 * which);
+}
+
+/* Taps each way. */
+SR_INLINE int sr_layer_side(int kind)
+{
+    return kind == SR_LAYER_SAME ? 3 : kind == SR_LAYER_DOWN ? 2 : 1;
+}
+
+/* With `input` at the layer's count and `tap` 0, the weights of the facts begin. */
+SR_INLINE const uint16_t *sr_weight_at(const sr_convolution_args *a, int input, int tap, int output)
+{
+    const int side = sr_layer_side(a->kind), block = input / SR_CHANNEL_GROUP * side * side + tap;
+    const int offset = (block * a->outputs + output) * SR_CHANNEL_GROUP + input % SR_CHANNEL_GROUP;
+    return a->weights + offset;
+}
+
+SR_INLINE float sr_bias_of(const sr_convolution_args *a, int output)
+{
+    const uint16_t *weights = sr_weight_at(a, a->inputs, 0, output);
+    float bias = 0;
+    SR_UNROLL
+    for (int n = 0; n < SR_CHANNEL_GROUP; n++)
+        bias += sr_from_half(weights[n]) * sr_half_of(a->facts[n / 2], n % 2);
+    return bias;
+}
+
+/* Where an even output of a point goes, with the next. */
+SR_INLINE float *sr_output_at(const sr_convolution_args *a, int x, int y, int output)
+{
+    if (a->kind != SR_LAYER_UP)
+        return sr_at(&a->to, x, y, output / 2);
+    const int group = output / SR_CHANNEL_GROUP;
+    return sr_at(&a->to, 2 * x + group % 2, 2 * y + group / 2 % 2,
+                 (group / 4 * SR_CHANNEL_GROUP + output % SR_CHANNEL_GROUP) / 2);
+}
+
+SR_INLINE float sr_least_output(const sr_convolution_args *a)
+{
+    return a->rectifies ? 0 : -SR_LARGEST_HALF;
+}
+
+/* Tile; a point is one of the coarser grid, and z counts SR_OUTPUTS_AT_ONCE outputs. */
+SR_INLINE void sr_convolution(const sr_convolution_args *a, sr_tile tile)
+{
+    enum { FEW = 8, MOST_TERMS = 9 * SR_MOST_CHANNELS };
+    SR_SHARED float weights[MOST_TERMS][FEW], biases[FEW];
+    const int side = sr_layer_side(a->kind), taps = side * side;
+    const int step = a->kind == SR_LAYER_DOWN ? 2 : 1, before = a->kind == SR_LAYER_SAME;
+    const int end = sr_imin((tile.z + 1) * SR_OUTPUTS_AT_ONCE, a->outputs);
+    for (int first = tile.z * SR_OUTPUTS_AT_ONCE; first < end; first += FEW) {
+        SR_EACH_ROW (output, FEW) {
+            SR_EACH_COLUMN (term, taps * a->inputs)
+                weights[term][output] = sr_from_half(
+                    *sr_weight_at(a, term % a->inputs, term / a->inputs, first + output));
+            SR_EACH_COLUMN (once, 1)
+                biases[output] = sr_bias_of(a, first + output);
+        }
+        SR_BARRIER();
+        SR_EACH (i, j, tile, 0, 0) {
+            const int x = tile.x + i, y = tile.y + j;
+            float sums[FEW];
+            SR_UNROLL
+            for (int n = 0; n < FEW; n++)
+                sums[n] = biases[n];
+            for (int tap = 0; tap < taps; tap++)
+                for (int input = 0; input < a->inputs; input += 2) {
+                    const float pair = *sr_at(&a->from, step * x + tap % side - before,
+                                              step * y + tap / side - before, input / 2);
+                    const int term = tap * a->inputs + input;
+                    SR_UNROLL
+                    for (int n = 0; n < FEW; n++)
+                        sums[n] = sums[n] + weights[term][n] * sr_half_of(pair, 0) +
+                                  weights[term + 1][n] * sr_half_of(pair, 1);
+                }
+            SR_UNROLL
+            for (int n = 0; n < FEW; n += 2) {
+                float *to = sr_output_at(a, x, y, first + n);
+                const float there = a->adds ? *to : 0, least = sr_least_output(a);
+                *to = sr_pair_of_halves(sr_max(sums[n] + sr_half_of(there, 0), least),
+                                        sr_max(sums[n + 1] + sr_half_of(there, 1), least));
+            }
+        }
+        SR_BARRIER();
+    }
+}
+
+#endif
