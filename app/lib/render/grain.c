@@ -5,10 +5,11 @@
 #include "render/model.h"
 
 /* Texture that is fainter than the noise cannot be told from it, so both stay or both go. A night
- * sky has hardly any. */
+ * sky has hardly any, and in a lone frame the usual share would undo most of the denoising. */
 static float share_in_murk(const sr_pass *pass)
 {
     return (pass->analysis->sky > 0 ? SR_SKY_GRAIN : SR_GRAIN) *
+           (sr_frames_used(pass->analysis) == 1 ? 0.4f : 1) *
            sr_ramp(log2f(pass->plan.noisiness), log2f(SR_GRAIN_LIGHT), log2f(SR_GRAIN_DARK)) *
            sr_ramp(pass->plan.denoise, 2, 1);
 }
