@@ -13,6 +13,7 @@ enum {
 };
 
 #define SR_LEAST_MEAN (1.0f / 65536)
+#define SR_LEAST_MISFIT 1e-9f       /* variance of a cell; the bounds hold no more weight */
 #define SR_LEAST_WEIGHT (1.0f / 32) /* is as none */
 
 typedef struct {

@@ -114,7 +114,6 @@
 #define SR_COMPOSITE_NOISE    0.08f    /* share of a sample's variance allowed in the mean of 5 x 5 pixels */
 #define SR_SUITED_LEVEL       0.04f    /* share of white below which the composite is a longer frame's */
 #define SR_DEEP_SHADOW        0.03f    /* value below which a bracket's cells have less misfit */
-#define SR_LEAST_MISFIT       1e-9f    /* the least that they have; the solve's bounds hold no more weight */
 
 /* Cells */
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */
@@ -163,11 +162,10 @@
 #define SR_FAST_LOWEST        0.05f    /* least eigenvalue that the sweeps aim at, for fast quality */
 #define SR_FAST_STRENGTH      720.0f   /* charge for energy at the typical energy, for fast quality */
 #define SR_FAST_YIELDING      0.8f     /* power by which that falls with the energy, for fast quality */
-#define SR_NORMAL_LOWEST      0.022f   /* least eigenvalue that the sweeps aim at, for normal quality */
+#define SR_NORMAL_LOWEST      0.022f   /* least eigenvalue that the sweeps aim at, for normal and best quality */
 #define SR_NORMAL_STRENGTH    370.0f   /* charge for energy at the typical energy, for normal quality */
 #define SR_NORMAL_YIELDING    0.875f   /* power by which that falls with the energy, for normal quality */
 #define SR_CHROMA             17.0f    /* charge for colour over that for brightness */
-#define SR_BEST_LOWEST        0.026f   /* least eigenvalue that the sweeps aim at, for best quality */
 #define SR_BEST_STRENGTH      300.0f   /* charge for energy at the typical energy, for best quality */
 #define SR_BEST_YIELDING      0.84f    /* power by which that falls with the energy, for best quality */
 
@@ -194,6 +192,8 @@
 #define SR_DECISIVE_SUPPORT  0.3f     /* agreeing frames, times their distance in frames, that decide a vote */
 
 /* Shake */
+#define SR_EQUALLY_SHARP      0.78f    /* share of the sharpest frame's curvature that a streak of two pixels leaves */
+#define SR_SURE_CURVATURE     50.0f    /* curvature, over that of the noise, from which that can be relied on */
 #define SR_SHAKE_BAND         0.34f    /* cycles a pixel up to which crops tell blur */
 #define SR_SHAKE_TEXTURE_FLOOR 0.03f    /* share of a crop's texture that counts as misfit in any case */
 #define SR_SHAKE_BOOST        1.5f     /* the most that a transfer is raised toward what its power says */

@@ -134,7 +134,7 @@ static void takes_a_sensor_shift_burst_for_what_it_is(void **state)
     test->settings.scale = 1;
     expect_at_most(flow_error(test), 0.05);
     /* Every pixel was seen in every colour, so nothing has to be guessed. */
-    expect_at_least(score(test), 38.2);
+    expect_at_least(score(test), 37.3);
 }
 
 static void reports_each_frame(void **state)

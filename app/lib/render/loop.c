@@ -16,15 +16,19 @@ static superres_status seed(const sr_pass *pass, const sr_region *region, superr
     return SUPERRES_OK;
 }
 
-/* Takes the samples of frames that all see the model alike. Returns how they see it. */
-static sr_sight follow(const sr_pass *pass, const sr_round *round, sr_slots slots)
+/* Takes the samples of frames that all see the model as `seen`. */
+static void follow(const sr_pass *pass, const sr_round *round, sr_slots slots, sr_sight seen)
 {
-    const sr_sight seen =
-        sr_blur_model(pass, slots.batch->indices[slots.first], &round->model, &round->blurring);
     if (round->shifting.area.width)
         sr_find_shifts(pass, slots, &round->model, seen, &round->shifting);
     sr_take_frames(pass, slots, round->model.area, round->shifting.dense, round->taken);
-    return seen;
+}
+
+/* A short streak hardly misleads the flow, so such frames are followed together. */
+static bool is_smeared(const sr_pass *pass, int index)
+{
+    return sr_has_streak(pass, index) &&
+           pass->analysis->frames[index].shake.length > SR_SHORT_REACH / 1.5f;
 }
 
 superres_status sr_weigh_batch(const sr_pass *pass, const sr_round *round, sr_batch *batch,
@@ -34,16 +38,24 @@ superres_status sr_weigh_batch(const sr_pass *pass, const sr_round *round, sr_ba
     sr_samples samples = {round->taken, round->shifting.dense, round->blurring.worth, 0};
     samples.taken.frame_count = batch->count;
     for (sr_slots slots = {batch, 0, 0}; slots.end < batch->count; slots.first = slots.end) {
-        const int index = batch->indices[slots.end++];
-        const bool has_streak = sr_has_streak(pass, index);
-        while (!has_streak && slots.end < batch->count &&
-               !sr_has_streak(pass, batch->indices[slots.end]))
+        const bool alone = is_smeared(pass, batch->indices[slots.end++]);
+        while (!alone && slots.end < batch->count && !is_smeared(pass, batch->indices[slots.end]))
             slots.end++;
-        const sr_sight seen = follow(pass, round, slots);
-        if (has_streak)
-            sr_unshake_frame(pass, index, seen.density, &round->model, &round->blurring,
-                             round->taken, slots.first);
-        samples.streaked |= (uint32_t)has_streak << slots.first;
+        if (!alone)
+            follow(pass, round, slots, sr_sight_of(&round->model));
+        for (int slot = slots.first; slot < slots.end; slot++) {
+            const int index = batch->indices[slot];
+            if (!sr_has_streak(pass, index))
+                continue;
+            sr_blurring blurring = round->blurring;
+            blurring.rim = alone ? blurring.rim : SR_PLACE_REACH;
+            const sr_sight seen = sr_blur_model(pass, index, &round->model, &blurring);
+            if (alone)
+                follow(pass, round, slots, seen);
+            sr_unshake_frame(pass, index, seen.density, &round->model, &blurring, round->taken,
+                             slot);
+            samples.streaked |= 1U << slot;
+        }
     }
     sr_weigh_frames(pass, batch, &samples, &round->model, &round->weighing);
     return sr_poll(pass, error);
@@ -75,7 +87,8 @@ static superres_status descend(const sr_pass *pass, const sr_round *round, super
             continue;
         sr_batch batch = {1, {index}, {{0}}};
         SR_TRY(sr_fetch_batch(pass, sr_area_read(round), &batch, error));
-        const sr_sight seen = follow(pass, round, (sr_slots){&batch, 0, 1});
+        const sr_sight seen = sr_blur_model(pass, index, &round->model, &round->blurring);
+        follow(pass, round, (sr_slots){&batch, 0, 1}, seen);
         sr_carry_back(pass, index, round->taken, seen.rgb, &round->model, &round->descent);
         SR_TRY(sr_poll(pass, error));
     }

@@ -21,7 +21,7 @@ static sr_schedule schedule_for(superres_quality quality)
     case SUPERRES_QUALITY_FAST:
         return (sr_schedule){1, 4, SR_FAST_LOWEST, SR_FAST_STRENGTH, SR_FAST_YIELDING};
     case SUPERRES_QUALITY_BEST:
-        return (sr_schedule){6, 4, SR_BEST_LOWEST, SR_BEST_STRENGTH, SR_BEST_YIELDING};
+        return (sr_schedule){6, 4, SR_NORMAL_LOWEST, SR_BEST_STRENGTH, SR_BEST_YIELDING};
     default:
         return (sr_schedule){3, 4, SR_NORMAL_LOWEST, SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING};
     }
