@@ -1,6 +1,6 @@
 /* Applies a network's answer so that light is conserved. The mean of a pixel's four changes moves
- * the root of its light, and the rest only shares that light out. A smooth gain then gives each
- * colour the light that it had within some ten pixels. */
+ * the root of its light, and the rest only shares that light out. What a colour has
+ * lost or gained within some ten pixels is then undone, in the pixels that changed most. */
 #ifndef SR_KERNELS_CORRECT_H
 #define SR_KERNELS_CORRECT_H
 
@@ -13,7 +13,7 @@ typedef struct {
     sr_planes answer; /* pairs of halves, as [colour][row] of a pixel's roots */
     sr_planes scales;
     sr_planes roots;   /* changed in place */
-    sr_planes tallies; /* [colour]: a square's light before the change, and after it */
+    sr_planes tallies; /* [colour]: the light that a square lost, and all that changed in it */
     float least_root;
     int32_t is_grey; /* all colours take the answer for green */
 } sr_correct_args;
@@ -36,8 +36,7 @@ SR_INLINE float sr_answer_for(const sr_correct_args *a, int x, int y, int color,
 
 typedef sr_correct_args sr_tally_light_args;
 
-/* Tile; a point is a pixel, and z counts colours. The range is one of whole squares. Edges count
- * less, or what is mended on one would tint the flat ground beside it. */
+/* Tile; a point is a pixel, and z counts colours. The range is one of whole squares. */
 SR_INLINE void sr_tally_light(const sr_tally_light_args *a, sr_tile tile)
 {
     enum { SIDE = SR_TALLY_SIDE };
@@ -45,10 +44,10 @@ SR_INLINE void sr_tally_light(const sr_tally_light_args *a, sr_tile tile)
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j;
         float changed[4];
-        const float weight = 1 / *sr_at(&a->scales, x, y, 0);
-        lights[0][j][i] =
-            weight * sr_mean_value(sr_at(&a->roots, 2 * x, 2 * y, tile.z), a->roots.stride);
-        lights[1][j][i] = weight * sr_square(sr_answer_for(a, x, y, tile.z, changed));
+        const float before = sr_mean_value(sr_at(&a->roots, 2 * x, 2 * y, tile.z), a->roots.stride);
+        const float lost = before - sr_square(sr_answer_for(a, x, y, tile.z, changed));
+        lights[0][j][i] = lost;
+        lights[1][j][i] = sr_abs(lost);
     }
     SR_BARRIER();
     SR_EACH_ROW (row, 2 * tile.height / SIDE)
@@ -62,32 +61,31 @@ SR_INLINE void sr_tally_light(const sr_tally_light_args *a, sr_tile tile)
         }
 }
 
-/* Of roots, for a square. */
-SR_INLINE float sr_conserving_gain(const sr_correct_args *a, int x, int y, int color)
+/* -1 to 1: the share of all changes around a square that was a net loss. */
+SR_INLINE float sr_net_loss(const sr_correct_args *a, int x, int y, int color)
 {
     enum { R = SR_TALLY_REACH - 1 };
-    float before = 0, after = 0;
+    float lost = 0, changed = 1e-20f;
     SR_UNROLL
     for (int j = -R; j <= R; j++) {
         SR_UNROLL
         for (int i = -R; i <= R; i++) {
             const float weight = (R + 1 - sr_abs((float)i)) * (R + 1 - sr_abs((float)j));
-            before += weight * *sr_at(&a->tallies, x + i, y + j, 2 * color);
-            after += weight * *sr_at(&a->tallies, x + i, y + j, 2 * color + 1);
+            lost += weight * *sr_at(&a->tallies, x + i, y + j, 2 * color);
+            changed += weight * *sr_at(&a->tallies, x + i, y + j, 2 * color + 1);
         }
     }
-    return sr_sqrt(before / after);
+    return lost / changed;
 }
 
 /* As sr_tally_light, which must have covered SR_TALLY_REACH squares more. */
 SR_INLINE void sr_correct(const sr_correct_args *a, sr_tile tile)
 {
     enum { SIDE = SR_TALLY_SIDE, ROWS = SR_TILE_H / SIDE + 2 };
-    SR_SHARED float gains[ROWS][SR_TILE_W / SIDE + 2], rows[ROWS][SR_TILE_W];
+    SR_SHARED float losses[ROWS][SR_TILE_W / SIDE + 2], rows[ROWS][SR_TILE_W];
     SR_EACH_ROW (j, tile.height / SIDE + 2)
         SR_EACH_COLUMN (i, tile.width / SIDE + 2)
-            gains[j][i] =
-                sr_conserving_gain(a, tile.x / SIDE + i - 1, tile.y / SIDE + j - 1, tile.z);
+            losses[j][i] = sr_net_loss(a, tile.x / SIDE + i - 1, tile.y / SIDE + j - 1, tile.z);
     SR_BARRIER();
     SR_EACH_ROW (j, tile.height / SIDE + 2)
         SR_EACH_COLUMN (i, tile.width / SIDE) {
@@ -95,7 +93,7 @@ SR_INLINE void sr_correct(const sr_correct_args *a, sr_tile tile)
             for (int n = 0; n < SIDE; n++) {
                 const int from = n + SIDE / 2;
                 rows[j][i * SIDE + n] =
-                    sr_mix(gains[j][i + from / SIDE], gains[j][i + from / SIDE + 1],
+                    sr_mix(losses[j][i + from / SIDE], losses[j][i + from / SIDE + 1],
                            ((float)(from % SIDE) + 0.5f) / SIDE);
             }
         }
@@ -103,9 +101,11 @@ SR_INLINE void sr_correct(const sr_correct_args *a, sr_tile tile)
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j, from = j + SIDE / 2;
         float changed[4], *roots = sr_at(&a->roots, 2 * x, 2 * y, tile.z);
-        const float root = sr_answer_for(a, x, y, tile.z, changed) *
-                           sr_mix(rows[from / SIDE][i], rows[from / SIDE + 1][i],
+        const float light = sr_square(sr_answer_for(a, x, y, tile.z, changed));
+        const float loss = sr_mix(rows[from / SIDE][i], rows[from / SIDE + 1][i],
                                   ((float)(from % SIDE) + 0.5f) / SIDE);
+        const float returned = loss * sr_abs(light - sr_mean_value(roots, a->roots.stride));
+        const float root = sr_sqrt(sr_max(light + returned, sr_square(a->least_root)));
         const float gain = root / sr_sqrt(sr_mean_value(changed, 2));
         SR_UNROLL
         for (int n = 0; n < 4; n++)
