@@ -119,10 +119,10 @@
 #define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */
 #define SR_CELL_MISFIT        7e-7f    /* variance of reading a cell at its centroid, even on flat ground */
 #define SR_GUESS_WORTH        0.25f    /* samples that a missing colour's demosaiced value is worth, times the frames squared */
-#define SR_GUESS_ERROR        0.003f   /* its squared error, over its squared slope */
+#define SR_GUESS_ERROR        0.005f   /* its squared error, over its squared slope */
 #define SR_VIVID_WORTH        10.0f    /* samples that it is worth besides, in a vivid point that was sampled at one place */
-#define SR_VIVID_FROM         0.07f    /* share of the squared steps that is colour, from which a point is vivid */
-#define SR_VIVID_NOISE        100.0f   /* times the noise's variance that is added to those steps */
+#define SR_VIVID_FROM         0.08f    /* share of the squared steps that is colour, from which a point is vivid */
+#define SR_VIVID_NOISE        150.0f   /* times the noise's variance that is added to those steps */
 #define SR_TAP_SLOPE          0.575f   /* of the taps that read between cells; a parabola's is 0.5 */
 
 /* The prior; energy is the mean squared gradient of the roots */

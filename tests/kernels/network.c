@@ -233,7 +233,7 @@ static void features_are_detail_and_misfit_in_units_of_the_scale(void **state)
     }
 }
 
-/* Every square gets the same answer, so the net loss of light is the same everywhere. */
+/* Every square gets the same answer, so the gain that conserves light is the same everywhere. */
 static void the_answer_shares_light_out_and_adds_none(void **state)
 {
     (void)state;
@@ -242,7 +242,7 @@ static void the_answer_shares_light_out_and_adds_none(void **state)
     sr_correct_args args = {random_tensor(SIDE_X, SIDE_Y, ANSWERS),
                             fresh_planes(SIDE_X, SIDE_Y, 0, 1),
                             fresh_planes(2 * SIDE_X, 2 * SIDE_Y, 0, 3),
-                            fresh_planes(SIDE_X / 4, SIDE_Y / 4, 0, 6),
+                            fresh_planes(SIDE_X / 4, SIDE_Y / 4, 0, 3 * SR_TALLIES),
                             least,
                             false};
     EACH_POINT (x, y, SIDE_X, SIDE_Y) {
@@ -257,7 +257,7 @@ static void the_answer_shares_light_out_and_adds_none(void **state)
         launch(SR_KERNEL_correct, &args, sizeof args,
                (sr_range){RIM, RIM, SIDE_X - RIM, SIDE_Y - RIM, 3});
         EACH (color, 3) {
-            double all_light = 0, pixels = 0;
+            double all_light = 0, weights = 0, first_gain = 0;
             EACH_WITHIN (x, y, RIM, SIDE_X, SIDE_Y) {
                 double light = 0, root = 0.5, gains[4];
                 EACH (n, 4) {
@@ -270,12 +270,12 @@ static void the_answer_shares_light_out_and_adds_none(void **state)
                     gains[n] = after / fmax(before[n] + change, least);
                     assert_near(gains[n], gains[0], 1e-3);
                 }
-                /* No pixel gets back more than it was changed by. */
-                assert_near(light, root * root, fabs(root * root - 0.25) + 1e-5);
-                all_light += light;
-                pixels++;
+                first_gain = first_gain > 0 ? first_gain : sqrt(light) / root;
+                assert_near(sqrt(light) / root, first_gain, 1e-4);
+                all_light += light / *sr_at(&args.scales, x, y, 0);
+                weights += 1 / *sr_at(&args.scales, x, y, 0);
             }
-            assert_near(all_light / pixels, 0.25, 1e-5);
+            assert_near(all_light / weights, 0.25, 1e-5);
         }
     }
 }

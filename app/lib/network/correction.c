@@ -27,8 +27,8 @@ sr_correction sr_lay_out_correction(const sr_network *network, sr_arena *arena,
     const superres_rect whole = answered_for(pixels);
     const sr_planes scales =
         sr_arena_planes(arena, whole.width, whole.height, sr_network_reach(network), 1);
-    const sr_planes tallies =
-        sr_arena_planes(arena, whole.width / SR_TALLY_SIDE, whole.height / SR_TALLY_SIDE, 0, 6);
+    const sr_planes tallies = sr_arena_planes(arena, whole.width / SR_TALLY_SIDE,
+                                              whole.height / SR_TALLY_SIDE, 0, 3 * SR_TALLIES);
     return (sr_correction){whole, sr_lay_out_network(network, arena, whole.width, whole.height),
                            scales, tallies};
 }

@@ -12,7 +12,7 @@
 
 /* What a network is asked to undo in developed frames at `--sharpen 1`, as in sr_solution. All of
  * it would be too much for those that the camera has sharpened. */
-#define SR_LEARNED_SHARPEN 0.7f
+#define SR_LEARNED_SHARPEN 0.75f
 
 /* The prior is fitted `steerings` times, and `sweeps` follow each. Stopping early smooths as a
  * prior does, so a schedule has strengths of its own. */

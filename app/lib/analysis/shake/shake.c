@@ -104,8 +104,10 @@ static bool has_wider_aperture(const sr_engine *engine, const sr_analysis *analy
 }
 
 /* How plainly, from 0 to 1, a frame is more blurred than the sharpest, by a quick look at the
- * reference's crispest spots. Defocus from a wider aperture may spare those. */
-static superres_status suspect_shake(bench *b, float *suspicion, superres_error *error)
+ * reference's crispest spots. Defocus from a wider aperture may spare those. Frames that are
+ * equally sharp on the whole, as in a focus series too, must differ there by twice the length. */
+static superres_status suspect_shake(bench *b, float unevenness, float *suspicion,
+                                     superres_error *error)
 {
     desk *d = b->desks;
     *suspicion = 0;
@@ -120,7 +122,8 @@ static superres_status suspect_shake(bench *b, float *suspicion, superres_error 
                        ? INFINITY
                        : sr_max(most, squared);
         }
-        const float feigned = sr_square(SR_SHAKEN_FROM) * (1 + d->zone.unrest / 2);
+        const float feigned =
+            sr_square(SR_SHAKEN_FROM) * (1 + d->zone.unrest / 2) * sr_mix(4, 1, unevenness);
         if (most > least)
             *suspicion = sr_max(*suspicion, sr_ramp(most - least, feigned, 3 * feigned));
     }
@@ -270,8 +273,7 @@ static superres_status find_streaks(bench *b, float unevenness, sr_shake *shake,
     const sr_analysis *analysis = b->analysis;
     const int zones = sr_zone_count(shake);
     float suspicion;
-    SR_TRY(suspect_shake(b, &suspicion, error));
-    suspicion *= unevenness;
+    SR_TRY(suspect_shake(b, unevenness, &suspicion, error));
     if (suspicion == 0)
         return SUPERRES_OK;
     for (int zone = 0; zone < zones; zone++)
@@ -348,8 +350,6 @@ superres_status sr_find_shake(sr_engine *engine, const sr_analysis *analysis, sr
     if (frames < 2 || sr_imin(engine->mosaic.width, engine->mosaic.height) < SR_PERIOD * 3 / 4)
         return SUPERRES_OK;
     const float unevenness = unevenness_of(engine, analysis);
-    if (unevenness == 0)
-        return SUPERRES_OK;
     /* The output's bands are not there yet, so their share of the budget is free. */
     const size_t desk_bytes = sizeof(desk) + frames * sizeof(sr_frame_crops);
     const int zones = sr_zone_count(shake);
