@@ -111,7 +111,7 @@
 #define SR_SAME_EXPOSURE      1.35f    /* ratio within which exposures are one group, and tags are believed */
 #define SR_DARK_SHORTFALL     2.6f     /* times darker than its tags say that a frame was not meant; a power of it where they are in doubt */
 #define SR_COMPOSITE_SLACK    0.1f     /* share of its value by which a moved frame's pixel may be off */
-#define SR_COMPOSITE_NOISE    0.08f    /* share of a sample's variance allowed in the mean of 5 x 5 pixels */
+#define SR_COMPOSITE_NOISE    0.25f    /* share of a sample's variance allowed in the mean of 5 x 5 pixels; ample, as a false alarm leaves a blot */
 #define SR_SUITED_LEVEL       0.04f    /* share of white below which the composite is a longer frame's */
 #define SR_DEEP_SHADOW        0.03f    /* value below which a bracket's cells have less misfit */
 

@@ -112,7 +112,7 @@ static void load_products(const sr_convolution_args *a, workspace *w, sr_tile sp
         for (int row = 0; row < PRODUCTS; row++)
             for (int line = 1 + input % 2; line <= SPAN / 16; line += 2)
                 __builtin_prefetch(rows[row] + SPAN + (size_t)16 * line, 0, 2);
-        float *to = w->terms[0] + (size_t)input * PITCH;
+        float *to = (float *)w->terms + (size_t)input * PITCH;
         SR_EACH_COLUMN (i, span.width + 2) {
             float d[PRODUCTS];
             SR_UNROLL
