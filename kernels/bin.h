@@ -95,7 +95,7 @@ SR_INLINE void sr_rate_guesses(const sr_bin_args *a, int x, int y,
         lone[lane] = sr_ramp(filled, 1.1f, 1);
         worth[lane] = a->guess_worth;
     }
-    if (!sr_any_lane(lone))
+    if (a->taken.planes > 1 || !sr_any_lane(lone))
         return;
     SR_EACH_LANE (lane) {
         const float *at = sr_at(&a->reference, x + lane, y, 0);
