@@ -192,7 +192,7 @@
 #define SR_DECISIVE_SUPPORT  0.3f     /* agreeing frames, times their distance in frames, that decide a vote */
 
 /* Shake */
-#define SR_EQUALLY_SHARP      0.78f    /* share of the sharpest frame's curvature that a streak of two pixels leaves */
+#define SR_EQUALLY_SHARP      0.81f    /* share of the sharpest frame's curvature that a streak of about 1.7 pixels leaves */
 #define SR_SURE_CURVATURE     50.0f    /* curvature, over that of the noise, from which that can be relied on */
 #define SR_SHAKE_BAND         0.34f    /* cycles a pixel up to which crops tell blur */
 #define SR_SHAKE_TEXTURE_FLOOR 0.03f    /* share of a crop's texture that counts as misfit in any case */
