@@ -14,7 +14,7 @@ typedef struct {
 SR_ASSERT_SIZE(sr_adopt_roots_args, 72);
 
 /* Tile; a point is a pixel, and z counts colours. */
-SR_INLINE void sr_adopt_roots(const sr_adopt_roots_args *a, sr_tile tile)
+SR_INLINE void sr_adopt_roots(SR_CONSTANT sr_adopt_roots_args *a, sr_tile tile)
 {
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j;
@@ -24,8 +24,9 @@ SR_INLINE void sr_adopt_roots(const sr_adopt_roots_args *a, sr_tile tile)
         const float before = *sr_at(&a->rgb, x, y, tile.z);
         SR_UNROLL
         for (int n = 0; n < 4; n++) {
-            const float *upper = sr_at(&a->roots, 2 * inner_x + n % 2, 2 * inner_y + n / 2, tile.z);
-            const float *lower = upper + a->roots.stride;
+            SR_GLOBAL const float *upper =
+                sr_at(&a->roots, 2 * inner_x + n % 2, 2 * inner_y + n / 2, tile.z);
+            SR_GLOBAL const float *lower = upper + a->roots.stride;
             const float squares = sr_square(upper[0]) + sr_square(upper[1]) + sr_square(lower[0]) +
                                   sr_square(lower[1]);
             *sr_at(&a->fine, 2 * x + n % 2, 2 * y + n / 2, tile.z) =

@@ -15,7 +15,7 @@ typedef struct {
     sr_grey_level reference, frames; /* level 0 */
     sr_flow flow;
     int32_t indices[SR_BATCH];
-    sr_band_reading *readings; /* [frame][band][part] */
+    SR_GLOBAL sr_band_reading *readings; /* [frame][band][part] */
     int64_t count;
 } sr_measure_bands_args;
 SR_ASSERT_SIZE(sr_measure_bands_args, 176);
@@ -24,10 +24,10 @@ enum { SR_BAND_SPOTS = 16 };
 
 /* Point; x counts parts, y bands and z frames. Spots count by how flat they are and, in a second
  * round, by how near they are to the first estimate. */
-SR_INLINE void sr_measure_bands(const sr_measure_bands_args *a, int part, int band, int slot)
+SR_INLINE void sr_measure_bands(SR_CONSTANT sr_measure_bands_args *a, int part, int band, int slot)
 {
     const int row = sr_imin(band * SR_BAND_STEP / 2, a->reference.height - 2);
-    const float *line = sr_grey_row(&a->reference, row, 0);
+    SR_GLOBAL const float *line = sr_grey_row(&a->reference, row, 0);
     float ratios[SR_BAND_SPOTS], weights[SR_BAND_SPOTS], levels[SR_BAND_SPOTS];
     float flow_gain = 0, noise = 1e-9f;
     for (int n = 0; n < SR_BAND_SPOTS; n++) {

@@ -31,12 +31,12 @@ typedef struct {
 } sr_bin_args;
 SR_ASSERT_SIZE(sr_bin_args, 296);
 
-SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int plane,
+SR_INLINE void sr_bin_layer(SR_CONSTANT sr_bin_args *a, int x, int y, int frame, int plane,
                             float sums[SR_SLOTS][SR_SUMS][SR_LANES])
 {
-    const uint16_t *places = sr_taken_places(&a->taken, x, y, frame);
-    const float *values = sr_taken_values(&a->taken, x, y, frame, plane);
-    const float *weights = sr_at(&a->weights, x / SR_PATCH, y / SR_PATCH, frame);
+    SR_GLOBAL const uint16_t *places = sr_taken_places(&a->taken, x, y, frame);
+    SR_GLOBAL const float *values = sr_taken_values(&a->taken, x, y, frame, plane);
+    SR_GLOBAL const float *weights = sr_at(&a->weights, x / SR_PATCH, y / SR_PATCH, frame);
     const float clipped_as = a->clipped_as[frame];
     float terms[SR_SUMS][SR_LANES];
     int slots[SR_LANES], present = 0;
@@ -73,7 +73,7 @@ SR_INLINE void sr_bin_layer(const sr_bin_args *a, int x, int y, int frame, int p
 }
 
 /* Summed over the four neighbours. */
-SR_INLINE float sr_squared_steps(const float *at, int stride)
+SR_INLINE float sr_squared_steps(SR_GLOBAL const float *at, int stride)
 {
     return sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) + sr_square(at[stride] - at[0]) +
            sr_square(at[-stride] - at[0]);
@@ -82,7 +82,7 @@ SR_INLINE float sr_squared_steps(const float *at, int stride)
 /* Where one slot of a pixel is filled, because frames did not move or were rejected, the solve has
  * no more to go on than a demosaicer. Working on roots, it then dims a colour that rises steeply
  * without the others, as in a small red lamp; so there the demosaicer is heard. */
-SR_INLINE void sr_rate_guesses(const sr_bin_args *a, int x, int y,
+SR_INLINE void sr_rate_guesses(SR_CONSTANT sr_bin_args *a, int x, int y,
                                float sums[SR_SLOTS][SR_SUMS][SR_LANES], float worth[SR_LANES])
 {
     const int64_t stride = a->reference.stride, plane = a->reference.plane;
@@ -98,11 +98,11 @@ SR_INLINE void sr_rate_guesses(const sr_bin_args *a, int x, int y,
     if (a->taken.planes > 1 || !sr_any_lane(lone))
         return;
     SR_EACH_LANE (lane) {
-        const float *at = sr_at(&a->reference, x + lane, y, 0);
+        SR_GLOBAL const float *at = sr_at(&a->reference, x + lane, y, 0);
         float tint = 0, all = SR_VIVID_NOISE * sr_variance(a->noise[0], at[0]);
         SR_UNROLL
         for (int n = 0; n < 4; n++) {
-            const float *next = at + (n < 2 ? 2 * n - 1 : (2 * n - 5) * stride);
+            SR_GLOBAL const float *next = at + (n < 2 ? 2 * n - 1 : (2 * n - 5) * stride);
             const float red = next[0] - at[0], green = next[plane] - at[plane],
                         blue = next[2 * plane] - at[2 * plane];
             all += red * red + green * green + blue * blue;
@@ -114,13 +114,13 @@ SR_INLINE void sr_rate_guesses(const sr_bin_args *a, int x, int y,
 }
 
 /* Noise is taken from the smoothed reference: a sample's own value would bias dark areas. */
-SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
+SR_INLINE void sr_finish_cells(SR_CONSTANT sr_bin_args *a, int x, int y, int color,
                                const float worth[SR_LANES], float sums[SR_SLOTS][SR_SUMS][SR_LANES])
 {
     const int stride = a->reference.stride;
     float variances[SR_LANES], misfits[SR_LANES];
     SR_EACH_LANE (lane) {
-        const float *at = sr_at(&a->reference, x + lane, y, color);
+        SR_GLOBAL const float *at = sr_at(&a->reference, x + lane, y, color);
         const float level = sr_tent(at, stride), variance = sr_variance(a->noise[color], level);
         misfits[lane] =
             sr_max(a->misfit * sr_square(sr_ramp(level, 0, SR_DEEP_SHADOW)), a->least_misfit);
@@ -139,8 +139,8 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
     }
     SR_UNROLL
     for (int lower = 0; lower < 2; lower++) {
-        float *means = sr_at(&a->cells[color], 2 * x, 2 * y + lower, 0);
-        float *codes = sr_at(&a->cells[color], 2 * x, 2 * y + lower, 1);
+        SR_GLOBAL float *means = sr_at(&a->cells[color], 2 * x, 2 * y + lower, 0);
+        SR_GLOBAL float *codes = sr_at(&a->cells[color], 2 * x, 2 * y + lower, 1);
         SR_EACH_LANE (lane) {
             SR_UNROLL
             for (int right = 0; right < 2; right++) {
@@ -157,7 +157,7 @@ SR_INLINE void sr_finish_cells(const sr_bin_args *a, int x, int y, int color,
 }
 
 /* Run; a point is a pixel of the sensor. */
-SR_INLINE void sr_bin(const sr_bin_args *a, int x, int y, int z)
+SR_INLINE void sr_bin(SR_CONSTANT sr_bin_args *a, int x, int y, int z)
 {
     float sums[SR_SLOTS][SR_SUMS][SR_LANES] = {{{0}}};
     if (a->resume) {

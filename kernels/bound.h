@@ -38,7 +38,7 @@ SR_INLINE float sr_footprint(float d, float shares[4])
 
 /* Strip; a point is a pixel. By Cauchy-Schwarz, a cell that reads the pixels with shares s adds no
  * more to the normal matrix than the diagonal weight * |s| * sum(|s|). */
-SR_INLINE void sr_bound(const sr_bound_args *a, sr_tile strip)
+SR_INLINE void sr_bound(SR_CONSTANT sr_bound_args *a, sr_tile strip)
 {
     /* What each column's cells add to the four columns they read: in the row that is complete, and
      * in the three rows to come. */

@@ -16,10 +16,10 @@ typedef struct {
 SR_ASSERT_SIZE(sr_calibrate_args, 128);
 
 /* Point; z counts planes. Beyond the frame's edge the outermost pattern repeats. */
-SR_INLINE void sr_calibrate(const sr_calibrate_args *a, int x, int y, int z)
+SR_INLINE void sr_calibrate(SR_CONSTANT sr_calibrate_args *a, int x, int y, int z)
 {
     int color;
-    const sr_raw *raw = &a->frame;
+    SR_CONSTANT sr_raw *raw = &a->frame;
     const float sample = sr_folded_sample(raw, &a->mosaic, a->left + x, a->top + y, z, &color);
     *sr_at(&a->to, x, y, z) = sr_min((sr_min(sample, raw->white) - raw->black) * raw->gain *
                                          sr_by_color(a->balance, color),

@@ -8,8 +8,8 @@
 typedef sr_shifts_args sr_seed_shifts_args, sr_choose_shifts_args;
 
 /* Of the block that lies (columns, rows) from that of a pixel. */
-SR_INLINE const sr_track *sr_track_of(const sr_shifts_args *a, int slot, int x, int y, int columns,
-                                      int rows)
+SR_INLINE SR_GLOBAL const sr_track *sr_track_of(SR_CONSTANT sr_shifts_args *a, int slot, int x,
+                                                int y, int columns, int rows)
 {
     const int64_t frame = (int64_t)a->indices[slot] * a->tracks.columns * a->tracks.rows;
     return sr_track_at(&a->tracks, x / SR_TRACK_STEP + columns, y / SR_TRACK_STEP + rows) + frame;
@@ -32,13 +32,13 @@ SR_INLINE bool sr_nodes_jump(const sr_patch *nodes, const sr_pose *pose)
 }
 
 /* Run. Fills the basis, and starts each patch from it. */
-SR_INLINE void sr_seed_shifts(const sr_shifts_args *a, int column, int y, int z)
+SR_INLINE void sr_seed_shifts(SR_CONSTANT sr_shifts_args *a, int column, int y, int z)
 {
     enum { GROUP = SR_LANES < SR_TRACK_STEP / SR_PATCH ? SR_LANES : SR_TRACK_STEP / SR_PATCH };
     const sr_patch_run run = sr_run_at(a, column, y);
     const sr_pose pose = a->poses[run.slot];
     const int top = a->top + SR_PATCH * run.row;
-    float *basis = sr_of_run(&a->basis, SR_BASIS_PLANES, run, 0);
+    SR_GLOBAL float *basis = sr_of_run(&a->basis, SR_BASIS_PLANES, run, 0);
     sr_lane_shifts shifts;
     for (int first = 0; first < SR_LANES; first += GROUP) { /* of patches in one block */
         const int left = a->left + SR_PATCH * (column + first);
@@ -46,7 +46,7 @@ SR_INLINE void sr_seed_shifts(const sr_shifts_args *a, int column, int y, int z)
         const bool restless = nodes.corner[0].restless && left >= 0 && top >= 0 &&
                               left < a->mosaic.width && top < a->mosaic.height &&
                               column + first < a->columns;
-        const sr_track *track = sr_track_of(a, run.slot, left, top, 0, 0);
+        SR_GLOBAL const sr_track *track = sr_track_of(a, run.slot, left, top, 0, 0);
         const bool has_left = restless && (track->is_settled || sr_nodes_jump(&nodes, &pose));
         const sr_shift tracked = sr_shift_of(track, 0);
         const int smooth_patches =
@@ -77,7 +77,7 @@ enum { SR_CANDIDATES = 4 };
 
 /* With a `step`, the shifts that many patches away on each side. Without, both tracks of the own
  * block and the first of the two nearest others. */
-SR_INLINE void sr_load_candidate(const sr_shifts_args *a, sr_patch_run run, int n,
+SR_INLINE void sr_load_candidate(SR_CONSTANT sr_shifts_args *a, sr_patch_run run, int n,
                                  sr_lane_shifts *shifts)
 {
     if (a->step) {
@@ -85,11 +85,12 @@ SR_INLINE void sr_load_candidate(const sr_shifts_args *a, sr_patch_run run, int 
         sr_load_shifts(&a->from, SR_SHIFT_PLANES, run, n < 2 ? step : 0, n < 2 ? 0 : step, shifts);
         return;
     }
-    const int y = a->top + SR_PATCH * run.row, half = SR_TRACK_STEP / 2;
+    const int y = a->top + SR_PATCH * run.row, middle = SR_TRACK_STEP / 2;
     for (int lane = 0; lane < SR_LANES; lane++) {
         const int x = a->left + SR_PATCH * (run.column + lane);
-        const sr_track *track = sr_track_of(a, run.slot, x, y, n == 1 ? (x & half ? 1 : -1) : 0,
-                                            n == 2 ? (y & half ? 1 : -1) : 0);
+        SR_GLOBAL const sr_track *track =
+            sr_track_of(a, run.slot, x, y, n == 1 ? (x & middle ? 1 : -1) : 0,
+                        n == 2 ? (y & middle ? 1 : -1) : 0);
         const sr_shift shift = sr_shift_of(track, n == SR_CANDIDATES - 1);
         shifts->x[lane] = shift.x;
         shifts->y[lane] = shift.y;
@@ -97,7 +98,7 @@ SR_INLINE void sr_load_candidate(const sr_shifts_args *a, sr_patch_run run, int 
 }
 
 /* The mean misfit of each patch. */
-SR_INLINE void sr_rate_shifts(const sr_shifts_args *a, sr_patch_run run,
+SR_INLINE void sr_rate_shifts(SR_CONSTANT sr_shifts_args *a, sr_patch_run run,
                               const sr_lane_shifts *shifts, float misfits[SR_LANES])
 {
     sr_probe probe;
@@ -119,10 +120,10 @@ SR_INLINE void sr_rate_shifts(const sr_shifts_args *a, sr_patch_run run,
 }
 
 /* Run. Reads `step` patches beyond its range. */
-SR_INLINE void sr_choose_shifts(const sr_shifts_args *a, int column, int y, int z)
+SR_INLINE void sr_choose_shifts(SR_CONSTANT sr_shifts_args *a, int column, int y, int z)
 {
     const sr_patch_run run = sr_run_at(a, column, y);
-    const float *restless = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_RESTLESS);
+    SR_GLOBAL const float *restless = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_RESTLESS);
     sr_lane_shifts best, other;
     float least[SR_LANES], misfits[SR_LANES], differs[SR_LANES];
     bool rated = false;

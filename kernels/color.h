@@ -52,7 +52,7 @@ SR_INLINE float sr_darkest(sr_rgb c)
     return sr_min(c.r, sr_min(c.g, c.b));
 }
 
-SR_INLINE sr_rgb sr_apply_matrix(const float m[9], sr_rgb c)
+SR_INLINE sr_rgb sr_apply_matrix(SR_ANY float m[9], sr_rgb c)
 {
     const sr_rgb out = {m[0] * c.r + m[1] * c.g + m[2] * c.b, m[3] * c.r + m[4] * c.g + m[5] * c.b,
                         m[6] * c.r + m[7] * c.g + m[8] * c.b};
@@ -62,7 +62,7 @@ SR_INLINE sr_rgb sr_apply_matrix(const float m[9], sr_rgb c)
 /* Balancing lifts the channels' clip levels apart, which would turn blown areas pink, so all are
  * cut at the lowest, or at the darkest channel where lens shading has lifted that above it. A blown
  * channel that merged to just under its level is then drawn up to the others. */
-SR_INLINE sr_rgb sr_balance_color(const sr_color_transform *t, sr_rgb camera)
+SR_INLINE sr_rgb sr_balance_color(SR_CONSTANT sr_color_transform *t, sr_rgb camera)
 {
     const sr_rgb c = {camera.r * t->balance.r, camera.g * t->balance.g, camera.b * t->balance.b};
     const float darkest = sr_darkest(c), top = sr_max(t->clip, darkest);
@@ -73,7 +73,7 @@ SR_INLINE sr_rgb sr_balance_color(const sr_color_transform *t, sr_rgb camera)
     return out;
 }
 
-SR_INLINE sr_rgb sr_working_color(const sr_color_transform *t, sr_rgb camera)
+SR_INLINE sr_rgb sr_working_color(SR_CONSTANT sr_color_transform *t, sr_rgb camera)
 {
     const sr_rgb c = sr_balance_color(t, camera);
     const sr_rgb clear = {c.r - t->veil.r, c.g - t->veil.g, c.b - t->veil.b};
@@ -81,7 +81,7 @@ SR_INLINE sr_rgb sr_working_color(const sr_color_transform *t, sr_rgb camera)
 }
 
 /* Linear, 0 to 1, in and out: a toe that deepens the shadows, then a shoulder as of film. */
-SR_INLINE float sr_default_tone(const sr_color_transform *t, float v)
+SR_INLINE float sr_default_tone(SR_CONSTANT sr_color_transform *t, float v)
 {
     const float toe = 0.03f, black_slope = 0.4f;
     const float above = v * (v + black_slope * toe) * ((1.0f + toe) / (1.0f + black_slope * toe));
@@ -90,7 +90,7 @@ SR_INLINE float sr_default_tone(const sr_color_transform *t, float v)
            sr_sqrt(sr_square(below) + (sr_square(t->shoulder) - 1.0f) * sr_square(above));
 }
 
-SR_INLINE float sr_encode(const sr_encoder *encoder, float v)
+SR_INLINE float sr_encode(SR_CONSTANT sr_encoder *encoder, float v)
 {
     const float root = sr_sqrt(sr_sqrt(sr_clamp(v, 0.0f, 1.0f)));
     float curved = encoder->terms[SR_ENCODER_TERMS - 1];
@@ -102,7 +102,7 @@ SR_INLINE float sr_encode(const sr_encoder *encoder, float v)
 }
 
 /* Linear, 0 to 1, in and out; the curve itself runs over sRGB-coded values. */
-SR_INLINE void sr_apply_curve(const sr_color_transform *t, float values[SR_LANES])
+SR_INLINE void sr_apply_curve(SR_CONSTANT sr_color_transform *t, float values[SR_LANES])
 {
     float sum[SR_LANES];
     SR_EACH_LANE (lane) {
@@ -127,7 +127,7 @@ SR_INLINE void sr_apply_curve(const sr_color_transform *t, float values[SR_LANES
 
 /* Linear, 0 to 1, in and out. It works on roots, which are about even to the eye. Black and white
  * stay as the contrast changes, and deeper blacks bend into 0 and are never cut. */
-SR_INLINE float sr_grade(const sr_color_transform *t, float v)
+SR_INLINE float sr_grade(SR_CONSTANT sr_color_transform *t, float v)
 {
     const float grey = 0.42f, root = sr_sqrt(sr_max(v, 0)), slope = 1 + t->contrast;
     const float span = root < grey ? -grey : 1 - grey, out = (root - grey) / span;
@@ -152,7 +152,7 @@ SR_INLINE void sr_set_lane_color(float rgb[3][SR_LANES], int lane, sr_rgb c)
 
 /* Brings a range wider than the display's under 1, and keeps the channels' ratios. It goes by
  * sRGB's brightest channel, which in a strong colour clips long before ProPhoto's. */
-SR_INLINE void sr_squeeze(const sr_color_transform *t, float rgb[3][SR_LANES])
+SR_INLINE void sr_squeeze(SR_CONSTANT sr_color_transform *t, float rgb[3][SR_LANES])
 {
     const float to_srgb[9] = {2.034f,  -0.727f, -0.307f, -0.229f, 1.232f,
                               -0.003f, -0.009f, -0.153f, 1.162f};
@@ -168,7 +168,7 @@ SR_INLINE void sr_squeeze(const sr_color_transform *t, float rgb[3][SR_LANES])
 
 /* Curves the brightest and the darkest channel and keeps the third's place between them, so that
  * hue holds while contrast adds saturation and the shoulder takes it away. */
-SR_INLINE void sr_apply_tone(const sr_color_transform *t, float rgb[3][SR_LANES])
+SR_INLINE void sr_apply_tone(SR_CONSTANT sr_color_transform *t, float rgb[3][SR_LANES])
 {
     float high[SR_LANES], low[SR_LANES];
     SR_EACH_LANE (lane) {
@@ -205,14 +205,14 @@ SR_INLINE void sr_apply_tone(const sr_color_transform *t, float rgb[3][SR_LANES]
 /* The two halves of a transform, in place; local tone goes between them. Each step is a loop of its
  * own: one long loop waits on its own results, and pays for the steps that the settings leave out.
  * This half takes linear camera RGB, not balanced and with the reference's white at 1. */
-SR_INLINE void sr_to_working(const sr_color_transform *t, float rgb[3][SR_LANES])
+SR_INLINE void sr_to_working(SR_CONSTANT sr_color_transform *t, float rgb[3][SR_LANES])
 {
     SR_EACH_LANE (lane)
         sr_set_lane_color(rgb, lane, sr_working_color(t, sr_lane_color(rgb, lane)));
 }
 
 /* Linear output is not clamped. */
-SR_INLINE void sr_to_output(const sr_color_transform *t, float rgb[3][SR_LANES])
+SR_INLINE void sr_to_output(SR_CONSTANT sr_color_transform *t, float rgb[3][SR_LANES])
 {
     if (t->squeeze > 0.0f)
         sr_squeeze(t, rgb);

@@ -21,9 +21,9 @@ SR_INLINE float sr_luma_of(float r, float g, float b)
 }
 
 /* Run. */
-SR_INLINE void sr_smooth_color(const sr_smooth_color_args *a, int x, int y, int z)
+SR_INLINE void sr_smooth_color(SR_CONSTANT sr_smooth_color_args *a, int x, int y, int z)
 {
-    const float *from = sr_at(&a->from, x, y, 0);
+    SR_GLOBAL const float *from = sr_at(&a->from, x, y, 0);
     const int plane = a->from.plane;
     float own[3][SR_LANES], sums[3][SR_LANES], totals[SR_LANES], per_limit[SR_LANES];
     SR_EACH_LANE (lane) {
@@ -36,7 +36,7 @@ SR_INLINE void sr_smooth_color(const sr_smooth_color_args *a, int x, int y, int 
             (sr_variance(a->limit, sr_luma_of(own[0][lane], own[1][lane], own[2][lane])) + 1e-14f);
     }
     for (int tap = 0; tap < SR_COLOR_TAPS; tap++) {
-        const float *near = from + a->taps[tap];
+        SR_GLOBAL const float *near = from + a->taps[tap];
         SR_EACH_LANE (lane) {
             const float r = near[lane], g = near[plane + lane], b = near[2 * plane + lane];
             const float distance =
@@ -49,7 +49,7 @@ SR_INLINE void sr_smooth_color(const sr_smooth_color_args *a, int x, int y, int 
             totals[lane] += weight;
         }
     }
-    float *to = sr_at(&a->to, x, y, 0);
+    SR_GLOBAL float *to = sr_at(&a->to, x, y, 0);
     SR_EACH_LANE (lane) {
         const float share = 1 / totals[lane], faint = 0.1f / sr_sqrt(per_limit[lane]);
         const float r = share * sums[0][lane], g = share * sums[1][lane], b = share * sums[2][lane];

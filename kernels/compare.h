@@ -26,20 +26,21 @@ SR_ASSERT_SIZE(sr_compare_args, 200);
 enum { SR_COMPARED_AT_ONCE = SR_LANES == 1 ? 4 : 1 };
 
 /* Sums the columns of each patch; `sums` holds one number for each column and row of patches. */
-SR_INLINE void sr_store_patches(float sums[][SR_TILE_H / SR_PATCH][SR_TILE_W], int count,
-                                sr_tile tile, const sr_planes *to, int first_plane, float scale)
+SR_INLINE void sr_store_patches(SR_LOCAL float sums[][SR_TILE_H / SR_PATCH][SR_TILE_W], int count,
+                                sr_tile tile, SR_CONSTANT sr_planes *to, int first_plane,
+                                float scale)
 {
     const int rows = tile.height / SR_PATCH;
     SR_GRID (i, n, tile.width / SR_PATCH, count * rows, SR_TILE_W / SR_PATCH,
              SR_COMPARED_AT_ONCE * SR_TILE_H) {
-        const float *columns = &sums[n / rows][n % rows][SR_PATCH * i];
+        SR_LOCAL const float *columns = &sums[n / rows][n % rows][SR_PATCH * i];
         *sr_at(to, tile.x / SR_PATCH + i, tile.y / SR_PATCH + n % rows, first_plane + n / rows) =
             (columns[0] + columns[1] + columns[2] + columns[3]) * scale;
     }
 }
 
 /* Tile; a point is a pixel, and the range is a multiple of SR_PATCH. */
-SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
+SR_INLINE void sr_compare(SR_CONSTANT sr_compare_args *a, sr_tile tile)
 {
     SR_SHARED float expected[3][SR_TILE_H][SR_TILE_W], slopes[2][SR_TILE_H][SR_TILE_W];
     SR_SHARED float sums[SR_COMPARED_AT_ONCE * SR_EXCESS_PLANES][SR_TILE_H / SR_PATCH][SR_TILE_W];
@@ -49,7 +50,7 @@ SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
         SR_UNROLL
         for (int k = 0; k < SR_PATCH; k++) {
             const int j = SR_PATCH * row + k;
-            const float *green = sr_at(&a->reference, tile.x + i, tile.y + j, 1);
+            SR_GLOBAL const float *green = sr_at(&a->reference, tile.x + i, tile.y + j, 1);
             const float red = green[-a->reference.plane], blue = green[a->reference.plane];
             expected[0][j][i] = red;
             expected[1][j][i] = green[0];
@@ -59,7 +60,7 @@ SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
             level += (red + 2 * green[0] + blue) / 4;
             SR_UNROLL
             for (int color = -1; color <= 1; color++) {
-                const float *at = green + color * a->reference.plane;
+                SR_GLOBAL const float *at = green + color * a->reference.plane;
                 texture += (sr_square(at[1] - at[0]) + sr_square(at[stride] - at[0])) / 6;
             }
         }
@@ -104,7 +105,7 @@ SR_INLINE void sr_compare(const sr_compare_args *a, sr_tile tile)
             const float found[SR_EXCESS_PLANES] = {all, red, green, squares};
             SR_UNROLL
             for (int k = 0; k < SR_EXCESS_PLANES; k++) {
-                float *sum = &sums[SR_EXCESS_PLANES * slot + k][row][i];
+                SR_LOCAL float *sum = &sums[SR_EXCESS_PLANES * slot + k][row][i];
                 const float so_far = *sum;
                 *sum = found[k] + (plane > 0 ? so_far : 0);
             }

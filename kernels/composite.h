@@ -25,21 +25,28 @@ SR_INLINE float sr_squared_gap(const float gap[3])
 }
 
 /* Tile; a point is a pixel. The other frame counts only where it shows the same as the view. */
-SR_INLINE void sr_rate_exposure(const sr_rate_exposure_args *a, sr_tile tile)
+SR_INLINE void sr_rate_exposure(SR_CONSTANT sr_rate_exposure_args *a, sr_tile tile)
 {
     enum { NEAR = 2, SIDE = 2 * NEAR + 1, R = SR_COMPOSITE_REACH, WIDE = 2 * R + 1 };
     enum { W = SR_TILE_W + 2 * R, H = SR_TILE_H + 2 * R };
-    SR_SHARED float gaps[3][H * W], levels[H * W], fills[H * W], columns[3][SR_TILE_H * W];
+    SR_SHARED float gaps[3][H * W], columns[3][SR_TILE_H * W];
+    SR_SHARED float levels[(SR_TILE_H + 2 * NEAR) * W], fills[(SR_TILE_H + 2 * NEAR) * W];
     const sr_planes longer = a->is_shorter ? a->view : a->other;
     const float shorter = a->is_shorter ? 1.0f : 0.0f;
     SR_EACH (i, j, tile, 2 * R, 2 * R) {
         const int x = tile.x + i - R, y = tile.y + j - R;
+        SR_UNROLL
+        for (int c = 0; c < 3; c++)
+            gaps[c][j * W + i] = sr_min(*sr_at(&a->other, x, y, c), a->ceilings[c]) -
+                                 sr_min(*sr_at(&a->view, x, y, c), a->ceilings[c]);
+    }
+    SR_EACH (i, j, tile, 2 * NEAR, 2 * NEAR) {
+        const int x = tile.x + i - NEAR, y = tile.y + j - NEAR;
         float level = 0, fill = 0;
         SR_UNROLL
         for (int c = 0; c < 3; c++) {
             const float share = c == 1 ? 0.5f : 0.25f,
                         seen = sr_min(*sr_at(&a->other, x, y, c), a->ceilings[c]);
-            gaps[c][j * W + i] = seen - sr_min(*sr_at(&a->view, x, y, c), a->ceilings[c]);
             level += share * seen;
             fill = sr_max(fill, *sr_at(&longer, x, y, c) / a->ceilings[c]);
         }
@@ -66,10 +73,10 @@ SR_INLINE void sr_rate_exposure(const sr_rate_exposure_args *a, sr_tile tile)
         float gap[3] = {0, 0, 0}, level = 0, fill = 0;
         SR_UNROLL
         for (int n = 0; n < SIDE * SIDE; n++) {
-            const int at = (j + R - NEAR + n / SIDE) * W + i + R - NEAR + n % SIDE;
+            const int at = (j + n / SIDE) * W + i + n % SIDE;
             SR_UNROLL
             for (int c = 0; c < 3; c++)
-                gap[c] += gaps[c][at] * (1.0f / (SIDE * SIDE));
+                gap[c] += gaps[c][at + (R - NEAR) * (W + 1)] * (1.0f / (SIDE * SIDE));
             level += levels[at] * (1.0f / (SIDE * SIDE));
             fill = sr_max(fill, fills[at]);
         }
@@ -83,14 +90,14 @@ SR_INLINE void sr_rate_exposure(const sr_rate_exposure_args *a, sr_tile tile)
             sr_ramp(squares / (a->allowed * both + slack / 2), SR_REJECT_SURE, SR_REJECT_FROM);
         const float clipped = sr_ramp(fill, 0.9f, 0.99f);
         const float need = sr_mix((1 - clipped) * own / (both + slack), clipped, shorter);
-        float *weight = sr_at(&a->other, tile.x + i, tile.y + j, SR_WARPED_WEIGHT);
+        SR_GLOBAL float *weight = sr_at(&a->other, tile.x + i, tile.y + j, SR_WARPED_WEIGHT);
         *weight = sr_min(*weight * a->per_weight, 1) * agreement * need;
     }
 }
 
 /* Tile; a point is a pixel. With `whitens`, a clipped colour is first raised to the brightest, so
  * that a highlight which no shorter frame covers is neutral. */
-SR_INLINE void sr_blend_exposure(const sr_blend_exposure_args *a, sr_tile tile)
+SR_INLINE void sr_blend_exposure(SR_CONSTANT sr_blend_exposure_args *a, sr_tile tile)
 {
     const float whitens = a->whitens ? 1.0f : 0.0f;
     SR_EACH (i, j, tile, 0, 0) {
@@ -101,7 +108,7 @@ SR_INLINE void sr_blend_exposure(const sr_blend_exposure_args *a, sr_tile tile)
                    sr_max(*sr_at(&a->view, x, y, 1), *sr_at(&a->view, x, y, 2)));
         SR_UNROLL
         for (int c = 0; c < 3; c++) {
-            float *value = sr_at(&a->view, x, y, c);
+            SR_GLOBAL float *value = sr_at(&a->view, x, y, c);
             const float raised = sr_mix(*value, brightest,
                                         whitens * sr_ramp(*value / a->ceilings[c], 0.95f, 0.995f));
             *value = sr_mix(raised, *sr_at(&a->other, x, y, c), share);

@@ -24,7 +24,7 @@ enum {
  * An UP layer has four outputs for each channel, as [group][row][column][channel in its group]. */
 typedef struct {
     sr_planes from, to; /* with rows that start on multiples of 16 bytes */
-    const uint16_t *weights;
+    SR_GLOBAL const uint16_t *weights;
     float facts[SR_CHANNEL_GROUP / 2]; /* pairs of halves */
     int32_t kind, inputs, outputs;
     int16_t adds;      /* to what is there */
@@ -64,16 +64,17 @@ SR_INLINE int sr_layer_side(int kind)
 }
 
 /* With `input` at the layer's count and `tap` 0, the weights of the facts begin. */
-SR_INLINE const uint16_t *sr_weight_at(const sr_convolution_args *a, int input, int tap, int output)
+SR_INLINE SR_GLOBAL const uint16_t *sr_weight_at(SR_CONSTANT sr_convolution_args *a, int input,
+                                                 int tap, int output)
 {
     const int side = sr_layer_side(a->kind), block = input / SR_CHANNEL_GROUP * side * side + tap;
     const int offset = (block * a->outputs + output) * SR_CHANNEL_GROUP + input % SR_CHANNEL_GROUP;
     return a->weights + offset;
 }
 
-SR_INLINE float sr_bias_of(const sr_convolution_args *a, int output)
+SR_INLINE float sr_bias_of(SR_CONSTANT sr_convolution_args *a, int output)
 {
-    const uint16_t *weights = sr_weight_at(a, a->inputs, 0, output);
+    SR_GLOBAL const uint16_t *weights = sr_weight_at(a, a->inputs, 0, output);
     float bias = 0;
     SR_UNROLL
     for (int n = 0; n < SR_CHANNEL_GROUP; n++)
@@ -82,7 +83,8 @@ SR_INLINE float sr_bias_of(const sr_convolution_args *a, int output)
 }
 
 /* Where an even output of a point goes, with the next. */
-SR_INLINE float *sr_output_at(const sr_convolution_args *a, int x, int y, int output)
+SR_INLINE SR_GLOBAL float *sr_output_at(SR_CONSTANT sr_convolution_args *a, int x, int y,
+                                        int output)
 {
     if (a->kind != SR_LAYER_UP)
         return sr_at(&a->to, x, y, output / 2);
@@ -91,13 +93,13 @@ SR_INLINE float *sr_output_at(const sr_convolution_args *a, int x, int y, int ou
                  (group / 4 * SR_CHANNEL_GROUP + output % SR_CHANNEL_GROUP) / 2);
 }
 
-SR_INLINE float sr_least_output(const sr_convolution_args *a)
+SR_INLINE float sr_least_output(SR_CONSTANT sr_convolution_args *a)
 {
     return a->rectifies ? 0 : -SR_LARGEST_HALF;
 }
 
 /* Tile; a point is one of the coarser grid, and z counts SR_OUTPUTS_AT_ONCE outputs. */
-SR_INLINE void sr_convolution(const sr_convolution_args *a, sr_tile tile)
+SR_INLINE void sr_convolution(SR_CONSTANT sr_convolution_args *a, sr_tile tile)
 {
     enum { FEW = 8, MOST_TERMS = 9 * SR_MOST_CHANNELS };
     SR_SHARED float weights[MOST_TERMS][FEW], biases[FEW];
@@ -131,7 +133,7 @@ SR_INLINE void sr_convolution(const sr_convolution_args *a, sr_tile tile)
                 }
             SR_UNROLL
             for (int n = 0; n < FEW; n += 2) {
-                float *to = sr_output_at(a, x, y, first + n);
+                SR_GLOBAL float *to = sr_output_at(a, x, y, first + n);
                 const float there = a->adds ? *to : 0, least = sr_least_output(a);
                 *to = sr_pair_of_halves(sr_max(sums[n] + sr_half_of(there, 0), least),
                                         sr_max(sums[n + 1] + sr_half_of(there, 1), least));

@@ -9,13 +9,13 @@ typedef struct __attribute__((aligned(16))) {
 } sr_quad;
 
 typedef struct {
-    sr_quad *to;
-    const sr_quad *from;
+    SR_GLOBAL sr_quad *to;
+    SR_GLOBAL const sr_quad *from;
     int64_t stride; /* quads */
 } sr_copy_args;
 SR_ASSERT_SIZE(sr_copy_args, 24);
 
-SR_INLINE void sr_copy(const sr_copy_args *a, int x, int y, int z)
+SR_INLINE void sr_copy(SR_CONSTANT sr_copy_args *a, int x, int y, int z)
 {
     (void)z;
     a->to[y * a->stride + x] = a->from[y * a->stride + x];

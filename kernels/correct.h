@@ -25,10 +25,12 @@ typedef struct {
 SR_ASSERT_SIZE(sr_correct_args, 72);
 
 /* Fills `changed` with a pixel's roots, to be scaled so that their light has the root returned. */
-SR_INLINE float sr_answer_for(const sr_correct_args *a, int x, int y, int color, float changed[4])
+SR_INLINE float sr_answer_for(SR_CONSTANT sr_correct_args *a, int x, int y, int color,
+                              float changed[4])
 {
     const int answer = 2 * (a->is_grey ? 1 : color), stride = a->roots.stride;
-    const float *roots = sr_at(&a->roots, 2 * x, 2 * y, color), scale = *sr_at(&a->scales, x, y, 0);
+    SR_GLOBAL const float *roots = sr_at(&a->roots, 2 * x, 2 * y, color);
+    const float scale = *sr_at(&a->scales, x, y, 0);
     float root = sr_sqrt(sr_mean_value(roots, stride));
     SR_UNROLL
     for (int n = 0; n < 4; n++) {
@@ -43,7 +45,7 @@ typedef sr_correct_args sr_tally_light_args;
 
 /* Tile; a point is a pixel, and z counts colours. The range is one of whole squares. Edges count
  * less, or what is mended on one would tint the flat ground beside it. */
-SR_INLINE void sr_tally_light(const sr_tally_light_args *a, sr_tile tile)
+SR_INLINE void sr_tally_light(SR_CONSTANT sr_tally_light_args *a, sr_tile tile)
 {
     enum { SIDE = SR_TALLY_SIDE };
     SR_SHARED float lights[SR_TALLIES][SR_TILE_H][SR_TILE_W];
@@ -72,7 +74,7 @@ SR_INLINE void sr_tally_light(const sr_tally_light_args *a, sr_tile tile)
 }
 
 /* Around a square: the tally `first` over the next one. */
-SR_INLINE float sr_tally_ratio(const sr_correct_args *a, int x, int y, int first)
+SR_INLINE float sr_tally_ratio(SR_CONSTANT sr_correct_args *a, int x, int y, int first)
 {
     enum { R = SR_TALLY_REACH - 1 };
     float above = 0, below = 1e-20f;
@@ -89,7 +91,7 @@ SR_INLINE float sr_tally_ratio(const sr_correct_args *a, int x, int y, int first
 }
 
 /* As sr_tally_light, which must have covered SR_TALLY_REACH squares more. */
-SR_INLINE void sr_correct(const sr_correct_args *a, sr_tile tile)
+SR_INLINE void sr_correct(SR_CONSTANT sr_correct_args *a, sr_tile tile)
 {
     enum { SIDE = SR_TALLY_SIDE, ROWS = SR_TILE_H / SIDE + 2, GAIN = 0, RETURN = 1 };
     SR_SHARED float squares[2][ROWS][SR_TILE_W / SIDE + 2], rows[2][ROWS][SR_TILE_W];
@@ -107,7 +109,7 @@ SR_INLINE void sr_correct(const sr_correct_args *a, sr_tile tile)
             SR_UNROLL
             for (int n = 0; n < 2 * SIDE; n++) {
                 const int from = n % SIDE + SIDE / 2;
-                const float *left = &squares[n / SIDE][j][i + from / SIDE];
+                SR_LOCAL const float *left = &squares[n / SIDE][j][i + from / SIDE];
                 rows[n / SIDE][j][i * SIDE + n % SIDE] =
                     sr_mix(left[0], left[1], ((float)(from % SIDE) + 0.5f) / SIDE);
             }
@@ -116,7 +118,8 @@ SR_INLINE void sr_correct(const sr_correct_args *a, sr_tile tile)
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j, from = j + SIDE / 2, row = from / SIDE;
         const float lower = ((float)(from % SIDE) + 0.5f) / SIDE;
-        float changed[4], *roots = sr_at(&a->roots, 2 * x, 2 * y, tile.z);
+        float changed[4];
+        SR_GLOBAL float *roots = sr_at(&a->roots, 2 * x, 2 * y, tile.z);
         const float answer = sr_answer_for(a, x, y, tile.z, changed) *
                              sr_mix(rows[GAIN][row][i], rows[GAIN][row + 1][i], lower);
         const float root = sr_mix(answer, sr_sqrt(sr_mean_value(roots, a->roots.stride)),

@@ -30,9 +30,9 @@ SR_ASSERT_SIZE(sr_crop_args, 1376);
 typedef sr_crop_args sr_cut_window_args, sr_warp_crop_args;
 
 /* Run; z counts frames. A balanced mosaic is brightness, but for colour near its own frequency. */
-SR_INLINE void sr_cut_window(const sr_crop_args *a, int x, int y, int z)
+SR_INLINE void sr_cut_window(SR_CONSTANT sr_crop_args *a, int x, int y, int z)
 {
-    const sr_mosaic *m = &a->mosaic;
+    SR_CONSTANT sr_mosaic *m = &a->mosaic;
     const sr_raw raw = a->frames[z];
     const int left = a->left + a->places[z].x + x, plane = m->planes / 2;
     const int row =
@@ -48,7 +48,7 @@ SR_INLINE void sr_cut_window(const sr_crop_args *a, int x, int y, int z)
     SR_UNROLL
     for (int lane = 0; lane < SR_LANES; lane++)
         samples[lane] = raw.samples[sites[lane]];
-    float *window = sr_at(&a->windows, x, y, z);
+    SR_GLOBAL float *window = sr_at(&a->windows, x, y, z);
     SR_EACH_LANE (lane)
         window[lane] =
             sr_min(((float)samples[lane] - raw.black) * raw.gain, a->ceiling) * balances[lane];
@@ -68,7 +68,7 @@ SR_INLINE void sr_quintic_weights(float t, float weights[6])
 
 /* Run; z counts frames. Points lie a quarter pixel off the reference's, so that it too is
  * interpolated. Those between two nodes share their whole shift, which allows 4 degrees of roll. */
-SR_INLINE void sr_warp_crop(const sr_crop_args *a, int x, int y, int z)
+SR_INLINE void sr_warp_crop(SR_CONSTANT sr_crop_args *a, int x, int y, int z)
 {
     enum { QUARTER = SR_FLOW_ONE / 4, LOW = 2 - SR_CROP_RIM, HIGH = SR_CROP_RIM - 3 };
     const sr_crop_window place = a->places[z];
@@ -78,8 +78,8 @@ SR_INLINE void sr_warp_crop(const sr_crop_args *a, int x, int y, int z)
     const int below = sr_iclamp(((middle.dy + QUARTER) >> SR_FLOW_BITS) - place.y, LOW, HIGH);
     const int from_x = (place.x + right) * SR_FLOW_ONE - QUARTER;
     const int from_y = (place.y + below) * SR_FLOW_ONE - QUARTER;
-    const float *window = sr_at(&a->windows, x + right - 2, y + below - 2, z);
-    float *crop = sr_at(&a->crops, x, y, z);
+    SR_GLOBAL const float *window = sr_at(&a->windows, x + right - 2, y + below - 2, z);
+    SR_GLOBAL float *crop = sr_at(&a->crops, x, y, z);
     SR_EACH_LANE (lane) {
         const sr_node flow = sr_flow_in_patch(&patch, x + lane, a->top + y);
         float across[6], down[6], sum = 0;

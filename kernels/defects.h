@@ -10,7 +10,7 @@ enum { SR_DEFECT_FRAMES = 8 };
 
 /* One bit a site, 32 sites a word. */
 typedef struct {
-    uint32_t *words;
+    SR_GLOBAL uint32_t *words;
     int64_t stride;
 } sr_defect_map;
 
@@ -28,8 +28,8 @@ enum { SR_DEFECT_RIM = 9, SR_DEFECT_W = SR_TILE_W + 2 * SR_DEFECT_RIM };
 /* A lens spreads even a star over the adjacent sites; a defect is alone. Beside a coloured light
  * they rise far less than it does, but all four by more than their `flutter`. A dark site has a
  * `sign` of -1. */
-SR_INLINE bool sr_stands_alone(const float *mean, int across, int down, float sign, float excess,
-                               float flutter)
+SR_INLINE bool sr_stands_alone(SR_LOCAL const float *mean, int across, int down, float sign,
+                               float excess, float flutter)
 {
     const int w = SR_DEFECT_W;
     const float west = sign * (mean[-1] - mean[-1 - across]),
@@ -41,8 +41,8 @@ SR_INLINE bool sr_stands_alone(const float *mean, int across, int down, float si
 }
 
 /* `across` and `down` lead to the nearest like sites. Values are counts above black. */
-SR_INLINE bool sr_is_defect(const float *mean, const float *range, const float *low, int across,
-                            int down, float full)
+SR_INLINE bool sr_is_defect(SR_LOCAL const float *mean, SR_LOCAL const float *range,
+                            SR_LOCAL const float *low, int across, int down, float full)
 {
     float least = 1e9f, greatest = -1e9f, around = 0, flutter = 0, least_low = 1e9f,
           greatest_low = -1e9f;
@@ -81,8 +81,8 @@ SR_INLINE bool sr_is_defect(const float *mean, const float *range, const float *
  * its place. That leaves a hole in a frame: all four adjacent sites stand far above their
  * surroundings, and this one does not. `likes` lead to the nearest like sites, as `steps` do to the
  * adjacent ones. */
-SR_INLINE bool sr_is_erased_peak(const uint16_t *at, const int steps[4], const int likes[4],
-                                 int black, int least_rise)
+SR_INLINE bool sr_is_erased_peak(SR_GLOBAL const uint16_t *at, const int steps[4],
+                                 const int likes[4], int black, int least_rise)
 {
     int rise = 0, highest = 0, margin = INT32_MAX;
     SR_UNROLL
@@ -99,7 +99,8 @@ SR_INLINE bool sr_is_erased_peak(const uint16_t *at, const int steps[4], const i
 
 /* The rise that an erased peak must have at a site, or INT32_MAX where the extremes over the frames
  * rule one out. */
-SR_INLINE int sr_least_rise(const float *range, const float *low, int rim_x, int rim_y)
+SR_INLINE int sr_least_rise(SR_LOCAL const float *range, SR_LOCAL const float *low, int rim_x,
+                            int rim_y)
 {
     float calmest = 1e9f, margin = 1e9f, rise = 0;
     SR_UNROLL
@@ -117,8 +118,8 @@ SR_INLINE int sr_least_rise(const float *range, const float *low, int rim_x, int
 }
 
 /* Of `count` sites, up to SR_LANES, from `offset` in the frames on. */
-SR_INLINE void sr_find_peaks_in_run(const sr_find_defects_args *a, int offset, int count,
-                                    const int *least_rises, int *found)
+SR_INLINE void sr_find_peaks_in_run(SR_CONSTANT sr_find_defects_args *a, int offset, int count,
+                                    SR_LOCAL const int *least_rises, SR_LOCAL int *found)
 {
     const int across = a->mosaic.period_x, down = a->mosaic.period_y, stride = a->frames[0].stride;
     const int steps[4] = {-1, 1, -stride, stride},
@@ -128,7 +129,7 @@ SR_INLINE void sr_find_peaks_in_run(const sr_find_defects_args *a, int offset, i
         lowest = sr_imin(lowest, least_rises[lane]);
     SR_KEEP_ROLLED
     for (int f = 0; f < (lowest < INT32_MAX ? SR_DEFECT_FRAMES : 0); f++) {
-        const uint16_t *samples = a->frames[f].samples + offset;
+        SR_GLOBAL const uint16_t *samples = a->frames[f].samples + offset;
         const int black = (int)a->frames[f].black;
         SR_VECTORIZE
         for (int lane = 0; lane < sr_imin(count, SR_LANES); lane++)
@@ -138,16 +139,16 @@ SR_INLINE void sr_find_peaks_in_run(const sr_find_defects_args *a, int offset, i
 }
 
 /* Marks the tile's erased peaks, but for those at the edge of what is at hand. */
-SR_INLINE void sr_find_erased_peaks(const sr_find_defects_args *a, sr_tile tile,
-                                    const float *ranges, const float *lows,
-                                    int found[SR_TILE_H][SR_TILE_W])
+SR_INLINE void sr_find_erased_peaks(SR_CONSTANT sr_find_defects_args *a, sr_tile tile,
+                                    SR_LOCAL const float *ranges, SR_LOCAL const float *lows,
+                                    SR_LOCAL int rises[SR_TILE_H][SR_TILE_W],
+                                    SR_LOCAL int found[SR_TILE_H][SR_TILE_W])
 {
-    const sr_raw *first = &a->frames[0];
+    SR_CONSTANT sr_raw *first = &a->frames[0];
     const int rim_x = a->mosaic.period_x + 1, rim_y = a->mosaic.period_y + 1;
     const int left = sr_imax(rim_x - tile.x, 0), top = sr_imax(first->top + rim_y - tile.y, 0);
     const int right = sr_imin(a->mosaic.width - rim_x - tile.x, tile.width);
     const int bottom = sr_imin(first->bottom - rim_y - tile.y, tile.height);
-    SR_SHARED int rises[SR_TILE_H][SR_TILE_W];
     SR_EACH (i, j, tile, 0, 0) {
         const int n = (j + rim_y) * SR_DEFECT_W + i + rim_x;
         rises[j][i] = sr_least_rise(ranges + n, lows + n, rim_x, rim_y);
@@ -163,7 +164,7 @@ SR_INLINE void sr_find_erased_peaks(const sr_find_defects_args *a, sr_tile tile,
 
 /* Much darker or brighter than the like sites above and below, and more so than the sites beside it
  * are, which a line in the scene would change too. */
-SR_INLINE bool sr_is_odd(const float *mean, int down)
+SR_INLINE bool sr_is_odd(SR_LOCAL const float *mean, int down)
 {
     const float low = sr_min(mean[-down], mean[down]), high = sr_max(mean[-down], mean[down]);
     const float own = 2 * mean[0], own_around = low + high, beside = mean[-1] + mean[1];
@@ -184,13 +185,13 @@ SR_INLINE int sr_mirror(int position, int low, int high, int period, float inver
 }
 
 /* Tile; a point is a site. */
-SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
+SR_INLINE void sr_find_defects(SR_CONSTANT sr_find_defects_args *a, sr_tile tile)
 {
     enum { W = SR_DEFECT_W, H = SR_TILE_H + 2 * SR_DEFECT_RIM };
     SR_SHARED float means[H * W], ranges[H * W], lows[H * W];
-    SR_SHARED int found[SR_TILE_H][SR_TILE_W];
-    const sr_mosaic *m = &a->mosaic;
-    const sr_raw *first = &a->frames[0];
+    SR_SHARED int rises[SR_TILE_H][SR_TILE_W], found[SR_TILE_H][SR_TILE_W];
+    SR_CONSTANT sr_mosaic *m = &a->mosaic;
+    SR_CONSTANT sr_raw *first = &a->frames[0];
     const int rim_x = m->period_x + 1, rim_y = m->period_y + 1;
     const int before = sr_imin(rim_x, tile.x),
               after = sr_imin(rim_x, m->width - tile.x - tile.width);
@@ -231,7 +232,7 @@ SR_INLINE void sr_find_defects(const sr_find_defects_args *a, sr_tile tile)
                       sr_is_odd(&means[n], down) << 1;
     }
     SR_BARRIER();
-    sr_find_erased_peaks(a, tile, ranges, lows, found);
+    sr_find_erased_peaks(a, tile, ranges, lows, rises, found);
     SR_BARRIER();
     SR_GRID (word, j, (tile.width + 31) / 32, tile.height, SR_TILE_W / 32, SR_TILE_H) {
         uint32_t faulty = 0, odd = 0;
@@ -254,11 +255,12 @@ SR_ASSERT_SIZE(sr_find_regular_defects_args, 40);
 /* Point; x counts rows. Sites that are masked for autofocus are too mildly wrong to be told one by
  * one, but they recur along their row: where most sites of a period and phase are odd, all are
  * faulty. The periods are the divisors of SPAN. */
-SR_INLINE void sr_find_regular_defects(const sr_find_regular_defects_args *a, int row, int y, int z)
+SR_INLINE void sr_find_regular_defects(SR_CONSTANT sr_find_regular_defects_args *a, int row, int y,
+                                       int z)
 {
     enum { WORDS = 6, SPAN = 32 * WORDS, FEWEST_SITES = 16 };
     const int words = (a->width + 31) / 32;
-    const uint32_t *odd = a->odd.words + row * a->odd.stride;
+    SR_GLOBAL const uint32_t *odd = a->odd.words + row * a->odd.stride;
     int total = 0;
     SR_UNROLL_ON_GPU
     for (int word = 0; word < words; word++)
@@ -283,7 +285,7 @@ SR_INLINE void sr_find_regular_defects(const sr_find_regular_defects_args *a, in
                 faulty[x / 32] |= 1u << x % 32;
         }
     }
-    uint32_t *map = a->map.words + row * a->map.stride;
+    SR_GLOBAL uint32_t *map = a->map.words + row * a->map.stride;
     for (int word = 0; word < words; word++)
         if (faulty[word % WORDS] || a->kept != UINT32_MAX)
             map[word] = (map[word] & a->kept) | faulty[word % WORDS];
@@ -297,9 +299,9 @@ typedef struct {
 SR_ASSERT_SIZE(sr_mend_args, 104);
 
 /* Counts above black; -1 where the site is faulty or not at hand. */
-SR_INLINE float sr_sound_count(const sr_mend_args *a, int x, int y)
+SR_INLINE float sr_sound_count(SR_CONSTANT sr_mend_args *a, int x, int y)
 {
-    const sr_raw *raw = &a->frame;
+    SR_CONSTANT sr_raw *raw = &a->frame;
     const bool sound = x >= raw->left && x < raw->right && y >= raw->top && y < raw->bottom &&
                        !(a->map.words[y * a->map.stride + x / 32] >> (x % 32) & 1);
     return sound ? sr_max((float)raw->samples[sr_site(raw, &a->mosaic, x, y, 0)] - raw->black, 0)
@@ -308,7 +310,7 @@ SR_INLINE float sr_sound_count(const sr_mend_args *a, int x, int y)
 
 /* Where a glint lies on the site in this frame, the like sites would leave a hole. So the site
  * stays, and if the camera erased it, it gets the rise of the adjacent ones. */
-SR_INLINE bool sr_mend_glint(const sr_mend_args *a, int x, int y, uint16_t *sample)
+SR_INLINE bool sr_mend_glint(SR_CONSTANT sr_mend_args *a, int x, int y, SR_GLOBAL uint16_t *sample)
 {
     float adjacent = 0, outer = 0, highest = 0;
     for (int k = 0; k < 4; k++) {
@@ -332,10 +334,10 @@ SR_INLINE bool sr_mend_glint(const sr_mend_args *a, int x, int y, uint16_t *samp
 }
 
 /* The mean of the opposite pair of sound like sites that agree best. */
-SR_INLINE void sr_mend_site(const sr_mend_args *a, const sr_raw *raw, int x, int y)
+SR_INLINE void sr_mend_site(SR_CONSTANT sr_mend_args *a, SR_CONSTANT sr_raw *raw, int x, int y)
 {
-    const sr_mosaic *m = &a->mosaic;
-    uint16_t *sample = &raw->samples[sr_site(raw, m, x, y, 0)];
+    SR_CONSTANT sr_mosaic *m = &a->mosaic;
+    SR_GLOBAL uint16_t *sample = &raw->samples[sr_site(raw, m, x, y, 0)];
     float least_gap = 1e9f;
     for (int line = sr_mend_glint(a, x, y, sample) ? 4 : 0; line < 4; line++) {
         const int dx = (line != 1) * m->period_x, dy = (line == 3 ? -1 : line > 0) * m->period_y;
@@ -349,9 +351,9 @@ SR_INLINE void sr_mend_site(const sr_mend_args *a, const sr_raw *raw, int x, int
 }
 
 /* Point; a point is a word of the map. Mends in place. */
-SR_INLINE void sr_mend(const sr_mend_args *a, int word, int y, int z)
+SR_INLINE void sr_mend(SR_CONSTANT sr_mend_args *a, int word, int y, int z)
 {
-    const sr_raw *raw = &a->frame;
+    SR_CONSTANT sr_raw *raw = &a->frame;
     for (uint32_t bits = a->map.words[y * a->map.stride + word]; bits; bits &= bits - 1) {
         const int x = 32 * word + __builtin_ctz(bits);
         if (x >= raw->left && x < raw->right)

@@ -21,7 +21,7 @@ SR_ASSERT_SIZE(sr_defringe_args, 64);
 
 /* Run; a point is a cell, and z is 0 for red and 1 for blue. Of the four cells that overlap its
  * source it takes those whose centroids fall within it. */
-SR_INLINE void sr_defringe(const sr_defringe_args *a, int x, int y, int z)
+SR_INLINE void sr_defringe(SR_CONSTANT sr_defringe_args *a, int x, int y, int z)
 {
     const sr_node flow =
         sr_flow_at(&a->flow, a->first_flow + z, a->left + (x & ~31) / 2 + 8, a->top + y / 2);
@@ -35,7 +35,7 @@ SR_INLINE void sr_defringe(const sr_defringe_args *a, int x, int y, int z)
         SR_UNROLL
         for (int k = 0; k < 4; k++) {
             const int column = whole_x + k % 2, row = whole_y + k / 2;
-            const float *cell = sr_at(&a->from, x + lane + column, y + row, 2 * z);
+            SR_GLOBAL const float *cell = sr_at(&a->from, x + lane + column, y + row, 2 * z);
             const sr_centroid c = sr_decode_centroid(cell[a->from.plane]);
             const float off_x = c.dx + ((float)column - dx), off_y = c.dy + ((float)row - dy);
             const bool within =

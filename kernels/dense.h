@@ -23,7 +23,7 @@ enum {
 };
 
 /* Of pixel (i, j) of a patch, whose values these are. */
-SR_INLINE sr_shift sr_pixel_shift(const float *patch, int64_t plane, int i, int j)
+SR_INLINE sr_shift sr_pixel_shift(SR_ANY float *patch, int64_t plane, int i, int j)
 {
     const float across = patch[SR_SLOPE_ACROSS * plane], down = patch[SR_SLOPE_DOWN * plane];
     const float u = (float)i - 1.5f, v = (float)j - 1.5f;

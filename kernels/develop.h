@@ -8,15 +8,15 @@
 enum { SR_RGB16, SR_RGB8, SR_RGB_FLOAT, SR_RGBA8 };
 
 typedef struct {
-    const float *gains; /* [row][column][colour]; NULL for none */
+    SR_GLOBAL const float *gains; /* [row][column][colour]; NULL for none */
     sr_placement placement;
 } sr_shading_map;
 
 typedef struct {
-    const float *from;                  /* red of pixel (0, 0) */
+    SR_GLOBAL const float *from;        /* red of pixel (0, 0) */
     int32_t step_x, step_y, step_color; /* floats */
     int32_t format;
-    char *to;
+    SR_GLOBAL char *to;
     int64_t to_stride; /* bytes */
     sr_shading_map shading;
     sr_tone_map tone;
@@ -26,7 +26,8 @@ typedef struct {
 } sr_develop_args;
 SR_ASSERT_SIZE(sr_develop_args, (144 + sizeof(sr_color_transform) + 7) / 8 * 8);
 
-SR_INLINE void sr_undo_shading(const sr_shading_map *map, int x, int y, float rgb[3][SR_LANES])
+SR_INLINE void sr_undo_shading(SR_CONSTANT sr_shading_map *map, int x, int y,
+                               float rgb[3][SR_LANES])
 {
     SR_EACH_LANE (lane) {
         const sr_among among = sr_place_pixel(&map->placement, x + lane, y);
@@ -41,11 +42,12 @@ SR_INLINE int sr_quantize(float value, float top)
     return (int)(sr_clamp(value, 0, 1) * top + 0.5f);
 }
 
-SR_INLINE void sr_store_pixels(char *row, int format, int x, int count, float rgb[3][SR_LANES])
+SR_INLINE void sr_store_pixels(SR_GLOBAL char *row, int format, int x, int count,
+                               float rgb[3][SR_LANES])
 {
-    uint16_t *words = (uint16_t *)row + 3 * (int64_t)x;
-    float *floats = (float *)row + 3 * (int64_t)x;
-    uint8_t *bytes = (uint8_t *)row + (format == SR_RGBA8 ? 4 : 3) * (int64_t)x;
+    SR_GLOBAL uint16_t *words = (SR_GLOBAL uint16_t *)row + 3 * (int64_t)x;
+    SR_GLOBAL float *floats = (SR_GLOBAL float *)row + 3 * (int64_t)x;
+    SR_GLOBAL uint8_t *bytes = (SR_GLOBAL uint8_t *)row + (format == SR_RGBA8 ? 4 : 3) * (int64_t)x;
 #define SR_STORE_EACH(statement)                                                                   \
     SR_VECTORIZE                                                                                   \
     for (int n = 0; n < count; n++) {                                                              \
@@ -66,13 +68,13 @@ SR_INLINE void sr_store_pixels(char *row, int format, int x, int count, float rg
 #undef SR_STORE_EACH
 }
 
-SR_INLINE void sr_develop_run(const sr_develop_args *a, int x, int y, int count)
+SR_INLINE void sr_develop_run(SR_CONSTANT sr_develop_args *a, int x, int y, int count)
 {
     float rgb[3][SR_LANES];
-    const float *from = a->from + (int64_t)y * a->step_y + (int64_t)x * a->step_x;
+    SR_GLOBAL const float *from = a->from + (int64_t)y * a->step_y + (int64_t)x * a->step_x;
     SR_UNROLL
     for (int c = 0; c < 3; c++) {
-        const float *plane = from + (int64_t)c * a->step_color;
+        SR_GLOBAL const float *plane = from + (int64_t)c * a->step_color;
         if (a->step_x == 1 && count == SR_LANES) {
             SR_EACH_LANE (lane)
                 rgb[c][lane] = plane[lane] * a->gains[c];
@@ -96,7 +98,7 @@ SR_INLINE void sr_develop_run(const sr_develop_args *a, int x, int y, int count)
 }
 
 /* Tile; a point is a pixel of the output. */
-SR_INLINE void sr_develop(const sr_develop_args *a, sr_tile tile)
+SR_INLINE void sr_develop(SR_CONSTANT sr_develop_args *a, sr_tile tile)
 {
     SR_GRID (run, j, (tile.width + SR_LANES - 1) / SR_LANES, tile.height, SR_TILE_W / SR_LANES,
              SR_TILE_H)

@@ -1,4 +1,4 @@
-/* All that differs between C11 on the host and CUDA C++ on the device.
+/* All that differs between C11 on the host, and CUDA C++ or OpenCL C 1.2 on a GPU.
  *
  * A kernel has one of four shapes:
  *   point  sr_NAME(args, x, y, z) does one point.
@@ -8,15 +8,61 @@
  *          SR_SHARED arrays: a thread block on the GPU, vectorised loops in cache on the CPU.
  *   strip  sr_NAME(args, strip) walks down a tall tile row by row, in SR_ACROSS loops. Each column
  *          remembers what it needs of earlier rows in arrays of SR_OWN, indexed by SR_MINE.
+ *
+ * A pointer names the memory that it points into, unless that is a function's own variables:
+ *   SR_GLOBAL    device memory, as all pointers inside the arguments do
+ *   SR_CONSTANT  the arguments, or a part of them; it stands for `const` too
+ *   SR_LOCAL     an SR_SHARED array, which only a kernel's own function may declare
+ *   SR_ANY       any of these, for a helper's parameter; it stands for `const` too
  */
 #ifndef SR_KERNELS_DIALECT_H
 #define SR_KERNELS_DIALECT_H
 
+#ifdef __OPENCL_C_VERSION__
+
+#define SR_GLOBAL __global
+#define SR_CONSTANT __constant
+#define SR_LOCAL __local
+/* cmake/OpenClSource.cmake repeats a function with SR_ANY for each kind of memory. */
+#define SR_OVERLOADED __attribute__((overloadable))
+
+#define uint8_t uchar
+#define int16_t short
+#define uint16_t ushort
+#define int32_t int
+#define uint32_t uint
+#define int64_t long
+#define UINT8_MAX UCHAR_MAX
+#define UINT16_MAX USHRT_MAX
+#define INT32_MAX INT_MAX
+#define UINT32_MAX UINT_MAX
+
+#define imaginary imaginary_part /* a reserved word */
+#define __builtin_fabsf fabs
+#define __builtin_fminf fmin
+#define __builtin_fmaxf fmax
+#define __builtin_popcount popcount
+#define __builtin_ctz(bits) (31 - (int)clz((bits) & -(bits)))
+
+#define SR_ASSERT_SIZE(type, bytes) typedef char size_of_##type[sizeof(type) == (bytes) ? 1 : -1]
+
+#else
+
 #include <stdbool.h>
 #include <stdint.h>
 
+#define SR_GLOBAL
+#define SR_CONSTANT const
+#define SR_LOCAL
+#define SR_ANY const
+
+/* Host and device compile the same line, so they cannot disagree about a struct unnoticed. */
+#define SR_ASSERT_SIZE(type, bytes) SR_STATIC_ASSERT(sizeof(type) == (bytes), "size of " #type)
+
 /* Kernels of one shape have one signature, whichever coordinates they use. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+
+#endif
 
 enum { SR_BLOCK_THREADS = 256, SR_GPU_TILE_W = 32, SR_TILE_H = 16 };
 
@@ -28,33 +74,21 @@ typedef struct {
     int x, y, z, width, height;
 } sr_tile;
 
-#ifdef __CUDA_ARCH__
+#if defined(__OPENCL_C_VERSION__)
 
-enum { SR_LANES = 1, SR_TILE_W = SR_GPU_TILE_W };
-enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_OWN = 1 };
-#define SR_MINE(i) 0
-#define SR_EACH_ROW(j, height)                                                                     \
-    for (int j = sr_thread() / 32; j < (height); j += SR_BLOCK_THREADS / 32)
-#define SR_EACH_COLUMN(i, width) for (int i = sr_thread() % 32; i < (width); i += 32)
-#define SR_BETWEEN(i, first, end)                                                                  \
-    for (int once_ = 1, i = sr_thread(); once_ && i >= (first) && i < (end); once_ = 0)
-#define SR_ACROSS_OR_MORE(i, count) for (int once_ = 1, i = sr_thread(); once_; once_ = 0)
+#define SR_INLINE static inline __attribute__((always_inline))
+#define SR_SHARED __local
+#define SR_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define sr_thread() ((unsigned)get_local_id(0))
+#define sr_sqrt(v) native_sqrt((float)(v))
+#define sr_fetch_line(address) ((void)0)
+
+#elif defined(__CUDA_ARCH__)
+
 #define SR_INLINE static inline __attribute__((device, always_inline))
 #define SR_STATIC_ASSERT static_assert
-#define SR_UNROLL _Pragma("unroll")
-#define SR_UNROLL_ON_GPU _Pragma("unroll 4")
-#define SR_UNROLL_ALL_ON_GPU SR_UNROLL
-#define SR_KEEP_ROLLED _Pragma("unroll 1")
-#define SR_VECTORIZE SR_UNROLL
 #define SR_SHARED __attribute__((shared))
-#define SR_ALIGNED
 #define SR_BARRIER() __syncthreads()
-#define SR_GRID(i, j, width, height, most_width, most_height)                                      \
-    SR_UNROLL                                                                                      \
-    for (int pass_ = 0; pass_ < (most_width) * (most_height); pass_ += SR_BLOCK_THREADS)           \
-        for (int once_ = 1, i = (pass_ + sr_thread()) % (unsigned)(most_width),                    \
-                 j = (pass_ + sr_thread()) / (unsigned)(most_width);                               \
-             once_ && i < (width) && j < (height); once_ = 0)
 
 SR_INLINE unsigned sr_thread(void)
 {
@@ -67,6 +101,38 @@ SR_INLINE float sr_sqrt(float v)
     asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(v));
     return root;
 }
+
+SR_INLINE void sr_fetch_line(const float *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
+#endif
+
+#if defined(__OPENCL_C_VERSION__) || defined(__CUDA_ARCH__)
+
+#define SR_ON_GPU
+enum { SR_LANES = 1, SR_TILE_W = SR_GPU_TILE_W };
+enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_OWN = 1 };
+#define SR_MINE(i) 0
+#define SR_EACH_ROW(j, height)                                                                     \
+    for (int j = sr_thread() / 32; j < (height); j += SR_BLOCK_THREADS / 32)
+#define SR_EACH_COLUMN(i, width) for (int i = sr_thread() % 32; i < (width); i += 32)
+#define SR_BETWEEN(i, first, end)                                                                  \
+    for (int once_ = 1, i = sr_thread(); once_ && i >= (first) && i < (end); once_ = 0)
+#define SR_ACROSS_OR_MORE(i, count) for (int once_ = 1, i = sr_thread(); once_; once_ = 0)
+#define SR_UNROLL _Pragma("unroll")
+#define SR_UNROLL_ON_GPU _Pragma("unroll 4")
+#define SR_UNROLL_ALL_ON_GPU SR_UNROLL
+#define SR_KEEP_ROLLED _Pragma("unroll 1")
+#define SR_VECTORIZE SR_UNROLL
+#define SR_ALIGNED
+#define SR_GRID(i, j, width, height, most_width, most_height)                                      \
+    SR_UNROLL                                                                                      \
+    for (int pass_ = 0; pass_ < (most_width) * (most_height); pass_ += SR_BLOCK_THREADS)           \
+        for (int once_ = 1, i = (pass_ + sr_thread()) % (unsigned)(most_width),                    \
+                 j = (pass_ + sr_thread()) / (unsigned)(most_width);                               \
+             once_ && i < (width) && j < (height); once_ = 0)
 
 /* One instruction each. Where `a` is NaN they give `b`, as on the CPU. */
 SR_INLINE float sr_min(float a, float b)
@@ -83,7 +149,7 @@ SR_INLINE float sr_max(float a, float b)
  * Loads return in order, so whatever is read meanwhile should be held in shared memory. */
 typedef float sr_early_row;
 
-SR_INLINE sr_early_row sr_ask_for(const float *plane, int offset, int count)
+SR_INLINE sr_early_row sr_ask_for(SR_GLOBAL const float *plane, int offset, int count)
 {
     return plane[offset + (sr_thread() < (unsigned)count ? (int)sr_thread() : count - 1)];
 }
@@ -94,22 +160,22 @@ SR_INLINE float sr_point_of(sr_early_row row, int i)
 }
 
 /* Lets all columns read the row, through sr_held, after the next barrier. */
-SR_INLINE void sr_hold(sr_early_row row, float *room)
+SR_INLINE void sr_hold(sr_early_row row, SR_LOCAL float *room)
 {
     room[sr_thread()] = row;
 }
 
-SR_INLINE const float *sr_held(const float *row, const float *room)
+SR_INLINE SR_LOCAL const float *sr_held(SR_GLOBAL const float *row, SR_LOCAL const float *room)
 {
     return room;
 }
 
 /* Starts fetching a strip's row, of each of `planes` planes. */
-SR_INLINE void sr_prefetch(const float *row, int plane_stride, int planes, int count)
+SR_INLINE void sr_prefetch(SR_GLOBAL const float *row, int plane_stride, int planes, int count)
 {
     const int plane = sr_thread() / 16, column = sr_thread() % 16 * 8;
     if (plane < planes && column < count)
-        asm volatile("prefetch.global.L2 [%0];" : : "l"(row + plane * plane_stride + column));
+        sr_fetch_line(row + plane * plane_stride + column);
 }
 
 #else
@@ -207,9 +273,15 @@ enum { SR_STRIP_W = SR_STRIP_COLUMNS - 2 * SR_STRIP_RIM };
     SR_VECTORIZE                                                                                   \
     for (int(lane) = 0; (lane) < SR_LANES; (lane)++)
 
-/* Host and device compile the same line, so they cannot disagree about a struct unnoticed. */
-#define SR_ASSERT_SIZE(type, bytes) SR_STATIC_ASSERT(sizeof(type) == (bytes), "size of " #type)
+/* clang-format off */
+#ifdef __cplusplus
+#define SR_ZEROS {}
+#else
+#define SR_ZEROS {0}
+#endif
+/* clang-format on */
 
-SR_ASSERT_SIZE(void *, 8);
+typedef SR_GLOBAL void *sr_pointer;
+SR_ASSERT_SIZE(sr_pointer, 8);
 
 #endif

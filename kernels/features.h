@@ -36,7 +36,7 @@ SR_INLINE float sr_feature_pair(float even, float odd)
 }
 
 /* Of the four roots from `at` on. */
-SR_INLINE float sr_mean_value(const float *at, int stride)
+SR_INLINE float sr_mean_value(SR_ANY float *at, int stride)
 {
     return (sr_square(at[0]) + sr_square(at[1]) + sr_square(at[stride]) +
             sr_square(at[stride + 1])) /
@@ -47,7 +47,8 @@ typedef struct {
     float gap, weight; /* both in roots */
 } sr_cell_misfit;
 
-SR_INLINE sr_cell_misfit sr_misfit_of(const float *at, int stride, float reading, float pedestal)
+SR_INLINE sr_cell_misfit sr_misfit_of(SR_GLOBAL const float *at, int stride, float reading,
+                                      float pedestal)
 {
     const sr_cell_reading c = sr_decode_reading(reading, 1, pedestal);
     const sr_taps across = sr_taps_at(c.dx), down = sr_taps_at(c.dy);
@@ -63,12 +64,12 @@ SR_INLINE sr_cell_misfit sr_misfit_of(const float *at, int stride, float reading
 }
 
 /* `around` is the mean root nearby, `unit` one over the scale, and `variance` that of the noise. */
-SR_INLINE void sr_describe_color(const sr_features_args *a, int x, int y, int color, float around,
-                                 float unit, float variance)
+SR_INLINE void sr_describe_color(SR_CONSTANT sr_features_args *a, int x, int y, int color,
+                                 float around, float unit, float variance)
 {
     const int stride = a->roots.stride, first = color * SR_COLOR_FEATURES;
-    const float *roots = sr_at(&a->roots, 2 * x, 2 * y, color);
-    const float *readings = sr_at(&a->readings, 2 * x, 2 * y, color);
+    SR_GLOBAL const float *roots = sr_at(&a->roots, 2 * x, 2 * y, color);
+    SR_GLOBAL const float *readings = sr_at(&a->readings, 2 * x, 2 * y, color);
     sr_cell_misfit cells[4];
     float weight = 0, misfits[4];
     SR_UNROLL
@@ -97,15 +98,15 @@ SR_INLINE void sr_describe_color(const sr_features_args *a, int x, int y, int co
 
 /* Tile; a point is a pixel. These numbers are part of the weights' format: to change one is to
  * train again. */
-SR_INLINE void sr_features(const sr_features_args *a, sr_tile tile)
+SR_INLINE void sr_features(SR_CONSTANT sr_features_args *a, sr_tile tile)
 {
     enum { RIM = SR_FEATURE_REACH, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
     SR_SHARED float means[3][H * W], contrasts[H * W], units[H * W], variances[H * W];
     for (int color = 0; color < 3; color++)
         SR_EACH (i, j, tile, 2 * RIM, 2 * RIM) {
-            const float *at =
+            SR_GLOBAL const float *at =
                 sr_at(&a->roots, 2 * (tile.x - RIM), 2 * (tile.y + j - RIM), color) + (i + i);
-            const float *below = at + a->roots.stride;
+            SR_GLOBAL const float *below = at + a->roots.stride;
             means[color][j * W + i] = (at[0] + at[1] + below[0] + below[1]) / 4;
         }
     SR_BARRIER();
@@ -113,7 +114,7 @@ SR_INLINE void sr_features(const sr_features_args *a, sr_tile tile)
         float sum = 0;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            const float *at = &means[color][j * W + i];
+            SR_LOCAL const float *at = &means[color][j * W + i];
             sum += sr_square(at[0] - at[1]) + sr_square(at[W] - at[W + 1]) +
                    sr_square(at[0] - at[W]) + sr_square(at[1] - at[W + 1]);
         }
@@ -125,7 +126,7 @@ SR_INLINE void sr_features(const sr_features_args *a, sr_tile tile)
         float contrast = 0;
         SR_UNROLL
         for (int row = 0; row < 4; row++) {
-            const float *at = &contrasts[(j + row) * W + i];
+            SR_LOCAL const float *at = &contrasts[(j + row) * W + i];
             contrast += (row % 3 ? 2.0f : 1.0f) * (at[0] + 2 * (at[1] + at[2]) + at[3]) / 36;
         }
         const float root = (means[0][n] + 2 * means[1][n] + means[2][n]) / 4, lifted = root * root;
@@ -142,7 +143,7 @@ SR_INLINE void sr_features(const sr_features_args *a, sr_tile tile)
     for (int color = 0; color < 3; color++)
         SR_EACH (i, j, tile, 0, 0) {
             const int n = (j + RIM) * W + i + RIM;
-            const float *at = &means[color][n];
+            SR_LOCAL const float *at = &means[color][n];
             sr_describe_color(a, tile.x + i, tile.y + j, color,
                               (4 * at[0] + at[-1] + at[1] + at[-W] + at[W]) / 8, units[n],
                               variances[n]);

@@ -14,10 +14,10 @@ typedef struct {
 
 typedef struct {
     sr_grid grid;
-    sr_equation *equations;
-    const sr_tally *tallies;
-    sr_row_sums *rows; /* [frame][row] */
-    float *steps;      /* [frame][8]: the change of dx, dy and gain */
+    SR_GLOBAL sr_equation *equations;
+    SR_GLOBAL const sr_tally *tallies;
+    SR_GLOBAL sr_row_sums *rows; /* [frame][row] */
+    SR_GLOBAL float *steps;      /* [frame][8]: the change of dx, dy and gain */
 } sr_sum_rows_args;
 typedef sr_sum_rows_args sr_fit_affine_args, sr_apply_affine_args;
 SR_ASSERT_SIZE(sr_sum_rows_args, 80);
@@ -31,7 +31,7 @@ SR_INLINE void sr_add_tally(sr_tally *sum, sr_tally term)
 }
 
 /* Point; x counts rows and y frames. */
-SR_INLINE void sr_sum_rows(const sr_sum_rows_args *a, int row, int frame, int z)
+SR_INLINE void sr_sum_rows(SR_CONSTANT sr_sum_rows_args *a, int row, int frame, int z)
 {
     const sr_equation zero = {0, 0, 0, 0, 0, 0, 0};
     sr_row_sums sums = {{zero, zero, zero}, {0, 0, 0, 0, 0, 0}};
@@ -67,14 +67,14 @@ SR_INLINE void sr_solve_six(float system[6][7])
 }
 
 /* Point; x counts frames. */
-SR_INLINE void sr_fit_affine(const sr_fit_affine_args *a, int frame, int y, int z)
+SR_INLINE void sr_fit_affine(SR_CONSTANT sr_fit_affine_args *a, int frame, int y, int z)
 {
     const sr_equation zero = {0, 0, 0, 0, 0, 0, 0};
     sr_equation moments[3][3] = {{zero, zero, zero}, {zero, zero, zero}, {zero, zero, zero}};
     sr_tally tally = {0, 0, 0, 0, 0, 0};
     SR_UNROLL_ON_GPU
     for (int row = 0; row < a->grid.rows; row++) {
-        const sr_row_sums *sums = &a->rows[frame * a->grid.rows + row];
+        SR_GLOBAL const sr_row_sums *sums = &a->rows[frame * a->grid.rows + row];
         const float v = sr_node_v(&a->grid, row);
         SR_UNROLL
         for (int n = 0; n < 9; n++) /* the products of 1, u and v */
@@ -96,7 +96,7 @@ SR_INLINE void sr_fit_affine(const sr_fit_affine_args *a, int frame, int y, int 
         system[3 + i][6] = moments[i][0].y;
     }
     /* Where all texture lies in one corner, the rest of the picture is taken to move rigidly. */
-    sr_motion *motion = &a->grid.motions[frame];
+    SR_GLOBAL sr_motion *motion = &a->grid.motions[frame];
     const float rigidity = SR_RIGIDITY * (moments[0][0].xx + moments[0][0].yy);
     const float shear = motion->dx[2] + motion->dy[1];
     system[1][1] += rigidity;
@@ -111,7 +111,7 @@ SR_INLINE void sr_fit_affine(const sr_fit_affine_args *a, int frame, int y, int 
     system[4][6] -= rigidity * shear;
     sr_solve_six(system);
 
-    float *steps = a->steps + 8 * frame;
+    SR_GLOBAL float *steps = a->steps + 8 * frame;
     SR_UNROLL
     for (int i = 0; i < 3; i++) {
         motion->dx[i] += steps[i] = sr_clamp(system[i][6], -2 * pixel, 2 * pixel);
@@ -122,7 +122,7 @@ SR_INLINE void sr_fit_affine(const sr_fit_affine_args *a, int frame, int y, int 
     motion->tallies[a->grid.level] = tally;
 }
 
-SR_INLINE void sr_take_step(sr_equation *equation, sr_departure step)
+SR_INLINE void sr_take_step(SR_GLOBAL sr_equation *equation, sr_departure step)
 {
     equation->x -= equation->xx * step.dx + equation->xy * step.dy;
     equation->y -= equation->xy * step.dx + equation->yy * step.dy;
@@ -130,9 +130,9 @@ SR_INLINE void sr_take_step(sr_equation *equation, sr_departure step)
 }
 
 /* Point; a point is a node. */
-SR_INLINE void sr_apply_affine(const sr_apply_affine_args *a, int column, int row, int z)
+SR_INLINE void sr_apply_affine(SR_CONSTANT sr_apply_affine_args *a, int column, int row, int z)
 {
-    const float *steps = a->steps + 8 * z;
+    SR_GLOBAL const float *steps = a->steps + 8 * z;
     const float u = sr_node_u(&a->grid, column), v = sr_node_v(&a->grid, row);
     const sr_departure step = {sr_affine(steps, u, v), sr_affine(steps + 3, u, v), steps[6]};
     sr_take_step(&a->equations[sr_node_index(&a->grid, column, row, z)], step);
@@ -141,9 +141,9 @@ SR_INLINE void sr_apply_affine(const sr_apply_affine_args *a, int column, int ro
 /* A quadratic B-spline over the nodes, with a knot every `spacing` of them. */
 typedef struct {
     sr_grid grid;
-    sr_equation *equations;
-    sr_equation *across; /* [frame][row][knot column] */
-    sr_departure *knots; /* [frame][knot row][knot column] */
+    SR_GLOBAL sr_equation *equations;
+    SR_GLOBAL sr_equation *across; /* [frame][row][knot column] */
+    SR_GLOBAL sr_departure *knots; /* [frame][knot row][knot column] */
     int32_t knot_columns, knot_rows, spacing;
     float threshold;      /* the chi-squared at which half of a shift is believed */
     float gain_threshold; /* the same for gain */
@@ -158,8 +158,8 @@ SR_INLINE float sr_spline_weight(int node, int knot, int spacing)
     return distance < 0.5f ? 0.75f - distance * distance : sr_square(1.5f - distance) / 2;
 }
 
-SR_INLINE sr_equation sr_sum_under_knot(const sr_equation *line, int64_t stride, int count,
-                                        int knot, int spacing)
+SR_INLINE sr_equation sr_sum_under_knot(SR_GLOBAL const sr_equation *line, int64_t stride,
+                                        int count, int knot, int spacing)
 {
     sr_equation sum = {0, 0, 0, 0, 0, 0, 0};
     const int end = sr_imin((knot + 1) * spacing, count);
@@ -169,7 +169,7 @@ SR_INLINE sr_equation sr_sum_under_knot(const sr_equation *line, int64_t stride,
 }
 
 /* Point; x counts knots and y rows of nodes. */
-SR_INLINE void sr_spline_across(const sr_spline_across_args *a, int knot, int row, int z)
+SR_INLINE void sr_spline_across(SR_CONSTANT sr_spline_across_args *a, int knot, int row, int z)
 {
     a->across[(z * a->grid.rows + row) * a->knot_columns + knot] = sr_sum_under_knot(
         a->equations + sr_node_index(&a->grid, 0, row, z), 1, a->grid.columns, knot, a->spacing);
@@ -182,7 +182,7 @@ SR_INLINE float sr_belief(float chi_squared, float threshold)
 }
 
 /* Point; a point is a knot. */
-SR_INLINE void sr_spline_down(const sr_spline_down_args *a, int column, int row, int z)
+SR_INLINE void sr_spline_down(SR_CONSTANT sr_spline_down_args *a, int column, int row, int z)
 {
     const sr_equation e = sr_sum_under_knot(a->across + z * a->grid.rows * a->knot_columns + column,
                                             a->knot_columns, a->grid.rows, row, a->spacing);
@@ -202,7 +202,7 @@ SR_INLINE void sr_spline_down(const sr_spline_down_args *a, int column, int row,
 }
 
 /* Point; a point is a node. */
-SR_INLINE void sr_apply_spline(const sr_apply_spline_args *a, int column, int row, int z)
+SR_INLINE void sr_apply_spline(SR_CONSTANT sr_apply_spline_args *a, int column, int row, int z)
 {
     const int left = column / a->spacing, top = row / a->spacing;
     sr_departure step = {0, 0, 0};
@@ -214,7 +214,8 @@ SR_INLINE void sr_apply_spline(const sr_apply_spline_args *a, int column, int ro
                 sr_spline_weight(row, top + n / 3, a->spacing));
     const int node = sr_node_index(&a->grid, column, row, z);
     sr_take_step(&a->equations[node], step);
-    sr_add_departure(&a->grid.departures[node], step, 1);
+    sr_add_departure(&step, a->grid.departures[node], 1);
+    a->grid.departures[node] = step;
 }
 
 #endif

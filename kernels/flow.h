@@ -21,7 +21,7 @@ typedef struct {
 } sr_node;
 
 typedef struct {
-    sr_node *nodes; /* [frame][row][column] */
+    SR_GLOBAL sr_node *nodes; /* [frame][row][column] */
     int32_t columns, rows;
 } sr_flow;
 
@@ -30,7 +30,8 @@ SR_INLINE int32_t sr_to_fixed(float pixels)
     return sr_floor(sr_clamp(pixels, -1e5f, 1e5f) * SR_FLOW_ONE + 0.5f);
 }
 
-SR_INLINE const sr_node *sr_node_before(const sr_flow *flow, int frame, int x, int y)
+SR_INLINE SR_GLOBAL const sr_node *sr_node_before(SR_CONSTANT sr_flow *flow, int frame, int x,
+                                                  int y)
 {
     const int column = sr_iclamp((x + SR_NODE_STEP) / SR_NODE_STEP, 0, flow->columns - 2);
     const int row = sr_iclamp((y + SR_NODE_STEP) / SR_NODE_STEP, 0, flow->rows - 2);
@@ -42,16 +43,17 @@ SR_INLINE const sr_node *sr_node_before(const sr_flow *flow, int frame, int x, i
 enum { SR_BAND_STEP = 4, SR_BAND_PARTS = 8 };
 
 typedef struct {
-    float *gains; /* [frame][band][part]; NULL where there is no banding */
+    SR_GLOBAL float *gains; /* [frame][band][part]; NULL where there is no banding */
     int32_t count;
     float parts_per_pixel;
 } sr_bands;
 
-SR_INLINE float sr_band_gain(const sr_bands *bands, int frame, float x, float y)
+SR_INLINE float sr_band_gain(SR_CONSTANT sr_bands *bands, int frame, float x, float y)
 {
     const float down = sr_clamp((y - 0.5f) / SR_BAND_STEP, 0, (float)bands->count - 1.01f);
     const float across = sr_clamp(x * bands->parts_per_pixel - 0.5f, 0, SR_BAND_PARTS - 1.001f);
-    const float *gains = bands->gains + ((int64_t)frame * bands->count + (int)down) * SR_BAND_PARTS;
+    SR_GLOBAL const float *gains =
+        bands->gains + ((int64_t)frame * bands->count + (int)down) * SR_BAND_PARTS;
     const int part = (int)across, below = part + SR_BAND_PARTS;
     return sr_mix(sr_mix(gains[part], gains[part + 1], across - (float)part),
                   sr_mix(gains[below], gains[below + 1], across - (float)part),
@@ -63,9 +65,9 @@ typedef struct {
     sr_node corner[4];
 } sr_patch;
 
-SR_INLINE sr_patch sr_patch_at(const sr_flow *flow, int frame, int x, int y)
+SR_INLINE sr_patch sr_patch_at(SR_CONSTANT sr_flow *flow, int frame, int x, int y)
 {
-    const sr_node *at = sr_node_before(flow, frame, x, y);
+    SR_GLOBAL const sr_node *at = sr_node_before(flow, frame, x, y);
     const sr_patch patch = {{at[0], at[1], at[flow->columns], at[flow->columns + 1]}};
     return patch;
 }
@@ -93,7 +95,7 @@ SR_INLINE sr_node sr_flow_in_patch(const sr_patch *patch, int x, int y)
     return node;
 }
 
-SR_INLINE sr_node sr_flow_at(const sr_flow *flow, int frame, int x, int y)
+SR_INLINE sr_node sr_flow_at(SR_CONSTANT sr_flow *flow, int frame, int x, int y)
 {
     const sr_patch patch = sr_patch_at(flow, frame, x, y);
     return sr_flow_in_patch(&patch, x, y);

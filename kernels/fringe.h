@@ -29,7 +29,7 @@ SR_INLINE void sr_fringe_terms(float u, float v, sr_fringe terms[SR_FRINGE_TERMS
         terms[n] = all[n];
 }
 
-SR_INLINE sr_fringe sr_fringe_at(const float field[SR_FRINGE_TERMS], float u, float v)
+SR_INLINE sr_fringe sr_fringe_at(SR_CONSTANT float field[SR_FRINGE_TERMS], float u, float v)
 {
     sr_fringe terms[SR_FRINGE_TERMS], sum = {0, 0};
     sr_fringe_terms(u, v, terms);
@@ -48,7 +48,7 @@ typedef struct {
 
 typedef struct {
     sr_grey_level green, color;
-    sr_fringe_reading *readings; /* [row][column]; the blocks are spread evenly */
+    SR_GLOBAL sr_fringe_reading *readings; /* [row][column]; the blocks are spread evenly */
     int32_t columns, rows;
     float field[SR_FRINGE_TERMS]; /* so far */
 } sr_measure_fringe_args;
@@ -58,7 +58,7 @@ SR_ASSERT_SIZE(sr_measure_fringe_args, 88);
 enum { SR_FRINGE_RIM = 4 };
 
 /* Point; a point is a block. */
-SR_INLINE void sr_measure_fringe(const sr_measure_fringe_args *a, int column, int row, int z)
+SR_INLINE void sr_measure_fringe(SR_CONSTANT sr_measure_fringe_args *a, int column, int row, int z)
 {
     const int width = a->green.width, height = a->green.height,
               spare = SR_BLOCK + 2 * SR_FRINGE_RIM;
@@ -71,7 +71,7 @@ SR_INLINE void sr_measure_fringe(const sr_measure_fringe_args *a, int column, in
     sr_fringe_reading reading = {u, v, 0, 0, 0, 0, 0};
     float moved[SR_BLOCK][SR_BLOCK], m[SR_MOMENTS], least = 0;
     if (sr_moved_block(&a->color, 0, (float)left + shift.x / 2, (float)top + shift.y / 2, moved)) {
-        const float *green = sr_grey_row(&a->green, top, 0) + left;
+        SR_GLOBAL const float *green = sr_grey_row(&a->green, top, 0) + left;
         float sums[4] = {0, 0, 0, 0}; /* of green, the colour, green squared, and their product */
         for (int n = 0; n < SR_BLOCK * SR_BLOCK; n++) {
             const float g = sr_abs(green[n / SR_BLOCK * width + n % SR_BLOCK]) - sr_abs(green[0]);

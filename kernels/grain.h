@@ -20,21 +20,21 @@ typedef struct {
 SR_ASSERT_SIZE(sr_misfit_args, 56);
 
 /* Tile; a point is a cell, and z counts colours. */
-SR_INLINE void sr_misfit(const sr_misfit_args *a, sr_tile tile)
+SR_INLINE void sr_misfit(SR_CONSTANT sr_misfit_args *a, sr_tile tile)
 {
     enum { W = SR_TILE_W + 2, H = SR_TILE_H + 2 };
     SR_SHARED float means[H * W];
     SR_EACH (i, j, tile, 2, 2) {
-        const float *upper = sr_at(&a->roots, tile.x + i - 1, tile.y + j - 1, tile.z);
-        const float *lower = upper + a->roots.stride;
+        SR_GLOBAL const float *upper = sr_at(&a->roots, tile.x + i - 1, tile.y + j - 1, tile.z);
+        SR_GLOBAL const float *lower = upper + a->roots.stride;
         means[j * W + i] = (sr_square(upper[0]) + sr_square(upper[1]) + sr_square(lower[0]) +
                             sr_square(lower[1])) /
                            4;
     }
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
-        float *reading = sr_at(&a->readings, tile.x + i, tile.y + j, tile.z);
-        const float *at = &means[(j + 1) * W + i + 1];
+        SR_GLOBAL float *reading = sr_at(&a->readings, tile.x + i, tile.y + j, tile.z);
+        SR_LOCAL const float *at = &means[(j + 1) * W + i + 1];
         const sr_cell_reading c = sr_decode_reading(*reading, 1, a->pedestal);
         const sr_taps across = sr_taps_at(c.dx), down = sr_taps_at(c.dy);
         const float seen = (across.at + down.at - 1) * at[0] + across.before * at[-1] +
@@ -59,13 +59,13 @@ SR_ASSERT_SIZE(sr_grain_args, 64);
 
 /* Sums of the cells around the pixel between at[-step] and at[0]. The narrow one keeps all that
  * a frame resolves; the wide one reaches the next site of each colour. */
-SR_INLINE float sr_narrow_sum(const float *at, int step)
+SR_INLINE float sr_narrow_sum(SR_ANY float *at, int step)
 {
     return 0.9f * (at[-step] + at[0]) + 0.22f * (at[-2 * step] + at[step]) -
            0.12f * (at[-3 * step] + at[2 * step]);
 }
 
-SR_INLINE float sr_wide_sum(const float *at, int step)
+SR_INLINE float sr_wide_sum(SR_ANY float *at, int step)
 {
     return (7 * (at[-step] + at[0]) + 5 * (at[-2 * step] + at[step]) +
             3 * (at[-3 * step] + at[2 * step]) + (at[-4 * step] + at[3 * step])) /
@@ -73,7 +73,7 @@ SR_INLINE float sr_wide_sum(const float *at, int step)
 }
 
 /* Tile; a point is a pixel. Brightness comes from all colours nearby, and colour from further. */
-SR_INLINE void sr_grain(const sr_grain_args *a, sr_tile tile)
+SR_INLINE void sr_grain(SR_CONSTANT sr_grain_args *a, sr_tile tile)
 {
     enum { RIM = SR_GRAIN_REACH, W = SR_TILE_W + 2 * RIM };
     SR_SHARED float narrow[2][SR_TILE_H * W], wide[2][3][SR_TILE_H * W];
@@ -84,7 +84,7 @@ SR_INLINE void sr_grain(const sr_grain_args *a, sr_tile tile)
             float pooled = 0;
             SR_UNROLL
             for (int color = 0; color < 3; color++) {
-                const float *at = sr_at(&from, tile.x + i - RIM, tile.y + j, color);
+                SR_GLOBAL const float *at = sr_at(&from, tile.x + i - RIM, tile.y + j, color);
                 pooled += sr_narrow_sum(at, from.stride);
                 wide[k][color][j * W + i] = sr_wide_sum(at, from.stride);
             }
@@ -111,7 +111,7 @@ SR_INLINE void sr_grain(const sr_grain_args *a, sr_tile tile)
         const float bright_share = sr_mix(a->share, 1, a->in_murk * murk);
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            float *root = sr_at(&a->roots, tile.x + i, tile.y + j, color);
+            SR_GLOBAL float *root = sr_at(&a->roots, tile.x + i, tile.y + j, color);
             const float change =
                 even * (bright_share * bright + a->share * (sums[color] / weights[color] - grey));
             /* Added to the value, where noise has no bias. */

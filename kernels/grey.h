@@ -10,23 +10,23 @@
 
 /* One level of a batch of frames. */
 typedef struct {
-    float *pixels;
+    SR_GLOBAL float *pixels;
     int64_t frame_stride;
     int32_t width, height;
 } sr_grey_level;
 
-SR_INLINE float *sr_grey_row(const sr_grey_level *level, int y, int z)
+SR_INLINE SR_GLOBAL float *sr_grey_row(SR_ANY sr_grey_level *level, int y, int z)
 {
     return level->pixels + z * level->frame_stride + (int64_t)y * level->width;
 }
 
-SR_INLINE float sr_grey_between(const sr_grey_level *grey, float x, float y, int z)
+SR_INLINE float sr_grey_between(SR_CONSTANT sr_grey_level *grey, float x, float y, int z)
 {
     const float inner_x = sr_clamp(x, 0, (float)grey->width - 1);
     const float inner_y = sr_clamp(y, 0, (float)grey->height - 1);
     const int left = (int)inner_x, right = sr_imin(left + 1, grey->width - 1), top = (int)inner_y;
-    const float *upper = sr_grey_row(grey, top, z);
-    const float *lower = sr_grey_row(grey, sr_imin(top + 1, grey->height - 1), z);
+    SR_GLOBAL const float *upper = sr_grey_row(grey, top, z);
+    SR_GLOBAL const float *lower = sr_grey_row(grey, sr_imin(top + 1, grey->height - 1), z);
     return sr_mix(sr_mix(sr_abs(upper[left]), sr_abs(upper[right]), inner_x - (float)left),
                   sr_mix(sr_abs(lower[left]), sr_abs(lower[right]), inner_x - (float)left),
                   inner_y - (float)top);
@@ -42,7 +42,8 @@ typedef struct {
 SR_ASSERT_SIZE(sr_grey_args, 128);
 
 /* One more than the balanced value, so that the sign is free to mark clipping. */
-SR_INLINE float sr_marked_sample(const sr_grey_args *a, const sr_raw *raw, float sample, int color)
+SR_INLINE float sr_marked_sample(SR_CONSTANT sr_grey_args *a, SR_CONSTANT sr_raw *raw, float sample,
+                                 int color)
 {
     const float value = (sample - raw->black) * raw->gain;
     const float raised = sr_min(value, a->ceiling) * sr_by_color(a->balance, color) + 1.0f;
@@ -50,7 +51,7 @@ SR_INLINE float sr_marked_sample(const sr_grey_args *a, const sr_raw *raw, float
 }
 
 /* Binomial; its zero at the Nyquist frequency removes the mosaic's colour carriers. */
-SR_INLINE float sr_eight_taps(const float *v, int64_t step)
+SR_INLINE float sr_eight_taps(SR_LOCAL const float *v, int64_t step)
 {
     return (sr_abs(v[0]) + sr_abs(v[7 * step]) + 7 * (sr_abs(v[step]) + sr_abs(v[6 * step])) +
             21 * (sr_abs(v[2 * step]) + sr_abs(v[5 * step])) +
@@ -59,13 +60,13 @@ SR_INLINE float sr_eight_taps(const float *v, int64_t step)
 }
 
 /* Tile; a point is a pixel of level 0. */
-SR_INLINE void sr_grey(const sr_grey_args *a, sr_tile tile)
+SR_INLINE void sr_grey(SR_CONSTANT sr_grey_args *a, sr_tile tile)
 {
     enum { W = 2 * SR_TILE_W + 6, H = 2 * SR_TILE_H + 6 };
     SR_SHARED float sites[H * W];
     SR_SHARED float columns[SR_TILE_H][W];
-    const sr_raw *raw = &a->frame;
-    const sr_mosaic *m = &a->mosaic;
+    SR_CONSTANT sr_raw *raw = &a->frame;
+    SR_CONSTANT sr_mosaic *m = &a->mosaic;
     const int left = 2 * tile.x - 3, top = 2 * tile.y - 3;
     const int width = 2 * tile.width + 6, height = 2 * tile.height + 6;
 
@@ -74,7 +75,8 @@ SR_INLINE void sr_grey(const sr_grey_args *a, sr_tile tile)
     const int inner = m->planes == 1 ? sr_imin(width, m->width - left) - first : 0;
     SR_EACH_ROW (j, height) {
         const int y = sr_fold(top + j, raw->top, raw->bottom, m->period_y, m->inverse_y);
-        const uint16_t *row = raw->samples + (int64_t)(y - raw->top) * raw->stride + left + first;
+        SR_GLOBAL const uint16_t *row =
+            raw->samples + (int64_t)(y - raw->top) * raw->stride + left + first;
         const uint32_t colors = sr_row_colors(m, y);
         SR_EACH_COLUMN (i, inner)
             sites[j * W + first + i] =
@@ -95,13 +97,13 @@ SR_INLINE void sr_grey(const sr_grey_args *a, sr_tile tile)
         }
     SR_BARRIER();
     SR_GRID (i, j, width, tile.height, W, SR_TILE_H) {
-        const float *column = &sites[2 * j * W + i];
+        SR_LOCAL const float *column = &sites[2 * j * W + i];
         const float mean = sr_eight_taps(column, W);
         columns[j][i] = sr_min(column[3 * W], column[4 * W]) < 0 ? -mean : mean;
     }
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
-        const float *row = &columns[j][2 * i];
+        SR_LOCAL const float *row = &columns[j][2 * i];
         const float root = sr_sqrt(sr_max(sr_eight_taps(row, 1) - 1.0f + SR_GREY_OFFSET, 1e-4f));
         sr_grey_row(&a->to, tile.y + j, tile.z)[tile.x + i] =
             sr_min(row[3], row[4]) < 0 ? -root : root;
@@ -113,7 +115,7 @@ typedef struct {
 } sr_shrink_args;
 SR_ASSERT_SIZE(sr_shrink_args, 48);
 
-SR_INLINE float sr_six_taps(const float v[6])
+SR_INLINE float sr_six_taps(SR_ANY float v[6])
 {
     const float mean = (sr_abs(v[0]) + sr_abs(v[5]) + 5 * (sr_abs(v[1]) + sr_abs(v[4])) +
                         10 * (sr_abs(v[2]) + sr_abs(v[3]))) *
@@ -122,7 +124,7 @@ SR_INLINE float sr_six_taps(const float v[6])
 }
 
 /* Tile; a point is a pixel of the next level, which has half the resolution. */
-SR_INLINE void sr_shrink(const sr_shrink_args *a, sr_tile tile)
+SR_INLINE void sr_shrink(SR_CONSTANT sr_shrink_args *a, sr_tile tile)
 {
     enum { W = 2 * SR_TILE_W + 4 };
     SR_SHARED float columns[SR_TILE_H][W];

@@ -19,7 +19,8 @@ enum {
 };
 
 /* Of pixel (i, j) from the patch's corner, which may lie in the next patch. */
-SR_INLINE float *sr_expectation(const sr_planes *guide, int column, int row, int i, int j)
+SR_INLINE SR_GLOBAL float *sr_expectation(SR_CONSTANT sr_planes *guide, int column, int row, int i,
+                                          int j)
 {
     const int pixel = (j & (SR_PATCH - 1)) * SR_PATCH + (i & (SR_PATCH - 1));
     return sr_at(guide, column + (i >> 2), row + (j >> 2), pixel * SR_EXPECTATION_PLANES);
@@ -30,7 +31,8 @@ typedef struct {
 } sr_guess;
 
 /* For a sample that lies (u, v) pixels from the middle of the four cells. */
-SR_INLINE sr_guess sr_guess_at(const float *at, int64_t plane, int color, float u, float v)
+SR_INLINE sr_guess sr_guess_at(SR_GLOBAL const float *at, int64_t plane, int color, float u,
+                               float v)
 {
     const float values[3] = {at[0], at[plane], at[2 * plane]};
     const float pairs[3] = {at[SR_SLOPES * plane], at[(SR_SLOPES + 1) * plane],
@@ -64,10 +66,10 @@ SR_INLINE float sr_apply_taps(const float taps[SR_EXPECT_TAPS], const float *v, 
 
 /* Adds one colour of a pixel to `mixed`: the level, two curvatures, the skew and the squared slope
  * of brightness. `density` is 1 or 2, and known to the compiler. */
-SR_INLINE void sr_expect_color(const sr_expect_args *a, int x, int y, int color, int density,
-                               float *value, float *slopes, float mixed[5])
+SR_INLINE void sr_expect_color(SR_CONSTANT sr_expect_args *a, int x, int y, int color, int density,
+                               SR_LOCAL float *value, SR_LOCAL float *slopes, float mixed[5])
 {
-    const float *at = sr_at(&a->picture, density * x - 1, density * y - 1, color);
+    SR_GLOBAL const float *at = sr_at(&a->picture, density * x - 1, density * y - 1, color);
     const float share = color == 1 ? 0.5f : 0.25f;
     /* For the value, the slope and half the curvature, from the point before the pixel's first on.
      * With one point a pixel they are a cubic's, a quarter pixel on; with two, those of the
@@ -102,8 +104,8 @@ SR_INLINE void sr_expect_color(const sr_expect_args *a, int x, int y, int color,
     mixed[4] += share * texture / 8;
 }
 
-SR_INLINE void sr_expect_pixel(const sr_expect_args *a, int x, int y, int density, float *planes,
-                               int64_t plane)
+SR_INLINE void sr_expect_pixel(SR_CONSTANT sr_expect_args *a, int x, int y, int density,
+                               SR_LOCAL float *planes, int64_t plane)
 {
     float mixed[5] = {0, 0, 0, 0, 0};
     SR_UNROLL
@@ -120,7 +122,7 @@ SR_INLINE void sr_expect_pixel(const sr_expect_args *a, int x, int y, int densit
 enum { SR_EXPECTED_WIDTH = SR_LANES > 1 ? SR_LANES *SR_PATCH : SR_TILE_W };
 
 /* Restlessness holds for whole blocks of the tracks, so one patch in four tells. */
-SR_INLINE bool sr_is_expected(const sr_expect_args *a, sr_tile part)
+SR_INLINE bool sr_is_expected(SR_CONSTANT sr_expect_args *a, sr_tile part)
 {
     const int top = part.y / SR_PATCH, bottom = (part.y + part.height - 1) / SR_PATCH;
     float restless = 0;
@@ -131,10 +133,9 @@ SR_INLINE bool sr_is_expected(const sr_expect_args *a, sr_tile part)
     return restless != 0;
 }
 
-SR_INLINE void sr_expect_part(const sr_expect_args *a, sr_tile tile)
+SR_INLINE void sr_expect_part(SR_CONSTANT sr_expect_args *a, sr_tile tile, SR_LOCAL float *planes)
 {
     enum { W = SR_EXPECTED_WIDTH, AREA = SR_TILE_H * W };
-    SR_SHARED float planes[SR_EXPECTATION_PLANES * AREA];
     if (a->density == 2) {
         SR_EACH (i, j, tile, 0, 0)
             sr_expect_pixel(a, tile.x + i, tile.y + j, 2, &planes[j * W + i], AREA);
@@ -154,13 +155,14 @@ SR_INLINE void sr_expect_part(const sr_expect_args *a, sr_tile tile)
 }
 
 /* Tile; a point is a pixel. Leaves out the parts in which no frame is restless. */
-SR_INLINE void sr_expect(const sr_expect_args *a, sr_tile tile)
+SR_INLINE void sr_expect(SR_CONSTANT sr_expect_args *a, sr_tile tile)
 {
+    SR_SHARED float planes[SR_EXPECTATION_PLANES * SR_TILE_H * SR_EXPECTED_WIDTH];
     for (int x = tile.x; x < tile.x + tile.width; x += SR_EXPECTED_WIDTH) {
         const sr_tile part = {x, tile.y, tile.z,
                               sr_imin(tile.x + tile.width - x, SR_EXPECTED_WIDTH), tile.height};
         if (sr_is_expected(a, part))
-            sr_expect_part(a, part);
+            sr_expect_part(a, part, planes);
     }
 }
 

@@ -16,11 +16,11 @@ typedef struct {
 SR_ASSERT_SIZE(sr_hand_over_args, 152);
 
 /* Point; a point is a patch. */
-SR_INLINE void sr_hand_over(const sr_hand_over_args *a, int column, int row, int z)
+SR_INLINE void sr_hand_over(SR_CONSTANT sr_hand_over_args *a, int column, int row, int z)
 {
     float fullest = 0;
     for (int color = 0; color < 3; color++) {
-        const float *corner = sr_at(&a->model, SR_PATCH * column, SR_PATCH * row, color);
+        SR_GLOBAL const float *corner = sr_at(&a->model, SR_PATCH * column, SR_PATCH * row, color);
         float highest = 0;
         for (int n = 0; n < SR_PATCH * SR_PATCH; n++)
             highest = sr_max(highest, corner[n / SR_PATCH * a->model.stride + n % SR_PATCH]);

@@ -22,7 +22,7 @@ typedef struct {
 } sr_show_layer_args;
 SR_ASSERT_SIZE(sr_show_layer_args, 120);
 
-SR_INLINE float sr_layer_value(const sr_show_layer_args *a, int x, int y, int z)
+SR_INLINE float sr_layer_value(SR_CONSTANT sr_show_layer_args *a, int x, int y, int z)
 {
     if (a->layer == SR_SHOW_FLOW) {
         const sr_node flow = sr_flow_at(&a->flow, a->frame, a->left + x, a->top + y);
@@ -53,20 +53,20 @@ SR_INLINE float sr_layer_value(const sr_show_layer_args *a, int x, int y, int z)
 }
 
 /* Point; z counts the layer's three values. */
-SR_INLINE void sr_show_layer(const sr_show_layer_args *a, int x, int y, int z)
+SR_INLINE void sr_show_layer(SR_CONSTANT sr_show_layer_args *a, int x, int y, int z)
 {
     *sr_at(&a->to, x, y, z) = sr_layer_value(a, x, y, z);
 }
 
 typedef struct {
     sr_planes masks;
-    float *totals; /* [frame][row of patches] */
+    SR_GLOBAL float *totals; /* [frame][row of patches] */
     int32_t columns, rows;
 } sr_sum_masks_args;
 SR_ASSERT_SIZE(sr_sum_masks_args, 32);
 
 /* Point; x counts rows of patches, and y frames. */
-SR_INLINE void sr_sum_masks(const sr_sum_masks_args *a, int row, int frame, int z)
+SR_INLINE void sr_sum_masks(SR_CONSTANT sr_sum_masks_args *a, int row, int frame, int z)
 {
     float sum = 0;
     for (int column = 0; column < a->columns; column++)

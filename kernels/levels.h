@@ -27,7 +27,7 @@ SR_INLINE float sr_knot_level(int knot)
     return sr_square((float)knot / SR_LAST_KNOT);
 }
 
-SR_INLINE float sr_respond(const float response[SR_KNOTS], float level)
+SR_INLINE float sr_respond(SR_CONSTANT float response[SR_KNOTS], float level)
 {
     const int knot = sr_imin((int)(sr_sqrt(sr_max(level, 0)) * SR_LAST_KNOT), SR_LAST_KNOT - 1);
     const float from = sr_knot_level(knot), to = sr_knot_level(knot + 1);
@@ -35,9 +35,9 @@ SR_INLINE float sr_respond(const float response[SR_KNOTS], float level)
 }
 
 /* Point; a point is a site. */
-SR_INLINE void sr_recode(const sr_recode_args *a, int x, int y, int z)
+SR_INLINE void sr_recode(SR_CONSTANT sr_recode_args *a, int x, int y, int z)
 {
-    uint16_t *samples = a->frame.samples + sr_site(&a->frame, &a->mosaic, x, y, 0);
+    SR_GLOBAL uint16_t *samples = a->frame.samples + sr_site(&a->frame, &a->mosaic, x, y, 0);
     const int first = a->mosaic.planes == 1 ? sr_color_at(&a->mosaic, x, y) : 0;
     bool any_clipped = false;
     SR_UNROLL

@@ -49,6 +49,8 @@ SR_ASSERT_SIZE(sr_range, 20);
 #define SR_KERNELS(X)                                                                              \
     SR_KERNELS_BY_SHAPE(SR_POINT_BLOCK, SR_POINT_BLOCK, SR_TILE_BLOCK, SR_STRIP_BLOCK, X)
 
+#ifndef __OPENCL_C_VERSION__
+
 typedef enum {
 #define SR_KERNEL_ID(name, ...) SR_KERNEL_##name,
     SR_KERNELS(SR_KERNEL_ID)
@@ -66,5 +68,7 @@ static inline bool sr_is_strip(sr_kernel kernel)
 #undef SR_YES
     return strips[kernel];
 }
+
+#endif
 
 #endif

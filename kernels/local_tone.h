@@ -18,7 +18,7 @@ typedef struct {
     float right, down;
 } sr_among;
 
-SR_INLINE sr_among sr_place_pixel(const sr_placement *p, int x, int y)
+SR_INLINE sr_among sr_place_pixel(SR_CONSTANT sr_placement *p, int x, int y)
 {
     const float at_x = (float)x, at_y = (float)y;
     const float u = sr_clamp(p->u[0] + p->u[1] * at_x + p->u[2] * at_y, 0, (float)(p->columns - 1));
@@ -32,7 +32,8 @@ SR_INLINE sr_among sr_place_pixel(const sr_placement *p, int x, int y)
 }
 
 /* Value `which` of the `each` that a node has. */
-SR_INLINE float sr_blend_nodes(const float *values, int each, int which, const sr_among *among)
+SR_INLINE float sr_blend_nodes(SR_GLOBAL const float *values, int each, int which,
+                               const sr_among *among)
 {
     const int *n = among->nodes;
     return sr_mix(sr_mix(values[each * n[0] + which], values[each * n[1] + which], among->right),
@@ -43,7 +44,7 @@ SR_INLINE float sr_blend_nodes(const float *values, int each, int which, const s
 enum { SR_TONE_LEVELS = 48, SR_LEVELS_PER_STOP = 2 };
 
 typedef struct {
-    const float *stops; /* of gain, [row][column][level]; NULL for none */
+    SR_GLOBAL const float *stops; /* of gain, [row][column][level]; NULL for none */
     sr_placement placement;
     float darkest; /* the brightness of level 0, in stops */
     int32_t unused;
@@ -56,7 +57,8 @@ SR_INLINE float sr_tone_brightness(sr_rgb c)
     return sr_log2(sr_max(0.15f * c.r + 0.3f * c.g + 0.05f * c.b + 0.5f * sr_brightest(c), 1e-20f));
 }
 
-SR_INLINE void sr_apply_local_tone(const sr_tone_map *map, int x, int y, float rgb[3][SR_LANES])
+SR_INLINE void sr_apply_local_tone(SR_CONSTANT sr_tone_map *map, int x, int y,
+                                   float rgb[3][SR_LANES])
 {
     SR_EACH_LANE (lane) {
         const sr_among among = sr_place_pixel(&map->placement, x + lane, y);
@@ -73,8 +75,8 @@ SR_INLINE void sr_apply_local_tone(const sr_tone_map *map, int x, int y, float r
 }
 
 /* All of colour and tone, for the run that starts at pixel (x, y). */
-SR_INLINE void sr_apply_color(const sr_color_transform *color, const sr_tone_map *map, int x, int y,
-                              float rgb[3][SR_LANES])
+SR_INLINE void sr_apply_color(SR_CONSTANT sr_color_transform *color, SR_CONSTANT sr_tone_map *map,
+                              int x, int y, float rgb[3][SR_LANES])
 {
     sr_to_working(color, rgb);
     if (map->stops)

@@ -42,14 +42,14 @@ typedef sr_begin_pile_args sr_add_trails_args, sr_blend_pile_args;
 SR_ASSERT_SIZE(sr_begin_pile_args, 56);
 
 /* Tile; a point is a pixel. */
-SR_INLINE void sr_begin_pile(const sr_begin_pile_args *a, sr_tile tile)
+SR_INLINE void sr_begin_pile(SR_CONSTANT sr_begin_pile_args *a, sr_tile tile)
 {
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            const float *upper = sr_at(&a->roots, 2 * x, 2 * y, color),
-                        *lower = upper + a->roots.stride;
+            SR_GLOBAL const float *upper = sr_at(&a->roots, 2 * x, 2 * y, color),
+                                  *lower = upper + a->roots.stride;
             *sr_at(&a->pile, x, y, SR_PILE_SOLVED + color) =
                 (sr_square(upper[0]) + sr_square(upper[1]) + sr_square(lower[0]) +
                  sr_square(lower[1])) /
@@ -76,11 +76,11 @@ SR_INLINE float sr_departure_of(const float gaps[3])
 
 /* Tile; a point is a pixel. All colours of the brightest come from one frame, so trails keep
  * theirs. */
-SR_INLINE void sr_pile_frame(const sr_pile_frame_args *a, sr_tile tile)
+SR_INLINE void sr_pile_frame(SR_CONSTANT sr_pile_frame_args *a, sr_tile tile)
 {
     SR_EACH (i, j, tile, 0, 0) {
-        const float *frame = sr_at(&a->warped, tile.x + i, tile.y + j, 0);
-        float *pile = sr_at(&a->pile, tile.x + i, tile.y + j, 0);
+        SR_GLOBAL const float *frame = sr_at(&a->warped, tile.x + i, tile.y + j, 0);
+        SR_GLOBAL float *pile = sr_at(&a->pile, tile.x + i, tile.y + j, 0);
         const int64_t from = a->warped.plane, to = a->pile.plane;
         const float weight = frame[SR_WARPED_WEIGHT * from],
                     total = pile[SR_PILE_WEIGHT * to] + weight;
@@ -97,8 +97,8 @@ SR_INLINE void sr_pile_frame(const sr_pile_frame_args *a, sr_tile tile)
         const float brighter = sr_min(lead, weight) > 0 ? 1.0f : 0.0f;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            float *mean = pile + (SR_PILE_MEAN + color) * to,
-                  *brightest = pile + (SR_PILE_BRIGHTEST + color) * to;
+            SR_GLOBAL float *mean = pile + (SR_PILE_MEAN + color) * to,
+                            *brightest = pile + (SR_PILE_BRIGHTEST + color) * to;
             *mean = sr_mix(*mean, frame[color * from], share);
             *brightest = *brightest * (1 - brighter) + smooth[color] * brighter;
         }
@@ -121,25 +121,25 @@ SR_ASSERT_SIZE(sr_appraise_pile_args, 72);
 
 /* A filter of 5 x 5 with the taps (far, 1/4, 1/2 - 2 far, 1/4, far), which all stop a checkerboard.
  */
-SR_INLINE float sr_five_taps(const float *at, int64_t stride, float far)
+SR_INLINE float sr_five_taps(SR_GLOBAL const float *at, int64_t stride, float far)
 {
     const float taps[3] = {0.5f - 2 * far, 0.25f, far};
     float sum = 0;
     SR_UNROLL
     for (int k = -2; k <= 2; k++) {
-        const float *row = at + k * stride;
+        SR_GLOBAL const float *row = at + k * stride;
         sum += taps[k < 0 ? -k : k] *
                (taps[2] * (row[-2] + row[2]) + taps[1] * (row[-1] + row[1]) + taps[0] * row[0]);
     }
     return sum;
 }
 
-SR_INLINE float sr_wide_tent(const float *at, int64_t stride)
+SR_INLINE float sr_wide_tent(SR_GLOBAL const float *at, int64_t stride)
 {
     return sr_five_taps(at, stride, 1.0f / 16);
 }
 
-SR_INLINE float sr_slopes(const float *at, int64_t stride)
+SR_INLINE float sr_slopes(SR_GLOBAL const float *at, int64_t stride)
 {
     return (sr_square(at[1] - at[0]) + sr_square(at[-1] - at[0]) + sr_square(at[stride] - at[0]) +
             sr_square(at[-stride] - at[0])) /
@@ -147,21 +147,21 @@ SR_INLINE float sr_slopes(const float *at, int64_t stride)
 }
 
 /* Tile; a point is a pixel. */
-SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
+SR_INLINE void sr_appraise_pile(SR_CONSTANT sr_appraise_pile_args *a, sr_tile tile)
 {
     enum { W = SR_TILE_W + 2, H = SR_TILE_H + 2 };
     SR_SHARED float glow[3][H * W], noise[H * W], texture[H * W], misfit[H * W], levels[H * W],
         rise[H * W], flutter[H * W], solved_texture[H * W];
     const int64_t stride = a->pile.stride, plane = a->pile.plane;
     SR_EACH (i, j, tile, 2, 2) {
-        const float *pile = sr_at(&a->pile, tile.x + i - 1, tile.y + j - 1, 0);
+        SR_GLOBAL const float *pile = sr_at(&a->pile, tile.x + i - 1, tile.y + j - 1, 0);
         const int n = j * W + i;
         float variance = 0, slopes = 0, fine = 0, brightness = 0, peak = 0, bias[3],
               solved_slopes = 0;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            const float *mean = pile + (SR_PILE_MEAN + color) * plane,
-                        *solved = pile + (SR_PILE_SOLVED + color) * plane;
+            SR_GLOBAL const float *mean = pile + (SR_PILE_MEAN + color) * plane,
+                                  *solved = pile + (SR_PILE_SOLVED + color) * plane;
             const float level = sr_tent(mean, stride),
                         coarse = sr_wide_tent(mean, stride) - sr_wide_tent(solved, stride);
             glow[color][n] = coarse;
@@ -185,7 +185,7 @@ SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
     const float is_max = a->chance_peak > 0 ? 1.0f : 0.0f;
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j, n = (j + 1) * W + i + 1;
-        const float *pile = sr_at(&a->pile, x, y, 0);
+        SR_GLOBAL const float *pile = sr_at(&a->pile, x, y, 0);
         const float of_frame = noise[n] / a->frame_weight,
                     of_mean = noise[n] / (pile[SR_PILE_WEIGHT * plane] + 1e-20f);
         const float detail = sr_max(sr_tent(&texture[n], W) - of_mean, 0),
@@ -206,7 +206,7 @@ SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
             *sr_at(&a->verdict, x, y, SR_VERDICT_GLOW + color) = moved * glow[color][n];
-            const float *mean = pile + (SR_PILE_MEAN + color) * plane;
+            SR_GLOBAL const float *mean = pile + (SR_PILE_MEAN + color) * plane;
             *sr_at(&a->verdict, x, y, SR_VERDICT_PILED + color) = *mean;
             *sr_at(&a->verdict, x, y, SR_VERDICT_RISE + color) =
                 lit * (pile[(SR_PILE_BRIGHTEST + color) * plane] - sr_tent(mean, stride));
@@ -220,7 +220,7 @@ SR_INLINE void sr_appraise_pile(const sr_appraise_pile_args *a, sr_tile tile)
 /* Tile; a point is a pixel. A demosaiced star has a white core, a coloured rim and the mosaic's
  * beads. So a trail takes its colour from all around, and its brightness without the finest period.
  */
-SR_INLINE void sr_add_trails(const sr_add_trails_args *a, sr_tile tile)
+SR_INLINE void sr_add_trails(SR_CONSTANT sr_add_trails_args *a, sr_tile tile)
 {
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j;
@@ -231,8 +231,8 @@ SR_INLINE void sr_add_trails(const sr_add_trails_args *a, sr_tile tile)
             rise[color] = sr_tent(sr_at(&a->verdict, x, y, SR_VERDICT_RISE + color), stride);
             brightness += rise[color] / 3;
         }
-        const float *peak = sr_at(&a->verdict, x, y, SR_VERDICT_PEAK),
-                    per_brightness = 1 / sr_max(brightness, 1e-9f);
+        SR_GLOBAL const float *peak = sr_at(&a->verdict, x, y, SR_VERDICT_PEAK);
+        const float per_brightness = 1 / sr_max(brightness, 1e-9f);
         const float light = sr_max(sr_five_taps(peak, stride, -1.0f / 16), 0);
         const float gain = sr_min(light * per_brightness, 4);
         SR_UNROLL
@@ -245,7 +245,7 @@ SR_INLINE void sr_add_trails(const sr_add_trails_args *a, sr_tile tile)
 }
 
 /* Tile; a point is a pixel, and z counts colours. */
-SR_INLINE void sr_blend_pile(const sr_blend_pile_args *a, sr_tile tile)
+SR_INLINE void sr_blend_pile(SR_CONSTANT sr_blend_pile_args *a, sr_tile tile)
 {
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j;

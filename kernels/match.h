@@ -35,14 +35,14 @@ SR_INLINE float sr_strain(sr_equation e, float blocks)
 
 /* Which blocks count, where the sky or the ground is fitted alone. */
 typedef struct {
-    const float *leans; /* as in sky.h; NULL where all count */
+    SR_GLOBAL const float *leans; /* as in sky.h; NULL where all count */
     int32_t columns, rows;
     int32_t side, unused; /* 1 for the sky, -1 for the ground */
 } sr_layer_mask;
 
 /* Any ground outweighs the stars that share a block with it. So a star next to ground counts only
  * once it has been seen to move. */
-SR_INLINE bool sr_is_masked(const sr_layer_mask *mask, int column, int row, int level)
+SR_INLINE bool sr_is_masked(SR_CONSTANT sr_layer_mask *mask, int column, int row, int level)
 {
     if (!mask->leans)
         return false;
@@ -64,8 +64,8 @@ SR_INLINE bool sr_is_masked(const sr_layer_mask *mask, int column, int row, int 
 typedef struct {
     sr_grid grid;
     sr_grey_level reference, frames;
-    sr_equation *equations; /* like the departures */
-    sr_tally *tallies;
+    SR_GLOBAL sr_equation *equations; /* like the departures */
+    SR_GLOBAL sr_tally *tallies;
     sr_layer_mask mask;
 } sr_match_args;
 SR_ASSERT_SIZE(sr_match_args, 136);
@@ -77,34 +77,35 @@ typedef struct {
     float dx, dy, dx_x, dx_y, dy_x, dy_y, gain;
 } sr_block_motion;
 
-SR_INLINE sr_block_motion sr_motion_of_block(const sr_grid *grid, int left, int top, int z)
+SR_INLINE sr_block_motion sr_motion_of_block(SR_CONSTANT sr_grid *grid, int left, int top, int z)
 {
     const float per_node = 2 * SR_BLOCK, pixel = grid->step / per_node;
     const float at_x = ((float)left + SR_BLOCK / 2.0f) / per_node + 1;
     const float at_y = ((float)top + SR_BLOCK / 2.0f) / per_node + 1;
     const float right = at_x - (float)(int)at_x, down = at_y - (float)(int)at_y;
-    const sr_departure *node = grid->departures + sr_node_index(grid, (int)at_x, (int)at_y, z);
-    sr_departure local = {0, 0, 0};
-    sr_add_departure(&local, node[0], (1 - right) * (1 - down));
-    sr_add_departure(&local, node[1], right * (1 - down));
-    sr_add_departure(&local, node[grid->columns], (1 - right) * down);
-    sr_add_departure(&local, node[grid->columns + 1], right * down);
+    SR_GLOBAL const sr_departure *node =
+        grid->departures + sr_node_index(grid, (int)at_x, (int)at_y, z);
+    sr_departure departure = {0, 0, 0};
+    sr_add_departure(&departure, node[0], (1 - right) * (1 - down));
+    sr_add_departure(&departure, node[1], right * (1 - down));
+    sr_add_departure(&departure, node[grid->columns], (1 - right) * down);
+    sr_add_departure(&departure, node[grid->columns + 1], right * down);
 
-    const sr_motion *motion = &grid->motions[z];
+    SR_GLOBAL const sr_motion *motion = &grid->motions[z];
     const float u = ((at_x - 1) * grid->step - grid->center_x) * grid->inverse_radius;
     const float v = ((at_y - 1) * grid->step - grid->center_y) * grid->inverse_radius;
-    const sr_block_motion block = {(sr_affine(motion->dx, u, v) + local.dx) / pixel,
-                                   (sr_affine(motion->dy, u, v) + local.dy) / pixel,
+    const sr_block_motion block = {(sr_affine(motion->dx, u, v) + departure.dx) / pixel,
+                                   (sr_affine(motion->dy, u, v) + departure.dy) / pixel,
                                    motion->dx[1] * grid->inverse_radius,
                                    motion->dx[2] * grid->inverse_radius,
                                    motion->dy[1] * grid->inverse_radius,
                                    motion->dy[2] * grid->inverse_radius,
-                                   motion->gain * (1 + local.gain)};
+                                   motion->gain * (1 + departure.gain)};
     return block;
 }
 
 /* A block of the frame at a fractional position. False if that is not within the picture. */
-SR_INLINE bool sr_moved_block(const sr_grey_level *frames, int z, float x, float y,
+SR_INLINE bool sr_moved_block(SR_CONSTANT sr_grey_level *frames, int z, float x, float y,
                               float block[SR_BLOCK][SR_BLOCK])
 {
     if (!(x >= 1 && y >= 1 && x < (float)(frames->width - SR_BLOCK - 1) &&
@@ -115,7 +116,7 @@ SR_INLINE bool sr_moved_block(const sr_grey_level *frames, int z, float x, float
     sr_cubic_weights(y - (float)(int)y, down);
     SR_UNROLL
     for (int j = 0; j < SR_BLOCK + 3; j++) {
-        const float *at = sr_grey_row(frames, (int)y - 1 + j, z) + (int)x - 1;
+        SR_GLOBAL const float *at = sr_grey_row(frames, (int)y - 1 + j, z) + (int)x - 1;
         SR_VECTORIZE
         for (int i = 0; i < SR_BLOCK; i++) {
             rows[j][i] = across[0] * sr_abs(at[i]) + across[1] * sr_abs(at[i + 1]) +
@@ -153,15 +154,15 @@ enum {
     SR_MOMENTS
 };
 
-SR_INLINE void sr_block_moments(const float *reference, int stride, float moved[SR_BLOCK][SR_BLOCK],
-                                const sr_block_motion *motion, float means[SR_MOMENTS],
-                                float *least)
+SR_INLINE void sr_block_moments(SR_GLOBAL const float *reference, int stride,
+                                float moved[SR_BLOCK][SR_BLOCK], const sr_block_motion *motion,
+                                float means[SR_MOMENTS], float *least)
 {
     float sums[SR_MOMENTS][SR_BLOCK_LANES] = {{0}}, lows[SR_BLOCK_LANES] = {0};
     const float root_gain = sr_sqrt(motion->gain), base = sr_abs(reference[0]);
     SR_UNROLL
     for (int j = 0; j < SR_BLOCK; j++) {
-        const float *at = reference + (int64_t)j * stride;
+        SR_GLOBAL const float *at = reference + (int64_t)j * stride;
         SR_VECTORIZE
         for (int i = 0; i < SR_BLOCK; i++) {
             const int lane = i % SR_BLOCK_LANES;
@@ -211,15 +212,15 @@ SR_INLINE void sr_block_moments(const float *reference, int stride, float moved[
 
 /* A block counts by how little it leaves unexplained, so noise, aliasing and things that moved are
  * all allowed for without being known. Its mean is left to the gain. */
-SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, sr_equation *sum,
-                              sr_tally *tally)
+SR_INLINE void sr_match_block(SR_CONSTANT sr_match_args *a, int left, int top, int z,
+                              sr_equation *sum, sr_tally *tally)
 {
     const float independent_pixels = SR_BLOCK_FREEDOM;
     const sr_block_motion motion = sr_motion_of_block(&a->grid, left, top, z);
     float moved[SR_BLOCK][SR_BLOCK], m[SR_MOMENTS], least = 0;
     if (!sr_moved_block(&a->frames, z, (float)left + motion.dx, (float)top + motion.dy, moved))
         return;
-    const float *reference = sr_grey_row(&a->reference, top, 0) + left;
+    SR_GLOBAL const float *reference = sr_grey_row(&a->reference, top, 0) + left;
     sr_block_moments(reference, a->reference.width, moved, &motion, m, &least);
 
     const float xx = m[SR_XX] - m[SR_X] * m[SR_X], yy = m[SR_YY] - m[SR_Y] * m[SR_Y];
@@ -255,7 +256,7 @@ SR_INLINE void sr_match_block(const sr_match_args *a, int left, int top, int z, 
 }
 
 /* Point; a point is a node. */
-SR_INLINE void sr_match(const sr_match_args *a, int column, int row, int z)
+SR_INLINE void sr_match(SR_CONSTANT sr_match_args *a, int column, int row, int z)
 {
     const int last_left = a->reference.width - SR_BLOCK - 3;
     const int last_top = a->reference.height - SR_BLOCK - 3;

@@ -66,18 +66,23 @@ SR_INLINE void sr_cubic_weights(float t, float weights[4])
     weights[3] = t * t * (0.5f * t - 0.5f);
 }
 
+typedef union {
+    float value;
+    uint32_t bits;
+} sr_word;
+
 SR_INLINE uint32_t sr_bits(float v)
 {
-    uint32_t bits;
-    __builtin_memcpy(&bits, &v, sizeof bits);
-    return bits;
+    sr_word word;
+    word.value = v;
+    return word.bits;
 }
 
 SR_INLINE float sr_from_bits(uint32_t bits)
 {
-    float v;
-    __builtin_memcpy(&v, &bits, sizeof v);
-    return v;
+    sr_word word;
+    word.bits = bits;
+    return word.value;
 }
 
 /* Of a positive, normal number; within 2e-6. */
@@ -117,7 +122,7 @@ SR_INLINE float sr_rough_pow(float base, float exponent)
     return sr_from_bits((uint32_t)(int)((raised - bend * rest * (1 - rest)) * unit));
 }
 
-SR_INLINE bool sr_any_lane(const float *flags)
+SR_INLINE bool sr_any_lane(SR_ANY float *flags)
 {
     int any = 0;
     SR_EACH_LANE (lane)

@@ -20,8 +20,8 @@ SR_ASSERT_SIZE(sr_mosaic, 48);
 
 /* The part of a frame that is on the device. */
 typedef struct {
-    uint16_t *samples; /* at (left, top); aligned to 4 bytes */
-    int32_t stride;    /* samples */
+    SR_GLOBAL uint16_t *samples; /* at (left, top); aligned to 4 bytes */
+    int32_t stride;              /* samples */
     int32_t left, top, right, bottom;
     float black, white;
     float gain; /* from sample less black to the reference's exposure, with white at 1 */
@@ -35,7 +35,7 @@ SR_INLINE int sr_phase(int position, int period, float inverse)
 }
 
 /* The colours of row y's sites, from the low bits up. */
-SR_INLINE uint32_t sr_row_colors(const sr_mosaic *m, int y)
+SR_INLINE uint32_t sr_row_colors(SR_CONSTANT sr_mosaic *m, int y)
 {
     const int row = sr_phase(y, m->period_y, m->inverse_y);
     const uint32_t first = m->colors[0], second = m->colors[1];
@@ -44,12 +44,12 @@ SR_INLINE uint32_t sr_row_colors(const sr_mosaic *m, int y)
     return (row < 4 ? upper : lower) >> 16 * (row & 1);
 }
 
-SR_INLINE int sr_color_in_row(const sr_mosaic *m, uint32_t row_colors, int x)
+SR_INLINE int sr_color_in_row(SR_CONSTANT sr_mosaic *m, uint32_t row_colors, int x)
 {
     return (int)(row_colors >> 2 * sr_phase(x, m->period_x, m->inverse_x) & 3);
 }
 
-SR_INLINE int sr_color_at(const sr_mosaic *m, int x, int y)
+SR_INLINE int sr_color_at(SR_CONSTANT sr_mosaic *m, int x, int y)
 {
     return sr_color_in_row(m, sr_row_colors(m, y), x);
 }
@@ -63,13 +63,13 @@ SR_INLINE int sr_fold(int position, int low, int high, int period, float inverse
     return position < low ? before : below_high;
 }
 
-SR_INLINE int sr_site(const sr_raw *raw, const sr_mosaic *m, int x, int y, int plane)
+SR_INLINE int sr_site(SR_ANY sr_raw *raw, SR_CONSTANT sr_mosaic *m, int x, int y, int plane)
 {
     return (y - raw->top) * raw->stride + (x - raw->left) * m->channels +
            sr_imin(plane, m->channels - 1);
 }
 
-SR_INLINE float sr_by_color(const float values[3], int color)
+SR_INLINE float sr_by_color(SR_ANY float values[3], int color)
 {
     const float red = values[0], green = values[1], blue = values[2];
     const float other = color == 1 ? green : blue;
@@ -77,8 +77,8 @@ SR_INLINE float sr_by_color(const float values[3], int color)
 }
 
 /* The sample of plane `plane` at (x, y), or at a like site if that lies outside the window. */
-SR_INLINE float sr_folded_sample(const sr_raw *raw, const sr_mosaic *m, int x, int y, int plane,
-                                 int *color)
+SR_INLINE float sr_folded_sample(SR_CONSTANT sr_raw *raw, SR_CONSTANT sr_mosaic *m, int x, int y,
+                                 int plane, int *color)
 {
     const int inner_x = sr_fold(x, raw->left, raw->right, m->period_x, m->inverse_x);
     const int inner_y = sr_fold(y, raw->top, raw->bottom, m->period_y, m->inverse_y);

@@ -48,30 +48,30 @@ typedef struct {
 
 /* One level's grid. Node n lies at step * (n - 1) from the frame's edge. */
 typedef struct {
-    sr_motion *motions;       /* [frame] */
-    sr_departure *departures; /* [frame][row][column] */
+    SR_GLOBAL sr_motion *motions;       /* [frame] */
+    SR_GLOBAL sr_departure *departures; /* [frame][row][column] */
     int32_t columns, rows;
     int32_t level;
     float step, center_x, center_y, inverse_radius; /* sensor pixels */
     int32_t unused;
 } sr_grid;
 
-SR_INLINE int sr_node_index(const sr_grid *grid, int column, int row, int z)
+SR_INLINE int sr_node_index(SR_CONSTANT sr_grid *grid, int column, int row, int z)
 {
     return (z * grid->rows + row) * grid->columns + column;
 }
 
-SR_INLINE float sr_node_u(const sr_grid *grid, int column)
+SR_INLINE float sr_node_u(SR_CONSTANT sr_grid *grid, int column)
 {
     return (grid->step * (float)(column - 1) - grid->center_x) * grid->inverse_radius;
 }
 
-SR_INLINE float sr_node_v(const sr_grid *grid, int row)
+SR_INLINE float sr_node_v(SR_CONSTANT sr_grid *grid, int row)
 {
     return (grid->step * (float)(row - 1) - grid->center_y) * grid->inverse_radius;
 }
 
-SR_INLINE float sr_affine(const float terms[3], float u, float v)
+SR_INLINE float sr_affine(SR_GLOBAL const float terms[3], float u, float v)
 {
     return terms[0] + terms[1] * u + terms[2] * v;
 }
@@ -89,7 +89,7 @@ typedef struct {
 SR_ASSERT_SIZE(sr_subdivide_args, 96);
 
 /* Point; a point is a node of the fine grid. */
-SR_INLINE void sr_subdivide(const sr_subdivide_args *a, int column, int row, int z)
+SR_INLINE void sr_subdivide(SR_CONSTANT sr_subdivide_args *a, int column, int row, int z)
 {
     sr_departure sum = {0, 0, 0};
     if (a->coarse.departures) {

@@ -10,7 +10,7 @@ enum { SR_NOISE_BLOCK = 8, SR_NOISE_SPOT = 2 * SR_NOISE_BLOCK };
 /* A spot in two frames. */
 typedef struct {
     struct {
-        const uint16_t *samples; /* at the spot's corner */
+        SR_GLOBAL const uint16_t *samples; /* at the spot's corner */
         int32_t stride;
         float black, white, gain;
     } frames[2];
@@ -24,8 +24,8 @@ typedef struct {
 } sr_noise_sample;
 
 typedef struct {
-    const sr_noise_spot *spots;
-    sr_noise_sample *samples; /* [spot][block] */
+    SR_GLOBAL const sr_noise_spot *spots;
+    SR_GLOBAL sr_noise_sample *samples; /* [spot][block] */
     int32_t channels, unused;
 } sr_sample_noise_args;
 typedef sr_sample_noise_args sr_sample_blotches_args;
@@ -41,7 +41,7 @@ SR_INLINE float sr_spot_value(const sr_noise_spot *spot, int frame, int column, 
 }
 
 /* Point; x counts spots and y their blocks. Of green, where there are three channels. */
-SR_INLINE void sr_sample_noise(const sr_sample_noise_args *a, int spot, int block, int z)
+SR_INLINE void sr_sample_noise(SR_CONSTANT sr_sample_noise_args *a, int spot, int block, int z)
 {
     const int count = SR_NOISE_BLOCK * SR_NOISE_BLOCK;
     const sr_noise_spot pair = a->spots[spot];
@@ -106,7 +106,8 @@ SR_INLINE sr_blotch sr_blotch_at(const sr_noise_spot *spot, int channels, int le
  * fine noise and leave blotches, alike in all colours or opposed. So `variance` is that of the
  * independent noise which would leave as much in means of 4 x 4 pixels, in brightness or else in
  * colour. `pattern` is the scene's mean squared slope. */
-SR_INLINE void sr_sample_blotches(const sr_sample_blotches_args *a, int spot, int block, int z)
+SR_INLINE void sr_sample_blotches(SR_CONSTANT sr_sample_blotches_args *a, int spot, int block,
+                                  int z)
 {
     const sr_noise_spot pair = a->spots[spot];
     float level = 0, slope = 0, gaps[3][4], means[3] = {0, 0, 0};

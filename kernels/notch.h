@@ -14,7 +14,7 @@ typedef struct {
 } sr_notch_args;
 SR_ASSERT_SIZE(sr_notch_args, 40);
 
-SR_INLINE float sr_notched(const float *at, int64_t step)
+SR_INLINE float sr_notched(SR_ANY float *at, int64_t step)
 {
     return (44 * at[0] + 15 * (at[-step] + at[step]) - 6 * (at[-2 * step] + at[2 * step]) +
             (at[-3 * step] + at[3 * step])) /
@@ -22,7 +22,7 @@ SR_INLINE float sr_notched(const float *at, int64_t step)
 }
 
 /* Tile; z counts colours. */
-SR_INLINE void sr_notch(const sr_notch_args *a, sr_tile tile)
+SR_INLINE void sr_notch(SR_CONSTANT sr_notch_args *a, sr_tile tile)
 {
     enum { RIM = SR_NOTCH_REACH, W = SR_TILE_W + 2 * RIM };
     SR_SHARED float columns[SR_TILE_H * W];

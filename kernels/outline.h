@@ -14,7 +14,7 @@ typedef struct {
     sr_raw frame;
     sr_mosaic mosaic;
     sr_flow flow; /* without nodes, the frame has not moved */
-    sr_outline_spot *spots;
+    SR_GLOBAL sr_outline_spot *spots;
     int32_t index;
     int32_t columns, rows; /* of equal cells that cover the sensor */
     int32_t side;          /* of the spot in the middle of each */
@@ -22,9 +22,9 @@ typedef struct {
 SR_ASSERT_SIZE(sr_outline_args, 128);
 
 /* Point; a point is a spot. */
-SR_INLINE void sr_outline(const sr_outline_args *a, int column, int row, int z)
+SR_INLINE void sr_outline(SR_CONSTANT sr_outline_args *a, int column, int row, int z)
 {
-    const sr_mosaic *m = &a->mosaic;
+    SR_CONSTANT sr_mosaic *m = &a->mosaic;
     int x = (2 * column + 1) * m->width / (2 * a->columns),
         y = (2 * row + 1) * m->height / (2 * a->rows);
     if (a->flow.nodes) {
@@ -58,7 +58,7 @@ typedef struct {
 SR_ASSERT_SIZE(sr_move_grey_args, 72);
 
 /* Point; a point is a pixel of the reference's grey picture. */
-SR_INLINE void sr_move_grey(const sr_move_grey_args *a, int x, int y, int z)
+SR_INLINE void sr_move_grey(SR_CONSTANT sr_move_grey_args *a, int x, int y, int z)
 {
     const sr_node flow = sr_flow_at(&a->flow, a->index, 2 * x, 2 * y);
     const float at_x = (float)x + (float)flow.dx / (2 * SR_FLOW_ONE),
@@ -69,7 +69,7 @@ SR_INLINE void sr_move_grey(const sr_move_grey_args *a, int x, int y, int z)
     sr_cubic_weights(at_y - (float)top, down);
     SR_UNROLL
     for (int n = 0; n < 16; n++) {
-        const float *row =
+        SR_GLOBAL const float *row =
             sr_grey_row(&a->from, sr_iclamp(top - 1 + n / 4, 0, a->from.height - 1), 0);
         const float value = row[sr_iclamp(left - 1 + n % 4, 0, a->from.width - 1)],
                     weight = across[n % 4] * down[n / 4];

@@ -13,23 +13,23 @@ typedef struct {
 } sr_pin;
 
 typedef struct {
-    sr_grey_level greys; /* the reference's, then the frame's */
-    sr_pin *pins;        /* [row][column]; block n begins at pixel 1 + n * SR_PIN_SIDE */
+    sr_grey_level greys;    /* the reference's, then the frame's */
+    SR_GLOBAL sr_pin *pins; /* [row][column]; block n begins at pixel 1 + n * SR_PIN_SIDE */
     int32_t columns, resume;
 } sr_pin_blocks_args;
 SR_ASSERT_SIZE(sr_pin_blocks_args, 40);
 
 /* Point; a point is a block. Slopes of one frame are multiplied by the other's, so noise cancels.
  */
-SR_INLINE void sr_pin_blocks(const sr_pin_blocks_args *a, int column, int row, int z)
+SR_INLINE void sr_pin_blocks(SR_CONSTANT sr_pin_blocks_args *a, int column, int row, int z)
 {
     const int stride = a->greys.width;
     float xx = 0, xy = 0, yy = 0, energy = 0, x = 0, y = 0, e = 0, xe = 0, ye = 0, ee = 0;
     for (int j = 0; j < SR_PIN_SIDE; j++)
         for (int i = 0; i < SR_PIN_SIDE; i++) {
-            const float *one =
+            SR_GLOBAL const float *one =
                 sr_grey_row(&a->greys, 1 + row * SR_PIN_SIDE + j, 0) + 1 + column * SR_PIN_SIDE + i;
-            const float *other = one + a->greys.frame_stride;
+            SR_GLOBAL const float *other = one + a->greys.frame_stride;
             const float x0 = (sr_abs(one[1]) - sr_abs(one[-1])) / 2,
                         y0 = (sr_abs(one[stride]) - sr_abs(one[-stride])) / 2;
             const float x1 = (sr_abs(other[1]) - sr_abs(other[-1])) / 2,
@@ -61,7 +61,8 @@ SR_INLINE void sr_pin_blocks(const sr_pin_blocks_args *a, int column, int row, i
     const bool stayed =
         shared > SR_PIN_LIKENESS * energy + 1e-6f &&
         explained < sr_square(SR_PIN_SHIFT) * shared + (ee - each * e * e) / SR_BLOCK_FREEDOM;
-    sr_pin *pin = &a->pins[row * a->columns + column], sum = {0, 0, 0, 0};
+    SR_GLOBAL sr_pin *pin = &a->pins[row * a->columns + column];
+    sr_pin sum = {0, 0, 0, 0};
     if (a->resume)
         sum = *pin;
     if (stayed) {

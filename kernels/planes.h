@@ -6,12 +6,12 @@
 
 /* A rim of points before and after the region's own can be addressed too. */
 typedef struct {
-    float *origin;
+    SR_GLOBAL float *origin;
     int32_t stride, plane; /* floats from row to row, and from plane to plane */
 } sr_planes;
 SR_ASSERT_SIZE(sr_planes, 16);
 
-SR_INLINE float *sr_at(const sr_planes *planes, int x, int y, int plane)
+SR_INLINE SR_GLOBAL float *sr_at(SR_ANY sr_planes *planes, int x, int y, int plane)
 {
     const int offset = plane * planes->plane + y * planes->stride + x;
     return planes->origin + offset;
@@ -25,8 +25,8 @@ SR_INLINE sr_planes sr_planes_from(sr_planes planes, int x, int y, int plane)
 }
 
 /* A strip's row of each of at most three planes. */
-SR_INLINE void sr_ask_for_planes(const sr_planes *planes, int x, int y, int count, int plane_count,
-                                 sr_early_row rows[])
+SR_INLINE void sr_ask_for_planes(SR_CONSTANT sr_planes *planes, int x, int y, int count,
+                                 int plane_count, sr_early_row rows[])
 {
     SR_UNROLL
     for (int plane = 0; plane < 3; plane++)

@@ -29,7 +29,7 @@ typedef struct {
 SR_ASSERT_SIZE(sr_fill_ballot_args, 40);
 
 /* Tile; a point is a patch. */
-SR_INLINE void sr_fill_ballot(const sr_fill_ballot_args *a, sr_tile tile)
+SR_INLINE void sr_fill_ballot(SR_CONSTANT sr_fill_ballot_args *a, sr_tile tile)
 {
     enum { AREA = SR_PATCH * SR_PATCH };
     SR_EACH (i, j, tile, 0, 0) {
@@ -68,7 +68,7 @@ typedef sr_vote_args sr_elect_args;
 SR_ASSERT_SIZE(sr_vote_args, 40);
 
 /* The chi-squared of two voters' difference in a patch; 0 if one sees nothing. */
-SR_INLINE float sr_dissent(const float *one, const float *other, int64_t plane)
+SR_INLINE float sr_dissent(SR_GLOBAL const float *one, SR_GLOBAL const float *other, int64_t plane)
 {
     const float own = one[SR_BALLOT_DOUBT * plane], others = other[SR_BALLOT_DOUBT * plane];
     const float squares = sr_square(one[0] - other[0]) + sr_square(one[plane] - other[plane]) +
@@ -82,14 +82,15 @@ SR_INLINE float sr_consent(float dissent)
     return sr_ramp(dissent / SR_DISSENT_FROM, 3, 1);
 }
 
-SR_INLINE float *sr_ballot_at(const sr_planes *ballots, int x, int y, int voter, int plane)
+SR_INLINE SR_GLOBAL float *sr_ballot_at(SR_CONSTANT sr_planes *ballots, int x, int y, int voter,
+                                        int plane)
 {
     return sr_at(ballots, x, y, SR_BALLOT_PLANES * voter + plane);
 }
 
 /* Tile; a point is a patch, and z counts voters. A mover of one colour agrees with itself in a
  * patch, but seldom all around it. */
-SR_INLINE void sr_vote(const sr_vote_args *a, sr_tile tile)
+SR_INLINE void sr_vote(SR_CONSTANT sr_vote_args *a, sr_tile tile)
 {
     enum {
         RIM = SR_VOTE_REACH,
@@ -147,7 +148,7 @@ SR_INLINE void sr_vote(const sr_vote_args *a, sr_tile tile)
 }
 
 /* The greatest dissent in a patch and its neighbours, where those count less. */
-SR_INLINE float sr_dissent_around(const sr_planes *ballots, int x, int y, int one, int other)
+SR_INLINE float sr_dissent_around(SR_CONSTANT sr_planes *ballots, int x, int y, int one, int other)
 {
     float worst = 0;
     SR_UNROLL
@@ -164,7 +165,7 @@ SR_INLINE float sr_dissent_around(const sr_planes *ballots, int x, int y, int on
 /* Point; a point is a patch. The plate is the mean of the voters that agree with the best
  * supported. Where none has support, as on water, it is a mean in which the outlying ones count
  * little. */
-SR_INLINE void sr_elect(const sr_elect_args *a, int x, int y, int z)
+SR_INLINE void sr_elect(SR_CONSTANT sr_elect_args *a, int x, int y, int z)
 {
     int leader = a->reference;
     float most = 0, nearest = 1e9f;
@@ -197,18 +198,18 @@ typedef sr_add_to_plate_args sr_finish_plate_args;
 SR_ASSERT_SIZE(sr_add_to_plate_args, 56);
 
 /* Bilinear, at a pixel; x and y are at least -SR_PATCH. */
-SR_INLINE float sr_between_patches(const sr_planes *patches, int x, int y)
+SR_INLINE float sr_between_patches(SR_CONSTANT sr_planes *patches, int x, int y)
 {
     const int across = x + SR_PATCH + SR_PATCH / 2, down = y + SR_PATCH + SR_PATCH / 2;
     const int n = (down / SR_PATCH - 2) * patches->stride + across / SR_PATCH - 2;
-    const float *upper = patches->origin, *lower = upper + patches->stride;
+    SR_GLOBAL const float *upper = patches->origin, *lower = upper + patches->stride;
     const float right = ((float)(across % SR_PATCH) + 0.5f) / SR_PATCH;
     return sr_mix(sr_mix(upper[n], upper[n + 1], right), sr_mix(lower[n], lower[n + 1], right),
                   ((float)(down % SR_PATCH) + 0.5f) / SR_PATCH);
 }
 
 /* Tile; a point is a pixel. Without `resume`, the sums start anew. */
-SR_INLINE void sr_add_to_plate(const sr_add_to_plate_args *a, sr_tile tile)
+SR_INLINE void sr_add_to_plate(SR_CONSTANT sr_add_to_plate_args *a, sr_tile tile)
 {
     for (int plane = 0; plane < SR_WARPED_PLANES && !a->resume; plane++)
         SR_EACH (i, j, tile, 0, 0)
@@ -225,7 +226,7 @@ SR_INLINE void sr_add_to_plate(const sr_add_to_plate_args *a, sr_tile tile)
 }
 
 /* Tile; a point is a pixel. */
-SR_INLINE void sr_finish_plate(const sr_finish_plate_args *a, sr_tile tile)
+SR_INLINE void sr_finish_plate(SR_CONSTANT sr_finish_plate_args *a, sr_tile tile)
 {
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j;
@@ -233,7 +234,7 @@ SR_INLINE void sr_finish_plate(const sr_finish_plate_args *a, sr_tile tile)
         const float share = (1 - sr_between_patches(&a->weights, x, y)) / (weight + 1e-9f);
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            float *view = sr_at(&a->warped, x, y, color);
+            SR_GLOBAL float *view = sr_at(&a->warped, x, y, color);
             *view += share * (*sr_at(&a->sums, x, y, color) - weight * *view);
         }
     }
@@ -249,7 +250,7 @@ SR_ASSERT_SIZE(sr_blend_plate_args, 56);
 
 /* Tile; a point is a pixel, and z counts colours. Where no frames agree, the solve has no samples,
  * and the plate itself is the picture. */
-SR_INLINE void sr_blend_plate(const sr_blend_plate_args *a, sr_tile tile)
+SR_INLINE void sr_blend_plate(SR_CONSTANT sr_blend_plate_args *a, sr_tile tile)
 {
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j;

@@ -30,19 +30,20 @@ SR_ASSERT_SIZE(sr_polish_args, 104);
 enum { SR_SAME = 0, SR_PAIR = 3, SR_PRODUCTS = 6 };
 enum { SR_TO_EAST = SR_PRODUCTS, SR_TO_SOUTH, SR_TO_NORTH, SR_POLISH_SUMS };
 
-SR_INLINE float sr_unlikeness(const float *green, int plane, int step)
+SR_INLINE float sr_unlikeness(SR_GLOBAL const float *green, int plane, int step)
 {
     const float rise = green[step] - green[0];
     return sr_square(green[step - plane] - green[-plane] - rise) +
            sr_square(green[step + plane] - green[plane] - rise) + SR_POLISH_BRIGHT * rise * rise;
 }
 
-SR_INLINE void sr_color_products(const sr_planes *rgb, int x, int y, float products[SR_PRODUCTS])
+SR_INLINE void sr_color_products(SR_CONSTANT sr_planes *rgb, int x, int y,
+                                 float products[SR_PRODUCTS])
 {
     float across[3], down[3];
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
-        const float *at = sr_at(rgb, x, y, color);
+        SR_GLOBAL const float *at = sr_at(rgb, x, y, color);
         across[color] = at[1] - at[-1];
         down[color] = at[rgb->stride] - at[-rgb->stride];
     }
@@ -70,13 +71,14 @@ SR_INLINE void sr_neighbour_weights(const float unlike[4], float evenness, float
         weights[k] *= scale;
 }
 
-SR_INLINE float sr_weighted_beside(const float *at, int across, int down, const float weights[4])
+SR_INLINE float sr_weighted_beside(SR_GLOBAL const float *at, int across, int down,
+                                   const float weights[4])
 {
     return weights[0] * at[across] + weights[1] * at[-across] + weights[2] * at[down] +
            weights[3] * at[-down];
 }
 
-SR_INLINE void sr_polish_pixel(const sr_polish_args *a, int x, int y, int own,
+SR_INLINE void sr_polish_pixel(SR_CONSTANT sr_polish_args *a, int x, int y, int own,
                                const float products[SR_PRODUCTS], const float weights[4])
 {
     const float *same = &products[SR_SAME], *pairs = &products[SR_PAIR];
@@ -87,7 +89,7 @@ SR_INLINE void sr_polish_pixel(const sr_polish_args *a, int x, int y, int own,
     float before[3], predicted[3];
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
-        const float *at = sr_at(&a->from, x, y, color);
+        SR_GLOBAL const float *at = sr_at(&a->from, x, y, color);
         const float near = sr_weighted_beside(at, 1, a->from.stride, weights);
         const float far = sr_weighted_beside(at, 2, 2 * a->from.stride, weights);
         before[color] = at[0];
@@ -108,7 +110,7 @@ SR_INLINE void sr_polish_pixel(const sr_polish_args *a, int x, int y, int own,
 }
 
 /* Strip. The sums are over 3 x 3 pixels, and a row's result trails its products by one. */
-SR_INLINE void sr_polish(const sr_polish_args *a, sr_tile strip)
+SR_INLINE void sr_polish(SR_CONSTANT sr_polish_args *a, sr_tile strip)
 {
     SR_SHARED float columns[SR_POLISH_SUMS][SR_STRIP_COLUMNS];
     float last[SR_POLISH_SUMS][SR_OWN] = {{0}}, earlier[SR_POLISH_SUMS][SR_OWN] = {{0}};
@@ -116,7 +118,7 @@ SR_INLINE void sr_polish(const sr_polish_args *a, sr_tile strip)
     for (int y = strip.y - 2; y <= strip.y + strip.height; y++) {
         SR_ACROSS (i, count) {
             const int me = SR_MINE(i);
-            const float *green = sr_at(&a->from, left + i, y, 1);
+            SR_GLOBAL const float *green = sr_at(&a->from, left + i, y, 1);
             float now[SR_POLISH_SUMS];
             sr_color_products(&a->from, left + i, y, now);
             now[SR_TO_EAST] = sr_unlikeness(green, a->from.plane, 1);
@@ -144,8 +146,8 @@ SR_INLINE void sr_polish(const sr_polish_args *a, sr_tile strip)
             SR_UNROLL
             for (int k = 0; k < SR_PRODUCTS; k++)
                 products[k] = columns[k][i - 1] + columns[k][i] + columns[k][i + 1];
-            const float *east = &columns[SR_TO_EAST][i], *south = &columns[SR_TO_SOUTH][i],
-                        *north = &columns[SR_TO_NORTH][i];
+            SR_LOCAL const float *east = &columns[SR_TO_EAST][i], *south = &columns[SR_TO_SOUTH][i],
+                                 *north = &columns[SR_TO_NORTH][i];
             const float unlike[4] = {east[0] + east[1], east[-1] + east[-2],
                                      south[0] + (south[-1] + south[1]) / 2,
                                      north[0] + (north[-1] + north[1]) / 2};

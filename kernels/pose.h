@@ -14,7 +14,7 @@ typedef struct {
     float dx[3], dy[3];
 } sr_pose;
 
-SR_INLINE sr_shift sr_pose_at(const sr_pose *pose, float x, float y)
+SR_INLINE sr_shift sr_pose_at(SR_ANY sr_pose *pose, float x, float y)
 {
     const sr_shift shift = {pose->dx[0] + pose->dx[1] * x + pose->dx[2] * y,
                             pose->dy[0] + pose->dy[1] * x + pose->dy[2] * y};
@@ -22,7 +22,7 @@ SR_INLINE sr_shift sr_pose_at(const sr_pose *pose, float x, float y)
 }
 
 /* How the smooth flow differs from the pose at a pixel. */
-SR_INLINE sr_shift sr_bend(sr_node flow, const sr_pose *pose, int x, int y)
+SR_INLINE sr_shift sr_bend(sr_node flow, SR_ANY sr_pose *pose, int x, int y)
 {
     const sr_shift affine = sr_pose_at(pose, (float)x + 0.25f, (float)y + 0.25f);
     const sr_shift bend = {(float)flow.dx / SR_FLOW_ONE - affine.x,

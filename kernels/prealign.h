@@ -33,7 +33,7 @@ SR_INLINE float sr_signed_index(int index)
     return (float)(index < SR_THUMB / 2 ? index : index - SR_THUMB);
 }
 
-SR_INLINE float sr_detail_at(const sr_grey_level *grey, float x, float y, int z)
+SR_INLINE float sr_detail_at(SR_CONSTANT sr_grey_level *grey, float x, float y, int z)
 {
     const float around = sr_grey_between(grey, x - 2, y, z) + sr_grey_between(grey, x + 2, y, z) +
                          sr_grey_between(grey, x, y - 2, z) + sr_grey_between(grey, x, y + 2, z);
@@ -42,7 +42,7 @@ SR_INLINE float sr_detail_at(const sr_grey_level *grey, float x, float y, int z)
 
 typedef struct {
     sr_grey_level grey;
-    sr_complex *thumbs;
+    SR_GLOBAL sr_complex *thumbs;
     float step;     /* grey pixels to a thumbnail's pixel */
     int32_t turned; /* z counts angles of the first frame, instead of frames */
 } sr_thumbnail_args;
@@ -50,7 +50,7 @@ SR_ASSERT_SIZE(sr_thumbnail_args, 40);
 
 /* Point. High-passed and windowed, so that the picture's edges, which never move, do not count;
  * and evened in contrast, so that a lamp counts by its area and not by its light. */
-SR_INLINE void sr_thumbnail(const sr_thumbnail_args *a, int x, int y, int z)
+SR_INLINE void sr_thumbnail(SR_CONSTANT sr_thumbnail_args *a, int x, int y, int z)
 {
     const sr_complex turn = sr_rotation(a->turned ? -sr_angle(z) : 0.0f);
     const float half_width = (float)a->grey.width / 2, half_height = (float)a->grey.height / 2;
@@ -71,13 +71,13 @@ SR_INLINE void sr_thumbnail(const sr_thumbnail_args *a, int x, int y, int z)
 }
 
 typedef struct {
-    const sr_complex *turned, *frames; /* spectra */
-    sr_complex *products;              /* [frame][angle] */
+    SR_GLOBAL const sr_complex *turned, *frames; /* spectra */
+    SR_GLOBAL sr_complex *products;              /* [frame][angle] */
 } sr_cross_power_args;
 SR_ASSERT_SIZE(sr_cross_power_args, 24);
 
 /* Run; z counts frames times angles. Scaled so that equal pictures correlate to 1. */
-SR_INLINE void sr_cross_power(const sr_cross_power_args *a, int x, int y, int z)
+SR_INLINE void sr_cross_power(SR_CONSTANT sr_cross_power_args *a, int x, int y, int z)
 {
     const float sigma = 0.2f * SR_THUMB, area = 6.2832f * sigma * sigma;
     const int row = y * SR_THUMB + x, size = SR_THUMB * SR_THUMB;
@@ -100,16 +100,17 @@ typedef struct {
 } sr_peak;
 
 typedef struct {
-    const sr_complex *correlations; /* [frame][angle] */
-    sr_peak *peaks;                 /* [frame][angle][column] */
+    SR_GLOBAL const sr_complex *correlations; /* [frame][angle] */
+    SR_GLOBAL sr_peak *peaks;                 /* [frame][angle][column] */
 } sr_column_peaks_args;
 SR_ASSERT_SIZE(sr_column_peaks_args, 16);
 
 /* Point; a point is a column, at an angle. Of equal peaks, as in a repeating pattern, the one with
  * the least motion wins. */
-SR_INLINE void sr_column_peaks(const sr_column_peaks_args *a, int x, int angle, int z)
+SR_INLINE void sr_column_peaks(SR_CONSTANT sr_column_peaks_args *a, int x, int angle, int z)
 {
-    const sr_complex *image = a->correlations + (z * SR_ANGLES + angle) * SR_THUMB * SR_THUMB;
+    SR_GLOBAL const sr_complex *image =
+        a->correlations + (z * SR_ANGLES + angle) * SR_THUMB * SR_THUMB;
     sr_peak best = {-1, sr_signed_index(x), 0};
     for (int y = 0; y < SR_THUMB; y++) {
         const float distance = sr_abs(best.x) + sr_abs(sr_signed_index(y));
@@ -130,21 +131,21 @@ typedef struct {
 
 typedef struct {
     sr_grey_level reference, frames;
-    sr_contrast *rows; /* [reference, and then each frame][SR_THUMB] */
-    float step;        /* as in sr_thumbnail_args */
+    SR_GLOBAL sr_contrast *rows; /* [reference, and then each frame][SR_THUMB] */
+    float step;                  /* as in sr_thumbnail_args */
     int32_t unused;
 } sr_sum_contrast_args;
 SR_ASSERT_SIZE(sr_sum_contrast_args, 64);
 
 /* Point; x counts rows of a thumbnail without a window, and y the reference and then the frames. */
-SR_INLINE void sr_sum_contrast(const sr_sum_contrast_args *a, int row, int picture, int z)
+SR_INLINE void sr_sum_contrast(SR_CONSTANT sr_sum_contrast_args *a, int row, int picture, int z)
 {
     const sr_grey_level grey = picture ? a->frames : a->reference;
     const int y = (int)((float)row * a->step);
     sr_contrast sums = {0, 0, 0, 0};
     SR_UNROLL_ON_GPU
     for (int x = 1; x < grey.width - 1 && y > 0 && y < grey.height - 1; x++) {
-        const float *at = sr_grey_row(&grey, y, sr_imax(picture - 1, 0)) + x;
+        SR_GLOBAL const float *at = sr_grey_row(&grey, y, sr_imax(picture - 1, 0)) + x;
         const float slope = sr_abs(sr_abs(at[1]) - sr_abs(at[-1])) +
                             sr_abs(sr_abs(at[grey.width]) - sr_abs(at[-grey.width]));
         const float contrast = slope * slope * slope, u = (float)x / a->step,
@@ -158,7 +159,7 @@ SR_INLINE void sr_sum_contrast(const sr_sum_contrast_args *a, int row, int pictu
 }
 
 /* Where a picture's contrast lies; `height` is how widely it is spread. In a thumbnail's pixels. */
-SR_INLINE sr_peak sr_subject_of(const sr_contrast *rows)
+SR_INLINE sr_peak sr_subject_of(SR_GLOBAL const sr_contrast *rows)
 {
     sr_contrast sums = {1e-20f, 0, 0, 1e-10f};
     SR_UNROLL_ON_GPU
@@ -174,9 +175,9 @@ SR_INLINE sr_peak sr_subject_of(const sr_contrast *rows)
 }
 
 typedef struct {
-    const sr_peak *peaks;
-    const sr_contrast *contrasts;
-    sr_motion *motions;
+    SR_GLOBAL const sr_peak *peaks;
+    SR_GLOBAL const sr_contrast *contrasts;
+    SR_GLOBAL sr_motion *motions;
     float pixel, radius; /* a thumbnail's pixel and the frame's half diagonal, in sensor pixels */
     float least_height;  /* below this a peak is chance, and the frame starts from no motion */
     int32_t unused;
@@ -184,7 +185,7 @@ typedef struct {
 SR_ASSERT_SIZE(sr_choose_pose_args, 40);
 
 /* Point; one for each frame. */
-SR_INLINE void sr_choose_pose(const sr_choose_pose_args *a, int frame, int y, int z)
+SR_INLINE void sr_choose_pose(SR_CONSTANT sr_choose_pose_args *a, int frame, int y, int z)
 {
     sr_peak best = {a->least_height, 0, 0};
     int angle = SR_ANGLES / 2;

@@ -23,7 +23,7 @@ SR_INLINE float sr_twist_weight(float across, float along)
     return SR_TWIST_ACROSS * across + SR_TWIST_ALONG * along;
 }
 
-SR_INLINE void sr_store_prior(const sr_planes *planes, int x, int y, sr_prior p)
+SR_INLINE void sr_store_prior(SR_CONSTANT sr_planes *planes, int x, int y, sr_prior p)
 {
     *sr_at(planes, x, y, 0) = sr_pack(p.across, p.chroma);
     *sr_at(planes, x, y, 1) = sr_pack(p.along[0], p.along[1]);
@@ -35,7 +35,7 @@ SR_INLINE sr_prior sr_unpack_prior(float weights, float along)
     return p;
 }
 
-SR_INLINE sr_prior sr_load_prior(const sr_planes *planes, int x, int y)
+SR_INLINE sr_prior sr_load_prior(SR_CONSTANT sr_planes *planes, int x, int y)
 {
     return sr_unpack_prior(*sr_at(planes, x, y, 0), *sr_at(planes, x, y, 1));
 }
@@ -47,7 +47,7 @@ typedef struct {
     float falling[3], rising[3], twist[3];
 } sr_quartet;
 
-SR_INLINE void sr_fill_quartet(const float *upper, const float *lower, int color, sr_quartet *q)
+SR_INLINE void sr_fill_quartet(SR_ANY float *upper, SR_ANY float *lower, int color, sr_quartet *q)
 {
     float *corners = q->corners[color];
     corners[0] = upper[0];
@@ -59,11 +59,11 @@ SR_INLINE void sr_fill_quartet(const float *upper, const float *lower, int color
     q->twist[color] = (corners[0] + corners[3]) - (corners[1] + corners[2]);
 }
 
-SR_INLINE void sr_load_quartet(const sr_planes *roots, int x, int y, sr_quartet *q)
+SR_INLINE void sr_load_quartet(SR_CONSTANT sr_planes *roots, int x, int y, sr_quartet *q)
 {
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
-        const float *at = sr_at(roots, x, y, color);
+        SR_GLOBAL const float *at = sr_at(roots, x, y, color);
         sr_fill_quartet(at, at + roots->stride, color, q);
     }
 }

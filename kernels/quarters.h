@@ -8,7 +8,7 @@ enum { SR_BLEND_REACH = 2 }; /* pixels */
 
 /* A pixel's four quarters, row by row. Their mean is the pixel, so scale 1 loses nothing. None is
  * much darker than the neighbours, which would give a light a dark rim. */
-SR_INLINE void sr_quarters_of(const float *at, int64_t stride, float quarters[4])
+SR_INLINE void sr_quarters_of(SR_GLOBAL const float *at, int64_t stride, float quarters[4])
 {
     const float across = 11.0f / 64 * (at[1] - at[-1]) - 3.0f / 128 * (at[2] - at[-2]);
     const float down =
@@ -25,12 +25,12 @@ SR_INLINE void sr_quarters_of(const float *at, int64_t stride, float quarters[4]
 }
 
 /* Adds light to the four roots of a pixel, and then puts `share` of `over` in their place. */
-SR_INLINE void sr_blend_roots(float *roots, int64_t stride, float pedestal, const float added[4],
-                              const float over[4], float share)
+SR_INLINE void sr_blend_roots(SR_GLOBAL float *roots, int64_t stride, float pedestal,
+                              const float added[4], const float over[4], float share)
 {
     SR_UNROLL
     for (int n = 0; n < 4; n++) {
-        float *root = roots + n / 2 * stride + n % 2;
+        SR_GLOBAL float *root = roots + n / 2 * stride + n % 2;
         *root = sr_sqrt(sr_max(sr_mix(sr_square(*root) + added[n], over[n] + pedestal, share), 0));
     }
 }

@@ -11,10 +11,10 @@ typedef sr_shifts_args sr_weigh_shifts_args, sr_refine_shifts_args;
 enum { SR_LK_XX, SR_LK_XY, SR_LK_YY, SR_LK_X, SR_LK_Y, SR_LK_PLANES };
 
 /* Run. */
-SR_INLINE void sr_weigh_shifts(const sr_shifts_args *a, int column, int y, int z)
+SR_INLINE void sr_weigh_shifts(SR_CONSTANT sr_shifts_args *a, int column, int y, int z)
 {
     const sr_patch_run run = sr_run_at(a, column, y);
-    const float *restless = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_RESTLESS);
+    SR_GLOBAL const float *restless = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_RESTLESS);
     float sums[SR_LK_PLANES][SR_LANES] = {{0}}, misfits[SR_LANES] = {0};
     if (sr_any_lane(restless)) {
         sr_lane_shifts shifts;
@@ -44,7 +44,7 @@ SR_INLINE void sr_weigh_shifts(const sr_shifts_args *a, int column, int y, int z
     }
     SR_UNROLL
     for (int k = 0; k < SR_LK_PLANES; k++) {
-        float *to = sr_of_run(&a->found, SR_LK_PLANES, run, k);
+        SR_GLOBAL float *to = sr_of_run(&a->found, SR_LK_PLANES, run, k);
         SR_EACH_LANE (lane) {
             /* A calm patch has no guide, so its sums may be anything. */
             const float weighed =
@@ -65,20 +65,21 @@ enum { SR_OFF_X = SR_LK_PLANES, SR_OFF_Y, SR_NEIGHBOURS, SR_REFINE_SUMS };
 
 /* Run. With a `step` of 0 the patches agree on one shift; with 1 only on one correction, which
  * keeps the slopes that they have found. */
-SR_INLINE void sr_refine_shifts(const sr_shifts_args *a, int column, int y, int z)
+SR_INLINE void sr_refine_shifts(SR_CONSTANT sr_shifts_args *a, int column, int y, int z)
 {
     enum { SIDE = 2 * SR_REFINE_REACH + 1 };
     const sr_patch_run run = sr_run_at(a, column, y);
-    const float *basis = sr_of_run(&a->basis, SR_BASIS_PLANES, run, 0);
-    const float *restless = basis + SR_RESTLESS * a->basis.plane;
+    SR_GLOBAL const float *basis = sr_of_run(&a->basis, SR_BASIS_PLANES, run, 0);
+    SR_GLOBAL const float *restless = basis + SR_RESTLESS * a->basis.plane;
     const float evening = a->step ? SR_LAST_EVENING : 1.0f, width = a->window * SR_SHIFT_WINDOW;
     sr_lane_shifts own;
     sr_load_shifts(&a->from, SR_SHIFT_PLANES, run, 0, 0, &own);
     float sums[SR_REFINE_SUMS][SR_LANES] = {{0}};
     for (int j = sr_any_lane(restless) ? 0 : SIDE; j < SIDE; j++) {
         const int down = j - SR_REFINE_REACH;
-        const float *shifts = sr_of_run(&a->from, SR_SHIFT_PLANES, run, 0) + down * a->from.stride;
-        const float *equations =
+        SR_GLOBAL const float *shifts =
+            sr_of_run(&a->from, SR_SHIFT_PLANES, run, 0) + down * a->from.stride;
+        SR_GLOBAL const float *equations =
             sr_of_run(&a->found, SR_LK_PLANES, run, 0) + down * a->found.stride;
         const int64_t plane = a->found.plane;
         float window[SIDE];
@@ -95,7 +96,8 @@ SR_INLINE void sr_refine_shifts(const sr_shifts_args *a, int column, int y, int 
                             off_y = shifts[n + a->from.plane] - own.y[lane];
                 const float alike = sr_square(
                     sr_max(1 - (off_x * off_x + off_y * off_y) * (1 / sr_square(SR_SURFACE)), 0));
-                const float weight = alike * window[i], *e = equations + n;
+                const float weight = alike * window[i];
+                SR_GLOBAL const float *e = equations + n;
                 const float xx = weight * e[SR_LK_XX * plane], xy = weight * e[SR_LK_XY * plane],
                             yy = weight * e[SR_LK_YY * plane];
                 sums[SR_LK_XX][lane] += xx;

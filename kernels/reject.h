@@ -29,7 +29,7 @@ typedef struct {
 } sr_reject_args;
 SR_ASSERT_SIZE(sr_reject_args, 512);
 
-SR_INLINE float sr_tent(const float *at, int64_t stride)
+SR_INLINE float sr_tent(SR_ANY float *at, int64_t stride)
 {
     return (at[-stride - 1] + at[-stride + 1] + at[stride - 1] + at[stride + 1] +
             2 * (at[-1] + at[1] + at[-stride] + at[stride]) + 4 * at[0]) /
@@ -37,7 +37,7 @@ SR_INLINE float sr_tent(const float *at, int64_t stride)
 }
 
 /* As SR_FREEDOM; it is 0 only where the smooth flow holds. */
-SR_INLINE float sr_freedom_at(const sr_reject_args *a, int x, int y, int frame)
+SR_INLINE float sr_freedom_at(SR_CONSTANT sr_reject_args *a, int x, int y, int frame)
 {
     return sr_from_bits(sr_bits(*sr_at(&a->dense, x, y, SR_SPLIT_PLANES * frame + SR_FREEDOM)) *
                         a->is_dense);
@@ -45,7 +45,7 @@ SR_INLINE float sr_freedom_at(const sr_reject_args *a, int x, int y, int frame)
 
 /* Tile; a point is a patch, and z counts frames. Reads SR_REJECT_REACH patches beyond its range. */
 enum { SR_REJECT_REACH = 2 };
-SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
+SR_INLINE void sr_reject(SR_CONSTANT sr_reject_args *a, sr_tile tile)
 {
     enum { RIM = SR_REJECT_REACH, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
     SR_SHARED float excess[SR_EXCESS_PLANES][H * W], allowed[H * W], surprise[H * W];
@@ -91,7 +91,7 @@ SR_INLINE void sr_reject(const sr_reject_args *a, sr_tile tile)
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
         const int x = tile.x + i, y = tile.y + j;
-        const float *at = &surprise[(j + RIM) * W + i + RIM];
+        SR_LOCAL const float *at = &surprise[(j + RIM) * W + i + RIM];
         const float beside = sr_max(sr_max(at[-1], at[1]), sr_max(at[-W], at[W]));
         const float worst = sr_max(at[0], SR_REJECT_SPREAD * beside) * frame.strictness;
         const float freedom = sr_freedom_at(a, x, y, tile.z);

@@ -15,12 +15,12 @@ typedef struct {
 SR_ASSERT_SIZE(sr_unroot_args, 64);
 
 /* Tile; z counts colours. */
-SR_INLINE void sr_unroot(const sr_unroot_args *a, sr_tile tile)
+SR_INLINE void sr_unroot(SR_CONSTANT sr_unroot_args *a, sr_tile tile)
 {
     SR_EACH_ROW (j, tile.height) {
-        const float *upper = sr_at(&a->roots, tile.x, tile.y + j, tile.z);
-        const float *lower = upper + a->roots.stride;
-        float *values = sr_at(&a->values, tile.x, tile.y + j, tile.z);
+        SR_GLOBAL const float *upper = sr_at(&a->roots, tile.x, tile.y + j, tile.z);
+        SR_GLOBAL const float *lower = upper + a->roots.stride;
+        SR_GLOBAL float *values = sr_at(&a->values, tile.x, tile.y + j, tile.z);
         SR_EACH_COLUMN (i, tile.width) {
             const float above = sr_mix(sr_square(upper[i]), sr_square(upper[i + 1]), a->spread);
             const float below = sr_mix(sr_square(lower[i]), sr_square(lower[i + 1]), a->spread);
@@ -45,9 +45,9 @@ typedef struct {
 } sr_lens_warp;
 
 /* Moves a position on the sensor to where the lens drew it. */
-SR_INLINE void sr_through_lens(const sr_lens_warp *warp, int color, float *x, float *y)
+SR_INLINE void sr_through_lens(SR_CONSTANT sr_lens_warp *warp, int color, float *x, float *y)
 {
-    const float *k = warp->colors[color].radial, *t = warp->colors[color].tangential;
+    SR_CONSTANT float *k = warp->colors[color].radial, *t = warp->colors[color].tangential;
     const float u = (*x - warp->center_x) / warp->radius, v = (*y - warp->center_y) / warp->radius;
     const float r2 = sr_min(u * u + v * v, 1);
     const float stretch = k[0] - 1 + r2 * (k[1] + r2 * (k[2] + r2 * k[3]));
@@ -71,7 +71,7 @@ typedef struct {
 SR_ASSERT_SIZE(sr_resample_args, 200);
 
 /* Run; z counts colours. */
-SR_INLINE void sr_resample(const sr_resample_args *a, int x, int y, int z)
+SR_INLINE void sr_resample(SR_CONSTANT sr_resample_args *a, int x, int y, int z)
 {
     float xs[SR_LANES], ys[SR_LANES], gains[SR_LANES];
     SR_EACH_LANE (lane) {
@@ -89,8 +89,9 @@ SR_INLINE void sr_resample(const sr_resample_args *a, int x, int y, int z)
         ys[lane] += (float)flow.dy / SR_FLOW_ONE;
         gains[lane] = flow.gain;
     }
-    const float *plane = sr_at(&a->from, 0, 0, z), fine = a->nearest ? 0.0f : 1.0f;
-    float *to = sr_at(&a->to, x, y, z);
+    SR_GLOBAL const float *plane = sr_at(&a->from, 0, 0, z);
+    const float fine = a->nearest ? 0.0f : 1.0f;
+    SR_GLOBAL float *to = sr_at(&a->to, x, y, z);
     SR_EACH_LANE (lane) {
         const float at_x = sr_clamp(xs[lane] * a->density + a->phase + (1 - fine) / 2,
                                     (float)(a->left + a->x0 + 1), (float)(a->left + a->x1 - 3));

@@ -20,16 +20,16 @@ SR_ASSERT_SIZE(sr_begin_descent_args, 96);
 enum { SR_FLOOR_REACH = 8 };
 
 /* Tile, also of the rim, which is cleared. The prior's pull toward a smooth picture. */
-SR_INLINE void sr_begin_descent(const sr_begin_descent_args *a, sr_tile tile)
+SR_INLINE void sr_begin_descent(SR_CONSTANT sr_begin_descent_args *a, sr_tile tile)
 {
     const int64_t steps[4] = {1, -1, a->model.stride, -a->model.stride};
     SR_EACH_ROW (j, tile.height) {
         const int y = tile.y + j;
         const float stiffness = y >= 0 && y < a->height ? a->stiffness : 0;
-        const float *model = sr_at(&a->model, tile.x, y, 0);
-        float *descent = sr_at(&a->descent, tile.x, y, 0),
-              *residual = sr_at(&a->residual, tile.x, y, 0);
-        float *floor = sr_at(&a->floor, tile.x, y, 0);
+        SR_GLOBAL const float *model = sr_at(&a->model, tile.x, y, 0);
+        SR_GLOBAL float *descent = sr_at(&a->descent, tile.x, y, 0),
+                        *residual = sr_at(&a->residual, tile.x, y, 0);
+        SR_GLOBAL float *floor = sr_at(&a->floor, tile.x, y, 0);
         SR_EACH_COLUMN (i, tile.width) {
             const float here = sr_brightness_at(&a->model, model + i);
             float pull = 0;
@@ -44,7 +44,7 @@ SR_INLINE void sr_begin_descent(const sr_begin_descent_args *a, sr_tile tile)
             float means[3];
             SR_UNROLL
             for (int64_t color = 0; color < 3; color++) {
-                const float *at = model + color * a->model.plane + i;
+                SR_GLOBAL const float *at = model + color * a->model.plane + i;
                 float least = at[0], sum = 0;
                 SR_UNROLL
                 for (int n = 0; n < 25; n++) {
@@ -79,10 +79,11 @@ enum { SR_CONTRAST_REACH = 4 };
 
 /* Run; a point is a pixel. What differs by more than the contrast around could explain has moved,
  * and is left out. */
-SR_INLINE void sr_find_residual(const sr_find_residual_args *a, int x, int y, int z)
+SR_INLINE void sr_find_residual(SR_CONSTANT sr_find_residual_args *a, int x, int y, int z)
 {
-    const uint16_t *places = sr_taken_places(&a->taken, x, y, 0);
-    const float *blurred = sr_at(&a->blurred, x, y, 0), *green = sr_at(&a->model, x, y, 1);
+    SR_GLOBAL const uint16_t *places = sr_taken_places(&a->taken, x, y, 0);
+    SR_GLOBAL const float *blurred = sr_at(&a->blurred, x, y, 0),
+                          *green = sr_at(&a->model, x, y, 1);
     float expected[3][SR_LANES], limits[SR_LANES], sums[SR_LANES];
     SR_EACH_LANE (lane) {
         const sr_reading r = sr_read_at_place(&a->blurred, blurred + lane, places[lane], 1);
@@ -99,7 +100,7 @@ SR_INLINE void sr_find_residual(const sr_find_residual_args *a, int x, int y, in
         sums[lane] = 0;
     }
     for (int plane = 0; plane < a->taken.planes; plane++) {
-        const float *values = sr_taken_values(&a->taken, x, y, 0, plane);
+        SR_GLOBAL const float *values = sr_taken_values(&a->taken, x, y, 0, plane);
         const float share = a->taken.planes == 1 ? 1 : plane == 1 ? 0.5f : 0.25f;
         SR_EACH_LANE (lane) {
             const int color = sr_place_color(places[lane]) + plane;
@@ -110,7 +111,7 @@ SR_INLINE void sr_find_residual(const sr_find_residual_args *a, int x, int y, in
             sums[lane] += tells ? share * gap : 0;
         }
     }
-    float *residual = sr_at(&a->residual, x, y, 0);
+    SR_GLOBAL float *residual = sr_at(&a->residual, x, y, 0);
     SR_EACH_LANE (lane)
         residual[lane] = sums[lane] / (1 + sr_square(sums[lane] * sums[lane] / limits[lane]));
 }
@@ -122,10 +123,10 @@ SR_ASSERT_SIZE(sr_end_descent_args, 48);
 
 /* Run. A slight error beside a bright thing would be a black halo, so nothing falls below the
  * floor. */
-SR_INLINE void sr_end_descent(const sr_end_descent_args *a, int x, int y, int z)
+SR_INLINE void sr_end_descent(SR_CONSTANT sr_end_descent_args *a, int x, int y, int z)
 {
-    const float *from = sr_at(&a->from, x, y, 0), *floor = sr_at(&a->floor, x, y, 0);
-    float *model = sr_at(&a->model, x, y, 0);
+    SR_GLOBAL const float *from = sr_at(&a->from, x, y, 0), *floor = sr_at(&a->floor, x, y, 0);
+    SR_GLOBAL float *model = sr_at(&a->model, x, y, 0);
     SR_UNROLL
     for (int64_t color = 0; color < 3; color++)
         SR_EACH_LANE (lane)

@@ -38,7 +38,7 @@ typedef struct {
 } sr_searcher;
 
 /* The frame's block less the reference's. False outside the picture. */
-SR_INLINE bool sr_block_gaps(const sr_search_args *a, const sr_searcher *s, sr_shift shift,
+SR_INLINE bool sr_block_gaps(SR_CONSTANT sr_search_args *a, const sr_searcher *s, sr_shift shift,
                              float gaps[SR_BLOCK][SR_BLOCK])
 {
     const float x = s->corner.x + shift.x * s->per_pixel, y = s->corner.y + shift.y * s->per_pixel;
@@ -49,7 +49,7 @@ SR_INLINE bool sr_block_gaps(const sr_search_args *a, const sr_searcher *s, sr_s
     float rows[SR_BLOCK + 1][SR_BLOCK];
     SR_UNROLL
     for (int j = 0; j <= SR_BLOCK; j++) {
-        const float *at = sr_grey_row(&a->frame, (int)y + j, 0) + (int)x;
+        SR_GLOBAL const float *at = sr_grey_row(&a->frame, (int)y + j, 0) + (int)x;
         SR_VECTORIZE
         for (int i = 0; i < SR_BLOCK; i++)
             rows[j][i] = sr_mix(sr_abs(at[i]), sr_abs(at[i + 1]), right);
@@ -73,7 +73,7 @@ SR_INLINE float sr_sum_quads(const float v[SR_QUADS])
 }
 
 /* Keeps the shift as the first or the second, if it does better than that. */
-SR_INLINE void sr_try_track(const sr_search_args *a, sr_searcher *s, sr_shift shift)
+SR_INLINE void sr_try_track(SR_CONSTANT sr_search_args *a, sr_searcher *s, sr_shift shift)
 {
     float gaps[SR_BLOCK][SR_BLOCK], pairs[2 * SR_QUADS], errors[SR_QUADS], either[SR_QUADS];
     if (!sr_block_gaps(a, s, shift, gaps))
@@ -119,10 +119,11 @@ enum {
     SR_PROPOSALS = 1 + 2 + SR_NEAR_TRACKS + SR_FAR_TRACKS + 1
 };
 
-SR_INLINE bool sr_propose(const sr_search_args *a, int column, int row, int n, sr_shift *shift)
+SR_INLINE bool sr_propose(SR_CONSTANT sr_search_args *a, int column, int row, int n,
+                          sr_shift *shift)
 {
     const int up = a->from_level - a->level, middle = (1 << a->level) / 2;
-    const sr_tracks *tracks = n < 2 ? &a->before : &a->from;
+    SR_CONSTANT sr_tracks *tracks = n < 2 ? &a->before : &a->from;
     int i = column >> up, j = row >> up, which = 0;
     if (n < 2) {
         i = (column << a->level) + middle;
@@ -144,7 +145,7 @@ SR_INLINE bool sr_propose(const sr_search_args *a, int column, int row, int n, s
     }
     if (!tracks->blocks)
         return false;
-    const sr_track *track = sr_track_at(tracks, i, j);
+    SR_GLOBAL const sr_track *track = sr_track_at(tracks, i, j);
     const float unit = (n < 2 ? a->pace : 1.0f) / SR_TRACK_ONE;
     shift->x = unit * (float)track->dx[which];
     shift->y = unit * (float)track->dy[which];
@@ -158,7 +159,7 @@ SR_INLINE bool sr_is_near(sr_shift one, sr_shift other, float distance)
 
 /* The number of the step is that of a proposal, then of a whole shift, then of a halving step about
  * either track. One loop serves all three, so that the GPU holds one copy of sr_try_track. */
-SR_INLINE void sr_run_search(const sr_search_args *a, sr_searcher *s, int column, int row,
+SR_INLINE void sr_run_search(SR_CONSTANT sr_search_args *a, sr_searcher *s, int column, int row,
                              sr_shift smooth, float explained)
 {
     enum { HALVINGS = 2 * 2 * 4 };
@@ -193,7 +194,7 @@ SR_INLINE void sr_run_search(const sr_search_args *a, sr_searcher *s, int column
     }
 }
 
-SR_INLINE bool sr_covers_restless(const sr_search_args *a, int column, int row)
+SR_INLINE bool sr_covers_restless(SR_CONSTANT sr_search_args *a, int column, int row)
 {
     const int side = SR_TRACK_STEP << a->level;
     bool restless = false;
@@ -204,7 +205,7 @@ SR_INLINE bool sr_covers_restless(const sr_search_args *a, int column, int row)
 }
 
 /* Fills in the reference's block. Returns the cost that noise and aliasing explain. */
-SR_INLINE float sr_begin_search(const sr_search_args *a, sr_searcher *s, int left, int top,
+SR_INLINE float sr_begin_search(SR_CONSTANT sr_search_args *a, sr_searcher *s, int left, int top,
                                 float gain)
 {
     const float scale = 1 / sr_sqrt(gain);
@@ -252,17 +253,17 @@ SR_INLINE void sr_drop_chance_tracks(sr_searcher *s, sr_shift smooth)
 }
 
 /* Point; a point is a block. */
-SR_INLINE void sr_search(const sr_search_args *a, int column, int row, int z)
+SR_INLINE void sr_search(SR_CONSTANT sr_search_args *a, int column, int row, int z)
 {
     const int left = sr_imin(column * SR_BLOCK, a->reference.width - SR_BLOCK);
     const int top = sr_imin(row * SR_BLOCK, a->reference.height - SR_BLOCK), pixel = 2 << a->level;
     const int x = (left + SR_BLOCK / 2) * pixel, y = (top + SR_BLOCK / 2) * pixel;
     const sr_node flow = sr_flow_at(&a->flow, a->index, x, y);
     const sr_shift affine = sr_pose_at(&a->pose, (float)x, (float)y);
-    const sr_track *layers = a->layers.blocks
-                                 ? sr_track_at(&a->layers, (column << a->level) + pixel / 4,
-                                               (row << a->level) + pixel / 4)
-                                 : 0;
+    SR_GLOBAL const sr_track *layers =
+        a->layers.blocks ? sr_track_at(&a->layers, (column << a->level) + pixel / 4,
+                                       (row << a->level) + pixel / 4)
+                         : 0;
     if (layers && layers->is_settled) {
         *sr_track_at(&a->to, column, row) = *layers;
         return;
@@ -288,15 +289,15 @@ typedef sr_search_args sr_note_reach_args;
 
 /* Point; a point is a node. Notes how far the tracks that its patches may take, those of level 0 in
  * `to`, depart from the smooth flow. */
-SR_INLINE void sr_note_reach(const sr_search_args *a, int column, int row, int z)
+SR_INLINE void sr_note_reach(SR_CONSTANT sr_search_args *a, int column, int row, int z)
 {
-    sr_node *node =
+    SR_GLOBAL sr_node *node =
         &a->flow.nodes[((int64_t)a->index * a->flow.rows + row) * a->flow.columns + column];
     const sr_shift smooth =
         sr_bend(*node, &a->pose, SR_NODE_STEP * (column - 1), SR_NODE_STEP * (row - 1));
     float reach = 0;
     for (int n = 0; n < 2 * 16 && node->restless; n++) {
-        const sr_track *track =
+        SR_GLOBAL const sr_track *track =
             sr_track_at(&a->to, 2 * column - 3 + n % 4, 2 * row - 3 + n / 4 % 4);
         const sr_shift shift = sr_shift_of(track, n / 16);
         reach = sr_max(reach, sr_max(sr_abs(shift.x - smooth.x), sr_abs(shift.y - smooth.y)));

@@ -7,15 +7,15 @@
 typedef struct {
     sr_grid grid; /* of level 0; without `motions`, the frames do not move */
     sr_flow flow;
-    const sr_equation *equations; /* what the fit left of them */
-    const sr_tally *tallies;
+    SR_GLOBAL const sr_equation *equations; /* what the fit left of them */
+    SR_GLOBAL const sr_tally *tallies;
     int32_t frames[SR_BATCH]; /* where each frame of the batch goes */
 } sr_fix_flow_args;
 SR_ASSERT_SIZE(sr_fix_flow_args, 176);
 
 /* Of the square that begins at this node. Sway shows as slight strain in all the nodes around, and
  * an outline or a thing that moved as a misfit well above the frame's usual residual. */
-SR_INLINE bool sr_is_restless(const sr_fix_flow_args *a, int column, int row, int z)
+SR_INLINE bool sr_is_restless(SR_CONSTANT sr_fix_flow_args *a, int column, int row, int z)
 {
     const sr_tally all = a->grid.motions[z].tallies[0];
     const float usual = sr_usual_residual(all);
@@ -36,16 +36,16 @@ SR_INLINE bool sr_is_restless(const sr_fix_flow_args *a, int column, int row, in
 }
 
 /* Point; a point is a node. */
-SR_INLINE void sr_fix_flow(const sr_fix_flow_args *a, int column, int row, int z)
+SR_INLINE void sr_fix_flow(SR_CONSTANT sr_fix_flow_args *a, int column, int row, int z)
 {
     sr_node node = {0, 0, 1.0f, 0};
     if (a->grid.motions) {
-        const sr_motion *motion = &a->grid.motions[z];
-        const sr_departure local = a->grid.departures[sr_node_index(&a->grid, column, row, z)];
+        SR_GLOBAL const sr_motion *motion = &a->grid.motions[z];
+        const sr_departure departure = a->grid.departures[sr_node_index(&a->grid, column, row, z)];
         const float u = sr_node_u(&a->grid, column), v = sr_node_v(&a->grid, row);
-        node.dx = sr_to_fixed(sr_affine(motion->dx, u, v) + local.dx);
-        node.dy = sr_to_fixed(sr_affine(motion->dy, u, v) + local.dy);
-        node.gain = motion->gain * (1 + local.gain);
+        node.dx = sr_to_fixed(sr_affine(motion->dx, u, v) + departure.dx);
+        node.dy = sr_to_fixed(sr_affine(motion->dy, u, v) + departure.dy);
+        node.gain = motion->gain * (1 + departure.gain);
         node.restless = sr_is_restless(a, column, row, z);
     }
     a->flow.nodes[((int64_t)a->frames[z] * a->flow.rows + row) * a->flow.columns + column] = node;

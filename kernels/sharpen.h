@@ -6,7 +6,8 @@
 
 typedef struct {
     sr_planes picture; /* demosaiced; its origin is the corner of the first square */
-    float *widths;     /* [square][axis][line]: pixels, or 0 for a line without a clean edge */
+    SR_GLOBAL float
+        *widths; /* [square][axis][line]: pixels, or 0 for a line without a clean edge */
     sr_noise noise;
     float ceiling; /* of green */
     int32_t side;
@@ -20,13 +21,13 @@ enum { SR_EDGE_REACH = 4 };
  * width, the squared sum of its differences over the sum of their squares, is 2 sqrt(pi) sigma for
  * a Gaussian.
  */
-SR_INLINE void sr_measure_edges(const sr_measure_edges_args *a, int line, int axis, int z)
+SR_INLINE void sr_measure_edges(SR_CONSTANT sr_measure_edges_args *a, int line, int axis, int z)
 {
     const int along = axis ? a->picture.stride : 1, beside = axis ? 1 : a->picture.stride;
     float highest = 0, width = 0;
     for (int n = 0; n < a->side; n++) {
         const int offset = line * beside + n * along;
-        const float *at = sr_at(&a->picture, 0, z * a->pitch, 1) + offset;
+        SR_GLOBAL const float *at = sr_at(&a->picture, 0, z * a->pitch, 1) + offset;
         float step = 0, travel = 0, squares = 0, sideways = 0, brightest = 0, steepest = 0;
         for (int k = -SR_EDGE_REACH * along; k < SR_EDGE_REACH * along; k += along) {
             const float rise = at[k + along] - at[k];
@@ -60,7 +61,7 @@ SR_ASSERT_SIZE(sr_sharpen_args, 64);
 
 /* Strip. Adds back what the blur would take from brightness, but never past the brightest or the
  * darkest point nearby, so that no edge gets a halo. */
-SR_INLINE void sr_sharpen(const sr_sharpen_args *a, sr_tile strip)
+SR_INLINE void sr_sharpen(SR_CONSTANT sr_sharpen_args *a, sr_tile strip)
 {
     enum { R = SR_SHARPEN_REACH, NEAR = 3 };
     SR_SHARED float blurred[SR_STRIP_COLUMNS], lows[SR_STRIP_COLUMNS], highs[SR_STRIP_COLUMNS];
@@ -68,7 +69,7 @@ SR_INLINE void sr_sharpen(const sr_sharpen_args *a, sr_tile strip)
     const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
     for (int y = strip.y - R; y < strip.y + strip.height + R; y++) {
         SR_ACROSS (i, count) {
-            const float *green = sr_at(&a->from, left + i, y, 1);
+            SR_GLOBAL const float *green = sr_at(&a->from, left + i, y, 1);
             float column[2 * R + 1], sum = 0, low = 1e30f, high = -1e30f;
             column[2 * R] = (green[-a->from.plane] + 2 * green[0] + green[a->from.plane]) / 4;
             SR_UNROLL

@@ -48,13 +48,14 @@ typedef struct {
     int column, row, slot;
 } sr_patch_run;
 
-SR_INLINE sr_patch_run sr_run_at(const sr_shifts_args *a, int x, int y)
+SR_INLINE sr_patch_run sr_run_at(SR_CONSTANT sr_shifts_args *a, int x, int y)
 {
     const sr_patch_run run = {x, y / a->frame_count, y % a->frame_count};
     return run;
 }
 
-SR_INLINE float *sr_of_run(const sr_planes *planes, int planes_a_frame, sr_patch_run run, int plane)
+SR_INLINE SR_GLOBAL float *sr_of_run(SR_CONSTANT sr_planes *planes, int planes_a_frame,
+                                     sr_patch_run run, int plane)
 {
     return sr_at(planes, run.column, run.row, planes_a_frame * run.slot + plane);
 }
@@ -64,20 +65,21 @@ typedef struct {
     float x[SR_LANES], y[SR_LANES];
 } sr_lane_shifts;
 
-SR_INLINE void sr_load_shifts(const sr_planes *planes, int planes_a_frame, sr_patch_run run,
+SR_INLINE void sr_load_shifts(SR_CONSTANT sr_planes *planes, int planes_a_frame, sr_patch_run run,
                               int columns, int rows, sr_lane_shifts *shifts)
 {
-    const float *at = sr_of_run(planes, planes_a_frame, run, 0) + rows * planes->stride + columns;
+    SR_GLOBAL const float *at =
+        sr_of_run(planes, planes_a_frame, run, 0) + rows * planes->stride + columns;
     SR_EACH_LANE (lane) {
         shifts->x[lane] = at[lane];
         shifts->y[lane] = at[lane + planes->plane];
     }
 }
 
-SR_INLINE void sr_store_shifts(const sr_shifts_args *a, sr_patch_run run,
+SR_INLINE void sr_store_shifts(SR_CONSTANT sr_shifts_args *a, sr_patch_run run,
                                const sr_lane_shifts *shifts)
 {
-    float *at = sr_of_run(&a->to, SR_SHIFT_PLANES, run, 0);
+    SR_GLOBAL float *at = sr_of_run(&a->to, SR_SHIFT_PLANES, run, 0);
     SR_EACH_LANE (lane) {
         at[lane] = shifts->x[lane];
         at[lane + a->to.plane] = shifts->y[lane];
@@ -96,7 +98,7 @@ typedef struct {
 } sr_probe;
 
 /* Of the patch of sites that begins here, two bits each. */
-SR_INLINE uint32_t sr_patch_colors(const sr_mosaic *m, int x, int y)
+SR_INLINE uint32_t sr_patch_colors(SR_CONSTANT sr_mosaic *m, int x, int y)
 {
     uint32_t colors = 0;
     for (int n = 0; n < SR_PATCH_PIXELS; n++)
@@ -106,13 +108,13 @@ SR_INLINE uint32_t sr_patch_colors(const sr_mosaic *m, int x, int y)
     return colors;
 }
 
-SR_INLINE void sr_take_probe(const sr_shifts_args *a, sr_patch_run run,
+SR_INLINE void sr_take_probe(SR_CONSTANT sr_shifts_args *a, sr_patch_run run,
                              const sr_lane_shifts *shifts, sr_probe *probe)
 {
-    const sr_mosaic *m = &a->mosaic;
+    SR_CONSTANT sr_mosaic *m = &a->mosaic;
     const sr_raw raw = a->frames[run.slot];
     const sr_pose pose = a->poses[run.slot];
-    const float *gains = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_GAIN);
+    SR_GLOBAL const float *gains = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_GAIN);
     const float far = (float)(m->width + m->height); /* keeps the shifts of padding finite */
     int places[SR_LANES];
     probe->black = raw.black;
@@ -143,19 +145,22 @@ typedef struct {
     int row;
 } sr_probe_row;
 
-SR_INLINE void sr_read_row(const sr_shifts_args *a, sr_patch_run run, const sr_probe *probe, int j,
-                           sr_probe_row *row)
+SR_INLINE void sr_read_row(SR_CONSTANT sr_shifts_args *a, sr_patch_run run, const sr_probe *probe,
+                           int j, sr_probe_row *row)
 {
-    const uint16_t *samples = a->frames[run.slot].samples + (int64_t)j * a->frames[run.slot].stride;
+    SR_GLOBAL const uint16_t *samples =
+        a->frames[run.slot].samples + (int64_t)j * a->frames[run.slot].stride;
     row->row = j;
-    if (SR_LANES > 1 && a->mosaic.channels == 1) {
+#ifndef SR_ON_GPU
+    if (a->mosaic.channels == 1) {
         SR_UNROLL
         for (int lane = 0; lane < SR_LANES; lane++)
             __builtin_memcpy(row->pairs[lane], samples + probe->sites[lane], sizeof *row->pairs);
         return;
     }
+#endif
     for (int lane = 0; lane < SR_LANES; lane++) {
-        const uint16_t *at = samples + probe->sites[lane];
+        SR_GLOBAL const uint16_t *at = samples + probe->sites[lane];
         const int64_t step = a->mosaic.channels;
         row->pairs[lane][0] = at[0] | (uint32_t)at[step] << 16;
         row->pairs[lane][1] = at[2 * step] | (uint32_t)at[3 * step] << 16;
@@ -164,11 +169,11 @@ SR_INLINE void sr_read_row(const sr_shifts_args *a, sr_patch_run run, const sr_p
 
 /* What is expected of pixel `i` of a probed row; its `value` is replaced by the sample's excess
  * over that. Where both are clipped they agree. */
-SR_INLINE sr_guess sr_probe_gap(const sr_shifts_args *a, sr_patch_run run, const sr_probe *probe,
-                                const sr_probe_row *row, int i, int lane)
+SR_INLINE sr_guess sr_probe_gap(SR_CONSTANT sr_shifts_args *a, sr_patch_run run,
+                                const sr_probe *probe, const sr_probe_row *row, int i, int lane)
 {
     const int color = (int)(probe->colors[lane] >> (8 * row->row + 2 * i) & 3);
-    const float *at = sr_expectation(&a->guide, run.column, run.row, i, row->row);
+    SR_GLOBAL const float *at = sr_expectation(&a->guide, run.column, run.row, i, row->row);
     sr_guess guess = sr_guess_at(at + lane, a->guide.plane, color, probe->u[lane], probe->v[lane]);
     const float sample = (float)(int)(row->pairs[lane][i / 2] >> 16 * (i % 2) & 0xffff);
     const float balance = sr_by_color(a->balance, color);

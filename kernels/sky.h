@@ -26,8 +26,8 @@ typedef struct {
     sr_grey_level reference, frame; /* level 0 */
     sr_flow flows[SR_LAYERS + 1];   /* each of this frame alone */
     sr_tracks tracks;               /* of the frame */
-    sr_sky_block *blocks;           /* like the tracks */
-    float *leans;                   /* likewise: votes for the sky, less those for the ground */
+    SR_GLOBAL sr_sky_block *blocks; /* like the tracks */
+    SR_GLOBAL float *leans;         /* likewise: votes for the sky, less those for the ground */
     sr_pose pose;                   /* of the ground */
     sr_noise noise;                 /* as in sr_search_args */
     int32_t voters;
@@ -37,26 +37,26 @@ typedef sr_spot_stars_args sr_vote_layers_args, sr_count_votes_args, sr_seed_tra
     sr_part_layers_args;
 SR_ASSERT_SIZE(sr_spot_stars_args, 168);
 
-SR_INLINE int sr_block_index(const sr_vote_layers_args *a, int column, int row)
+SR_INLINE int sr_block_index(SR_CONSTANT sr_vote_layers_args *a, int column, int row)
 {
     return (int)(sr_track_at(&a->tracks, column, row) - a->tracks.blocks);
 }
 
-SR_INLINE float sr_reference_at(const sr_vote_layers_args *a, int x, int y)
+SR_INLINE float sr_reference_at(SR_CONSTANT sr_vote_layers_args *a, int x, int y)
 {
     return sr_abs(sr_grey_row(&a->reference, sr_iclamp(y, 0, a->reference.height - 1),
                               0)[sr_iclamp(x, 0, a->reference.width - 1)]);
 }
 
 /* Of the difference of two grey pixels. */
-SR_INLINE float sr_grey_variance(const sr_vote_layers_args *a, float root)
+SR_INLINE float sr_grey_variance(SR_CONSTANT sr_vote_layers_args *a, float root)
 {
     return sr_variance(a->noise, root * root - SR_GREY_OFFSET) / (4 * root * root);
 }
 
 /* Point; a point is a block. Its looks cast the first vote: a lone point of light is for the sky,
  * and texture that has a dark side too is for the ground. */
-SR_INLINE void sr_spot_stars(const sr_spot_stars_args *a, int column, int row, int z)
+SR_INLINE void sr_spot_stars(SR_CONSTANT sr_spot_stars_args *a, int column, int row, int z)
 {
     float mean = 0, darkest = 1e9f, peak = 0, ring = 0;
     int x = 0, y = 0;
@@ -90,7 +90,7 @@ typedef struct {
 } sr_block_match;
 
 /* Where the flow leaves the frame, its edge stands in, and matches no more than anything else. */
-SR_INLINE sr_block_match sr_match_under(const sr_vote_layers_args *a, int column, int row,
+SR_INLINE sr_block_match sr_match_under(SR_CONSTANT sr_vote_layers_args *a, int column, int row,
                                         int layer)
 {
     const float base = sr_reference_at(a, SR_BLOCK * column, SR_BLOCK * row),
@@ -130,15 +130,15 @@ SR_INLINE float sr_agreement(const sr_block_match *match)
 }
 
 /* Point; a point is a block. */
-SR_INLINE void sr_vote_layers(const sr_vote_layers_args *a, int column, int row, int z)
+SR_INLINE void sr_vote_layers(SR_CONSTANT sr_vote_layers_args *a, int column, int row, int z)
 {
     sr_block_match matches[SR_LAYERS + 1];
     SR_KEEP_ROLLED
     for (int layer = 0; layer <= SR_OWN_FLOW; layer++)
         matches[layer] = sr_match_under(a, column, row, layer);
     const sr_block_match *sky = &matches[SR_SKY], *ground = &matches[SR_GROUND];
-    float *lean = &a->leans[sr_block_index(a, column, row)];
-    sr_sky_block *block = &a->blocks[sr_block_index(a, column, row)];
+    SR_GLOBAL float *lean = &a->leans[sr_block_index(a, column, row)];
+    SR_GLOBAL sr_sky_block *block = &a->blocks[sr_block_index(a, column, row)];
     *lean += sr_agreement(sky) - sr_agreement(ground);
     block->credit += sr_agreement(*lean > 0 ? sky : ground) - sr_agreement(&matches[SR_OWN_FLOW]);
     const float usual = 2 * sky->noise + SR_AGREEMENT * sr_min(sky->texture, ground->texture) / 2;
@@ -151,7 +151,7 @@ SR_INLINE void sr_vote_layers(const sr_vote_layers_args *a, int column, int row,
 
 /* Point; a point is a block. Where it has no mind, the nearest that do decide. A patch goes with
  * its block, unless its own votes are against; less will do near a sure star, as between twigs. */
-SR_INLINE void sr_count_votes(const sr_count_votes_args *a, int column, int row, int z)
+SR_INLINE void sr_count_votes(SR_CONSTANT sr_count_votes_args *a, int column, int row, int z)
 {
     enum { REACH = 8 };
     float lean = 0, around = 0, credit = 0;
@@ -163,7 +163,7 @@ SR_INLINE void sr_count_votes(const sr_count_votes_args *a, int column, int row,
             around += sr_imax(i * i, j * j) <= 4 ? sr_min(a->leans[n], 0) : 0;
             credit += sr_imax(i * i, j * j) <= 1 ? a->blocks[n].credit / 9 : 0;
         }
-    sr_sky_block *block = &a->blocks[sr_block_index(a, column, row)];
+    SR_GLOBAL sr_sky_block *block = &a->blocks[sr_block_index(a, column, row)];
     const float dissent = SR_PATCH_VOTE * SR_PATCH_DISSENT * (float)a->voters;
     int surest = 0;
     for (int n = 0; n < 25 * SR_BLOCK_PATCHES && lean < 0; n++)
@@ -182,9 +182,9 @@ SR_INLINE void sr_count_votes(const sr_count_votes_args *a, int column, int row,
 }
 
 /* Point; a point is a block. What is not sky starts from the ground's flow, if that explains it. */
-SR_INLINE void sr_seed_tracks(const sr_seed_tracks_args *a, int column, int row, int z)
+SR_INLINE void sr_seed_tracks(SR_CONSTANT sr_seed_tracks_args *a, int column, int row, int z)
 {
-    const sr_sky_block *block = &a->blocks[sr_block_index(a, column, row)];
+    SR_GLOBAL const sr_sky_block *block = &a->blocks[sr_block_index(a, column, row)];
     const int x = SR_TRACK_STEP * column + SR_BLOCK - 1, y = SR_TRACK_STEP * row + SR_BLOCK - 1;
     const sr_shift ground = sr_bend(sr_flow_at(&a->flows[SR_GROUND], 0, x, y), &a->pose, x, y);
     sr_track track = sr_track_from(ground, ground);
@@ -199,11 +199,11 @@ SR_INLINE void sr_seed_tracks(const sr_seed_tracks_args *a, int column, int row,
 }
 
 /* A node has the sky's flow if any patch in the four squares around it follows that. */
-SR_INLINE int sr_flow_of_node(const sr_part_layers_args *a, int column, int row)
+SR_INLINE int sr_flow_of_node(SR_CONSTANT sr_part_layers_args *a, int column, int row)
 {
     int sky = 0, own = 0;
     for (int n = 0; n < 16; n++) {
-        const sr_sky_block *block =
+        SR_GLOBAL const sr_sky_block *block =
             &a->blocks[sr_block_index(a, 2 * column - 4 + n % 4, 2 * row - 4 + n / 4)];
         sky |= block->sky;
         own |= block->keeps_own;
@@ -212,13 +212,13 @@ SR_INLINE int sr_flow_of_node(const sr_part_layers_args *a, int column, int row)
 }
 
 /* Point; a point is a node. Its square is restless unless one flow serves for all of it. */
-SR_INLINE void sr_part_layers(const sr_part_layers_args *a, int column, int row, int z)
+SR_INLINE void sr_part_layers(SR_CONSTANT sr_part_layers_args *a, int column, int row, int z)
 {
     const int layer = sr_flow_of_node(a, column, row), at = row * a->flows[0].columns + column;
     sr_node node = a->flows[layer].nodes[at];
     node.restless &= layer == SR_OWN_FLOW;
     for (int n = 0; n < 4; n++) {
-        const sr_track *track =
+        SR_GLOBAL const sr_track *track =
             sr_track_at(&a->tracks, 2 * column - 2 + n % 2, 2 * row - 2 + n / 2);
         node.restless |= sr_flow_of_node(a, column + n % 2, row + n / 2) != layer ||
                          (layer == SR_SKY && track->smooth_patches != SR_ALL_PATCHES) ||
@@ -238,7 +238,7 @@ typedef struct {
 SR_ASSERT_SIZE(sr_continue_bends_args, 96);
 
 /* Point; a point is a node of the grid. */
-SR_INLINE void sr_continue_bends(const sr_continue_bends_args *a, int column, int row, int z)
+SR_INLINE void sr_continue_bends(SR_CONSTANT sr_continue_bends_args *a, int column, int row, int z)
 {
     const int x =
         SR_NODE_STEP * sr_iclamp((column - 1) * (1 << a->grid.level), -1, a->flow.columns - 3);

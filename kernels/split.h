@@ -8,17 +8,17 @@ typedef sr_shifts_args sr_split_patches_args;
 
 /* Of the eight patches around, the shift that most of them hold against the own, and on which side
  * those lie. `split` is 0 where none differs. */
-SR_INLINE void sr_find_rival(const sr_shifts_args *a, sr_patch_run run, sr_lane_shifts *rival,
+SR_INLINE void sr_find_rival(SR_CONSTANT sr_shifts_args *a, sr_patch_run run, sr_lane_shifts *rival,
                              sr_lane_shifts *side, float split[SR_LANES])
 {
-    const float *own = sr_of_run(&a->from, SR_SHIFT_PLANES, run, 0);
-    const float *restless = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_RESTLESS);
+    SR_GLOBAL const float *own = sr_of_run(&a->from, SR_SHIFT_PLANES, run, 0);
+    SR_GLOBAL const float *restless = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_RESTLESS);
     const float jump = sr_square(SR_JUMP);
     SR_EACH_LANE (lane) {
         float xs[9], ys[9], most = 0;
         SR_UNROLL
         for (int n = 0; n < 9; n++) {
-            const float *at = own + lane + (n / 3 - 1) * a->from.stride + n % 3 - 1;
+            SR_GLOBAL const float *at = own + lane + (n / 3 - 1) * a->from.stride + n % 3 - 1;
             xs[n] = at[0];
             ys[n] = at[a->from.plane];
         }
@@ -52,7 +52,7 @@ SR_INLINE void sr_find_rival(const sr_shifts_args *a, sr_patch_run run, sr_lane_
 }
 
 /* Per pixel, as a packed pair, from the patches before and after that lie on the same surface. */
-SR_INLINE float sr_slope_of_shifts(const float *at, int64_t step, int64_t plane)
+SR_INLINE float sr_slope_of_shifts(SR_GLOBAL const float *at, int64_t step, int64_t plane)
 {
     float sum_x = 0, sum_y = 0, count = 1e-9f;
     SR_UNROLL
@@ -67,7 +67,7 @@ SR_INLINE float sr_slope_of_shifts(const float *at, int64_t step, int64_t plane)
 }
 
 /* Adds each pixel's misfit, times `sign`. */
-SR_INLINE void sr_rate_pixels(const sr_shifts_args *a, sr_patch_run run,
+SR_INLINE void sr_rate_pixels(SR_CONSTANT sr_shifts_args *a, sr_patch_run run,
                               const sr_lane_shifts *shifts, float sign,
                               float gains[SR_PATCH_PIXELS][SR_LANES])
 {
@@ -122,12 +122,12 @@ SR_INLINE float sr_rival_pixels(const float *gains, float side_x, float side_y)
 }
 
 /* Run. Reads one patch beyond its range. */
-SR_INLINE void sr_split_patches(const sr_shifts_args *a, int column, int y, int z)
+SR_INLINE void sr_split_patches(SR_CONSTANT sr_shifts_args *a, int column, int y, int z)
 {
     const sr_patch_run run = sr_run_at(a, column, y);
-    const float *basis = sr_of_run(&a->basis, SR_BASIS_PLANES, run, 0),
-                *own = sr_of_run(&a->from, SR_SHIFT_PLANES, run, 0);
-    float *found = sr_of_run(&a->found, SR_SPLIT_PLANES, run, 0);
+    SR_GLOBAL const float *basis = sr_of_run(&a->basis, SR_BASIS_PLANES, run, 0),
+                          *own = sr_of_run(&a->from, SR_SHIFT_PLANES, run, 0);
+    SR_GLOBAL float *found = sr_of_run(&a->found, SR_SPLIT_PLANES, run, 0);
     const int64_t plane = a->found.plane;
     if (!sr_any_lane(basis + SR_TAKEN * a->basis.plane)) {
         SR_EACH_LANE (lane) {

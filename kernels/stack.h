@@ -8,22 +8,23 @@ typedef struct {
     sr_grey_level frames, stack; /* level 0; the stack starts as the reference */
     sr_flow flow;
     int32_t indices[SR_BATCH]; /* -1 for a frame to pass over */
-    float *counts;             /* [block]: how many frames its mean holds */
+    SR_GLOBAL float *counts;   /* [block]: how many frames its mean holds */
     int32_t frame_count, is_first;
     float tolerance; /* the mean squared difference that noise explains */
     int32_t unused;
 } sr_stack_args;
 SR_ASSERT_SIZE(sr_stack_args, 184);
 
-SR_INLINE float *sr_block_pixel(const sr_grey_level *level, int column, int row, int n)
+SR_INLINE SR_GLOBAL float *sr_block_pixel(SR_CONSTANT sr_grey_level *level, int column, int row,
+                                          int n)
 {
     return sr_grey_row(level, row * SR_BLOCK + n / SR_BLOCK, 0) + column * SR_BLOCK + n % SR_BLOCK;
 }
 
 /* Point; a point is a block. */
-SR_INLINE void sr_stack(const sr_stack_args *a, int column, int row, int z)
+SR_INLINE void sr_stack(SR_CONSTANT sr_stack_args *a, int column, int row, int z)
 {
-    float *count = &a->counts[row * (a->stack.width / SR_BLOCK) + column];
+    SR_GLOBAL float *count = &a->counts[row * (a->stack.width / SR_BLOCK) + column];
     if (a->is_first)
         *count = 1;
     for (int slot = 0; slot < a->frame_count; slot++) {
@@ -45,7 +46,7 @@ SR_INLINE void sr_stack(const sr_stack_args *a, int column, int row, int z)
         const float weight = sr_ramp(squares / (SR_BLOCK * SR_BLOCK * a->tolerance), 6, 3);
         *count += weight;
         for (int n = 0; n < SR_BLOCK * SR_BLOCK; n++) {
-            float *mean = sr_block_pixel(&a->stack, column, row, n);
+            SR_GLOBAL float *mean = sr_block_pixel(&a->stack, column, row, n);
             *mean = sr_mix(*mean, *mean < 0 ? -values[n] : values[n], weight / *count);
         }
     }

@@ -36,13 +36,13 @@ SR_INLINE float sr_blur_down(float value, float pending[5][SR_OWN], int me)
     return complete;
 }
 
-SR_INLINE float sr_blur_across(const float *v)
+SR_INLINE float sr_blur_across(SR_LOCAL const float *v)
 {
     return v[-1] + v[0] + SR_START_NEAR * (v[-2] + v[1]) + SR_START_FAR * (v[-3] + v[2]);
 }
 
 /* Strip; a point is a pixel, and the range starts on an even column. */
-SR_INLINE void sr_start(const sr_start_args *a, sr_tile strip)
+SR_INLINE void sr_start(SR_CONSTANT sr_start_args *a, sr_tile strip)
 {
     SR_SHARED float enlarged[3][SR_STRIP_COLUMNS + 16]; /* the reference; column i is at [i + 2] */
     SR_SHARED float weights[3][SR_STRIP_COLUMNS], gaps[3][SR_STRIP_COLUMNS];
@@ -58,8 +58,9 @@ SR_INLINE void sr_start(const sr_start_args *a, sr_tile strip)
         SR_UNROLL
         for (int color = 0; color < 3; color++)
             SR_ACROSS (i, (count + 1) / 2) {
-                const float *upper = sr_at(&a->reference, left / 2 + i, y >> 1, color);
-                const float *lower = sr_at(&a->reference, left / 2 + i, (y + 1) >> 1, color);
+                SR_GLOBAL const float *upper = sr_at(&a->reference, left / 2 + i, y >> 1, color);
+                SR_GLOBAL const float *lower =
+                    sr_at(&a->reference, left / 2 + i, (y + 1) >> 1, color);
                 enlarged[color][2 * i + 2] = (upper[0] + lower[0]) / 2;
                 enlarged[color][2 * i + 3] = (upper[0] + lower[0] + upper[1] + lower[1]) / 4;
             }
@@ -70,7 +71,7 @@ SR_INLINE void sr_start(const sr_start_args *a, sr_tile strip)
                 const int me = SR_MINE(i);
                 const sr_cell_reading r =
                     sr_decode_reading(sr_point_of(readings[color], i), 1, a->pedestal);
-                const float *at = &enlarged[color][i + 2];
+                SR_LOCAL const float *at = &enlarged[color][i + 2];
                 const float gap = r.lifted_mean - SR_READING_LIFT * a->pedestal - at[0];
                 weights[color][i] = sr_blur_down(r.weight, pending[color][0], me);
                 gaps[color][i] = sr_blur_down(r.weight * gap, pending[color][1], me);

@@ -34,7 +34,7 @@ enum { SR_FALLING, SR_MIXED, SR_RISING, SR_TINT, SR_STRAIN, SR_NEAR, SR_STEER_SU
 
 /* The chi-squared of a cell's readings against the plane through its four pixels. Where that stays
  * high, the samples contradict each other, and fitting them would raise specks and combs. */
-SR_INLINE float sr_strain_of(const sr_steer_args *a, int x, int y, const sr_quartet *q)
+SR_INLINE float sr_strain_of(SR_CONSTANT sr_steer_args *a, int x, int y, const sr_quartet *q)
 {
     float strain = 0;
     SR_UNROLL
@@ -54,7 +54,8 @@ SR_INLINE float sr_strain_of(const sr_steer_args *a, int x, int y, const sr_quar
 
 /* Colour differences count a little toward the tensor, so that an edge of colour alone steers too.
  */
-SR_INLINE void sr_gradient_products(const sr_steer_args *a, int x, int y, float products[SR_NEAR])
+SR_INLINE void sr_gradient_products(SR_CONSTANT sr_steer_args *a, int x, int y,
+                                    float products[SR_NEAR])
 {
     sr_quartet q;
     sr_load_quartet(&a->roots, x, y, &q);
@@ -86,7 +87,7 @@ SR_INLINE float sr_window(int sum, float first, float second, float middle, floa
            (1 / (1 + 2 * (near + far)));
 }
 
-SR_INLINE sr_prior sr_prior_for(const sr_steering *s, const float sums[SR_STEER_SUMS])
+SR_INLINE sr_prior sr_prior_for(SR_CONSTANT sr_steering *s, const float sums[SR_STEER_SUMS])
 {
     const float energy = sums[SR_FALLING] + sums[SR_RISING];
     const float lean = (sums[SR_FALLING] - sums[SR_RISING]) / 2;
@@ -115,7 +116,7 @@ SR_INLINE sr_prior sr_prior_for(const sr_steering *s, const float sums[SR_STEER_
 }
 
 /* Strip; a point is a cell. */
-SR_INLINE void sr_steer(const sr_steer_args *a, sr_tile strip)
+SR_INLINE void sr_steer(SR_CONSTANT sr_steer_args *a, sr_tile strip)
 {
     SR_SHARED float columns[SR_STEER_SUMS][SR_STRIP_COLUMNS];
     float above[SR_NEAR][4][SR_OWN] = {
@@ -149,7 +150,7 @@ SR_INLINE void sr_steer(const sr_steer_args *a, sr_tile strip)
             float sums[SR_STEER_SUMS];
             SR_UNROLL
             for (int k = 0; k < SR_STEER_SUMS; k++) {
-                const float *v = &columns[k][i];
+                SR_LOCAL const float *v = &columns[k][i];
                 sums[k] = sr_window(k, v[-2], v[-1], v[0], v[1], v[2]);
             }
             sr_store_prior(&a->prior, left + i, y - 2, sr_prior_for(&a->steering, sums));

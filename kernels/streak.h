@@ -22,7 +22,8 @@ SR_ASSERT_SIZE(sr_tap, 20);
 enum { SR_TAP_GROUP = 4 };
 
 typedef struct {
-    const sr_tap *taps; /* [panel][room]; a panel's first only counts the others, in `dx` */
+    SR_GLOBAL const sr_tap
+        *taps; /* [panel][room]; a panel's first only counts the others, in `dx` */
     sr_zone_axis across, down;
     int32_t room;
     int32_t density; /* points a pixel */
@@ -60,26 +61,27 @@ SR_ASSERT_SIZE(sr_convolve_args, 120);
 typedef sr_convolve_args sr_correlate_args;
 
 /* Sums `planes` planes under the taps, which are mirrored where `sign` is 1 instead of -1. */
-SR_INLINE void sr_sum_taps(const sr_convolve_args *a, int x, int y, int sign, int planes,
+SR_INLINE void sr_sum_taps(SR_CONSTANT sr_convolve_args *a, int x, int y, int sign, int planes,
                            float sums[][SR_LANES])
 {
-    const sr_filter *f = &a->filter;
+    SR_CONSTANT sr_filter *f = &a->filter;
     const float pitch = 1 / (float)f->density;
     const int column = sr_panel_at(f->across, a->left + x / f->density);
     const int row = sr_panel_at(f->down, a->top + y / f->density);
-    const sr_tap *taps = f->taps + (int64_t)(row * sr_panel_count(f->across) + column) * f->room;
+    SR_GLOBAL const sr_tap *taps =
+        f->taps + (int64_t)(row * sr_panel_count(f->across) + column) * f->room;
     const float lower = sr_panel_share(f->down, row, (float)a->top + (float)y * pitch);
-    const float *here = sr_at(&a->from, x, y, 0);
+    SR_GLOBAL const float *here = sr_at(&a->from, x, y, 0);
     float right[SR_LANES];
     SR_EACH_LANE (lane)
         right[lane] = sr_panel_share(f->across, column, (float)a->left + (float)(x + lane) * pitch);
     /* Several taps at a time, so that the sums pass through memory less often. */
     for (int n = 1; n <= taps->dx; n += SR_TAP_GROUP) {
         float first[SR_TAP_GROUP], second[SR_TAP_GROUP];
-        const float *at[SR_TAP_GROUP];
+        SR_GLOBAL const float *at[SR_TAP_GROUP];
         SR_UNROLL
         for (int k = 0; k < SR_TAP_GROUP; k++) {
-            const sr_tap *tap = taps + n + k;
+            SR_GLOBAL const sr_tap *tap = taps + n + k;
             first[k] = sr_mix(tap->weights[0], tap->weights[2], lower);
             second[k] = sr_mix(tap->weights[1], tap->weights[3], lower);
             at[k] = here + sign * (tap->dy * a->from.stride + tap->dx);
@@ -97,32 +99,32 @@ SR_INLINE void sr_sum_taps(const sr_convolve_args *a, int x, int y, int sign, in
 }
 
 /* Run, of three planes. */
-SR_INLINE void sr_convolve(const sr_convolve_args *a, int x, int y, int z)
+SR_INLINE void sr_convolve(SR_CONSTANT sr_convolve_args *a, int x, int y, int z)
 {
     float sums[3][SR_LANES] = {{0}};
     sr_sum_taps(a, x, y, -1, 3, sums);
     SR_UNROLL
     for (int plane = 0; plane < 3; plane++) {
-        float *to = sr_at(&a->to, x, y, plane);
+        SR_GLOBAL float *to = sr_at(&a->to, x, y, plane);
         SR_EACH_LANE (lane)
             to[lane] = sums[plane][lane];
         if (!a->rest.origin)
             continue;
-        const float *from = sr_at(&a->from, x, y, plane);
-        float *rest = sr_at(&a->rest, x, y, plane);
+        SR_GLOBAL const float *from = sr_at(&a->from, x, y, plane);
+        SR_GLOBAL float *rest = sr_at(&a->rest, x, y, plane);
         SR_EACH_LANE (lane)
             rest[lane] = from[lane] - sums[plane][lane];
     }
 }
 
 /* Run. The transpose of the convolution, of one plane; it is added to `to`. */
-SR_INLINE void sr_correlate(const sr_convolve_args *a, int x, int y, int z)
+SR_INLINE void sr_correlate(SR_CONSTANT sr_convolve_args *a, int x, int y, int z)
 {
     float sums[1][SR_LANES] = {{0}};
     sr_sum_taps(a, x, y, 1, 1, sums);
     for (int plane = 0; plane < (a->shares.origin ? 3 : 1); plane++) {
-        float *to = sr_at(&a->to, x, y, plane);
-        const float *shares = a->shares.origin ? sr_at(&a->shares, x, y, plane) : to;
+        SR_GLOBAL float *to = sr_at(&a->to, x, y, plane);
+        SR_GLOBAL const float *shares = a->shares.origin ? sr_at(&a->shares, x, y, plane) : to;
         SR_EACH_LANE (lane) {
             const float share = shares[lane];
             to[lane] += a->gain * sums[0][lane] * (a->shares.origin ? share : 1);

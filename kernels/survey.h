@@ -25,7 +25,7 @@ typedef struct {
     sr_raw frame;
     sr_mosaic mosaic;
     sr_grey_level grey;
-    sr_survey_cell *cells; /* [row][column] */
+    SR_GLOBAL sr_survey_cell *cells; /* [row][column] */
     int32_t columns, rows;
     int32_t tolerance, unused; /* counts */
 } sr_survey_args;
@@ -40,12 +40,13 @@ SR_INLINE int sr_cell_start(int cell, int cells, int size)
 /* Every third row tells as much as all do. */
 enum { SR_SURVEY_ROW_STEP = 3 };
 
-SR_INLINE void sr_measure_curvature(const sr_grey_level *grey, sr_tile cell, float curvature[2])
+SR_INLINE void sr_measure_curvature(SR_CONSTANT sr_grey_level *grey, sr_tile cell,
+                                    SR_GLOBAL float curvature[2])
 {
     float along_x = 0, along_y = 0;
     int count = 0;
     for (int y = cell.y; y < cell.y + cell.height; y += SR_SURVEY_ROW_STEP, count += cell.width) {
-        const float *at = sr_grey_row(grey, y, 0) + cell.x;
+        SR_GLOBAL const float *at = sr_grey_row(grey, y, 0) + cell.x;
         for (int x = 0; x < cell.width; x++) {
             const float twice = 2 * sr_abs(at[x]);
             along_x += sr_square(sr_abs(at[x - 1]) + sr_abs(at[x + 1]) - twice);
@@ -57,12 +58,12 @@ SR_INLINE void sr_measure_curvature(const sr_grey_level *grey, sr_tile cell, flo
 }
 
 /* Positive floats are ordered as their bits are, and the low bits make room for the place. */
-SR_INLINE void sr_find_brightest(const sr_grey_level *grey, sr_tile cell, int *x, int *y)
+SR_INLINE void sr_find_brightest(SR_CONSTANT sr_grey_level *grey, sr_tile cell, int *x, int *y)
 {
     enum { PLACE = 0xfff };
     int best = -1;
     for (int row = cell.y; row < cell.y + cell.height; row += SR_SURVEY_ROW_STEP) {
-        const float *at = sr_grey_row(grey, row, 0) + cell.x;
+        SR_GLOBAL const float *at = sr_grey_row(grey, row, 0) + cell.x;
         int in_row = 0;
         for (int i = 0; i < sr_imin(cell.width, PLACE); i++)
             in_row = sr_imax(in_row, (int)(sr_bits(sr_abs(at[i])) & ~(uint32_t)PLACE) | i);
@@ -73,9 +74,9 @@ SR_INLINE void sr_find_brightest(const sr_grey_level *grey, sr_tile cell, int *x
 }
 
 /* Around pixel (x, y) of the grey picture. */
-SR_INLINE sr_light_probe sr_probe_light(const sr_survey_args *a, int x, int y)
+SR_INLINE sr_light_probe sr_probe_light(SR_CONSTANT sr_survey_args *a, int x, int y)
 {
-    const sr_mosaic *m = &a->mosaic;
+    SR_CONSTANT sr_mosaic *m = &a->mosaic;
     const int left = sr_iclamp(2 * x + 1 - SR_PROBED_SIDE / 2, 0, m->width - SR_PROBED_SIDE);
     const int top = sr_iclamp(2 * y + 1 - SR_PROBED_SIDE / 2, 0, m->height - SR_PROBED_SIDE);
     int samples[SR_PROBED_SITES], colors[SR_PROBED_SITES];
@@ -83,7 +84,8 @@ SR_INLINE sr_light_probe sr_probe_light(const sr_survey_args *a, int x, int y)
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
         for (int j = 0; j < SR_PROBED_SIDE && color < m->planes; j++) {
-            const uint16_t *row = a->frame.samples + sr_site(&a->frame, m, left, top + j, color);
+            SR_GLOBAL const uint16_t *row =
+                a->frame.samples + sr_site(&a->frame, m, left, top + j, color);
             const uint32_t row_colors = sr_row_colors(m, top + j);
             SR_VECTORIZE
             for (int i = 0; i < SR_PROBED_SIDE; i++) {
@@ -113,13 +115,13 @@ SR_INLINE sr_light_probe sr_probe_light(const sr_survey_args *a, int x, int y)
 }
 
 /* Point; a point is a cell. z counts its probes, and then its curvature. */
-SR_INLINE void sr_survey(const sr_survey_args *a, int column, int row, int z)
+SR_INLINE void sr_survey(SR_CONSTANT sr_survey_args *a, int column, int row, int z)
 {
     const int left = sr_cell_start(column, a->columns, a->grey.width);
     const int top = sr_cell_start(row, a->rows, a->grey.height);
     const sr_tile area = {left, top, 0, sr_cell_start(column + 1, a->columns, a->grey.width) - left,
                           sr_cell_start(row + 1, a->rows, a->grey.height) - top};
-    sr_survey_cell *cell = &a->cells[row * a->columns + column];
+    SR_GLOBAL sr_survey_cell *cell = &a->cells[row * a->columns + column];
     if (z == SR_PROBES) {
         sr_measure_curvature(&a->grey, area, cell->curvature);
         return;
@@ -138,7 +140,7 @@ typedef struct {
 typedef struct {
     sr_raw frame;
     sr_mosaic mosaic;
-    sr_row_peaks *peaks;
+    SR_GLOBAL sr_row_peaks *peaks;
     int32_t row_step, unused;
 } sr_find_peaks_args;
 SR_ASSERT_SIZE(sr_find_peaks_args, 104);
@@ -146,9 +148,9 @@ SR_ASSERT_SIZE(sr_find_peaks_args, 104);
 enum { SR_PEAK_PARTS = 8 };
 
 /* Point; x counts the parts of a row of a mosaic, and y every `row_step`th row. */
-SR_INLINE void sr_find_peaks(const sr_find_peaks_args *a, int part, int row, int z)
+SR_INLINE void sr_find_peaks(SR_CONSTANT sr_find_peaks_args *a, int part, int row, int z)
 {
-    const sr_mosaic *m = &a->mosaic;
+    SR_CONSTANT sr_mosaic *m = &a->mosaic;
     const int y = row * a->row_step, end = (part + 1) * m->width / SR_PEAK_PARTS;
     const uint32_t colors = sr_row_colors(m, y);
     sr_row_peaks peaks = {{0, 0, 0}, {0, 0, 0}};

@@ -46,16 +46,16 @@ typedef struct SR_ALIGNED {
 } sr_sweep_own;
 
 /* One of the last four rows, from the strip's first column. */
-SR_INLINE const float *sr_sweep_roots(const sr_sweep_args *a, int left, int y, int color,
-                                      const sr_sweep_shared *shared)
+SR_INLINE SR_LOCAL const float *sr_sweep_roots(SR_CONSTANT sr_sweep_args *a, int left, int y,
+                                               int color, SR_LOCAL const sr_sweep_shared *shared)
 {
     return sr_held(sr_at(&a->roots, left, y, color), &shared->roots[y & 3][color][SR_PAD]);
 }
 
 /* Takes two pixels of row y, and completes the sums of row y - 1. They are lifted as readings are.
  */
-SR_INLINE void sr_sweep_add(const sr_sweep_args *a, float root, float east, int y, int color, int i,
-                            sr_sweep_shared *shared, sr_sweep_own *own)
+SR_INLINE void sr_sweep_add(SR_CONSTANT sr_sweep_args *a, float root, float east, int y, int color,
+                            int i, SR_LOCAL sr_sweep_shared *shared, sr_sweep_own *own)
 {
     const float squares = root * root + (east * east + 2 * (SR_READING_LIFT - 1) * a->pedestal);
     shared->sums[(y - 1) & 3][color][SR_PAD + i] = squares + own->squares[color][SR_MINE(i)];
@@ -63,12 +63,12 @@ SR_INLINE void sr_sweep_add(const sr_sweep_args *a, float root, float east, int 
 }
 
 /* Takes a reading of row y, and completes the pull on the sums of row y - 1. */
-SR_INLINE void sr_sweep_pull(const sr_sweep_args *a, float word, int y, int color, int i,
-                             sr_sweep_shared *shared, sr_sweep_own *own)
+SR_INLINE void sr_sweep_pull(SR_CONSTANT sr_sweep_args *a, float word, int y, int color, int i,
+                             SR_LOCAL sr_sweep_shared *shared, sr_sweep_own *own)
 {
-    const float *north = &shared->sums[(y - 1) & 3][color][SR_PAD + i];
-    const float *here = &shared->sums[y & 3][color][SR_PAD + i];
-    const float *south = &shared->sums[(y + 1) & 3][color][SR_PAD + i];
+    SR_LOCAL const float *north = &shared->sums[(y - 1) & 3][color][SR_PAD + i];
+    SR_LOCAL const float *here = &shared->sums[y & 3][color][SR_PAD + i];
+    SR_LOCAL const float *south = &shared->sums[(y + 1) & 3][color][SR_PAD + i];
     /* The sums at the centroid: a parabola along each axis (sr_taps_at, by its odd and even parts),
      * plus the mixed term dx * dy * m_xy. */
     const sr_cell_reading r = sr_decode_reading(word, SR_TAP_SLOPE, a->pedestal);
@@ -100,8 +100,8 @@ SR_INLINE void sr_sweep_pull(const sr_sweep_args *a, float word, int y, int colo
 }
 
 /* Takes the prior of row y, and completes the forces on the pixels of row y. */
-SR_INLINE void sr_sweep_push(const sr_sweep_args *a, sr_prior p, int left, int y, int i,
-                             sr_sweep_shared *shared, sr_sweep_own *own)
+SR_INLINE void sr_sweep_push(SR_CONSTANT sr_sweep_args *a, sr_prior p, int left, int y, int i,
+                             SR_LOCAL sr_sweep_shared *shared, sr_sweep_own *own)
 {
     sr_quartet q;
     SR_UNROLL
@@ -146,9 +146,9 @@ SR_INLINE void sr_sweep_push(const sr_sweep_args *a, sr_prior p, int left, int y
 /* The block is a diagonal plus a multiple of all ones, so Sherman-Morrison divides by it. The
  * cells' part is taken anew in each sweep because it grows with the root. A root changes by half at
  * most, since its square is far from linear beyond that. */
-SR_INLINE void sr_sweep_move(const sr_sweep_args *a, float bounds, const sr_early_row previous[3],
-                             int left, int y, int i, const sr_sweep_shared *shared,
-                             const sr_sweep_own *own)
+SR_INLINE void sr_sweep_move(SR_CONSTANT sr_sweep_args *a, float bounds,
+                             const sr_early_row previous[3], int left, int y, int i,
+                             SR_LOCAL const sr_sweep_shared *shared, const sr_sweep_own *own)
 {
     float sums[SR_PUSHES], roots[3], yields[3], moves[3];
     SR_UNROLL
@@ -179,7 +179,8 @@ typedef struct {
     sr_early_row roots[3], easts[3], readings[3], prior[3], bounds[3], previous[3];
 } sr_sweep_rows;
 
-SR_INLINE void sr_sweep_ask(const sr_sweep_args *a, int left, int y, int count, sr_sweep_rows *rows)
+SR_INLINE void sr_sweep_ask(SR_CONSTANT sr_sweep_args *a, int left, int y, int count,
+                            sr_sweep_rows *rows)
 {
     sr_ask_for_planes(&a->roots, left, y, count, 3, rows->roots);
     sr_ask_for_planes(&a->roots, left + 1, y, count, 3, rows->easts);
@@ -189,8 +190,8 @@ SR_INLINE void sr_sweep_ask(const sr_sweep_args *a, int left, int y, int count, 
     sr_ask_for_planes(&a->previous, left, y - 3, count, 3, rows->previous);
 }
 
-SR_INLINE void sr_sweep_add_row(const sr_sweep_args *a, const sr_sweep_rows *rows, int y, int count,
-                                sr_sweep_shared *shared, sr_sweep_own *own)
+SR_INLINE void sr_sweep_add_row(SR_CONSTANT sr_sweep_args *a, const sr_sweep_rows *rows, int y,
+                                int count, SR_LOCAL sr_sweep_shared *shared, sr_sweep_own *own)
 {
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
@@ -202,11 +203,10 @@ SR_INLINE void sr_sweep_add_row(const sr_sweep_args *a, const sr_sweep_rows *row
 }
 
 /* Strip; a point is a pixel. It reads four rows beyond its range. */
-SR_INLINE void sr_sweep(const sr_sweep_args *a, sr_tile strip)
+SR_INLINE void sr_sweep(SR_CONSTANT sr_sweep_args *a, sr_tile strip)
 {
     SR_SHARED sr_sweep_shared shared;
-    sr_sweep_own own;
-    __builtin_memset(&own, 0, sizeof own);
+    sr_sweep_own own = SR_ZEROS;
     const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
     sr_sweep_rows coming;
     SR_UNROLL

@@ -29,19 +29,20 @@ SR_INLINE int sr_place_color(int place)
 
 /* The samples of a batch of frames, over a region. */
 typedef struct {
-    float *values;    /* [frame][plane][y][x], white-balanced, at the reference's exposure */
-    uint16_t *places; /* [frame][y][x] */
+    SR_GLOBAL float *values; /* [frame][plane][y][x], white-balanced, at the reference's exposure */
+    SR_GLOBAL uint16_t *places; /* [frame][y][x] */
     int32_t width, height;
     int32_t planes, frame_count;
 } sr_taken;
 
-SR_INLINE float *sr_taken_values(const sr_taken *taken, int x, int y, int frame, int plane)
+SR_INLINE SR_GLOBAL float *sr_taken_values(SR_CONSTANT sr_taken *taken, int x, int y, int frame,
+                                           int plane)
 {
     const int64_t row = (frame * taken->planes + plane) * taken->height + y;
     return taken->values + row * taken->width + x;
 }
 
-SR_INLINE uint16_t *sr_taken_places(const sr_taken *taken, int x, int y, int frame)
+SR_INLINE SR_GLOBAL uint16_t *sr_taken_places(SR_CONSTANT sr_taken *taken, int x, int y, int frame)
 {
     const int64_t row = frame * taken->height + y;
     return taken->places + row * taken->width + x;
@@ -114,14 +115,14 @@ SR_INLINE void sr_follow_patches(const float *patches, sr_pose pose, int x, int 
     flow->dy_y = sr_to_fixed(SR_NODE_STEP * pose.dy[2]);
 }
 
-SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_row_flow *flow, int x,
-                           int y, int z)
+SR_INLINE void sr_take_row(SR_CONSTANT sr_take_args *a, const sr_raw *raw, const sr_row_flow *flow,
+                           int x, int y, int z)
 {
-    const sr_mosaic *m = &a->mosaic;
+    SR_CONSTANT sr_mosaic *m = &a->mosaic;
     const float gain = raw->gain;
     int sites[SR_LANES], colors[SR_LANES], defect_words[SR_LANES], defect_bits[SR_LANES];
     float gains[SR_LANES];
-    uint16_t *places = sr_taken_places(&a->taken, x, y, z);
+    SR_GLOBAL uint16_t *places = sr_taken_places(&a->taken, x, y, z);
     SR_EACH_LANE (lane) {
         const int middle_x = flow->dx[lane] + SR_FLOW_ONE / 4,
                   middle_y = flow->dy[lane] + SR_FLOW_ONE / 4;
@@ -154,12 +155,12 @@ SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_ro
         }
     SR_KEEP_ROLLED
     for (int plane = 0; plane < m->planes; plane++) {
-        const uint16_t *channel = raw->samples + sr_imin(plane, m->channels - 1);
+        SR_GLOBAL const uint16_t *channel = raw->samples + sr_imin(plane, m->channels - 1);
         int samples[SR_LANES];
         SR_UNROLL
         for (int lane = 0; lane < SR_LANES; lane++)
             samples[lane] = channel[sites[lane]];
-        float *values = sr_taken_values(&a->taken, x, y, z, plane);
+        SR_GLOBAL float *values = sr_taken_values(&a->taken, x, y, z, plane);
         SR_EACH_LANE (lane) {
             const float sample = (float)samples[lane];
             const float value =
@@ -171,7 +172,7 @@ SR_INLINE void sr_take_row(const sr_take_args *a, const sr_raw *raw, const sr_ro
 
 /* Run; a point is a column of SR_TAKE_ROWS pixels, and z counts frames. */
 enum { SR_TAKE_ROWS = SR_PATCH };
-SR_INLINE void sr_take(const sr_take_args *a, int x, int rows, int z)
+SR_INLINE void sr_take(SR_CONSTANT sr_take_args *a, int x, int rows, int z)
 {
     const sr_raw raw = a->frames[z];
     const int y = SR_TAKE_ROWS * rows;
@@ -181,7 +182,8 @@ SR_INLINE void sr_take(const sr_take_args *a, int x, int rows, int z)
     if (dense) {
         SR_UNROLL
         for (int plane = 0; plane < SR_TAKEN_PLANES; plane++) {
-            const float *from = sr_at(&a->dense, x / SR_PATCH, rows, SR_SPLIT_PLANES * z + plane);
+            SR_GLOBAL const float *from =
+                sr_at(&a->dense, x / SR_PATCH, rows, SR_SPLIT_PLANES * z + plane);
             SR_UNROLL
             for (int lane = 0; lane < SR_LANES; lane++)
                 patches[plane][lane] = from[lane / SR_PATCH];

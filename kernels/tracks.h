@@ -22,17 +22,17 @@ typedef struct {
 
 /* Of one frame on one level, where a block is SR_TRACK_STEP << level wide. */
 typedef struct {
-    sr_track *blocks;
+    SR_GLOBAL sr_track *blocks;
     int32_t columns, rows;
 } sr_tracks;
 
-SR_INLINE sr_track *sr_track_at(const sr_tracks *tracks, int column, int row)
+SR_INLINE SR_GLOBAL sr_track *sr_track_at(SR_CONSTANT sr_tracks *tracks, int column, int row)
 {
     return tracks->blocks + sr_iclamp(row, 0, tracks->rows - 1) * tracks->columns +
            sr_iclamp(column, 0, tracks->columns - 1);
 }
 
-SR_INLINE sr_shift sr_shift_of(const sr_track *track, int which)
+SR_INLINE sr_shift sr_shift_of(SR_GLOBAL const sr_track *track, int which)
 {
     const sr_shift shift = {(float)track->dx[which] / SR_TRACK_ONE,
                             (float)track->dy[which] / SR_TRACK_ONE};

@@ -18,7 +18,7 @@ SR_INLINE float sr_brightness(float red, float green, float blue)
     return (red + 2 * green + blue) / 4;
 }
 
-SR_INLINE float sr_brightness_at(const sr_planes *rgb, const float *red)
+SR_INLINE float sr_brightness_at(SR_CONSTANT sr_planes *rgb, SR_GLOBAL const float *red)
 {
     return sr_brightness(red[0], red[rgb->plane], red[2 * (int64_t)rgb->plane]);
 }
@@ -34,7 +34,8 @@ SR_INLINE void sr_lagrange_weights(float t, float weights[4])
 }
 
 /* Three planes at a sample's place; `at` is the point in the middle of its pixel. */
-SR_INLINE sr_reading sr_read_at_place(const sr_planes *rgb, const float *at, int place, int density)
+SR_INLINE sr_reading sr_read_at_place(SR_CONSTANT sr_planes *rgb, SR_GLOBAL const float *at,
+                                      int place, int density)
 {
     float across[4], down[4];
     sr_lagrange_weights((float)((sr_place_x(place) - SR_PLACE_CENTER) * density) / 128, across);
@@ -43,7 +44,7 @@ SR_INLINE sr_reading sr_read_at_place(const sr_planes *rgb, const float *at, int
     SR_UNROLL
     for (int n = 0; n < 16; n++) {
         const int i = n % 4, j = n / 4;
-        const float *point = at + (int64_t)(j - 1) * rgb->stride + i - 1;
+        SR_GLOBAL const float *point = at + (int64_t)(j - 1) * rgb->stride + i - 1;
         const float red = point[0], green = point[rgb->plane],
                     blue = point[2 * (int64_t)rgb->plane];
         const float weight = across[i] * down[j];
@@ -71,17 +72,17 @@ typedef struct {
 } sr_unshake_args;
 SR_ASSERT_SIZE(sr_unshake_args, 120);
 
-SR_INLINE void sr_unshake_run(const sr_unshake_args *a, int x, int y, int density)
+SR_INLINE void sr_unshake_run(SR_CONSTANT sr_unshake_args *a, int x, int y, int density)
 {
-    const uint16_t *places = sr_taken_places(&a->taken, x, y, a->frame);
-    const float *change = sr_at(&a->change, density * x, density * y, 0);
-    const float *green = sr_at(&a->model, x, y, 1);
-    float *trust = sr_at(&a->trust, x, y, 0);
+    SR_GLOBAL const uint16_t *places = sr_taken_places(&a->taken, x, y, a->frame);
+    SR_GLOBAL const float *change = sr_at(&a->change, density * x, density * y, 0);
+    SR_GLOBAL const float *green = sr_at(&a->model, x, y, 1);
+    SR_GLOBAL float *trust = sr_at(&a->trust, x, y, 0);
     float changes[3][SR_LANES];
     SR_EACH_LANE (lane) {
         const sr_reading r =
             sr_read_at_place(&a->change, change + density * lane, places[lane], density);
-        const float *at = green + lane;
+        SR_GLOBAL const float *at = green + lane;
         const float slope = sr_square(at[1] - at[0]) + sr_square(at[a->model.stride] - at[0]);
         /* What is no more than the model's own noise would put that into every frame. */
         const float noise = sr_variance(a->reference_noise, at[0]);
@@ -96,10 +97,10 @@ SR_INLINE void sr_unshake_run(const sr_unshake_args *a, int x, int y, int densit
         trust[lane] = variance / (variance + a->doubt * (sure + sure_tint));
     }
     for (int plane = 0; plane < a->taken.planes; plane++) {
-        float *values = sr_taken_values(&a->taken, x, y, a->frame, plane);
+        SR_GLOBAL float *values = sr_taken_values(&a->taken, x, y, a->frame, plane);
         SR_EACH_LANE (lane) {
             const float rgb[3] = {changes[0][lane], changes[1][lane], changes[2][lane]};
-            const float *at = green + lane;
+            SR_GLOBAL const float *at = green + lane;
             const float model[3] = {at[-a->model.plane], at[0], at[a->model.plane]};
             const int color = sr_place_color(places[lane]) + plane;
             /* Beside a bright thing, a slight error of the streak would leave a black rim. */
@@ -110,7 +111,7 @@ SR_INLINE void sr_unshake_run(const sr_unshake_args *a, int x, int y, int densit
 }
 
 /* Run; a point is a pixel. A clipped sample is too large to change. */
-SR_INLINE void sr_unshake(const sr_unshake_args *a, int x, int y, int z)
+SR_INLINE void sr_unshake(SR_CONSTANT sr_unshake_args *a, int x, int y, int z)
 {
     if (a->density == 1)
         sr_unshake_run(a, x, y, 1);
@@ -124,7 +125,7 @@ typedef struct {
 SR_ASSERT_SIZE(sr_discount_args, 32);
 
 /* Point; a point is a patch. Its worth is the harmonic mean of its samples' trust. */
-SR_INLINE void sr_discount(const sr_discount_args *a, int x, int y, int z)
+SR_INLINE void sr_discount(SR_CONSTANT sr_discount_args *a, int x, int y, int z)
 {
     float doubt = 0;
     SR_UNROLL

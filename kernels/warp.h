@@ -28,8 +28,8 @@ typedef struct {
 } sr_warp_frame_args;
 SR_ASSERT_SIZE(sr_warp_frame_args, 144);
 
-SR_INLINE float sr_cubic_at(const float *plane, int corner, int stride, float across[4][SR_LANES],
-                            float down[4][SR_LANES], int lane)
+SR_INLINE float sr_cubic_at(SR_GLOBAL const float *plane, int corner, int stride,
+                            float across[4][SR_LANES], float down[4][SR_LANES], int lane)
 {
     float sum = 0;
     SR_UNROLL
@@ -42,7 +42,7 @@ SR_INLINE float sr_cubic_at(const float *plane, int corner, int stride, float ac
 }
 
 /* Run; a point is a pixel. `left` is a multiple of 32, so that a run lies between two nodes. */
-SR_INLINE void sr_warp_frame(const sr_warp_frame_args *a, int x, int y, int z)
+SR_INLINE void sr_warp_frame(SR_CONSTANT sr_warp_frame_args *a, int x, int y, int z)
 {
     const int left = a->left + x, top = a->top + y, stride = a->from.stride;
     const sr_patch patch = sr_patch_at(&a->flow, a->frame, left, top);
@@ -78,8 +78,10 @@ SR_INLINE void sr_warp_frame(const sr_warp_frame_args *a, int x, int y, int z)
         scattered |= corners[lane] - lane - corners[0];
     SR_KEEP_ROLLED
     for (int color = 0; color < 3; color++) {
-        const float *plane = sr_at(&a->from, 0, 0, color), per_ceiling = a->per_ceiling[color];
-        float values[SR_LANES], *to = sr_at(&a->to, x, y, color);
+        SR_GLOBAL const float *plane = sr_at(&a->from, 0, 0, color);
+        const float per_ceiling = a->per_ceiling[color];
+        float values[SR_LANES];
+        SR_GLOBAL float *to = sr_at(&a->to, x, y, color);
         if (scattered) {
             SR_EACH_LANE (lane)
                 values[lane] = sr_cubic_at(plane, corners[lane], stride, across, down, lane);
@@ -93,14 +95,15 @@ SR_INLINE void sr_warp_frame(const sr_warp_frame_args *a, int x, int y, int z)
             fullest[lane] = sr_max(fullest[lane], values[lane] * per_ceiling);
         }
     }
-    float *to = sr_at(&a->to, x, y, SR_WARPED_WEIGHT);
+    SR_GLOBAL float *to = sr_at(&a->to, x, y, SR_WARPED_WEIGHT);
     SR_EACH_LANE (lane) {
         fullest[lane] = sr_ramp(fullest[lane], SR_WARP_CLIP_FROM, (1 + SR_WARP_CLIP_FROM) / 2);
         to[lane] = weights[lane] * (a->solved.origin ? 1 : 1 - fullest[lane]);
     }
     const int64_t plane = a->to.plane;
     for (int lane = 0; lane < SR_LANES && a->per_white > 0; lane++) {
-        float *rgb = sr_at(&a->to, x + lane, y, 0), peak = 0;
+        SR_GLOBAL float *rgb = sr_at(&a->to, x + lane, y, 0);
+        float peak = 0;
         for (int n = 0; n < 16; n++)
             peak = sr_max(peak, sr_at(&a->from, n % 4, n / 4, 1)[corners[lane]]);
         const float most = peak * a->per_white > 0.99f ? rgb[plane] : 1e30f;
