@@ -98,48 +98,88 @@ SR_INLINE float sr_least_output(SR_CONSTANT sr_convolution_args *a)
     return a->rectifies ? 0 : -SR_LARGEST_HALF;
 }
 
+/* Two rows share each weight that is read, which is what limits a GPU here. */
+enum { SR_CONVOLVED_ROWS = 2 };
+typedef struct {
+    float rows[SR_CONVOLVED_ROWS][SR_OUTPUTS_AT_ONCE];
+} sr_layer_sums;
+
+/* Adds a group of inputs at one tap. `at` is its first in the upper row, and `below` leads to the
+ * lower. The weights are as [input][output], of which `count` outputs are needed. */
+SR_INLINE void sr_add_tap(SR_GLOBAL const float *at, int below, int plane,
+                          SR_LOCAL const float *weights, int count, sr_layer_sums *sums)
+{
+    SR_UNROLL_ALL_ON_GPU
+    for (int first = 0; first < SR_OUTPUTS_AT_ONCE; first += SR_CHANNEL_GROUP) {
+        if (first >= count)
+            continue;
+        SR_UNROLL_ALL_ON_GPU
+        for (int input = 0; input < SR_CHANNEL_GROUP; input++) {
+            const float upper = sr_half_of(at[input / 2 * plane], input % 2);
+            const float lower = sr_half_of(at[input / 2 * plane + below], input % 2);
+            SR_UNROLL_ALL_ON_GPU
+            for (int n = first; n < first + SR_CHANNEL_GROUP; n++) {
+                sums->rows[0][n] += weights[input * SR_OUTPUTS_AT_ONCE + n] * upper;
+                sums->rows[1][n] += weights[input * SR_OUTPUTS_AT_ONCE + n] * lower;
+            }
+        }
+    }
+}
+
+SR_INLINE void sr_store_outputs(SR_CONSTANT sr_convolution_args *a, int x, int y, int first,
+                                const float sums[SR_OUTPUTS_AT_ONCE])
+{
+    SR_UNROLL_ALL_ON_GPU
+    for (int n = 0; n < SR_OUTPUTS_AT_ONCE; n += 2) {
+        if (first + n >= a->outputs)
+            continue;
+        SR_GLOBAL float *to = sr_output_at(a, x, y, first + n);
+        const float there = a->adds ? *to : 0, least = sr_least_output(a);
+        *to = sr_pair_of_halves(sr_max(sums[n] + sr_half_of(there, 0), least),
+                                sr_max(sums[n + 1] + sr_half_of(there, 1), least));
+    }
+}
+
 /* Tile; a point is one of the coarser grid, and z counts SR_OUTPUTS_AT_ONCE outputs. */
 SR_INLINE void sr_convolution(SR_CONSTANT sr_convolution_args *a, sr_tile tile)
 {
-    enum { FEW = 8, MOST_TERMS = 9 * SR_MOST_CHANNELS };
-    SR_SHARED float weights[MOST_TERMS][FEW], biases[FEW];
-    const int side = sr_layer_side(a->kind), taps = side * side;
+    enum { GROUP = SR_CHANNEL_GROUP, OUTPUTS = SR_OUTPUTS_AT_ONCE, H = SR_TILE_H / 2 };
+    SR_SHARED float weights[9 * GROUP * OUTPUTS] __attribute__((aligned(16))), biases[OUTPUTS];
+    sr_layer_sums sums[SR_LANES > 1 ? H * SR_TILE_W : 1]; /* a thread has one pair of points */
+    const int side = sr_layer_side(a->kind), pairs = (tile.height + 1) / 2;
     const int step = a->kind == SR_LAYER_DOWN ? 2 : 1, before = a->kind == SR_LAYER_SAME;
-    const int end = sr_imin((tile.z + 1) * SR_OUTPUTS_AT_ONCE, a->outputs);
-    for (int first = tile.z * SR_OUTPUTS_AT_ONCE; first < end; first += FEW) {
-        SR_EACH_ROW (output, FEW) {
-            SR_EACH_COLUMN (term, taps * a->inputs)
-                weights[term][output] = sr_from_half(
-                    *sr_weight_at(a, term % a->inputs, term / a->inputs, first + output));
-            SR_EACH_COLUMN (once, 1)
-                biases[output] = sr_bias_of(a, first + output);
+    const int first = tile.z * OUTPUTS, count = sr_imin(OUTPUTS, a->outputs - first);
+    SR_GRID (n, unused, OUTPUTS, 1, OUTPUTS, 1)
+        biases[n] = n < count ? sr_bias_of(a, first + n) : 0;
+    SR_BARRIER();
+    SR_GRID (i, j, tile.width, pairs, SR_TILE_W, H) {
+        SR_UNROLL_ALL_ON_GPU
+        for (int n = 0; n < SR_CONVOLVED_ROWS * OUTPUTS; n++)
+            sums[SR_MINE(j * SR_TILE_W + i)].rows[n / OUTPUTS][n % OUTPUTS] = biases[n % OUTPUTS];
+    }
+    for (int group = 0; group < a->inputs; group += GROUP) {
+        SR_EACH_ROW (term, side * side * GROUP)
+            SR_EACH_COLUMN (n, count)
+                weights[term * OUTPUTS + n] =
+                    sr_from_half(*sr_weight_at(a, group + term % GROUP, term / GROUP, first + n));
+        SR_BARRIER();
+        SR_GRID (i, j, tile.width, pairs, SR_TILE_W, H) {
+            const int below = 2 * j + 1 < tile.height ? step * a->from.stride : 0;
+            SR_KEEP_ROLLED
+            for (int tap = 0; tap < side * side; tap++)
+                sr_add_tap(sr_at(&a->from, step * (tile.x + i) + tap % side - before,
+                                 step * (tile.y + 2 * j) + tap / side - before, group / 2),
+                           below, a->from.plane, &weights[tap * GROUP * OUTPUTS], count,
+                           &sums[SR_MINE(j * SR_TILE_W + i)]);
         }
         SR_BARRIER();
-        SR_EACH (i, j, tile, 0, 0) {
-            const int x = tile.x + i, y = tile.y + j;
-            float sums[FEW];
-            SR_UNROLL
-            for (int n = 0; n < FEW; n++)
-                sums[n] = biases[n];
-            for (int tap = 0; tap < taps; tap++)
-                for (int input = 0; input < a->inputs; input += 2) {
-                    const float pair = *sr_at(&a->from, step * x + tap % side - before,
-                                              step * y + tap / side - before, input / 2);
-                    const int term = tap * a->inputs + input;
-                    SR_UNROLL
-                    for (int n = 0; n < FEW; n++)
-                        sums[n] = sums[n] + weights[term][n] * sr_half_of(pair, 0) +
-                                  weights[term + 1][n] * sr_half_of(pair, 1);
-                }
-            SR_UNROLL
-            for (int n = 0; n < FEW; n += 2) {
-                SR_GLOBAL float *to = sr_output_at(a, x, y, first + n);
-                const float there = a->adds ? *to : 0, least = sr_least_output(a);
-                *to = sr_pair_of_halves(sr_max(sums[n] + sr_half_of(there, 0), least),
-                                        sr_max(sums[n + 1] + sr_half_of(there, 1), least));
-            }
-        }
-        SR_BARRIER();
+    }
+    SR_GRID (i, j, tile.width, pairs, SR_TILE_W, H) {
+        SR_UNROLL_ALL_ON_GPU
+        for (int row = 0; row < SR_CONVOLVED_ROWS; row++)
+            if (2 * j + row < tile.height)
+                sr_store_outputs(a, tile.x + i, tile.y + 2 * j + row, first,
+                                 sums[SR_MINE(j * SR_TILE_W + i)].rows[row]);
     }
 }
 

@@ -65,7 +65,7 @@ static double sum_for(const sr_convolution_args *a, int x, int y, int channel)
     return sum;
 }
 
-/* Both the back end's own way and the plain kernel, which otherwise only older GPUs run. */
+/* Both the back end's own way and the plain kernel, which otherwise only some GPUs run. */
 static void check_layer(sr_layer_kind kind, int inputs, int channels, bool adds, bool rectifies,
                         int width, int height)
 {
@@ -94,7 +94,8 @@ static void check_layer(sr_layer_kind kind, int inputs, int channels, bool adds,
     LAUNCH(convolution, args, width, height, depth);
     args.to = results[1];
     EACH (z, depth)
-        sr_convolution(&args, (sr_tile){0, 0, z, width, height});
+        for (int y = 0; y < height; y += SR_TILE_H)
+            sr_convolution(&args, (sr_tile){0, y, z, width, sr_imin(SR_TILE_H, height - y)});
     EACH_WITHIN (x, y, -1, out * width, out * height) {
         const bool inside = x >= 0 && y >= 0 && x < out * width && y < out * height;
         for (int channel = (x + 3 * y + 7) % 7; channel < channels; channel += 7) {
