@@ -74,15 +74,16 @@ if(WIN32)
   return()
 endif()
 
-# CUDA is loaded at run time, so dpkg-shlibdeps finds no dependency on it.
+# CUDA and OpenCL are loaded at run time, so dpkg-shlibdeps finds no dependency on them.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The superres project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Aligns the frames of a burst and solves for one picture, on an NVIDIA GPU or the CPU.")
+    "Aligns the frames of a burst and solves for one picture, on a GPU or the CPU.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg (>= 7:5.1)")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ocl-icd-libopencl1, opencl-icd")
 if(SUPERRES_VIEWER)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
 endif()

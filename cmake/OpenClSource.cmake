@@ -27,11 +27,13 @@ function(repeat_for_each_memory variable)
   set(${variable} "${done}${rest}" PARENT_SCOPE)
 endfunction()
 
-# Only an entry point may declare shared arrays, so the function of a tile or a strip becomes one.
+# Only an entry point may declare shared arrays, so the function of a tile or a strip becomes one. It
+# ends with a barrier, as PoCL 3 takes any branch after the last to be the same for all threads.
 function(make_entries variable)
-  string(REGEX REPLACE
-    "\nSR_INLINE void (sr_[a-z_0-9]+)\\(SR_CONSTANT ([a-z_0-9]+) \\*a,([ \n]+)sr_tile (tile|strip)\\)\n{"
-    "\nSR_BEGIN_\\4(\\1_entry,\\3\\2)\n" text "${${variable}}")
+  set(head "SR_INLINE void ([a-z_0-9]+)\\(SR_CONSTANT ([a-z_0-9]+) \\*a,([ \n]+)sr_tile (tile|strip)\\)")
+  set(body "((\n[ #][^\n]*|\n)*)")
+  string(REGEX REPLACE "\n${head}\n{${body}\n}" "\nSR_BEGIN_\\4(\\1_entry,\\3\\2)\n\\5\nSR_BARRIER(); }"
+         text "${${variable}}")
   set(${variable} "${text}" PARENT_SCOPE)
 endfunction()
 

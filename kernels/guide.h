@@ -152,6 +152,7 @@ SR_INLINE void sr_expect_part(SR_CONSTANT sr_expect_args *a, sr_tile tile, SR_LO
                                j)[plane * a->guide.plane] =
                     planes[plane * AREA + j * W + SR_PATCH * i + k];
         }
+    SR_BARRIER();
 }
 
 /* Tile; a point is a pixel. Leaves out the parts in which no frame is restless. */

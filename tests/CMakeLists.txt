@@ -26,6 +26,10 @@ function(superres_test name)
   endif()
 endfunction()
 
+# Only the tests of OpenCL see this machine's drivers for it.
+file(CONFIGURE OUTPUT environment.cmake CONTENT "set(ENV{OCL_ICD_VENDORS} /nonexistent)\n")
+set_directory_properties(PROPERTIES TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/environment.cmake")
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH folder)

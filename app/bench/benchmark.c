@@ -17,7 +17,7 @@ typedef struct {
     const json_t *earlier;
     json_t *document;
     bool gpu_missing;
-    double bandwidth[SUPERRES_BACKEND_CPU + 1]; /* measured once for each back end */
+    double bandwidth[SUPERRES_BACKEND_OPENCL + 1]; /* measured once for each back end */
 } session;
 
 static superres_status save_crops(const sr_options *options, const bench_result *result,
@@ -40,7 +40,7 @@ static superres_status measure(session *run, superres_context *context, bench_re
 {
     const sr_options *options = run->options;
     const superres_backend backend = result->device.backend;
-    const int usual = backend == SUPERRES_BACKEND_CUDA ? GPU_REPEATS : CPU_REPEATS;
+    const int usual = backend == SUPERRES_BACKEND_CPU ? CPU_REPEATS : GPU_REPEATS;
     sr_say(SR_NOTE, "measuring %s on %s", result->name, sr_backend_names[backend]);
     superres_status status = bench_take_times(
         result->dataset, context, result->settings,

@@ -102,7 +102,7 @@ superres_status bench_take_times(const bench_dataset *dataset, superres_context 
                            .output_height = work.picture.height,
                            .first_ms = first.milliseconds,
                            .repeats = repeats,
-                           .has_pinned = device.backend == SUPERRES_BACKEND_CUDA};
+                           .has_pinned = device.backend != SUPERRES_BACKEND_CPU};
     if (status == SUPERRES_OK)
         status = run_series(&work, repeats, &times->ordinary, error);
     if (status == SUPERRES_OK && times->has_pinned)

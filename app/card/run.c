@@ -186,11 +186,13 @@ static void work(void *user, int32_t worker)
     sr_unlock(&lane->reading);
 }
 
-/* A lane for each usable GPU where there are several; else the one that a merge would take. */
+/* A lane for each GPU under CUDA where there are several; else the one that a merge would take. */
 static void plan_lanes(batch_run *run, const superres_context_options *wanted)
 {
     superres_machine_info machine = {.size = sizeof machine};
-    if (wanted->backend != SUPERRES_BACKEND_CPU && !wanted->use_device && run->due_count > 1)
+    const bool takes_cuda =
+        wanted->backend == SUPERRES_BACKEND_AUTO || wanted->backend == SUPERRES_BACKEND_CUDA;
+    if (takes_cuda && !wanted->use_device && run->due_count > 1)
         superres_machine_describe(&machine);
     for (int32_t i = 0; i < machine.gpu_count; i++) {
         superres_gpu_info gpu = {.size = sizeof gpu};

@@ -73,8 +73,10 @@ static json_t *lines_of(const char *text)
 
 static void keep_warning(void *warnings, superres_severity severity, const char *text)
 {
-    (void)severity;
-    json_array_append_new(warnings, sr_json_text(text));
+    if (severity == SUPERRES_NOTE)
+        sr_say(SR_NOTE, "%s", text);
+    else
+        json_array_append_new(warnings, sr_json_text(text));
 }
 
 static superres_status shoot(examination *exam, superres_error *error)
@@ -154,11 +156,11 @@ static void describe_context(const superres_context *context, json_t *entry)
 }
 
 /* `gpu` is an index, or -1 for the CPU. Gives whether that back end is sound. */
-static bool try_backend(examination *exam, int32_t gpu, json_t *entry)
+static bool try_backend(examination *exam, superres_backend backend, int32_t gpu, json_t *entry)
 {
     json_t *warnings = json_array();
     superres_context_options options = exam->options->context;
-    options.backend = gpu < 0 ? SUPERRES_BACKEND_CPU : SUPERRES_BACKEND_CUDA;
+    options.backend = backend;
     options.use_device = gpu >= 0;
     options.device = gpu;
     options.listener = (superres_listener){.user = warnings, .message = keep_warning};
@@ -190,21 +192,63 @@ static json_t *examine_gpu(examination *exam, int32_t index)
                               "capability", dotted(gpu.capability / 10, gpu.capability % 10),
                               "multiprocessors", gpu.multiprocessors, "total_bytes",
                               (json_int_t)gpu.total_memory, "watchdog", gpu.has_watchdog);
-    exam->sound_gpus += try_backend(exam, index, entry);
+    exam->sound_gpus += try_backend(exam, SUPERRES_BACKEND_CUDA, index, entry);
     return entry;
+}
+
+static bool is_asked_for(const examination *exam, superres_backend backend)
+{
+    const superres_backend wanted = exam->options->context.backend;
+    return wanted == backend || wanted == SUPERRES_BACKEND_AUTO;
 }
 
 static json_t *examine_gpus(examination *exam, int32_t count)
 {
     const superres_context_options *wanted = &exam->options->context;
     json_t *gpus = json_array();
-    if (wanted->backend == SUPERRES_BACKEND_CPU || count == 0)
+    if (!is_asked_for(exam, SUPERRES_BACKEND_CUDA) || count == 0)
         return gpus;
     if (wanted->use_device)
         json_array_append_new(gpus, examine_gpu(exam, wanted->device));
     for (int32_t i = 0; i < count && !wanted->use_device; i++)
         json_array_append_new(gpus, examine_gpu(exam, i));
     return gpus;
+}
+
+/* A first trial may take minutes, so only a device that a merge could take gets one. */
+static json_t *examine_opencl_device(examination *exam, int32_t index,
+                                     const superres_opencl_info *device, bool is_needed)
+{
+    const superres_context_options *wanted = &exam->options->context;
+    json_t *entry = json_pack(
+        "{si so so so sb sI so so}", "index", index, "name", sr_json_text(device->name), "platform",
+        sr_json_text(device->platform), "driver", sr_json_text(device->driver), "gpu",
+        device->is_gpu, "total_bytes", (json_int_t)device->total_memory, "usable",
+        device->usable ? json_null() : json_false(), "problem", text_or_null(device->problem));
+    if (is_needed && (device->is_gpu || wanted->backend == SUPERRES_BACKEND_OPENCL) &&
+        (!wanted->use_device || wanted->device == index))
+        exam->sound_gpus += try_backend(exam, SUPERRES_BACKEND_OPENCL, index, entry);
+    return entry;
+}
+
+static json_t *examine_opencl(examination *exam, int32_t cuda_count)
+{
+    if (!is_asked_for(exam, SUPERRES_BACKEND_OPENCL))
+        return json_null();
+    const superres_context_options *wanted = &exam->options->context;
+    const bool is_needed = wanted->backend == SUPERRES_BACKEND_OPENCL ||
+                           (exam->sound_gpus == 0 && !(wanted->use_device && cuda_count > 0));
+    json_t *devices = json_array();
+    superres_opencl_info device = {.size = sizeof device};
+    superres_error error;
+    int32_t count = 0;
+    for (; superres_machine_describe_opencl(count, &device, &error) == SUPERRES_OK; count++)
+        json_array_append_new(devices, examine_opencl_device(exam, count, &device, is_needed));
+    const bool lacks_wanted =
+        is_needed && wanted->use_device &&
+        superres_machine_describe_opencl(wanted->device, &device, &error) != SUPERRES_OK;
+    return json_pack("{so so}", "devices", devices, "problem",
+                     sr_json_text(count == 0 || lacks_wanted ? error.message : NULL));
 }
 
 /* Without it raw files and JPEGs still merge, so its lack is no failure. */
@@ -225,7 +269,7 @@ static json_t *examine(examination *exam)
     json_t *cpu =
         json_pack("{ss si sI}", "level", CPU_LEVELS[asked ? asked : machine.cpu_level], "threads",
                   machine.cpu_threads, "free_bytes", (json_int_t)machine.free_memory);
-    try_backend(exam, -1, cpu);
+    try_backend(exam, SUPERRES_BACKEND_CPU, -1, cpu);
 
     json_t *findings = sr_json_document(FINDINGS_VERSION);
     json_object_set_new(findings, "cpu", cpu);
@@ -240,9 +284,9 @@ static json_t *examine(examination *exam)
                   dotted(machine.driver_version / 1000, machine.driver_version % 1000 / 10),
                   "problem", text_or_null(machine.driver_problem)));
     json_object_set_new(findings, "gpus", examine_gpus(exam, machine.gpu_count));
+    json_object_set_new(findings, "opencl", examine_opencl(exam, machine.gpu_count));
 
-    const bool lacks_gpu =
-        exam->options->context.backend == SUPERRES_BACKEND_CUDA && exam->sound_gpus == 0;
+    const bool lacks_gpu = !is_asked_for(exam, SUPERRES_BACKEND_CPU) && exam->sound_gpus == 0;
     json_object_set_new(findings, "healthy", json_boolean(!exam->failed_trials && !lacks_gpu));
     return findings;
 }

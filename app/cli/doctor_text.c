@@ -119,6 +119,31 @@ static void print_gpu(const json_t *gpu)
     print_outcome(gpu);
 }
 
+static void print_opencl_device(const json_t *device)
+{
+    printf("\nOpenCL device %.0f\n", number_in(device, "index"));
+    print_text("name", text_in(device, "name"));
+    print_text("platform", text_in(device, "platform"));
+    print_text("driver", text_in(device, "driver"));
+    print_memory(device, "total_bytes", "in all");
+    if (json_is_null(json_object_get(device, "usable")))
+        print_text("not tried", "it is used only when asked for, with --backend opencl");
+    print_outcome(device);
+}
+
+/* Gives whether any of them is a usable GPU. */
+static bool print_each(const json_t *devices, void (*print)(const json_t *device))
+{
+    bool any_usable = false;
+    for (size_t i = 0; i < json_array_size(devices); i++) {
+        const json_t *device = json_array_get(devices, i);
+        print(device);
+        any_usable |= json_is_true(json_object_get(device, "usable")) &&
+                      !json_is_false(json_object_get(device, "gpu"));
+    }
+    return any_usable;
+}
+
 void sr_print_findings(const json_t *findings)
 {
     puts(text_in(findings, "generator"));
@@ -127,12 +152,12 @@ void sr_print_findings(const json_t *findings)
     print_text("version", text_in(json_object_get(findings, "ffmpeg"), "version"));
     print_text("problem", text_in(json_object_get(findings, "ffmpeg"), "problem"));
     print_driver(json_object_get(findings, "driver"), json_object_get(findings, "ptx"));
-    const json_t *gpus = json_object_get(findings, "gpus");
-    bool any_usable = false;
-    for (size_t i = 0; i < json_array_size(gpus); i++) {
-        print_gpu(json_array_get(gpus, i));
-        any_usable |= json_is_true(json_object_get(json_array_get(gpus, i), "usable"));
-    }
+    bool any_usable = print_each(json_object_get(findings, "gpus"), print_gpu);
+    const json_t *opencl = json_object_get(findings, "opencl");
+    if (text_in(opencl, "problem"))
+        puts("\nOpenCL, for AMD's and Intel's GPUs");
+    print_text("problem", text_in(opencl, "problem"));
+    any_usable |= print_each(json_object_get(opencl, "devices"), print_opencl_device);
     if (json_is_true(json_object_get(findings, "healthy")))
         printf("\nReady to merge on the %s.\n", any_usable ? "GPU" : "CPU");
     else

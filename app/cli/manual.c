@@ -50,7 +50,7 @@ static void print_commands(void)
          "The small movements of a hand put each frame's samples between those of the others.\n"
          ".B superres\n"
          "aligns the frames, leaves out what moved and solves for one picture,\n"
-         "on an NVIDIA GPU or on the CPU.\n"
+         "on a GPU or on the CPU.\n"
          "A folder stands for the pictures in it.\n"
          "Messages and progress go to standard error.\n"
          ".SH COMMANDS");

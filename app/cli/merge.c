@@ -162,7 +162,7 @@ static void exit_if_on_gpu(const superres_context *context, int exit_status)
 {
     superres_context_info device = {.size = sizeof device};
     superres_context_describe(context, &device);
-    if (device.backend == SUPERRES_BACKEND_CUDA && !checks_leaks)
+    if (device.backend != SUPERRES_BACKEND_CPU && !checks_leaks)
         _Exit(sr_console_close(exit_status));
 }
 

@@ -192,7 +192,8 @@ static void tell_plan(const json_t *plan)
 void sr_tell_outcome(const json_t *report, const char *output, double seconds)
 {
     const json_t *stages = json_object_get(report, "stages");
-    const bool on_gpu = strcmp(text_in(report, "backend"), "cuda") == 0;
+    const bool on_gpu = strcmp(text_in(report, "backend"), "cpu") != 0;
+    const char *way = strcmp(text_in(report, "backend"), "cuda") == 0 ? "CUDA on " : "OpenCL on ";
     sr_say(SR_DETAIL, "Reference: %s", text_in(report, "reference"));
     tell_plan(json_object_get(report, "plan"));
     sr_say(SR_DETAIL, "Peak memory: %.0f MB", number_in(report, "peak_host_bytes") / megabyte);
@@ -216,6 +217,6 @@ void sr_tell_outcome(const json_t *report, const char *output, double seconds)
     else
         snprintf(tally, sizeof tally, "%.0f of %zu frame%s", used, count, count == 1 ? "" : "s");
     sr_say(SR_NOTE, "Wrote %s: %s, %.0f x %.0f, %s%s, %.2f s", output, tally,
-           number_in(report, "width"), number_in(report, "height"), on_gpu ? "CUDA on " : "",
+           number_in(report, "width"), number_in(report, "height"), on_gpu ? way : "",
            text_in(report, "device"), seconds);
 }

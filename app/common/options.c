@@ -8,7 +8,7 @@ enum {
     COMPUTING = MERGING | SR_BENCH,
 };
 
-const char *const sr_backend_names[] = {"auto", "cuda", "cpu", NULL};
+const char *const sr_backend_names[] = {"auto", "cuda", "cpu", "opencl", NULL};
 const char *const sr_batch_formats[] = {"tiff", "tif", "png", "jpg", "jpeg", "dng", NULL};
 
 const sr_option sr_option_table[] = {
@@ -138,7 +138,7 @@ const sr_option sr_option_table[] = {
 
     {"backend", "NAME", COMPUTING | SR_DOCTOR, SR_GROUP_MACHINE, &sr_choice_value,
      AT(context.backend), .choices = sr_backend_names,
-     .help = "Where to compute (default auto: the best usable GPU, else the CPU)"},
+     .help = "Where to compute (default auto: CUDA, else a GPU through OpenCL, else the CPU)"},
     {"device", "N", COMPUTING | SR_DOCTOR, SR_GROUP_MACHINE, &sr_device_value, AT(context),
      .most = 1023, .help = "Take this GPU, as superres doctor numbers them"},
     {"cpu-level", "LEVEL", COMPUTING | SR_DOCTOR, SR_GROUP_MACHINE, &sr_choice_value,

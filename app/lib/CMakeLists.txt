@@ -12,7 +12,7 @@ if(SUPERRES_TUNING)
   superres_make_tunable(superres_static)
 endif()
 
-foreach(folder os base likeness backend/cpu backend/cuda backend/opencl color io engine network analysis render pipeline api)
+foreach(folder os base likeness backend color io engine network analysis render pipeline api)
   add_subdirectory(${folder})
 endforeach()
 

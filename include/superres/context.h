@@ -7,9 +7,10 @@
 typedef struct superres_context superres_context;
 
 typedef enum superres_backend {
-    SUPERRES_BACKEND_AUTO = 0, /* the best usable GPU, else the CPU */
+    SUPERRES_BACKEND_AUTO = 0, /* CUDA, else a GPU through OpenCL, else the CPU */
     SUPERRES_BACKEND_CUDA = 1,
-    SUPERRES_BACKEND_CPU = 2
+    SUPERRES_BACKEND_CPU = 2,
+    SUPERRES_BACKEND_OPENCL = 3
 } superres_backend;
 
 typedef enum superres_cpu_level {
@@ -40,7 +41,8 @@ typedef struct superres_context_info {
 } superres_context_info;
 
 /* Checks and starts a back end. `options` may be NULL. Fails with DEVICE (the message has the
- * diagnosis and the remedy), MEMORY or ARGUMENT. */
+ * diagnosis and the remedy), MEMORY or ARGUMENT. The first start of a device under OpenCL compiles
+ * and tries the kernels, which may take minutes. */
 SUPERRES_API superres_status superres_context_create(const superres_context_options *options,
                                                      superres_context **context,
                                                      superres_error *error);

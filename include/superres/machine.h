@@ -29,6 +29,16 @@ typedef struct superres_gpu_info {
     char problem[2048]; /* why it is not usable; else empty */
 } superres_gpu_info;
 
+typedef struct superres_opencl_info {
+    uint32_t size;
+    bool is_gpu; /* AUTO takes no other */
+    bool usable; /* as far as can be told without creating a context on it */
+    uint64_t total_memory;
+    char name[256];
+    char platform[128], driver[128]; /* the driver's name and version */
+    char problem[2048];              /* why it is not usable; else empty */
+} superres_opencl_info;
+
 typedef struct superres_cufft_info {
     uint32_t size;
     int32_t version;    /* 1000 x major + 100 x minor + patch; 0 when the CPU does the FFTs */
@@ -37,7 +47,7 @@ typedef struct superres_cufft_info {
     char problem[2048]; /* why it is not used; else empty */
 } superres_cufft_info;
 
-/* Starts the driver, if there is one, but creates no context. */
+/* Starts NVIDIA's driver, if there is one, but creates no context. */
 SUPERRES_API void superres_machine_describe(superres_machine_info *info);
 
 /* `index` counts from 0 to gpu_count - 1, as `device` of superres_context_options does. Fails with
@@ -45,7 +55,13 @@ SUPERRES_API void superres_machine_describe(superres_machine_info *info);
 SUPERRES_API superres_status superres_machine_describe_gpu(int32_t index, superres_gpu_info *info,
                                                            superres_error *error);
 
-/* Fails with ARGUMENT on a CPU context. */
+/* `index` counts from 0 through the devices of all platforms, as `device` does under OPENCL. Fails
+ * with DEVICE past the last; for 0, the message says why there is none. */
+SUPERRES_API superres_status superres_machine_describe_opencl(int32_t index,
+                                                              superres_opencl_info *info,
+                                                              superres_error *error);
+
+/* Fails with ARGUMENT unless the context is on CUDA. */
 SUPERRES_API superres_status superres_context_describe_cufft(const superres_context *context,
                                                              superres_cufft_info *info,
                                                              superres_error *error);

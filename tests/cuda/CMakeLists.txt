@@ -42,9 +42,7 @@ set_tests_properties(cuda_command PROPERTIES ENVIRONMENT "${on_fakes}")
 
 superres_test(host_memory SOURCES test_host_memory.c)
 
-# The back end's contract: on this machine's GPU, if it has one, and on the fake.
-superres_test(cuda_contract SOURCES test_contract.c)
-add_test(NAME cuda_contract_fake COMMAND test_cuda_contract)
+add_test(NAME cuda_contract_fake COMMAND test_contract cuda)
 set_tests_properties(cuda_contract_fake PROPERTIES LABELS portable ENVIRONMENT "${on_fakes}")
 
 find_program(PTXAS ptxas PATHS ENV CUDA_HOME /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)

@@ -1,6 +1,7 @@
 /* Whole merges through the public API: the tested back end against the baseline CPU. */
 #include "rig.h"
 
+#include "backend/host_fft.h"
 #include "bench/scenes/scenes.h"
 #include "bench/simulator/simulator.h"
 
@@ -156,6 +157,8 @@ static void agrees_with_the_baseline(void **state)
     superres_frames *frames = frames_of(v, shot, count);
     superres_context_options options[2] = {BASELINE_OPTIONS, tested_options};
     options[1].memory_limit = v->memory_limit;
+    if (v->memory_limit && options[1].backend != SUPERRES_BACKEND_CPU)
+        options[1].memory_limit += SR_FFT_PART_BYTES; /* which a GPU keeps back */
     superres_context *contexts[2];
     superres_burst *bursts[2];
     EACH (k, 2) {

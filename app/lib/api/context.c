@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "backend/cuda/cufft.h"
+#include "api/choice.h"
+#include "backend/host_fft.h"
 #include "base/status.h"
 #include "os/memory.h"
 #include "pipeline/needs.h"
@@ -30,7 +30,7 @@ static uint64_t least(uint64_t a, uint64_t b)
 
 static superres_status check_options(const superres_context_options *options, superres_error *error)
 {
-    if ((unsigned)options->backend > SUPERRES_BACKEND_CPU)
+    if ((unsigned)options->backend > SUPERRES_BACKEND_OPENCL)
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "there is no back end %d",
                        (int)options->backend);
     if ((unsigned)options->cpu_level > SUPERRES_CPU_AVX512)
@@ -40,21 +40,6 @@ static superres_status check_options(const superres_context_options *options, su
         return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "there is no GPU %d: they count from 0",
                        options->device);
     return SUPERRES_OK;
-}
-
-static superres_status start_backend(superres_context *context,
-                                     const superres_context_options *options, superres_error *error)
-{
-    const int device = options->use_device ? options->device : -1;
-    if (options->backend == SUPERRES_BACKEND_CUDA)
-        return sr_cuda_create(device, &options->listener, &context->backend, error);
-    if (options->backend == SUPERRES_BACKEND_AUTO) {
-        superres_error refusal;
-        if (sr_cuda_create(device, &options->listener, &context->backend, &refusal) == SUPERRES_OK)
-            return SUPERRES_OK;
-        context->fallback = refusal;
-    }
-    return sr_cpu_create(options->cpu_level, &context->backend, error);
 }
 
 /* The back end's own work area for FFTs counts toward the user's limit. */
@@ -82,7 +67,8 @@ superres_status superres_context_create(const superres_context_options *options,
     superres_context *made = calloc(1, sizeof *made);
     if (!made)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "out of memory");
-    const superres_status status = start_backend(made, &chosen, error);
+    const superres_status status =
+        sr_choose_backend(&chosen, &made->backend, &made->fallback, error);
     if (status != SUPERRES_OK) {
         free(made);
         return status;
@@ -109,14 +95,12 @@ void superres_context_describe(const superres_context *context, superres_context
 {
     superres_context_info whole = {
         .size = sizeof whole,
-        .backend = context->backend->is_host ? SUPERRES_BACKEND_CPU : SUPERRES_BACKEND_CUDA,
+        .backend = context->backend->kind,
         .device_budget = context->device_budget,
         .host_budget = context->host_budget,
     };
-    const char *diagnosis = context->fallback.message;
     snprintf(whole.device_name, sizeof whole.device_name, "%s", context->backend->name);
-    snprintf(whole.fallback_reason, sizeof whole.fallback_reason, "%.*s",
-             (int)strcspn(diagnosis, "\n"), diagnosis);
+    snprintf(whole.fallback_reason, sizeof whole.fallback_reason, "%s", context->fallback.message);
     sr_copy_sized(info, &whole);
 }
 

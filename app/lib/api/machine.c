@@ -5,6 +5,7 @@
 #include "api/context.h"
 #include "backend/cuda/ptx.h"
 #include "backend/cuda/state.h"
+#include "backend/opencl/devices.h"
 #include "base/status.h"
 #include "os/memory.h"
 #include "os/parallel.h"
@@ -62,11 +63,25 @@ superres_status superres_machine_describe_gpu(int32_t index, superres_gpu_info *
     return SUPERRES_OK;
 }
 
+superres_status superres_machine_describe_opencl(int32_t index, superres_opencl_info *info,
+                                                 superres_error *error)
+{
+    sr_opencl_loader loader;
+    sr_opencl_device device;
+    SR_TRY(sr_opencl_open(&loader, error));
+    SR_TRY(sr_opencl_describe(&loader, index, &device, error));
+    superres_error problem = {0};
+    device.info.usable = sr_opencl_check(&loader, &device, &problem) == SUPERRES_OK;
+    snprintf(device.info.problem, sizeof device.info.problem, "%s", problem.message);
+    sr_copy_sized(info, &device.info);
+    return SUPERRES_OK;
+}
+
 superres_status superres_context_describe_cufft(const superres_context *context,
                                                 superres_cufft_info *info, superres_error *error)
 {
-    if (context->backend->is_host)
-        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "a context on the CPU has no cuFFT");
+    if (context->backend->kind != SUPERRES_BACKEND_CUDA)
+        return sr_fail(error, SUPERRES_ERROR_ARGUMENT, "only a context on CUDA has cuFFT");
     sr_copy_sized(info, &((const sr_cuda *)context->backend)->cufft.info);
     return SUPERRES_OK;
 }

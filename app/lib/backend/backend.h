@@ -1,8 +1,8 @@
 /* What the pipeline asks of a device. Back ends know nothing of bursts or of the order of stages.
  *
- * Work is queued: it runs in order within a queue, and queues overlap. A back end keeps its first
- * failure, ignores the work queued after it, and reports it from `finish`, so that launch code
- * stays linear. The CPU does everything at once, in the call.
+ * Work is queued: it runs in order within a queue, and queues may overlap. A back end keeps its
+ * first failure, ignores the work queued after it, and reports it from `finish`, so that launch
+ * code stays linear. The CPU does everything at once, in the call.
  */
 #ifndef SR_BACKEND_H
 #define SR_BACKEND_H
@@ -18,6 +18,11 @@ typedef enum { SR_QUEUE_COMPUTE, SR_QUEUE_UPLOAD, SR_QUEUE_DOWNLOAD, SR_QUEUE_CO
 typedef uint64_t sr_mark;
 enum { SR_LIVE_MARKS = 1024 };
 
+static inline bool sr_is_live(sr_mark mark, sr_mark latest)
+{
+    return mark != 0 && latest - mark < SR_LIVE_MARKS;
+}
+
 /* A block of rows; strides are in bytes. */
 typedef struct {
     void *to;
@@ -25,6 +30,12 @@ typedef struct {
     size_t to_stride, from_stride, row_bytes;
     int rows;
 } sr_transfer;
+
+static inline bool sr_is_contiguous(const sr_transfer *transfer)
+{
+    return transfer->rows == 1 || (transfer->to_stride == transfer->row_bytes &&
+                                   transfer->from_stride == transfer->row_bytes);
+}
 
 typedef struct sr_backend sr_backend;
 
@@ -64,8 +75,9 @@ typedef struct {
 
 struct sr_backend {
     const sr_backend_ops *ops;
-    bool is_host;       /* device memory is host memory, so nothing need be copied */
-    bool shares_memory; /* device memory comes out of the host's, as on an integrated GPU too */
+    superres_backend kind; /* for reports */
+    bool is_host;          /* device memory is host memory, so nothing need be copied */
+    bool shares_memory;    /* device memory comes out of the host's, as on an integrated GPU too */
     char name[256];
 };
 
@@ -81,5 +93,17 @@ void sr_cpu_narrow_pieces(sr_backend *backend, int width);
  * cause, and the later ones are the remedy. */
 superres_status sr_cuda_create(int device, const superres_listener *listener, sr_backend **backend,
                                superres_error *error);
+
+typedef struct {
+    int device;        /* as above, among the devices of all platforms */
+    bool is_automatic; /* only a GPU will do, and none that has failed its trial before */
+    /* What each new device and driver must pass. */
+    superres_status (*trial)(sr_backend *backend, superres_error *error);
+    const superres_listener *listener;
+} sr_opencl_choice;
+
+/* Fails as sr_cuda_create does. */
+superres_status sr_opencl_create(const sr_opencl_choice *choice, sr_backend **backend,
+                                 superres_error *error);
 
 #endif

@@ -54,3 +54,25 @@ bool sr_host_fft(float *images, int side, int batch, bool inverse)
     kiss_fft_free(job.plan);
     return true;
 }
+
+bool sr_fft_by_way_of_host(sr_backend *backend, float **staging, float *images, int side, int batch,
+                           bool inverse)
+{
+    const sr_backend_ops *ops = backend->ops;
+    if (!*staging)
+        *staging = ops->allocate_pinned(backend, SR_FFT_PART_BYTES);
+    const int per_part = (int)(SR_FFT_PART_BYTES / sr_fft_image_bytes(side));
+    for (int first = 0; first < batch && *staging; first += per_part) {
+        const int count = sr_imin(batch - first, per_part);
+        const size_t bytes = sr_fft_image_bytes(side) * (size_t)count;
+        char *part = (char *)images + sr_fft_image_bytes(side) * (size_t)first;
+        ops->download(backend, SR_QUEUE_COMPUTE, &(sr_transfer){*staging, part, 0, 0, bytes, 1});
+        if (ops->finish(backend, ops->mark(backend, SR_QUEUE_COMPUTE), "an FFT", NULL) !=
+            SUPERRES_OK)
+            break; /* the back end keeps the failure */
+        if (!sr_host_fft(*staging, side, count, inverse))
+            return false;
+        ops->upload(backend, SR_QUEUE_COMPUTE, &(sr_transfer){part, *staging, 0, 0, bytes, 1});
+    }
+    return *staging != NULL;
+}

@@ -47,6 +47,11 @@ void sr_add_line(superres_error *error, const char *format, ...)
     va_end(args);
 }
 
+int sr_cause_length(const superres_error *error)
+{
+    return (int)strcspn(error->message, "\n");
+}
+
 void sr_tell(const superres_listener *listener, superres_severity severity, const char *format, ...)
 {
     if (!listener || !listener->message)

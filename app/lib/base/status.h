@@ -24,6 +24,9 @@ void sr_describe_failure(superres_error *error, superres_status status, const ch
 /* Adds a line to the message of a failure. */
 void sr_add_line(superres_error *error, const char *format, ...) SR_PRINTF(2);
 
+/* The bytes of a message's first line, which is the cause. */
+int sr_cause_length(const superres_error *error);
+
 void sr_tell(const superres_listener *listener, superres_severity severity, const char *format, ...)
     SR_PRINTF(3);
 

@@ -22,6 +22,8 @@ void sr_listing_free(sr_listing *listing);
 
 /* The user's own, to be freed; NULL if there is none. */
 char *sr_home_folder(void);
+/* Likewise, where programs keep what they can make again. */
+char *sr_cache_folder(void);
 
 /* Makes the folder and its missing parents, and checks that it takes files. Fails with OUTPUT. */
 superres_status sr_make_folder(const char *folder, superres_error *error);

@@ -58,7 +58,7 @@ static int tiles_in(sr_span span)
 static int block_limit(const sr_studio *studio, double density, bool urgent)
 {
     const double side = SR_TILE_SIDE * scale_for(studio, density);
-    const bool is_quick = studio->device.backend == SUPERRES_BACKEND_CUDA || density > 1;
+    const bool is_quick = studio->device.backend != SUPERRES_BACKEND_CPU || density > 1;
     const int tiles = !urgent ? QUIET_TILES : is_quick ? MOST_TILES : CPU_TILES;
     return (int)fmin(tiles, MOST_PIXELS / (side * side));
 }

@@ -160,7 +160,7 @@ static superres_status start_device(schedule *s)
                     .device.kind = device->backend == SUPERRES_BACKEND_CPU ? "CPU" : "GPU"};
     snprintf(news.device.account, sizeof news.device.account, "The work is done by: %s.%s%.1500s",
              device->device_name,
-             device->fallback_reason[0] ? " An NVIDIA graphics card would be quicker, and give the "
+             device->fallback_reason[0] ? " A graphics card would be quicker, and give the "
                                           "same picture, but none can be used: "
                                         : "",
              device->fallback_reason);

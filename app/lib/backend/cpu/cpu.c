@@ -210,6 +210,7 @@ superres_status sr_cpu_create(superres_cpu_level level, sr_backend **backend, su
     if (!cpu)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for the CPU back end");
     cpu->base.ops = &cpu_ops;
+    cpu->base.kind = SUPERRES_BACKEND_CPU;
     cpu->base.is_host = cpu->base.shares_memory = true;
     cpu->loops = loops_of(level);
     cpu->tile_width = SR_TILE_W;

@@ -6,9 +6,6 @@
 
 #include "backend/cuda/gpu.h"
 
-/* A batch is done in parts of this size, which bounds the work area and the staging buffer. */
-enum { SR_FFT_PART_BYTES = 8 << 20 };
-
 typedef struct {
     SR_CUFFT_CALLS(SR_CALL_POINTER)
     superres_cufft_info info; /* the calls may be used while `info.version` is not 0 */

@@ -5,14 +5,8 @@
 #include "backend/cuda/state.h"
 #include "backend/host_fft.h"
 #include "base/status.h"
-#include "os/memory.h"
 
 enum { TRIAL_SIDE = 64 };
-
-static size_t image_bytes(int side)
-{
-    return 2 * sizeof(float) * (size_t)side * (size_t)side;
-}
 
 static bool check_cufft(sr_cuda *cuda, const char *call, int result)
 {
@@ -85,33 +79,20 @@ static bool transform_on_gpu(sr_cuda *cuda, float *images, int side, int batch, 
 
 static void transform_on_host(sr_cuda *cuda, float *images, int side, int batch, bool inverse)
 {
-    if (!cuda->fft_staging)
-        cuda->fft_staging = sr_cuda_allocate_pinned(&cuda->base, SR_FFT_PART_BYTES);
-    float *staging = cuda->fft_staging;
-    const size_t bytes = image_bytes(side) * (size_t)batch;
-    if (staging) {
-        sr_cuda_download(&cuda->base, SR_QUEUE_COMPUTE,
-                         &(sr_transfer){staging, images, bytes, bytes, bytes, 1});
-        if (!SR_CUDA(cuda, cuStreamSynchronize, cuda->streams[SR_QUEUE_COMPUTE]))
-            return;
-    }
-    if (!staging || !sr_host_fft(staging, side, batch, inverse)) {
-        sr_cuda_check(cuda, "an FFT on the CPU", CUDA_ERROR_OUT_OF_MEMORY);
-        sr_describe_failure(&cuda->verdict, SUPERRES_ERROR_MEMORY,
-                            "out of host memory: the FFTs need %d MB", SR_FFT_PART_BYTES >> 20);
+    if (sr_fft_by_way_of_host(&cuda->base, &cuda->fft_staging, images, side, batch, inverse))
         return;
-    }
-    sr_cuda_upload(&cuda->base, SR_QUEUE_COMPUTE,
-                   &(sr_transfer){images, staging, bytes, bytes, bytes, 1});
+    sr_cuda_check(cuda, "an FFT on the CPU", CUDA_ERROR_OUT_OF_MEMORY);
+    sr_describe_failure(&cuda->verdict, SUPERRES_ERROR_MEMORY,
+                        "out of host memory: the FFTs need %d MB", SR_FFT_PART_BYTES >> 20);
 }
 
 void sr_cuda_fft(sr_backend *backend, float *images, int side, int batch, bool inverse)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
-    const int per_part = (int)(SR_FFT_PART_BYTES / image_bytes(side));
+    const int per_part = (int)(SR_FFT_PART_BYTES / sr_fft_image_bytes(side));
     SR_CUDA_ENTER(cuda);
     for (int first = 0; first < batch && sr_cuda_is_sound(cuda); first += per_part) {
-        float *part = images + (size_t)first * image_bytes(side) / sizeof(float);
+        float *part = images + (size_t)first * sr_fft_image_bytes(side) / sizeof(float);
         const int count = batch - first < per_part ? batch - first : per_part;
         if (!transform_on_gpu(cuda, part, side, count, inverse))
             transform_on_host(cuda, part, side, count, inverse);

@@ -1,5 +1,4 @@
 /* Device and pinned memory, and the transfers between them. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "backend/cuda/state.h"
@@ -54,53 +53,33 @@ static void touch_piece(void *memory, int piece)
 void *sr_cuda_allocate_pinned(sr_backend *backend, size_t bytes)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
-    sr_pinned_block *block = malloc(sizeof *block);
     void *memory = sr_large_alloc(bytes);
-    if (memory)
-        sr_parallel_for((int)(bytes / TOUCHED_BYTES), touch_piece, memory);
+    if (!memory)
+        return NULL;
+    sr_parallel_for((int)(bytes / TOUCHED_BYTES), touch_piece, memory);
     SR_CUDA_ENTER(cuda);
-    if (!block || !memory || !sr_cuda_is_sound(cuda) ||
-        cuda->driver.cuMemHostRegister_v2(memory, bytes, 0) != CUDA_SUCCESS) {
-        free(block);
-        return memory;
-    }
-    *block = (sr_pinned_block){memory, bytes, cuda->pinned};
-    cuda->pinned = block;
+    if (sr_cuda_is_sound(cuda) && sr_list_block(&cuda->pinned, (uintptr_t)memory, bytes, NULL) &&
+        cuda->driver.cuMemHostRegister_v2(memory, bytes, 0) != CUDA_SUCCESS)
+        sr_forget_block(&cuda->pinned, cuda->pinned);
     return memory;
-}
-
-/* The link to the block that holds `memory`; it points to NULL if none does. */
-static sr_pinned_block **find_pinned(sr_cuda *cuda, const void *memory)
-{
-    sr_pinned_block **link = &cuda->pinned;
-    while (*link && (uintptr_t)memory - (uintptr_t)(*link)->start >= (*link)->bytes)
-        link = &(*link)->next;
-    return link;
 }
 
 void sr_cuda_release_pinned(sr_backend *backend, void *memory)
 {
     sr_cuda *cuda = (sr_cuda *)backend;
-    sr_pinned_block **link = find_pinned(cuda, memory), *block = *link;
+    const sr_listed_block *block = sr_find_block(cuda->pinned, (uintptr_t)memory);
     if (block) {
         SR_CUDA_ENTER(cuda);
         sr_cuda_drain(cuda);
         SR_CUDA(cuda, cuMemHostUnregister, memory);
-        *link = block->next;
-        free(block);
+        sr_forget_block(&cuda->pinned, block);
     }
     sr_large_free(memory);
 }
 
 bool sr_cuda_is_pinned(sr_backend *backend, const void *memory)
 {
-    return *find_pinned((sr_cuda *)backend, memory) != NULL;
-}
-
-static bool is_contiguous(const sr_transfer *transfer)
-{
-    return transfer->rows == 1 || (transfer->to_stride == transfer->row_bytes &&
-                                   transfer->from_stride == transfer->row_bytes);
+    return sr_find_block(((sr_cuda *)backend)->pinned, (uintptr_t)memory) != NULL;
 }
 
 static sr_cu_copy_end copy_end(bool on_device, const void *memory, size_t stride)
@@ -118,7 +97,7 @@ static void copy(sr_cuda *cuda, sr_queue queue, const sr_transfer *transfer, boo
         return;
     CUstream stream = cuda->streams[queue];
     const size_t bytes = transfer->row_bytes * (size_t)transfer->rows;
-    if (!is_contiguous(transfer)) {
+    if (!sr_is_contiguous(transfer)) {
         const sr_cu_copy block = {copy_end(!up, transfer->from, transfer->from_stride),
                                   copy_end(up, transfer->to, transfer->to_stride),
                                   transfer->row_bytes, (size_t)transfer->rows};
@@ -130,7 +109,7 @@ static void copy(sr_cuda *cuda, sr_queue queue, const sr_transfer *transfer, boo
     }
     /* Memory that is not ours may have been pinned by its owner, and is then still in use. */
     const bool staged = up && bytes <= STAGED_UPLOAD_BYTES;
-    if (!staged && !*find_pinned(cuda, up ? transfer->from : transfer->to))
+    if (!staged && !sr_cuda_is_pinned(&cuda->base, up ? transfer->from : transfer->to))
         SR_CUDA(cuda, cuStreamSynchronize, stream);
 }
 

@@ -10,19 +10,6 @@
 #include "base/status.h"
 #include "os/folder.h"
 
-const sr_kernel_shape sr_kernel_shapes[SR_KERNEL_COUNT] = {
-#define SHAPE(name, threads_x, threads_y, points_x, points_y)                                      \
-    {"sr_" #name "_entry", sizeof(sr_##name##_args), threads_x, threads_y, points_x, points_y},
-    SR_KERNELS(SHAPE)
-#undef SHAPE
-};
-
-#define ASSERT_FITS(name, ...)                                                                     \
-    _Static_assert(sizeof(sr_##name##_args) + sizeof(sr_range) <= 4096,                            \
-                   "the parameters of " #name " exceed what a launch takes");
-SR_KERNELS(ASSERT_FITS)
-#undef ASSERT_FITS
-
 static void warn_of_slow_starts(const superres_listener *listener)
 {
     static const char SLOW[] = "so the GPU kernels are compiled again at every start";

@@ -152,6 +152,7 @@ static superres_status create_on(const sr_driver *driver, int index,
     if (!cuda)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "out of memory");
     cuda->base.ops = &OPS;
+    cuda->base.kind = SUPERRES_BACKEND_CUDA;
     cuda->base.shares_memory = gpu.is_integrated;
     cuda->driver = *driver;
     cuda->gpu = gpu;
@@ -187,11 +188,6 @@ static int64_t merit(const sr_driver *driver, int index)
     return (int64_t)gpu.multiprocessors * gpu.clock_khz + !gpu.has_watchdog;
 }
 
-static int first_line_length(const superres_error *error)
-{
-    return (int)strcspn(error->message, "\n");
-}
-
 /* Takes the first that starts, from the best down. If none does, the best one's failure leads. */
 static superres_status create_on_best(const sr_driver *driver, const superres_listener *listener,
                                       sr_backend **backend, superres_error *error)
@@ -208,11 +204,11 @@ static superres_status create_on_best(const sr_driver *driver, const superres_li
     for (int i = 1; i < count; i++) {
         if (create_on(driver, ranking[i].index, listener, backend, &later) == SUPERRES_OK) {
             sr_tell(listener, SUPERRES_NOTE, "GPU %d is passed over for GPU %d: %.*s",
-                    ranking[0].index, ranking[i].index, first_line_length(&first), first.message);
+                    ranking[0].index, ranking[i].index, sr_cause_length(&first), first.message);
             return SUPERRES_OK;
         }
         sr_add_line(&first, "Nor can GPU %d be used: %.*s", ranking[i].index,
-                    first_line_length(&later), later.message);
+                    sr_cause_length(&later), later.message);
     }
     if (error)
         *error = first;

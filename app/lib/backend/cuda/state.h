@@ -2,23 +2,10 @@
 #ifndef SR_BACKEND_CUDA_STATE_H
 #define SR_BACKEND_CUDA_STATE_H
 
-#include "backend/backend.h"
+#include "backend/blocks.h"
 #include "backend/cuda/cufft.h"
 #include "backend/cuda/diagnosis.h"
-
-typedef struct {
-    const char *entry;
-    size_t args_bytes;
-    int threads_x, threads_y, points_x, points_y;
-} sr_kernel_shape;
-
-extern const sr_kernel_shape sr_kernel_shapes[SR_KERNEL_COUNT];
-
-typedef struct sr_pinned_block {
-    char *start;
-    size_t bytes;
-    struct sr_pinned_block *next;
-} sr_pinned_block;
+#include "backend/launches.h"
 
 typedef struct {
     int handle, side, batch; /* `batch` is 0 in an empty slot */
@@ -39,7 +26,7 @@ typedef struct {
     CUevent events[SR_LIVE_MARKS]; /* mark m has slot m % SR_LIVE_MARKS; made on first use */
     sr_mark latest_mark;
     int64_t gathered_work; /* of the launches that Windows may still hold back */
-    sr_pinned_block *pinned;
+    sr_listed_block *pinned;
 
     sr_cufft cufft;
     sr_fft_plan plans[SR_FFT_PLANS];

@@ -35,6 +35,14 @@ char *sr_home_folder(void)
     return home && *home ? strdup(home) : NULL;
 }
 
+char *sr_cache_folder(void)
+{
+    const char *chosen = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (chosen && *chosen == '/')
+        return strdup(chosen);
+    return home && *home ? sr_path_join(home, ".cache") : NULL;
+}
+
 void sr_list_volumes(sr_listing *listing)
 {
     static const char *const places[] = {"/media/", "/run/media/", "/mnt/"};

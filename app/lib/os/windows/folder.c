@@ -52,6 +52,12 @@ char *sr_home_folder(void)
     return home && *home ? sr_narrow(home) : NULL;
 }
 
+char *sr_cache_folder(void)
+{
+    const wchar_t *folder = _wgetenv(L"LOCALAPPDATA");
+    return folder && *folder ? sr_narrow(folder) : NULL;
+}
+
 void sr_list_volumes(sr_listing *listing)
 {
     *listing = (sr_listing){0};

@@ -1,4 +1,5 @@
-/* What backend.h promises, on whichever driver the loader finds; with cuFFT and without. */
+/* test_contract cuda|opencl: what backend.h promises, on whichever driver the loader finds; under
+ * CUDA with cuFFT and without. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -163,27 +164,47 @@ static void another_thread_may_take_over(void **state)
     finish(SR_QUEUE_COMPUTE);
 }
 
-int main(void)
+static bool has_cuda(void)
 {
+    superres_machine_info machine = {.size = sizeof machine};
+    superres_machine_describe(&machine);
+    superres_gpu_info gpu = {.size = sizeof gpu};
+    for (int i = 0; i < machine.gpu_count && !gpu.usable; i++)
+        superres_machine_describe_gpu(i, &gpu, NULL);
+    if (!gpu.usable)
+        printf("skipped: %s%s\n", machine.driver_problem, gpu.problem);
+    return gpu.usable;
+}
+
+static bool has_opencl(void)
+{
+    superres_opencl_info device = {.size = sizeof device};
+    superres_error error;
+    for (int i = 0; !device.usable; i++)
+        if (superres_machine_describe_opencl(i, &device, &error) != SUPERRES_OK) {
+            printf("skipped: %s\n", i ? device.problem : error.message);
+            break;
+        }
+    return device.usable;
+}
+
+int main(int argc, char **argv)
+{
+    const bool on_opencl = argc > 1 && strcmp(argv[1], "opencl") == 0;
     const struct CMUnitTest tests[] = {cmocka_unit_test(strided_transfers_move_only_their_rows),
                                        cmocka_unit_test(marks_order_the_queues),
                                        cmocka_unit_test(an_old_mark_has_really_passed),
                                        cmocka_unit_test(running_out_of_memory_does_not_last),
                                        cmocka_unit_test(ffts_are_right_at_any_size),
                                        cmocka_unit_test(another_thread_may_take_over)};
-    const superres_context_options options = {
-        .size = sizeof options, .backend = SUPERRES_BACKEND_CUDA, .memory_limit = 32000000};
-    superres_machine_info machine = {.size = sizeof machine};
-    superres_machine_describe(&machine);
-    superres_gpu_info gpu = {.size = sizeof gpu};
-    for (int i = 0; i < machine.gpu_count && !gpu.usable; i++)
-        superres_machine_describe_gpu(i, &gpu, NULL);
-    if (!gpu.usable) {
-        printf("skipped: %s%s\n", machine.driver_problem, gpu.problem);
+    const superres_context_options options = {.size = sizeof options,
+                                              .backend = on_opencl ? SUPERRES_BACKEND_OPENCL
+                                                                   : SUPERRES_BACKEND_CUDA,
+                                              .memory_limit = 32000000};
+    if (!(on_opencl ? has_opencl() : has_cuda()))
         return 77;
-    }
     int failed = 0;
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < (on_opencl ? 1 : 2); round++) {
         setenv("SUPERRES_NO_CUFFT", round ? "1" : "0", true);
         superres_error error;
         if (superres_context_create(&options, &context, &error) != SUPERRES_OK) {
