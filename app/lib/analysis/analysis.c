@@ -46,8 +46,13 @@ sr_places sr_lay_out_analysis(const sr_mosaic *m, int frames, sr_arena *arena, s
 
 size_t sr_analysis_scratch_bytes(const sr_mosaic *mosaic, int frames, int batch)
 {
-    return sr_larger(sr_larger(sr_survey_bytes(mosaic, frames), sr_align_bytes(mosaic, batch)),
-                     sr_larger(sr_sky_scratch_bytes(mosaic), sr_tracks_scratch_bytes(mosaic)));
+    const size_t steps[] = {sr_survey_bytes(mosaic, frames), sr_align_bytes(mosaic, batch),
+                            sr_sky_scratch_bytes(mosaic), sr_tracks_scratch_bytes(mosaic),
+                            sr_shake_scratch_bytes(mosaic, frames)};
+    size_t most = 0;
+    for (size_t n = 0; n < sizeof steps / sizeof *steps; n++)
+        most = sr_larger(most, steps[n]);
+    return most;
 }
 
 superres_status sr_analysis_open(sr_engine *engine, sr_analysis *analysis, sr_arena *lasting,

@@ -22,6 +22,12 @@ static inline void sr_hear(sr_trial *trial, float without, float with, float wei
     trial->squares += vote * vote;
 }
 
+static inline void sr_join_trials(sr_trial *trial, sr_trial other)
+{
+    *trial = (sr_trial){trial->votes + other.votes, trial->sizes + other.sizes,
+                        trial->squares + other.squares};
+}
+
 /* The share of the correction to apply, 0 to 1. It follows the majority that is left after chance
  * has had its part; a witness whom the correction does not touch counts for nothing. */
 static inline float sr_merit(sr_trial trial)

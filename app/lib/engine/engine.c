@@ -36,3 +36,26 @@ void sr_engine_close(sr_engine *engine)
     free(engine->store.loaded);
     free(engine->store.levels);
 }
+
+superres_status sr_borrow_outgoing(sr_engine *engine, size_t bytes, superres_error *error)
+{
+    if (engine->outgoing.bytes >= bytes)
+        return SUPERRES_OK;
+    sr_backend *backend = engine->device.backend;
+    sr_workspace_return(engine->workspace, backend, SR_BLOCK_DOWNLOAD, &engine->outgoing);
+    engine->outgoing = sr_workspace_borrow(engine->workspace, backend, SR_BLOCK_DOWNLOAD, bytes);
+    if (!engine->outgoing.memory)
+        return sr_fail(error, SUPERRES_ERROR_MEMORY,
+                       "no host memory for %zu MB of results; plan for less with --memory",
+                       bytes >> 20);
+    return SUPERRES_OK;
+}
+
+superres_status sr_take_host_room(sr_engine *engine, sr_arena *arena, size_t bytes, char **room,
+                                  superres_error *error)
+{
+    const bool is_host = engine->device.backend->is_host;
+    SR_TRY(sr_borrow_outgoing(engine, is_host ? 0 : bytes, error));
+    *room = is_host ? sr_arena_take(arena, bytes) : engine->outgoing.memory;
+    return SUPERRES_OK;
+}

@@ -46,4 +46,12 @@ static inline sr_arena sr_claim_scratch(sr_engine *engine)
     return (sr_arena){.memory = engine->scratch};
 }
 
+/* Makes `outgoing` hold at least `bytes`. */
+superres_status sr_borrow_outgoing(sr_engine *engine, size_t bytes, superres_error *error);
+
+/* Memory that pass 1 reads back into and works in, until the scratch memory is claimed again. It
+ * comes out of `arena` on the CPU; beside a GPU it is `outgoing`, which is pinned and idle. */
+superres_status sr_take_host_room(sr_engine *engine, sr_arena *arena, size_t bytes, char **room,
+                                  superres_error *error);
+
 #endif

@@ -152,29 +152,12 @@ static superres_status hand_over(const job *j, int y, sr_mark sent, superres_err
     return j->sink(j->user, y, &band, error);
 }
 
-static superres_status borrow_bands(const job *j, superres_error *error)
-{
-    sr_engine *engine = j->pass.engine;
-    const size_t bytes = j->image ? 0 : band_count(j) * band_bytes(j);
-    if (engine->outgoing.bytes >= bytes)
-        return SUPERRES_OK;
-    sr_workspace_return(engine->workspace, engine->device.backend, SR_BLOCK_DOWNLOAD,
-                        &engine->outgoing);
-    engine->outgoing =
-        sr_workspace_borrow(engine->workspace, engine->device.backend, SR_BLOCK_DOWNLOAD, bytes);
-    if (!engine->outgoing.memory)
-        return sr_fail(error, SUPERRES_ERROR_MEMORY,
-                       "no host memory for %zu MB of the picture; plan for less with --memory",
-                       bytes >> 20);
-    return SUPERRES_OK;
-}
-
 /* A GPU's band is handed over only once the next is queued, so that the sink works meanwhile. */
 static superres_status render(job *j, superres_error *error)
 {
     j->pixel_bytes = superres_pixel_size(j->painting->format);
     SR_TRY(choose_tiles(j, error));
-    SR_TRY(borrow_bands(j, error));
+    SR_TRY(sr_borrow_outgoing(j->pass.engine, j->image ? 0 : band_count(j) * band_bytes(j), error));
     const int lag = (band_count(j) - 1) * j->tile_height;
     sr_mark sent = 0;
     int y = 0;

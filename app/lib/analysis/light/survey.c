@@ -1,7 +1,5 @@
 #include "analysis/light/survey.h"
 
-#include <stdlib.h>
-
 #include "analysis/light/clipping.h"
 #include "analysis/light/exposure.h"
 #include "analysis/light/reference.h"
@@ -23,10 +21,22 @@ static sr_survey_args lay_out_survey(const sr_mosaic *mosaic, sr_arena *arena, i
     return args;
 }
 
+static size_t cell_bytes(const sr_survey_args *grid, int frames)
+{
+    return sizeof *grid->cells * frames * grid->columns * grid->rows;
+}
+
+/* The cells, and after them each frame's limits and one more value. */
+static size_t copy_bytes(const sr_survey_args *grid, int frames)
+{
+    return cell_bytes(grid, frames) + sizeof(float) * 4 * frames;
+}
+
 size_t sr_survey_bytes(const sr_mosaic *mosaic, int frames)
 {
     sr_arena arena = {0};
-    lay_out_survey(mosaic, &arena, frames);
+    const sr_survey_args grid = lay_out_survey(mosaic, &arena, frames);
+    sr_arena_take(&arena, copy_bytes(&grid, frames));
     return arena.peak;
 }
 
@@ -124,26 +134,15 @@ superres_status sr_survey_frames(sr_engine *engine, bool trusts_tags, sr_frame_s
         SR_TRY(survey_frame(engine, probes.balance, index, grid, error));
     }
 
-    const size_t bytes = sizeof *grid.cells * count * grid.columns * grid.rows;
-    sr_survey_cell *cells = malloc(bytes);
-    probes.cells = cells;
-    probes.limits = malloc(count * sizeof *probes.limits);
-    float *values = malloc(count * sizeof *values);
-    superres_status status =
-        cells && probes.limits && values
-            ? sr_read_back(&engine->device, cells, grid.cells, bytes, error)
-            : sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to survey the frames");
-    if (status == SUPERRES_OK) {
-        sr_find_limits(engine, &probes);
-        status = sr_group_exposures(engine, frames, groups, &probes, trusts_tags, error);
-    }
-    if (status == SUPERRES_OK) {
-        sr_adopt_limits(engine, frames, &probes);
-        sr_parallel_for(count, find_crisp_spots, &(spot_search){frames, &grid, &probes});
-        rate_sharpness(frames, count, values);
-    }
-    free(cells);
-    free(probes.limits);
-    free(values);
-    return status;
+    char *copy;
+    SR_TRY(sr_take_host_room(engine, &arena, copy_bytes(&grid, count), &copy, error));
+    SR_TRY(sr_read_back(&engine->device, copy, grid.cells, cell_bytes(&grid, count), error));
+    probes.cells = (const sr_survey_cell *)copy;
+    probes.limits = (float(*)[3])(copy + cell_bytes(&grid, count));
+    sr_find_limits(engine, &probes);
+    SR_TRY(sr_group_exposures(engine, frames, groups, &probes, trusts_tags, error));
+    sr_adopt_limits(engine, frames, &probes);
+    sr_parallel_for(count, find_crisp_spots, &(spot_search){frames, &grid, &probes});
+    rate_sharpness(frames, count, probes.limits[count]);
+    return SUPERRES_OK;
 }

@@ -24,7 +24,9 @@ static sr_crop_args crop_args(const sr_engine *engine, const sr_analysis *analys
     return args;
 }
 
-enum { SPOT_SIDE = 32, QUARTER_SIDE = 3, QUARTER_SPOTS = QUARTER_SIDE * QUARTER_SIDE };
+enum { SPOT_SIDE = SR_CANDIDATE_SIDE, SPOT_AREA = SPOT_SIDE * SPOT_SIDE };
+enum { QUARTER_SIDE = 3, QUARTER_SPOTS = QUARTER_SIDE * QUARTER_SIDE };
+_Static_assert(4 * QUARTER_SPOTS == SR_CANDIDATES_A_ZONE, "each quarter has its part");
 
 /* The slopes between like sites along the smoother axis, over the noise. Clipping hides blur. */
 static float rate_spot(const sr_engine *engine, const sr_analysis *analysis, const float *pixels)
@@ -53,37 +55,49 @@ static int spot_along(sr_zone_axis axis, int zone, int n, int size)
     return sr_iclamp(axis.first + zone * axis.step + offset, edge, size - edge);
 }
 
-superres_status sr_choose_spots(sr_engine *engine, const sr_analysis *analysis, int zone,
-                                sr_spot spots[SR_ZONE_SPOTS], superres_error *error)
+static sr_spot candidate(const sr_cutter *cutter, int zone, int quarter, int n)
 {
-    const sr_shake *shake = &analysis->shake;
-    float pixels[QUARTER_SPOTS][SPOT_SIDE * SPOT_SIDE];
-    sr_arena arena = sr_claim_scratch(engine);
+    const sr_shake *shake = &cutter->analysis->places.shake;
+    const sr_mosaic *m = &cutter->engine->mosaic;
+    return (sr_spot){spot_along(shake->across, zone % shake->across.count,
+                                quarter % 2 * QUARTER_SIDE + n % QUARTER_SIDE, m->width),
+                     spot_along(shake->down, zone / shake->across.count,
+                                quarter / 2 * QUARTER_SIDE + n / QUARTER_SIDE, m->height),
+                     0};
+}
+
+superres_status sr_cut_candidates(const sr_cutter *cutter, int zone, float *sheet,
+                                  superres_error *error)
+{
+    sr_engine *engine = cutter->engine;
+    const sr_analysis *analysis = cutter->analysis;
     sr_crop_args args = crop_args(engine, analysis, SPOT_SIDE);
-    args.windows =
-        (sr_planes){sr_arena_take(&arena, sizeof pixels), SPOT_SIDE, SPOT_SIDE * SPOT_SIDE};
     args.left = args.top = -SPOT_SIDE / 2;
-    for (int quarter = 0; quarter < 4; quarter++) {
+    for (int quarter = 0; quarter < 4; quarter++, sheet += (size_t)QUARTER_SPOTS * SPOT_AREA) {
         sr_store_clear(&engine->store);
         for (int n = 0; n < QUARTER_SPOTS; n++) {
-            const int x =
-                spot_along(shake->across, zone % shake->across.count,
-                           quarter % 2 * QUARTER_SIDE + n % QUARTER_SIDE, engine->mosaic.width);
-            const int y =
-                spot_along(shake->down, zone / shake->across.count,
-                           quarter / 2 * QUARTER_SIDE + n / QUARTER_SIDE, engine->mosaic.height);
-            args.places[n] = (sr_crop_window){analysis->reference, x, y};
+            const sr_spot spot = candidate(cutter, zone, quarter, n);
+            args.places[n] = (sr_crop_window){analysis->reference, spot.x, spot.y};
             SR_TRY(sr_fetch(engine, analysis, analysis->reference,
-                            sr_grown((superres_rect){x, y, 0, 0}, SPOT_SIDE / 2), &args.frames[n],
-                            error));
+                            sr_grown((superres_rect){spot.x, spot.y, 0, 0}, SPOT_SIDE / 2),
+                            &args.frames[n], error));
         }
+        args.windows = (sr_planes){sheet, SPOT_SIDE, SPOT_AREA};
         sr_launch(&engine->device, SR_KERNEL_cut_window, &args,
                   sr_extent(SPOT_SIDE, SPOT_SIDE, QUARTER_SPOTS), 6);
-        SR_TRY(sr_read_back(&engine->device, pixels, args.windows.origin, sizeof pixels, error));
+    }
+    return SUPERRES_OK;
+}
+
+void sr_choose_spots(const sr_cutter *cutter, int zone, const float *sheet,
+                     sr_spot spots[SR_ZONE_SPOTS])
+{
+    for (int quarter = 0; quarter < 4; quarter++) {
         sr_spot rated[QUARTER_SPOTS];
-        for (int n = 0; n < QUARTER_SPOTS; n++)
-            rated[n] = (sr_spot){args.places[n].x, args.places[n].y,
-                                 rate_spot(engine, analysis, pixels[n])};
+        for (int n = 0; n < QUARTER_SPOTS; n++, sheet += SPOT_AREA) {
+            rated[n] = candidate(cutter, zone, quarter, n);
+            rated[n].crispness = rate_spot(cutter->engine, cutter->analysis, sheet);
+        }
         for (int n = quarter; n < SR_ZONE_SPOTS; n += 4) {
             sr_spot *best = rated;
             for (sr_spot *spot = rated; spot < rated + QUARTER_SPOTS; spot++)
@@ -92,7 +106,11 @@ superres_status sr_choose_spots(sr_engine *engine, const sr_analysis *analysis, 
             best->crispness = -1;
         }
     }
-    return SUPERRES_OK;
+}
+
+sr_planes sr_lay_out_windows(sr_arena *arena, int frames)
+{
+    return sr_arena_planes(arena, SR_PERIOD, SR_PERIOD, SR_CROP_RIM, frames);
 }
 
 /* Of the first `*count` frames, or of as many as the store holds at once. */
@@ -122,50 +140,56 @@ static superres_status warp_crops(sr_engine *engine, const sr_analysis *analysis
     return SUPERRES_OK;
 }
 
-typedef struct {
-    const sr_analysis *analysis;
-    const int *indices;
-    float *pixels;
-    sr_zone_crops *zone;
-    int crop;
-    bool is_mosaic; /* else the crops are of green alone */
-} cutting;
-
-static void transform_crop(void *user, int n)
+superres_status sr_cut_crops(const sr_cutter *cutter, const sr_spot *spots, int count, int side,
+                             float *sheet, superres_error *error)
 {
-    const cutting *c = user;
-    const float green = c->analysis->balance[SUPERRES_GREEN];
-    sr_transform_crop(c->zone, c->pixels + n * c->zone->side * c->zone->side,
-                      c->is_mosaic ? sr_mixed_noise(c->analysis, c->indices[n])
-                                   : sr_balanced_noise(c->analysis, c->indices[n], green),
-                      0.95f * green * lowest_ceiling(c->analysis),
-                      &c->zone->frames[n].crops[c->crop]);
-}
-
-superres_status sr_cut_crops(sr_engine *engine, const sr_analysis *analysis, const int *indices,
-                             const sr_spot *spots, float *pixels, sr_zone_crops *zone,
-                             superres_error *error)
-{
-    const sr_mosaic *m = &engine->mosaic;
-    const int side = zone->side, frames = zone->frame_count;
-    sr_choose_band(zone, m->planes == 3 || sr_is_bayer(m) ? SR_SHAKE_BAND : XTRANS_BAND);
-    sr_arena arena = sr_claim_scratch(engine);
-    sr_crop_args args = crop_args(engine, analysis, side);
-    args.windows = sr_arena_planes(&arena, side, side, SR_CROP_RIM, frames);
-    args.crops =
-        (sr_planes){sr_arena_take(&arena, sizeof(float) * frames * side * side), side, side * side};
-    for (int c = 0; c < zone->crop_count; c++) {
+    const sr_mosaic *m = &cutter->engine->mosaic;
+    sr_crop_args args = crop_args(cutter->engine, cutter->analysis, side);
+    args.windows = cutter->windows;
+    for (int c = 0; c < count; c++) {
         args.left = sr_round_down(
             sr_iclamp(spots[c].x - side / 2 + SR_NODE_STEP / 2, 0, m->width - side), SR_NODE_STEP);
         args.top = sr_iclamp(spots[c].y - side / 2, 0, m->height - side);
-        for (int done = 0, count; done < frames; done += count) {
-            count = frames - done;
-            SR_TRY(warp_crops(engine, analysis, &args, indices + done, &count, error));
-            SR_TRY(sr_read_back(&engine->device, pixels + done * side * side, args.crops.origin,
-                                sizeof(float) * count * side * side, error));
+        for (int done = 0, frames; done < cutter->frame_count; done += frames) {
+            frames = cutter->frame_count - done;
+            args.crops = (sr_planes){sheet, side, side * side};
+            SR_TRY(warp_crops(cutter->engine, cutter->analysis, &args, cutter->indices + done,
+                              &frames, error));
+            sheet += (size_t)frames * side * side;
         }
-        sr_parallel_for(frames, transform_crop,
-                        &(cutting){analysis, indices, pixels, zone, c, m->planes == 1});
     }
     return SUPERRES_OK;
+}
+
+typedef struct {
+    const sr_cutter *cutter;
+    float *sheet;
+    sr_zone_crops *zone;
+} transforming;
+
+static void transform_frame(void *user, int n)
+{
+    const transforming *t = user;
+    const sr_analysis *analysis = t->cutter->analysis;
+    const int index = t->cutter->indices[n];
+    const float green = analysis->balance[SUPERRES_GREEN];
+    /* Of RGB frames the crops are of green alone. */
+    const sr_noise noise = t->cutter->engine->mosaic.planes == 1
+                               ? sr_mixed_noise(analysis, index)
+                               : sr_balanced_noise(analysis, index, green);
+    const size_t area = (size_t)t->zone->side * t->zone->side;
+    for (int c = 0; c < t->zone->crop_count; c++)
+        sr_transform_crop(t->zone, t->sheet + (c * t->zone->frame_count + n) * area, noise,
+                          0.95f * green * lowest_ceiling(analysis), &t->zone->frames[n].crops[c]);
+}
+
+void sr_transform_crops(const sr_cutter *cutter, int count, int side, float *sheet,
+                        sr_zone_crops *zone)
+{
+    const sr_mosaic *m = &cutter->engine->mosaic;
+    zone->side = side;
+    zone->crop_count = count;
+    zone->frame_count = cutter->frame_count;
+    sr_choose_band(zone, m->planes == 3 || sr_is_bayer(m) ? SR_SHAKE_BAND : XTRANS_BAND);
+    sr_parallel_for(zone->frame_count, transform_frame, &(transforming){cutter, sheet, zone});
 }

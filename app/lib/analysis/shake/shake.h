@@ -11,4 +11,6 @@ superres_status sr_find_shake(sr_engine *engine, const sr_analysis *analysis, sr
 sr_frame_shake sr_shake_of_frame(const sr_engine *engine, const sr_analysis *analysis,
                                  const sr_shake *shake, int index);
 
+size_t sr_shake_scratch_bytes(const sr_mosaic *mosaic, int frames);
+
 #endif
