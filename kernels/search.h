@@ -7,26 +7,32 @@
 #include "kernels/variance.h"
 
 typedef struct {
-    sr_grey_level reference, frame;
-    sr_flow flow;
     sr_tracks to;
-    sr_tracks from;   /* of this level or the next coarser; may have no blocks */
-    sr_tracks before; /* level 0 of the next frame toward the reference; may have no blocks */
+    sr_tracks from;   /* of the round before: of this level or the next coarser; may have none */
+    sr_tracks before; /* the same of the next frame toward the reference */
     sr_tracks layers; /* level 0, as sky.h leaves it; may have no blocks */
     sr_pose pose;
     sr_noise noise; /* of the difference of two grey pixels, before the root */
     float pace;     /* a steady motion in this frame, over that in the frame before */
-    int32_t index, level, from_level;
+    int32_t index;
+} sr_tracked_frame;
+
+typedef struct {
+    sr_grey_level reference, frame;
+    sr_flow flow;
+    sr_tracked_frame frames[SR_BATCH];
+    int32_t level, from_level;
     int32_t radius; /* of the whole shifts that are tried, in the level's pixels */
     int32_t round;  /* picks which far blocks are asked */
     int32_t is_last, unused;
 } sr_search_args;
-SR_ASSERT_SIZE(sr_search_args, 192);
+SR_ASSERT_SIZE(sr_search_args, 2584);
 
 /* A block's errors are kept for each of its 4 x 4 quads of grey pixels. */
 enum { SR_QUADS = SR_BLOCK * SR_BLOCK / 4 };
 
 typedef struct {
+    int slot;
     float reference[SR_BLOCK][SR_BLOCK]; /* over the root of the gain */
     sr_shift corner;                     /* where the pose puts it, in the level's pixels */
     float per_pixel;                     /* level pixels to a sensor pixel */
@@ -49,7 +55,7 @@ SR_INLINE bool sr_block_gaps(SR_CONSTANT sr_search_args *a, const sr_searcher *s
     float rows[SR_BLOCK + 1][SR_BLOCK];
     SR_UNROLL
     for (int j = 0; j <= SR_BLOCK; j++) {
-        SR_GLOBAL const float *at = sr_grey_row(&a->frame, (int)y + j, 0) + (int)x;
+        SR_GLOBAL const float *at = sr_grey_row(&a->frame, (int)y + j, s->slot) + (int)x;
         SR_VECTORIZE
         for (int i = 0; i < SR_BLOCK; i++)
             rows[j][i] = sr_mix(sr_abs(at[i]), sr_abs(at[i + 1]), right);
@@ -119,15 +125,13 @@ enum {
     SR_PROPOSALS = 1 + 2 + SR_NEAR_TRACKS + SR_FAR_TRACKS + 1
 };
 
-SR_INLINE bool sr_propose(SR_CONSTANT sr_search_args *a, int column, int row, int n,
+SR_INLINE bool sr_propose(SR_CONSTANT sr_search_args *a, SR_CONSTANT sr_tracked_frame *f, int column, int row, int n,
                           sr_shift *shift)
 {
-    const int up = a->from_level - a->level, middle = (1 << a->level) / 2;
-    SR_CONSTANT sr_tracks *tracks = n < 2 ? &a->before : &a->from;
+    const int up = a->from_level - a->level;
+    SR_CONSTANT sr_tracks *tracks = n < 2 ? &f->before : &f->from;
     int i = column >> up, j = row >> up, which = 0;
     if (n < 2) {
-        i = (column << a->level) + middle;
-        j = (row << a->level) + middle;
         which = n;
     } else if (n < 2 + SR_NEAR_TRACKS) {
         const int neighbour = (n + 2) % 9; /* the own block comes first */
@@ -146,7 +150,7 @@ SR_INLINE bool sr_propose(SR_CONSTANT sr_search_args *a, int column, int row, in
     if (!tracks->blocks)
         return false;
     SR_GLOBAL const sr_track *track = sr_track_at(tracks, i, j);
-    const float unit = (n < 2 ? a->pace : 1.0f) / SR_TRACK_ONE;
+    const float unit = (n < 2 ? f->pace : 1.0f) / SR_TRACK_ONE;
     shift->x = unit * (float)track->dx[which];
     shift->y = unit * (float)track->dy[which];
     return true;
@@ -157,6 +161,19 @@ SR_INLINE bool sr_is_near(sr_shift one, sr_shift other, float distance)
     return sr_square(one.x - other.x) + sr_square(one.y - other.y) < distance * distance;
 }
 
+/* Neighbours mostly propose the same. `tried` has a bit for each square of half a pixel, by a hash
+ * that changes from round to round. */
+SR_INLINE bool sr_is_novel(const sr_searcher *s, sr_shift shift, int round, uint32_t tried[2])
+{
+    const int x = sr_floor(2 * s->per_pixel * shift.x), y = sr_floor(2 * s->per_pixel * shift.y);
+    const uint32_t hash = (uint32_t)(x + (97 + 34 * round) * y) * 2654435761u >> 26;
+    const uint32_t low = hash < 32 ? 1u << hash : 0, high = hash < 32 ? 0 : 1u << (hash - 32);
+    const bool is_novel = !((tried[0] & low) | (tried[1] & high));
+    tried[0] |= low;
+    tried[1] |= high;
+    return is_novel;
+}
+
 /* The number of the step is that of a proposal, then of a whole shift, then of a halving step about
  * either track. One loop serves all three, so that the GPU holds one copy of sr_try_track. */
 SR_INLINE void sr_run_search(SR_CONSTANT sr_search_args *a, sr_searcher *s, int column, int row,
@@ -165,6 +182,7 @@ SR_INLINE void sr_run_search(SR_CONSTANT sr_search_args *a, sr_searcher *s, int 
     enum { HALVINGS = 2 * 2 * 4 };
     const int side = 2 * a->radius + 1, whole = SR_PROPOSALS + side * side;
     sr_shift center = smooth;
+    uint32_t tried[2] = {0, 0};
     SR_KEEP_ROLLED
     for (int step = 0; step < whole + HALVINGS; step++) {
         sr_shift shift = smooth;
@@ -184,7 +202,8 @@ SR_INLINE void sr_run_search(SR_CONSTANT sr_search_args *a, sr_searcher *s, int 
                 step = whole - 1;
             shift.x = center.x + (float)across / s->per_pixel;
             shift.y = center.y + (float)down / s->per_pixel;
-        } else if (step > 0 && !sr_propose(a, column, row, step - 1, &shift)) {
+        } else if ((step > 0 && !sr_propose(a, &a->frames[s->slot], column, row, step - 1, &shift)) ||
+                   !sr_is_novel(s, shift, a->round, tried)) {
             continue;
         }
         const float same = 0.15f / s->per_pixel;
@@ -194,13 +213,13 @@ SR_INLINE void sr_run_search(SR_CONSTANT sr_search_args *a, sr_searcher *s, int 
     }
 }
 
-SR_INLINE bool sr_covers_restless(SR_CONSTANT sr_search_args *a, int column, int row)
+SR_INLINE bool sr_covers_restless(SR_CONSTANT sr_search_args *a, int index, int column, int row)
 {
     const int side = SR_TRACK_STEP << a->level;
     bool restless = false;
     for (int y = row * side; y < (row + 1) * side; y += SR_NODE_STEP)
         for (int x = column * side; x < (column + 1) * side; x += SR_NODE_STEP)
-            restless |= sr_node_before(&a->flow, a->index, x, y)->restless != 0;
+            restless |= sr_node_before(&a->flow, index, x, y)->restless != 0;
     return restless;
 }
 
@@ -224,7 +243,7 @@ SR_INLINE float sr_begin_search(SR_CONSTANT sr_search_args *a, sr_searcher *s, i
         slope += s->mismatch[n];
         s->errors[n] = s->second_errors[n] = 1e3f;
     }
-    const float variance = sr_variance(a->noise, level * level - SR_GREY_OFFSET);
+    const float variance = sr_variance(a->frames[s->slot].noise, level * level - SR_GREY_OFFSET);
     const float noise = 0.8f * SR_BLOCK * SR_BLOCK * sr_sqrt(variance) / (2 * level);
     SR_VECTORIZE
     for (int n = 0; n < SR_QUADS; n++)
@@ -252,26 +271,28 @@ SR_INLINE void sr_drop_chance_tracks(sr_searcher *s, sr_shift smooth)
         s->shifts[1] = s->shifts[0];
 }
 
-/* Point; a point is a block. */
+/* Point; a point is a block, and z counts frames. */
 SR_INLINE void sr_search(SR_CONSTANT sr_search_args *a, int column, int row, int z)
 {
+    SR_CONSTANT sr_tracked_frame *f = &a->frames[z];
     const int left = sr_imin(column * SR_BLOCK, a->reference.width - SR_BLOCK);
     const int top = sr_imin(row * SR_BLOCK, a->reference.height - SR_BLOCK), pixel = 2 << a->level;
     const int x = (left + SR_BLOCK / 2) * pixel, y = (top + SR_BLOCK / 2) * pixel;
-    const sr_node flow = sr_flow_at(&a->flow, a->index, x, y);
-    const sr_shift affine = sr_pose_at(&a->pose, (float)x, (float)y);
+    const sr_node flow = sr_flow_at(&a->flow, f->index, x, y);
+    const sr_shift affine = sr_pose_at(&f->pose, (float)x, (float)y);
     SR_GLOBAL const sr_track *layers =
-        a->layers.blocks ? sr_track_at(&a->layers, (column << a->level) + pixel / 4,
+        f->layers.blocks ? sr_track_at(&f->layers, (column << a->level) + pixel / 4,
                                        (row << a->level) + pixel / 4)
                          : 0;
     if (layers && layers->is_settled) {
-        *sr_track_at(&a->to, column, row) = *layers;
+        *sr_track_at(&f->to, column, row) = *layers;
         return;
     }
-    const sr_shift smooth = sr_bend(flow, &a->pose, x, y);
+    const sr_shift smooth = sr_bend(flow, &f->pose, x, y);
     sr_searcher s;
+    s.slot = z;
     s.shifts[0] = s.shifts[1] = smooth;
-    if (sr_covers_restless(a, column, row)) {
+    if (sr_covers_restless(a, f->index, column, row)) {
         s.per_pixel = 1 / (float)pixel;
         s.corner.x = (float)left + affine.x * s.per_pixel;
         s.corner.y = (float)top + affine.y * s.per_pixel;
@@ -282,7 +303,7 @@ SR_INLINE void sr_search(SR_CONSTANT sr_search_args *a, int column, int row, int
     SR_UNROLL
     for (int k = 0; k < 2; k++)
         s.shifts[k] = sr_is_near(s.shifts[k], smooth, SR_TRACK_REACH) ? s.shifts[k] : smooth;
-    *sr_track_at(&a->to, column, row) = sr_track_from(s.shifts[0], s.shifts[1]);
+    *sr_track_at(&f->to, column, row) = sr_track_from(s.shifts[0], s.shifts[1]);
 }
 
 typedef sr_search_args sr_note_reach_args;
@@ -291,14 +312,15 @@ typedef sr_search_args sr_note_reach_args;
  * `to`, depart from the smooth flow. */
 SR_INLINE void sr_note_reach(SR_CONSTANT sr_search_args *a, int column, int row, int z)
 {
+    SR_CONSTANT sr_tracked_frame *f = &a->frames[z];
     SR_GLOBAL sr_node *node =
-        &a->flow.nodes[((int64_t)a->index * a->flow.rows + row) * a->flow.columns + column];
+        &a->flow.nodes[((int64_t)f->index * a->flow.rows + row) * a->flow.columns + column];
     const sr_shift smooth =
-        sr_bend(*node, &a->pose, SR_NODE_STEP * (column - 1), SR_NODE_STEP * (row - 1));
+        sr_bend(*node, &f->pose, SR_NODE_STEP * (column - 1), SR_NODE_STEP * (row - 1));
     float reach = 0;
     for (int n = 0; n < 2 * 16 && node->restless; n++) {
         SR_GLOBAL const sr_track *track =
-            sr_track_at(&a->to, 2 * column - 3 + n % 4, 2 * row - 3 + n / 4 % 4);
+            sr_track_at(&f->to, 2 * column - 3 + n % 4, 2 * row - 3 + n / 4 % 4);
         const sr_shift shift = sr_shift_of(track, n / 16);
         reach = sr_max(reach, sr_max(sr_abs(shift.x - smooth.x), sr_abs(shift.y - smooth.y)));
     }

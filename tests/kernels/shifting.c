@@ -39,19 +39,19 @@ static void assert_shift(sr_shift found, sr_shift right, double pixels)
 static void the_search_finds_both_surfaces(void **state)
 {
     (void)state;
+    const sr_tracks to = fresh_tracks();
     sr_search_args args = {.reference = fresh_grey(SCENE_W / 2, SCENE_H / 2, 1),
                            .frame = fresh_grey(SCENE_W / 2, SCENE_H / 2, 1),
                            .flow = restless_flow(),
-                           .to = fresh_tracks(),
-                           .noise = {0, 1e-7f},
+                           .frames = {{.to = to, .noise = {0, 1e-7f}}},
                            .radius = 5};
     EACH_POINT (x, y, SCENE_W / 2, SCENE_H / 2) {
         sr_grey_row(&args.reference, y, 0)[x] = (float)sqrt(scene(2 * x + 0.5, 2 * y + 0.5, false));
         sr_grey_row(&args.frame, y, 0)[x] = (float)sqrt(scene(2 * x + 0.5, 2 * y + 0.5, true));
     }
-    LAUNCH(search, args, args.to.columns, args.to.rows, 1);
-    EACH_WITHIN (column, row, 1, args.to.columns, args.to.rows) {
-        const sr_track *track = sr_track_at(&args.to, column, row);
+    LAUNCH(search, args, to.columns, to.rows, 1);
+    EACH_WITHIN (column, row, 1, to.columns, to.rows) {
+        const sr_track *track = sr_track_at(&to, column, row);
         const sr_shift first = {(float)track->dx[0] / SR_TRACK_ONE,
                                 (float)track->dy[0] / SR_TRACK_ONE};
         assert_shift(first, column < OUTLINE / SR_TRACK_STEP ? FAR : NEAR, 0.8);

@@ -47,7 +47,7 @@ sr_places sr_lay_out_analysis(const sr_mosaic *m, int frames, sr_arena *arena, s
 size_t sr_analysis_scratch_bytes(const sr_mosaic *mosaic, int frames, int batch)
 {
     const size_t steps[] = {sr_survey_bytes(mosaic, frames), sr_align_bytes(mosaic, batch),
-                            sr_sky_scratch_bytes(mosaic), sr_tracks_scratch_bytes(mosaic),
+                            sr_sky_scratch_bytes(mosaic), sr_tracks_scratch_bytes(mosaic, batch),
                             sr_shake_scratch_bytes(mosaic, frames)};
     size_t most = 0;
     for (size_t n = 0; n < sizeof steps / sizeof *steps; n++)
@@ -199,8 +199,10 @@ static superres_status measure(sr_engine *engine, sr_analysis *analysis, sr_requ
     if (analysis->sky > 0) /* bands were read along a flow that has proved wrong */
         analysis->banding = (sr_banding){.row_noise = analysis->banding.row_noise};
     /* A long exposure keeps to the smooth flow. */
-    if (!is_long && sr_restless_share(analysis) > 0)
+    if (!is_long && sr_restless_share(analysis) > 0) {
         SR_TRY(sr_track_frames(engine, analysis, error));
+        SR_TRY(sr_read_back_flow(engine, analysis, 0, analysis->count, error));
+    }
     SR_TRY(find_blur(engine, analysis, error));
     count_frames(analysis, false);
     analysis->known = SR_FIND_REFERENCE | SR_FIND_MOTION;

@@ -9,7 +9,7 @@
 /* Pixels from a streak's middle: as far as one can reach, and as far as a short one does. */
 enum { SR_STREAK_REACH = 22, SR_SHORT_REACH = 6 };
 
-enum { SR_MOST_DOTS = 160, SR_MOST_ZONES_ALONG = 5 };
+enum { SR_MOST_DOTS = 160, SR_MOST_ZONES_ALONG = 4 };
 
 typedef struct {
     int16_t x, y; /* half pixels */

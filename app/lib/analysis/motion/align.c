@@ -34,16 +34,9 @@ size_t sr_align_bytes(const sr_mosaic *mosaic, int batch)
     return arena.peak;
 }
 
-/* On the CPU a few frames keep the cores busy, and more would only fall out of cache. */
 static aligner begin_aligning(sr_engine *engine, const sr_analysis *analysis, sr_request request)
 {
-    enum { HOST_BYTES = 128 << 20 };
-    const size_t room = engine->device.backend->is_host && engine->scratch_bytes > HOST_BYTES
-                            ? HOST_BYTES
-                            : engine->scratch_bytes;
-    int capacity = sr_iclamp(analysis->count - 1, 1, SR_BATCH);
-    while (capacity > 1 && sr_align_bytes(&engine->mosaic, capacity) > room)
-        capacity--;
+    const int capacity = sr_frames_at_once(engine, sr_align_bytes);
     sr_arena arena = sr_claim_scratch(engine);
     sr_enter_stage(&engine->device, SR_STAGE_ALIGN);
     aligner work = lay_out_aligner(&engine->mosaic, analysis->flow, &arena, capacity);

@@ -12,6 +12,10 @@ typedef struct {
 superres_status sr_make_pair(sr_engine *engine, const sr_analysis *analysis, sr_pair *pair,
                              int index, superres_error *error);
 
+/* The same for one slot of several frames that are cut alike, but only their finest level. */
+superres_status sr_add_to_pair(sr_engine *engine, const sr_analysis *analysis, sr_pair *pair,
+                               int index, int slot, superres_error *error);
+
 /* Of the difference of the two, on a level, before the root. */
 sr_noise sr_pair_noise(const sr_analysis *analysis, int index, int level);
 

@@ -53,3 +53,15 @@ void sr_shrink_pyramid(sr_device *device, const sr_pyramid *pyramid, int frames)
                   20);
     }
 }
+
+/* On the CPU a few frames keep the cores busy, and more would only fall out of cache. */
+int sr_frames_at_once(const sr_engine *engine, size_t (*bytes)(const sr_mosaic *, int frames))
+{
+    enum { HOST_BYTES = 128 << 20 };
+    const size_t room =
+        sr_smaller(engine->scratch_bytes, engine->device.backend->is_host ? HOST_BYTES : SIZE_MAX);
+    int frames = sr_iclamp(engine->source.count - 1, 1, SR_BATCH);
+    while (frames > 1 && bytes(&engine->mosaic, frames) > room)
+        frames--;
+    return frames;
+}

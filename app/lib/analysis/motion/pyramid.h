@@ -25,4 +25,7 @@ void sr_grey_rows(sr_engine *engine, const sr_raw *frame, const float balance[3]
 /* The levels above 0. */
 void sr_shrink_pyramid(sr_device *device, const sr_pyramid *pyramid, int frames);
 
+/* The most other frames whose work takes no more `bytes` than there is room for. */
+int sr_frames_at_once(const sr_engine *engine, size_t (*bytes)(const sr_mosaic *, int frames));
+
 #endif

@@ -1,86 +1,119 @@
 #include "analysis/motion/tracks.h"
 
-#include "analysis/motion/align.h"
 #include "analysis/motion/pair.h"
 
-enum { COARSEST_LEVEL = 3 };
+/* A level's first round takes the coarser tracks, and the last one spreads what was found. */
+static const struct {
+    int level, radius;
+} ROUNDS[] = {{3, 3}, {2, 3}, {1, 2}, {0, 3}, {0, 0}};
+enum { LAST = sizeof ROUNDS / sizeof *ROUNDS - 1 };
 
+/* A frame takes hints from the round before of the frame before. The rounds of that frame outlast
+ * its batch, so the size of a batch changes nothing. */
 typedef struct {
     sr_pair pair;
-    sr_track *spare[2];
+    int capacity, count, indices[SR_BATCH]; /* of the batch */
+    int done, before;      /* frames of earlier batches; the last of them, or the reference */
+    sr_track *rings[LAST]; /* of each round, for one frame more than a batch has */
 } tracker;
 
-static tracker lay_out_tracker(const sr_mosaic *m, sr_arena *arena)
+static tracker lay_out_tracker(const sr_mosaic *m, sr_arena *arena, int capacity)
 {
-    const sr_tracks grid = sr_track_grid(m, 0);
-    tracker work = {.pair.reference = sr_lay_out_pyramid(m, arena, 1)};
-    work.pair.frame = sr_lay_out_pyramid(m, arena, 1);
-    for (int n = 0; n < 2; n++)
-        work.spare[n] = sr_arena_take(arena, sizeof(sr_track) * grid.columns * grid.rows);
+    tracker work = {.pair.reference = sr_lay_out_pyramid(m, arena, 1), .capacity = capacity};
+    work.pair.frame = sr_lay_out_pyramid(m, arena, capacity);
+    for (int round = 0; round < LAST; round++) {
+        const sr_tracks grid = sr_track_grid(m, ROUNDS[round].level);
+        work.rings[round] =
+            sr_arena_take(arena, sizeof(sr_track) * grid.columns * grid.rows * (capacity + 1));
+    }
     return work;
 }
 
-size_t sr_tracks_scratch_bytes(const sr_mosaic *mosaic)
+size_t sr_tracks_scratch_bytes(const sr_mosaic *mosaic, int batch)
 {
     sr_arena arena = {0};
-    lay_out_tracker(mosaic, &arena);
+    lay_out_tracker(mosaic, &arena, batch);
     return arena.peak;
 }
 
-/* `before` is the frame that was tracked last, or the reference. */
-static void track_frame(sr_engine *engine, const sr_analysis *analysis, const tracker *work,
-                        int index, int before)
+/* `slot` may be -1, for the frame before the batch. Round -1 has no blocks. */
+static sr_tracks tracks_in(const sr_mosaic *m, const tracker *work, int round, int slot)
 {
-    /* A level's first round takes the coarser tracks, and the later ones spread what was found. */
-    static const struct {
-        int level, radius;
-    } rounds[] = {{COARSEST_LEVEL, 3}, {2, 3}, {1, 2}, {1, 0}, {0, 0}, {0, 5}, {0, 0}};
-    enum { ROUNDS = sizeof rounds / sizeof *rounds };
-    sr_search_args args = {.flow = analysis->flow,
-                           .pose = sr_pose_of(&analysis->frames[index].motion, &engine->mosaic),
-                           .index = index};
-    args.pace = sr_pace(analysis, index, before);
-    if (args.pace > 0)
-        args.before = sr_tracks_of(analysis, before);
-    if (analysis->sky > 0)
-        args.layers = sr_tracks_of(analysis, index);
-    for (args.round = 0; args.round < ROUNDS; args.round++) {
-        const int level = rounds[args.round].level;
+    if (round < 0)
+        return (sr_tracks){0};
+    sr_tracks tracks = sr_track_grid(m, ROUNDS[round].level);
+    tracks.blocks = work->rings[round] + (size_t)((work->done + slot) % (work->capacity + 1)) *
+                                             tracks.columns * tracks.rows;
+    return tracks;
+}
+
+static void track_batch(sr_engine *engine, const sr_analysis *analysis, tracker *work)
+{
+    const sr_mosaic *m = &engine->mosaic;
+    if (work->count == 0)
+        return;
+    sr_shrink_pyramid(&engine->device, &work->pair.frame, work->count);
+    sr_search_args args = {.flow = analysis->flow};
+    for (int round = 0, last = -1; round <= LAST; round++) {
+        const int level = ROUNDS[round].level;
         args.reference = work->pair.reference.levels[level];
         args.frame = work->pair.frame.levels[level];
         if (sr_imin(args.frame.width, args.frame.height) <= SR_BLOCK)
             continue;
-        args.from = args.to;
-        args.from_level = args.from.blocks ? args.level : level;
+        args.from_level = last < 0 ? level : args.level;
         args.level = level;
-        args.radius = rounds[args.round].radius;
-        args.noise = sr_pair_noise(analysis, index, level);
-        args.to = sr_track_grid(&engine->mosaic, level);
-        args.is_last = args.round == ROUNDS - 1;
-        args.to.blocks =
-            args.is_last ? sr_tracks_of(analysis, index).blocks : work->spare[args.round % 2];
+        args.round = round;
+        args.radius = ROUNDS[round].radius;
+        args.is_last = round == LAST;
+        for (int slot = 0; slot < work->count; slot++) {
+            const int index = work->indices[slot];
+            const float pace =
+                sr_pace(analysis, index, slot ? work->indices[slot - 1] : work->before);
+            const sr_tracks own = sr_tracks_of(analysis, index);
+            args.frames[slot] =
+                (sr_tracked_frame){.to = args.is_last ? own : tracks_in(m, work, round, slot),
+                                   .from = tracks_in(m, work, last, slot),
+                                   .before = tracks_in(m, work, pace > 0 ? last : -1, slot - 1),
+                                   .layers = analysis->sky > 0 ? own : (sr_tracks){0},
+                                   .pose = sr_pose_of(&analysis->frames[index].motion, m),
+                                   .noise = sr_pair_noise(analysis, index, level),
+                                   .pace = pace,
+                                   .index = index};
+        }
+        const sr_tracks grid = args.frames[0].to;
         sr_launch(&engine->device, SR_KERNEL_search, &args,
-                  sr_extent(args.to.columns, args.to.rows, 1), 8 * SR_BLOCK * SR_BLOCK + 16);
+                  sr_extent(grid.columns, grid.rows, work->count), 8 * SR_BLOCK * SR_BLOCK + 16);
+        last = round;
     }
-    sr_launch(&engine->device, SR_KERNEL_note_reach, &args,
-              sr_extent(analysis->flow.columns, analysis->flow.rows, 1), 48);
+    if (args.is_last)
+        sr_launch(&engine->device, SR_KERNEL_note_reach, &args,
+                  sr_extent(analysis->flow.columns, analysis->flow.rows, work->count), 48);
+    work->before = work->indices[work->count - 1];
+    work->done += work->count;
+    work->count = 0;
 }
 
 /* Outward from the reference, so that a subject which moves steadily is followed further and
  * further. */
-superres_status sr_track_frames(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+superres_status sr_track_frames(sr_engine *engine, const sr_analysis *analysis,
+                                superres_error *error)
 {
     sr_arena arena = sr_claim_scratch(engine);
-    tracker work = lay_out_tracker(&engine->mosaic, &arena);
-    int before = analysis->reference, done = 0;
-    for (int index = before; (index = sr_next_outward(analysis, index)) >= 0;) {
-        SR_TRY(sr_progress(&engine->listener, "tracking", (double)done++ / analysis->count, error));
+    tracker work = lay_out_tracker(
+        &engine->mosaic, &arena, sr_frames_at_once(engine, sr_tracks_scratch_bytes));
+    const int reference = work.before = analysis->reference;
+    sr_enter_stage(&engine->device, SR_STAGE_TRACK);
+    for (int index = reference; (index = sr_next_outward(analysis, index)) >= 0;) {
+        SR_TRY(
+            sr_progress(&engine->listener, "tracking", (double)work.done / analysis->count, error));
         if (analysis->frames[index].restless == 0)
             continue;
-        sr_enter_stage(&engine->device, SR_STAGE_TRACK);
-        SR_TRY(sr_make_pair(engine, analysis, &work.pair, index, error));
-        track_frame(engine, analysis, &work, index, before);
-        before = analysis->frames[index].unrelated ? before : index;
+        const float ceiling = sr_grey_ceiling(analysis, index, reference);
+        if (work.count == work.capacity || ceiling != work.pair.ceiling)
+            track_batch(engine, analysis, &work);
+        SR_TRY(sr_add_to_pair(engine, analysis, &work.pair, index, work.count, error));
+        work.indices[work.count++] = index;
     }
-    return sr_read_back_flow(engine, analysis, 0, analysis->count, error);
+    track_batch(engine, analysis, &work);
+    return SUPERRES_OK;
 }
