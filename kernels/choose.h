@@ -127,6 +127,8 @@ SR_INLINE void sr_choose_shifts(SR_CONSTANT sr_shifts_args *a, int column, int y
     sr_lane_shifts best, other;
     float least[SR_LANES], misfits[SR_LANES], differs[SR_LANES];
     bool rated = false;
+    SR_EACH_LANE (lane)
+        least[lane] = SR_MISFIT_CAP;
     sr_load_shifts(&a->from, SR_SHIFT_PLANES, run, 0, 0, &best);
     SR_KEEP_ROLLED
     for (int n = sr_any_lane(restless) ? 0 : SR_CANDIDATES; n < SR_CANDIDATES; n++) {
@@ -134,7 +136,7 @@ SR_INLINE void sr_choose_shifts(SR_CONSTANT sr_shifts_args *a, int column, int y
         SR_EACH_LANE (lane) {
             const float apart =
                 sr_square(other.x[lane] - best.x[lane]) + sr_square(other.y[lane] - best.y[lane]);
-            differs[lane] = apart > sr_square(SR_CHOICE_APART) ? restless[lane] : 0;
+            differs[lane] = ((apart > sr_square(SR_CHOICE_APART)) & (least[lane] > SR_CHOICE_CONTENT)) ? restless[lane] : 0;
         }
         if (!sr_any_lane(differs))
             continue;

@@ -86,7 +86,7 @@ SR_INLINE void sr_find_residual(SR_CONSTANT sr_find_residual_args *a, int x, int
                           *green = sr_at(&a->model, x, y, 1);
     float expected[3][SR_LANES], limits[SR_LANES], sums[SR_LANES];
     SR_EACH_LANE (lane) {
-        const sr_reading r = sr_read_at_place(&a->blurred, blurred + lane, places[lane], 1);
+        const sr_reading r = sr_read_at_place(&a->blurred, blurred + lane, places[lane]);
         float contrast = 0;
         SR_UNROLL
         for (int n = 0; n < 9; n++) {

@@ -25,8 +25,7 @@ typedef struct {
     SR_GLOBAL const sr_tap
         *taps; /* [panel][room]; a panel's first only counts the others, in `dx` */
     sr_zone_axis across, down;
-    int32_t room;
-    int32_t density; /* points a pixel */
+    int32_t room, unused;
 } sr_filter;
 SR_ASSERT_SIZE(sr_filter, 40);
 
@@ -38,6 +37,11 @@ SR_INLINE int sr_panel_count(sr_zone_axis axis)
 SR_INLINE int sr_panel_at(sr_zone_axis axis, int pixel)
 {
     return sr_imin(sr_imax(pixel - axis.first, 0) / axis.step, sr_panel_count(axis) - 1);
+}
+
+SR_INLINE SR_GLOBAL const sr_tap *sr_panel_taps(SR_CONSTANT sr_filter *f, int column, int row)
+{
+    return f->taps + (int64_t)(row * sr_panel_count(f->across) + column) * f->room;
 }
 
 /* 0 to 1: the share of the panel's second zone. */
@@ -65,16 +69,14 @@ SR_INLINE void sr_sum_taps(SR_CONSTANT sr_convolve_args *a, int x, int y, int si
                            float sums[][SR_LANES])
 {
     SR_CONSTANT sr_filter *f = &a->filter;
-    const float pitch = 1 / (float)f->density;
-    const int column = sr_panel_at(f->across, a->left + x / f->density);
-    const int row = sr_panel_at(f->down, a->top + y / f->density);
-    SR_GLOBAL const sr_tap *taps =
-        f->taps + (int64_t)(row * sr_panel_count(f->across) + column) * f->room;
-    const float lower = sr_panel_share(f->down, row, (float)a->top + (float)y * pitch);
+    const int column = sr_panel_at(f->across, a->left + x);
+    const int row = sr_panel_at(f->down, a->top + y);
+    SR_GLOBAL const sr_tap *taps = sr_panel_taps(f, column, row);
+    const float lower = sr_panel_share(f->down, row, (float)(a->top + y));
     SR_GLOBAL const float *here = sr_at(&a->from, x, y, 0);
     float right[SR_LANES];
     SR_EACH_LANE (lane)
-        right[lane] = sr_panel_share(f->across, column, (float)a->left + (float)(x + lane) * pitch);
+        right[lane] = sr_panel_share(f->across, column, (float)(a->left + x + lane));
     /* Several taps at a time, so that the sums pass through memory less often. */
     for (int n = 1; n <= taps->dx; n += SR_TAP_GROUP) {
         float first[SR_TAP_GROUP], second[SR_TAP_GROUP];

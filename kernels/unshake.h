@@ -4,6 +4,7 @@
 #define SR_KERNELS_UNSHAKE_H
 
 #include "kernels/reject.h"
+#include "kernels/streak.h"
 
 /* Points around a pixel's first that reading at a place needs. */
 enum { SR_PLACE_REACH = 2 };
@@ -34,12 +35,11 @@ SR_INLINE void sr_lagrange_weights(float t, float weights[4])
 }
 
 /* Three planes at a sample's place; `at` is the point in the middle of its pixel. */
-SR_INLINE sr_reading sr_read_at_place(SR_CONSTANT sr_planes *rgb, SR_GLOBAL const float *at,
-                                      int place, int density)
+SR_INLINE sr_reading sr_read_at_place(SR_CONSTANT sr_planes *rgb, SR_GLOBAL const float *at, int place)
 {
     float across[4], down[4];
-    sr_lagrange_weights((float)((sr_place_x(place) - SR_PLACE_CENTER) * density) / 128, across);
-    sr_lagrange_weights((float)((sr_place_y(place) - SR_PLACE_CENTER) * density) / 128, down);
+    sr_lagrange_weights((float)(sr_place_x(place) - SR_PLACE_CENTER) / 128, across);
+    sr_lagrange_weights((float)(sr_place_y(place) - SR_PLACE_CENTER) / 128, down);
     sr_reading reading = {{0, 0, 0}, 0, 0};
     SR_UNROLL
     for (int n = 0; n < 16; n++) {
@@ -59,79 +59,178 @@ SR_INLINE sr_reading sr_read_at_place(SR_CONSTANT sr_planes *rgb, SR_GLOBAL cons
     return reading;
 }
 
+/* What both ways of unshaking have in common. */
 typedef struct {
     sr_taken taken;
-    sr_planes change; /* the model less the same as the frame would blur it */
     sr_planes model;  /* at one point a pixel */
-    sr_planes trust;  /* 0 to 1: a factor of each sample's weight */
-    sr_noise noise, reference_noise;
-    int32_t frame, density;         /* its slot in the batch; points a pixel of `change` */
-    float bright_noise, tint_noise; /* in `change`, over the reference's variance */
-    float doubt;                    /* share of the change's square that is taken for its error */
+    sr_planes doubts; /* [slot], for each column of a patch: the sum of sr_added_doubt */
+    sr_noise reference_noise;
+    float bright_noise, tint_noise; /* in a change, over the reference's variance */
+    float doubt;                    /* share of a change's square that is taken for its error */
     float darkest;                  /* share of the model below which no change takes a sample */
+} sr_unshaking;
+
+/* How much a change of this square adds to the variance of a sample at `green` in the model. */
+SR_INLINE float sr_added_doubt(SR_CONSTANT sr_unshaking *u, sr_noise noise,
+                               SR_GLOBAL const float *green, float square)
+{
+    const float slope =
+        sr_square(green[1] - green[0]) + sr_square(green[u->model.stride] - green[0]);
+    return u->doubt * square / (sr_variance(noise, green[0]) + SR_SLACK * SR_SLACK * slope);
+}
+
+/* A clipped sample is too large to change. Beside a bright thing, a slight error of the streak
+ * would leave a black rim. */
+SR_INLINE float sr_changed_sample(SR_CONSTANT sr_unshaking *u, SR_GLOBAL const float *green,
+                                  int color, float value, float change)
+{
+    const float model[3] = {green[-u->model.plane], green[0], green[u->model.plane]};
+    return sr_max(value + change, sr_min(value, u->darkest * sr_by_color(model, color)));
+}
+
+typedef struct {
+    sr_unshaking common;
+    sr_planes change; /* the model less the same as the frame would blur it */
+    sr_noise noise;
+    int32_t slot, unused;
 } sr_unshake_args;
 SR_ASSERT_SIZE(sr_unshake_args, 120);
 
-SR_INLINE void sr_unshake_run(SR_CONSTANT sr_unshake_args *a, int x, int y, int density)
+SR_INLINE void sr_unshake_row(SR_CONSTANT sr_unshake_args *a, int x, int y, float doubts[SR_LANES])
 {
-    SR_GLOBAL const uint16_t *places = sr_taken_places(&a->taken, x, y, a->frame);
-    SR_GLOBAL const float *change = sr_at(&a->change, density * x, density * y, 0);
-    SR_GLOBAL const float *green = sr_at(&a->model, x, y, 1);
-    SR_GLOBAL float *trust = sr_at(&a->trust, x, y, 0);
+    SR_CONSTANT sr_unshaking *u = &a->common;
+    SR_GLOBAL const uint16_t *places = sr_taken_places(&u->taken, x, y, a->slot);
+    SR_GLOBAL const float *change = sr_at(&a->change, x, y, 0);
+    SR_GLOBAL const float *green = sr_at(&u->model, x, y, 1);
     float changes[3][SR_LANES];
     SR_EACH_LANE (lane) {
-        const sr_reading r =
-            sr_read_at_place(&a->change, change + density * lane, places[lane], density);
-        SR_GLOBAL const float *at = green + lane;
-        const float slope = sr_square(at[1] - at[0]) + sr_square(at[a->model.stride] - at[0]);
+        const sr_reading r = sr_read_at_place(&a->change, change + lane, places[lane]);
         /* What is no more than the model's own noise would put that into every frame. */
-        const float noise = sr_variance(a->reference_noise, at[0]);
-        const float sure = sr_max(r.brightness - a->bright_noise * noise, 0);
-        const float sure_tint = sr_max(r.tint - a->tint_noise * noise, 0);
+        const float noise = sr_variance(u->reference_noise, green[lane]);
+        const float sure = sr_max(r.brightness - u->bright_noise * noise, 0);
+        const float sure_tint = sr_max(r.tint - u->tint_noise * noise, 0);
         const float bright = sr_brightness(r.rgb[0], r.rgb[1], r.rgb[2]);
         SR_UNROLL
         for (int color = 0; color < 3; color++)
             changes[color][lane] = bright * sure / (r.brightness + 1e-20f) +
                                    (r.rgb[color] - bright) * sure_tint / (r.tint + 1e-20f);
-        const float variance = sr_variance(a->noise, at[0]) + SR_SLACK * SR_SLACK * slope;
-        trust[lane] = variance / (variance + a->doubt * (sure + sure_tint));
+        doubts[lane] += sr_added_doubt(u, a->noise, green + lane, sure + sure_tint);
     }
-    for (int plane = 0; plane < a->taken.planes; plane++) {
-        SR_GLOBAL float *values = sr_taken_values(&a->taken, x, y, a->frame, plane);
+    for (int plane = 0; plane < u->taken.planes; plane++) {
+        SR_GLOBAL float *values = sr_taken_values(&u->taken, x, y, a->slot, plane);
         SR_EACH_LANE (lane) {
             const float rgb[3] = {changes[0][lane], changes[1][lane], changes[2][lane]};
-            SR_GLOBAL const float *at = green + lane;
-            const float model[3] = {at[-a->model.plane], at[0], at[a->model.plane]};
             const int color = sr_place_color(places[lane]) + plane;
-            /* Beside a bright thing, a slight error of the streak would leave a black rim. */
-            const float floor = sr_min(values[lane], a->darkest * sr_by_color(model, color));
-            values[lane] = sr_max(values[lane] + sr_by_color(rgb, color), floor);
+            values[lane] =
+                sr_changed_sample(u, green + lane, color, values[lane], sr_by_color(rgb, color));
         }
     }
 }
 
-/* Run; a point is a pixel. A clipped sample is too large to change. */
-SR_INLINE void sr_unshake(SR_CONSTANT sr_unshake_args *a, int x, int y, int z)
+/* Run; a point is a column of a patch. */
+SR_INLINE void sr_unshake(SR_CONSTANT sr_unshake_args *a, int x, int row, int z)
 {
-    if (a->density == 1)
-        sr_unshake_run(a, x, y, 1);
-    else
-        sr_unshake_run(a, x, y, 2);
+    float doubts[SR_LANES] = {0};
+    SR_KEEP_ROLLED
+    for (int j = 0; j < SR_PATCH; j++)
+        sr_unshake_row(a, x, SR_PATCH * row + j, doubts);
+    SR_GLOBAL float *to = sr_at(&a->common.doubts, x, row, a->slot);
+    SR_EACH_LANE (lane)
+        to[lane] = doubts[lane];
 }
 
 typedef struct {
-    sr_planes trust, worth;
+    sr_unshaking common;
+    sr_planes fine; /* a solved model, at a point for each cell */
+    sr_filter filters[SR_BATCH];
+    sr_noise noises[SR_BATCH];
+    int32_t slots[SR_BATCH];
+    int32_t left, top; /* of the planes' origin, on the sensor */
+    int32_t count, unused;
+} sr_unshake_finely_args;
+SR_ASSERT_SIZE(sr_unshake_finely_args, 1368);
+
+/* Takes from `changes` the model under the streak, at the `cells` that lie so far from `first`. */
+SR_INLINE void sr_subtract_streak(SR_CONSTANT sr_unshake_finely_args *a, SR_CONSTANT sr_filter *f,
+                                  int x, int y, SR_GLOBAL const float *first,
+                                  int cells[SR_PATCH][SR_LANES], float changes[SR_PATCH][SR_LANES])
+{
+    const int column = sr_panel_at(f->across, a->left + x), row = sr_panel_at(f->down, a->top + y);
+    SR_GLOBAL const sr_tap *taps = sr_panel_taps(f, column, row);
+    const float lower = sr_panel_share(f->down, row, (float)(a->top + y) + 1.5f);
+    float right[SR_LANES];
+    SR_EACH_LANE (lane)
+        right[lane] = sr_panel_share(f->across, column, (float)(a->left + x + lane));
+    for (int n = 1; n <= taps->dx; n++) {
+        const float one = sr_mix(taps[n].weights[0], taps[n].weights[2], lower);
+        const float other = sr_mix(taps[n].weights[1], taps[n].weights[3], lower);
+        SR_GLOBAL const float *from = first - (taps[n].dy * a->fine.stride + taps[n].dx);
+        SR_EACH_LANE (lane) {
+            SR_UNROLL
+            for (int j = 0; j < SR_PATCH; j++)
+                changes[j][lane] -= sr_mix(one, other, right[lane]) * from[cells[j][lane]];
+        }
+    }
+}
+
+/* Run; a point is a column of a patch, and y counts frames within rows. A solved model has so little
+ * noise, and such fine points, that each sample needs the change only of its own cell and colour. */
+SR_INLINE void sr_unshake_finely(SR_CONSTANT sr_unshake_finely_args *a, int x, int rows, int z)
+{
+    SR_CONSTANT sr_unshaking *u = &a->common;
+    const int n = rows % a->count, y = SR_PATCH * (rows / a->count), slot = a->slots[n];
+    const sr_noise noise = a->noises[n];
+    float doubts[SR_LANES] = {0};
+    for (int plane = 0; plane < u->taken.planes; plane++) {
+        SR_GLOBAL const float *first = sr_at(&a->fine, 2 * x, 2 * y, plane);
+        int cells[SR_PATCH][SR_LANES], colors[SR_PATCH][SR_LANES];
+        float changes[SR_PATCH][SR_LANES];
+        SR_UNROLL
+        for (int j = 0; j < SR_PATCH; j++) {
+            SR_GLOBAL const uint16_t *places = sr_taken_places(&u->taken, x, y + j, slot);
+            SR_EACH_LANE (lane) {
+                const int place = places[lane];
+                colors[j][lane] = sr_place_color(place) % SR_NO_COLOR;
+                cells[j][lane] = colors[j][lane] * a->fine.plane + 2 * lane +
+                                 (sr_place_x(place) >> 6) +
+                                 (2 * j + (sr_place_y(place) >> 6)) * a->fine.stride;
+                changes[j][lane] = first[cells[j][lane]];
+            }
+        }
+        sr_subtract_streak(a, &a->filters[n], x, y, first, cells, changes);
+        SR_UNROLL
+        for (int j = 0; j < SR_PATCH; j++) {
+            SR_GLOBAL float *values = sr_taken_values(&u->taken, x, y + j, slot, plane);
+            SR_GLOBAL const float *green = sr_at(&u->model, x, y + j, 1);
+            SR_EACH_LANE (lane) {
+                const float square = sr_square(changes[j][lane]);
+                const float sure = square / (square + 1e-20f +
+                    u->bright_noise * sr_variance(u->reference_noise, green[lane]));
+                doubts[lane] += sr_added_doubt(u, noise, green + lane, sure * square);
+                values[lane] = sr_changed_sample(u, green + lane, colors[j][lane] + plane,
+                                                 values[lane], sure * changes[j][lane]);
+            }
+        }
+    }
+    SR_GLOBAL float *to = sr_at(&u->doubts, x, y / SR_PATCH, slot);
+    SR_EACH_LANE (lane)
+        to[lane] = doubts[lane] / (float)u->taken.planes;
+}
+
+typedef struct {
+    sr_planes doubts, worth;
 } sr_discount_args;
 SR_ASSERT_SIZE(sr_discount_args, 32);
 
-/* Point; a point is a patch. Its worth is the harmonic mean of its samples' trust. */
-SR_INLINE void sr_discount(SR_CONSTANT sr_discount_args *a, int x, int y, int z)
+/* Tile; a point is a patch, and z counts slots. Its worth is one over its samples' mean variance. */
+SR_INLINE void sr_discount(SR_CONSTANT sr_discount_args *a, sr_tile tile)
 {
-    float doubt = 0;
-    SR_UNROLL
-    for (int n = 0; n < SR_PATCH * SR_PATCH; n++)
-        doubt += 1 / *sr_at(&a->trust, SR_PATCH * x + n % SR_PATCH, SR_PATCH * y + n / SR_PATCH, 0);
-    *sr_at(&a->worth, x, y, 0) = SR_PATCH * SR_PATCH / doubt;
+    SR_EACH (i, j, tile, 0, 0) {
+        SR_GLOBAL const float *doubts =
+            sr_at(&a->doubts, SR_PATCH * tile.x, tile.y + j, tile.z) + SR_PATCH * i;
+        *sr_at(&a->worth, tile.x + i, tile.y + j, tile.z) =
+            1 / (1 + (doubts[0] + doubts[1] + doubts[2] + doubts[3]) / (SR_PATCH * SR_PATCH));
+    }
 }
 
 #endif

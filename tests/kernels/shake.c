@@ -59,7 +59,7 @@ static sr_filter two_ways(void)
         taps[ROOM * panel + 1] = (sr_tap){2, -1, {outer, inner, outer, inner}};
         taps[ROOM * panel + 2] = (sr_tap){-3, 4, {inner, outer, inner, outer}};
     }
-    return (sr_filter){taps, {64, 96, 3}, {0, 32, 1}, ROOM, 1};
+    return (sr_filter){taps, {64, 96, 3}, {0, 32, 1}, ROOM, 0};
 }
 
 static void a_filter_is_blended_between_zones(void **state)
@@ -107,31 +107,71 @@ static sr_taken ramp_samples(double excess)
     return taken;
 }
 
+static sr_unshaking unshaking(bool noisy)
+{
+    return (sr_unshaking){.taken = ramp_samples(0),
+                          .model = ramp_planes(1),
+                          .doubts = fresh_planes(RUN_WIDTH, ROWS / SR_PATCH, 0, 1),
+                          .reference_noise = {0, noisy ? 1e3f : 0.0f},
+                          .bright_noise = 1,
+                          .tint_noise = 1,
+                          .darkest = -1,
+                          .doubt = 0.1f};
+}
+
 static void a_sample_gains_the_change_at_its_place_unless_that_is_noise(void **state)
 {
     (void)state;
-    EACH (trial, 3) {
-        const bool noisy = trial == 2;
-        const sr_unshake_args args = {.taken = ramp_samples(0),
-                                      .change = ramp_planes(1 + trial % 2),
-                                      .model = ramp_planes(1),
-                                      .trust = fresh_planes(RUN_WIDTH, ROWS, 0, 1),
-                                      .noise = {0, 0.01f},
-                                      .reference_noise = {0, noisy ? 1.0f : 0.0f},
-                                      .density = 1 + trial % 2,
-                                      .bright_noise = 1,
-                                      .tint_noise = 1,
-                                      .darkest = -1,
-                                      .doubt = 0.1f};
+    EACH (noisy, 2) {
+        const sr_unshake_args args = {
+            .common = unshaking(noisy), .change = ramp_planes(1), .noise = {0, 0.01f}};
         float before[ROWS][RUN_WIDTH];
         EACH_POINT (x, y, RUN_WIDTH, ROWS)
-            before[y][x] = *sr_taken_values(&args.taken, x, y, 0, 0);
-        LAUNCH(unshake, args, RUN_WIDTH, ROWS, 1);
-        EACH_POINT (x, y, RUN_WIDTH, ROWS) {
-            const double trust = 0.01 / (0.01 + 0.1 * pow(ramp(x, y, 1), 2));
-            assert_near(*sr_taken_values(&args.taken, x, y, 0, 0), before[y][x] * (noisy ? 1 : 2),
-                        1e-5);
-            assert_near(*sr_at(&args.trust, x, y, 0), noisy ? 1 : trust, 0.02);
+            before[y][x] = *sr_taken_values(&args.common.taken, x, y, 0, 0);
+        LAUNCH(unshake, args, RUN_WIDTH, ROWS / SR_PATCH, 1);
+        EACH_POINT (x, y, RUN_WIDTH, ROWS / SR_PATCH * SR_PATCH) {
+            const double doubt = 0.1 * pow(ramp(x, y - y % SR_PATCH + 1.5, 1), 2) / 0.01;
+            assert_near(*sr_taken_values(&args.common.taken, x, y, 0, 0),
+                        before[y][x] * (noisy ? 1 : 2), 1e-5);
+            const double found = *sr_at(&args.common.doubts, x, y / SR_PATCH, 0) / SR_PATCH;
+            assert_near(1 / (1 + found), noisy ? 1 : 1 / (1 + doubt), 0.02);
+        }
+    }
+}
+
+/* The model is random, so only the right cell and colour give the right change. */
+static void a_solved_model_gives_each_sample_the_change_of_its_cell(void **state)
+{
+    (void)state;
+    enum { RIM = 4 };
+    EACH (noisy, 2) {
+        const sr_unshake_finely_args args = {.common = unshaking(noisy),
+                                             .fine = fresh_planes(2 * RUN_WIDTH, 2 * ROWS, RIM, 3),
+                                             .filters = {two_ways()},
+                                             .noises = {{0, 0.01f}},
+                                             .left = 32,
+                                             .count = 1};
+        const sr_taken *taken = &args.common.taken;
+        EACH_POINT (x, y, 2 * (RUN_WIDTH + RIM), 2 * (ROWS + RIM))
+            EACH (color, 3)
+                *sr_at(&args.fine, x - RIM, y - RIM, color) = (float)uniform(0, 0.1);
+        float before[ROWS][RUN_WIDTH];
+        EACH_POINT (x, y, RUN_WIDTH, ROWS)
+            before[y][x] = *sr_taken_values(taken, x, y, 0, 0);
+        LAUNCH(unshake_finely, args, RUN_WIDTH, ROWS / SR_PATCH, 1);
+        EACH_POINT (x, row, RUN_WIDTH, ROWS / SR_PATCH) {
+            const double middle = fmax(1 - fabs(x + 32 - 160.0) / 96, 0);
+            double doubt = 0;
+            for (int y = SR_PATCH * row; y < SR_PATCH * (row + 1); y++) {
+                const int place = *sr_taken_places(taken, x, y, 0), stride = args.fine.stride;
+                const float *at = sr_at(&args.fine, 2 * x + sr_place_x(place) / 64,
+                                        2 * y + sr_place_y(place) / 64, sr_place_color(place));
+                const double change =
+                    noisy ? 0 : *at - (1 - middle) * at[stride - 2] - middle * at[3 - 4 * stride];
+                assert_near(*sr_taken_values(taken, x, y, 0, 0), before[y][x] + change, 1e-5);
+                doubt += 0.1 * change * change / 0.01;
+            }
+            assert_near(*sr_at(&args.common.doubts, x, row, 0), doubt, 1e-4);
         }
     }
 }
@@ -139,12 +179,14 @@ static void a_sample_gains_the_change_at_its_place_unless_that_is_noise(void **s
 static void a_patch_adds_up_the_doubts_of_its_pixels(void **state)
 {
     (void)state;
-    const sr_discount_args args = {fresh_planes(4 * 37, 4 * 5, 0, 1), fresh_planes(37, 5, 0, 1)};
-    EACH_POINT (x, y, 4 * 37, 4 * 5)
-        *sr_at(&args.trust, x, y, 0) = y >= 8 && x % 2 ? 1.0f / 7 : 1;
-    LAUNCH(discount, args, 37, 5, 1);
+    const sr_discount_args args = {fresh_planes(4 * 37, 5, 0, 2), fresh_planes(37, 5, 0, 2)};
+    EACH_POINT (x, y, 4 * 37, 5)
+        EACH (slot, 2)
+            *sr_at(&args.doubts, x, y, slot) = slot && y >= 2 && x % 2 ? 24 : 0;
+    LAUNCH(discount, args, 37, 5, 2);
     EACH_POINT (x, y, 37, 5)
-        assert_near(*sr_at(&args.worth, x, y, 0), y >= 2 ? 0.25 : 1, 1e-5);
+        EACH (slot, 2)
+            assert_near(*sr_at(&args.worth, x, y, slot), slot && y >= 2 ? 0.25 : 1, 1e-5);
 }
 
 static void a_solved_picture_is_seen_as_sites_see_it(void **state)
@@ -242,7 +284,8 @@ int test_shake(void)
         KERNEL_CASE(a_crop_follows_the_flow_without_blur),
         KERNEL_CASE(a_filter_is_blended_between_zones),
         KERNEL_CASE(a_sample_gains_the_change_at_its_place_unless_that_is_noise),
-        KERNEL_CASE(a_patch_adds_up_the_doubts_of_its_pixels),
+        KERNEL_CASE(a_solved_model_gives_each_sample_the_change_of_its_cell),
+KERNEL_CASE(a_patch_adds_up_the_doubts_of_its_pixels),
         KERNEL_CASE(a_solved_picture_is_seen_as_sites_see_it),
         KERNEL_CASE(the_prior_pulls_at_noise_and_not_at_edges),
         KERNEL_CASE(a_step_stays_above_what_was_darkest_nearby),

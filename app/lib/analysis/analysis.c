@@ -66,7 +66,8 @@ superres_status sr_analysis_open(sr_engine *engine, sr_analysis *analysis, sr_ar
     p->nodes = malloc(host_bytes);
     p->outline = calloc(SR_OUTLINE_SPOTS, sizeof *p->outline);
     p->enabled = calloc(count, sizeof *p->enabled);
-    if (!p->frames || !p->nodes || !p->outline || !p->enabled)
+    p->reaches = calloc(count, sizeof *p->reaches);
+    if (!p->reaches || !p->frames || !p->nodes || !p->outline || !p->enabled)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %d frames", count);
     p->shake.streaks =
         (sr_streak *)((char *)p->nodes + host_bytes) - (size_t)count * sr_zone_count(&p->shake);
@@ -82,6 +83,7 @@ void sr_analysis_close(sr_analysis *analysis)
     free(analysis->places.nodes);
     free(analysis->places.outline);
     free(analysis->places.enabled);
+    free(analysis->places.reaches);
 }
 
 void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis)
@@ -234,7 +236,7 @@ static superres_status find_missing(sr_engine *engine, sr_analysis *analysis, sr
     if (missing & SR_FIND_BURST)
         count_frames(analysis, false);
     if (missing & SR_FIND_BURST && analysis->shake.found)
-        SR_TRY(sr_make_streak_filters(engine, analysis, error));
+        SR_TRY(sr_make_streak_filters(engine, analysis, &analysis->filters, error));
     if (missing & SR_FIND_OUTLINE)
         SR_TRY(sr_outline_merge(engine, analysis, &analysis->outline, error));
     if (missing & SR_FIND_CLIPPING)

@@ -87,6 +87,7 @@ typedef struct {
     sr_node *nodes;
     sr_rgb *outline;
     bool *enabled;
+    int *reaches;
 } sr_places;
 
 /* Each part is what one step gave, and is zero until then. */
@@ -115,6 +116,7 @@ typedef struct {
     bool clips_early;
 
     /* Of the frames that count */
+    sr_filters filters; /* where shake was found */
     float headroom;      /* where the darkest clip, with the reference's stated white at 1 */
     float longest;       /* exposure, over the reference's */
     float range;         /* stops from the shortest exposure to the longest */

@@ -40,12 +40,12 @@ sr_filter sr_streak_filter(const sr_shake *shake, int index, int density)
     const size_t before =
         (size_t)2 * INVERSE_ROOM + (2 * (size_t)index + density - 1) * STREAK_ROOM;
     return (sr_filter){shake->taps + before * panels_of(shake), shake->across, shake->down,
-                       STREAK_ROOM, density};
+                       STREAK_ROOM, 0};
 }
 
 sr_filter sr_inverse_filter(const sr_shake *shake)
 {
-    return (sr_filter){shake->taps, shake->across, shake->down, INVERSE_ROOM, 1};
+    return (sr_filter){shake->taps, shake->across, shake->down, INVERSE_ROOM, 0};
 }
 
 sr_filter sr_band_filter(const sr_shake *shake)

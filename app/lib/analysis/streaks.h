@@ -25,7 +25,6 @@ typedef struct {
 /* Of one frame, over all zones. */
 typedef struct {
     float length;    /* pixels, in the median zone */
-    int reach;       /* pixels that its filter reads */
     bool is_shallow; /* from a wider aperture: its blur follows depth, which zones cannot */
 } sr_frame_shake;
 
@@ -33,13 +32,18 @@ typedef struct {
     bool found;  /* the frames differ in blur; else nothing below holds but the layout */
     float share; /* 0 to 1: how far the streaks earned their place; the rest of each is a point */
     bool is_refocused; /* the frames are a focus series, which no streak explains */
-    float restoring;   /* share of the picture in which the reference is too blurred for a model */
-    int reach;         /* the greatest of the frames' */
     float bandwidth;   /* cycles a pixel up to which the frames show more than noise */
     sr_zone_axis across, down;
     sr_streak *streaks; /* [frame][row][column], on the host */
     sr_tap *taps;       /* on the device: the filters below */
 } sr_shake;
+
+/* What the filters came to. */
+typedef struct {
+    const int *reaches; /* [frame]: pixels that its filter reads */
+    int reach;          /* the greatest of them */
+    float restoring;    /* share of the picture in which the reference is too blurred for a model */
+} sr_filters;
 
 static inline int sr_zone_count(const sr_shake *shake)
 {

@@ -90,8 +90,12 @@ superres_status sr_wait(sr_device *device, sr_mark mark, superres_error *error)
 
 void sr_write_out(sr_device *device, void *to, const void *from, size_t bytes)
 {
-    const sr_transfer row = {to, from, bytes, bytes, bytes, 1};
-    device->backend->ops->upload(device->backend, SR_QUEUE_COMPUTE, &row);
+    enum { PIECE = 64 << 10 }; /* a driver takes a copy of so little, and does not wait for it */
+    for (size_t done = 0; done < bytes; done += PIECE) {
+        const size_t part = bytes - done < PIECE ? bytes - done : PIECE;
+        const sr_transfer row = {(char *)to + done, (const char *)from + done, part, part, part, 1};
+        device->backend->ops->upload(device->backend, SR_QUEUE_COMPUTE, &row);
+    }
 }
 
 superres_status sr_read_back(sr_device *device, void *to, const void *from, size_t bytes,

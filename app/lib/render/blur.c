@@ -1,75 +1,121 @@
 #include "render/blur.h"
 
-sr_blurring sr_lay_out_blurring(sr_arena *arena, superres_rect area, int rim, int density,
-                                int frames)
+/* The pixels with `rim` more, in whole runs. */
+static superres_rect blurred_pixels(superres_rect area, int rim)
 {
-    const superres_rect points =
-        sr_points_of(sr_blurred_pixels(area, rim), (superres_rect){0}, density);
+    const int runs = sr_round_up(rim, SR_NODE_STEP);
+    return (superres_rect){-runs, -rim, area.width + 2 * runs, area.height + 2 * rim};
+}
+
+sr_blurring sr_lay_out_blurring(sr_arena *arena, superres_rect area, int rim, int frames)
+{
     sr_blurring b = {.rim = rim};
-    b.blurred = sr_arena_cover(arena, points, 3);
-    b.change = sr_arena_cover(arena, points, 3);
-    b.trust = sr_arena_cover(arena, sr_all_points(area, 1), 1);
+    b.blurred = sr_arena_cover(arena, blurred_pixels(area, rim), 3);
+    b.change = sr_arena_cover(arena, blurred_pixels(area, rim), 3);
+    b.doubts = sr_arena_planes(arena, area.width, area.height / SR_PATCH, 0, frames);
     b.worth = sr_arena_cover(arena, sr_patches_of(area), frames);
     return b;
 }
 
-bool sr_has_streak(const sr_pass *pass, int index)
+static bool has_streak(const sr_pass *pass, int index)
 {
-    return pass->plan.streak_reach > 0 && pass->analysis->frames[index].shake.reach > 0;
+    return pass->plan.streak_reach > 0 && pass->analysis->filters.reaches[index] > 0;
+}
+
+bool sr_is_smeared(const sr_pass *pass, int index)
+{
+    return has_streak(pass, index) && pass->analysis->filters.reaches[index] > SR_SHORT_REACH;
+}
+
+static void blur(const sr_pass *pass, int index, const sr_model *model, const sr_blurring *blurring,
+                 int rim)
+{
+    const sr_convolve_args args = {.filter = sr_streak_filter(&pass->analysis->shake, index, 1),
+                                   .from = model->rgb,
+                                   .to = blurring->blurred,
+                                   .rest = blurring->change,
+                                   .left = model->area.x,
+                                   .top = model->area.y};
+    sr_enter_stage(&pass->engine->device, SR_STAGE_SHAKE);
+    sr_launch(&pass->engine->device, SR_KERNEL_convolve, &args,
+              sr_range_of(blurred_pixels(model->area, rim), 1), 36);
 }
 
 sr_sight sr_blur_model(const sr_pass *pass, int index, const sr_model *model,
                        const sr_blurring *blurring)
 {
-    const sr_analysis *analysis = pass->analysis;
-    if (!sr_has_streak(pass, index))
+    if (!has_streak(pass, index))
         return sr_sight_of(model);
-    /* A long streak leaves nothing finer than the pixels. */
-    const sr_sight sharp = analysis->frames[index].shake.reach <= SR_SHORT_REACH
-                               ? sr_sight_of(model)
-                               : (sr_sight){model->rgb, 1};
-    const sr_convolve_args args = {.filter =
-                                       sr_streak_filter(&analysis->shake, index, sharp.density),
-                                   .from = sharp.rgb,
-                                   .to = blurring->blurred,
-                                   .rest = blurring->change,
-                                   .left = model->area.x,
-                                   .top = model->area.y};
-    const superres_rect pixels = sr_blurred_pixels(model->area, blurring->rim);
-    sr_enter_stage(&pass->engine->device, SR_STAGE_SHAKE);
-    sr_launch(&pass->engine->device, SR_KERNEL_convolve, &args,
-              sr_range_of(sr_points_of(pixels, (superres_rect){0}, sharp.density), 1), 36);
-    return (sr_sight){blurring->blurred, sharp.density};
+    blur(pass, index, model, blurring, blurring->rim);
+    return (sr_sight){blurring->blurred, 1};
 }
 
-void sr_unshake_frame(const sr_pass *pass, int index, int density, const sr_model *model,
-                      const sr_blurring *blurring, sr_taken taken, int slot)
+static sr_noise noise_of(const sr_analysis *analysis, int index)
 {
-    sr_device *device = &pass->engine->device;
-    const sr_analysis *analysis = pass->analysis;
-    const float green = analysis->balance[SUPERRES_GREEN];
+    return sr_balanced_noise(analysis, index, analysis->balance[SUPERRES_GREEN]);
+}
+
+static sr_unshaking unshaking_of(const sr_pass *pass, const sr_model *model,
+                                 const sr_blurring *blurring, sr_taken taken)
+{
     /* A solve takes the noise out of the model, but not the blotches that descents leave. */
     const float noisy =
         model->fine.origin ? sr_mix(sr_square(SR_SOLVED_ERROR), 1, pass->plan.restoring) : 1;
-    const sr_unshake_args args = {
+    return (sr_unshaking){
         .taken = taken,
-        .change = blurring->change,
         .model = model->rgb,
-        .trust = blurring->trust,
-        .noise = sr_balanced_noise(analysis, index, green),
-        .reference_noise = sr_balanced_noise(analysis, analysis->reference, green),
-        .frame = slot,
-        .density = density,
+        .doubts = blurring->doubts,
+        .reference_noise = noise_of(pass->analysis, pass->analysis->reference),
         .bright_noise = noisy * SR_CHANGE_NOISE,
         .tint_noise = noisy * SR_CHANGE_TINT_NOISE,
+        .doubt = SR_CHANGE_DOUBT,
         /* A camera's tone curve is only roughly undone, so its darks would fall too far. */
-        .darkest = pass->plan.is_developed ? SR_RESTORE_DARKEST : -1,
-        .doubt = SR_CHANGE_DOUBT};
-    sr_enter_stage(device, SR_STAGE_SHAKE);
-    sr_launch(device, SR_KERNEL_unshake, &args, sr_extent(taken.width, taken.height, 1),
-              10 + 8 * taken.planes + 12 * density * density);
-    const sr_discount_args discount = {blurring->trust,
-                                       sr_planes_from(blurring->worth, 0, 0, slot)};
-    sr_launch(device, SR_KERNEL_discount, &discount, sr_range_of(sr_patches_of(model->area), 1),
-              68);
+        .darkest = pass->plan.is_developed ? SR_RESTORE_DARKEST : -1};
+}
+
+void sr_unshake_frames(const sr_pass *pass, sr_slots slots, const sr_model *model,
+                       const sr_blurring *blurring, sr_taken taken)
+{
+    sr_device *device = &pass->engine->device;
+    const sr_analysis *analysis = pass->analysis;
+    const int rows = taken.height / SR_PATCH;
+    sr_unshake_finely_args fine = {.common = unshaking_of(pass, model, blurring, taken),
+                                   .fine = model->fine,
+                                   .left = model->area.x,
+                                   .top = model->area.y};
+    for (int slot = slots.first; slot < slots.end; slot++) {
+        const int index = slots.batch->indices[slot];
+        if (!has_streak(pass, index))
+            continue;
+        sr_enter_stage(device, SR_STAGE_SHAKE);
+        if (model->fine.origin && !sr_is_smeared(pass, index)) {
+            fine.filters[fine.count] = sr_streak_filter(&analysis->shake, index, 2);
+            fine.noises[fine.count] = noise_of(analysis, index);
+            fine.slots[fine.count++] = slot;
+            continue;
+        }
+        if (!sr_is_smeared(pass, index))
+            blur(pass, index, model, blurring, SR_PLACE_REACH);
+        const sr_unshake_args args = {fine.common, blurring->change, noise_of(analysis, index), slot,
+                                      0};
+        sr_launch(device, SR_KERNEL_unshake, &args, sr_extent(taken.width, rows, 1),
+                  SR_PATCH * (27 + 8 * taken.planes));
+    }
+    if (fine.count > 0)
+        sr_launch(device, SR_KERNEL_unshake_finely, &fine,
+                  sr_extent(taken.width, rows * fine.count, 1),
+                  SR_PATCH * (3 + 8 * taken.planes + 60.0 / fine.count));
+}
+
+uint32_t sr_discount_frames(const sr_pass *pass, const sr_batch *batch, const sr_model *model,
+                            const sr_blurring *blurring)
+{
+    uint32_t streaked = 0;
+    for (int slot = 0; slot < batch->count; slot++)
+        streaked |= (uint32_t)has_streak(pass, batch->indices[slot]) << slot;
+    const sr_discount_args args = {blurring->doubts, blurring->worth};
+    if (streaked)
+        sr_launch(&pass->engine->device, SR_KERNEL_discount, &args,
+                  sr_range_of(sr_patches_of(model->area), batch->count), 20);
+    return streaked;
 }

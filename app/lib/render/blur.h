@@ -3,6 +3,7 @@
 #ifndef SR_RENDER_BLUR_H
 #define SR_RENDER_BLUR_H
 
+#include "render/batch.h"
 #include "render/model.h"
 
 /* All zero where no frame has a streak. */
@@ -10,29 +11,25 @@ typedef struct {
     int rim;           /* pixels around the area that are blurred too */
     sr_planes blurred; /* the model under the streak of the frame in hand */
     sr_planes change;  /* the model less that */
-    sr_planes trust;   /* in each of that frame's samples */
+    sr_planes doubts;  /* as in sr_unshaking */
     sr_planes worth;   /* [slot], for each patch: a factor of the frame's weight */
 } sr_blurring;
 
-/* `density` is that of the model. */
-sr_blurring sr_lay_out_blurring(sr_arena *arena, superres_rect area, int rim, int density,
-                                int frames);
+sr_blurring sr_lay_out_blurring(sr_arena *arena, superres_rect area, int rim, int frames);
 
-/* The pixels with `rim` more, in whole runs. */
-static inline superres_rect sr_blurred_pixels(superres_rect area, int rim)
-{
-    const int runs = sr_round_up(rim, SR_NODE_STEP);
-    return (superres_rect){-runs, -rim, area.width + 2 * runs, area.height + 2 * rim};
-}
-
-bool sr_has_streak(const sr_pass *pass, int index);
+/* A long streak leaves nothing finer than the pixels, and would mislead the flow. */
+bool sr_is_smeared(const sr_pass *pass, int index);
 
 /* The model as this frame would see it. */
 sr_sight sr_blur_model(const sr_pass *pass, int index, const sr_model *model,
                        const sr_blurring *blurring);
 
-/* For the frame that was blurred last, at `density`. */
-void sr_unshake_frame(const sr_pass *pass, int index, int density, const sr_model *model,
-                      const sr_blurring *blurring, sr_taken taken, int slot);
+/* For a smeared frame, the model must have been blurred last. */
+void sr_unshake_frames(const sr_pass *pass, sr_slots slots, const sr_model *model,
+                       const sr_blurring *blurring, sr_taken taken);
+
+/* Fills `worth` once all are unshaken. Returns a bit for each slot whose frame has a streak. */
+uint32_t sr_discount_frames(const sr_pass *pass, const sr_batch *batch, const sr_model *model,
+                            const sr_blurring *blurring);
 
 #endif

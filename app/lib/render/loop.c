@@ -20,61 +20,59 @@ static superres_status seed(const sr_pass *pass, const sr_region *region, superr
 static void follow(const sr_pass *pass, const sr_round *round, sr_slots slots, sr_sight seen)
 {
     if (round->shifting.area.width)
-        sr_find_shifts(pass, slots, &round->model, seen, &round->shifting);
+        sr_find_shifts(pass, slots, round->schedule.is_rough, &round->model, seen, &round->shifting);
     sr_take_frames(pass, slots, round->model.area, round->shifting.dense, round->taken);
-}
-
-/* A short streak hardly misleads the flow, so such frames are followed together. */
-static bool is_smeared(const sr_pass *pass, int index)
-{
-    return sr_has_streak(pass, index) &&
-           pass->analysis->frames[index].shake.length > SR_SHORT_REACH / 1.5f;
 }
 
 superres_status sr_weigh_batch(const sr_pass *pass, const sr_round *round, sr_batch *batch,
                                superres_error *error)
 {
     SR_TRY(sr_fetch_batch(pass, sr_area_read(round), batch, error));
-    sr_samples samples = {round->taken, round->shifting.dense, round->blurring.worth, 0};
-    samples.taken.frame_count = batch->count;
+    const sr_model *model = &round->model;
     for (sr_slots slots = {batch, 0, 0}; slots.end < batch->count; slots.first = slots.end) {
-        const bool alone = is_smeared(pass, batch->indices[slots.end++]);
-        while (!alone && slots.end < batch->count && !is_smeared(pass, batch->indices[slots.end]))
+        const int index = batch->indices[slots.end++];
+        const bool alone = sr_is_smeared(pass, index);
+        while (!alone && slots.end < batch->count && !sr_is_smeared(pass, batch->indices[slots.end]))
             slots.end++;
-        if (!alone)
-            follow(pass, round, slots, sr_sight_of(&round->model));
-        for (int slot = slots.first; slot < slots.end; slot++) {
-            const int index = batch->indices[slot];
-            if (!sr_has_streak(pass, index))
-                continue;
-            sr_blurring blurring = round->blurring;
-            blurring.rim = alone ? blurring.rim : SR_PLACE_REACH;
-            const sr_sight seen = sr_blur_model(pass, index, &round->model, &blurring);
-            if (alone)
-                follow(pass, round, slots, seen);
-            sr_unshake_frame(pass, index, seen.density, &round->model, &blurring, round->taken,
-                             slot);
-            samples.streaked |= 1U << slot;
-        }
+        follow(pass, round, slots,
+               alone ? sr_blur_model(pass, index, model, &round->blurring) : sr_sight_of(model));
+        sr_unshake_frames(pass, slots, model, &round->blurring, round->taken);
     }
-    sr_weigh_frames(pass, batch, &samples, &round->model, &round->weighing);
+    sr_samples samples = {round->taken, round->shifting.dense, round->blurring.worth,
+                          sr_discount_frames(pass, batch, model, &round->blurring)};
+    samples.taken.frame_count = batch->count;
+    sr_weigh_frames(pass, batch, &samples, model, &round->weighing);
     return sr_poll(pass, error);
+}
+
+/* The first frame from `index` on that takes part in the round, or else the burst's count. */
+static int next_frame(const sr_analysis *analysis, const sr_round *round, int index)
+{
+    while (index < analysis->count &&
+           !(sr_frame_counts(analysis, index) && (index == analysis->reference ||
+             analysis->frames[index].shake.length <= round->schedule.longest_streak)))
+        index++;
+    return index;
 }
 
 superres_status sr_gather(const sr_pass *pass, const sr_round *round, bool finishes,
                           superres_error *error)
 {
-    const int frames = sr_frames_used(pass->analysis);
-    sr_batch batch;
-    for (int next = 0, done = 0; done < frames; done += batch.count) {
-        batch.count = sr_next_frames(pass->analysis, next, batch.indices);
+    const sr_analysis *analysis = pass->analysis;
+    const int first = next_frame(analysis, round, 0);
+    for (int next = first; next < analysis->count;) {
+        sr_batch batch = {0};
+        for (; next < analysis->count && batch.count < round->batch;
+             next = next_frame(analysis, round, next + 1))
+            batch.indices[batch.count++] = next;
         SR_TRY(sr_weigh_batch(pass, round, &batch, error));
+        next = next_frame(analysis, round, batch.indices[batch.count - 1] + 1);
         sr_taken taken = round->taken;
         taken.frame_count = batch.count;
         sr_hand_over_colors(pass, &batch, &round->model, round->weighing.weights);
-        sr_bin_frames(pass, &batch, taken, round->weighing.weights, &round->model, done > 0,
-                      finishes && done + batch.count == frames, &round->binning);
-        next = batch.indices[batch.count - 1] + 1;
+        sr_bin_frames(pass, &batch, taken, round->weighing.weights, &round->model,
+                      batch.indices[0] != first, finishes && next == analysis->count,
+                      &round->binning);
     }
     return SUPERRES_OK;
 }
@@ -100,7 +98,7 @@ static superres_status run_round(const sr_pass *pass, const sr_region *region, i
                                  superres_error *error)
 {
     const sr_round *round = &region->rounds[n];
-    const sr_schedule schedule = pass->plan.rounds[n];
+    const sr_schedule schedule = round->schedule;
     if (sr_sweep_count(schedule) == 0)
         return descend(pass, round, error);
     SR_TRY(sr_gather(pass, round, true, error));

@@ -10,7 +10,7 @@ typedef struct {
     int used;
     bool restless;
     int streak_reach;
-    float mean_streak; /* pixels */
+    float mean_streak, short_streak; /* pixels */
     float restoring;
     bool developed, is_bracket;
 } burden;
@@ -19,11 +19,11 @@ static sr_schedule schedule_for(superres_quality quality)
 {
     switch (quality) {
     case SUPERRES_QUALITY_FAST:
-        return (sr_schedule){1, 4, SR_FAST_LOWEST, SR_FAST_STRENGTH, SR_FAST_YIELDING};
+        return (sr_schedule){1, 4, SR_FAST_LOWEST, SR_FAST_STRENGTH, SR_FAST_YIELDING, FLT_MAX, false};
     case SUPERRES_QUALITY_BEST:
-        return (sr_schedule){6, 4, SR_NORMAL_LOWEST, SR_BEST_STRENGTH, SR_BEST_YIELDING};
+        return (sr_schedule){6, 4, SR_NORMAL_LOWEST, SR_BEST_STRENGTH, SR_BEST_YIELDING, FLT_MAX, false};
     default:
-        return (sr_schedule){3, 4, SR_NORMAL_LOWEST, SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING};
+        return (sr_schedule){3, 4, SR_NORMAL_LOWEST, SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING, FLT_MAX, false};
     }
 }
 
@@ -64,23 +64,45 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
     /* A quick first solve pays where much is read from the model. */
     const bool needs_finer_model = is_best || (wishes.quality == SUPERRES_QUALITY_NORMAL &&
                                                found.mean_streak > SR_FINER_MODEL_FROM);
+    sr_schedule quick = schedule_for(SUPERRES_QUALITY_FAST);
+    if (!is_best) {
+        quick.sweeps /= 2;
+        quick.is_rough = true;
+        quick.longest_streak = found.is_bracket ? FLT_MAX : found.short_streak;
+    }
     if (merges && found.used > 1 && needs_finer_model)
-        plan.rounds[plan.round_count++] = schedule_for(SUPERRES_QUALITY_FAST);
+        plan.rounds[plan.round_count++] = quick;
     plan.rounds[plan.round_count++] = schedule_for(wishes.quality);
     plan.fringe_share = wishes.quality == SUPERRES_QUALITY_FAST ? 0 : sr_min(wishes.sharpen, 1);
     return plan;
 }
 
+/* The longest among the sharpest frames, which are enough for a model: the others would add more of
+ * its errors than they take out of its noise. */
+static float short_streak(const sr_analysis *analysis)
+{
+    const int enough = sr_imax(6, 2 * sr_frames_used(analysis) / 5);
+    float longest = 0;
+    for (int index = 0; index < analysis->count; index++) {
+        const float own = analysis->frames[index].shake.length;
+        int sharper = 0;
+        for (int other = 0; other < analysis->count; other++)
+            sharper += sr_frame_counts(analysis, other) && analysis->frames[other].shake.length < own;
+        longest = sharper < enough ? sr_max(longest, own) : longest;
+    }
+    return longest;
+}
+
 sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wishes wishes)
 {
-    const sr_shake *shake = &analysis->shake;
     burden found = {.used = sr_frames_used(analysis),
                     .restless = sr_restless_share(analysis) > 0,
                     .developed = sr_frame_of(engine, analysis->reference)->color.already_toned,
                     .is_bracket = analysis->range > 0};
-    if (shake->found) {
-        found.streak_reach = shake->reach;
-        found.restoring = shake->restoring;
+    if (analysis->shake.found) {
+        found.streak_reach = analysis->filters.reach;
+        found.restoring = analysis->filters.restoring;
+        found.short_streak = short_streak(analysis);
         for (int index = 0; index < analysis->count; index++)
             if (sr_frame_counts(analysis, index))
                 found.mean_streak += analysis->frames[index].shake.length / (float)found.used;
@@ -113,7 +135,7 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
 sr_plan sr_largest_plan(const sr_mosaic *mosaic, int frames, bool resident, sr_wishes wishes)
 {
     const burden calm = {.used = 2},
-                 worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, 1, false, false};
+                 worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, FLT_MAX, 1, false, false};
     wishes.sharpen = 1;
     return plan_for(mosaic, frames, resident, wishes, frames > 1 ? worst : calm);
 }

@@ -20,6 +20,8 @@ typedef struct {
     int steerings, sweeps;
     float lowest;             /* the least eigenvalue that the sweeps aim at */
     float strength, yielding; /* as in sr_steering */
+    float longest_streak;     /* pixels: frames with a longer one sit the round out */
+    bool is_rough;            /* the dense flow takes fewer steps */
 } sr_schedule;
 
 enum { SR_MOST_ROUNDS = 4 };

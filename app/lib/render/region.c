@@ -138,7 +138,7 @@ static void lay_out_round(const sr_plan *plan, sr_arena *arena, int n, sr_round 
 {
     const superres_rect area = r->model.area;
     const bool solves = sr_sweep_count(plan->rounds[n]) > 0;
-    const bool has_solved = n > 0 && sr_sweep_count(plan->rounds[n - 1]) > 0;
+    r->schedule = plan->rounds[n];
     r->batch = solves ? sr_imin(plan->frames, SR_BATCH) : 1;
     if (solves) {
         r->binning.cells = sr_lay_out_cells(holding(arena, n, CELLS), area, SR_CELL_PLANES);
@@ -155,8 +155,7 @@ static void lay_out_round(const sr_plan *plan, sr_arena *arena, int n, sr_round 
     if (is_dense(plan, n))
         r->shifting = sr_lay_out_shifting(arena, area, r->batch);
     if (plan->streak_reach)
-        r->blurring =
-            sr_lay_out_blurring(arena, area, seen_rim(plan, n), has_solved ? 2 : 1, r->batch);
+        r->blurring = sr_lay_out_blurring(arena, area, seen_rim(plan, n), r->batch);
     if (solves)
         r->weighing = sr_lay_out_weighing(arena, area, r->batch);
     else

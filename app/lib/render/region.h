@@ -15,6 +15,7 @@
 /* One round of the loop. The corner of the model's area is the origin of all its planes. */
 typedef struct {
     sr_model model; /* as the round finds it */
+    sr_schedule schedule;
     int batch;      /* frames at a time */
     sr_shifting shifting;
     sr_blurring blurring;

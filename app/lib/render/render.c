@@ -22,13 +22,11 @@ typedef struct {
     sr_mark tile_sent[IN_FLIGHT];
 } job;
 
-/* A GPU wants few, large launches, but enough bands to overlap them with downloads. The CPU wants a
- * region's buffers in cache, yet a margin that is small beside them and work for every core. */
+/* A GPU wants few, large launches, but enough bands to overlap them with downloads. On the CPU the
+ * margin of a smaller region would cost more than the cache gives. */
 sr_region_size sr_preferred_region(bool on_host)
 {
-    if (!on_host)
-        return (sr_region_size){4096, 512};
-    return sr_thread_count() > 4 ? (sr_region_size){1344, 512} : (sr_region_size){672, 756};
+    return on_host ? (sr_region_size){1344, 1008} : (sr_region_size){4096, 512};
 }
 
 /* A GPU paints into buffers at the end of the scratch memory. */

@@ -12,7 +12,7 @@ typedef struct {
 } sr_region_size;
 
 /* Sensor pixels: of a region that a GPU paints straight into an image. */
-enum { SR_TALLEST_REGION = 928 };
+enum { SR_TALLEST_REGION = 1344 };
 
 /* The size at which the back end is fastest. */
 sr_region_size sr_preferred_region(bool on_host);

@@ -1,12 +1,13 @@
 #include "analysis/lens/fringes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/merit.h"
 #include "analysis/motion/pyramid.h"
 #include "engine/pattern.h"
 
-enum { MOST_BLOCKS_ALONG = 48, STEPS = 5 };
+enum { MOST_BLOCKS_ALONG = 48, MOST_STEPS = 5 };
 
 typedef struct {
     sr_fringe_reading first[MOST_BLOCKS_ALONG * MOST_BLOCKS_ALONG], /* before any shift */
@@ -36,7 +37,8 @@ static bool is_witness(const sr_measure_fringe_args *args, int n)
     return (n % args->columns + n / args->columns) % 2;
 }
 
-static void improve_field(sr_measure_fringe_args *args, const sr_fringe_reading *readings)
+/* Returns the largest change of a term, which is in pixels at the corner. */
+static float improve_field(sr_measure_fringe_args *args, const sr_fringe_reading *readings)
 {
     float system[SR_FRINGE_TERMS][SR_FRINGE_TERMS + 1] = {0};
     for (int n = 0; n < args->columns * args->rows; n++) {
@@ -58,8 +60,12 @@ static void improve_field(sr_measure_fringe_args *args, const sr_fringe_reading 
         system[i][SR_FRINGE_TERMS] -= pull * args->field[i];
     }
     sr_solve_six(system);
-    for (int i = 0; i < SR_FRINGE_TERMS; i++)
+    float largest = 0;
+    for (int i = 0; i < SR_FRINGE_TERMS; i++) {
         args->field[i] += system[i][SR_FRINGE_TERMS];
+        largest = sr_max(largest, sr_abs(system[i][SR_FRINGE_TERMS]));
+    }
+    return largest;
 }
 
 /* The witnesses are heard row by row, and unmoved, since moving smooths their noise. Fringes too
@@ -113,23 +119,26 @@ static superres_status measure(sr_engine *engine, const sr_analysis *analysis, w
               rows = sr_imin(green.levels[0].height / SR_BLOCK - 1, MOST_BLOCKS_ALONG);
     const size_t bytes = sizeof *work->first * columns * rows;
     sr_fringe_reading *readings = sr_arena_take(&arena, bytes);
+    float fields[SR_FRINGE_FLOWS][SR_FRINGE_TERMS], shares[SR_FRINGE_FLOWS];
     SR_TRY(make_color(engine, analysis, SUPERRES_GREEN, &green, error));
     for (int n = 0; n < SR_FRINGE_FLOWS; n++) {
         SR_TRY(make_color(engine, analysis, n ? SUPERRES_BLUE : SUPERRES_RED, &other, error));
         sr_measure_fringe_args args = {
             green.levels[0], other.levels[0], readings, columns, rows, {0}};
-        for (int step = 0; step <= STEPS; step++) {
+        for (int step = 0; step < MOST_STEPS; step++) {
             sr_fringe_reading *read = step ? work->last : work->first;
             sr_launch(&engine->device, SR_KERNEL_measure_fringe, &args, sr_extent(columns, rows, 1),
                       8 * SR_BLOCK * SR_BLOCK);
             SR_TRY(sr_read_back(&engine->device, read, readings, bytes, error));
-            if (step < STEPS)
-                improve_field(&args, read);
+            if (improve_field(&args, read) < SR_LEAST_FRINGE / 8)
+                break;
         }
-        const float share = share_of_field(&args, work);
-        write_flow(engine, analysis, analysis->count + n, args.field, share, work->nodes);
-        *most = sr_max(*most, share);
+        shares[n] = share_of_field(&args, work);
+        memcpy(fields[n], args.field, sizeof args.field);
+        *most = sr_max(*most, shares[n]);
     }
+    for (int n = 0; n < SR_FRINGE_FLOWS && *most > 0; n++)
+        write_flow(engine, analysis, analysis->count + n, fields[n], shares[n], work->nodes);
     return SUPERRES_OK;
 }
 

@@ -11,12 +11,13 @@ enum { REACH = SR_STREAK_REACH + 1, SIDE = 2 * REACH + 1, POINTS = SIDE * SIDE }
 enum { MOST_ZONES = SR_MOST_ZONES_ALONG * SR_MOST_ZONES_ALONG };
 
 /* Smaller taps are not worth their time. */
-static const float LEAST_TAP = 0.002f;
+static const float LEAST_TAP = 0.005f;
 
 typedef struct {
     const sr_analysis *analysis;
     sr_waves waves;
     float zones[MOST_ZONES][POINTS]; /* the filter in hand */
+ int first, end; /* of its points; all others are 0 */
     sr_tap taps[POINTS];             /* the panel in hand */
     sr_tap *table;                   /* as all will be on the device */
 } workshop;
@@ -28,20 +29,24 @@ static float cubic_weight(int half, int pixel)
     return weights[sr_imin(abs(2 * pixel - half), 4)];
 }
 
-static void rasterize(const sr_streak *streak, int density, float points[POINTS])
+static void rasterize(const sr_streak *streak, float points[POINTS])
 {
     memset(points, 0, sizeof(float) * POINTS);
     float *middle = points + POINTS / 2;
-    for (const sr_dot *dot = streak->dots; dot < streak->dots + streak->count; dot++) {
-        if (density == 2) {
-            middle[dot->y * SIDE + dot->x] += dot->weight;
-            continue;
-        }
+    for (const sr_dot *dot = streak->dots; dot < streak->dots + streak->count; dot++)
         for (int y = (dot->y - 2) >> 1; y <= (dot->y + 3) >> 1; y++)
             for (int x = (dot->x - 2) >> 1; x <= (dot->x + 3) >> 1; x++)
                 middle[y * SIDE + x] +=
                     dot->weight * cubic_weight(dot->x, x) * cubic_weight(dot->y, y);
-    }
+}
+
+/* At two points a pixel. Dots too faint to have set the reach are drawn within it. */
+static void rasterize_finely(const sr_streak *streak, int reach, float points[POINTS])
+{
+    memset(points, 0, sizeof(float) * POINTS);
+    for (const sr_dot *dot = streak->dots; dot < streak->dots + streak->count; dot++)
+        points[POINTS / 2 + sr_iclamp(dot->y, -2 * reach, 2 * reach) * SIDE +
+               sr_iclamp(dot->x, -2 * reach, 2 * reach)] += dot->weight;
 }
 
 static float size_of(const sr_tap *tap)
@@ -51,10 +56,13 @@ static float size_of(const sr_tap *tap)
 }
 
 /* Lists the taps of at least `least`, row by row. Returns how many. */
-static int list_taps(const float *const corners[4], float least, sr_tap *taps)
+static int list_taps(workshop *w, const float *const corners[4], float least)
 {
+    sr_tap *taps = w->taps;
     int count = 0;
-    for (int n = 0; n < POINTS; n++) {
+    for (int n = w->first; n < w->end; n++) {
+ if (corners[0][n] == 0 && corners[1][n] == 0 && corners[2][n] == 0 && corners[3][n] == 0)
+ continue;
         taps[count] = (sr_tap){(int16_t)(n % SIDE - REACH),
                                (int16_t)(n / SIDE - REACH),
                                {corners[0][n], corners[1][n], corners[2][n], corners[3][n]}};
@@ -64,11 +72,12 @@ static int list_taps(const float *const corners[4], float least, sr_tap *taps)
 }
 
 /* What is left out goes to the taps that remain, in proportion, so that each sum is kept. */
-static void keep_sums(const float *const corners[4], sr_tap *taps, int count)
+static void keep_sums(workshop *w, const float *const corners[4], int count)
 {
+ sr_tap *taps = w->taps;
     for (int corner = 0; corner < 4; corner++) {
         float missing = 0, size = 1e-20f;
-        for (int n = 0; n < POINTS; n++)
+        for (int n = w->first; n < w->end; n++)
             missing += corners[corner][n];
         for (int n = 0; n < count; n++) {
             missing -= taps[n].weights[corner];
@@ -94,9 +103,9 @@ static int make_panels(workshop *w, sr_filter filter, float least_tap)
                                              w->zones[zone + below + right]};
             int count;
             float least = least_tap;
-            while ((count = list_taps(corners, least, w->taps)) >= filter.room)
+            while ((count = list_taps(w, corners, least)) >= filter.room)
                 least *= 1.2f;
-            keep_sums(corners, w->taps, count);
+            keep_sums(w, corners, count);
             panel->dx = (int16_t)count;
             memcpy(panel + 1, w->taps, count * sizeof *panel);
             panel += filter.room;
@@ -106,12 +115,32 @@ static int make_panels(workshop *w, sr_filter filter, float least_tap)
     return reach;
 }
 
-static int make_streak_panels(workshop *w, int index, int density)
+static void keep_to_rows(workshop *w, int reach)
+{
+    w->first = sr_imax(REACH - reach, 0) * SIDE;
+    w->end = POINTS - w->first;
+}
+
+/* Returns the pixels that a frame's filters reach. */
+static int make_streak_panels(workshop *w, int index)
 {
     const sr_shake *shake = &w->analysis->shake;
+    int rows = 0;
+    for (int zone = 0; zone < sr_zone_count(shake); zone++) {
+        const sr_streak *streak = sr_streak_of(shake, index, zone);
+        rasterize(streak, w->zones[zone]);
+        for (int n = 0; n < streak->count; n++)
+            rows = sr_imax(rows, abs(streak->dots[n].y) / 2 + 2);
+    }
+    keep_to_rows(w, rows);
+    const int reach = make_panels(w, sr_streak_filter(shake, index, 1), LEAST_TAP);
+    if (reach > SR_SHORT_REACH)
+        return reach;
     for (int zone = 0; zone < sr_zone_count(shake); zone++)
-        rasterize(sr_streak_of(shake, index, zone), density, w->zones[zone]);
-    return make_panels(w, sr_streak_filter(shake, index, density), LEAST_TAP);
+        rasterize_finely(sr_streak_of(shake, index, zone), reach, w->zones[zone]);
+    keep_to_rows(w, 2 * reach);
+    make_panels(w, sr_streak_filter(shake, index, 2), LEAST_TAP);
+    return reach;
 }
 
 /* Units of the waves in a pixel; their highest then has two pixels to a cycle. */
@@ -159,7 +188,7 @@ static void invert_zone(void *user, int zone)
             continue;
         const float weight = sr_relative_precision(analysis, index);
         sr_spectrum spectrum;
-        rasterize(sr_streak_of(&analysis->shake, index, zone), 1, w->zones[zone]);
+        rasterize(sr_streak_of(&analysis->shake, index, zone), w->zones[zone]);
         sr_to_spectrum(waves, (sr_square_grid){w->zones[zone], SIDE, PITCH}, &spectrum);
         for (int n = 0; n < waves->count; n++)
             gains[n] += weight * (sr_power(&spectrum, n) + SR_RESTORE_DAMPING);
@@ -190,24 +219,22 @@ static void make_band_panels(workshop *w)
         for (int n = 0; n < POINTS; n++)
             w->zones[zone][n] =
                 sr_mix(n == POINTS / 2, w->zones[0][n] / sum, restoring_in(w->analysis, zone));
-    make_panels(w, sr_band_filter(shake), LEAST_TAP / 4);
+    make_panels(w, sr_band_filter(shake), LEAST_TAP / 10);
 }
 
-static void fill_table(workshop *w, sr_analysis *analysis)
+static sr_filters fill_table(workshop *w, int *reaches)
 {
-    sr_shake *shake = &analysis->shake;
-    shake->reach = 0;
+    const sr_analysis *analysis = w->analysis;
+    const sr_shake *shake = &analysis->shake;
+    sr_filters made = {.reaches = reaches};
     for (int index = 0; index < analysis->count; index++) {
-        sr_frame_shake *frame = &analysis->frames[index].shake;
-        frame->reach = make_streak_panels(w, index, 1);
-        if (frame->reach <= SR_SHORT_REACH)
-            make_streak_panels(w, index, 2);
-        shake->reach = sr_imax(shake->reach, frame->reach);
+        reaches[index] = make_streak_panels(w, index);
+        made.reach = sr_imax(made.reach, reaches[index]);
     }
-    shake->restoring = 0;
     for (int zone = 0; zone < sr_zone_count(shake); zone++)
-        shake->restoring += restoring_in(analysis, zone) / (float)sr_zone_count(shake);
-    if (shake->restoring > 0) {
+        made.restoring += restoring_in(analysis, zone) / (float)sr_zone_count(shake);
+    if (made.restoring > 0) {
+        keep_to_rows(w, REACH);
         sr_make_waves(&w->waves, SR_PERIOD / 4);
         sr_parallel_for(sr_zone_count(shake), invert_zone, w);
         float strongest = 0;
@@ -216,9 +243,10 @@ static void fill_table(workshop *w, sr_analysis *analysis)
         make_panels(w, sr_inverse_filter(shake), 0.001f * strongest);
         make_band_panels(w);
     }
+    return made;
 }
 
-superres_status sr_make_streak_filters(sr_engine *engine, sr_analysis *analysis,
+superres_status sr_make_streak_filters(sr_engine *engine, const sr_analysis *analysis, sr_filters *filters,
                                        superres_error *error)
 {
     const sr_shake *shake = &analysis->shake;
@@ -229,9 +257,8 @@ superres_status sr_make_streak_filters(sr_engine *engine, sr_analysis *analysis,
     if (w && table) {
         w->analysis = analysis;
         w->table = table;
-        fill_table(w, analysis);
+        *filters = fill_table(w, analysis->places.reaches);
         sr_write_out(&engine->device, shake->taps, table, taps * sizeof *table);
-        status = sr_wait(&engine->device, sr_mark_queue(&engine->device, SR_QUEUE_COMPUTE), error);
     } else {
         status = sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for the frames' blur");
     }

@@ -4,8 +4,8 @@
 
 #include "analysis/findings.h"
 
-/* Writes them to the device, and notes how far they reach. */
-superres_status sr_make_streak_filters(sr_engine *engine, sr_analysis *analysis,
+/* Writes them to the device. */
+superres_status sr_make_streak_filters(sr_engine *engine, const sr_analysis *analysis, sr_filters *filters,
                                        superres_error *error);
 
 #endif
