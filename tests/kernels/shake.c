@@ -143,7 +143,6 @@ static void a_sample_gains_the_change_at_its_place_unless_that_is_noise(void **s
 static void a_solved_model_gives_each_sample_the_change_of_its_cell(void **state)
 {
     (void)state;
-    enum { RIM = 4 };
     EACH (noisy, 2) {
         const sr_unshake_finely_args args = {.common = unshaking(noisy),
                                              .fine = fresh_planes(2 * RUN_WIDTH, 2 * ROWS, RIM, 3),

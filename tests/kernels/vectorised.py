@@ -27,6 +27,7 @@ HOT_LOOPS = {
     "defringe": 0.8,
     "convolve": 0.8,
     "unshake": 0.8,
+    "unshake_finely": 0.8,
     "start": 0.8,
     "bound": 0.8,
     "steer": 0.8,
