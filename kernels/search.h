@@ -8,8 +8,8 @@
 
 typedef struct {
     sr_tracks to;
-    sr_tracks from;   /* of the round before: of this level or the next coarser; may have none */
-    sr_tracks before; /* the same of the next frame toward the reference */
+    /* Of the round before, on this level or the next coarser: its own, and those of the next frame toward the reference. Either may have no blocks. */
+    sr_tracks hints[2];
     sr_tracks layers; /* level 0, as sky.h leaves it; may have no blocks */
     sr_pose pose;
     sr_noise noise; /* of the difference of two grey pixels, before the root */
@@ -129,7 +129,7 @@ SR_INLINE bool sr_propose(SR_CONSTANT sr_search_args *a, SR_CONSTANT sr_tracked_
                           sr_shift *shift)
 {
     const int up = a->from_level - a->level;
-    SR_CONSTANT sr_tracks *tracks = n < 2 ? &f->before : &f->from;
+    SR_CONSTANT sr_tracks *tracks = &f->hints[n < 2];
     int i = column >> up, j = row >> up, which = 0;
     if (n < 2) {
         which = n;

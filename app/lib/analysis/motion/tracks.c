@@ -72,8 +72,8 @@ static void track_batch(sr_engine *engine, const sr_analysis *analysis, tracker 
             const sr_tracks own = sr_tracks_of(analysis, index);
             args.frames[slot] =
                 (sr_tracked_frame){.to = args.is_last ? own : tracks_in(m, work, round, slot),
-                                   .from = tracks_in(m, work, last, slot),
-                                   .before = tracks_in(m, work, pace > 0 ? last : -1, slot - 1),
+                                   .hints = {tracks_in(m, work, last, slot),
+                                   tracks_in(m, work, pace > 0 ? last : -1, slot - 1)},
                                    .layers = analysis->sky > 0 ? own : (sr_tracks){0},
                                    .pose = sr_pose_of(&analysis->frames[index].motion, m),
                                    .noise = sr_pair_noise(analysis, index, level),

@@ -68,7 +68,7 @@ static bool has_wider_aperture(const sr_engine *engine, const sr_analysis *analy
 
 /* How plainly, from 0 to 1, a frame is more blurred than the sharpest, by a quick look at the
  * reference's crispest spots. Defocus from a wider aperture may spare those. Frames that are
- * equally sharp on the whole, as in a focus series too, must differ there by twice the length. */
+ * equally sharp on the whole, as in a focus series too, must differ there by twice the length, and in a way that streaks explain. */
 static superres_status suspect_shake(search *s, float unevenness, float *suspicion,
                                      superres_error *error)
 {
@@ -88,8 +88,9 @@ static superres_status suspect_shake(search *s, float unevenness, float *suspici
         }
         const float feigned =
             sr_square(SR_SHAKEN_FROM) * (1 + d->crops.unrest / 2) * sr_mix(4, 1, unevenness);
+        const float credit = d->crops.is_explained ? 1 : unevenness;
         if (most > least)
-            *suspicion = sr_max(*suspicion, sr_ramp(most - least, feigned, 3 * feigned));
+            *suspicion = sr_max(*suspicion, credit * sr_ramp(most - least, feigned, 3 * feigned));
     }
     return SUPERRES_OK;
 }
