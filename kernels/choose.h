@@ -136,7 +136,10 @@ SR_INLINE void sr_choose_shifts(SR_CONSTANT sr_shifts_args *a, int column, int y
         SR_EACH_LANE (lane) {
             const float apart =
                 sr_square(other.x[lane] - best.x[lane]) + sr_square(other.y[lane] - best.y[lane]);
-            differs[lane] = ((apart > sr_square(SR_CHOICE_APART)) & (least[lane] > SR_CHOICE_CONTENT)) ? restless[lane] : 0;
+            differs[lane] =
+                ((apart > sr_square(SR_CHOICE_APART)) & (least[lane] > SR_CHOICE_CONTENT))
+                    ? restless[lane]
+                    : 0;
         }
         if (!sr_any_lane(differs))
             continue;

@@ -8,7 +8,8 @@
 
 typedef struct {
     sr_tracks to;
-    /* Of the round before, on this level or the next coarser: its own, and those of the next frame toward the reference. Either may have no blocks. */
+    /* Of the round before, on this level or the next coarser: its own, and those of the next frame
+     * toward the reference. Either may have no blocks. */
     sr_tracks hints[2];
     sr_tracks layers; /* level 0, as sky.h leaves it; may have no blocks */
     sr_pose pose;
@@ -125,8 +126,8 @@ enum {
     SR_PROPOSALS = 1 + 2 + SR_NEAR_TRACKS + SR_FAR_TRACKS + 1
 };
 
-SR_INLINE bool sr_propose(SR_CONSTANT sr_search_args *a, SR_CONSTANT sr_tracked_frame *f, int column, int row, int n,
-                          sr_shift *shift)
+SR_INLINE bool sr_propose(SR_CONSTANT sr_search_args *a, SR_CONSTANT sr_tracked_frame *f,
+                          int column, int row, int n, sr_shift *shift)
 {
     const int up = a->from_level - a->level;
     SR_CONSTANT sr_tracks *tracks = &f->hints[n < 2];
@@ -202,7 +203,8 @@ SR_INLINE void sr_run_search(SR_CONSTANT sr_search_args *a, sr_searcher *s, int 
                 step = whole - 1;
             shift.x = center.x + (float)across / s->per_pixel;
             shift.y = center.y + (float)down / s->per_pixel;
-        } else if ((step > 0 && !sr_propose(a, &a->frames[s->slot], column, row, step - 1, &shift)) ||
+        } else if ((step > 0 &&
+                    !sr_propose(a, &a->frames[s->slot], column, row, step - 1, &shift)) ||
                    !sr_is_novel(s, shift, a->round, tried)) {
             continue;
         }

@@ -35,7 +35,8 @@ SR_INLINE void sr_lagrange_weights(float t, float weights[4])
 }
 
 /* Three planes at a sample's place; `at` is the point in the middle of its pixel. */
-SR_INLINE sr_reading sr_read_at_place(SR_CONSTANT sr_planes *rgb, SR_GLOBAL const float *at, int place)
+SR_INLINE sr_reading sr_read_at_place(SR_CONSTANT sr_planes *rgb, SR_GLOBAL const float *at,
+                                      int place)
 {
     float across[4], down[4];
     sr_lagrange_weights((float)(sr_place_x(place) - SR_PLACE_CENTER) / 128, across);
@@ -173,8 +174,9 @@ SR_INLINE void sr_subtract_streak(SR_CONSTANT sr_unshake_finely_args *a, SR_CONS
     }
 }
 
-/* Run; a point is a column of a patch, and y counts frames within rows. A solved model has so little
- * noise, and such fine points, that each sample needs the change only of its own cell and colour. */
+/* Run; a point is a column of a patch, and y counts frames within rows. A solved model has so
+ * little noise, and such fine points, that each sample needs the change only of its own cell and
+ * colour. */
 SR_INLINE void sr_unshake_finely(SR_CONSTANT sr_unshake_finely_args *a, int x, int rows, int z)
 {
     SR_CONSTANT sr_unshaking *u = &a->common;
@@ -204,8 +206,9 @@ SR_INLINE void sr_unshake_finely(SR_CONSTANT sr_unshake_finely_args *a, int x, i
             SR_GLOBAL const float *green = sr_at(&u->model, x, y + j, 1);
             SR_EACH_LANE (lane) {
                 const float square = sr_square(changes[j][lane]);
-                const float sure = square / (square + 1e-20f +
-                    u->bright_noise * sr_variance(u->reference_noise, green[lane]));
+                const float sure =
+                    square / (square + 1e-20f +
+                              u->bright_noise * sr_variance(u->reference_noise, green[lane]));
                 doubts[lane] += sr_added_doubt(u, noise, green + lane, sure * square);
                 values[lane] = sr_changed_sample(u, green + lane, colors[j][lane] + plane,
                                                  values[lane], sure * changes[j][lane]);
@@ -222,7 +225,8 @@ typedef struct {
 } sr_discount_args;
 SR_ASSERT_SIZE(sr_discount_args, 32);
 
-/* Tile; a point is a patch, and z counts slots. Its worth is one over its samples' mean variance. */
+/* Tile; a point is a patch, and z counts slots. Its worth is one over its samples' mean variance.
+ */
 SR_INLINE void sr_discount(SR_CONSTANT sr_discount_args *a, sr_tile tile)
 {
     SR_EACH (i, j, tile, 0, 0) {

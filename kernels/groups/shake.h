@@ -13,8 +13,8 @@
     RUN(X, convolve)                                                                               \
     RUN(X, correlate)                                                                              \
     RUN(X, unshake)                                                                                \
-    RUN(X, unshake_finely) \
-    TILE(X, discount)                                                                             \
+    RUN(X, unshake_finely)                                                                         \
+    TILE(X, discount)                                                                              \
     TILE(X, adopt_roots)                                                                           \
     TILE(X, begin_descent)                                                                         \
     RUN(X, find_residual)                                                                          \

@@ -284,7 +284,7 @@ int test_shake(void)
         KERNEL_CASE(a_filter_is_blended_between_zones),
         KERNEL_CASE(a_sample_gains_the_change_at_its_place_unless_that_is_noise),
         KERNEL_CASE(a_solved_model_gives_each_sample_the_change_of_its_cell),
-KERNEL_CASE(a_patch_adds_up_the_doubts_of_its_pixels),
+        KERNEL_CASE(a_patch_adds_up_the_doubts_of_its_pixels),
         KERNEL_CASE(a_solved_picture_is_seen_as_sites_see_it),
         KERNEL_CASE(the_prior_pulls_at_noise_and_not_at_edges),
         KERNEL_CASE(a_step_stays_above_what_was_darkest_nearby),

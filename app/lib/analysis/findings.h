@@ -116,7 +116,7 @@ typedef struct {
     bool clips_early;
 
     /* Of the frames that count */
-    sr_filters filters; /* where shake was found */
+    sr_filters filters;  /* where shake was found */
     float headroom;      /* where the darkest clip, with the reference's stated white at 1 */
     float longest;       /* exposure, over the reference's */
     float range;         /* stops from the shortest exposure to the longest */

@@ -96,8 +96,8 @@ void sr_unshake_frames(const sr_pass *pass, sr_slots slots, const sr_model *mode
         }
         if (!sr_is_smeared(pass, index))
             blur(pass, index, model, blurring, SR_PLACE_REACH);
-        const sr_unshake_args args = {fine.common, blurring->change, noise_of(analysis, index), slot,
-                                      0};
+        const sr_unshake_args args = {fine.common, blurring->change, noise_of(analysis, index),
+                                      slot, 0};
         sr_launch(device, SR_KERNEL_unshake, &args, sr_extent(taken.width, rows, 1),
                   SR_PATCH * (27 + 8 * taken.planes));
     }

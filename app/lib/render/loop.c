@@ -20,7 +20,8 @@ static superres_status seed(const sr_pass *pass, const sr_region *region, superr
 static void follow(const sr_pass *pass, const sr_round *round, sr_slots slots, sr_sight seen)
 {
     if (round->shifting.area.width)
-        sr_find_shifts(pass, slots, round->schedule.is_rough, &round->model, seen, &round->shifting);
+        sr_find_shifts(pass, slots, round->schedule.is_rough, &round->model, seen,
+                       &round->shifting);
     sr_take_frames(pass, slots, round->model.area, round->shifting.dense, round->taken);
 }
 
@@ -32,7 +33,8 @@ superres_status sr_weigh_batch(const sr_pass *pass, const sr_round *round, sr_ba
     for (sr_slots slots = {batch, 0, 0}; slots.end < batch->count; slots.first = slots.end) {
         const int index = batch->indices[slots.end++];
         const bool alone = sr_is_smeared(pass, index);
-        while (!alone && slots.end < batch->count && !sr_is_smeared(pass, batch->indices[slots.end]))
+        while (!alone && slots.end < batch->count &&
+               !sr_is_smeared(pass, batch->indices[slots.end]))
             slots.end++;
         follow(pass, round, slots,
                alone ? sr_blur_model(pass, index, model, &round->blurring) : sr_sight_of(model));
@@ -49,8 +51,9 @@ superres_status sr_weigh_batch(const sr_pass *pass, const sr_round *round, sr_ba
 static int next_frame(const sr_analysis *analysis, const sr_round *round, int index)
 {
     while (index < analysis->count &&
-           !(sr_frame_counts(analysis, index) && (index == analysis->reference ||
-             analysis->frames[index].shake.length <= round->schedule.longest_streak)))
+           !(sr_frame_counts(analysis, index) &&
+             (index == analysis->reference ||
+              analysis->frames[index].shake.length <= round->schedule.longest_streak)))
         index++;
     return index;
 }

@@ -19,11 +19,14 @@ static sr_schedule schedule_for(superres_quality quality)
 {
     switch (quality) {
     case SUPERRES_QUALITY_FAST:
-        return (sr_schedule){1, 4, SR_FAST_LOWEST, SR_FAST_STRENGTH, SR_FAST_YIELDING, FLT_MAX, false};
+        return (sr_schedule){1,       4,    SR_FAST_LOWEST, SR_FAST_STRENGTH, SR_FAST_YIELDING,
+                             FLT_MAX, false};
     case SUPERRES_QUALITY_BEST:
-        return (sr_schedule){6, 4, SR_NORMAL_LOWEST, SR_BEST_STRENGTH, SR_BEST_YIELDING, FLT_MAX, false};
+        return (sr_schedule){6,       4,    SR_NORMAL_LOWEST, SR_BEST_STRENGTH, SR_BEST_YIELDING,
+                             FLT_MAX, false};
     default:
-        return (sr_schedule){3, 4, SR_NORMAL_LOWEST, SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING, FLT_MAX, false};
+        return (sr_schedule){
+            3, 4, SR_NORMAL_LOWEST, SR_NORMAL_STRENGTH, SR_NORMAL_YIELDING, FLT_MAX, false};
     }
 }
 
@@ -87,7 +90,8 @@ static float short_streak(const sr_analysis *analysis)
         const float own = analysis->frames[index].shake.length;
         int sharper = 0;
         for (int other = 0; other < analysis->count; other++)
-            sharper += sr_frame_counts(analysis, other) && analysis->frames[other].shake.length < own;
+            sharper +=
+                sr_frame_counts(analysis, other) && analysis->frames[other].shake.length < own;
         longest = sharper < enough ? sr_max(longest, own) : longest;
     }
     return longest;
@@ -135,7 +139,8 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
 sr_plan sr_largest_plan(const sr_mosaic *mosaic, int frames, bool resident, sr_wishes wishes)
 {
     const burden calm = {.used = 2},
-                 worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, FLT_MAX, 1, false, false};
+                 worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, FLT_MAX, 1,
+                          false,  false};
     wishes.sharpen = 1;
     return plan_for(mosaic, frames, resident, wishes, frames > 1 ? worst : calm);
 }

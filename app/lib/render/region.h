@@ -16,7 +16,7 @@
 typedef struct {
     sr_model model; /* as the round finds it */
     sr_schedule schedule;
-    int batch;      /* frames at a time */
+    int batch; /* frames at a time */
     sr_shifting shifting;
     sr_blurring blurring;
     sr_taken taken;

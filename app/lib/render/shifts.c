@@ -48,18 +48,18 @@ typedef struct {
 
 /* The reaches add up to no more than SR_SHIFT_REACH. */
 static const step steps[] = {{SR_KERNEL_seed_shifts, 0, 0, 24, false},
-{SR_KERNEL_choose_shifts, 0, 0, 56, false},
-{SR_KERNEL_weigh_shifts, 0, 0, 68, false},
-{SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48, false},
-{SR_KERNEL_choose_shifts, 1, 1, 56, true},
-{SR_KERNEL_weigh_shifts, 0, 0, 68, true},
-{SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48, true},
-{SR_KERNEL_weigh_shifts, 0, 0, 68, true},
-{SR_KERNEL_refine_shifts, 1, SR_REFINE_REACH, 48, true},
-{SR_KERNEL_split_patches, 0, 1, 76, false}};
+                             {SR_KERNEL_choose_shifts, 0, 0, 56, false},
+                             {SR_KERNEL_weigh_shifts, 0, 0, 68, false},
+                             {SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48, false},
+                             {SR_KERNEL_choose_shifts, 1, 1, 56, true},
+                             {SR_KERNEL_weigh_shifts, 0, 0, 68, true},
+                             {SR_KERNEL_refine_shifts, 0, SR_REFINE_REACH, 48, true},
+                             {SR_KERNEL_weigh_shifts, 0, 0, 68, true},
+                             {SR_KERNEL_refine_shifts, 1, SR_REFINE_REACH, 48, true},
+                             {SR_KERNEL_split_patches, 0, 1, 76, false}};
 
-void sr_find_shifts(const sr_pass *pass, sr_slots slots, bool is_rough, const sr_model *model, sr_sight seen,
-                    const sr_shifting *s)
+void sr_find_shifts(const sr_pass *pass, sr_slots slots, bool is_rough, const sr_model *model,
+                    sr_sight seen, const sr_shifting *s)
 {
     sr_engine *engine = pass->engine;
     const sr_analysis *analysis = pass->analysis;
@@ -92,7 +92,7 @@ void sr_find_shifts(const sr_pass *pass, sr_slots slots, bool is_rough, const sr
     const int rows = s->area.height / SR_PATCH;
     for (size_t n = 0, spent = 0; n < sizeof steps / sizeof *steps; n++) {
         if (is_rough && steps[n].is_fine)
- continue;
+            continue;
         spent += steps[n].reach;
         args.step = steps[n].step;
         const sr_range range = {0, (int)spent * count, sr_round_up(args.columns, RUN),

@@ -19,7 +19,7 @@ sr_shifting sr_lay_out_shifting(sr_arena *arena, superres_rect area, int frames)
 
 /* Fills `dense` for frames that would all see the model as `seen`, which has the region's origin.
  */
-void sr_find_shifts(const sr_pass *pass, sr_slots slots, bool is_rough, const sr_model *model, sr_sight seen,
-                    const sr_shifting *shifting);
+void sr_find_shifts(const sr_pass *pass, sr_slots slots, bool is_rough, const sr_model *model,
+                    sr_sight seen, const sr_shifting *shifting);
 
 #endif

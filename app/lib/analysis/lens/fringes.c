@@ -137,7 +137,7 @@ static superres_status measure(sr_engine *engine, const sr_analysis *analysis, w
         memcpy(fields[n], args.field, sizeof args.field);
         *most = sr_max(*most, shares[n]);
     }
-    for (int n = 0; n < SR_FRINGE_FLOWS && *most > 0; n++)
+    for (int n = 0; n<SR_FRINGE_FLOWS && * most> 0; n++)
         write_flow(engine, analysis, analysis->count + n, fields[n], shares[n], work->nodes);
     return SUPERRES_OK;
 }

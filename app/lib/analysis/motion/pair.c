@@ -5,7 +5,7 @@ static const float GREY_VARIANCE = 0.044f;
 
 /* Both are cut at the same brightness, so that clipping looks alike in them. */
 superres_status sr_add_to_pair(sr_engine *engine, const sr_analysis *analysis, sr_pair *pair,
-                             int index, int slot, superres_error *error)
+                               int index, int slot, superres_error *error)
 {
     const float ceiling = sr_grey_ceiling(analysis, index, analysis->reference);
     if (ceiling != pair->ceiling) {
@@ -14,8 +14,8 @@ superres_status sr_add_to_pair(sr_engine *engine, const sr_analysis *analysis, s
         sr_shrink_pyramid(&engine->device, &pair->reference, 1);
         pair->ceiling = ceiling;
     }
-    return sr_make_grey(engine, analysis, index, analysis->white_balance, ceiling, &pair->frame, slot,
-                        error);
+    return sr_make_grey(engine, analysis, index, analysis->white_balance, ceiling, &pair->frame,
+                        slot, error);
 }
 
 superres_status sr_make_pair(sr_engine *engine, const sr_analysis *analysis, sr_pair *pair,

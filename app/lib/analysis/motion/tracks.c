@@ -73,7 +73,7 @@ static void track_batch(sr_engine *engine, const sr_analysis *analysis, tracker 
             args.frames[slot] =
                 (sr_tracked_frame){.to = args.is_last ? own : tracks_in(m, work, round, slot),
                                    .hints = {tracks_in(m, work, last, slot),
-                                   tracks_in(m, work, pace > 0 ? last : -1, slot - 1)},
+                                             tracks_in(m, work, pace > 0 ? last : -1, slot - 1)},
                                    .layers = analysis->sky > 0 ? own : (sr_tracks){0},
                                    .pose = sr_pose_of(&analysis->frames[index].motion, m),
                                    .noise = sr_pair_noise(analysis, index, level),
@@ -99,8 +99,8 @@ superres_status sr_track_frames(sr_engine *engine, const sr_analysis *analysis,
                                 superres_error *error)
 {
     sr_arena arena = sr_claim_scratch(engine);
-    tracker work = lay_out_tracker(
-        &engine->mosaic, &arena, sr_frames_at_once(engine, sr_tracks_scratch_bytes));
+    tracker work = lay_out_tracker(&engine->mosaic, &arena,
+                                   sr_frames_at_once(engine, sr_tracks_scratch_bytes));
     const int reference = work.before = analysis->reference;
     sr_enter_stage(&engine->device, SR_STAGE_TRACK);
     for (int index = reference; (index = sr_next_outward(analysis, index)) >= 0;) {

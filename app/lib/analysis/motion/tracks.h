@@ -7,6 +7,7 @@
 size_t sr_tracks_scratch_bytes(const sr_mosaic *mosaic, int batch);
 
 /* Fills the tracks of the frames that are restless. Needs the flow, the noise and any sky. */
-superres_status sr_track_frames(sr_engine *engine, const sr_analysis *analysis, superres_error *error);
+superres_status sr_track_frames(sr_engine *engine, const sr_analysis *analysis,
+                                superres_error *error);
 
 #endif

@@ -40,8 +40,8 @@ superres_status sr_set_up_bench(sr_engine *engine, const sr_analysis *analysis, 
 bool sr_take_next_frames(sr_bench *bench, int *next);
 
 /* Fills `spots` for `count` zones from `first` on, at most one for each desk. */
-superres_status sr_find_spots(sr_bench *bench, int first, int count,
-                              sr_spot spots[][SR_ZONE_SPOTS], superres_error *error);
+superres_status sr_find_spots(sr_bench *bench, int first, int count, sr_spot spots[][SR_ZONE_SPOTS],
+                              superres_error *error);
 
 /* Gives the first `count` desks their crops, and runs `study` on each that has an effort. */
 typedef void sr_study(void *user, sr_desk *desk);

@@ -68,7 +68,8 @@ static bool has_wider_aperture(const sr_engine *engine, const sr_analysis *analy
 
 /* How plainly, from 0 to 1, a frame is more blurred than the sharpest, by a quick look at the
  * reference's crispest spots. Defocus from a wider aperture may spare those. Frames that are
- * equally sharp on the whole, as in a focus series too, must differ there by twice the length, and in a way that streaks explain. */
+ * equally sharp on the whole, as in a focus series too, must differ there by twice the length, and
+ * in a way that streaks explain. */
 static superres_status suspect_shake(search *s, float unevenness, float *suspicion,
                                      superres_error *error)
 {
@@ -113,9 +114,9 @@ static bool believe_short(const search *s, const sr_desk *d)
     for (int n = 0; n < d->crops.frame_count; n++) {
         const float length = sr_streak_length(&d->streaks[n]);
         longest = sr_max(longest, length);
-        *streak_in_hand(s, n, d->zone) =
-            tells && (d->crops.is_explained || length < SR_SHAKEN_FROM) ? d->streaks[n]
-                                                                       : (sr_streak){0};
+        *streak_in_hand(s, n, d->zone) = tells && (d->crops.is_explained || length < SR_SHAKEN_FROM)
+                                             ? d->streaks[n]
+                                             : (sr_streak){0};
     }
     return tells && longest > LONG_FROM && sr_imin(m->width, m->height) >= SR_PERIOD;
 }

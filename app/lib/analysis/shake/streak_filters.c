@@ -17,7 +17,7 @@ typedef struct {
     const sr_analysis *analysis;
     sr_waves waves;
     float zones[MOST_ZONES][POINTS]; /* the filter in hand */
- int first, end; /* of its points; all others are 0 */
+    int first, end;                  /* of its points; all others are 0 */
     sr_tap taps[POINTS];             /* the panel in hand */
     sr_tap *table;                   /* as all will be on the device */
 } workshop;
@@ -61,8 +61,8 @@ static int list_taps(workshop *w, const float *const corners[4], float least)
     sr_tap *taps = w->taps;
     int count = 0;
     for (int n = w->first; n < w->end; n++) {
- if (corners[0][n] == 0 && corners[1][n] == 0 && corners[2][n] == 0 && corners[3][n] == 0)
- continue;
+        if (corners[0][n] == 0 && corners[1][n] == 0 && corners[2][n] == 0 && corners[3][n] == 0)
+            continue;
         taps[count] = (sr_tap){(int16_t)(n % SIDE - REACH),
                                (int16_t)(n / SIDE - REACH),
                                {corners[0][n], corners[1][n], corners[2][n], corners[3][n]}};
@@ -74,7 +74,7 @@ static int list_taps(workshop *w, const float *const corners[4], float least)
 /* What is left out goes to the taps that remain, in proportion, so that each sum is kept. */
 static void keep_sums(workshop *w, const float *const corners[4], int count)
 {
- sr_tap *taps = w->taps;
+    sr_tap *taps = w->taps;
     for (int corner = 0; corner < 4; corner++) {
         float missing = 0, size = 1e-20f;
         for (int n = w->first; n < w->end; n++)
@@ -246,8 +246,8 @@ static sr_filters fill_table(workshop *w, int *reaches)
     return made;
 }
 
-superres_status sr_make_streak_filters(sr_engine *engine, const sr_analysis *analysis, sr_filters *filters,
-                                       superres_error *error)
+superres_status sr_make_streak_filters(sr_engine *engine, const sr_analysis *analysis,
+                                       sr_filters *filters, superres_error *error)
 {
     const sr_shake *shake = &analysis->shake;
     const size_t taps = sr_streak_filter(shake, analysis->count, 1).taps - shake->taps;

@@ -5,7 +5,7 @@
 #include "analysis/findings.h"
 
 /* Writes them to the device. */
-superres_status sr_make_streak_filters(sr_engine *engine, const sr_analysis *analysis, sr_filters *filters,
-                                       superres_error *error);
+superres_status sr_make_streak_filters(sr_engine *engine, const sr_analysis *analysis,
+                                       sr_filters *filters, superres_error *error);
 
 #endif
