@@ -3,8 +3,9 @@ find_program(SUPERRES_PTX_COMPILER REQUIRED
   NAMES clang clang-20 clang-19 clang-18 clang-17 clang-16 clang-15 clang-14
   DOC "clang, or nvcc, to compile the GPU kernels with")
 
-# superres_embed_ptx(TARGET NAME SOURCE CAPABILITY VERSION): gives TARGET `const char NAME[]`,
-# made from SOURCE for that compute capability, in that version of PTX (both as 10 x major + minor).
+# superres_embed_ptx(TARGET NAME SOURCE CAPABILITY VERSION [DEFINITION...]): gives TARGET
+# `const char NAME[]`, made from SOURCE for that compute capability, in that version of PTX (both as
+# 10 x major + minor).
 # The flags are fixed here, whatever the build type, so that debug PTX cannot come about. The PTX is
 # made again when a flag, the compiler or any header that SOURCE includes changes.
 function(superres_embed_ptx target name source capability version)
@@ -25,9 +26,10 @@ function(superres_embed_ptx target name source capability version)
     endif()
   endif()
 
-  set(ptx "${PROJECT_BINARY_DIR}/${name}.ptx")
+  set(ptx "${PROJECT_BINARY_DIR}/ptx/${name}.ptx")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/ptx")
   add_custom_command(OUTPUT "${ptx}"
-    COMMAND "${SUPERRES_PTX_COMPILER}" ${flags} -I "${PROJECT_SOURCE_DIR}"
+    COMMAND "${SUPERRES_PTX_COMPILER}" ${flags} ${ARGN} -I "${PROJECT_SOURCE_DIR}"
             -MD -MF "${ptx}.d" -MT "${ptx}" "${source}" -o "${ptx}"
     DEPENDS "${source}" "${SUPERRES_PTX_COMPILER}"
     DEPFILE "${ptx}.d"

@@ -1,5 +1,5 @@
 # cmake -DPTX=file.ptx -DNAME=symbol -DOUTPUT=file.c -P PtxEmbed.cmake
-# Writes the PTX as a C array, unless it is of a kind that would fail on a user's machine.
+# Writes C that embeds the PTX, unless it is of a kind that would fail on a user's machine.
 cmake_minimum_required(VERSION 3.22)
 
 file(READ "${PTX}" text)
@@ -13,8 +13,5 @@ if(text MATCHES "\\.extern \\.func[^;]*")
   message(FATAL_ERROR "a call to a function that no driver supplies, in ${PTX}: ${CMAKE_MATCH_0}")
 endif()
 
-string(HEX "${text}" digits)
-string(REPEAT "." 64 line)
-string(REGEX REPLACE "${line}" "\\0\n" digits "${digits}")
-string(REGEX REPLACE "[0-9a-f][0-9a-f]" "0x\\0," bytes "${digits}")
-file(WRITE "${OUTPUT}" "#include \"backend/cuda/ptx.h\"\n\nconst char ${NAME}[] = {\n${bytes}0};\n")
+file(WRITE "${OUTPUT}" "__asm__(\".section .rodata\\n.globl ${NAME}\\n${NAME}:\\n\"
+        \".incbin \\\"${PTX}\\\"\\n.byte 0\\n.text\");\n")

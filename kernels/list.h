@@ -9,6 +9,7 @@
 #include "kernels/groups/frames.h"
 #include "kernels/groups/gathering.h"
 #include "kernels/groups/grain.h"
+#include "kernels/groups/layer.h"
 #include "kernels/groups/light.h"
 #include "kernels/groups/modes.h"
 #include "kernels/groups/network.h"
@@ -16,15 +17,10 @@
 #include "kernels/groups/shifting.h"
 #include "kernels/groups/solve.h"
 #include "kernels/groups/tracking.h"
+#include "kernels/range.h"
 
-/* The points (x, y, z) that a launch covers; the upper ends are excluded, and z starts at 0. */
-typedef struct {
-    int32_t x0, y0, x1, y1, depth;
-} sr_range;
-SR_ASSERT_SIZE(sr_range, 20);
-
-/* Each kernel with its shape (see dialect.h); X is passed through. The CPU compiles each group
- * apart. */
+/* Each kernel with its shape (see dialect.h); X is passed through. The CPU and CUDA compile
+ * each group apart. */
 #define SR_KERNELS_BY_SHAPE(POINT, RUN, TILE, STRIP, X)                                            \
     SR_FRAMES_KERNELS(POINT, RUN, TILE, STRIP, X)                                                  \
     SR_LIGHT_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
@@ -36,6 +32,7 @@ SR_ASSERT_SIZE(sr_range, 20);
     SR_MODES_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_SHAKE_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_SOLVE_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
+    SR_LAYER_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_NETWORK_KERNELS(POINT, RUN, TILE, STRIP, X)                                                 \
     SR_GRAIN_KERNELS(POINT, RUN, TILE, STRIP, X)                                                   \
     SR_FINISHING_KERNELS(POINT, RUN, TILE, STRIP, X)

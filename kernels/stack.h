@@ -37,17 +37,18 @@ SR_INLINE void sr_stack(SR_CONSTANT sr_stack_args *a, int column, int row, int z
         if (!sr_moved_block(&a->frames, slot, (float)left + (float)flow.dx / (2 * SR_FLOW_ONE),
                             (float)top + (float)flow.dy / (2 * SR_FLOW_ONE), moved))
             continue;
-        float *values = &moved[0][0];
         for (int n = 0; n < SR_BLOCK * SR_BLOCK; n++) {
-            const float linear = flow.gain * (sr_square(values[n]) - SR_GREY_OFFSET);
-            values[n] = sr_sqrt(sr_max(linear + SR_GREY_OFFSET, 1e-4f));
-            squares += sr_square(values[n] - sr_abs(*sr_block_pixel(&a->stack, column, row, n)));
+            float *value = &moved[n / SR_BLOCK][n % SR_BLOCK];
+            const float linear = flow.gain * (sr_square(*value) - SR_GREY_OFFSET);
+            *value = sr_sqrt(sr_max(linear + SR_GREY_OFFSET, 1e-4f));
+            squares += sr_square(*value - sr_abs(*sr_block_pixel(&a->stack, column, row, n)));
         }
         const float weight = sr_ramp(squares / (SR_BLOCK * SR_BLOCK * a->tolerance), 6, 3);
         *count += weight;
         for (int n = 0; n < SR_BLOCK * SR_BLOCK; n++) {
             SR_GLOBAL float *mean = sr_block_pixel(&a->stack, column, row, n);
-            *mean = sr_mix(*mean, *mean < 0 ? -values[n] : values[n], weight / *count);
+            const float value = moved[n / SR_BLOCK][n % SR_BLOCK];
+            *mean = sr_mix(*mean, *mean < 0 ? -value : value, weight / *count);
         }
     }
 }

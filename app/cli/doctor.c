@@ -163,6 +163,7 @@ static bool try_backend(examination *exam, superres_backend backend, int32_t gpu
     options.backend = backend;
     options.use_device = gpu >= 0;
     options.device = gpu;
+    options.loads_everything = true;
     options.listener = (superres_listener){.user = warnings, .message = keep_warning};
     superres_context *context;
     superres_error error;

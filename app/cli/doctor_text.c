@@ -127,7 +127,7 @@ static void print_opencl_device(const json_t *device)
     print_text("driver", text_in(device, "driver"));
     print_memory(device, "total_bytes", "in all");
     if (json_is_null(json_object_get(device, "usable")))
-        print_text("not tried", "it is used only when asked for, with --backend opencl");
+        print_text("not tried", "merges take it only with --backend opencl");
     print_outcome(device);
 }
 

@@ -28,7 +28,9 @@ typedef struct superres_context_options {
     int32_t device;
     superres_cpu_level cpu_level;
     uint64_t memory_limit;      /* bytes, for GPU and host memory each; 0 plans from what is free */
-    superres_listener listener; /* hears warnings during superres_context_create */
+    superres_listener listener; /* hears notes and warnings during superres_context_create */
+    bool loads_everything; /* CUDA prepares even the seldom used kernels now, not at their first use
+                            */
 } superres_context_options;
 
 typedef struct superres_context_info {

@@ -1,5 +1,8 @@
-/* The GPU's entry points: the one translation unit that becomes PTX. */
-#include "kernels/list.h"
+/* CUDA's entry points for one group of kernels, which the build names. */
+#include "kernels/math.h"
+#include "kernels/range.h"
+
+#include SR_GROUP_HEADER
 
 #define SPECIAL(name) __nvvm_read_ptx_sreg_##name()
 #define ENTRY(name) void sr_##name##_entry(const sr_##name##_args args, const sr_range range)
@@ -26,4 +29,4 @@
 #define STRIP_HEIGHT ((range.y1 - range.y0 - 1) / SPECIAL(nctaid_y) + 1)
 #define STRIP_ENTRY(unused, name) BLOCK_ENTRY(name, SR_STRIP_COLUMNS, SR_STRIP_W, STRIP_HEIGHT)
 
-SR_KERNELS_BY_SHAPE(POINT_ENTRY, POINT_ENTRY, TILE_ENTRY, STRIP_ENTRY, )
+SR_GROUP(POINT_ENTRY, POINT_ENTRY, TILE_ENTRY, STRIP_ENTRY, )

@@ -1,7 +1,8 @@
 /* sr_convolution on tensor cores, for compute capability 8.0 and later. It is launched as the plain
  * kernel is. Each of a block's eight warps has 16 columns of four rows, and multiplies matrices of
  * 16 points x 16 inputs by 16 inputs x 8 outputs. */
-#include "kernels/list.h"
+#include "kernels/convolution.h"
+#include "kernels/range.h"
 
 enum { ROWS = 4, OCTETS = SR_OUTPUTS_AT_ONCE / 8, GROUP_PLANES = SR_CHANNEL_GROUP / 2 };
 

@@ -6,7 +6,6 @@
 
 #define SR_NETWORK_KERNELS(POINT, RUN, TILE, STRIP, X)                                             \
     TILE(X, features)                                                                              \
-    TILE(X, convolution)                                                                           \
     TILE(X, tally_light)                                                                           \
     TILE(X, correct)
 

@@ -45,11 +45,12 @@ superres_test(host_memory SOURCES test_host_memory.c)
 add_test(NAME cuda_contract_fake COMMAND test_contract cuda)
 set_tests_properties(cuda_contract_fake PROPERTIES LABELS portable ENVIRONMENT "${on_fakes}")
 
+if(SUPERRES_SANITIZE) # the PTX is the same in every build
+  return()
+endif()
 find_program(PTXAS ptxas PATHS ENV CUDA_HOME /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
-foreach(name ptx tensor_ptx)
-  add_test(NAME ${name}_assembles
-    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/assemble.sh" "${PTXAS}" "${PROJECT_BINARY_DIR}/sr_${name}.ptx")
-  set_tests_properties(${name}_assembles PROPERTIES SKIP_RETURN_CODE 77)
-endforeach()
+add_test(NAME ptx_assembles
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/assemble.sh" "${PTXAS}" "${PROJECT_BINARY_DIR}/ptx")
+set_tests_properties(ptx_assembles PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME ptx_build
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/ptx_build.sh" "${CMAKE_COMMAND}" "${PROJECT_SOURCE_DIR}")

@@ -16,12 +16,11 @@ cmake_minimum_required(VERSION 3.22)
 project(small C)
 include("$source/cmake/Ptx.cmake")
 add_executable(show show.c)
-target_include_directories(show PRIVATE "$source/app/lib")
 superres_embed_ptx(show sr_ptx "$work/entry.cu" 50 60)
 END
 cat >show.c <<'END'
 #include <stdio.h>
-#include "backend/cuda/ptx.h"
+extern const char sr_ptx[];
 int main(void) { return puts(sr_ptx) < 0; }
 END
 cat >entry.cu <<'END'

@@ -77,12 +77,16 @@ static void any_call_may_fail_with_any_error(void **state)
     static const int CODES[] = {1,   2,   34,  46,  100, 101, 102, 201, 209, 218, 221, 222,
                                 223, 400, 700, 701, 702, 709, 719, 802, 803, 804, 805, 999};
     /* Most calls look up a kernel, and those differ in nothing. */
-    enum { FIRST_LOOKUPS_END = 32, LATER_LOOKUPS = 3 * (SR_KERNEL_COUNT - 4) };
+    int first_lookups_end = 30, later_lookups = -3 * 4;
+    for (int n = 0; n < sr_module_count; n++)
+        first_lookups_end += sr_modules[n].is_occasional ? 0 : 1;
+    for (int kernel = 0; kernel < SR_KERNEL_COUNT; kernel++)
+        later_lookups += sr_modules[sr_module_of[kernel]].is_occasional ? 0 : 3;
     for (size_t i = 0; i < COUNT_OF(CODES); i++) {
         int nth = 1;
         while (survive_failure("", CODES[i], nth))
-            nth += nth == FIRST_LOOKUPS_END && LATER_LOOKUPS > 0 ? LATER_LOOKUPS : 1;
-        assert_true(nth > 80);
+            nth += nth == first_lookups_end ? later_lookups : 1;
+        assert_true(nth > first_lookups_end + later_lookups + 50);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "api/context.h"
 #include "backend/cuda/ptx.h"
 
 static const struct {
@@ -104,8 +105,10 @@ static void ptx_target_above_the_device(void **state)
 static void debug_ptx_and_a_log_cut_short(void **state)
 {
     (void)state;
-    assert_null(strstr(sr_ptx, ", debug"));
-    assert_null(strstr(sr_ptx, ".debug_info"));
+    for (int n = 0; n < sr_module_count; n++) {
+        assert_null(strstr(sr_modules[n].ptx, ", debug"));
+        assert_null(strstr(sr_modules[n].ptx, ".debug_info"));
+    }
     const start_attempt attempt = start_cuda("FAKE_CUDA_FAIL=cuModuleLoad:218");
     assert_diagnosis(&attempt.error, "could not compile the kernels", "a harmless remark\n");
     assert_mentions(attempt.error.message, "line 77; error   : the real cause");
@@ -206,6 +209,41 @@ static void what_only_slows_the_work_is_a_warning(void **state)
         assert_mentions(attempt.heard, CASES[i][2]);
         superres_context_destroy(attempt.context);
     }
+}
+
+static void a_slow_compilation_is_announced(void **state)
+{
+    (void)state;
+    const start_attempt attempt = start_cuda("FAKE_CUDA_QUIRK=cold-cache");
+    assert_mentions(attempt.heard, "note: Compiling the kernels for Fake Large");
+    superres_context_destroy(attempt.context);
+}
+
+static superres_status launch_nothing(superres_context *context, sr_kernel kernel,
+                                      superres_error *error)
+{
+    context->backend->ops->run(context->backend, kernel, NULL, (sr_range){0});
+    return context->backend->ops->finish(context->backend, 0, "the test", error);
+}
+
+static void an_occasional_module_is_loaded_once_when_needed(void **state)
+{
+    (void)state;
+    superres_context *context = start_cuda("").context;
+    const int at_first = fake_count().modules;
+    superres_error error;
+    assert_int_equal(launch_nothing(context, SR_KERNEL_vote, &error), SUPERRES_OK);
+    assert_int_equal(launch_nothing(context, SR_KERNEL_elect, &error), SUPERRES_OK);
+    assert_int_equal(fake_count().modules, at_first + 1);
+    fake_fail("cuModuleLoad:218");
+    assert_int_equal(launch_nothing(context, SR_KERNEL_search, &error), SUPERRES_ERROR_DEVICE);
+    assert_diagnosis(&error, "could not compile the kernels", "the real cause");
+    superres_context_destroy(context);
+
+    use_machine("");
+    context = start_with((superres_context_options){.loads_everything = true}).context;
+    assert_int_equal(fake_count().modules, sr_module_count);
+    superres_context_destroy(context);
 }
 
 static void the_best_usable_gpu_is_taken(void **state)
@@ -312,6 +350,8 @@ int main(void)
         cmocka_unit_test(cufft_is_chosen_by_driver_and_gpu),
         cmocka_unit_test(a_cufft_older_than_the_gpu_is_left_alone),
         cmocka_unit_test(what_only_slows_the_work_is_a_warning),
+        cmocka_unit_test(a_slow_compilation_is_announced),
+        cmocka_unit_test(an_occasional_module_is_loaded_once_when_needed),
         cmocka_unit_test(the_best_usable_gpu_is_taken),
         cmocka_unit_test(a_gpu_can_be_named),
         cmocka_unit_test(the_cpu_back_end_leaves_the_driver_alone),

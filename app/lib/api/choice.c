@@ -5,11 +5,11 @@
 #include "base/status.h"
 
 /* CUDA, else a GPU through OpenCL. `refusal` has the causes of both. */
-static bool start_any_gpu(const sr_opencl_choice *choice, sr_backend **backend,
-                          superres_error *refusal)
+static bool start_any_gpu(const superres_context_options *options, const sr_opencl_choice *choice,
+                          sr_backend **backend, superres_error *refusal)
 {
     superres_error cuda, opencl;
-    if (sr_cuda_create(choice->device, choice->listener, backend, &cuda) == SUPERRES_OK)
+    if (sr_cuda_create(options, backend, &cuda) == SUPERRES_OK)
         return true;
     sr_driver nvidia;
     const bool has_nvidia = sr_driver_open(&nvidia, NULL) == SUPERRES_OK;
@@ -36,10 +36,10 @@ superres_status sr_choose_backend(const superres_context_options *options, sr_ba
                                      .trial = sr_try_against_cpu,
                                      .listener = &options->listener};
     if (options->backend == SUPERRES_BACKEND_CUDA)
-        return sr_cuda_create(choice.device, choice.listener, backend, error);
+        return sr_cuda_create(options, backend, error);
     if (options->backend == SUPERRES_BACKEND_OPENCL)
         return sr_opencl_create(&choice, backend, error);
-    if (choice.is_automatic && start_any_gpu(&choice, backend, fallback))
+    if (choice.is_automatic && start_any_gpu(options, &choice, backend, fallback))
         return SUPERRES_OK;
     return sr_cpu_create(options->cpu_level, backend, error);
 }

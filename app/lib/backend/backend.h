@@ -89,13 +89,12 @@ superres_status sr_cpu_create(superres_cpu_level level, sr_backend **backend,
  */
 void sr_cpu_narrow_pieces(sr_backend *backend, int width);
 
-/* `device` is an index, or -1 for the best usable one. The first line of a failure's message is the
- * cause, and the later ones are the remedy. */
-superres_status sr_cuda_create(int device, const superres_listener *listener, sr_backend **backend,
+/* The first line of a failure's message is the cause, and the later ones are the remedy. */
+superres_status sr_cuda_create(const superres_context_options *options, sr_backend **backend,
                                superres_error *error);
 
 typedef struct {
-    int device;        /* as above, among the devices of all platforms */
+    int device;        /* an index among those of all platforms, or -1 for the best */
     bool is_automatic; /* only a GPU will do, and none that has failed its trial before */
     /* What each new device and driver must pass. */
     superres_status (*trial)(sr_backend *backend, superres_error *error);

@@ -12,7 +12,8 @@
  *   FAKE_CUDA_FAIL     "CALL:CODE" fails each call whose name begins with CALL, "CALL:CODE:N" the
  *                      Nth alone. Faults are sticky, as on a GPU
  *   FAKE_CUDA_EAGER    a queue, 0 to 2, whose work runs as early as it may instead of as late
- *   FAKE_CUDA_QUIRK    "wrong-results", "black-pictures", "narrow-pointers" or "few-threads"
+ *   FAKE_CUDA_QUIRK    "wrong-results", "black-pictures", "narrow-pointers", "few-threads" or
+ *                      "cold-cache"
  */
 #ifndef FAKE_CUDA_H
 #define FAKE_CUDA_H
@@ -23,7 +24,7 @@
 
 typedef struct {
     int calls, injected_failures;
-    int launches, queries, cufft_transforms;
+    int modules, launches, queries, cufft_transforms;
     int contexts; /* retained and not yet released */
     uint64_t device_bytes, peak_device_bytes;
 } fake_counts;

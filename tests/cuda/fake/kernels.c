@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "backend/backend.h"
 #include "internal.h"
@@ -57,6 +58,9 @@ int cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count, int 
         return failure;
     FAKE_REQUIRE(memmem(image, HEADER_BYTES, ADDRESS_SIZE, strlen(ADDRESS_SIZE)),
                  "the image is not 64-bit PTX");
+    if (fake_has_quirk("cold-cache") && fake.counts.modules == 0)
+        nanosleep(&(struct timespec){.tv_nsec = 500000000}, NULL);
+    fake.counts.modules++;
     *module = fake_create(FAKE_MODULE, sizeof **module);
     (*module)->ptx = image;
     FAKE_REQUIRE(sr_cpu_create(SUPERRES_CPU_BEST, &(*module)->cpu, NULL) == SUPERRES_OK,
@@ -74,11 +78,13 @@ int cuModuleUnload(CUmodule module)
 }
 
 /* From a line such as `.param .align 8 .b8 sr_copy_entry_param_0[24]`; 0 if there is none. The
- * answers are kept, since modules agree on them and a search is slow. */
+ * answers are kept for each kernel's last module, since a search is slow. */
 static size_t parameter_bytes(const char *ptx, sr_kernel kernel, int index)
 {
     static size_t known[SR_KERNEL_COUNT][2];
-    if (!known[kernel][index]) {
+    static const char *found_in[SR_KERNEL_COUNT][2];
+    if (found_in[kernel][index] != ptx) {
+        found_in[kernel][index] = ptx;
         char start[128];
         snprintf(start, sizeof start, ".b8 %s_param_%d[", KERNELS[kernel].entry, index);
         const char *found = strstr(ptx, start);

@@ -8,7 +8,11 @@
 #include "backend/cuda/ptx.h"
 #include "backend/cuda/state.h"
 #include "base/status.h"
+#include "os/clock.h"
 #include "os/folder.h"
+
+/* Modules that are in the driver's cache load in a fraction of this. */
+static const double PATIENCE_MS = 400;
 
 static void warn_of_slow_starts(const superres_listener *listener)
 {
@@ -30,15 +34,15 @@ static void warn_of_slow_starts(const superres_listener *listener)
                 folder, SLOW);
 }
 
-static superres_status compile(sr_cuda *cuda, superres_error *error)
+static superres_status compile(sr_cuda *cuda, int index, superres_error *error)
 {
     char log[sizeof error->message] = "";
     int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers in place of pointers */
     void *values[] = {log, (void *)(sizeof log - 1)};
     CUmodule module;
-    if (SR_CUDA(cuda, cuModuleLoadDataEx, &module, sr_ptx, 2, options, values)) {
-        cuda->module = module;
+    if (SR_CUDA(cuda, cuModuleLoadDataEx, &module, sr_modules[index].ptx, 2, options, values)) {
+        cuda->modules[index] = module;
         return SUPERRES_OK;
     }
     sr_cuda_failure failure = cuda->failure;
@@ -55,7 +59,7 @@ static void compile_for_tensor_cores(sr_cuda *cuda, const superres_listener *lis
     CUmodule module;
     const int result = cuda->driver.cuModuleLoadDataEx(&module, sr_tensor_ptx, 0, NULL, NULL);
     if (result == CUDA_SUCCESS)
-        cuda->tensor_module = module;
+        cuda->modules[sr_module_of[SR_KERNEL_convolution]] = module;
     else
         sr_tell(listener, SUPERRES_WARNING,
                 "the driver refused the kernel for tensor cores (error %d), so merges are slower",
@@ -78,10 +82,9 @@ static superres_status find_kernel(sr_cuda *cuda, int kernel, superres_error *er
     const sr_kernel_shape *shape = &sr_kernel_shapes[kernel];
     CUfunction *function = &cuda->functions[kernel];
     const int threads = shape->threads_x * shape->threads_y;
-    const bool on_tensor_cores = kernel == SR_KERNEL_convolution && cuda->tensor_module;
     int most_threads = 0;
-    if (!SR_CUDA(cuda, cuModuleGetFunction, function,
-                 on_tensor_cores ? cuda->tensor_module : cuda->module, shape->entry) ||
+    if (!SR_CUDA(cuda, cuModuleGetFunction, function, cuda->modules[sr_module_of[kernel]],
+                 shape->entry) ||
         !SR_CUDA(cuda, cuFuncGetAttribute, &most_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
                  *function) ||
         !SR_CUDA(cuda, cuOccupancyMaxActiveBlocksPerMultiprocessor, &cuda->blocks_at_once[kernel],
@@ -100,13 +103,43 @@ static superres_status find_kernel(sr_cuda *cuda, int kernel, superres_error *er
     return SUPERRES_OK;
 }
 
-superres_status sr_cuda_load_module(sr_cuda *cuda, const superres_listener *listener,
-                                    superres_error *error)
+static superres_status find_new_kernels(sr_cuda *cuda, superres_error *error)
 {
-    SR_TRY(compile(cuda, error));
-    compile_for_tensor_cores(cuda, listener);
     for (int kernel = 0; kernel < SR_KERNEL_COUNT; kernel++)
-        SR_TRY(find_kernel(cuda, kernel, error));
-    warn_of_slow_starts(listener);
+        if (cuda->modules[sr_module_of[kernel]] && !cuda->functions[kernel])
+            SR_TRY(find_kernel(cuda, kernel, error));
     return SUPERRES_OK;
+}
+
+/* One after another, as the driver compiles no faster from several threads. */
+superres_status sr_cuda_load_modules(sr_cuda *cuda, const superres_context_options *options,
+                                     superres_error *error)
+{
+    const double deadline = sr_now_ms() + PATIENCE_MS;
+    bool has_told = false;
+    compile_for_tensor_cores(cuda, &options->listener);
+    for (int n = 0; n < sr_module_count; n++) {
+        if (!has_told && sr_now_ms() > deadline) {
+            sr_tell(&options->listener, SUPERRES_NOTE,
+                    "Compiling the kernels for %s. This is done once, and takes some seconds",
+                    cuda->gpu.name);
+            has_told = true;
+        }
+        if (!cuda->modules[n] && (options->loads_everything || !sr_modules[n].is_occasional))
+            SR_TRY(compile(cuda, n, error));
+    }
+    SR_TRY(find_new_kernels(cuda, error));
+    warn_of_slow_starts(&options->listener);
+    return SUPERRES_OK;
+}
+
+void sr_cuda_prepare_kernel(sr_cuda *cuda, sr_kernel kernel)
+{
+    if (cuda->functions[kernel] || !sr_cuda_is_sound(cuda))
+        return;
+    if (compile(cuda, sr_module_of[kernel], &cuda->verdict) == SUPERRES_OK &&
+        find_new_kernels(cuda, &cuda->verdict) == SUPERRES_OK)
+        return;
+    sr_cuda_check(cuda, "cuModuleGetFunction", CUDA_ERROR_INVALID_IMAGE);
+    sr_cuda_drain(cuda); /* as `finish` does before its own verdict */
 }

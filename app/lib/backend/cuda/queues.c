@@ -18,6 +18,7 @@ void sr_cuda_run(sr_backend *backend, sr_kernel kernel, const void *args, sr_ran
 {
     sr_cuda *cuda = (sr_cuda *)backend;
     SR_CUDA_ENTER(cuda);
+    sr_cuda_prepare_kernel(cuda, kernel);
     const sr_kernel_shape *shape = &sr_kernel_shapes[kernel];
     const sr_capacity capacity = {cuda->gpu.multiprocessors, cuda->blocks_at_once[kernel],
                                   cuda->gpu.has_watchdog};

@@ -27,10 +27,9 @@ static void empty_context(sr_cuda *cuda)
     for (int queue = 0; queue < SR_QUEUE_COUNT; queue++)
         if (cuda->streams[queue])
             driver->cuStreamDestroy_v2(cuda->streams[queue]);
-    if (cuda->tensor_module)
-        driver->cuModuleUnload(cuda->tensor_module);
-    if (cuda->module)
-        driver->cuModuleUnload(cuda->module);
+    for (int n = 0; n < sr_module_count; n++)
+        if (cuda->modules[n])
+            driver->cuModuleUnload(cuda->modules[n]);
 }
 
 static void destroy(sr_backend *backend)
@@ -127,15 +126,15 @@ static superres_status try_launch(sr_cuda *cuda, superres_error *error)
     return SUPERRES_ERROR_DEVICE;
 }
 
-static superres_status start(sr_cuda *cuda, const superres_listener *listener,
+static superres_status start(sr_cuda *cuda, const superres_context_options *options,
                              superres_error *error)
 {
     SR_TRY(sr_gpu_check(&cuda->driver, &cuda->gpu, error));
     SR_TRY(open_context(cuda, error));
     SR_CUDA_ENTER(cuda);
     SR_TRY(open_queues(cuda, error));
-    SR_TRY(sr_cuda_load_module(cuda, listener, error));
-    sr_cuda_start_fft(cuda, listener);
+    SR_TRY(sr_cuda_load_modules(cuda, options, error));
+    sr_cuda_start_fft(cuda, &options->listener);
     const uint64_t free_bytes = sr_cuda_free_memory(&cuda->base);
     if (free_bytes < LEAST_FREE_BYTES)
         return refuse_memory(cuda, free_bytes, error);
@@ -143,7 +142,7 @@ static superres_status start(sr_cuda *cuda, const superres_listener *listener,
 }
 
 static superres_status create_on(const sr_driver *driver, int index,
-                                 const superres_listener *listener, sr_backend **backend,
+                                 const superres_context_options *options, sr_backend **backend,
                                  superres_error *error)
 {
     sr_gpu gpu;
@@ -157,7 +156,7 @@ static superres_status create_on(const sr_driver *driver, int index,
     cuda->driver = *driver;
     cuda->gpu = gpu;
     snprintf(cuda->base.name, sizeof cuda->base.name, "%s", gpu.name);
-    const superres_status status = start(cuda, listener, error);
+    const superres_status status = start(cuda, options, error);
     if (status == SUPERRES_OK)
         *backend = &cuda->base;
     else
@@ -189,8 +188,9 @@ static int64_t merit(const sr_driver *driver, int index)
 }
 
 /* Takes the first that starts, from the best down. If none does, the best one's failure leads. */
-static superres_status create_on_best(const sr_driver *driver, const superres_listener *listener,
-                                      sr_backend **backend, superres_error *error)
+static superres_status create_on_best(const sr_driver *driver,
+                                      const superres_context_options *options, sr_backend **backend,
+                                      superres_error *error)
 {
     const int count = driver->gpu_count < MAX_GPUS ? driver->gpu_count : MAX_GPUS;
     candidate ranking[MAX_GPUS];
@@ -199,11 +199,11 @@ static superres_status create_on_best(const sr_driver *driver, const superres_li
     qsort(ranking, (size_t)count, sizeof *ranking, compare_candidates);
 
     superres_error first, later;
-    if (create_on(driver, ranking[0].index, listener, backend, &first) == SUPERRES_OK)
+    if (create_on(driver, ranking[0].index, options, backend, &first) == SUPERRES_OK)
         return SUPERRES_OK;
     for (int i = 1; i < count; i++) {
-        if (create_on(driver, ranking[i].index, listener, backend, &later) == SUPERRES_OK) {
-            sr_tell(listener, SUPERRES_NOTE, "GPU %d is passed over for GPU %d: %.*s",
+        if (create_on(driver, ranking[i].index, options, backend, &later) == SUPERRES_OK) {
+            sr_tell(&options->listener, SUPERRES_NOTE, "GPU %d is passed over for GPU %d: %.*s",
                     ranking[0].index, ranking[i].index, sr_cause_length(&first), first.message);
             return SUPERRES_OK;
         }
@@ -215,13 +215,14 @@ static superres_status create_on_best(const sr_driver *driver, const superres_li
     return first.status;
 }
 
-superres_status sr_cuda_create(int device, const superres_listener *listener, sr_backend **backend,
+superres_status sr_cuda_create(const superres_context_options *options, sr_backend **backend,
                                superres_error *error)
 {
     *backend = NULL;
+    const int device = options->use_device ? options->device : -1;
     sr_driver driver;
     SR_TRY(sr_driver_open(&driver, error));
     if (device < 0 && driver.gpu_count > 1)
-        return create_on_best(&driver, listener, backend, error);
-    return create_on(&driver, device < 0 ? 0 : device, listener, backend, error);
+        return create_on_best(&driver, options, backend, error);
+    return create_on(&driver, device < 0 ? 0 : device, options, backend, error);
 }

@@ -5,6 +5,7 @@
 #include "backend/blocks.h"
 #include "backend/cuda/cufft.h"
 #include "backend/cuda/diagnosis.h"
+#include "backend/cuda/ptx.h"
 #include "backend/launches.h"
 
 typedef struct {
@@ -18,8 +19,8 @@ typedef struct {
     sr_driver driver;
     sr_gpu gpu;
     CUcontext context, callers_context;
-    int depth;                      /* of SR_CUDA_ENTER */
-    CUmodule module, tensor_module; /* the second is NULL where it cannot be used */
+    int depth;                         /* of SR_CUDA_ENTER */
+    CUmodule modules[SR_MOST_MODULES]; /* NULL until loaded, and so are their functions */
     CUfunction functions[SR_KERNEL_COUNT];
     int blocks_at_once[SR_KERNEL_COUNT]; /* on one multiprocessor */
     CUstream streams[SR_QUEUE_COUNT];
@@ -76,8 +77,10 @@ static inline void sr_cuda_leave(sr_cuda *const *entered)
 }
 
 /* module.c */
-superres_status sr_cuda_load_module(sr_cuda *cuda, const superres_listener *listener,
-                                    superres_error *error);
+superres_status sr_cuda_load_modules(sr_cuda *cuda, const superres_context_options *options,
+                                     superres_error *error);
+/* Loads the kernel's module if that has not been done. A failure is kept, as any other. */
+void sr_cuda_prepare_kernel(sr_cuda *cuda, sr_kernel kernel);
 
 /* memory.c */
 void *sr_cuda_allocate(sr_backend *backend, size_t bytes);
