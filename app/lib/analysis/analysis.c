@@ -160,7 +160,10 @@ static superres_status align(sr_engine *engine, sr_analysis *analysis, sr_reques
     }
     SR_TRY(sr_realign_frames(engine, analysis, request, error));
     count_frames(analysis, true);
-    return sr_find_tripod(engine, analysis, request.mode, error);
+    SR_TRY(sr_find_tripod(engine, analysis, request.mode, &analysis->on_tripod, error));
+    if (analysis->on_tripod)
+        sr_hold_still(engine, analysis, request.mode, analysis->frames, analysis->host_flow);
+    return SUPERRES_OK;
 }
 
 static superres_status find_blur(sr_engine *engine, sr_analysis *analysis, superres_error *error)
@@ -195,11 +198,18 @@ static superres_status measure(sr_engine *engine, sr_analysis *analysis, sr_requ
     if (!analysis->on_tripod)
         SR_TRY(sr_even_out_bands(engine, analysis, &analysis->banding, error));
     SR_TRY(sr_measure_relighting(engine, analysis, &analysis->relit, error));
-    SR_TRY(sr_estimate_noise(engine, analysis, error));
+    sr_noise noise;
+    SR_TRY(sr_estimate_noise(engine, analysis, &noise, &analysis->noise_measured, error));
+    for (int index = 0; index < analysis->count; index++)
+        analysis->frames[index].noise = sr_noise_of_frame(engine, analysis, noise, index);
     if (!analysis->on_tripod && sr_restless_share(analysis) > 0)
-        SR_TRY(sr_part_sky(engine, analysis, request.mode, &analysis->sky, error));
-    if (analysis->sky > 0) /* bands were read along a flow that has proved wrong */
+        SR_TRY(
+            sr_part_sky(engine, analysis, request.mode, analysis->frames, &analysis->sky, error));
+    if (analysis->sky > 0) {
+        SR_TRY(sr_read_back_flow(engine, analysis, 0, analysis->count, error));
+        /* Bands were read along a flow that has proved wrong. */
         analysis->banding = (sr_banding){.row_noise = analysis->banding.row_noise};
+    }
     /* A long exposure keeps to the smooth flow. */
     if (!is_long && sr_restless_share(analysis) > 0) {
         SR_TRY(sr_track_frames(engine, analysis, error));

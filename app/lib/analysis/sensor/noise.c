@@ -296,7 +296,8 @@ static bool agrees(sr_noise profile, sr_noise measured, const point *points, int
     return ratio > 0.6f && ratio < 3.0f;
 }
 
-superres_status sr_estimate_noise(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+superres_status sr_estimate_noise(sr_engine *engine, const sr_analysis *analysis, sr_noise *noise,
+                                  bool *is_measured, superres_error *error)
 {
     readings *r = malloc(sizeof *r);
     if (!r)
@@ -317,20 +318,22 @@ superres_status sr_estimate_noise(sr_engine *engine, sr_analysis *analysis, supe
         count = flat_points(r, INFINITY, points);
     free(r);
 
-    sr_noise noise = is_known(profile) ? profile : ASSUMED;
-    const sr_noise measured = count > 0 ? fit_line(points, count) : noise;
-    analysis->noise_measured =
-        count > 0 && !(is_known(profile) && agrees(profile, measured, points, count));
-    if (analysis->noise_measured)
-        noise = measured;
-    if (analysis->noise_measured && developed)
-        noise.offset = sr_max(noise.offset, CODED_TOE * noise.scale);
-    for (int index = 0; index < analysis->count; index++) {
-        const superres_frame_info *info = &sr_frame_of(engine, index)->info;
-        const sr_noise relative = relative_noise(engine, analysis, index);
-        const float rounding = sr_max(1 / (12 * sr_square(info->white - info->black)), 1e-10f);
-        analysis->frames[index].noise = (sr_noise){
-            noise.scale * relative.scale, sr_max(noise.offset * relative.offset, rounding)};
-    }
+    *noise = is_known(profile) ? profile : ASSUMED;
+    const sr_noise measured = count > 0 ? fit_line(points, count) : *noise;
+    *is_measured = count > 0 && !(is_known(profile) && agrees(profile, measured, points, count));
+    if (*is_measured)
+        *noise = measured;
+    if (*is_measured && developed)
+        noise->offset = sr_max(noise->offset, CODED_TOE * noise->scale);
     return status;
+}
+
+sr_noise sr_noise_of_frame(const sr_engine *engine, const sr_analysis *analysis, sr_noise noise,
+                           int index)
+{
+    const superres_frame_info *info = &sr_frame_of(engine, index)->info;
+    const sr_noise relative = relative_noise(engine, analysis, index);
+    const float rounding = sr_max(1 / (12 * sr_square(info->white - info->black)), 1e-10f);
+    return (sr_noise){noise.scale * relative.scale,
+                      sr_max(noise.offset * relative.offset, rounding)};
 }

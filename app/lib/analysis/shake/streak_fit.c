@@ -149,7 +149,7 @@ static void descend(const fit *f, float *taps, float *restrict slopes)
                 giver = k;
             }
         }
-        if (most < 1e-7f * own)
+        if (giver < 0 || most < 1e-7f * own)
             return;
         const int from = held[giver];
         if (taps[to] == 0)

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/motion/align.h"
 #include "analysis/motion/fit.h"
 #include "analysis/motion/pair.h"
 #include "analysis/sky/tripod.h"
@@ -20,7 +19,8 @@ typedef struct {
 
 typedef struct {
     sr_engine *engine;
-    sr_analysis *analysis;
+    const sr_analysis *analysis;
+    sr_frame_state *frames;
     sr_batch batch;
     sr_pair pair;
     sr_vote_layers_args args;
@@ -182,8 +182,8 @@ static superres_status visit(parting *p, int index, bool votes, superres_error *
     if (!votes) {
         sr_launch(&p->engine->device, SR_KERNEL_part_layers, &p->args,
                   sr_extent(p->batch.flow.columns, p->batch.flow.rows, 1), 96);
-        p->analysis->frames[index].motion = found.motions[SR_GROUND];
-        p->analysis->frames[index].unrelated &= !is_sound;
+        p->frames[index].motion = found.motions[SR_GROUND];
+        p->frames[index].unrelated &= !is_sound;
     }
     return SUPERRES_OK;
 }
@@ -279,17 +279,17 @@ static superres_status try_parting(parting *p, superres_mode mode, float *share,
         return SUPERRES_OK; /* there is no ground to hold */
     *share = sums.sky;
     p->args.holds_ground = p->batch.is_stiff = sr_is_long_exposure(mode);
-    SR_TRY(follow_layers(p, false, error));
-    return sr_read_back_flow(p->engine, p->analysis, 0, p->analysis->count, error);
+    return follow_layers(p, false, error);
 }
 
-superres_status sr_part_sky(sr_engine *engine, sr_analysis *analysis, superres_mode mode,
-                            float *share, superres_error *error)
+superres_status sr_part_sky(sr_engine *engine, const sr_analysis *analysis, superres_mode mode,
+                            sr_frame_state *frames, float *share, superres_error *error)
 {
     *share = 0;
     parting p = {
         .engine = engine,
         .analysis = analysis,
+        .frames = frames,
         .blocks = malloc(sizeof(sr_sky_block) * analysis->tracks.columns * analysis->tracks.rows)};
     if (!p.blocks)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory to look for a sky");

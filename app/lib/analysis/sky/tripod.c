@@ -102,26 +102,27 @@ static bool is_flash(const sr_engine *engine, const sr_analysis *analysis, int i
            own->f_number == usual->f_number && sr_max(ratio, 1 / ratio) > SR_FLASH_RATIO;
 }
 
-static void hold_still(sr_engine *engine, sr_analysis *analysis, bool keeps_flashes)
+void sr_hold_still(sr_engine *engine, const sr_analysis *analysis, superres_mode mode,
+                   sr_frame_state *frames, sr_flow host_flow)
 {
     const size_t nodes = (size_t)analysis->flow.rows * analysis->flow.columns;
     for (int index = 0; index < analysis->count; index++) {
-        sr_frame_state *frame = &analysis->frames[index];
+        sr_frame_state *frame = &frames[index];
         frame->motion = (sr_motion){.gain = frame->unrelated ? 1 : frame->motion.gain};
         frame->unrelated = false;
-        if (keeps_flashes && is_flash(engine, analysis, index))
+        if (mode == SUPERRES_MODE_MAX && is_flash(engine, analysis, index))
             frame->exposure = frame->motion.gain = 1;
         for (size_t n = 0; n < nodes; n++)
-            analysis->host_flow.nodes[index * nodes + n] = (sr_node){.gain = frame->motion.gain};
+            host_flow.nodes[index * nodes + n] = (sr_node){.gain = frame->motion.gain};
     }
-    sr_write_out(&engine->device, analysis->flow.nodes, analysis->host_flow.nodes,
+    sr_write_out(&engine->device, analysis->flow.nodes, host_flow.nodes,
                  analysis->count * nodes * sizeof(sr_node));
-    analysis->on_tripod = true;
 }
 
-superres_status sr_find_tripod(sr_engine *engine, sr_analysis *analysis, superres_mode mode,
-                               superres_error *error)
+superres_status sr_find_tripod(sr_engine *engine, const sr_analysis *analysis, superres_mode mode,
+                               bool *found, superres_error *error)
 {
+    *found = false;
     int enabled = 0;
     for (int index = 0; index < analysis->count; index++)
         enabled += analysis->frames[index].enabled;
@@ -129,11 +130,7 @@ superres_status sr_find_tripod(sr_engine *engine, sr_analysis *analysis, superre
         return SUPERRES_OK;
     /* Stars or fireworks may have no ground to show. */
     const bool drifts = sr_frames_used(analysis) >= FEWEST_IN_DRIFT && drifts_steadily(analysis);
-    bool still =
+    *found =
         mode == SUPERRES_MODE_MAX && (drifts || 2 * count_near_frames(engine, analysis) <= enabled);
-    if (!still)
-        SR_TRY(sr_find_still_ground(engine, analysis, &still, error));
-    if (still)
-        hold_still(engine, analysis, mode == SUPERRES_MODE_MAX);
-    return SUPERRES_OK;
+    return *found ? SUPERRES_OK : sr_find_still_ground(engine, analysis, found, error);
 }

@@ -5,10 +5,13 @@
 
 #include "analysis/findings.h"
 
-/* After alignment: if the camera stood still, sets `on_tripod` and takes the motion out of the
- * flow. Does nothing for the modes that freeze the scene. */
-superres_status sr_find_tripod(sr_engine *engine, sr_analysis *analysis, superres_mode mode,
-                               superres_error *error);
+/* After alignment: whether the camera stood still. False for the modes that freeze the scene. */
+superres_status sr_find_tripod(sr_engine *engine, const sr_analysis *analysis, superres_mode mode,
+                               bool *found, superres_error *error);
+
+/* Takes the motion out of `frames`, `host_flow` and the flow on the device. */
+void sr_hold_still(sr_engine *engine, const sr_analysis *analysis, superres_mode mode,
+                   sr_frame_state *frames, sr_flow host_flow);
 
 /* Whether some ground stays put in most frames. Takes the scratch. */
 superres_status sr_find_still_ground(sr_engine *engine, const sr_analysis *analysis, bool *found,
