@@ -50,6 +50,14 @@ SR_INLINE float sr_marked_sample(SR_CONSTANT sr_grey_args *a, SR_CONSTANT sr_raw
     return value >= a->ceiling ? -raised : raised;
 }
 
+SR_INLINE float sr_marked_mean(SR_CONSTANT sr_grey_args *a, float red, float green, float blue)
+{
+    const float r = sr_marked_sample(a, &a->frame, red, 0), g = sr_marked_sample(a, &a->frame, green, 1),
+                b = sr_marked_sample(a, &a->frame, blue, 2);
+    const float mean = (sr_abs(r) + sr_abs(g) + sr_abs(b)) * (1.0f / 3);
+    return sr_min(r, sr_min(g, b)) < 0 ? -mean : mean;
+}
+
 /* Binomial; its zero at the Nyquist frequency removes the mosaic's colour carriers. */
 SR_INLINE float sr_eight_taps(SR_LOCAL const float *v, int64_t step)
 {
@@ -70,30 +78,33 @@ SR_INLINE void sr_grey(SR_CONSTANT sr_grey_args *a, sr_tile tile)
     const int left = 2 * tile.x - 3, top = 2 * tile.y - 3;
     const int width = 2 * tile.width + 6, height = 2 * tile.height + 6;
 
-    /* A mosaic is read row by row, and only its rim site by site. */
-    const int first = m->planes == 1 ? sr_imax(-left, 0) : 0;
-    const int inner = m->planes == 1 ? sr_imin(width, m->width - left) - first : 0;
+    /* Rows are read whole, and only the rim site by site. */
+    const int first = sr_imax(-left, 0), inner = sr_imin(width, m->width - left) - first;
     SR_EACH_ROW (j, height) {
         const int y = sr_fold(top + j, raw->top, raw->bottom, m->period_y, m->inverse_y);
-        SR_GLOBAL const uint16_t *row =
-            raw->samples + (int64_t)(y - raw->top) * raw->stride + left + first;
+        SR_GLOBAL const uint16_t *row = raw->samples + sr_site(raw, m, left + first, y, 0);
         const uint32_t colors = sr_row_colors(m, y);
-        SR_EACH_COLUMN (i, inner)
-            sites[j * W + first + i] =
-                sr_marked_sample(a, raw, row[i], sr_color_in_row(m, colors, left + first + i));
+        SR_LOCAL float *to = &sites[j * W + first];
+        if (m->planes == 1)
+            SR_EACH_COLUMN (i, inner)
+                to[i] = sr_marked_sample(a, raw, row[i], sr_color_in_row(m, colors, left + first + i));
+        else if (m->channels == 1)
+            SR_EACH_COLUMN (i, inner)
+                to[i] = sr_marked_mean(a, row[i], row[i], row[i]);
+        else
+            SR_EACH_COLUMN (i, inner)
+                to[i] = sr_marked_mean(a, row[3 * i], row[3 * i + 1], row[3 * i + 2]);
     }
     SR_EACH_ROW (j, inner < width ? height : 0)
         SR_EACH_COLUMN (n, width - inner) {
             const int i = n < first ? n : n + inner;
-            float sum = 0, least = 1;
-            for (int plane = 0; plane < m->planes; plane++) {
-                int color;
-                const float sample = sr_folded_sample(raw, m, left + i, top + j, plane, &color);
-                const float marked = sr_marked_sample(a, raw, sample, color);
-                sum += sr_abs(marked);
-                least = sr_min(least, marked);
-            }
-            sites[j * W + i] = (least < 0 ? -sum : sum) / (float)m->planes;
+            float samples[3];
+            int color;
+            SR_UNROLL
+            for (int plane = 2; plane >= 0; plane--)
+                samples[plane] = sr_folded_sample(raw, m, left + i, top + j, plane, &color);
+            sites[j * W + i] = m->planes == 1 ? sr_marked_sample(a, raw, samples[0], color)
+                                              : sr_marked_mean(a, samples[0], samples[1], samples[2]);
         }
     SR_BARRIER();
     SR_GRID (i, j, width, tile.height, W, SR_TILE_H) {

@@ -202,7 +202,8 @@ static superres_status measure(sr_engine *engine, sr_analysis *analysis, sr_requ
     SR_TRY(sr_estimate_noise(engine, analysis, &noise, &analysis->noise_measured, error));
     for (int index = 0; index < analysis->count; index++)
         analysis->frames[index].noise = sr_noise_of_frame(engine, analysis, noise, index);
-    if (!analysis->on_tripod && sr_restless_share(analysis) > 0)
+    /* Stars that move against the ground make it, or themselves, restless. */
+    if (!analysis->on_tripod && sr_restless_share(analysis) > SR_LEAST_STARS / 2)
         SR_TRY(
             sr_part_sky(engine, analysis, request.mode, analysis->frames, &analysis->sky, error));
     if (analysis->sky > 0) {
