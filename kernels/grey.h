@@ -52,7 +52,8 @@ SR_INLINE float sr_marked_sample(SR_CONSTANT sr_grey_args *a, SR_CONSTANT sr_raw
 
 SR_INLINE float sr_marked_mean(SR_CONSTANT sr_grey_args *a, float red, float green, float blue)
 {
-    const float r = sr_marked_sample(a, &a->frame, red, 0), g = sr_marked_sample(a, &a->frame, green, 1),
+    const float r = sr_marked_sample(a, &a->frame, red, 0),
+                g = sr_marked_sample(a, &a->frame, green, 1),
                 b = sr_marked_sample(a, &a->frame, blue, 2);
     const float mean = (sr_abs(r) + sr_abs(g) + sr_abs(b)) * (1.0f / 3);
     return sr_min(r, sr_min(g, b)) < 0 ? -mean : mean;
@@ -87,7 +88,8 @@ SR_INLINE void sr_grey(SR_CONSTANT sr_grey_args *a, sr_tile tile)
         SR_LOCAL float *to = &sites[j * W + first];
         if (m->planes == 1)
             SR_EACH_COLUMN (i, inner)
-                to[i] = sr_marked_sample(a, raw, row[i], sr_color_in_row(m, colors, left + first + i));
+                to[i] =
+                    sr_marked_sample(a, raw, row[i], sr_color_in_row(m, colors, left + first + i));
         else if (m->channels == 1)
             SR_EACH_COLUMN (i, inner)
                 to[i] = sr_marked_mean(a, row[i], row[i], row[i]);
@@ -103,8 +105,9 @@ SR_INLINE void sr_grey(SR_CONSTANT sr_grey_args *a, sr_tile tile)
             SR_UNROLL
             for (int plane = 2; plane >= 0; plane--)
                 samples[plane] = sr_folded_sample(raw, m, left + i, top + j, plane, &color);
-            sites[j * W + i] = m->planes == 1 ? sr_marked_sample(a, raw, samples[0], color)
-                                              : sr_marked_mean(a, samples[0], samples[1], samples[2]);
+            sites[j * W + i] = m->planes == 1
+                                   ? sr_marked_sample(a, raw, samples[0], color)
+                                   : sr_marked_mean(a, samples[0], samples[1], samples[2]);
         }
     SR_BARRIER();
     SR_GRID (i, j, width, tile.height, W, SR_TILE_H) {

@@ -6,6 +6,25 @@
 
 typedef sr_shifts_args sr_split_patches_args;
 
+/* Whether a restless patch has a neighbour on another surface. */
+SR_INLINE bool sr_is_near_jump(SR_CONSTANT sr_shifts_args *a, sr_patch_run run)
+{
+    SR_GLOBAL const float *own = sr_of_run(&a->from, SR_SHIFT_PLANES, run, 0);
+    SR_GLOBAL const float *restless = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_RESTLESS);
+    float jumps[SR_LANES];
+    SR_EACH_LANE (lane) {
+        float most = 0;
+        SR_UNROLL
+        for (int n = 0; n < 9; n++) {
+            SR_GLOBAL const float *at = own + lane + (n / 3 - 1) * a->from.stride + n % 3 - 1;
+            most = sr_max(most, sr_square(at[0] - own[lane]) +
+                                    sr_square(at[a->from.plane] - own[lane + a->from.plane]));
+        }
+        jumps[lane] = most >= sr_square(SR_JUMP) ? restless[lane] : 0;
+    }
+    return sr_any_lane(jumps);
+}
+
 /* Of the eight patches around, the shift that most of them hold against the own, and on which side
  * those lie. `split` is 0 where none differs. */
 SR_INLINE void sr_find_rival(SR_CONSTANT sr_shifts_args *a, sr_patch_run run, sr_lane_shifts *rival,
@@ -138,9 +157,11 @@ SR_INLINE void sr_split_patches(SR_CONSTANT sr_shifts_args *a, int column, int y
         return;
     }
     sr_lane_shifts shifts, rival, side;
-    float split[SR_LANES];
+    float split[SR_LANES] = {0};
     sr_load_shifts(&a->from, SR_SHIFT_PLANES, run, 0, 0, &shifts);
-    sr_find_rival(a, run, &rival, &side, split);
+    rival = side = shifts;
+    if (sr_is_near_jump(a, run))
+        sr_find_rival(a, run, &rival, &side, split);
     if (sr_any_lane(split)) {
         float gains[SR_PATCH_PIXELS][SR_LANES] = {{0}};
         sr_rate_pixels(a, run, &shifts, 1, gains);
