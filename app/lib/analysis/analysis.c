@@ -124,6 +124,23 @@ static void count_frames(sr_analysis *analysis, bool all)
     analysis->range = log2f(longest / shortest);
 }
 
+/* Exposures and balances are then relative to this frame. */
+static void adopt_reference(const sr_engine *engine, sr_analysis *analysis, int reference)
+{
+    const sr_frame_state chosen = analysis->frames[reference];
+    analysis->reference = reference;
+    for (int index = 0; index < analysis->count; index++) {
+        sr_frame_state *frame = &analysis->frames[index];
+        frame->exposure /= chosen.exposure;
+        frame->too_dark = frame->seems_dark && frame->group < chosen.group;
+    }
+    for (int color = 0; color < 3; color++) {
+        analysis->white_balance[color] = sr_shot_gain(engine, reference, color);
+        analysis->balance[color] =
+            analysis->white_balance[color] * (SR_MIDDLE_GREY / sr_max(chosen.level, 1e-4f));
+    }
+}
+
 /* The sharpest frame may itself be the stray one. */
 static bool is_reference_outnumbered(const sr_analysis *analysis)
 {
@@ -154,11 +171,11 @@ static superres_status align(sr_engine *engine, sr_analysis *analysis, sr_reques
     for (int round = 0; round <= needs_response; round++) {
         if (needs_response) {
             SR_TRY(sr_measure_response(engine, analysis, round > 0, analysis->frames, error));
-            sr_adopt_reference(engine, analysis, analysis->reference);
+            adopt_reference(engine, analysis, analysis->reference);
         }
-        SR_TRY(sr_align_frames(engine, analysis, request, error));
+        SR_TRY(sr_align_frames(engine, analysis, request, analysis->frames, error));
     }
-    SR_TRY(sr_realign_frames(engine, analysis, request, error));
+    SR_TRY(sr_realign_frames(engine, analysis, request, analysis->frames, error));
     count_frames(analysis, true);
     SR_TRY(sr_find_tripod(engine, analysis, request.mode, &analysis->on_tripod, error));
     if (analysis->on_tripod)
@@ -187,9 +204,9 @@ static superres_status measure(sr_engine *engine, sr_analysis *analysis, sr_requ
     const bool is_long = sr_is_long_exposure(request.mode);
     sr_forget_analysis(engine, analysis);
     SR_TRY(sr_survey_frames(engine, is_long, analysis->frames, &analysis->groups, error));
-    sr_adopt_reference(engine, analysis,
-                       request.reference == SUPERRES_AUTO ? sr_best_reference(analysis, false)
-                                                          : request.reference);
+    adopt_reference(engine, analysis,
+                    request.reference == SUPERRES_AUTO ? sr_best_reference(analysis, false)
+                                                       : request.reference);
     count_frames(analysis, true);
     SR_TRY(sr_map_defects(engine, analysis, &analysis->defects, error));
     sr_store_mend(&engine->store, analysis->defects);
@@ -207,14 +224,14 @@ static superres_status measure(sr_engine *engine, sr_analysis *analysis, sr_requ
         SR_TRY(
             sr_part_sky(engine, analysis, request.mode, analysis->frames, &analysis->sky, error));
     if (analysis->sky > 0) {
-        SR_TRY(sr_read_back_flow(engine, analysis, 0, analysis->count, error));
+        SR_TRY(sr_read_back_flow(engine, analysis, analysis->frames, error));
         /* Bands were read along a flow that has proved wrong. */
         analysis->banding = (sr_banding){.row_noise = analysis->banding.row_noise};
     }
     /* A long exposure keeps to the smooth flow. */
     if (!is_long && sr_restless_share(analysis) > 0) {
         SR_TRY(sr_track_frames(engine, analysis, error));
-        SR_TRY(sr_read_back_flow(engine, analysis, 0, analysis->count, error));
+        SR_TRY(sr_read_back_flow(engine, analysis, analysis->frames, error));
     }
     SR_TRY(find_blur(engine, analysis, error));
     count_frames(analysis, false);
@@ -242,7 +259,7 @@ static superres_status find_missing(sr_engine *engine, sr_analysis *analysis, sr
     if (topics & SR_FIND_BURST && !(analysis->known & SR_FIND_MOTION))
         SR_TRY(find_motion(engine, analysis, request, error));
     if (!(analysis->known & SR_FIND_REFERENCE))
-        sr_adopt_reference(engine, analysis, request.reference);
+        adopt_reference(engine, analysis, request.reference);
     const unsigned missing = topics & ~analysis->known;
     if (missing & SR_FIND_BURST)
         count_frames(analysis, false);

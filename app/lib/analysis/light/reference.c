@@ -24,27 +24,11 @@ int sr_best_reference(const sr_analysis *analysis, bool only_unrelated)
     return best;
 }
 
-static float shot_gain(const sr_engine *engine, int index, int color)
+float sr_shot_gain(const sr_engine *engine, int index, int color)
 {
     float neutral[3];
     sr_shot_neutral(sr_frame_of(engine, index), neutral);
     return sr_clamp(neutral[SUPERRES_GREEN] / neutral[color], 0.125f, 8);
-}
-
-void sr_adopt_reference(const sr_engine *engine, sr_analysis *analysis, int reference)
-{
-    const sr_frame_state chosen = analysis->frames[reference];
-    analysis->reference = reference;
-    for (int index = 0; index < analysis->count; index++) {
-        sr_frame_state *frame = &analysis->frames[index];
-        frame->exposure /= chosen.exposure;
-        frame->too_dark = frame->seems_dark && frame->group < chosen.group;
-    }
-    for (int color = 0; color < 3; color++) {
-        analysis->white_balance[color] = shot_gain(engine, reference, color);
-        analysis->balance[color] =
-            analysis->white_balance[color] * (SR_MIDDLE_GREY / sr_max(chosen.level, 1e-4f));
-    }
 }
 
 void sr_mean_balance(const sr_engine *engine, float balance[3])
@@ -52,7 +36,7 @@ void sr_mean_balance(const sr_engine *engine, float balance[3])
     for (int color = 0; color < 3; color++) {
         double sum = 0;
         for (int index = 0; index < engine->source.count; index++)
-            sum += shot_gain(engine, index, color);
+            sum += sr_shot_gain(engine, index, color);
         balance[color] = (float)(sum / engine->source.count);
     }
 }

@@ -8,8 +8,8 @@
  * their order. It is one that is enabled; -1 if there is none. */
 int sr_best_reference(const sr_analysis *analysis, bool only_unrelated);
 
-/* Takes its exposure for 1, and its white balance. */
-void sr_adopt_reference(const sr_engine *engine, sr_analysis *analysis, int reference);
+/* Of a colour, in the white balance that a frame was shot with. */
+float sr_shot_gain(const sr_engine *engine, int index, int color);
 
 /* The white balance for looking at frames before there is a reference: the mean of them all. */
 void sr_mean_balance(const sr_engine *engine, float balance[3]);

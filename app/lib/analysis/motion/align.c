@@ -8,6 +8,7 @@
 #include "os/parallel.h"
 
 typedef struct {
+    sr_frame_state *frames; /* the result */
     sr_batch batch;
     float *stack_counts;
     superres_quality quality;
@@ -16,7 +17,7 @@ typedef struct {
     int done; /* frames, for the progress */
 } aligner;
 
-typedef superres_status (*batch_step)(sr_engine *engine, sr_analysis *analysis, aligner *work,
+typedef superres_status (*batch_step)(sr_engine *engine, const sr_analysis *analysis, aligner *work,
                                       superres_error *error);
 
 static aligner lay_out_aligner(const sr_mosaic *mosaic, sr_flow flow, sr_arena *arena, int capacity)
@@ -34,12 +35,14 @@ size_t sr_align_bytes(const sr_mosaic *mosaic, int batch)
     return arena.peak;
 }
 
-static aligner begin_aligning(sr_engine *engine, const sr_analysis *analysis, sr_request request)
+static aligner begin_aligning(sr_engine *engine, const sr_analysis *analysis, sr_request request,
+                              sr_frame_state *frames)
 {
     const int capacity = sr_frames_at_once(engine, sr_align_bytes);
     sr_arena arena = sr_claim_scratch(engine);
     sr_enter_stage(&engine->device, SR_STAGE_ALIGN);
     aligner work = lay_out_aligner(&engine->mosaic, analysis->flow, &arena, capacity);
+    work.frames = frames;
     work.quality = request.quality;
     work.batch.is_stiff = sr_is_long_exposure(request.mode);
     return work;
@@ -61,7 +64,7 @@ static void fit_batch(sr_engine *engine, const sr_analysis *analysis, const sr_b
               sr_extent(SR_BAND_PARTS, (int)args.count, b->count), 32 * SR_BAND_SPOTS);
 }
 
-static superres_status align_batch(sr_engine *engine, sr_analysis *analysis, aligner *work,
+static superres_status align_batch(sr_engine *engine, const sr_analysis *analysis, aligner *work,
                                    superres_error *error)
 {
     const sr_batch *b = &work->batch;
@@ -69,7 +72,7 @@ static superres_status align_batch(sr_engine *engine, sr_analysis *analysis, ali
     fit_batch(engine, analysis, b, work->quality);
     SR_TRY(sr_read_back(&engine->device, motions, b->motions, b->count * sizeof *motions, error));
     for (int n = 0; n < b->count; n++) {
-        sr_frame_state *frame = &analysis->frames[b->indices[n]];
+        sr_frame_state *frame = &work->frames[b->indices[n]];
         frame->motion = motions[n];
         SR_TRY(sr_is_unrelated(engine, &b->reference, &b->frames, n, &motions[n], &frame->unrelated,
                                error));
@@ -91,8 +94,8 @@ static superres_status make_grey(sr_engine *engine, const sr_analysis *analysis,
 }
 
 /* Fills batches with the frames of a group, and does `step` on each. */
-static superres_status for_group(sr_engine *engine, sr_analysis *analysis, aligner *work, int group,
-                                 batch_step step, superres_error *error)
+static superres_status for_group(sr_engine *engine, const sr_analysis *analysis, aligner *work,
+                                 int group, batch_step step, superres_error *error)
 {
     sr_batch *b = &work->batch;
     b->count = 0;
@@ -112,7 +115,7 @@ static superres_status for_group(sr_engine *engine, sr_analysis *analysis, align
 }
 
 /* A guide that is not the reference is moved onto it, so that every flow starts there. */
-static superres_status align_group(sr_engine *engine, sr_analysis *analysis, aligner *work,
+static superres_status align_group(sr_engine *engine, const sr_analysis *analysis, aligner *work,
                                    int group, superres_error *error)
 {
     const sr_batch *b = &work->batch;
@@ -138,7 +141,7 @@ static superres_status align_group(sr_engine *engine, sr_analysis *analysis, ali
 /* Where alignment finds a group's exposure to be off, its frames were cut at the wrong brightness,
  * so it is corrected and they are aligned again. Beside clipping a gain shows only in part; how
  * much of the last correction showed tells by how much to go further. */
-static superres_status align_exposure(sr_engine *engine, sr_analysis *analysis, aligner *work,
+static superres_status align_exposure(sr_engine *engine, const sr_analysis *analysis, aligner *work,
                                       int group, superres_error *error)
 {
     enum { MOST_CORRECTIONS = 4, MOST_HIDDEN = 4 };
@@ -156,13 +159,13 @@ static superres_status align_exposure(sr_engine *engine, sr_analysis *analysis, 
             return SUPERRES_OK;
         for (int index = 0; index < analysis->count; index++)
             if (analysis->frames[index].group == group)
-                analysis->frames[index].exposure /= expf(step);
+                work->frames[index].exposure /= expf(step);
     }
 }
 
 /* The groups on one side of the reference's, outward. Frames many stops apart have nothing in
  * common but noise and clipping, so each group is guided by a neighbour in exposure. */
-static superres_status align_outward(sr_engine *engine, sr_analysis *analysis, aligner *work,
+static superres_status align_outward(sr_engine *engine, const sr_analysis *analysis, aligner *work,
                                      int step, superres_error *error)
 {
     work->guide = analysis->reference;
@@ -177,41 +180,43 @@ static superres_status align_outward(sr_engine *engine, sr_analysis *analysis, a
     return SUPERRES_OK;
 }
 
+typedef struct {
+    sr_flow flow;
+    sr_frame_state *frames;
+} census;
+
 static void note_restless_share(void *user, int index)
 {
-    sr_analysis *analysis = user;
-    const sr_flow *flow = &analysis->host_flow;
-    const int count = flow->columns * flow->rows;
+    const census *c = user;
+    const int count = c->flow.columns * c->flow.rows;
     int restless = 0;
     for (int n = 0; n < count; n++)
-        restless += flow->nodes[(size_t)index * count + n].restless != 0;
-    analysis->frames[index].restless = (float)restless / (float)count;
+        restless += c->flow.nodes[(size_t)index * count + n].restless != 0;
+    c->frames[index].restless = (float)restless / (float)count;
 }
 
-superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int first, int count,
-                                  superres_error *error)
+superres_status sr_read_back_flow(sr_engine *engine, const sr_analysis *analysis,
+                                  sr_frame_state *frames, superres_error *error)
 {
-    const size_t nodes = (size_t)analysis->flow.rows * analysis->flow.columns;
-    SR_TRY(sr_read_back(&engine->device, analysis->host_flow.nodes + first * nodes,
-                        analysis->flow.nodes + first * nodes, count * nodes * sizeof(sr_node),
-                        error));
-    sr_parallel_range(first, sr_imin(first + count, analysis->count), sr_thread_count(),
-                      note_restless_share, analysis);
+    census c = {analysis->host_flow, frames};
+    SR_TRY(sr_read_back(&engine->device, c.flow.nodes, analysis->flow.nodes,
+                        sizeof(sr_node) * analysis->count * c.flow.rows * c.flow.columns, error));
+    sr_parallel_range(0, analysis->count, sr_thread_count(), note_restless_share, &c);
     return SUPERRES_OK;
 }
 
-superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, sr_request request,
-                                superres_error *error)
+superres_status sr_align_frames(sr_engine *engine, const sr_analysis *analysis, sr_request request,
+                                sr_frame_state *frames, superres_error *error)
 {
-    aligner work = begin_aligning(engine, analysis, request);
+    aligner work = begin_aligning(engine, analysis, request, frames);
     sr_fix_no_motion(&engine->device, &work.batch, analysis->reference);
-    analysis->frames[analysis->reference].motion = (sr_motion){.gain = 1};
-    analysis->frames[analysis->reference].unrelated = false;
+    frames[analysis->reference].motion = (sr_motion){.gain = 1};
+    frames[analysis->reference].unrelated = false;
     work.guide = analysis->reference;
     SR_TRY(align_group(engine, analysis, &work, analysis->frames[work.guide].group, error));
     for (int step = -1; step <= 1; step += 2)
         SR_TRY(align_outward(engine, analysis, &work, step, error));
-    return sr_read_back_flow(engine, analysis, 0, analysis->count, error);
+    return sr_read_back_flow(engine, analysis, frames, error);
 }
 
 /* Of the finest level, over the frames of the reference's exposure. */
@@ -227,7 +232,7 @@ static sr_tally typical_tally(const sr_analysis *analysis, int *frames)
     return sum;
 }
 
-static superres_status stack_batch(sr_engine *engine, sr_analysis *analysis, aligner *work,
+static superres_status stack_batch(sr_engine *engine, const sr_analysis *analysis, aligner *work,
                                    superres_error *error)
 {
     const sr_batch *b = &work->batch;
@@ -248,17 +253,17 @@ static superres_status stack_batch(sr_engine *engine, sr_analysis *analysis, ali
     return SUPERRES_OK;
 }
 
-superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis, sr_request request,
-                                  superres_error *error)
+superres_status sr_realign_frames(sr_engine *engine, const sr_analysis *analysis,
+                                  sr_request request, sr_frame_state *frames, superres_error *error)
 {
-    int frames;
-    const sr_tally tally = typical_tally(analysis, &frames);
+    int alike;
+    const sr_tally tally = typical_tally(analysis, &alike);
     const bool noisy = tally.agreeing < 0.25f * tally.blocks;
-    if (frames < 4 || tally.blocks == 0 || request.quality == SUPERRES_QUALITY_FAST || !noisy)
+    if (alike < 4 || tally.blocks == 0 || request.quality == SUPERRES_QUALITY_FAST || !noisy)
         return SUPERRES_OK;
 
     const int reference = analysis->reference, group = analysis->frames[reference].group;
-    aligner work = begin_aligning(engine, analysis, request);
+    aligner work = begin_aligning(engine, analysis, request, frames);
     work.guide = reference;
     SR_TRY(
         make_grey(engine, analysis, &work, reference, reference, &work.batch.reference, 0, error));
@@ -266,5 +271,5 @@ superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis, sr_r
     sr_shrink_pyramid(&engine->device, &work.batch.reference, 1);
     work.done = 0;
     SR_TRY(for_group(engine, analysis, &work, group, align_batch, error));
-    return sr_read_back_flow(engine, analysis, 0, analysis->count, error);
+    return sr_read_back_flow(engine, analysis, frames, error);
 }

@@ -7,18 +7,18 @@
 /* Scratch memory for aligning `batch` frames at a time. */
 size_t sr_align_bytes(const sr_mosaic *mosaic, int batch);
 
-/* Fills `flow` and its copy on the host, sets each frame's `motion` and `unrelated`, and
- * corrects its `exposure`. */
-superres_status sr_align_frames(sr_engine *engine, sr_analysis *analysis, sr_request request,
-                                superres_error *error);
+/* Fills the flow and its copy on the host. `frames` get their `motion`, `unrelated` and `restless`,
+ * and a better `exposure`. */
+superres_status sr_align_frames(sr_engine *engine, const sr_analysis *analysis, sr_request request,
+                                sr_frame_state *frames, superres_error *error);
 
-/* Where the reference is mostly noise: the same again, against the mean of
- * the aligned frames. */
-superres_status sr_realign_frames(sr_engine *engine, sr_analysis *analysis, sr_request request,
+/* Where the reference is mostly noise: the same again, against the mean of the aligned frames. */
+superres_status sr_realign_frames(sr_engine *engine, const sr_analysis *analysis,
+                                  sr_request request, sr_frame_state *frames,
                                   superres_error *error);
 
-/* Copies the flows from `first` on to the host, and notes how restless their frames are. */
-superres_status sr_read_back_flow(sr_engine *engine, sr_analysis *analysis, int first, int count,
-                                  superres_error *error);
+/* Copies the flow to the host. `frames` get their `restless`. */
+superres_status sr_read_back_flow(sr_engine *engine, const sr_analysis *analysis,
+                                  sr_frame_state *frames, superres_error *error);
 
 #endif
