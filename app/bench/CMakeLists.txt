@@ -10,7 +10,7 @@ endif()
 
 # The datasets become the bytes of one JSON list, in the order in which they are run.
 set(definitions "")
-foreach(dataset harbour chart night motion bracket xtrans depth wind shake gale stars)
+foreach(dataset harbour chart night motion bracket xtrans depth wind shake gale dusk stars)
   set(path "${PROJECT_SOURCE_DIR}/assets/scenes/${dataset}.json")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
   file(READ "${path}" definition)

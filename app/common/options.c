@@ -36,8 +36,9 @@ const sr_option sr_option_table[] = {
      .help = "Write the summary, with a report of each burst"},
 
     {"dataset", "NAME", SR_SAMPLE | SR_BENCH, SR_GROUP_COMMAND, &sr_text_value, AT(bench.dataset),
-     .help = "One built-in dataset: harbour (the sample), chart, night, motion, bracket, "
-             "xtrans, depth, wind, shake, gale or stars; or [NAME:]PICTURE, a file as the scene"},
+     .help =
+         "One built-in dataset: harbour (the sample), chart, night, motion, bracket, "
+         "xtrans, depth, wind, shake, gale, dusk or stars; or [NAME:]PICTURE, a file as the scene"},
     {"size", "SIZE", SR_SAMPLE | SR_BENCH, SR_GROUP_COMMAND, &sr_text_value, AT(bench.size),
      .help = "Size of the built-in frames, such as 1920x1080 or 12MP (default 960x640, or 640x480 "
              "for bench); full is 20 "

@@ -65,7 +65,7 @@ class Commands(unittest.TestCase):
         self.assertEqual(
             list(results),
             ["harbour", "chart", "night", "motion", "bracket", "xtrans"]
-            + ["depth", "wind", "shake", "gale", "stars"],
+            + ["depth", "wind", "shake", "gale", "dusk", "stars"],
         )
         offered = self.call("bench", "--help").stdout
         for name, result in results.items():
