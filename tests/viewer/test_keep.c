@@ -161,7 +161,7 @@ static void a_damaged_or_later_file_is_left_alone_and_named(void **fixture)
     }
 }
 
-static void a_burst_is_known_by_content_and_time_and_not_by_folder(void **fixture)
+static void a_burst_is_known_by_content_and_time_and_not_by_folder_or_name(void **fixture)
 {
     shelf *s = *fixture;
     char elsewhere[64];
@@ -170,6 +170,12 @@ static void a_burst_is_known_by_content_and_time_and_not_by_folder(void **fixtur
     const sr_burst_key first = sr_burst_key_of(s->path, 100);
     assert_string_equal(sr_burst_key_of(elsewhere, 100).text, first.text);
     assert_string_not_equal(sr_burst_key_of(s->path, 160).text, first.text);
+    const sr_burst_key untimed = sr_burst_key_of(s->path, 0);
+    snprintf(elsewhere, sizeof elsewhere, "%s.renamed", s->path);
+    assert_int_equal(rename(s->path, elsewhere), 0);
+    assert_string_equal(sr_burst_key_of(elsewhere, 100).text, first.text);
+    assert_string_not_equal(sr_burst_key_of(elsewhere, 0).text, untimed.text);
+    assert_int_equal(remove(elsewhere), 0);
     write_file(s->path, "one scone");
     assert_string_not_equal(sr_burst_key_of(s->path, 100).text, first.text);
 }
@@ -183,7 +189,7 @@ int main(void)
         SHELF_TEST(the_command_line_lies_over_a_kept_edit_until_it_is_changed),
         SHELF_TEST(values_that_make_no_sense_are_passed_over),
         SHELF_TEST(a_damaged_or_later_file_is_left_alone_and_named),
-        SHELF_TEST(a_burst_is_known_by_content_and_time_and_not_by_folder),
+        SHELF_TEST(a_burst_is_known_by_content_and_time_and_not_by_folder_or_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,9 +88,9 @@ void sr_draw_window(const sr_painter *painter, const sr_view *view)
 {
     sr_lock(&view->gallery->lock);
     if (view->covers)
-        sr_lock(&view->covers->lock);
+        sr_lock(&view->covers->servant.lock);
     draw_parts(painter, view);
     if (view->covers)
-        sr_unlock(&view->covers->lock);
+        sr_unlock(&view->covers->servant.lock);
     sr_unlock(&view->gallery->lock);
 }

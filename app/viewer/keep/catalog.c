@@ -43,7 +43,7 @@ static uint64_t hash_end_of_file(uint64_t hash, const char *path)
 sr_burst_key sr_burst_key_of(const char *frame, double capture_time)
 {
     char *file = sr_file_of_frame(frame), seconds[32];
-    const char *path = file ? file : frame, *name = sr_path_name(path);
+    const char *path = file ? file : frame, *name = capture_time == 0 ? sr_path_name(path) : "";
     snprintf(seconds, sizeof seconds, "/%.0f/", capture_time);
     uint64_t hash = hash_bytes(SR_HASH_START, name, strlen(name));
     hash = hash_end_of_file(hash_bytes(hash, seconds, strlen(seconds)), path);

@@ -27,8 +27,8 @@ typedef struct {
 
 void sr_catalog_clear(sr_catalog *catalog);
 
-/* Of the burst whose first frame by name is this FILE or FILE#N. Cameras repeat their names and
- * cards are mounted anywhere, so it goes by name, time and content, and not by folder. */
+/* Of the burst whose first frame is this FILE or FILE#N. Files are renamed and cards are mounted
+ * anywhere, so it goes by content and time; by name only where the time is 0, for unknown. */
 sr_burst_key sr_burst_key_of(const char *frame, double capture_time);
 
 /* Replaces `history` by the burst's, which has one step at least. */

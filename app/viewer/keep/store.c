@@ -40,7 +40,7 @@ static void write_next(sr_store *store)
     json_t *name = json_string(json_object_iter_key(next));
     json_t *document = json_incref(json_object_iter_value(next));
     json_object_del(store->due, json_object_iter_key(next));
-    sr_unlock(&store->lock);
+    sr_unlock(&store->servant.lock);
 
     const char *key = name ? json_string_value(name) : "";
     char *path = name ? sr_path_join(store->folder, key) : NULL;
@@ -50,12 +50,12 @@ static void write_next(sr_store *store)
     json_decref(copy);
     free(path);
 
-    sr_lock(&store->lock);
+    sr_lock(&store->servant.lock);
     if (is_written && json_object_get(store->held, key) == document)
         json_object_del(store->held, key);
     if (!is_written && !store->failure.status) {
         store->failure = error;
-        store->wake(store->user);
+        store->servant.wake(store->servant.user);
     }
     json_decref(document);
     json_decref(name);
@@ -64,30 +64,26 @@ static void write_next(sr_store *store)
 static void serve(void *user)
 {
     sr_store *store = user;
-    sr_lock(&store->lock);
-    while (json_object_size(store->due) || !store->wants_stop)
+    sr_lock(&store->servant.lock);
+    while (json_object_size(store->due) || !store->servant.wants_stop)
         if (json_object_size(store->due))
             write_next(store);
         else
-            sr_condition_wait(&store->changed, &store->lock);
-    sr_unlock(&store->lock);
+            sr_servant_wait(&store->servant);
+    sr_unlock(&store->servant.lock);
 }
 
 void sr_store_open(sr_store *store, const char *folder, void (*wake)(void *user), void *user)
 {
-    *store = (sr_store){.folder = strdup(folder), .due = json_object(), .wake = wake, .user = user};
+    *store = (sr_store){
+        .folder = strdup(folder), .due = json_object(), .servant = {.wake = wake, .user = user}};
     if (store->folder && store->due)
-        store->thread = sr_thread_start(serve, store);
+        store->servant.thread = sr_thread_start(serve, store);
 }
 
 void sr_store_close(sr_store *store)
 {
-    sr_lock(&store->lock);
-    store->wants_stop = true;
-    sr_condition_wake_all(&store->changed);
-    sr_unlock(&store->lock);
-    if (store->thread)
-        sr_thread_join(store->thread);
+    sr_servant_stop(&store->servant);
     json_decref(store->held);
     json_decref(store->due);
     free(store->folder);
@@ -96,9 +92,9 @@ void sr_store_close(sr_store *store)
 
 json_t *sr_store_get(sr_store *store, const char *name)
 {
-    sr_lock(&store->lock);
+    sr_lock(&store->servant.lock);
     json_t *document = json_incref(json_object_get(store->held, name));
-    sr_unlock(&store->lock);
+    sr_unlock(&store->servant.lock);
     if (document || !store->folder)
         return document;
     char *path = sr_path_join(store->folder, name);
@@ -111,7 +107,7 @@ void sr_store_put(sr_store *store, const char *name, json_t *content)
 {
     json_t *document = sr_json_document(VERSION);
     const bool is_whole = json_object_update_new(document, content) == 0;
-    sr_lock(&store->lock);
+    sr_lock(&store->servant.lock);
     if (!store->held)
         store->held = json_object();
     if (is_whole) {
@@ -119,16 +115,16 @@ void sr_store_put(sr_store *store, const char *name, json_t *content)
         json_object_set(store->due, name, document);
     }
     json_decref(document);
-    sr_condition_wake_all(&store->changed);
-    sr_unlock(&store->lock);
+    sr_servant_call(&store->servant);
+    sr_unlock(&store->servant.lock);
 }
 
 bool sr_store_is_sound(sr_store *store, superres_error *why)
 {
-    sr_lock(&store->lock);
-    const bool is_sound = store->thread && !store->failure.status;
+    sr_lock(&store->servant.lock);
+    const bool is_sound = store->servant.thread && !store->failure.status;
     if (why)
         *why = store->failure;
-    sr_unlock(&store->lock);
+    sr_unlock(&store->servant.lock);
     return is_sound;
 }

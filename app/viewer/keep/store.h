@@ -4,19 +4,14 @@
 #define SR_VIEWER_KEEP_STORE_H
 
 #include "common/json.h"
-#include "os/thread.h"
+#include "viewer/servant.h"
 
 /* All zero, it works in memory alone. */
 typedef struct {
     char *folder;
-    sr_mutex lock;
-    sr_condition changed;
+    sr_servant servant;
     json_t *held, *due;     /* documents by name: those in memory, and those to be written */
     superres_error failure; /* the first */
-    bool wants_stop;
-    sr_os_thread *thread;
-    void (*wake)(void *user);
-    void *user;
 } sr_store;
 
 /* `folder` is made when it is first needed. `wake` is called on the thread after a failure. */

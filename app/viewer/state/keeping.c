@@ -30,11 +30,18 @@ static void show_history(sr_state *state)
     state->committed = state->edit;
 }
 
+static bool comes_before(double time, const char *path, double other_time, const char *other_path)
+{
+    return time != other_time ? time < other_time
+                              : strcmp(sr_path_name(path), sr_path_name(other_path)) < 0;
+}
+
 static sr_burst_key key_of_roll(const sr_roll *roll)
 {
     int first = 0;
     for (int i = 1; i < roll->files.count; i++)
-        if (strcmp(sr_path_name(roll->files.paths[i]), sr_path_name(roll->files.paths[first])) < 0)
+        if (comes_before(roll->frames[i].capture_time, roll->files.paths[i],
+                         roll->frames[first].capture_time, roll->files.paths[first]))
             first = i;
     return sr_burst_key_of(roll->files.paths[first], roll->frames[first].capture_time);
 }
@@ -43,10 +50,13 @@ static sr_burst_key key_of_roll(const sr_roll *roll)
 static sr_burst_key key_of_group(const sr_overview *overview, const sr_group *group)
 {
     const sr_shot *first = group->shots[0];
-    for (int i = 1; i < group->count; i++)
-        if (!group->shots[i]->problem &&
-            (first->problem || strcmp(group->shots[i]->name, first->name) < 0))
-            first = group->shots[i];
+    for (int i = 1; i < group->count; i++) {
+        const sr_shot *shot = group->shots[i];
+        if (!shot->problem &&
+            (first->problem || comes_before(shot->info.capture_time, shot->path,
+                                            first->info.capture_time, first->path)))
+            first = shot;
+    }
     sr_burst_key *key = &sr_overview_note(overview, first)->key;
     if (!key->text[0])
         *key = sr_burst_key_of(first->path, first->info.capture_time);

@@ -41,7 +41,7 @@ static bool is_lacking(const sr_covers *covers, const sr_cover *wanted)
 /* Waits for a cover that is lacking; false when it is time to stop. */
 static bool await_wish(sr_covers *covers, sr_cover *cover)
 {
-    for (; !covers->wants_stop; sr_condition_wait(&covers->changed, &covers->lock))
+    for (; !covers->servant.wants_stop; sr_servant_wait(&covers->servant))
         for (int i = 0; i < covers->wanted_count; i++)
             if (is_lacking(covers, &covers->wanted[i])) {
                 *cover = covers->wanted[i];
@@ -56,42 +56,37 @@ static void serve(void *user)
     const superres_context_options cpu = {.size = sizeof cpu, .backend = SUPERRES_BACKEND_CPU};
     superres_context *context = NULL;
     superres_context_create(&cpu, &context, NULL);
-    sr_lock(&covers->lock);
+    sr_lock(&covers->servant.lock);
     for (sr_cover cover; await_wish(covers, &cover);) {
-        sr_unlock(&covers->lock);
+        sr_unlock(&covers->servant.lock);
         sr_cover_make(context, &cover);
-        sr_lock(&covers->lock);
+        sr_lock(&covers->servant.lock);
         keep(covers, &cover);
-        covers->wake(covers->user);
+        covers->servant.wake(covers->servant.user);
     }
-    sr_unlock(&covers->lock);
+    sr_unlock(&covers->servant.lock);
     superres_context_destroy(context);
 }
 
 bool sr_covers_start(sr_covers *covers, void (*wake)(void *user), void *user)
 {
-    *covers = (sr_covers){.wake = wake, .user = user};
-    covers->thread = sr_thread_start(serve, covers);
-    return covers->thread != NULL;
+    *covers = (sr_covers){.servant = {.wake = wake, .user = user}};
+    covers->servant.thread = sr_thread_start(serve, covers);
+    return covers->servant.thread != NULL;
 }
 
 void sr_covers_stop(sr_covers *covers)
 {
-    sr_lock(&covers->lock);
-    covers->wants_stop = true;
-    sr_condition_wake_all(&covers->changed);
-    sr_unlock(&covers->lock);
-    if (covers->thread)
-        sr_thread_join(covers->thread);
+    sr_servant_stop(&covers->servant);
     for (int i = 0; i < SR_KEPT_COVERS; i++)
         sr_plate_clear(&covers->kept[i].plate);
 }
 
 void sr_covers_want(sr_covers *covers, const sr_cover *wanted, int count)
 {
-    sr_lock(&covers->lock);
+    sr_lock(&covers->servant.lock);
     memcpy(covers->wanted, wanted, (size_t)count * sizeof *wanted);
     covers->wanted_count = count;
-    sr_condition_wake_all(&covers->changed);
-    sr_unlock(&covers->lock);
+    sr_servant_call(&covers->servant);
+    sr_unlock(&covers->servant.lock);
 }

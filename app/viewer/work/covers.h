@@ -2,20 +2,16 @@
 #ifndef SR_VIEWER_WORK_COVERS_H
 #define SR_VIEWER_WORK_COVERS_H
 
+#include "viewer/servant.h"
 #include "viewer/work/cover.h"
 
 enum { SR_MOST_WANTED_COVERS = 256, SR_KEPT_COVERS = 320 };
 
 typedef struct {
-    sr_mutex lock; /* held to read the covers */
+    sr_servant servant; /* whose lock is held to read the covers */
     sr_cover kept[SR_KEPT_COVERS];
     sr_cover wanted[SR_MOST_WANTED_COVERS]; /* without plates */
     int wanted_count, next_to_go;
-    bool wants_stop;
-    sr_condition changed;
-    sr_os_thread *thread;
-    void (*wake)(void *user);
-    void *user;
 } sr_covers;
 
 /* `wake` is called on that thread when a cover is ready. False if there can be no thread. */
