@@ -25,9 +25,11 @@ typedef struct {
     sr_planes features, scales;
     sr_noise noise; /* of the mean of the frames */
     float pedestal;
-    float trust; /* in the cells' weights; 1 unless more is to be smoothed away */
+    float trust;           /* in the cells' weights; 1 unless more is to be smoothed away */
+    float reference_share; /* of its difference from the picture that is shown */
+    int32_t unused;
 } sr_features_args;
-SR_ASSERT_SIZE(sr_features_args, 96);
+SR_ASSERT_SIZE(sr_features_args, 104);
 
 SR_INLINE float sr_feature_pair(float even, float odd)
 {
@@ -91,9 +93,9 @@ SR_INLINE void sr_describe_color(SR_CONSTANT sr_features_args *a, int x, int y, 
             sr_feature_pair(misfits[n], misfits[n + 1]);
     }
     const float reference = sr_sqrt(sr_max(*sr_at(&a->reference, x, y, color) + a->pedestal, 0));
-    *sr_at(&a->features, x, y, first + SR_FEATURE_SOURCE) =
-        sr_feature_pair(unit * (reference - sr_sqrt(sr_mean_value(roots, stride))) / 2,
-                        sr_log2(a->trust * weight * variance + 1.0f / 256) / 3 + 1);
+    *sr_at(&a->features, x, y, first + SR_FEATURE_SOURCE) = sr_feature_pair(
+        a->reference_share * unit * (reference - sr_sqrt(sr_mean_value(roots, stride))) / 2,
+        sr_log2(a->trust * weight * variance + 1.0f / 256) / 3 + 1);
 }
 
 /* Tile; a point is a pixel. These numbers are part of the weights' format: to change one is to

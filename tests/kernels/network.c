@@ -199,7 +199,9 @@ static void features_are_detail_and_misfit_in_units_of_the_scale(void **state)
                                    fresh_planes(WIDTH, ROWS, 0, 1),
                                    {noise, noise * pedestal},
                                    pedestal,
-                                   1};
+                                   1,
+                                   1,
+                                   0};
     EACH (color, 3)
         EACH_WITHIN (x, y, -RIM, 2 * WIDTH, 2 * ROWS) {
             const float root = 0.3f + slope * (float)x,

@@ -49,7 +49,7 @@ static void five_hundred_files_merge_with_few_descriptors(void **state)
     for (int c = 0; c < 3; c++)
         expect_near(mean_in(image, c, all) / mean_in(from_ten, c, all), 1, 0.01);
     expect_at_least(psnr_in(image, right, inside(right)) - psnr_in(from_ten, right, inside(right)),
-                    0);
+                    0.4);
     expect_near(report(test).frames_used, 500, 0);
     for (int i = 0; i < many.frame_count; i++)
         unlink(superres_frames_name(test->frames, i));

@@ -60,6 +60,8 @@ void sr_describe_solution(sr_device *device, const sr_solution *solution,
 {
     /* Asked to smooth more, the network is told of more noise, as the solve in effect was. */
     const float more = solution->denoise;
+    /* Against a longer burst, the reference's noise would look like stars that were lost. */
+    const float reference_share = sr_min(SR_TRAINED_FRAMES / (float)solution->frames, 1);
     const sr_features_args args = {from_corner(solution->roots, correction, 2),
                                    from_corner(solution->readings, correction, 2),
                                    from_corner(solution->reference, correction, 1),
@@ -67,7 +69,9 @@ void sr_describe_solution(sr_device *device, const sr_solution *solution,
                                    correction->scales,
                                    {more * solution->noise.scale, more * solution->noise.offset},
                                    solution->pedestal,
-                                   1 / more};
+                                   1 / more,
+                                   reference_share,
+                                   0};
     const superres_rect answer = {0, 0, correction->pixels.width, correction->pixels.height};
     sr_launch(device, SR_KERNEL_features, &args,
               sr_range_of(sr_grown(answer, sr_network_reach(correction->run.network)), 1), 176);

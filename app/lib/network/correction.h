@@ -4,6 +4,9 @@
 
 #include "network/network.h"
 
+/* The longest burst that the networks were trained on. */
+enum { SR_TRAINED_FRAMES = 28 };
+
 typedef enum { SR_SITES_BAYER, SR_SITES_OTHER_MOSAIC, SR_SITES_GREY, SR_SITES_RGB } sr_sites;
 
 /* A region, with its origin on a multiple of SR_NETWORK_STEP of the sensor. */

@@ -1,5 +1,7 @@
 #include "render/bin.h"
 
+#include "network/correction.h"
+
 /* The outermost patches have no weights. Their cells are never read. */
 enum { UNWEIGHED = SR_REJECT_REACH * SR_PATCH };
 
@@ -31,20 +33,24 @@ void sr_bin_frames(const sr_pass *pass, const sr_batch *batch, sr_taken taken, s
                    const sr_model *model, bool resumes, bool finishes, const sr_binning *binning)
 {
     const sr_analysis *analysis = pass->analysis;
-    sr_bin_args args = {.taken = taken,
-                        .weights = weights,
-                        .reference = model->rgb,
-                        .sums = binning->sums,
-                        .slack = SR_SLACK * SR_SLACK,
-                        .misfit = SR_CELL_MISFIT,
-                        .least_misfit =
-                            sr_max(SR_CELL_MISFIT / sr_square(analysis->longest), SR_LEAST_MISFIT),
-                        .cut = pass->plan.cut,
-                        .guess_worth = SR_GUESS_WORTH / sr_square((float)count_darkest(analysis)),
-                        .repeated_slope = pass->plan.is_developed ? SR_REPEATED_SLOPE : 0,
-                        .repeated_level = pass->plan.is_developed ? SR_REPEATED_LEVEL : 0,
-                        .resume = resumes,
-                        .finish = finishes};
+    /* Part of the error in a sample's place is the reference's, and so alike in all frames. Were it
+     * to average away, the solve would fit it with combs. */
+    const float shared_slack =
+        SR_SLACK * SR_SLACK * sr_max(1 - SR_TRAINED_FRAMES / (float)sr_frames_used(analysis), 0);
+    sr_bin_args args = {
+        .taken = taken,
+        .weights = weights,
+        .reference = model->rgb,
+        .sums = binning->sums,
+        .slack = SR_SLACK * SR_SLACK,
+        .misfit = SR_CELL_MISFIT,
+        .least_misfit = sr_max(SR_CELL_MISFIT / sr_square(analysis->longest), SR_LEAST_MISFIT),
+        .cut = pass->plan.cut,
+        .guess_worth = SR_GUESS_WORTH / sr_square((float)count_darkest(analysis)),
+        .repeated_slope = pass->plan.is_developed ? SR_REPEATED_SLOPE : shared_slack,
+        .repeated_level = pass->plan.is_developed ? SR_REPEATED_LEVEL : 0,
+        .resume = resumes,
+        .finish = finishes};
     for (int color = 0; color < 3; color++) {
         args.cells[color] = cells_of(pass, binning, color);
         args.balance[color] = analysis->balance[color];
