@@ -66,7 +66,8 @@ SR_INLINE void sr_seed_shifts(SR_CONSTANT sr_shifts_args *a, int column, int y, 
             basis[lane + SR_SMOOTH_Y * a->basis.plane] = shifts.y[lane] =
                 jumps ? tracked.y : (before.y + after.y) / 2;
             basis[lane + SR_GAIN * a->basis.plane] = one.gain;
-            basis[lane + SR_RESTLESS * a->basis.plane] = is_free ? 1.0f : 0.0f;
+            basis[lane + SR_RESTLESS * a->basis.plane] =
+                (is_free & !track->is_settled) ? 1.0f : 0.0f;
             basis[lane + SR_TAKEN * a->basis.plane] = restless ? 1.0f : 0.0f;
         }
     }

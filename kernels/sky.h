@@ -181,14 +181,33 @@ SR_INLINE void sr_count_votes(SR_CONSTANT sr_count_votes_args *a, int column, in
     block->sky = (uint16_t)(block->keeps_own ? 0 : sky);
 }
 
-/* Point; a point is a block. What is not sky starts from the ground's flow, if that explains it. */
+/* The block's patches that have no star to follow, and whose sky is behind the ground in this
+ * frame. Twigs are too faint to be rejected, and would smear them. (x, y) is the block's middle. */
+SR_INLINE int sr_hidden_patches(SR_CONSTANT sr_seed_tracks_args *a,
+                                SR_GLOBAL const sr_sky_block *block, int x, int y)
+{
+    const sr_node sky = sr_flow_at(&a->flows[SR_SKY], 0, x, y),
+                  ground = sr_flow_at(&a->flows[SR_GROUND], 0, x, y);
+    const int left = x + ((sky.dx - ground.dx) >> SR_FLOW_BITS) - 5,
+              top = y + ((sky.dy - ground.dy) >> SR_FLOW_BITS) - 5; /* the first patch's middle */
+    const float star = SR_PATCH_VOTE * SR_PATCH_DISSENT / 2 * (float)a->voters;
+    int hidden = 0;
+    for (int n = 0; n < SR_BLOCK_PATCHES; n++) {
+        const int i = sr_imax(left / 4 + n % 4, 0), j = sr_imax(top / 4 + n / 4, 0);
+        const int there = a->blocks[sr_block_index(a, i / 4, j / 4)].sky >> (j % 4 * 4 + i % 4);
+        hidden |= (!(there & 1) && (float)block->patches[n] < star) << n;
+    }
+    return hidden;
+}
+
+/* Point; a point is a block. What is not sky follows the ground's flow, if that explains it. */
 SR_INLINE void sr_seed_tracks(SR_CONSTANT sr_seed_tracks_args *a, int column, int row, int z)
 {
     SR_GLOBAL const sr_sky_block *block = &a->blocks[sr_block_index(a, column, row)];
     const int x = SR_TRACK_STEP * column + SR_BLOCK - 1, y = SR_TRACK_STEP * row + SR_BLOCK - 1;
     const sr_shift ground = sr_bend(sr_flow_at(&a->flows[SR_GROUND], 0, x, y), &a->pose, x, y);
     sr_track track = sr_track_from(ground, ground);
-    track.smooth_patches = block->sky;
+    track.smooth_patches = (uint16_t)(block->sky & ~sr_hidden_patches(a, block, x, y));
     track.is_settled = !block->keeps_own;
     if (!block->sky && !block->keeps_own) {
         const sr_block_match match = sr_match_under(a, column, row, SR_GROUND);

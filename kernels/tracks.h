@@ -17,7 +17,7 @@ typedef struct {
     int16_t dx[2], dy[2];
     /* What all frames have shown of a sky and its ground (sky.h): */
     uint16_t smooth_patches; /* a bit for each that keeps to the smooth flow */
-    uint16_t is_settled;     /* the others start from the first track, and none is searched for */
+    uint16_t is_settled;     /* the others keep to the first track: noise would lead them off */
 } sr_track;
 
 /* Of one frame on one level, where a block is SR_TRACK_STEP << level wide. */

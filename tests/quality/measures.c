@@ -77,6 +77,12 @@ double gain_over_one_frame(trial *test)
            psnr_in(one_frame(test), right, inside(right));
 }
 
+void expect_merged(trial *test, double least_score, double least_gain)
+{
+    expect_at_least(score(test), least_score);
+    expect_at_least(gain_over_one_frame(test), least_gain);
+}
+
 double mean_in(picture image, int channel, superres_rect area)
 {
     return survey(image, image, area, channel, own_value).mean;

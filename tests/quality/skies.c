@@ -3,24 +3,9 @@
 
 #include <string.h>
 
-enum { SIDE = 256, COUNT = 12 };
+enum { SIDE = NIGHT_SIDE, COUNT = 12 };
 
 static const superres_rect sky = {48, 24, 160, 56}, ground = {32, 215, 192, 24};
-
-static sim_recipe nightscape(int frames)
-{
-    sim_recipe recipe = sim_default_recipe(scene_stars, SIDE, SIDE, frames);
-    sim_hold_by_hand(&recipe, 0, 0);
-    recipe.top = 280;
-    recipe.lens.blur = 0.7F;
-    recipe.scene.pole_x = SIDE;
-    recipe.scene.pole_y = -200;
-    recipe.scene.turn = 0.13F;
-    recipe.scene.layers[recipe.scene.layer_count++] = (sim_layer){.paint = layer_ridge};
-    recipe.sensor.noise_scale = 1.5e-3F;
-    recipe.sensor.noise_offset = 2e-5F;
-    return recipe;
-}
 
 /* Against the scene at the moment of the reference. */
 static void expect_stacked(trial *test, int moment)
@@ -39,7 +24,7 @@ static void expect_stacked(trial *test, int moment)
 static void any_frame_may_be_the_reference(void **state)
 {
     (void)state;
-    const sim_recipe recipe = nightscape(COUNT);
+    const sim_recipe recipe = nightscape_recipe(COUNT);
     trial *test = shoot(&recipe);
     test->settings.reference = SUPERRES_AUTO;
     expect_stacked(test, report(test).reference);
@@ -50,7 +35,7 @@ static void any_frame_may_be_the_reference(void **state)
 static void the_tripod_may_be_bumped_or_missing(void **state)
 {
     (void)state;
-    sim_recipe recipe = nightscape(COUNT);
+    sim_recipe recipe = nightscape_recipe(COUNT);
     for (int i = COUNT / 2; i < COUNT; i++)
         recipe.shots[i] = (sim_shot){9, -6, 0.4F, .exposure = 1};
     expect_stacked(shoot(&recipe), 0);
@@ -63,7 +48,7 @@ static void a_pause_is_read_from_the_times(void **state)
 {
     (void)state;
     enum { PAUSE = 16 };
-    const sim_recipe recipe = nightscape(COUNT + PAUSE);
+    const sim_recipe recipe = nightscape_recipe(COUNT + PAUSE);
     trial *test = shoot(&recipe);
     for (int i = 0; i < COUNT; i++) {
         const int moment = i < COUNT / 2 ? i : i + PAUSE;
@@ -90,7 +75,7 @@ static double row_deviation(picture image, picture right)
 static void row_noise_falls_as_in_a_mean(void **state)
 {
     (void)state;
-    sim_recipe recipe = nightscape(COUNT);
+    sim_recipe recipe = nightscape_recipe(COUNT);
     recipe.scene.turn = 0;
     recipe.scene.layer_count = 0;
     recipe.sensor.noise_scale = 3e-4F;
@@ -106,13 +91,13 @@ static void row_noise_falls_as_in_a_mean(void **state)
     test->settings.scale = 1;
     const picture right = truth(test, NULL);
     expect_at_most(row_deviation(merged(test), right) / row_deviation(one_frame(test), right),
-                   1.35 / sqrt(COUNT));
+                   1.3 / sqrt(COUNT));
 }
 
 static void tiles_equal_the_whole(void **state)
 {
     (void)state;
-    sim_recipe recipe = nightscape(COUNT);
+    sim_recipe recipe = nightscape_recipe(COUNT);
     recipe.sensor.width = 448;
     trial *ample = shoot(&recipe), *scant = shoot(&recipe);
     scant->options.memory_limit = 112 << 20;
@@ -123,7 +108,7 @@ static void tiles_equal_the_whole(void **state)
 static void a_handheld_maximum_holds_the_ground(void **state)
 {
     (void)state;
-    sim_recipe recipe = nightscape(COUNT);
+    sim_recipe recipe = nightscape_recipe(COUNT);
     sim_hold_by_hand(&recipe, 5, 0.4F);
     trial *test = shoot(&recipe);
     test->settings.mode = SUPERRES_MODE_MAX;

@@ -59,6 +59,21 @@ sim_recipe street_recipe(void)
     return recipe;
 }
 
+sim_recipe nightscape_recipe(int frames)
+{
+    sim_recipe recipe = sim_default_recipe(scene_stars, NIGHT_SIDE, NIGHT_SIDE, frames);
+    sim_hold_by_hand(&recipe, 0, 0);
+    recipe.top = 280;
+    recipe.lens.blur = 0.7F;
+    recipe.scene.pole_x = NIGHT_SIDE;
+    recipe.scene.pole_y = -200;
+    recipe.scene.turn = 0.13F;
+    recipe.scene.layers[recipe.scene.layer_count++] = (sim_layer){.paint = layer_ridge};
+    recipe.sensor.noise_scale = 1.5e-3F;
+    recipe.sensor.noise_offset = 2e-5F;
+    return recipe;
+}
+
 trial *shoot(const sim_recipe *recipe)
 {
     assert_true(current.trial_count < MAX_TRIALS);

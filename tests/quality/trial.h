@@ -64,6 +64,10 @@ void require(superres_status status, const superres_error *error);
 /* Shop signs, awnings, bricks and rigging, by day. */
 sim_recipe street_recipe(void);
 
+/* From a tripod: a sky that turns about a pixel a frame, over a ridge at some 160 pixels down. */
+enum { NIGHT_SIDE = 256 };
+sim_recipe nightscape_recipe(int frames);
+
 trial *shoot(const sim_recipe *recipe);
 superres_frames *frames_of(trial *test);
 superres_burst *burst_of(trial *test);
@@ -96,6 +100,9 @@ double score(trial *test);
 
 /* The same, less that of the reference alone. */
 double gain_over_one_frame(trial *test);
+
+/* A floor on the score, and one on that gain. */
+void expect_merged(trial *test, double least_score, double least_gain);
 
 double mean_in(picture image, int channel, superres_rect area);
 

@@ -150,16 +150,10 @@ static void follows_a_lone_subject_across_most_of_the_frame(void **state)
 static void parts_a_far_drifting_sky_from_the_ground(void **state)
 {
     (void)state;
-    enum { SIDE = 256, COUNT = 40 };
-    sim_recipe recipe = sim_default_recipe(scene_stars, SIDE, SIDE, COUNT);
-    sim_hold_by_hand(&recipe, 0, 0);
-    recipe.top = 280;
-    recipe.scene.pole_x = SIDE;
-    recipe.scene.pole_y = -200;
-    recipe.scene.turn = 0.13F;
-    recipe.scene.layers[recipe.scene.layer_count++] = (sim_layer){.paint = layer_ridge};
+    enum { COUNT = 40 };
+    sim_recipe recipe = nightscape_recipe(COUNT);
+    recipe.lens.blur = street_recipe().lens.blur;
     recipe.sensor.noise_scale = 3e-3F;
-    recipe.sensor.noise_offset = 2e-5F;
     trial *test = shoot(&recipe);
     test->settings.scale = 1;
     const picture image = merged(test), right = truth(test, NULL), single = one_frame(test);
@@ -169,6 +163,13 @@ static void parts_a_far_drifting_sky_from_the_ground(void **state)
     expect_at_least(psnr_in(image, right, sky) - psnr_in(single, right, sky), 9);
     expect_at_least(psnr_in(image, right, skyline) - psnr_in(single, right, skyline), 9);
     expect_at_least(psnr_in(image, right, ground) - psnr_in(single, right, ground), 14);
+    /* Four times the frames leave less noise, even where the ground hides the sky in many. */
+    recipe.frame_count = COUNT / 4;
+    trial *few = shoot(&recipe);
+    few->settings.scale = 1;
+    const picture from_few = merged(few);
+    expect_at_least(psnr_in(image, right, sky) - psnr_in(from_few, right, sky), 1.5);
+    expect_at_least(psnr_in(image, right, skyline) - psnr_in(from_few, right, skyline), 1.5);
     double light = 0, true_light = 0;
     const double background = mean_in(right, SUPERRES_GREEN, sky);
     for (int y = sky.y; y < sky.y + sky.height; y++)
