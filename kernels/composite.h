@@ -83,11 +83,14 @@ SR_INLINE void sr_rate_exposure(SR_CONSTANT sr_rate_exposure_args *a, sr_tile ti
         const float own = sr_variance(a->view_noise, level);
         const float both = own + sr_variance(a->other_noise, level),
                     slack = sr_square(SR_COMPOSITE_SLACK * level);
-        /* A figure in the dark differs by less than the noise, and shows only in a wide mean. */
-        const float squares = sr_max(sr_squared_gap(gap),
-                                     sr_squared_gap(wide) * ((float)(WIDE * WIDE) / (SIDE * SIDE)));
-        const float agreement =
-            sr_ramp(squares / (a->allowed * both + slack / 2), SR_REJECT_SURE, SR_REJECT_FROM);
+        /* A figure in the dark differs by less than the noise, and shows only in a wide mean. Less
+         * is allowed there, unless the light itself is under the noise and can show no figure. */
+        const float strict = sr_mix(1, SR_COMPOSITE_WIDE, sr_ramp(level * level / both, 0.25f, 1));
+        const float surprise =
+            sr_max(sr_squared_gap(gap) / (a->allowed * both + slack / 2),
+                   sr_squared_gap(wide) * ((float)(WIDE * WIDE) / (SIDE * SIDE)) /
+                       (strict * a->allowed * both + slack / 2));
+        const float agreement = sr_ramp(surprise, SR_REJECT_SURE, SR_REJECT_FROM);
         const float clipped = sr_ramp(fill, 0.9f, 0.99f);
         const float need = sr_mix((1 - clipped) * own / (both + slack), clipped, shorter);
         SR_GLOBAL float *weight = sr_at(&a->other, tile.x + i, tile.y + j, SR_WARPED_WEIGHT);

@@ -107,13 +107,14 @@ SR_INLINE void sr_grain(SR_CONSTANT sr_grain_args *a, sr_tile tile)
         const float grey = (sums[0] + sums[1] + sums[2]) / wide_weight;
         const float noise = 1 / sr_sqrt(weight), even = sr_min(a->most_noise / noise, 1);
         const float murk = sr_ramp(2 * noise / *sr_at(&a->roots, tile.x + i, tile.y + j, 1),
-                                   SR_GRAIN_FROM, SR_GRAIN_SURE);
-        const float bright_share = sr_mix(a->share, 1, a->in_murk * murk);
+                                   SR_GRAIN_FROM, 2 * SR_GRAIN_FROM);
+        /* Faint texture is mostly coarse, and the finest grain is mostly noise. */
+        const float texture = (1 - a->share) * a->in_murk * murk * (bright + 2 * grey) / 3;
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
             SR_GLOBAL float *root = sr_at(&a->roots, tile.x + i, tile.y + j, color);
             const float change =
-                even * (bright_share * bright + a->share * (sums[color] / weights[color] - grey));
+                even * (texture + a->share * (bright + sums[color] / weights[color] - grey));
             /* Added to the value, where noise has no bias. */
             *root = sr_sqrt(sr_max(*root * (*root + 2 * change), sr_square(a->least_root)));
         }

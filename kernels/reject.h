@@ -43,6 +43,13 @@ SR_INLINE float sr_freedom_at(SR_CONSTANT sr_reject_args *a, int x, int y, int f
                         a->is_dense);
 }
 
+/* No mean along a row lessens this, which matters in the dark. It was measured on the grey picture,
+ * whose blur takes about half. */
+SR_INLINE float sr_row_variance(SR_CONSTANT sr_reject_args *a, float level)
+{
+    return 2 * a->row_noise * sr_square(sr_min(level, 0.18f));
+}
+
 /* Tile; a point is a patch, and z counts frames. Reads SR_REJECT_REACH patches beyond its range. */
 enum { SR_REJECT_REACH = 2 };
 SR_INLINE void sr_reject(SR_CONSTANT sr_reject_args *a, sr_tile tile)
@@ -73,8 +80,7 @@ SR_INLINE void sr_reject(SR_CONSTANT sr_reject_args *a, sr_tile tile)
             own_noise + sr_variance(frame.noise, level) + SR_GAIN_SLACK * level * level;
         const float texture = sr_max(sr_tent(&allowed[n], W) - SR_NOISE_TEXTURE * own_noise, 0);
         const float near_texture = sr_max(texture, allowed[n] - 2 * own_noise);
-        /* No mean along a row lessens this, which matters in the dark. */
-        const float rows = a->row_noise * sr_square(sr_min(level, 0.18f));
+        const float rows = sr_row_variance(a, level);
         /* Each is a chi-squared of about one degree of freedom: a squared mean, over the noise left
          * in that mean and the share of the texture that aliasing leaves in it. */
         const float near =
@@ -85,7 +91,7 @@ SR_INLINE void sr_reject(SR_CONSTANT sr_reject_args *a, sr_tile tile)
                             sr_square(sr_tent(&excess[SR_EXCESS_GREEN][n], W))) /
                            (noise / 40 + rows + SR_TINT_ALIAS * texture);
         const float rough =
-            excess[SR_EXCESS_SQUARED][n] / (noise / 4 + SR_ROUGH_ALIAS * near_texture);
+            excess[SR_EXCESS_SQUARED][n] / (noise / 4 + rows + SR_ROUGH_ALIAS * near_texture);
         surprise[n] = sr_max(sr_max(near, wide), sr_max(tint, rough));
     }
     SR_BARRIER();
@@ -107,8 +113,13 @@ SR_INLINE void sr_reject(SR_CONSTANT sr_reject_args *a, sr_tile tile)
             sr_max(squares - SR_MISFIT_NOISE * sharp - SR_MISFIT_ALIAS * texture, 0);
         const float astray = freedom * (SR_DENSE_SLACK * texture + SR_MISFIT_SHARE * misfit);
         const float worth = *sr_at(&a->worth, x, y, tile.z);
-        const float trust = mask * (a->streaked >> tile.z & 1 ? worth : 1) /
-                            (sharp + frame.blur * texture + astray);
+        /* Blur takes nothing from flat ground, whose texture is the reference's noise. */
+        const float detail =
+            sr_max(texture - SR_NOISE_TEXTURE * sr_variance(a->reference_noise, level) -
+                       sr_row_variance(a, level),
+                   0);
+        const float trust =
+            mask * (a->streaked >> tile.z & 1 ? worth : 1) / (sharp + frame.blur * detail + astray);
         *sr_at(&a->masks, x, y, tile.z) = trust * sharp;
         *sr_at(&a->weights, x, y, tile.z) =
             trust * (sr_variance(a->reference_noise, level) + slack);

@@ -69,12 +69,18 @@
 #define SR_FAINT_BAND         0.01f    /* share of the brightness below which a band, or any change of light, cannot be told */
 #define SR_LEAST_FRINGE       0.1f     /* pixels of fringe below which it is left */
 
+/* Noise */
+#define SR_PROFILE_LEAST      0.6f     /* measured variance over the file's, below which the file is wrong */
+#define SR_PROFILE_MOST       3.0f     /* the same above; texture can only inflate a measurement */
+
 /* Developed frames */
 #define SR_REPEATED_SLOPE     0.002f   /* share of the squared slope by which compression errs alike in all frames */
 #define SR_REPEATED_LEVEL     3e-5f    /* the same, as a share of the level */
 #define SR_DEVELOPED_STRAIN   4.0f     /* STRAIN_DOUBLES for these */
 #define SR_DEVELOPED_SHARPEN  0.28f    /* share of the sharpening that they get */
+#define SR_RESTORED_STEERING  0.25f    /* factor of EDGE_POWER for those that are badly shaken */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
+#define SR_LEAST_BLOTCH       0.15f    /* share of a flat block's blotches that is noise, whatever its slope would explain */
 
 /* Demosaicing; sr_polishing explains the last three */
 #define SR_SLOPE_PULL         0.1f     /* weight with which a colour's slope against green is drawn to 1 */
@@ -91,8 +97,8 @@
 /* Rejection */
 #define SR_GAIN_SLACK         0.0001f  /* variance of a frame's gain */
 #define SR_NOISE_TEXTURE      0.65f    /* share of the noise's variance that shows as texture */
-#define SR_NEAR_ALIAS         0.01f    /* share of the texture that aliasing leaves in a patch's mean */
-#define SR_WIDE_ALIAS         0.0027f  /* the same in the mean of nine patches */
+#define SR_NEAR_ALIAS         0.016f   /* share of the texture that aliasing leaves in a patch's mean */
+#define SR_WIDE_ALIAS         0.004f   /* the same in the mean of nine patches */
 #define SR_TINT_ALIAS         0.035f   /* the same in their colour */
 #define SR_ROUGH_ALIAS        0.16f    /* the same in single samples */
 #define SR_REJECT_SPREAD      0.85f    /* share of a patch's surprise that its neighbours take on */
@@ -103,7 +109,7 @@
 #define SR_MISFIT_ALIAS       0.05f    /* and share of the texture besides */
 #define SR_MISFIT_SHARE       0.07f    /* share of what is more that counts as its variance */
 #define SR_RGB_STRICTNESS     3.0f     /* factor on the chi-squared of restless RGB frames, which alias less */
-#define SR_RESTLESS_ALIAS     0.3f     /* factor of NEAR_ALIAS and WIDE_ALIAS where the smooth flow is restless */
+#define SR_RESTLESS_ALIAS     0.2f     /* factor of NEAR_ALIAS and WIDE_ALIAS where the smooth flow is restless */
 #define SR_RESTLESS_FROM      3.8f     /* REJECT_FROM where the smooth flow is restless */
 #define SR_RESTLESS_SURE      59.0f    /* REJECT_SURE where the smooth flow is restless */
 
@@ -112,6 +118,7 @@
 #define SR_DARK_SHORTFALL     2.6f     /* times darker than its tags say that a frame was not meant; a power of it where they are in doubt */
 #define SR_COMPOSITE_SLACK    0.1f     /* share of its value by which a moved frame's pixel may be off */
 #define SR_COMPOSITE_NOISE    0.25f    /* share of a sample's variance allowed in the mean of 5 x 5 pixels; ample, as a false alarm leaves a blot */
+#define SR_COMPOSITE_WIDE     0.2f     /* factor of that in the mean of 13 x 13 pixels */
 #define SR_SUITED_LEVEL       0.04f    /* share of white below which the composite is a longer frame's */
 #define SR_DEEP_SHADOW        0.03f    /* value below which a bracket's cells have less misfit */
 
@@ -137,13 +144,11 @@
 #define SR_TINT_FLOOR         9e-6f    /* the same of colour differences */
 #define SR_LEAST_TINT         0.002f   /* share of the energy that is always allowed to be colour */
 #define SR_GREYNESS_POWER     0.7f     /* power of the greyness by which colours are tied together */
-#define SR_DARK_FROM          2.5f     /* octaves of variance above fair light from which a burst is dark */
-#define SR_DARK_SURE          5.5f     /* the same, at which it wholly is */
+#define SR_DARK_FROM          2.7f     /* octaves of variance above fair light from which a burst is dark; wholly from twice that */
 #define SR_DENSITY            0.4f     /* strength for one frame; it grows to 1 with the root of their number */
 #define SR_LEAST_SOFTNESS     0.8f     /* the least factor of the strength, for a sharp lens */
 #define SR_MOST_SOFTNESS      1.5f     /* the greatest, for a soft one */
-#define SR_DARK_STRENGTH      0.3f     /* share of the strength that is given up in the dark */
-#define SR_DARK_YIELDING      0.35f    /* the same of the yielding */
+#define SR_DARK_EASING        0.33f    /* share of the strength and of the yielding that is given up in the dark */
 #define SR_NOISE_POWER        0.18f    /* power of the variance by which the strength falls */
 #define SR_EDGE_FLOOR         6.4e-6f  /* energy below which a direction is noise, in fair light */
 #define SR_EDGE_FLOOR_POWER   0.7f     /* power of the variance by which that grows */
@@ -151,7 +156,6 @@
 #define SR_FIRST_EDGE_POWER   0.76f    /* the same in the first round */
 #define SR_FIRST_STRENGTH     0.53f    /* factor of the strength in the first round */
 #define SR_STRAIN_DOUBLES     25.0f    /* chi-squared of the cells around at which the prior is doubled */
-#define SR_FIRST_CHROMA       1.3f     /* the same of the chroma */
 
 /* The solve; sr_steering explains strength, yielding and chroma */
 #define SR_START_DOUBT        0.005f   /* samples' worth at which cells correct the start by half */
@@ -212,9 +216,9 @@
 #define SR_SHAKEN_NOISE       0.5f     /* noise of a wholly shaken burst, over the least misfit of its crops */
 #define SR_RESTORE_FROM       1.5f     /* pixels of the reference's streak from which the model descends; wholly from twice that */
 #define SR_RESTORE_STIFFNESS  0.3f     /* charge for a squared slope, over that for a squared residual */
-#define SR_RESTORE_EDGE       4.0f     /* squared slope over the noise's variance at which that is halved */
+#define SR_RESTORE_EDGE       15.0f    /* squared slope over the noise's variance at which that is halved */
 #define SR_RESTORE_DARKEST    0.75f    /* share of the least value nearby that a step must leave */
-#define SR_RESTORE_BAND       2.15f    /* times the frames' bandwidth at which the restored picture is cut off */
+#define SR_RESTORE_BAND       2.9f     /* times the frames' bandwidth at which the restored picture is cut off */
 #define SR_RESTORE_TOLERANCE  2.0f     /* squared residual over the squared contrast nearby at which it counts half */
 #define SR_RESTORE_DAMPING    0.002f   /* share of the frames' weight that shortens each step */
 #define SR_CHANGE_NOISE       0.04f    /* share of the reference's variance that a change of brightness must exceed */
@@ -224,13 +228,11 @@
 #define SR_SHALLOW_DOUBT      0.3f     /* share of the texture that is error in a frame of less depth of field */
 
 /* Grain */
-#define SR_GRAIN              0.83f    /* share of what the solve smoothed away that brightness gets back in the murk */
+#define SR_GRAIN              1.05f    /* times the coarser grain that the solve smoothed away, which brightness gets back in the murk */
 #define SR_SKY_GRAIN          0.2f     /* the same in a nightscape */
 #define SR_GRAIN_UNEVEN       1.15f     /* times the usual noise of the merge up to which a pixel gets its whole share */
-#define SR_GRAIN_FROM         0.04f    /* a merged pixel's noise over its value, from which it gets any */
-#define SR_GRAIN_SURE         0.11f    /* the same, at which it gets all of that */
-#define SR_GRAIN_LIGHT        1.0f     /* merged variance, over that in fair light, from which a burst gets any */
-#define SR_GRAIN_DARK         24.0f    /* the same, at which it may get all */
+#define SR_GRAIN_FROM         0.05f    /* a merged pixel's noise over its value, from which it gets any; all from twice that */
+#define SR_GRAIN_DARK         24.0f    /* merged variance, over that in fair light, at which a burst may get all */
 
 /* Finishing */
 #define SR_SHARPEN_AMOUNT     2.2f     /* times the detail that the lens's blur would take */

@@ -9,7 +9,7 @@ static void aligns_a_handheld_burst(void **state)
     const sim_recipe recipe = street_recipe();
     trial *test = shoot(&recipe);
     expect_at_most(flow_error(test), 0.1);
-    expect_at_least(score(test), 33);
+    expect_merged(test, 33, 5);
 }
 
 static void aligns_where_noise_equals_the_signal(void **state)
@@ -27,7 +27,7 @@ static void aligns_where_noise_equals_the_signal(void **state)
     test->settings.scale = 1;
     expect_at_most(flow_error(test), 0.5);
     expect_at_least(report(test).frames_used, FRAMES);
-    expect_at_least(score(test), 19.1);
+    expect_merged(test, 19.1, 7);
 }
 
 /* Square tiles that differ by a few percent, as real ones do. */
@@ -46,7 +46,7 @@ static void aligns_a_repeating_pattern(void **state)
     sim_hold_by_hand(&recipe, 7, 0.2F);
     trial *test = shoot(&recipe);
     expect_at_most(flow_error(test), 0.15);
-    expect_at_least(score(test), 34.5);
+    expect_merged(test, 34.5, 5);
 }
 
 static sim_color wall_with_a_painting(float x, float y)
@@ -63,7 +63,7 @@ static void carries_the_motion_across_a_blank_wall(void **state)
     trial *test = shoot(&recipe);
     expect_at_most(flow_error(test), 0.5);
     expect_at_least(least_share(test), 0.8);
-    expect_at_least(score(test), 38.5);
+    expect_merged(test, 38.5, 4);
 }
 
 static void aligns_shifts_of_a_tenth_of_the_frame(void **state)
@@ -76,7 +76,7 @@ static void aligns_shifts_of_a_tenth_of_the_frame(void **state)
     }
     trial *test = shoot(&recipe);
     expect_at_most(flow_error(test), 0.12);
-    expect_at_least(score(test), 31.4);
+    expect_merged(test, 31.4, 4);
 }
 
 static void aligns_rolls_of_eight_degrees(void **state)
@@ -88,7 +88,7 @@ static void aligns_rolls_of_eight_degrees(void **state)
         recipe.shots[i].roll = rolls[i];
     trial *test = shoot(&recipe);
     expect_at_most(flow_error(test), 0.12);
-    expect_at_least(score(test), 32.8);
+    expect_merged(test, 32.8, 4.5);
     expect_near(frame_report(test, 1).roll, 8, 0.05);
     expect_near(frame_report(test, 2).roll, -8, 0.05);
 }
@@ -104,7 +104,7 @@ static void aligns_through_a_distorting_lens(void **state)
     sim_hold_by_hand(&recipe, 10, 0.5F);
     trial *test = shoot(&recipe);
     expect_at_most(flow_error(test), 0.2);
-    expect_at_least(score(test), 31.8);
+    expect_merged(test, 31.8, 4.5);
 }
 
 static void finds_no_motion_on_a_tripod(void **state)
@@ -117,7 +117,7 @@ static void finds_no_motion_on_a_tripod(void **state)
     trial *test = shoot(&recipe);
     test->settings.scale = 1;
     expect_at_most(flow_error(test), 0.05);
-    expect_at_least(score(test), 27.4);
+    expect_merged(test, 27.4, 1);
     expect_near(report(test).coverage, 0.25, 0.1);
     expect_at_least(strlen(report(test).advice), 20);
 }
@@ -134,7 +134,7 @@ static void takes_a_sensor_shift_burst_for_what_it_is(void **state)
     test->settings.scale = 1;
     expect_at_most(flow_error(test), 0.05);
     /* Every pixel was seen in every colour, so nothing has to be guessed. */
-    expect_at_least(score(test), 37.3);
+    expect_at_least(score(test), 38.2);
 }
 
 static void reports_each_frame(void **state)

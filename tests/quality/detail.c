@@ -201,7 +201,7 @@ static void unshifted_frames_of_a_grid_stay_in_place(void **state)
     trial *test = shoot(&recipe);
     expect_at_most(flow_error(test), 0.02);
     expect_at_least(least_share(test), 0.85);
-    expect_at_least(score(test), 30.2);
+    expect_merged(test, 30.2, 0);
 }
 
 /* Grey blocks with edges in every place, as lens faults need to be measured. */
@@ -299,9 +299,9 @@ static void monochrome_and_rgb_frames_gain_too(void **state)
     (void)state;
     sim_recipe recipe = street_recipe();
     recipe.sensor.mosaic = SIM_MONOCHROME;
-    expect_at_least(score(shoot(&recipe)), 34.5);
+    expect_merged(shoot(&recipe), 34.5, 4);
     recipe.sensor.mosaic = SIM_RGB;
-    expect_at_least(score(shoot(&recipe)), 35.6);
+    expect_merged(shoot(&recipe), 35.6, 4);
 }
 
 int main(int argc, char **argv)

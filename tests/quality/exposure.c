@@ -91,6 +91,32 @@ static void a_bracket_has_the_shortest_frames_highlights(void **state)
     expect_near(report(test).headroom, 3.8, 0.3);
 }
 
+static sim_color dark_wall(float x, float y)
+{
+    return sim_grey(brush_between(y, 40, 104) ? 0.006F : 0.05F * brush_tiles(1, x / 5, y / 5));
+}
+
+/* In the reference it differs from the street by less than the noise, and it has left in the rest.
+ */
+static void a_figure_stays_in_the_deep_shadow_of_a_bracket(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(dark_wall, WIDTH, HEIGHT, 6);
+    recipe.sensor.noise_scale = 2e-4F;
+    recipe.sensor.noise_offset = 3e-6F;
+    for (int i = 0; i < recipe.frame_count; i++)
+        recipe.shots[i].exposure = (float)(1 << 2 * (i % 3));
+    recipe.scene.mover_count = 1;
+    recipe.scene.movers[0] = (sim_mover){50, 72, 60, 0, 20, sim_grey(0.004F), .opacity = 1};
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL);
+    const superres_rect figure = {40, 62, 20, 20};
+    const double wall = dark_wall(50, 72).green;
+    expect_near((mean_in(image, SUPERRES_GREEN, figure) - wall) /
+                    (mean_in(right, SUPERRES_GREEN, figure) - wall),
+                1, 0.2);
+}
+
 static void a_bracket_needs_no_exposure_tags(void **state)
 {
     (void)state;
@@ -137,6 +163,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(clipped_highlights_come_out_white),
         QUALITY_CASE(a_bracket_has_the_longest_frames_shadows),
         QUALITY_CASE(a_bracket_has_the_shortest_frames_highlights),
+        QUALITY_CASE(a_figure_stays_in_the_deep_shadow_of_a_bracket),
         QUALITY_CASE(a_bracket_needs_no_exposure_tags),
         QUALITY_CASE(each_frame_is_read_by_its_own_tags),
     };

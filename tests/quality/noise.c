@@ -197,7 +197,7 @@ static void evens_out_bands_of_rows(void **state)
     }
     /* The reference's own stripes swing by 16%. */
     expect_at_most(most - least, 0.085);
-    expect_at_least(psnr_in(image, right, inside(right)) - steady, -1.9);
+    expect_at_least(psnr_in(image, right, inside(right)) - steady, -1.8);
 }
 
 static void removes_hot_stuck_and_dead_pixels(void **state)

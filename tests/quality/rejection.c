@@ -16,7 +16,7 @@ static void keeps_aliased_detail_of_a_still_scene(void **state)
     const sim_recipe recipe = sim_default_recipe(grating, WIDTH, HEIGHT, 12);
     trial *test = shoot(&recipe);
     expect_at_least(least_share(test), 0.75);
-    expect_at_least(score(test), 36.5);
+    expect_merged(test, 36.5, 8);
 }
 
 static void leaves_no_ghost_of_a_faint_object_on_a_grating(void **state)

@@ -10,7 +10,7 @@ static float share_in_murk(const sr_pass *pass)
 {
     return (pass->analysis->sky > 0 ? SR_SKY_GRAIN : SR_GRAIN) *
            (sr_frames_used(pass->analysis) == 1 ? 0.4f : 1) *
-           sr_ramp(log2f(pass->plan.noisiness), log2f(SR_GRAIN_LIGHT), log2f(SR_GRAIN_DARK)) *
+           sr_ramp(log2f(pass->plan.noisiness), 0, log2f(SR_GRAIN_DARK)) *
            sr_ramp(pass->plan.denoise, 2, 1);
 }
 

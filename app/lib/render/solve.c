@@ -51,22 +51,24 @@ static sr_steering steering_for(const sr_pass *pass, sr_schedule schedule, bool 
     const float denoise = sr_max(pass->plan.denoise, 1); /* less is left to sr_restore_grain */
     /* In the dark, a prior that yields readily would keep outliers of the noise as specks;
      * one that yields less can be weaker, which keeps faint texture. */
-    const float darkness = sr_ramp(log2f(noise), SR_DARK_FROM, SR_DARK_SURE);
+    const float eased = 1 - SR_DARK_EASING * sr_ramp(log2f(noise), SR_DARK_FROM, 2 * SR_DARK_FROM);
     const float softness =
         sr_clamp(analysis->lens_blur / SR_USUAL_BLUR, SR_LEAST_SOFTNESS, SR_MOST_SOFTNESS);
     /* With few samples, the prior already has most of the say. */
     const float density = sr_min(SR_DENSITY * sqrtf((float)sr_frames_used(analysis)), 1);
     const float for_burst = schedule.strength * denoise * softness * density;
-    const float in_this_light =
-        for_burst * (1 - SR_DARK_STRENGTH * darkness) * powf(noise, -SR_NOISE_POWER);
+    const float in_this_light = for_burst * eased * powf(noise, -SR_NOISE_POWER);
+    /* A restored picture has no sharp edges, and to steer by it would paint some. */
+    const float sharpness =
+        pass->plan.is_developed ? sr_mix(1, SR_RESTORED_STEERING, pass->plan.restoring) : 1;
     return (sr_steering){
         .strength = in_this_light * (first ? SR_FIRST_STRENGTH : 1),
-        .yielding = schedule.yielding * (1 - SR_DARK_YIELDING * darkness),
+        .yielding = schedule.yielding * eased,
         .edge_floor = SR_EDGE_FLOOR * powf(noise, SR_EDGE_FLOOR_POWER),
-        .edge_power = first ? SR_FIRST_EDGE_POWER : SR_EDGE_POWER,
+        .edge_power = sharpness * (first ? SR_FIRST_EDGE_POWER : SR_EDGE_POWER),
         .doubt =
             first ? 0 : 1 / (pass->plan.is_developed ? SR_DEVELOPED_STRAIN : SR_STRAIN_DOUBLES),
-        .chroma = SR_CHROMA * (first ? SR_FIRST_CHROMA : 1)};
+        .chroma = SR_CHROMA};
 }
 
 void sr_pack_cells(const sr_pass *pass, sr_schedule schedule, sr_planes cells, const sr_solving *s)

@@ -14,9 +14,6 @@ static const float FLAT_SHARE = 0.25f, FLAT_BIAS = 0.87f;
 /* Nine in ten blocks of white noise show less pattern than this. */
 static const float NOISE_PATTERN = 0.06f;
 
-/* Of a flat block's blotches, this share counts as noise whatever its slope would explain. */
-static const float LEAST_NOISE_SHARE = 0.15f;
-
 /* Below this level the curve of sRGB is straight, so the error of coding falls no further. */
 static const float CODED_TOE = 0.003f;
 
@@ -220,7 +217,7 @@ static float blotch_variance(const sr_noise_sample *samples, int count, float *s
     for (int n = 0; n < count; n++)
         if (samples[n].pattern <= flat)
             scratch[kept++] = sr_max(samples[n].variance - by_slope * samples[n].pattern,
-                                     LEAST_NOISE_SHARE * samples[n].variance);
+                                     SR_LEAST_BLOTCH * samples[n].variance);
     return SR_BLOTCH_NOISE * sr_quantile(scratch, kept, 0.5f);
 }
 
@@ -286,14 +283,13 @@ static sr_noise fit_line(const point *points, int count)
     return line;
 }
 
-/* Texture can only inflate a measurement, so a profile may lie further below it than above. */
 static bool agrees(sr_noise profile, sr_noise measured, const point *points, int count)
 {
     float ratios[BINS];
     for (int n = 0; n < count; n++)
         ratios[n] = sr_variance(measured, points[n].level) / sr_variance(profile, points[n].level);
     const float ratio = sr_quantile(ratios, count, 0.5f);
-    return ratio > 0.6f && ratio < 3.0f;
+    return ratio > SR_PROFILE_LEAST && ratio < SR_PROFILE_MOST;
 }
 
 superres_status sr_estimate_noise(sr_engine *engine, const sr_analysis *analysis, sr_noise *noise,
