@@ -1,7 +1,7 @@
 # What is the same on every system is here, and the rest in a folder for each.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 target_sources(superres_static PRIVATE ${sources})
-pkg_check_modules(CHECKSUMS REQUIRED IMPORTED_TARGET GLOBAL zlib)
+pkg_check_modules(CHECKSUMS REQUIRED IMPORTED_TARGET GLOBAL libdeflate zlib)
 target_link_libraries(superres_static PRIVATE PkgConfig::CHECKSUMS)
 
 string(TOLOWER "${CMAKE_SYSTEM_NAME}" system)

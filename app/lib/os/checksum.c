@@ -1,5 +1,6 @@
 #include "os/checksum.h"
 
+#include <libdeflate.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <zlib.h>
@@ -12,7 +13,7 @@ typedef struct {
     const sr_file *file;
     uint64_t begin, size;
     int pieces;
-    uLong sums[MOST_PIECES];
+    uint32_t sums[MOST_PIECES];
     atomic_bool failed;
 } summing;
 
@@ -29,7 +30,7 @@ static void sum_piece(void *user, int piece)
     for (uint64_t at = piece_start(job, piece); at < end && !job->failed; at += READ_BYTES) {
         const size_t count = end - at < READ_BYTES ? (size_t)(end - at) : READ_BYTES;
         if (bytes && sr_file_read(job->file, at, bytes, count, NULL) == SUPERRES_OK)
-            job->sums[piece] = crc32_z(job->sums[piece], bytes, count);
+            job->sums[piece] = libdeflate_crc32(job->sums[piece], bytes, count);
         else
             job->failed = true;
     }
