@@ -240,8 +240,9 @@ SR_INLINE float sr_begin_search(SR_CONSTANT sr_search_args *a, sr_searcher *s, i
     SR_UNROLL
     for (int n = 0; n < SR_QUADS; n++) {
         const float *at = &s->reference[n / 4 * 2][n % 4 * 2];
+        const float below = s->reference[n / 4 * 2 + 1][n % 4 * 2];
         level += at[0] / SR_QUADS;
-        s->mismatch[n] = 2 * (sr_abs(at[1] - at[0]) + sr_abs(at[SR_BLOCK] - at[0]));
+        s->mismatch[n] = 2 * (sr_abs(at[1] - at[0]) + sr_abs(below - at[0]));
         slope += s->mismatch[n];
         s->errors[n] = s->second_errors[n] = 1e3f;
     }

@@ -109,7 +109,7 @@ SR_INLINE void sr_rate_pixels(SR_CONSTANT sr_shifts_args *a, sr_patch_run run,
 }
 
 /* The mean over a pixel and those around it in the patch. */
-SR_INLINE float sr_around_pixel(const float *values, int n)
+SR_INLINE float sr_around_pixel(float values[SR_PATCH_PIXELS][SR_LANES], int n, int lane)
 {
     float sum = 0, weights = 0;
     SR_UNROLL
@@ -117,7 +117,7 @@ SR_INLINE float sr_around_pixel(const float *values, int n)
         const int i = n % SR_PATCH + k % 3 - 1, j = n / SR_PATCH + k / 3 - 1;
         const float weight = k == 4 ? 1.0f : k % 2 ? SR_SPLIT_WINDOW : sr_square(SR_SPLIT_WINDOW);
         if (i >= 0 && i < SR_PATCH && j >= 0 && j < SR_PATCH) {
-            sum += weight * values[(SR_PATCH * j + i) * SR_LANES];
+            sum += weight * values[SR_PATCH * j + i][lane];
             weights += weight;
         }
     }
@@ -126,14 +126,15 @@ SR_INLINE float sr_around_pixel(const float *values, int n)
 
 /* The pixels that the rival explains better, with those around them; or about as well, on its side.
  */
-SR_INLINE float sr_rival_pixels(const float *gains, float side_x, float side_y)
+SR_INLINE float sr_rival_pixels(float gains[SR_PATCH_PIXELS][SR_LANES], int lane, float side_x,
+                                float side_y)
 {
     float pixels = 0;
     SR_UNROLL
     for (int n = 0; n < SR_PATCH_PIXELS; n++) {
         const int i = n % SR_PATCH, j = n / SR_PATCH;
         const float toward = side_x * ((float)i - 1.5f) + side_y * ((float)j - 1.5f);
-        pixels += sr_around_pixel(gains, n) + SR_SPLIT_SIDE * toward > SR_SPLIT_MARGIN
+        pixels += sr_around_pixel(gains, n, lane) + SR_SPLIT_SIDE * toward > SR_SPLIT_MARGIN
                       ? (float)(1 << n)
                       : 0;
     }
@@ -167,7 +168,7 @@ SR_INLINE void sr_split_patches(SR_CONSTANT sr_shifts_args *a, int column, int y
         sr_rate_pixels(a, run, &shifts, 1, gains);
         sr_rate_pixels(a, run, &rival, -1, gains);
         SR_EACH_LANE (lane)
-            split[lane] *= sr_rival_pixels(&gains[0][0] + lane, side.x[lane], side.y[lane]);
+            split[lane] *= sr_rival_pixels(gains, lane, side.x[lane], side.y[lane]);
     }
     SR_EACH_LANE (lane) {
         const float restless = basis[lane + SR_RESTLESS * a->basis.plane];

@@ -29,8 +29,9 @@ SR_ASSERT_SIZE(sr_sweep_args, 120);
 /* A force for each colour, and the prior's stiffness for brightness and for colour differences. */
 enum { SR_BRIGHT = 3, SR_TINTED, SR_PUSHES };
 
-/* What columns pass to their neighbours. Column i is at [SR_PAD + i]: a cache line in. */
-enum { SR_PAD = 16, SR_PADDED = SR_STRIP_COLUMNS + SR_PAD };
+/* What columns pass to their neighbours. Column i is at [SR_PAD + i]: on the CPU, a cache line in.
+ * The outermost columns read the padding, and give nothing that is used. */
+enum { SR_PAD = SR_LANES > 1 ? 16 : 4, SR_PADDED = SR_STRIP_COLUMNS + 2 * SR_PAD };
 typedef struct SR_ALIGNED {
     float roots[4][3][SR_PADDED], sums[4][3][SR_PADDED]; /* [row % 4][colour] */
     float pull_east[3][SR_PADDED], pull_west[3][SR_PADDED];
