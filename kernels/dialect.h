@@ -76,7 +76,12 @@ typedef struct {
 
 #if defined(__OPENCL_C_VERSION__)
 
+#ifdef SR_RUSTICL /* Mesa inlines all by itself, and miscopies structs in what clang has inlined   \
+                   */
+#define SR_INLINE static inline
+#else
 #define SR_INLINE static inline __attribute__((always_inline))
+#endif
 #define SR_SHARED __local
 #define SR_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define sr_thread() ((unsigned)get_local_id(0))

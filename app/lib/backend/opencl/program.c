@@ -11,7 +11,7 @@ __asm__(".section .rodata\nsr_opencl_source:\n.incbin \"" SR_OPENCL_SOURCE "\"\n
 extern const char sr_opencl_source[];
 #pragma GCC visibility pop
 
-static const char OPTIONS[] = "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w";
+#define OPTIONS "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w"
 
 uint32_t sr_opencl_source_checksum(void)
 {
@@ -60,8 +60,11 @@ static superres_status refuse_build(sr_opencl *cl, cl_int result, superres_error
 /* `result` is that of creating the program. */
 static superres_status build(sr_opencl *cl, cl_int result, superres_error *error)
 {
+    /* No macro of its own tells that compiler from others. */
+    const bool is_rusticl = strcmp(cl->device.info.platform, "rusticl") == 0;
+    const char *options = is_rusticl ? OPTIONS " -DSR_RUSTICL" : OPTIONS;
     if (result == CL_SUCCESS)
-        result = cl->calls.clBuildProgram(cl->program, 1, &cl->device.id, OPTIONS, NULL, NULL);
+        result = cl->calls.clBuildProgram(cl->program, 1, &cl->device.id, options, NULL, NULL);
     if (result != CL_SUCCESS)
         return refuse_build(cl, result, error);
     for (int n = 0; n < SR_KERNEL_COUNT; n++) {
