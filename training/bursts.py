@@ -81,10 +81,11 @@ def hold(rng: Generator, setup: Setup) -> NDArray[np.void]:
     else:
         shots["step"] = times * rng.normal(0, log_uniform(rng, 0.2, 4), 2)
     shots["flicker"] = moved[:, 0] * rng.normal(0, rng.choice([0, 0, 0.02]), count)
-    if count > 1 and rng.random() < (0.06 if setup.mosaic == Mosaic.RGB else 0.14):
-        longest = rng.uniform(1.5, 3 if setup.mosaic == Mosaic.RGB else 6)
-        shots["streak"] = rng.random((count, 3)) * [longest, 360, 120]
-        shots["streak"][0, 0] *= 0.4
+    if count > 1 and rng.random() < (0.3 if setup.mosaic == Mosaic.RGB else 0.18):
+        shots["streak"] = rng.random((count, 3)) * [log_uniform(rng, 2, 14), 360, 120]
+        lengths = shots["streak"][:, 0]
+        lengths += rng.choice([0, 0.4]) * (lengths.max() - lengths)  # then none is sharp
+        lengths[0] = lengths.min()
     return shots
 
 

@@ -12,7 +12,8 @@ from torch import Tensor
 
 BATCH, CROP = 24, 96
 EDGE = 8  # of a crop, where padding shows and nothing is scored
-JITTER = (0, 0.15, 0.1, 0, 0.25)  # of the facts, lest a network learn each burst by them
+# Of the facts, lest a network learn each burst by them.
+JITTER = (0, 0.15, 0.1, 0, 0.25, 0, 0, 0, 0, 0.08, 0.08)
 LOSS_SCALE = 2048  # keeps gradients within the range of halves
 
 

@@ -45,7 +45,9 @@ static void state_facts(const sr_solution *s, sr_noise noise, float facts[SR_CHA
         1 - s->sharpen,
         s->sites == SR_SITES_OTHER_MOSAIC,
         s->sites == SR_SITES_GREY,
-        s->sites == SR_SITES_RGB};
+        s->sites == SR_SITES_RGB,
+        sr_min(s->streak / 4, 2),
+        s->restoring};
     memcpy(facts, stated, sizeof stated);
 }
 

@@ -30,11 +30,11 @@ static sr_schedule schedule_for(superres_quality quality)
     }
 }
 
-/* None has seen developed frames that form a bracket, or whose reference is badly shaken. */
+/* None has seen developed frames that form a bracket. */
 static const sr_network *network_for(sr_wishes wishes, burden found)
 {
     if (wishes.purpose != SR_FOR_MERGE || wishes.quality == SUPERRES_QUALITY_FAST ||
-        (found.developed && (found.is_bracket || found.restoring > 0)))
+        (found.developed && found.is_bracket))
         return NULL;
     return sr_network_for(found.developed, wishes.quality == SUPERRES_QUALITY_BEST);
 }
@@ -53,6 +53,7 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
         .trusts_all = sr_is_long_exposure(wishes.mode) && wishes.purpose != SR_FOR_MERGE,
         .follows_dense = merges && found.restless,
         .streak_reach = found.streak_reach,
+        .mean_streak = found.mean_streak,
         .restoring = merges ? found.restoring : 0,
         .network = network_for(wishes, found),
         .denoise = wishes.denoise,

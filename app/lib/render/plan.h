@@ -37,6 +37,7 @@ typedef struct {
     bool trusts_all;    /* a long exposure shows what moved, so none of that is told as rejected */
     bool follows_dense; /* the smooth flow is restless somewhere */
     int streak_reach;   /* pixels; 0 where no frame has a streak */
+    float mean_streak;  /* pixels */
     float restoring;    /* 0 to 1: how far the descents replace a shaken reference */
     bool is_developed;  /* the camera has sharpened and compressed the frames */
     float noisiness; /* the merge's variance at middle grey, over that in fair light; 0.1 to 100 */
