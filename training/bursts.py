@@ -61,7 +61,7 @@ def choose_camera(rng: Generator, developed: bool) -> tuple[Setup, float]:
 
 def hold(rng: Generator, setup: Setup) -> NDArray[np.void]:
     """The shots: from a tripod, at a steady pace as in a video, or each by itself."""
-    count, manner = setup.frames, rng.choice(["tripod", "steady", "apart"], p=[0.09, 0.41, 0.5])
+    count, manner = setup.frames, rng.choice(["tripod", "steady", "apart"], p=[0.12, 0.4, 0.48])
     setup.earlier = count // 2 if manner == "steady" else 0
     times = np.array([0, *range(-setup.earlier, 0), *range(1, count - setup.earlier)])[:, None]
     moved = times != 0

@@ -72,6 +72,18 @@ def drawing(rng: Generator, texture: Floats) -> Floats:
     return np.asarray(drawn * shading / 255, np.float32)
 
 
+def lamps(rng: Generator) -> Floats:
+    """Small lights, many of a pure colour, which are easily taken for false colour."""
+    fine = 2
+    canvas = np.zeros((fine * CELL, fine * CELL, 3), np.float32)
+    for _ in range(int(log_uniform(rng, 10, 120))):
+        color = rng.random(3) ** rng.choice([0.3, 3, 8]) + 1e-6
+        color *= log_uniform(rng, 0.1, 3) / color.max()
+        at, radius = rng.integers(0, fine * CELL, 2), int(fine * log_uniform(rng, 1, 6))
+        cv2.circle(canvas, at.tolist(), radius, color.tolist(), -1)
+    return np.asarray(cv2.resize(canvas, (CELL, CELL), interpolation=cv2.INTER_AREA))
+
+
 def cell(rng: Generator, photographs: list[Photograph], gamma: float) -> Floats:
     """Linear light, with colour, contrast and crispness varied."""
     picture = crop(rng, photographs)
@@ -92,6 +104,8 @@ def cell(rng: Generator, photographs: list[Photograph], gamma: float) -> Floats:
     light = cv2.pow(np.clip(picture, 0.02, 1.05).astype(np.float32), gamma)
     if rng.random() < 0.06:  # lamps and glints, far above white
         light += np.float32(rng.uniform(2, 12)) * light**5
+    if rng.random() < 0.03:
+        light = light * np.float32(log_uniform(rng, 0.03, 1)) + lamps(rng)
     return np.asarray(light * min(rng.lognormal(0, 0.6), 1), np.float32)
 
 
