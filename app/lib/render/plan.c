@@ -56,9 +56,15 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
         .mean_streak = found.mean_streak,
         .restoring = merges ? found.restoring : 0,
         .network = network_for(wishes, found),
+        .is_developed = found.developed,
         .denoise = wishes.denoise,
-        .sharpen = wishes.sharpen,
         .cut = FLT_MAX};
+    /* The camera has sharpened developed frames, unless shake left it nothing to sharpen. A network
+     * takes over the first part of what they get. */
+    const float learned = plan.network && found.developed ? 1 / SR_LEARNED_SHARPEN : 0;
+    const float ordinary = SR_DEVELOPED_SHARPEN * sr_max(wishes.sharpen - learned, 0);
+    plan.learned_sharpen = learned > 0 ? sr_min(wishes.sharpen / learned, 1) : 0;
+    plan.sharpen = sr_mix(ordinary, wishes.sharpen, found.developed ? plan.restoring : 1);
     /* A lone frame is solved only for a network, or if its mosaic has no good demosaic. */
     const bool is_demosaic =
         found.used == 1 && !plan.network && (sr_is_bayer(mosaic) || mosaic->planes == 3);
@@ -77,7 +83,9 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
     if (merges && found.used > 1 && needs_finer_model)
         plan.rounds[plan.round_count++] = quick;
     plan.rounds[plan.round_count++] = schedule_for(wishes.quality);
-    plan.fringe_share = wishes.quality == SUPERRES_QUALITY_FAST ? 0 : sr_min(wishes.sharpen, 1);
+    /* Compression blurs colour more than any fringe. */
+    if (wishes.quality != SUPERRES_QUALITY_FAST && !found.developed)
+        plan.fringe_share = sr_min(wishes.sharpen, 1);
     return plan;
 }
 
@@ -114,17 +122,6 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
     }
     sr_plan plan =
         plan_for(&engine->mosaic, analysis->count, engine->store.resident, wishes, found);
-    plan.is_developed = found.developed;
-    if (plan.is_developed) {
-        /* The camera has sharpened them, unless shake left it nothing to sharpen, and compression
-         * has blurred their colour more than any fringe. */
-        plan.sharpen *= sr_mix(SR_DEVELOPED_SHARPEN, 1, plan.restoring);
-        plan.fringe_share = 0;
-        plan.learned_sharpen = plan.network ? sr_min(SR_LEARNED_SHARPEN * wishes.sharpen, 1) : 0;
-        if (plan.network)
-            plan.sharpen =
-                SR_DEVELOPED_SHARPEN * sr_max(wishes.sharpen - 1 / SR_LEARNED_SHARPEN, 0);
-    }
     const float fair_light = 1e-5f; /* the merged variance of mid-grey */
     const float noisiness = sr_variance(sr_merged_noise(analysis), SR_MIDDLE_GREY) / fair_light;
     plan.noisiness = sr_clamp(noisiness, 0.1f, 100);
