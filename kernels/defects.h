@@ -308,29 +308,34 @@ SR_INLINE float sr_sound_count(SR_CONSTANT sr_mend_args *a, int x, int y)
                  : -1;
 }
 
-/* Where a glint lies on the site in this frame, the like sites would leave a hole. So the site
- * stays, and if the camera erased it, it gets the rise of the adjacent ones. */
+/* Where a light lies on the site in this frame, the like sites would leave a hole, so the site
+ * stays: if the light rings it, or it shares that with a like site. If the camera erased it, it
+ * gets the rise of the adjacent ones over the three like sites that the light does not reach. */
 SR_INLINE bool sr_mend_glint(SR_CONSTANT sr_mend_args *a, int x, int y, SR_GLOBAL uint16_t *sample)
 {
-    float adjacent = 0, outer = 0, highest = 0;
+    float adjacent = 0, outer = 0, highest = 0, likes = 0;
+    bool is_ringed = true;
     for (int k = 0; k < 4; k++) {
         const int dx = k < 2 ? 2 * k - 1 : 0, dy = k < 2 ? 0 : 2 * k - 5;
         const int like_x = x + dx * a->mosaic.period_x, like_y = y + dy * a->mosaic.period_y;
         const float near = sr_sound_count(a, x + dx, y + dy),
-                    far = sr_sound_count(a, like_x + dx, like_y + dy);
-        highest = sr_max(highest, sr_sound_count(a, like_x, like_y));
+                    far = sr_sound_count(a, like_x + dx, like_y + dy),
+                    like = sr_max(sr_sound_count(a, like_x, like_y), 0);
+        highest = sr_max(highest, like);
+        likes += like;
         if (near < 0 || far < 0)
             continue;
-        if (4 * near <= 7 * far)
-            return false;
+        is_ringed &= 4 * near > 7 * far;
         adjacent += near;
         outer += far;
     }
+    if (4 * adjacent <= 7 * outer)
+        return false;
     const float own = (float)*sample - a->frame.black;
-    if (adjacent > 0 && sr_abs(own - highest) <= highest / 64 + 1)
-        *sample = (uint16_t)sr_min(a->frame.black + own * 2 * adjacent / (adjacent + outer),
-                                   a->frame.white);
-    return adjacent > own / 2;
+    const float risen = (likes - highest) / 3 * adjacent / (outer + 1);
+    if (sr_abs(own - highest) <= highest / 64 + 1 && risen > own)
+        *sample = (uint16_t)sr_min(a->frame.black + sr_min(risen, own + adjacent), a->frame.white);
+    return (is_ringed && adjacent > own / 2) || sr_abs(own - highest) < highest / 4;
 }
 
 /* The mean of the opposite pair of sound like sites that agree best. */

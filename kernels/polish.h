@@ -79,14 +79,16 @@ SR_INLINE float sr_weighted_beside(SR_GLOBAL const float *at, int across, int do
 }
 
 SR_INLINE void sr_polish_pixel(SR_CONSTANT sr_polish_args *a, int x, int y, int own,
-                               const float products[SR_PRODUCTS], const float weights[4])
+                               const float products[SR_PRODUCTS], const float unlike[4])
 {
     const float *same = &products[SR_SAME], *pairs = &products[SR_PAIR];
     const float energy = same[0] + same[1] + same[2];
     const float tint = sr_max(energy - pairs[0] - pairs[1] - pairs[2], 0);
     /* Toward 1 where the colours go their own ways, so that each must follow its own curve. */
     const float apart = tint / (tint + SR_POLISH_APART * energy + 1e-9f);
-    float before[3], predicted[3];
+    float weights[4], before[3], predicted[3];
+    /* Lopsided weights would shave the peak off a coloured lamp. */
+    sr_neighbour_weights(unlike, sr_mix(a->how.evenness, 1, apart), weights);
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
         SR_GLOBAL const float *at = sr_at(&a->from, x, y, color);
@@ -142,7 +144,7 @@ SR_INLINE void sr_polish(SR_CONSTANT sr_polish_args *a, sr_tile strip)
         SR_BARRIER();
         const uint32_t colors = sr_row_colors(&a->mosaic, a->top + y - 1);
         SR_BETWEEN (i, SR_STRIP_RIM, count - SR_STRIP_RIM) {
-            float products[SR_PRODUCTS], weights[4];
+            float products[SR_PRODUCTS];
             SR_UNROLL
             for (int k = 0; k < SR_PRODUCTS; k++)
                 products[k] = columns[k][i - 1] + columns[k][i] + columns[k][i + 1];
@@ -151,10 +153,9 @@ SR_INLINE void sr_polish(SR_CONSTANT sr_polish_args *a, sr_tile strip)
             const float unlike[4] = {east[0] + east[1], east[-1] + east[-2],
                                      south[0] + (south[-1] + south[1]) / 2,
                                      north[0] + (north[-1] + north[1]) / 2};
-            sr_neighbour_weights(unlike, a->how.evenness, weights);
             sr_polish_pixel(a, left + i, y - 1,
                             sr_color_in_row(&a->mosaic, colors, a->left + left + i), products,
-                            weights);
+                            unlike);
         }
         SR_BARRIER();
     }

@@ -123,7 +123,7 @@ static void red_lamps_on_a_tripod_are_no_hot_pixels(void **state)
     const picture right = truth(test, NULL);
     expect_at_least(mean_in(merged(test), SUPERRES_RED, inside(right)) /
                         mean_in(right, SUPERRES_RED, inside(right)),
-                    0.85);
+                    0.91);
 }
 
 static sim_color dark_street(float x, float y)
