@@ -14,6 +14,13 @@ static float share_in_murk(const sr_pass *pass)
            sr_ramp(pass->plan.denoise, 2, 1);
 }
 
+/* So that equal steps of `denoise`, from 0 to 1, lower the noise by equal factors. */
+static float share_for(float denoise)
+{
+    const float span = 32; /* the variance of a mean, over what the solve and the network leave */
+    return sqrtf((powf(span, 1 - denoise) - 1) / (span - 1));
+}
+
 /* The standard deviation of the merge's roots, at black or at middle grey, whichever is more. */
 static float noise_of_roots(const sr_analysis *analysis, float pedestal)
 {
@@ -39,7 +46,7 @@ void sr_restore_grain(const sr_pass *pass, sr_scope scope, sr_planes readings, s
     const sr_grain_args grain = {misfits,
                                  readings,
                                  roots,
-                                 1 - denoise,
+                                 share_for(denoise),
                                  share_in_murk(pass),
                                  most_noise,
                                  SR_LEAST_ROOT * sqrtf(pedestal)};
