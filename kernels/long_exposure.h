@@ -115,7 +115,7 @@ typedef struct {
     float chance_unrest; /* what noise alone seldom exceeds, over what it gives on average */
     float
         chance_peak; /* sigmas that the brightest of so many frames usually reaches; 0 for a mean */
-    int32_t unused;
+    float frames;
 } sr_appraise_pile_args;
 SR_ASSERT_SIZE(sr_appraise_pile_args, 72);
 
@@ -201,7 +201,15 @@ SR_INLINE void sr_appraise_pile(SR_CONSTANT sr_appraise_pile_args *a, sr_tile ti
             moved * sr_ramp(sr_tent(&misfit[n], W) / (of_mean + SR_WARP_ALIAS * detail), 1, 2);
         const float usual_peak = sr_sqrt(sr_square(a->chance_peak) * SR_PEAK_NOISE * of_frame +
                                          SR_WARP_ALIAS * sr_mix(aliased, detail, moved) + flicker);
-        const float lit = is_max * sr_ramp(sr_tent(&rise[n], W) / usual_peak, 1, SR_PEAK_SURE);
+        const float height = sr_max(sr_tent(&rise[n], W), 1e-9f),
+                    jitter = sr_sqrt(SR_PEAK_NOISE * of_frame);
+        /* A slow star lights a pixel in many frames, as the variance over the squared height tells.
+         * A third of them are near its peak, and the luckiest of those is taken. */
+        const float rivals = a->frames / 3 * (sr_tent(&flutter[n], W) - SR_WARP_NOISE * of_frame) /
+                             (3 * height * height);
+        const float luck = 0.6f * jitter * sr_log2(sr_max(rivals, 1));
+        const float lit =
+            is_max * sr_ramp(height / usual_peak, 1, SR_PEAK_SURE) * sr_max(1 - luck / height, 0);
         float sharp = pile[SR_PILE_PEAK * plane];
         SR_UNROLL
         for (int color = 0; color < 3; color++) {

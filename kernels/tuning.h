@@ -186,12 +186,12 @@
 #define SR_ALIASED_DETAIL    3.0f     /* the most by which demosaicing is taken to have lowered the texture */
 #define SR_WARP_CLIP_FROM    0.8f     /* share of its white from which a frame may be clipped */
 #define SR_WARP_NOISE        0.2f     /* share of the noise's variance that is left in a smoothed frame, or in a patch */
-#define SR_UNREST_ALIAS      0.04f    /* share of the texture that aliasing leaves in a smoothed frame */
+#define SR_UNREST_ALIAS      0.045f   /* share of the texture that aliasing leaves in a smoothed frame */
 #define SR_UNREST_COLOR      0.35f    /* weight of a change of colour, against one of brightness */
 #define SR_STEADY_ERROR      0.8f     /* share of what all frames depart by that is put down to demosaicing */
 #define SR_WARP_ALIAS        0.02f    /* share of the texture by which demosaiced frames err, in the mean, at a peak or in a patch */
 #define SR_PEAK_NOISE        0.06f    /* variance of a smoothed frame's brightness, over that of the colours' sum */
-#define SR_PEAK_SURE         1.4f     /* times the usual peak of noise from which a peak is taken whole */
+#define SR_PEAK_SURE         1.2f     /* times the usual peak of noise from which a peak is taken whole */
 #define SR_DISSENT_FROM      2.0f     /* mean chi-squared from which two frames disagree in a patch */
 #define SR_DECISIVE_SUPPORT  0.3f     /* agreeing frames, times their distance in frames, that decide a vote */
 

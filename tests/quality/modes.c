@@ -98,6 +98,31 @@ static void stars_draw_trails_of_their_colour_over_clean_ground(void **state)
     expect_at_most(psnr_in(mean, right, ground) - psnr_in(image, right, ground), 0.2);
 }
 
+static sim_color faint_stars(float x, float y)
+{
+    const float distance = hypotf(brush_wrap(x, 24) - 12, brush_wrap(y, 16) - 8);
+    return sim_grey(0.02F + 0.14F * expf(-distance * distance / 8));
+}
+
+/* Each pixel of a trail is lit in many frames, of which the noise makes one the brightest. */
+static void faint_slow_trails_gain_no_light_from_the_noise(void **state)
+{
+    (void)state;
+    sim_recipe recipe = nightscape();
+    recipe.scene.paint = faint_stars;
+    recipe.scene.turn = 0.04F;
+    recipe.scene.pole_y = 0;
+    recipe.scene.pole_x = WIDTH / 2.0F;
+    recipe.sensor.noise_offset = 1e-4F;
+    recipe.frame_count = 32;
+    recipe.sensor.noise_scale = 3e-3F;
+    trial *test = shoot_in(SUPERRES_MODE_MAX, &recipe);
+    const superres_rect sky = {8, 8, 176, 50};
+    expect_near((mean_in(merged(test), SUPERRES_GREEN, sky) - 0.02) /
+                    (mean_in(true_exposure(test), SUPERRES_GREEN, sky) - 0.02),
+                0.98, 0.05);
+}
+
 static void a_sky_without_ground_draws_trails_too(void **state)
 {
     (void)state;
@@ -188,6 +213,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(a_handheld_mean_is_a_long_exposure_and_sharp_elsewhere),
         QUALITY_CASE(stars_draw_trails_of_their_colour_over_clean_ground),
+        QUALITY_CASE(faint_slow_trails_gain_no_light_from_the_noise),
         QUALITY_CASE(a_sky_without_ground_draws_trails_too),
         QUALITY_CASE(a_clipped_lamp_stays_white_in_the_mean_of_a_bracket),
         QUALITY_CASE(a_maximum_keeps_the_light_of_a_flash),

@@ -15,8 +15,10 @@ static void appraise(const sr_pass *pass, const sr_piling *piling, superres_rect
 {
     const sr_analysis *analysis = pass->analysis;
     const float frames = (float)sr_frames_used(analysis);
-    sr_appraise_pile_args args = {
-        .pile = piling->pile, .verdict = piling->verdict, .chance_unrest = 1 + 2 / sqrtf(frames)};
+    sr_appraise_pile_args args = {.pile = piling->pile,
+                                  .verdict = piling->verdict,
+                                  .chance_unrest = 1 + 2 / sqrtf(frames),
+                                  .frames = frames};
     if (pass->plan.mode == SUPERRES_MODE_MAX)
         args.chance_peak = sqrtf(2 * logf(frames));
     for (int color = 0; color < 3; color++)
