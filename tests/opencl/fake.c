@@ -50,9 +50,15 @@ static sr_backend *cpu;
 static sr_listed_block *buffers; /* a cl_mem is its memory */
 static int objects;
 
+static const char *setting(const char *variable, const char *usual)
+{
+    const char *value = getenv(variable);
+    return value ? value : usual;
+}
+
 static bool is_set(const char *variable, const char *value)
 {
-    return getenv(variable) && strcmp(getenv(variable), value) == 0;
+    return strcmp(setting(variable, ""), value) == 0;
 }
 
 static cl_int outcome(const char *call)
@@ -114,7 +120,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what, ANSWER)
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
                       cl_device_id *devices, cl_uint *count)
 {
-    const char *names = getenv("FAKE_CL_DEVICES") ? getenv("FAKE_CL_DEVICES") : "card";
+    const char *names = setting("FAKE_CL_DEVICES", "card");
     for (*count = 0; *names; names += strcspn(names, ","), names += *names == ',')
         for (int n = 0; n < MODEL_COUNT; n++)
             if (strncmp(names, MODELS[n].name, strlen(MODELS[n].name)) == 0)
@@ -124,7 +130,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, ANSWER)
 {
-    const char *driver = getenv("FAKE_CL_DRIVER") ? getenv("FAKE_CL_DRIVER") : "1.0";
+    const char *driver = setting("FAKE_CL_DRIVER", "1.0");
     switch (what) {
     case CL_DEVICE_NAME:
         return TEXT(device->name);
