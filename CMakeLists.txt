@@ -28,7 +28,7 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                     -Wformat=2 -Wundef -Wvla -Wfloat-conversion $<$<BOOL:${SUPERRES_WERROR}>:-Werror>)
 if(SUPERRES_SANITIZE)
-  add_compile_options(-fsanitize=${SUPERRES_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${SUPERRES_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${SUPERRES_SANITIZE})
   add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>) # checked loops stay scalar
 endif()

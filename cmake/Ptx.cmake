@@ -2,6 +2,7 @@
 find_program(SUPERRES_PTX_COMPILER REQUIRED
   NAMES clang clang-20 clang-19 clang-18 clang-17 clang-16 clang-15 clang-14
   DOC "clang, or nvcc, to compile the GPU kernels with")
+set(SUPERRES_PTX_FROM "" CACHE PATH "A finished build of this source, whose PTX is taken as it is")
 
 # superres_embed_ptx(TARGET NAME SOURCE CAPABILITY VERSION [DEFINITION...]): gives TARGET
 # `const char NAME[]`, made from SOURCE for that compute capability, in that version of PTX (both as
@@ -26,15 +27,19 @@ function(superres_embed_ptx target name source capability version)
     endif()
   endif()
 
-  set(ptx "${PROJECT_BINARY_DIR}/ptx/${name}.ptx")
-  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/ptx")
-  add_custom_command(OUTPUT "${ptx}"
-    COMMAND "${SUPERRES_PTX_COMPILER}" ${flags} ${ARGN} -I "${PROJECT_SOURCE_DIR}"
-            -MD -MF "${ptx}.d" -MT "${ptx}" "${source}" -o "${ptx}"
-    DEPENDS "${source}" "${SUPERRES_PTX_COMPILER}"
-    DEPFILE "${ptx}.d"
-    COMMENT "Compiling ${name}"
-    VERBATIM)
+  if(SUPERRES_PTX_FROM)
+    set(ptx "${SUPERRES_PTX_FROM}/ptx/${name}.ptx")
+  else()
+    set(ptx "${PROJECT_BINARY_DIR}/ptx/${name}.ptx")
+    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/ptx")
+    add_custom_command(OUTPUT "${ptx}"
+      COMMAND "${SUPERRES_PTX_COMPILER}" ${flags} ${ARGN} -I "${PROJECT_SOURCE_DIR}"
+              -MD -MF "${ptx}.d" -MT "${ptx}" "${source}" -o "${ptx}"
+      DEPENDS "${source}" "${SUPERRES_PTX_COMPILER}"
+      DEPFILE "${ptx}.d"
+      COMMENT "Compiling ${name}"
+      VERBATIM)
+  endif()
 
   set(embedded "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/PtxEmbed.cmake")

@@ -12,7 +12,7 @@ from pathlib import Path
 PROGRAM = Path(sys.argv.pop(1)).resolve()
 FAKE_DRIVER = {"LD_LIBRARY_PATH": sys.argv.pop(1), "CUDA_HOME": "/nonexistent"}
 SMALL = ("--size", "96x96", "--frames", "6")
-QUICK = ("--backend", "cpu", "--repeats", "1")
+QUICK = ("--backend", "cpu", "--repeats", "1", "--memory", "200M")  # which bounds the timed copy
 
 
 def png_size(path):

@@ -15,6 +15,8 @@ foreach(script window card_window)
            COMMAND /usr/bin/python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}.py" $<TARGET_FILE:superres>)
   set_tests_properties(viewer_${script} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+# These are long and often wait, so they start first and not last.
+set_tests_properties(viewer_session viewer_window viewer_card_window PROPERTIES COST 50)
 
 # Not a test: prints how soon the viewer answers each kind of change.
 add_executable(viewer_response response.c driver.c)

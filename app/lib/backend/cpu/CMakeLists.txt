@@ -20,13 +20,15 @@ function(add_cpu_level level)
     -O3 -fno-trapping-math -fno-math-errno -ffp-contract=fast
     -Wframe-larger-than=3900000 # sr_parallel_for_deep promises 4 MiB of stack
     ${ARGN})
-  # Sanitized loops are some thirty times slower. The kernel tests run the baseline's, which are the
-  # same source, and all other tests keep their speed.
+  # Sanitized loops are very slow. The kernel tests run the baseline's, which are the same source,
+  # and all other tests keep their speed. What runs little is not worth the time to optimise it.
   if(SUPERRES_SANITIZE AND level STREQUAL baseline)
-    target_compile_options(superres_loops_${level} PRIVATE -O1 -DSR_PLAIN_LOOPS)
-  elseif(SUPERRES_SANITIZE STREQUAL thread) # its few tests are small, so compiling costs more
+    target_compile_options(superres_loops_${level} PRIVATE -O0 -DSR_PLAIN_LOOPS)
+  elseif(SUPERRES_SANITIZE STREQUAL thread)
     target_compile_options(superres_loops_${level} PRIVATE
       -O1 -DSR_PLAIN_LOOPS -fno-sanitize=thread -g0)
+    set_source_files_properties(convolution.c "${CMAKE_CURRENT_BINARY_DIR}/loops_solve.c" PROPERTIES
+      COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,superres_loops_${level}>:-O3;-USR_PLAIN_LOOPS>")
   elseif(SUPERRES_SANITIZE)
     target_compile_options(superres_loops_${level} PRIVATE -fno-sanitize=address,undefined -g0)
   endif()
@@ -36,5 +38,9 @@ endfunction()
 add_cpu_level(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_cpu_level(avx2 -mavx2 -mfma)
-  add_cpu_level(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
+  if(NOT SUPERRES_SANITIZE) # sanitizers see neither, and one is enough for speed
+    add_cpu_level(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
+    set_source_files_properties(cpu.c TARGET_DIRECTORY superres_static PROPERTIES
+      COMPILE_DEFINITIONS SR_HAVE_AVX512)
+  endif()
 endif()

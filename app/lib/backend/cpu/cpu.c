@@ -177,6 +177,8 @@ static const sr_backend_ops cpu_ops = {.destroy = destroy,
 TABLE(baseline);
 #ifdef __x86_64__
 TABLE(avx2);
+#endif
+#ifdef SR_HAVE_AVX512
 TABLE(avx512);
 #endif
 
@@ -187,6 +189,8 @@ static sr_loop *const *loops_of(superres_cpu_level level)
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     if (level == SUPERRES_CPU_AVX2 && avx2)
         return loops_avx2;
+#endif
+#ifdef SR_HAVE_AVX512
     if (level == SUPERRES_CPU_AVX512 && avx2 && __builtin_cpu_supports("avx512f") &&
         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vl"))
