@@ -55,12 +55,14 @@ typedef struct {
     sr_planes from, to;
     float taps[SR_SHARPEN_REACH + 1]; /* of the blur, from its middle outward */
     float amount;
-    sr_noise noise; /* of detail that is to be left alone */
+    sr_noise noise;  /* of detail that is to be left alone */
+    float overshoot; /* share of the range nearby by which a point may leave it */
+    int32_t unused;
 } sr_sharpen_args;
-SR_ASSERT_SIZE(sr_sharpen_args, 64);
+SR_ASSERT_SIZE(sr_sharpen_args, 72);
 
-/* Strip. Adds back what the blur would take from brightness, but never past the brightest or the
- * darkest point nearby, so that no edge gets a halo. */
+/* Strip. Adds back what the blur would take from brightness. Without overshoot that never
+ * passes the brightest or the darkest point nearby, so no edge gets a halo. */
 SR_INLINE void sr_sharpen(SR_CONSTANT sr_sharpen_args *a, sr_tile strip)
 {
     enum { R = SR_SHARPEN_REACH, NEAR = 3 };
@@ -100,7 +102,9 @@ SR_INLINE void sr_sharpen(SR_CONSTANT sr_sharpen_args *a, sr_tile strip)
             }
             const float range = sr_square(high - low);
             const float wanted = a->amount * detail * range / (range + sr_variance(a->noise, here));
-            const float room = (wanted > 0 ? high - here : here - low) + 1e-12f;
+            const float above = high - here + a->overshoot * (high - low);
+            const float below = here - low + a->overshoot * sr_clamp(low / 2, 0, high - low);
+            const float room = (wanted > 0 ? above : below) + 1e-12f;
             const float change = wanted * room / sr_sqrt(wanted * wanted + room * room);
             /* As a gain, which keeps the hue; near black, where hue is noise, as an offset. */
             const float floor = 0.02f, gain = change / (sr_max(here, 0) + floor);

@@ -78,7 +78,6 @@
 #define SR_REPEATED_LEVEL     3e-5f    /* the same, as a share of the level */
 #define SR_DEVELOPED_STRAIN   4.0f     /* STRAIN_DOUBLES for these */
 #define SR_DEVELOPED_SHARPEN  0.28f    /* share of the sharpening that they get */
-#define SR_RESTORED_STEERING  0.25f    /* factor of EDGE_POWER for those that are badly shaken */
 #define SR_BLOTCH_NOISE       1.7f     /* noise of developed frames, over the median of their flat blocks */
 #define SR_LEAST_BLOTCH       0.15f    /* share of a flat block's blotches that is noise, whatever its slope would explain */
 
@@ -215,12 +214,13 @@
 #define SR_SHAKEN_FROM        1.4f     /* pixels by which a streak exceeds the shortest, in squares, to count as blur */
 #define SR_SHAKEN_NOISE       0.5f     /* noise of a wholly shaken burst, over the least misfit of its crops */
 #define SR_RESTORE_FROM       1.5f     /* pixels of the reference's streak from which the model descends; wholly from twice that */
-#define SR_RESTORE_STIFFNESS  0.3f     /* charge for a squared slope, over that for a squared residual */
+#define SR_RESTORE_STIFFNESS  0.45f    /* charge for a squared slope, over that for a squared residual */
 #define SR_RESTORE_EDGE       15.0f    /* squared slope over the noise's variance at which that is halved */
 #define SR_RESTORE_DARKEST    0.75f    /* share of the least value nearby that a step must leave */
 #define SR_RESTORE_BAND       2.9f     /* times the frames' bandwidth at which the restored picture is cut off */
 #define SR_RESTORE_TOLERANCE  2.0f     /* squared residual over the squared contrast nearby at which it counts half */
-#define SR_RESTORE_DAMPING    0.002f   /* share of the frames' weight that shortens each step */
+#define SR_RESTORED_DOUBT     0.12f    /* factor of CHANGE_DOUBT: no frame is sharp there, and the prior would take over */
+#define SR_RESTORED_SHARPEN   0.3f     /* share by which it is sharpened more, and may overshoot */
 #define SR_CHANGE_NOISE       0.04f    /* share of the reference's variance that a change of brightness must exceed */
 #define SR_CHANGE_TINT_NOISE  0.5f     /* the same of colour */
 #define SR_CHANGE_DOUBT       0.5f     /* share of a change's square that is its error */

@@ -44,25 +44,33 @@ static void an_edges_width_is_the_lens_blur(void **state)
     }
 }
 
-static sr_sharpen_args sharpened(sr_planes from)
+static sr_sharpen_args sharpened(sr_planes from, float overshoot)
 {
     const sr_sharpen_args args = {.from = from,
                                   .to = fresh_planes(WIDTH, HEIGHT, 0, 3),
                                   .taps = {0.3f, 0.22f, 0.1f, 0.025f, 0.005f},
                                   .amount = 2,
-                                  .noise = {1e-5f, 1e-7f}};
+                                  .noise = {1e-5f, 1e-7f},
+                                  .overshoot = overshoot};
     LAUNCH(sharpen, args, WIDTH, HEIGHT, 1);
     return args;
+}
+
+/* From 0.1 to 0.6. */
+static sr_planes soft_stripes(void)
+{
+    const sr_planes from = fresh_planes(WIDTH, HEIGHT, RIM, 3);
+    EACH (color, 3)
+        EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT)
+            *sr_at(&from, x, y, color) = blurred_edge(5 * sin((x + y) / 7.0), 1.3);
+    return from;
 }
 
 static void sharpening_steepens_edges_without_halos(void **state)
 {
     (void)state;
-    const sr_planes from = fresh_planes(WIDTH, HEIGHT, RIM, 3);
-    EACH (color, 3)
-        EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT)
-            *sr_at(&from, x, y, color) = blurred_edge(5 * sin((x + y) / 7.0), 1.3);
-    const sr_sharpen_args args = sharpened(from);
+    const sr_planes from = soft_stripes();
+    const sr_sharpen_args args = sharpened(from, 0);
     EACH_POINT (x, y, WIDTH, HEIGHT) {
         const float *after = sr_at(&args.to, x, y, 1);
         const double was = fabs(*sr_at(&from, x, y, 1) - 0.35), is = fabs(*after - 0.35);
@@ -71,10 +79,23 @@ static void sharpening_steepens_edges_without_halos(void **state)
     }
 }
 
+static void an_overshoot_keeps_to_its_share_and_spares_the_dark(void **state)
+{
+    (void)state;
+    const sr_sharpen_args args = sharpened(soft_stripes(), 0.3f);
+    float low = 1, high = 0;
+    EACH_POINT (x, y, WIDTH, HEIGHT) {
+        low = sr_min(low, *sr_at(&args.to, x, y, 1));
+        high = sr_max(high, *sr_at(&args.to, x, y, 1));
+    }
+    assert_true(high > 0.61 && high <= 0.6 + 0.3 * 0.5);
+    assert_true(low < 0.095 && low >= 0.1 * (1 - 0.3 / 2));
+}
+
 static void sharpening_leaves_a_ramp_alone(void **state)
 {
     (void)state;
-    const sr_sharpen_args args = sharpened(ramp_planes(WIDTH, HEIGHT));
+    const sr_sharpen_args args = sharpened(ramp_planes(WIDTH, HEIGHT), 0.3f);
     EACH (color, 3)
         EACH_POINT (x, y, WIDTH, HEIGHT)
             assert_near(*sr_at(&args.to, x, y, color), ramp(x, y, color), 2e-6);
@@ -315,6 +336,7 @@ int test_finishing(void)
         KERNEL_CASE(grain_gives_back_shares_of_the_misfit),
         KERNEL_CASE(an_edges_width_is_the_lens_blur),
         KERNEL_CASE(sharpening_steepens_edges_without_halos),
+        KERNEL_CASE(an_overshoot_keeps_to_its_share_and_spares_the_dark),
         KERNEL_CASE(sharpening_leaves_a_ramp_alone),
         KERNEL_CASE(unroot_squares_spreads_and_undoes_bands),
         KERNEL_CASE(resampling_follows_scale_turn_lens_and_flow),

@@ -19,7 +19,7 @@ typedef struct {
     sr_life life;
 } sr_lease;
 
-enum { SR_MOST_LEASES = 96 };
+enum { SR_MOST_LEASES = 128 };
 
 typedef struct {
     char *memory;

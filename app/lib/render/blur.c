@@ -68,7 +68,7 @@ static sr_unshaking unshaking_of(const sr_pass *pass, const sr_model *model,
         .reference_noise = noise_of(pass->analysis, pass->analysis->reference),
         .bright_noise = noisy * SR_CHANGE_NOISE,
         .tint_noise = noisy * SR_CHANGE_TINT_NOISE,
-        .doubt = SR_CHANGE_DOUBT,
+        .doubt = SR_CHANGE_DOUBT * sr_mix(1, SR_RESTORED_DOUBT, pass->plan.restoring),
         /* A camera's tone curve is only roughly undone, so its darks would fall too far. */
         .darkest = pass->plan.is_developed ? SR_RESTORE_DARKEST : -1};
 }

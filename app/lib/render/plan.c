@@ -42,7 +42,6 @@ static const sr_network *network_for(sr_wishes wishes, burden found)
 static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_wishes wishes,
                         burden found)
 {
-    enum { DESCENTS = 2 };
     const bool merges = wishes.mode == SUPERRES_MODE_MERGE;
     const bool is_best = wishes.quality == SUPERRES_QUALITY_BEST;
     sr_plan plan = {
@@ -70,7 +69,7 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
         found.used == 1 && !plan.network && (sr_is_bayer(mosaic) || mosaic->planes == 3);
     if (wishes.purpose == SR_FOR_FRAME || (wishes.purpose == SR_FOR_MERGE && is_demosaic))
         return plan;
-    plan.round_count = plan.restoring > 0 ? DESCENTS : 0;
+    plan.round_count = (int)ceilf(SR_MOST_DESCENTS * sr_min(plan.restoring, 1));
     /* A quick first solve pays where much is read from the model. */
     const bool needs_finer_model = is_best || (wishes.quality == SUPERRES_QUALITY_NORMAL &&
                                                found.mean_streak > SR_FINER_MODEL_FROM);

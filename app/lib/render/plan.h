@@ -24,7 +24,7 @@ typedef struct {
     bool is_rough;            /* the dense flow takes fewer steps */
 } sr_schedule;
 
-enum { SR_MOST_ROUNDS = 4 };
+enum { SR_MOST_DESCENTS = 3, SR_MOST_ROUNDS = SR_MOST_DESCENTS + 2 };
 
 typedef struct {
     superres_mode mode;

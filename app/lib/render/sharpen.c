@@ -8,8 +8,13 @@ void sr_undo_blur(const sr_pass *pass, sr_planes from, sr_planes to, superres_re
 {
     /* A range of a few standard deviations among neighbours is noise. */
     const sr_noise noise = sr_merged_noise(pass->analysis);
-    sr_sharpen_args args = {
-        from, to, {0}, SR_SHARPEN_AMOUNT * pass->plan.sharpen, {9 * noise.scale, 9 * noise.offset}};
+    /* A restored picture is soft everywhere. Held within the range, it would turn into plateaus. */
+    const float more = SR_RESTORED_SHARPEN * pass->plan.restoring;
+    sr_sharpen_args args = {.from = from,
+                            .to = to,
+                            .amount = SR_SHARPEN_AMOUNT * (1 + more) * pass->plan.sharpen,
+                            .noise = {9 * noise.scale, 9 * noise.offset},
+                            .overshoot = more};
     const float sigma = pass->analysis->lens_blur * (float)density;
     float sum = 0;
     for (int k = -SR_SHARPEN_REACH; k <= SR_SHARPEN_REACH; k++)

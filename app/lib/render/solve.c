@@ -58,14 +58,11 @@ static sr_steering steering_for(const sr_pass *pass, sr_schedule schedule, bool 
     const float density = sr_min(SR_DENSITY * sqrtf((float)sr_frames_used(analysis)), 1);
     const float for_burst = schedule.strength * denoise * softness * density;
     const float in_this_light = for_burst * eased * powf(noise, -SR_NOISE_POWER);
-    /* A restored picture has no sharp edges, and to steer by it would paint some. */
-    const float sharpness =
-        pass->plan.is_developed ? sr_mix(1, SR_RESTORED_STEERING, pass->plan.restoring) : 1;
     return (sr_steering){
         .strength = in_this_light * (first ? SR_FIRST_STRENGTH : 1),
         .yielding = schedule.yielding * eased,
         .edge_floor = SR_EDGE_FLOOR * powf(noise, SR_EDGE_FLOOR_POWER),
-        .edge_power = sharpness * (first ? SR_FIRST_EDGE_POWER : SR_EDGE_POWER),
+        .edge_power = first ? SR_FIRST_EDGE_POWER : SR_EDGE_POWER,
         .doubt =
             first ? 0 : 1 / (pass->plan.is_developed ? SR_DEVELOPED_STRAIN : SR_STRAIN_DOUBLES),
         .chroma = SR_CHROMA};

@@ -191,7 +191,7 @@ static void invert_zone(void *user, int zone)
         rasterize(sr_streak_of(&analysis->shake, index, zone), w->zones[zone]);
         sr_to_spectrum(waves, (sr_square_grid){w->zones[zone], SIDE, PITCH}, &spectrum);
         for (int n = 0; n < waves->count; n++)
-            gains[n] += weight * (sr_power(&spectrum, n) + SR_RESTORE_DAMPING);
+            gains[n] += weight * sr_power(&spectrum, n);
     }
     for (int n = 0; n < waves->count; n++) {
         const float *cosines = waves->cosines[PITCH];
