@@ -224,7 +224,7 @@
 #define SR_CHANGE_NOISE       0.04f    /* share of the reference's variance that a change of brightness must exceed */
 #define SR_CHANGE_TINT_NOISE  0.5f     /* the same of colour */
 #define SR_CHANGE_DOUBT       0.5f     /* share of a change's square that is its error */
-#define SR_FINER_MODEL_FROM   1.0f     /* pixels of mean streak from which the normal quality solves twice */
+#define SR_FINER_MODEL_FROM   1.0f     /* pixels of median streak from which the normal quality solves twice */
 #define SR_SHALLOW_DOUBT      0.3f     /* share of the texture that is error in a frame of less depth of field */
 
 /* Grain */

@@ -29,7 +29,7 @@ void sr_correct_roots(const sr_pass *pass, const sr_model *model, const sr_solvi
                                   .frames = sr_frames_used(analysis),
                                   .sites = sites_of(&pass->engine->mosaic),
                                   .lens_blur = analysis->lens_blur,
-                                  .streak = pass->plan.mean_streak,
+                                  .streak = pass->plan.median_streak,
                                   .restoring = pass->plan.restoring,
                                   .sharpen = pass->plan.learned_sharpen,
                                   .denoise = sr_max(pass->plan.denoise, 1)};

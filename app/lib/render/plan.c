@@ -10,7 +10,7 @@ typedef struct {
     int used;
     bool restless;
     int streak_reach;
-    float mean_streak, short_streak; /* pixels */
+    float median_streak, short_streak; /* pixels */
     float restoring;
     bool developed, is_bracket;
 } burden;
@@ -52,7 +52,7 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
         .trusts_all = sr_is_long_exposure(wishes.mode) && wishes.purpose != SR_FOR_MERGE,
         .follows_dense = merges && found.restless,
         .streak_reach = found.streak_reach,
-        .mean_streak = found.mean_streak,
+        .median_streak = found.median_streak,
         .restoring = merges ? found.restoring : 0,
         .network = network_for(wishes, found),
         .is_developed = found.developed,
@@ -72,7 +72,7 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
     plan.round_count = (int)ceilf(SR_MOST_DESCENTS * sr_min(plan.restoring, 1));
     /* A quick first solve pays where much is read from the model. */
     const bool needs_finer_model = is_best || (wishes.quality == SUPERRES_QUALITY_NORMAL &&
-                                               found.mean_streak > SR_FINER_MODEL_FROM);
+                                               found.median_streak > SR_FINER_MODEL_FROM);
     sr_schedule quick = schedule_for(SUPERRES_QUALITY_FAST);
     if (!is_best) {
         quick.sweeps /= 2;
@@ -88,11 +88,9 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
     return plan;
 }
 
-/* The longest among the sharpest frames, which are enough for a model: the others would add more of
- * its errors than they take out of its noise. */
-static float short_streak(const sr_analysis *analysis)
+/* The longest streak among that many of the sharpest frames. */
+static float streak_of_sharpest(const sr_analysis *analysis, int enough)
 {
-    const int enough = sr_imax(6, 2 * sr_frames_used(analysis) / 5);
     float longest = 0;
     for (int index = 0; index < analysis->count; index++) {
         const float own = analysis->frames[index].shake.length;
@@ -114,10 +112,9 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
     if (analysis->shake.found) {
         found.streak_reach = analysis->filters.reach;
         found.restoring = analysis->filters.restoring;
-        found.short_streak = short_streak(analysis);
-        for (int index = 0; index < analysis->count; index++)
-            if (sr_frame_counts(analysis, index))
-                found.mean_streak += analysis->frames[index].shake.length / (float)found.used;
+        found.median_streak = streak_of_sharpest(analysis, found.used / 2 + 1);
+        /* Enough for a model: the others would add more errors than they take out noise. */
+        found.short_streak = streak_of_sharpest(analysis, sr_imax(6, 2 * found.used / 5));
     }
     sr_plan plan =
         plan_for(&engine->mosaic, analysis->count, engine->store.resident, wishes, found);

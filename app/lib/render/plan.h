@@ -33,13 +33,13 @@ typedef struct {
     int round_count;
     sr_schedule rounds[SR_MOST_ROUNDS];
     int frames, planes;
-    bool keeps_sums;    /* between batches, or to be shown */
-    bool trusts_all;    /* a long exposure shows what moved, so none of that is told as rejected */
-    bool follows_dense; /* the smooth flow is restless somewhere */
-    int streak_reach;   /* pixels; 0 where no frame has a streak */
-    float mean_streak;  /* pixels */
-    float restoring;    /* 0 to 1: how far the descents replace a shaken reference */
-    bool is_developed;  /* the camera has sharpened and compressed the frames */
+    bool keeps_sums;     /* between batches, or to be shown */
+    bool trusts_all;     /* a long exposure shows what moved, so none of that is told as rejected */
+    bool follows_dense;  /* the smooth flow is restless somewhere */
+    int streak_reach;    /* pixels; 0 where no frame has a streak */
+    float median_streak; /* pixels */
+    float restoring;     /* 0 to 1: how far the descents replace a shaken reference */
+    bool is_developed;   /* the camera has sharpened and compressed the frames */
     float noisiness; /* the merge's variance at middle grey, over that in fair light; 0.1 to 100 */
     const sr_network *network; /* corrects the last round's picture; NULL for none */
     float learned_sharpen;     /* as `sharpen` in sr_solution */
