@@ -70,17 +70,17 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
     if (wishes.purpose == SR_FOR_FRAME || (wishes.purpose == SR_FOR_MERGE && is_demosaic))
         return plan;
     plan.round_count = (int)ceilf(SR_MOST_DESCENTS * sr_min(plan.restoring, 1));
-    /* A quick first solve pays where much is read from the model. */
-    const bool needs_finer_model = is_best || (wishes.quality == SUPERRES_QUALITY_NORMAL &&
-                                               found.median_streak > SR_FINER_MODEL_FROM);
-    sr_schedule quick = schedule_for(SUPERRES_QUALITY_FAST);
-    if (!is_best) {
-        quick.sweeps /= 2;
-        quick.is_rough = true;
-        quick.longest_streak = found.is_bracket ? FLT_MAX : found.short_streak;
+    /* A first solve pays where much is read from the model. */
+    const bool is_shaken = found.median_streak > SR_FINER_MODEL_FROM;
+    if (merges && found.used > 1 &&
+        (is_best || (is_shaken && wishes.quality == SUPERRES_QUALITY_NORMAL))) {
+        sr_schedule first =
+            schedule_for(is_best && is_shaken ? SUPERRES_QUALITY_NORMAL : SUPERRES_QUALITY_FAST);
+        first.sweeps /= is_best ? 1 : 2;
+        first.is_rough = !is_best;
+        first.longest_streak = found.is_bracket ? FLT_MAX : found.short_streak;
+        plan.rounds[plan.round_count++] = first;
     }
-    if (merges && found.used > 1 && needs_finer_model)
-        plan.rounds[plan.round_count++] = quick;
     plan.rounds[plan.round_count++] = schedule_for(wishes.quality);
     /* Compression blurs colour more than any fringe. */
     if (wishes.quality != SUPERRES_QUALITY_FAST && !found.developed)
