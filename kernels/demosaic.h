@@ -13,10 +13,13 @@
 /* How far beyond its range each of the two steps reads. */
 enum { SR_GREEN_REACH = 6, SR_RED_BLUE_REACH = 6 };
 
+/* A multiple of every period that a pattern may have, and more than any margin. */
+enum { SR_ALL_PERIODS = 840 };
+
 typedef struct {
     sr_planes samples, rgb;
     sr_mosaic mosaic;
-    int32_t left, top; /* of the region, in the pattern; so large that no position is negative */
+    int32_t left, top; /* of the region, plus SR_ALL_PERIODS, so that no position is negative */
 } sr_bayer_green_args;
 typedef sr_bayer_green_args sr_bayer_red_blue_args, sr_any_green_args, sr_any_red_blue_args;
 SR_ASSERT_SIZE(sr_bayer_green_args, 88);
@@ -196,8 +199,13 @@ SR_INLINE float sr_mean_of_color(SR_CONSTANT sr_bayer_green_args *a, int x, int 
             if (sr_color_at(&a->mosaic, a->left + x + i, a->top + y + j) != color)
                 continue;
             const float base = less_green ? *sr_at(&a->rgb, x + i, y + j, 1) : 0;
-            const float weight = 1 / (sr_square((float)(i * i + j * j) + 1e-3f) *
-                                      (sr_abs(base - green) + 0.1f * sr_abs(green) + 1e-3f));
+            /* Beyond the edge the sites are copies from a whole period away. */
+            const bool is_real =
+                (uint32_t)(a->left - SR_ALL_PERIODS + x + i) < (uint32_t)a->mosaic.width &&
+                (uint32_t)(a->top - SR_ALL_PERIODS + y + j) < (uint32_t)a->mosaic.height;
+            const float weight =
+                (is_real ? 1 : 0.01f) / (sr_square((float)(i * i + j * j) + 1e-3f) *
+                                         (sr_abs(base - green) + 0.1f * sr_abs(green) + 1e-3f));
             sum += weight * (*sr_at(&a->samples, x + i, y + j, 0) - base);
             weights += weight;
         }

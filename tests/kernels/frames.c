@@ -272,13 +272,13 @@ static double black(int x, int y, int color)
 static void check_demosaic(const char *pattern, double (*scene)(int x, int y, int color),
                            double tolerance)
 {
-    enum { H = 35, REACH = SR_RED_BLUE_REACH, RIM = REACH + SR_GREEN_REACH, WHOLE_PERIODS = 24 };
+    enum { H = 35, REACH = SR_RED_BLUE_REACH, RIM = REACH + SR_GREEN_REACH };
     clear_rig(NULL);
     const sr_bayer_green_args args = {.samples = fresh_planes(WIDTH, H, RIM, 1),
                                       .rgb = fresh_planes(WIDTH, H, REACH, 3),
                                       .mosaic = mosaic_of(pattern, WIDTH, H),
-                                      .left = WHOLE_PERIODS,
-                                      .top = WHOLE_PERIODS};
+                                      .left = SR_ALL_PERIODS,
+                                      .top = SR_ALL_PERIODS};
     EACH_WITHIN (x, y, -RIM, WIDTH, H)
         *sr_at(&args.samples, x, y, 0) = (float)scene(x, y, color_of(pattern, x, y));
     const bool bayer = pattern != XTRANS;
@@ -314,14 +314,14 @@ static double red_and_grey_bars(int x, int y, int color)
 static void polishing_follows_the_colours_that_move_together(void **state)
 {
     (void)state;
-    enum { RIM = SR_POLISH_READS, WHOLE_PERIODS = 24 };
+    enum { RIM = SR_POLISH_READS };
     const char *const patterns[] = {"GBRG", XTRANS};
     EACH (n, COUNT_OF(patterns)) {
         const sr_polish_args args = {.from = fresh_planes(WIDTH, HEIGHT, RIM, 3),
                                      .to = fresh_planes(WIDTH, HEIGHT, 0, 3),
                                      .mosaic = mosaic_of(patterns[n], WIDTH, HEIGHT),
-                                     .left = WHOLE_PERIODS,
-                                     .top = WHOLE_PERIODS,
+                                     .left = SR_ALL_PERIODS,
+                                     .top = SR_ALL_PERIODS,
                                      .how = {.grey = 0.01f, .evenness = 1, .share = 1}};
         EACH (color, 3)
             EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT) {

@@ -4,9 +4,6 @@
 
 #include "engine/pattern.h"
 
-/* A multiple of every period that a pattern may have, and more than any margin. */
-enum { ALL_PERIODS = 840 };
-
 sr_view sr_lay_out_view(sr_arena *arena, superres_rect area)
 {
     sr_view view = {.area = area};
@@ -30,8 +27,8 @@ static void polish(sr_engine *engine, const sr_view *view, superres_rect points)
     sr_polish_args args = {view->rgb,
                            view->draft,
                            engine->mosaic,
-                           view->area.x + ALL_PERIODS,
-                           view->area.y + ALL_PERIODS,
+                           view->area.x + SR_ALL_PERIODS,
+                           view->area.y + SR_ALL_PERIODS,
                            {.share = 1}};
     sr_launch(&engine->device, SR_KERNEL_polish, &args,
               sr_range_of(sr_grown(points, SR_POLISH_REACH), 1), 24);
@@ -68,8 +65,8 @@ superres_status sr_demosaic(sr_engine *engine, const sr_analysis *analysis, cons
     }
     sr_launch(device, SR_KERNEL_calibrate, &calibrate,
               sr_range_of(sr_grown(green, SR_GREEN_REACH), 1), 6);
-    const sr_bayer_green_args args = {view->draft, view->rgb, *m, area.x + ALL_PERIODS,
-                                      area.y + ALL_PERIODS};
+    const sr_bayer_green_args args = {view->draft, view->rgb, *m, area.x + SR_ALL_PERIODS,
+                                      area.y + SR_ALL_PERIODS};
     const bool bayer = sr_is_bayer(m);
     sr_launch(device, bayer ? SR_KERNEL_bayer_green : SR_KERNEL_any_green, &args,
               sr_range_of(green, 1), 8);
