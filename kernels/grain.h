@@ -106,8 +106,8 @@ SR_INLINE void sr_grain(SR_CONSTANT sr_grain_args *a, sr_tile tile)
         const float bright = sr_narrow_sum(&narrow[0][n], 1) / weight;
         const float grey = (sums[0] + sums[1] + sums[2]) / wide_weight;
         const float noise = 1 / sr_sqrt(weight), even = sr_min(a->most_noise / noise, 1);
-        const float murk = sr_ramp(2 * noise / *sr_at(&a->roots, tile.x + i, tile.y + j, 1),
-                                   SR_GRAIN_FROM, 2 * SR_GRAIN_FROM);
+        const float murk =
+            sr_ramp(2 * noise / *sr_at(&a->roots, tile.x + i, tile.y + j, 1), 0, SR_GRAIN_MURK);
         /* Faint texture is mostly coarse, and the finest grain is mostly noise. */
         const float texture = (1 - a->share) * a->in_murk * murk * (bright + 2 * grey) / 3;
         SR_UNROLL

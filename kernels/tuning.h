@@ -122,9 +122,9 @@
 #define SR_DEEP_SHADOW        0.03f    /* value below which a bracket's cells have less misfit */
 
 /* Cells */
-#define SR_SLACK              0.045f   /* pixels: how well a sample's place is known at best */
+#define SR_SLACK              0.048f   /* pixels: how well a sample's place is known at best */
 #define SR_CELL_MISFIT        7e-7f    /* variance of reading a cell at its centroid, even on flat ground */
-#define SR_GUESS_WORTH        0.25f    /* samples that a missing colour's demosaiced value is worth, times the frames squared */
+#define SR_GUESS_WORTH        0.25f    /* samples that a missing colour's demosaiced value is worth in a lone frame */
 #define SR_GUESS_ERROR        0.005f   /* its squared error, over its squared slope */
 #define SR_VIVID_WORTH        10.0f    /* samples that it is worth besides, in a vivid point that was sampled at one place */
 #define SR_VIVID_FROM         0.08f    /* share of the squared steps that is colour, from which a point is vivid */
@@ -166,7 +166,7 @@
 #define SR_FAST_STRENGTH      720.0f   /* charge for energy at the typical energy, for fast quality */
 #define SR_FAST_YIELDING      0.8f     /* power by which that falls with the energy, for fast quality */
 #define SR_NORMAL_LOWEST      0.022f   /* least eigenvalue that the sweeps aim at, for normal and best quality */
-#define SR_NORMAL_STRENGTH    370.0f   /* charge for energy at the typical energy, for normal quality */
+#define SR_NORMAL_STRENGTH    395.0f   /* charge for energy at the typical energy, for normal quality */
 #define SR_NORMAL_YIELDING    0.875f   /* power by which that falls with the energy, for normal quality */
 #define SR_CHROMA             17.0f    /* charge for colour over that for brightness */
 #define SR_BEST_STRENGTH      300.0f   /* charge for energy at the typical energy, for best quality */
@@ -231,7 +231,7 @@
 #define SR_GRAIN              1.05f    /* times the coarser grain that the solve smoothed away, which brightness gets back in the murk */
 #define SR_SKY_GRAIN          0.2f     /* the same in a nightscape */
 #define SR_GRAIN_UNEVEN       1.15f     /* times the usual noise of the merge up to which a pixel gets its whole share */
-#define SR_GRAIN_FROM         0.05f    /* a merged pixel's noise over its value, from which it gets any; all from twice that */
+#define SR_GRAIN_MURK         0.12f    /* a merged pixel's noise over its value, at which it gets all; less in proportion */
 #define SR_GRAIN_DARK         24.0f    /* merged variance, over that in fair light, at which a burst may get all */
 
 /* Finishing */

@@ -127,7 +127,7 @@ static void without_denoising_the_grain_is_that_of_a_mean(void **state)
     }
     expect_near(noise[0], 0.4, 0.08); /* a third, and what demosaicing would have smoothed */
     for (int step = 1; step < 5; step++)
-        expect_near(noise[step] / noise[step - 1], 0.72, 0.23);
+        expect_near(noise[step] / noise[step - 1], 0.8, 0.15);
 }
 
 /* Ripples six pixels long, and a third as strong as one frame's noise in the dark. */

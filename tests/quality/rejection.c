@@ -81,7 +81,7 @@ static void keeps_noise_even_where_few_frames_count(void **state)
     const picture image = merged(test), right = truth(test, NULL);
     const superres_rect one_frame_only = {36, 50, 28, 28}, all_frames = {30, 96, 130, 10};
     /* An average would leave 2.8 times the noise. */
-    expect_at_most(psnr_in(image, right, all_frames) - psnr_in(image, right, one_frame_only), 8);
+    expect_at_most(psnr_in(image, right, all_frames) - psnr_in(image, right, one_frame_only), 7.5);
     expect_at_least(psnr_in(image, right, one_frame_only), 42);
 }
 

@@ -37,6 +37,7 @@ void sr_bin_frames(const sr_pass *pass, const sr_batch *batch, sr_taken taken, s
      * to average away, the solve would fit it with combs. */
     const float shared_slack =
         SR_SLACK * SR_SLACK * sr_max(1 - SR_TRAINED_FRAMES / (float)sr_frames_used(analysis), 0);
+    const float darkest = (float)count_darkest(analysis);
     sr_bin_args args = {
         .taken = taken,
         .weights = weights,
@@ -46,7 +47,7 @@ void sr_bin_frames(const sr_pass *pass, const sr_batch *batch, sr_taken taken, s
         .misfit = SR_CELL_MISFIT,
         .least_misfit = sr_max(SR_CELL_MISFIT / sr_square(analysis->longest), SR_LEAST_MISFIT),
         .cut = pass->plan.cut,
-        .guess_worth = SR_GUESS_WORTH / sr_square((float)count_darkest(analysis)),
+        .guess_worth = 2 * SR_GUESS_WORTH / (darkest * (darkest + 1)),
         .repeated_slope = pass->plan.is_developed ? SR_REPEATED_SLOPE : shared_slack,
         .repeated_level = pass->plan.is_developed ? SR_REPEATED_LEVEL : 0,
         .resume = resumes,

@@ -14,11 +14,10 @@ static float share_in_murk(const sr_pass *pass)
            sr_ramp(pass->plan.denoise, 2, 1);
 }
 
-/* So that equal steps of `denoise`, from 0 to 1, lower the noise by equal factors. */
+/* So that equal steps of `denoise`, from 0 to 1, lower the noise by about equal factors. */
 static float share_for(float denoise)
 {
-    const float span = 32; /* the variance of a mean, over what the solve and the network leave */
-    return sqrtf((powf(span, 1 - denoise) - 1) / (span - 1));
+    return (1 - denoise) * (2 + sr_square(1 - denoise)) / 3;
 }
 
 /* The standard deviation of the merge's roots, at black or at middle grey, whichever is more. */
