@@ -17,7 +17,7 @@ static float share_in_murk(const sr_pass *pass)
 /* So that equal steps of `denoise`, from 0 to 1, lower the noise by about equal factors. */
 static float share_for(float denoise)
 {
-    return (1 - denoise) * (2 + sr_square(1 - denoise)) / 3;
+    return (1 - denoise) * sr_mix(0.7f, 1, powf(1 - denoise, 3));
 }
 
 /* The standard deviation of the merge's roots, at black or at middle grey, whichever is more. */
