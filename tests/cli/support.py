@@ -55,3 +55,4 @@ class CommandTest(unittest.TestCase):
         for part in says:
             self.assertIn(part, message)
         self.assertEqual(snapshot(), before)
+        return message

@@ -1,6 +1,7 @@
 """Hard situations. A failure gives one clear message, and no file is changed or left behind."""
 
 import os
+import re
 import resource
 import shutil
 import signal
@@ -225,7 +226,11 @@ class Resources(BurstTest):
         self.assertAlmostEqual(many.mean() / few.mean(), 1, delta=0.005)
 
     def test_too_little_memory_is_refused_with_figures(self):
-        self.refused("burst", "-o", "out.tiff", "--memory", "100K", status=3, says=["MB", "memory"])
+        words = "burst", "-o", "out.tiff", "--memory"
+        said = self.refused(*words, "100K", status=3, says=["MB", "memory"])
+        least = int(re.search(r"at least (\d+) MB", said)[1])
+        self.refused(*words, f"{least - 2}M", status=3, says=[f"{least} MB"])
+        self.superres(*words, f"{least}M")
 
     @unittest.skipIf(SANITIZED, "a sanitizer's own memory would be counted")
     def test_a_memory_cap_holds_and_leaves_the_picture_as_it_is(self):

@@ -1,6 +1,7 @@
 #include "engine/budget.h"
 
-enum { MB = 1 << 20, MOST_BAND_BYTES = 128 * MB, MOST_WINDOW_BYTES = 256 * MB, ROUNDING = 1024 };
+enum { MB = 1000000, MOST_BAND_BYTES = 128 << 20, MOST_WINDOW_BYTES = 256 << 20, ROUNDING = 1024 };
+enum { BUDGET_OVER_BAND = 10 };
 
 sr_division sr_divide_budget(const sr_needs *needs, size_t budget)
 {
@@ -24,6 +25,10 @@ sr_division sr_divide_budget(const sr_needs *needs, size_t budget)
 static superres_status refuse(const sr_engine *engine, size_t needed, size_t budget,
                               superres_error *error)
 {
+    if (engine->device.backend->shares_memory) { /* a larger budget has a larger band */
+        needed -= engine->band_limit;
+        needed += sr_smaller(needed / (BUDGET_OVER_BAND - 1), MOST_BAND_BYTES);
+    }
     const size_t megabytes = needed / MB + 1;
     sr_describe_failure(error, SUPERRES_ERROR_MEMORY,
                         "not enough %s: %d frames of %d x %d need at least %zu MB, and %zu MB "
@@ -40,7 +45,7 @@ superres_status sr_take_memory(sr_engine *engine, const sr_needs *needs, uint64_
                                uint64_t host_budget, superres_error *error)
 {
     sr_backend *backend = engine->device.backend;
-    engine->band_limit = sr_smaller(host_budget / 10, MOST_BAND_BYTES);
+    engine->band_limit = sr_smaller(host_budget / BUDGET_OVER_BAND, MOST_BAND_BYTES);
     const size_t on_host = backend->shares_memory
                                ? engine->source.held_bytes + needs->on_host + engine->band_limit
                                : 0;
