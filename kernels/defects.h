@@ -313,7 +313,7 @@ SR_INLINE float sr_sound_count(SR_CONSTANT sr_mend_args *a, int x, int y)
  * gets the rise of the adjacent ones over the three like sites that the light does not reach. */
 SR_INLINE bool sr_mend_glint(SR_CONSTANT sr_mend_args *a, int x, int y, SR_GLOBAL uint16_t *sample)
 {
-    float adjacent = 0, outer = 0, highest = 0, likes = 0;
+    float adjacent = 0, outer = 0, highest = 0, likes = 0, sound = 0;
     bool is_ringed = true;
     for (int k = 0; k < 4; k++) {
         const int dx = k < 2 ? 2 * k - 1 : 0, dy = k < 2 ? 0 : 2 * k - 5;
@@ -328,6 +328,7 @@ SR_INLINE bool sr_mend_glint(SR_CONSTANT sr_mend_args *a, int x, int y, SR_GLOBA
         is_ringed &= 4 * near > 7 * far;
         adjacent += near;
         outer += far;
+        sound++;
     }
     if (4 * adjacent <= 7 * outer)
         return false;
@@ -335,7 +336,9 @@ SR_INLINE bool sr_mend_glint(SR_CONSTANT sr_mend_args *a, int x, int y, SR_GLOBA
     const float risen = (likes - highest) / 3 * adjacent / (outer + 1);
     if (sr_abs(own - highest) <= highest / 64 + 1 && risen > own)
         *sample = (uint16_t)sr_min(a->frame.black + sr_min(risen, own + adjacent), a->frame.white);
-    return (is_ringed && adjacent > own / 2) || sr_abs(own - highest) < highest / 4;
+    /* A glint that wanders over several sites leaves few of them sound. */
+    return (is_ringed && sr_max(4 * adjacent / sound, highest) > own / 2) ||
+           sr_abs(own - highest) < highest / 4;
 }
 
 /* The mean of the opposite pair of sound like sites that agree best. */
