@@ -76,6 +76,27 @@ static void a_bracket_has_the_longest_frames_shadows(void **state)
                     0.1);
 }
 
+/* Twelve stops darker at the left than at the right. */
+static sim_color cave(float x, float y)
+{
+    return sim_grey(exp2f(-12 * fminf(fmaxf(2.2F - 5 * x / WIDTH, 0), 1)) *
+                    (0.2F + 0.6F * brush_tiles(1, x / 3, y / 3)));
+}
+
+static void the_network_keeps_the_shadows_of_a_very_wide_bracket(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(cave, WIDTH, HEIGHT, 7);
+    for (int i = 0; i < recipe.frame_count; i++)
+        recipe.shots[i].exposure = (float)(1 << 2 * i);
+    trial *test = shoot(&recipe);
+    const superres_rect depth = {BORDER, BORDER, 32, HEIGHT - 2 * BORDER};
+    const picture right = truth(test, NULL);
+    const double corrected = deviation_in(merged(test), right, depth);
+    test->settings.quality = SUPERRES_QUALITY_FAST;
+    expect_at_most(corrected / deviation_in(merged(test), right, depth), 0.8);
+}
+
 static void a_bracket_has_the_shortest_frames_highlights(void **state)
 {
     (void)state;
@@ -162,6 +183,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(a_ramp_stays_grey_where_the_long_frame_clips),
         QUALITY_CASE(clipped_highlights_come_out_white),
         QUALITY_CASE(a_bracket_has_the_longest_frames_shadows),
+        QUALITY_CASE(the_network_keeps_the_shadows_of_a_very_wide_bracket),
         QUALITY_CASE(a_bracket_has_the_shortest_frames_highlights),
         QUALITY_CASE(a_figure_stays_in_the_deep_shadow_of_a_bracket),
         QUALITY_CASE(a_bracket_needs_no_exposure_tags),

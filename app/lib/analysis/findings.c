@@ -141,9 +141,12 @@ sr_noise sr_merged_noise(const sr_analysis *analysis)
     const sr_noise own = sr_balanced_noise(analysis, analysis->reference, balance);
     const float longest =
         sr_max(0.3f / analysis->frames[analysis->reference].level, 1); /* unclipped */
-    float frames = 0;
-    for (int index = 0; index < analysis->count; index++)
-        if (sr_frame_counts(analysis, index) && analysis->frames[index].exposure <= longest)
-            frames += sr_relative_precision(analysis, index);
-    return (sr_noise){own.scale / frames, own.offset / frames};
+    float frames = 0, at_black = 0;                                    /* where none clips */
+    for (int index = 0; index < analysis->count; index++) {
+        const float precision =
+            sr_frame_counts(analysis, index) ? sr_relative_precision(analysis, index) : 0;
+        frames += analysis->frames[index].exposure <= longest ? precision : 0;
+        at_black += precision;
+    }
+    return (sr_noise){own.scale / frames, own.offset / at_black};
 }
