@@ -22,11 +22,13 @@ typedef struct {
     sr_mark tile_sent[IN_FLIGHT];
 } job;
 
-/* A GPU wants few, large launches, but enough bands to overlap them with downloads. On the CPU the
- * margin of a smaller region would cost more than the cache gives. */
+/* A GPU wants few, large launches, but enough bands to overlap them with downloads. A few cores
+ * lose more to a small region's margin than they gain from the cache; many wait for memory. */
 sr_region_size sr_preferred_region(bool on_host)
 {
-    return on_host ? (sr_region_size){1344, 1008} : (sr_region_size){4096, 512};
+    if (!on_host)
+        return (sr_region_size){4096, 512};
+    return (sr_region_size){1344, sr_thread_count() > 4 ? 512 : 1008};
 }
 
 /* A GPU paints into buffers at the end of the scratch memory. */
