@@ -8,14 +8,15 @@ import re
 import subprocess
 import sys
 
-# The least ratio of vector to scalar arithmetic. `grey` does its rim site by site.
+# The least ratio of vector to scalar arithmetic. `grey` does its rim site by site, and the scalar
+# copies in `bayer_red_blue` and `vote` are unrolled.
 HOT_LOOPS = {
     "grey": 0.25,
     "shrink": 0.8,
     "find_defects": 0.8,
     "bayer_green": 0.8,
     "bayer_red_blue": 0.4,
-    "polish": 0.3,
+    "polish": 0.8,
     "match": 0.8,
     "take": 0.8,
     "choose_shifts": 0.8,

@@ -18,6 +18,7 @@ function(add_cpu_level level)
   target_compile_definitions(superres_loops_${level} PRIVATE SR_ISA=${level})
   target_compile_options(superres_loops_${level} PRIVATE
     -O3 -fno-trapping-math -fno-math-errno -ffp-contract=fast
+    $<$<C_COMPILER_ID:GNU>:-fno-thread-jumps> # it turns related ternaries into branches
     -Wframe-larger-than=3900000 # sr_parallel_for_deep promises 4 MiB of stack
     ${ARGN})
   # Sanitized loops are very slow. The kernel tests run the baseline's, which are the same source,
