@@ -121,6 +121,20 @@ static void the_noise_and_clipping_of_a_bracket_are_not_blur(void **state)
         expect_at_most(frame_report(test, index).blur, 1);
 }
 
+static void the_blown_frames_of_a_bracket_are_not_blurred(void **state)
+{
+    (void)state;
+    sim_recipe recipe = window_bracket();
+    recipe.scene = (sim_scene){.paint = scene_harbour};
+    recipe.left = 330;
+    recipe.top = 320;
+    recipe.sensor.noise_scale = 4e-3F;
+    recipe.sensor.noise_offset = 1.5e-4F;
+    trial *test = shoot(&recipe);
+    for (int index = 0; index < recipe.frame_count; index++)
+        expect_at_most(frame_report(test, index).blur, 1);
+}
+
 static void the_shaken_long_frames_of_a_bracket_leave_the_short_ones_sharp(void **state)
 {
     (void)state;
@@ -174,6 +188,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(sharp_periodic_lines_are_not_blur),
         QUALITY_CASE(shaken_frames_of_periodic_lines_leave_the_reference_sharp),
         QUALITY_CASE(the_noise_and_clipping_of_a_bracket_are_not_blur),
+        QUALITY_CASE(the_blown_frames_of_a_bracket_are_not_blurred),
         QUALITY_CASE(the_shaken_long_frames_of_a_bracket_leave_the_short_ones_sharp),
         QUALITY_CASE(a_streak_fades_in),
         QUALITY_CASE(a_crop_equals_that_part_of_the_whole),

@@ -106,14 +106,14 @@ void sr_forget_analysis(sr_engine *engine, sr_analysis *analysis)
     sr_store_mend(&engine->store, analysis->defects);
 }
 
-/* Lets all frames count, or those that are enabled. One that is all but white lifts no shadows. */
+/* Lets all frames count, or those that are enabled. */
 static void count_frames(sr_analysis *analysis, bool all)
 {
     float headroom = analysis->frames[analysis->reference].white, shortest = 1, longest = 1;
     for (int index = 0; index < analysis->count; index++) {
         sr_frame_state *frame = &analysis->frames[index];
         frame->enabled = all || analysis->places.enabled[index];
-        if (!sr_frame_counts(analysis, index) || frame->exposure == 1 || frame->blown > 0.98f)
+        if (!sr_frame_shows_scene(analysis, index) || frame->exposure == 1)
             continue;
         headroom = sr_max(headroom, sr_ceiling_of(analysis, index));
         longest = sr_max(longest, frame->exposure / frame->motion.gain);

@@ -22,6 +22,15 @@ int sr_frames_used(const sr_analysis *analysis)
     return count_frames(analysis, -1);
 }
 
+float sr_lowest_ceiling(const sr_analysis *analysis)
+{
+    float lowest = INFINITY;
+    for (int index = 0; index < analysis->count; index++)
+        if (sr_frame_shows_scene(analysis, index))
+            lowest = sr_min(lowest, sr_grey_ceiling(analysis, index, analysis->reference));
+    return lowest;
+}
+
 int sr_anchor_of(const sr_analysis *analysis, int group)
 {
     if (analysis->frames[analysis->reference].group == group)

@@ -134,6 +134,13 @@ static inline bool sr_frame_counts(const sr_analysis *analysis, int index)
     return frame->enabled && !frame->unrelated && !frame->too_dark;
 }
 
+/* Whether it counts, and is not a bracket's frame that is all but white. */
+static inline bool sr_frame_shows_scene(const sr_analysis *analysis, int index)
+{
+    const sr_frame_state *frame = &analysis->frames[index];
+    return sr_frame_counts(analysis, index) && (frame->exposure <= 1 || frame->blown <= 0.98f);
+}
+
 /* The level at which a frame clips, with the reference's white at 1. */
 static inline float sr_ceiling_of(const sr_analysis *analysis, int index)
 {
@@ -155,6 +162,9 @@ static inline float sr_grey_ceiling(const sr_analysis *analysis, int one, int ot
     const sr_frame_state *a = &analysis->frames[one], *b = &analysis->frames[other];
     return 0.99f * sr_min(a->white / a->exposure, b->white / b->exposure);
 }
+
+/* The lowest of those among the frames that show the scene. */
+float sr_lowest_ceiling(const sr_analysis *analysis);
 
 int sr_frames_used(const sr_analysis *analysis);
 

@@ -59,7 +59,7 @@ bool sr_take_next_frames(sr_bench *bench, int *next)
     c->frame_count = 0;
     c->indices[c->frame_count++] = analysis->reference;
     for (; *next < analysis->count && c->frame_count <= share; ++*next)
-        if (sr_frame_counts(analysis, *next) && *next != analysis->reference)
+        if (sr_frame_shows_scene(analysis, *next) && *next != analysis->reference)
             c->indices[c->frame_count++] = *next;
     return c->frame_count > 1;
 }

@@ -8,18 +8,12 @@
 /* Cycles a pixel: below where a pattern of six sites puts colour. */
 static const float XTRANS_BAND = 0.22f;
 
-/* Where the first of the frames clips, over the reference's white. */
-static float lowest_ceiling(const sr_analysis *analysis)
-{
-    return 0.98f / analysis->longest;
-}
-
 static sr_crop_args crop_args(const sr_engine *engine, const sr_analysis *analysis, int side)
 {
     sr_crop_args args = {.mosaic = engine->mosaic,
                          .flow = analysis->flow,
                          .side = side,
-                         .ceiling = lowest_ceiling(analysis)};
+                         .ceiling = sr_lowest_ceiling(analysis)};
     memcpy(args.balance, analysis->balance, sizeof args.balance);
     return args;
 }
@@ -45,7 +39,7 @@ static float rate_spot(const sr_engine *engine, const sr_analysis *analysis, con
     const float rating =
         sr_min(along_x, along_y) /
         sr_variance(sr_balanced_noise(analysis, analysis->reference, green), level);
-    return brightest < lowest_ceiling(analysis) * green ? rating : rating / 30;
+    return brightest < sr_lowest_ceiling(analysis) * green ? rating : rating / 30;
 }
 
 static int spot_along(sr_zone_axis axis, int zone, int n, int size)
@@ -180,7 +174,8 @@ static void transform_frame(void *user, int n)
     const size_t area = (size_t)t->zone->side * t->zone->side;
     for (int c = 0; c < t->zone->crop_count; c++)
         sr_transform_crop(t->zone, t->sheet + (c * t->zone->frame_count + n) * area, noise,
-                          0.95f * green * lowest_ceiling(analysis), &t->zone->frames[n].crops[c]);
+                          0.95f * green * sr_lowest_ceiling(analysis),
+                          &t->zone->frames[n].crops[c]);
 }
 
 void sr_transform_crops(const sr_cutter *cutter, int count, int side, float *sheet,

@@ -172,7 +172,8 @@ static void fill_untold_zones(search *s, int index)
     const sr_shake *shake = &analysis->places.shake;
     bool known[MOST_ZONES];
     for (int zone = 0; zone < sr_zone_count(shake); zone++)
-        known[zone] = sr_frame_counts(analysis, index) && sr_streak_of(shake, index, zone)->count;
+        known[zone] =
+            sr_frame_shows_scene(analysis, index) && sr_streak_of(shake, index, zone)->count;
     for (int zone = 0; zone < sr_zone_count(shake); zone++) {
         sr_streak *streak = sr_streak_of(shake, index, zone);
         if (!known[zone])
