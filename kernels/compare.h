@@ -22,6 +22,14 @@ typedef struct {
 } sr_compare_args;
 SR_ASSERT_SIZE(sr_compare_args, 200);
 
+/* From `ceiling` on, a value tells only that there is at least so much light. Below, it is held
+ * against all of `expected`: a dark thing in a bracket's long frame is far from a bright one in the
+ * reference, however low that frame clips. */
+SR_INLINE float sr_gap_below(float ceiling, float value, float expected)
+{
+    return value < ceiling ? value - expected : sr_max(ceiling - expected, 0);
+}
+
 /* A GPU's block has threads for several frames, whose loads then overlap. */
 enum { SR_COMPARED_AT_ONCE = SR_LANES == 1 ? 4 : 1 };
 
@@ -91,8 +99,8 @@ SR_INLINE void sr_compare(SR_CONSTANT sr_compare_args *a, sr_tile tile)
                                     slopes[1][j][i] * (float)(sr_place_y(place) - SR_PLACE_CENTER);
                 const float ceiling =
                     sr_min(frame_ceiling * sr_by_color(a->balance, color), a->cut);
-                const float gap = sr_min(*sr_taken_values(&a->taken, x, y, frame, plane), ceiling) -
-                                  sr_min(guess, ceiling);
+                const float value = *sr_taken_values(&a->taken, x, y, frame, plane);
+                const float gap = sr_gap_below(ceiling, value, guess);
                 const float excess = color >= SR_NO_COLOR ? 0 : gap;
                 const float to_red[3] = {a->red_weight, 0, -a->red_weight};
                 const float to_green[3] = {-a->red_weight / 2, a->green_weight / 2,

@@ -64,6 +64,22 @@ static void shows_a_moving_subject_where_the_reference_saw_it(void **state)
     expect_at_most(mean_in(layer(test, SUPERRES_LAYER_MASK, 4), 0, ball_in_frame_4), 0.05);
 }
 
+/* The long frames are clipped where the ball is white, and not where they see past it. */
+static void a_bright_subject_that_moves_through_a_bracket_keeps_its_colour(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_with_ball();
+    recipe.scene.movers[0].color = sim_grey(0.6F);
+    for (int i = 0; i < recipe.frame_count; i++)
+        recipe.shots[i].exposure = (float)(1 << 2 * (i % 3));
+    recipe.sensor.noise_scale = 4e-3F;
+    recipe.sensor.noise_offset = 1.5e-4F;
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL), single = one_frame(test);
+    expect_at_least(psnr_in(image, right, ball_at_first) - psnr_in(single, right, ball_at_first),
+                    0);
+}
+
 static sim_color mottled_wall(float x, float y)
 {
     return sim_grey(0.15F + 0.1F * brush_noise(2, x / 24, y / 24) +
@@ -153,6 +169,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(keeps_aliased_detail_of_a_still_scene),
         QUALITY_CASE(leaves_no_ghost_of_a_faint_object_on_a_grating),
         QUALITY_CASE(shows_a_moving_subject_where_the_reference_saw_it),
+        QUALITY_CASE(a_bright_subject_that_moves_through_a_bracket_keeps_its_colour),
         QUALITY_CASE(keeps_noise_even_where_few_frames_count),
         QUALITY_CASE(shaken_frames_lose_weight_and_are_not_the_reference),
         QUALITY_CASE(drops_and_names_a_frame_of_another_scene),
