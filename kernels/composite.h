@@ -90,7 +90,7 @@ SR_INLINE void sr_rate_exposure(SR_CONSTANT sr_rate_exposure_args *a, sr_tile ti
             sr_max(sr_squared_gap(gap) / (a->allowed * both + slack / 2),
                    sr_squared_gap(wide) * ((float)(WIDE * WIDE) / (SIDE * SIDE)) /
                        (strict * a->allowed * both + slack / 2));
-        const float agreement = sr_ramp(surprise, SR_REJECT_SURE, SR_REJECT_FROM);
+        const float agreement = sr_ramp(surprise, 3 * SR_REJECT_FROM, SR_REJECT_FROM);
         const float clipped = sr_ramp(fill, 0.9f, 0.99f);
         const float need = sr_mix((1 - clipped) * own / (both + slack), clipped, shorter);
         SR_GLOBAL float *weight = sr_at(&a->other, tile.x + i, tile.y + j, SR_WARPED_WEIGHT);

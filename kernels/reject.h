@@ -101,7 +101,7 @@ SR_INLINE void sr_reject(SR_CONSTANT sr_reject_args *a, sr_tile tile)
         const float beside = sr_max(sr_max(at[-1], at[1]), sr_max(at[-W], at[W]));
         const float worst = sr_max(at[0], SR_REJECT_SPREAD * beside) * frame.strictness;
         const float freedom = sr_freedom_at(a, x, y, tile.z);
-        const float calm = sr_ramp(worst, SR_REJECT_SURE, SR_REJECT_FROM),
+        const float calm = sr_ramp(worst, 3 * SR_REJECT_FROM, SR_REJECT_FROM),
                     restless = sr_ramp(worst, SR_RESTLESS_SURE, SR_RESTLESS_FROM);
         const float mask = sr_square(freedom > 0 ? restless : calm);
         const float level = *sr_at(&a->guide, x, y, SR_LEVEL);

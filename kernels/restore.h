@@ -70,10 +70,14 @@ typedef struct {
     sr_planes blurred; /* the model, as that frame would show it */
     sr_planes model, residual;
     sr_noise noise;
-    float ceilings[3]; /* where the model is clipped */
-    float tolerance;   /* of the squared contrast nearby, that a residual may reach */
+    sr_flow flow;
+    int32_t frame, left, top; /* the corner is the planes' origin; `left` is on a node */
+    float ceilings[3];        /* where the model is clipped */
+    /* Of the squared contrast nearby, that a residual may reach. Where the smooth flow fails, a
+     * large one is more likely of what moved than of blur. */
+    float tolerance, restless_tolerance;
 } sr_find_residual_args;
-SR_ASSERT_SIZE(sr_find_residual_args, 104);
+SR_ASSERT_SIZE(sr_find_residual_args, 136);
 
 enum { SR_CONTRAST_REACH = 4 };
 
@@ -84,6 +88,8 @@ SR_INLINE void sr_find_residual(SR_CONSTANT sr_find_residual_args *a, int x, int
     SR_GLOBAL const uint16_t *places = sr_taken_places(&a->taken, x, y, 0);
     SR_GLOBAL const float *blurred = sr_at(&a->blurred, x, y, 0),
                           *green = sr_at(&a->model, x, y, 1);
+    const bool is_restless = sr_node_before(&a->flow, a->frame, a->left + x, a->top + y)->restless;
+    const float tolerance = is_restless ? a->restless_tolerance : a->tolerance;
     float expected[3][SR_LANES], limits[SR_LANES], sums[SR_LANES];
     SR_EACH_LANE (lane) {
         const sr_reading r = sr_read_at_place(&a->blurred, blurred + lane, places[lane]);
@@ -96,7 +102,7 @@ SR_INLINE void sr_find_residual(SR_CONSTANT sr_find_residual_args *a, int x, int
         SR_UNROLL
         for (int color = 0; color < 3; color++)
             expected[color][lane] = r.rgb[color];
-        limits[lane] = 36 * sr_variance(a->noise, r.rgb[1]) + a->tolerance * contrast;
+        limits[lane] = 36 * sr_variance(a->noise, r.rgb[1]) + tolerance * contrast;
         sums[lane] = 0;
     }
     for (int plane = 0; plane < a->taken.planes; plane++) {

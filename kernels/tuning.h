@@ -101,8 +101,7 @@
 #define SR_TINT_ALIAS         0.035f   /* the same in their colour */
 #define SR_ROUGH_ALIAS        0.16f    /* the same in single samples */
 #define SR_REJECT_SPREAD      0.85f    /* share of a patch's surprise that its neighbours take on */
-#define SR_REJECT_FROM        10.0f    /* chi-squared from which a patch loses weight */
-#define SR_REJECT_SURE        30.0f    /* chi-squared at which it has none */
+#define SR_REJECT_FROM        10.0f    /* chi-squared from which a patch loses weight; at three times that it has none */
 #define SR_DENSE_SLACK        0.0085f  /* pixels squared: further variance of a place where the flow is dense */
 #define SR_MISFIT_NOISE       2.6f     /* times its noise that a frame's squared excess is expected to be */
 #define SR_MISFIT_ALIAS       0.05f    /* and share of the texture besides */
@@ -110,7 +109,7 @@
 #define SR_RGB_STRICTNESS     3.0f     /* factor on the chi-squared of restless RGB frames, which alias less */
 #define SR_RESTLESS_ALIAS     0.2f     /* factor of NEAR_ALIAS and WIDE_ALIAS where the smooth flow is restless */
 #define SR_RESTLESS_FROM      3.8f     /* REJECT_FROM where the smooth flow is restless */
-#define SR_RESTLESS_SURE      59.0f    /* REJECT_SURE where the smooth flow is restless */
+#define SR_RESTLESS_SURE      59.0f    /* chi-squared at which a patch has no weight there */
 
 /* Brackets */
 #define SR_SAME_EXPOSURE      1.35f    /* ratio within which exposures are one group, and tags are believed */
@@ -219,6 +218,7 @@
 #define SR_RESTORE_DARKEST    0.75f    /* share of the least value nearby that a step must leave */
 #define SR_RESTORE_BAND       2.9f     /* times the frames' bandwidth at which the restored picture is cut off */
 #define SR_RESTORE_TOLERANCE  2.0f     /* squared residual over the squared contrast nearby at which it counts half */
+#define SR_RESTLESS_TOLERANCE 0.25f    /* the same where the smooth flow is restless */
 #define SR_RESTORED_DOUBT     0.12f    /* factor of CHANGE_DOUBT: no frame is sharp there, and the prior would take over */
 #define SR_RESTORED_SHARPEN   0.3f     /* share by which it is sharpened more, and may overshoot */
 #define SR_CHANGE_NOISE       0.04f    /* share of the reference's variance that a change of brightness must exceed */

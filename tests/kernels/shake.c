@@ -245,6 +245,7 @@ static void a_residual_leaves_out_what_moved_or_is_clipped(void **state)
                                         .model = ramp_planes(1),
                                         .residual = fresh_planes(RUN_WIDTH, ROWS, 0, 1),
                                         .noise = {0, 1e-5f},
+                                        .flow = fresh_flow(RUN_WIDTH, ROWS, 1, 0, 0, 1),
                                         .ceilings = {2, 2, 2},
                                         .tolerance = 1};
     *sr_taken_values(&args.taken, 7, 3, 0, 0) += 1;

@@ -42,6 +42,24 @@ static void restores_a_burst_without_one_sharp_frame(void **state)
     expect_at_least(score(shoot(&recipe)), 20.8);
 }
 
+static void what_moves_through_a_shaken_burst_is_not_restored_from_other_frames(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    recipe.sensor.width = 256;
+    recipe.sensor.height = 192;
+    recipe.frame_count = 16;
+    recipe.lens.blur = 0.8F;
+    sim_shake(&recipe, 4, 8);
+    recipe.scene.mover_count = 1;
+    recipe.scene.movers[0] = (sim_mover){
+        recipe.left + 100, recipe.top + 96, 3, 1, 34, {0.2F, 0.15F, 0.4F}, 1, .stripes = 5};
+    trial *test = shoot(&recipe);
+    const picture image = merged(test), right = truth(test, NULL), single = one_frame(test);
+    const superres_rect ball = {64, 60, 72, 72};
+    expect_at_least(psnr_in(image, right, ball) - psnr_in(single, right, ball), 0);
+}
+
 static void a_badly_shaken_frame_is_of_the_same_scene_and_does_no_harm(void **state)
 {
     (void)state;
@@ -183,6 +201,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(undoes_short_streaks_and_reports_them),
         QUALITY_CASE(restores_a_burst_without_one_sharp_frame),
+        QUALITY_CASE(what_moves_through_a_shaken_burst_is_not_restored_from_other_frames),
         QUALITY_CASE(a_badly_shaken_frame_is_of_the_same_scene_and_does_no_harm),
         QUALITY_CASE(wind_and_depth_are_not_blur),
         QUALITY_CASE(sharp_periodic_lines_are_not_blur),

@@ -45,7 +45,12 @@ void sr_carry_back(const sr_pass *pass, int index, sr_taken taken, sr_planes see
         .model = model->rgb,
         .residual = d->residual,
         .noise = sr_balanced_noise(analysis, index, analysis->balance[SUPERRES_GREEN]),
-        .tolerance = SR_RESTORE_TOLERANCE};
+        .flow = analysis->flow,
+        .frame = index,
+        .left = model->area.x,
+        .top = model->area.y,
+        .tolerance = SR_RESTORE_TOLERANCE,
+        .restless_tolerance = SR_RESTLESS_TOLERANCE};
     for (int color = 0; color < 3; color++)
         args.ceilings[color] = sr_min(0.98f * analysis->balance[color], pass->plan.cut);
     launch(pass, SR_KERNEL_find_residual, &args, model, 0, 22 + 4 * taken.planes);
