@@ -113,6 +113,21 @@ static void shaken_frames_of_periodic_lines_leave_the_reference_sharp(void **sta
     expect_at_most(frame_report(shoot(&recipe), 0).blur, 2.5);
 }
 
+static sim_color dim_street(float x, float y)
+{
+    return sim_shade(scene_harbour(x + 330, y + 320), 0.1F);
+}
+
+static void a_large_bright_subject_that_moves_is_not_blur(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(dim_street, 416, 320, 9);
+    recipe.lens.blur = 0.9F;
+    recipe.scene.mover_count = 1;
+    recipe.scene.movers[0] = (sim_mover){150, 150, 16, 2, 70, sim_grey(0.2F), 1, .stripes = 5};
+    expect_at_most(frame_report(shoot(&recipe), 0).blur, 1);
+}
+
 static sim_color room_with_a_window(float x, float y)
 {
     const bool is_window = brush_between(x, 130, 230) && brush_between(y, 30, 160);
@@ -206,6 +221,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(wind_and_depth_are_not_blur),
         QUALITY_CASE(sharp_periodic_lines_are_not_blur),
         QUALITY_CASE(shaken_frames_of_periodic_lines_leave_the_reference_sharp),
+        QUALITY_CASE(a_large_bright_subject_that_moves_is_not_blur),
         QUALITY_CASE(the_noise_and_clipping_of_a_bracket_are_not_blur),
         QUALITY_CASE(the_blown_frames_of_a_bracket_are_not_blurred),
         QUALITY_CASE(the_shaken_long_frames_of_a_bracket_leave_the_short_ones_sharp),

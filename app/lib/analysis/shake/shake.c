@@ -262,7 +262,9 @@ static superres_status find_streaks(search *s, float unevenness, sr_shake *shake
     sr_trial trial = {0};
     SR_TRY(hear_witnesses(s, &trial, &shake->is_refocused, error));
 
-    shake->share = shake->is_refocused ? 0 : suspicion * sr_merit(trial);
+    /* A large subject that moves wins streaks a narrow majority; real ones get a wide one. */
+    const float merit = sr_ramp(sr_merit(trial), 0.5f, 1);
+    shake->share = shake->is_refocused ? 0 : suspicion * merit;
     shake->found = shake->share > 0;
     shake->bandwidth = s->bandwidth;
     for (int index = 0; index < analysis->count; index++)
