@@ -19,11 +19,8 @@ typedef struct {
     float balance[3];
     float red_weight, green_weight; /* one over twice the share of red sites; over that of green */
     float cut;                      /* as in sr_calibrate_args */
-    /* The response of developed frames is unsure near white, so they are held to no more light than
-     * they could show. */
-    int32_t is_developed, unused;
 } sr_compare_args;
-SR_ASSERT_SIZE(sr_compare_args, 208);
+SR_ASSERT_SIZE(sr_compare_args, 200);
 
 /* From `ceiling` on, a value tells only that there is at least so much light. Below, it is held
  * against all of `expected`: a dark thing in a bracket's long frame is far from a bright one in the
@@ -103,8 +100,7 @@ SR_INLINE void sr_compare(SR_CONSTANT sr_compare_args *a, sr_tile tile)
                 const float ceiling =
                     sr_min(frame_ceiling * sr_by_color(a->balance, color), a->cut);
                 const float value = *sr_taken_values(&a->taken, x, y, frame, plane);
-                const float gap =
-                    sr_gap_below(ceiling, value, a->is_developed ? sr_min(guess, ceiling) : guess);
+                const float gap = sr_gap_below(ceiling, value, guess);
                 const float excess = color >= SR_NO_COLOR ? 0 : gap;
                 const float to_red[3] = {a->red_weight, 0, -a->red_weight};
                 const float to_green[3] = {-a->red_weight / 2, a->green_weight / 2,

@@ -24,7 +24,6 @@ static void compare(const sr_pass *pass, const sr_batch *batch, sr_taken taken,
                             .excess = w->excess,
                             .guide = w->guide,
                             .cut = pass->plan.cut,
-                            .is_developed = pass->plan.is_developed,
                             .red_weight = 0.5f / sr_share_of_color(mosaic, SUPERRES_RED),
                             .green_weight = 1 / sr_share_of_color(mosaic, SUPERRES_GREEN)};
     memcpy(args.balance, pass->analysis->balance, sizeof args.balance);

@@ -242,6 +242,19 @@ static float plausible_share(const search *s, int index, int zone)
     return length > plausible ? sr_square(plausible / length) : 1;
 }
 
+/* A large subject that moves can win streaks a narrow majority. Undoing one that the reference
+ * lacks leaves dark rims, so a streak of the reference needs a wide one. */
+static float earned_share(const search *s, sr_trial trial)
+{
+    const sr_shake *shake = &s->analysis->places.shake;
+    const int reference = s->analysis->reference, zones = sr_zone_count(shake);
+    float own = 0;
+    for (int zone = 0; zone < zones; zone++)
+        own += sr_streak_length(sr_streak_of(shake, reference, zone)) *
+               sqrtf(plausible_share(s, reference, zone)) / (float)zones;
+    return sr_ramp(sr_merit(trial), sr_ramp(own, SR_RESTORE_FROM, 2 * SR_RESTORE_FROM) / 2, 1);
+}
+
 static superres_status find_streaks(search *s, float unevenness, sr_shake *shake,
                                     superres_error *error)
 {
@@ -262,9 +275,7 @@ static superres_status find_streaks(search *s, float unevenness, sr_shake *shake
     sr_trial trial = {0};
     SR_TRY(hear_witnesses(s, &trial, &shake->is_refocused, error));
 
-    /* A large subject that moves wins streaks a narrow majority; real ones get a wide one. */
-    const float merit = sr_ramp(sr_merit(trial), 0.5f, 1);
-    shake->share = shake->is_refocused ? 0 : suspicion * merit;
+    shake->share = shake->is_refocused ? 0 : suspicion * earned_share(s, trial);
     shake->found = shake->share > 0;
     shake->bandwidth = s->bandwidth;
     for (int index = 0; index < analysis->count; index++)
