@@ -70,13 +70,15 @@ SR_INLINE void sr_rate_exposure(SR_CONSTANT sr_rate_exposure_args *a, sr_tile ti
         SR_UNROLL
         for (int n = 0; n < 3 * WIDE; n++)
             wide[n / WIDE] += columns[n / WIDE][j * W + i + n % WIDE] * (1.0f / (WIDE * WIDE));
-        float gap[3] = {0, 0, 0}, level = 0, fill = 0;
+        float gap[3] = {0, 0, 0}, rough = 0, level = 0, fill = 0;
         SR_UNROLL
         for (int n = 0; n < SIDE * SIDE; n++) {
-            const int at = (j + n / SIDE) * W + i + n % SIDE;
+            const int at = (j + n / SIDE) * W + i + n % SIDE, in_gaps = at + (R - NEAR) * (W + 1);
             SR_UNROLL
             for (int c = 0; c < 3; c++)
-                gap[c] += gaps[c][at + (R - NEAR) * (W + 1)] * (1.0f / (SIDE * SIDE));
+                gap[c] += gaps[c][in_gaps] * (1.0f / (SIDE * SIDE));
+            rough += sr_square(gaps[0][in_gaps] + 2 * gaps[1][in_gaps] + gaps[2][in_gaps]) *
+                     (1.0f / (16 * SIDE * SIDE));
             level += levels[at] * (1.0f / (SIDE * SIDE));
             fill = sr_max(fill, fills[at]);
         }
@@ -92,7 +94,9 @@ SR_INLINE void sr_rate_exposure(SR_CONSTANT sr_rate_exposure_args *a, sr_tile ti
                        (strict * a->allowed * both + slack / 2));
         const float agreement = sr_ramp(surprise, 3 * SR_REJECT_FROM, SR_REJECT_FROM);
         const float clipped = sr_ramp(fill, 0.9f, 0.99f);
-        const float need = sr_mix((1 - clipped) * own / (both + slack), clipped, shorter);
+        /* What moved by a pixel or two leaves the means alike, but not the single values. */
+        const float doubt = sr_max(both, rough) + slack;
+        const float need = sr_mix((1 - clipped) * own / doubt, clipped, shorter);
         SR_GLOBAL float *weight = sr_at(&a->other, tile.x + i, tile.y + j, SR_WARPED_WEIGHT);
         *weight = sr_min(*weight * a->per_weight, 1) * agreement * need;
     }

@@ -111,7 +111,11 @@ SR_INLINE void sr_reject(SR_CONSTANT sr_reject_args *a, sr_tile tile)
         const float squares = sr_tent(&excess[SR_EXCESS_SQUARED][(j + RIM) * W + i + RIM], W);
         const float misfit =
             sr_max(squares - SR_MISFIT_NOISE * sharp - SR_MISFIT_ALIAS * texture, 0);
-        const float astray = freedom * (SR_DENSE_SLACK * texture + SR_MISFIT_SHARE * misfit);
+        /* So is a bracket's long frame anywhere, until it counts no more than the reference. */
+        const float lead =
+            sr_max(sr_variance(a->reference_noise, level) - sr_variance(frame.noise, level), 0);
+        const float astray = freedom * (SR_DENSE_SLACK * texture + SR_MISFIT_SHARE * misfit) +
+                             sr_min(SR_MISFIT_SHARE * misfit, lead);
         const float worth = *sr_at(&a->worth, x, y, tile.z);
         /* Blur takes nothing from flat ground, whose texture is the reference's noise. */
         const float detail =

@@ -80,6 +80,26 @@ static void a_bright_subject_that_moves_through_a_bracket_keeps_its_colour(void 
                     0);
 }
 
+/* The long frames show each post a pixel or two off, and with far less noise than the reference. */
+static void a_bracket_does_not_double_what_sways_or_stands_nearer(void **state)
+{
+    (void)state;
+    for (int is_nearer = 0; is_nearer <= 1; is_nearer++) {
+        sim_recipe recipe = street_recipe();
+        recipe.frame_count = 6;
+        for (int i = 0; i < recipe.frame_count; i++)
+            recipe.shots[i].exposure = 0.2F * (float)(1 << 2 * (i % 3));
+        recipe.sensor.noise_scale = 6e-4F;
+        recipe.scene.layers[recipe.scene.layer_count++] =
+            is_nearer ? (sim_layer){layer_fence, .nearness = 1}
+                      : (sim_layer){layer_leaves, .sway = 2};
+        sim_step_aside(&recipe, 1.5F);
+        trial *test = shoot(&recipe);
+        expect_at_least(worst_area_gain(test), -1);
+        expect_at_least(score(test), 28.6);
+    }
+}
+
 static sim_color mottled_wall(float x, float y)
 {
     return sim_grey(0.15F + 0.1F * brush_noise(2, x / 24, y / 24) +
@@ -170,6 +190,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(leaves_no_ghost_of_a_faint_object_on_a_grating),
         QUALITY_CASE(shows_a_moving_subject_where_the_reference_saw_it),
         QUALITY_CASE(a_bright_subject_that_moves_through_a_bracket_keeps_its_colour),
+        QUALITY_CASE(a_bracket_does_not_double_what_sways_or_stands_nearer),
         QUALITY_CASE(keeps_noise_even_where_few_frames_count),
         QUALITY_CASE(shaken_frames_lose_weight_and_are_not_the_reference),
         QUALITY_CASE(drops_and_names_a_frame_of_another_scene),
