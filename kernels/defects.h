@@ -15,13 +15,15 @@ typedef struct {
 } sr_defect_map;
 
 typedef struct {
-    /* Alike in exposure and window; a shorter list repeats a frame. */
+    /* Alike in window; a shorter list repeats a frame. */
     sr_raw frames[SR_DEFECT_FRAMES];
     sr_mosaic mosaic;
     sr_defect_map map;
     sr_defect_map odd; /* sites that may be faulty, for sr_find_regular_defects */
+    /* Fewer than three of the frames are alike in exposure, so their range tells nothing. */
+    int32_t are_unlike, unused;
 } sr_find_defects_args;
-SR_ASSERT_SIZE(sr_find_defects_args, 400);
+SR_ASSERT_SIZE(sr_find_defects_args, 408);
 
 enum { SR_DEFECT_RIM = 9, SR_DEFECT_W = SR_TILE_W + 2 * SR_DEFECT_RIM };
 
@@ -42,7 +44,8 @@ SR_INLINE bool sr_stands_alone(SR_LOCAL const float *mean, int across, int down,
 
 /* `across` and `down` lead to the nearest like sites. Values are counts above black. */
 SR_INLINE bool sr_is_defect(SR_LOCAL const float *mean, SR_LOCAL const float *range,
-                            SR_LOCAL const float *low, int across, int down, float full)
+                            SR_LOCAL const float *low, int across, int down, float full,
+                            bool are_unlike)
 {
     float least = 1e9f, greatest = -1e9f, around = 0, flutter = 0, least_low = 1e9f,
           greatest_low = -1e9f;
@@ -60,21 +63,22 @@ SR_INLINE bool sr_is_defect(SR_LOCAL const float *mean, SR_LOCAL const float *ra
         calmest = sr_min(calmest, range[like]);
     }
     const float excess = mean[0] - greatest, lack = least - mean[0], spread = greatest - least;
-    const float margin = 0.4f * flutter + 2;
+    flutter = are_unlike ? spread : flutter;
+    const float margin = 0.4f * flutter + 2, own_range = are_unlike ? 0 : range[0];
     const bool alone = sr_stands_alone(mean, across, down, 1, excess + flutter, margin);
-    const bool hot = (excess > (flutter > spread ? 1.0f : 2.0f) * spread + margin) &
-                     (range[0] < 2 * flutter + excess) & alone;
+    const bool hot = (excess > (flutter >= spread ? 1.0f : 2.0f) * spread + margin) &
+                     (own_range < 2 * flutter + excess) & alone;
     /* Where a busy scene passes by, every sound site is dark at some time. */
     const float low_excess = low[0] - greatest_low;
     const bool never_dark = (low_excess > greatest_low - least_low + margin) &
                             (low_excess < 4 * flutter) &
                             sr_stands_alone(low, across, down, 1, low_excess, margin);
     const bool dead = (mean[0] < 0.25f * least) & (mean[0] < 0.05f * around) &
-                      (lack > 2 * range[0] + 2) & (range[0] < 0.4f * flutter + 0.1f * lack) &
+                      (lack > 2 * own_range + 2) & (own_range < 0.4f * flutter + 0.1f * lack) &
                       sr_stands_alone(mean, across, down, -1, 2.5f * lack, margin);
     const bool stuck = (range[0] <= 2) & (calmest > 8 * (range[0] + 1)) &
                        ((mean[0] < full) | ((excess > 0) & alone));
-    return hot | never_dark | dead | stuck;
+    return hot | dead | ((never_dark | stuck) & !are_unlike);
 }
 
 /* Cameras take the sharp peak of a glint for a hot pixel, and put the highest like site's value in
@@ -151,7 +155,8 @@ SR_INLINE void sr_find_erased_peaks(SR_CONSTANT sr_find_defects_args *a, sr_tile
     const int bottom = sr_imin(first->bottom - rim_y - tile.y, tile.height);
     SR_EACH (i, j, tile, 0, 0) {
         const int n = (j + rim_y) * SR_DEFECT_W + i + rim_x;
-        rises[j][i] = sr_least_rise(ranges + n, lows + n, rim_x, rim_y);
+        const int least = sr_least_rise(ranges + n, lows + n, rim_x, rim_y);
+        rises[j][i] = a->are_unlike ? INT32_MAX : least;
     }
     SR_BARRIER();
     SR_EACH_ROW (row, bottom - top)
@@ -225,11 +230,13 @@ SR_INLINE void sr_find_defects(SR_CONSTANT sr_find_defects_args *a, sr_tile tile
         }
     SR_BARRIER();
     const float full = 0.98f * (first->white - first->black);
+    SR_LOCAL const float *unclipped = a->are_unlike ? lows : means;
     SR_EACH (i, j, tile, 0, 0) {
         const int n = (j + rim_y) * W + i + rim_x;
         const int down = m->period_y * W;
-        found[j][i] = sr_is_defect(&means[n], &ranges[n], &lows[n], m->period_x, down, full) |
-                      sr_is_odd(&means[n], down) << 1;
+        found[j][i] =
+            sr_is_defect(&means[n], &ranges[n], &lows[n], m->period_x, down, full, a->are_unlike) |
+            sr_is_odd(&unclipped[n], down) << 1;
     }
     SR_BARRIER();
     sr_find_erased_peaks(a, tile, ranges, lows, rises, found);
@@ -247,10 +254,40 @@ SR_INLINE void sr_find_defects(SR_CONSTANT sr_find_defects_args *a, sr_tile tile
 
 typedef struct {
     sr_defect_map map, odd;
-    int32_t width;
-    uint32_t kept; /* a mask for what the map already holds */
+    int32_t width, height;
+    uint32_t kept, unused; /* a mask for what the map already holds */
 } sr_find_regular_defects_args;
-SR_ASSERT_SIZE(sr_find_regular_defects_args, 40);
+SR_ASSERT_SIZE(sr_find_regular_defects_args, 48);
+
+enum { SR_PATTERN_WORDS = 6 };
+
+SR_INLINE int sr_odd_sites_in(SR_CONSTANT sr_find_regular_defects_args *a, int row,
+                              const uint32_t pattern[SR_PATTERN_WORDS])
+{
+    int count = 0;
+    for (int word = 0; row >= 0 && row < a->height && word < (a->width + 31) / 32; word++)
+        count += __builtin_popcount(a->odd.words[row * a->odd.stride + word] &
+                                    pattern[word % SR_PATTERN_WORDS]);
+    return count;
+}
+
+/* A sensor's pattern comes again in evenly spaced rows; that of a railing or an awning does not. */
+SR_INLINE bool sr_recurs_down(SR_CONSTANT sr_find_regular_defects_args *a, int row,
+                              const uint32_t pattern[SR_PATTERN_WORDS])
+{
+    enum { CLOSEST = 8, FURTHEST = 64, ROWS = 4 };
+    const int least = sr_odd_sites_in(a, row, pattern) / 2;
+    for (int apart = CLOSEST; apart <= FURTHEST; apart++) {
+        int rows = 1;
+        for (int step = -apart; step <= apart; step += 2 * apart)
+            for (int y = row + step; rows < ROWS && sr_odd_sites_in(a, y, pattern) > least;
+                 y += step)
+                rows++;
+        if (rows == ROWS)
+            return true;
+    }
+    return false;
+}
 
 /* Point; x counts rows. Sites that are masked for autofocus are too mildly wrong to be told one by
  * one, but they recur along their row: where most sites of a period and phase are odd, all are
@@ -258,7 +295,7 @@ SR_ASSERT_SIZE(sr_find_regular_defects_args, 40);
 SR_INLINE void sr_find_regular_defects(SR_CONSTANT sr_find_regular_defects_args *a, int row, int y,
                                        int z)
 {
-    enum { WORDS = 6, SPAN = 32 * WORDS, FEWEST_SITES = 16 };
+    enum { WORDS = SR_PATTERN_WORDS, SPAN = 32 * WORDS, FEWEST_SITES = 16 };
     const int words = (a->width + 31) / 32;
     SR_GLOBAL const uint32_t *odd = a->odd.words + row * a->odd.stride;
     int total = 0;
@@ -272,6 +309,7 @@ SR_INLINE void sr_find_regular_defects(SR_CONSTANT sr_find_regular_defects_args 
         for (uint32_t bits = odd[word]; bits; bits &= bits - 1)
             counts[word % WORDS * 32 + __builtin_ctz(bits)]++;
     uint32_t faulty[WORDS] = {0};
+    bool found = false;
     for (int periods = 1; periods <= SPAN / 2; periods++) {
         const int period = SPAN / periods;
         if (period * periods != SPAN || period > a->width / FEWEST_SITES)
@@ -281,14 +319,15 @@ SR_INLINE void sr_find_regular_defects(SR_CONSTANT sr_find_regular_defects_args 
             int count = 0;
             for (int x = phase; x < SPAN; x += period)
                 count += counts[x];
+            found |= (float)count > most;
             for (int x = phase; x < SPAN && (float)count > most; x += period)
                 faulty[x / 32] |= 1u << x % 32;
         }
     }
+    const uint32_t believed = found && sr_recurs_down(a, row, faulty) ? UINT32_MAX : 0;
     SR_GLOBAL uint32_t *map = a->map.words + row * a->map.stride;
-    for (int word = 0; word < words; word++)
-        if (faulty[word % WORDS] || a->kept != UINT32_MAX)
-            map[word] = (map[word] & a->kept) | faulty[word % WORDS];
+    for (int word = 0; word < words && (believed || a->kept != UINT32_MAX); word++)
+        map[word] = (map[word] & a->kept) | (faulty[word % WORDS] & believed);
 }
 
 typedef struct {

@@ -71,7 +71,7 @@ static bool is_masked(int x, int y)
     return y % 12 == 5 && x % (y < HEIGHT / 2 ? 4 : 12) == 1;
 }
 
-/* The scene has dark lines along other rows, and scattered dark spots. */
+/* The scene has dark lines along other rows, a dotted one, and scattered dark spots. */
 static void sites_masked_for_focus_are_found_by_their_period(void **state)
 {
     (void)state;
@@ -81,13 +81,14 @@ static void sites_masked_for_focus_are_found_by_their_period(void **state)
                                  .odd = {FRESH(uint32_t, WORDS * HEIGHT), WORDS}};
     const sr_raw frame = fresh_raw(&find.mosaic);
     EACH_POINT (x, y, WIDTH, HEIGHT) {
-        const bool dark = y % 12 == 10 || uniform(0, 1) < 0.03 || is_masked(x, y);
+        const bool dark =
+            y % 12 == 10 || (y == 26 && x % 4 == 2) || uniform(0, 1) < 0.03 || is_masked(x, y);
         *sample_at(&frame, x, y) = counts(ramp(x, y) * (dark ? 0.6 : 1));
     }
     EACH (n, SR_DEFECT_FRAMES)
         find.frames[n] = frame;
     LAUNCH(find_defects, find, WIDTH, HEIGHT, 1);
-    const sr_find_regular_defects_args regular = {find.map, find.odd, WIDTH, 0};
+    const sr_find_regular_defects_args regular = {find.map, find.odd, WIDTH, HEIGHT, 0, 0};
     LAUNCH(find_regular_defects, regular, HEIGHT, 1, 1);
     EACH_POINT (x, y, WIDTH, HEIGHT)
         assert_int_equal(find.map.words[y * WORDS + x / 32] >> x % 32 & 1, is_masked(x, y));

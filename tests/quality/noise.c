@@ -209,6 +209,20 @@ static void removes_hot_stuck_and_dead_pixels(void **state)
     expect_at_least(score(shoot(&recipe)) - sound, -0.5);
 }
 
+static void removes_them_from_two_frames_and_from_a_bracket_of_three(void **state)
+{
+    (void)state;
+    for (int frames = 2; frames <= 3; frames++) {
+        sim_recipe recipe = street_recipe();
+        recipe.frame_count = frames;
+        for (int i = 0; i < frames && frames == 3; i++)
+            recipe.shots[i].exposure = 0.25F * (float)(1 << 2 * i);
+        const double sound = score(shoot(&recipe));
+        recipe.sensor.defects = 1e-3F;
+        expect_at_least(score(shoot(&recipe)) - sound, -0.5);
+    }
+}
+
 enum { STAR_PITCH = 16 };
 
 /* The star of one square of sky, each about a pixel wide. */
@@ -271,6 +285,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(evens_out_flicker),
         QUALITY_CASE(evens_out_bands_of_rows),
         QUALITY_CASE(removes_hot_stuck_and_dead_pixels),
+        QUALITY_CASE(removes_them_from_two_frames_and_from_a_bracket_of_three),
         QUALITY_CASE(keeps_drifting_stars_among_hot_pixels),
     };
     return RUN_CASES(cases, argc, argv);

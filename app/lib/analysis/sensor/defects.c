@@ -5,8 +5,11 @@ superres_status sr_map_defects(sr_engine *engine, const sr_analysis *analysis,
 {
     const sr_mosaic *m = &engine->mosaic;
     int indices[SR_DEFECT_FRAMES];
-    const int count = sr_spread_frames(analysis, analysis->frames[analysis->reference].group,
-                                       SR_DEFECT_FRAMES, indices);
+    int count = sr_spread_frames(analysis, analysis->frames[analysis->reference].group,
+                                 SR_DEFECT_FRAMES, indices);
+    const bool are_unlike = count < 3;
+    if (are_unlike)
+        count = sr_spread_frames(analysis, -1, SR_DEFECT_FRAMES, indices);
     if (m->channels > 1 || sr_frame_of(engine, analysis->reference)->color.already_toned)
         return SUPERRES_OK; /* developing has mended them */
 
@@ -16,8 +19,10 @@ superres_status sr_map_defects(sr_engine *engine, const sr_analysis *analysis,
     indices[0] = analysis->reference;
 
     sr_enter_stage(&engine->device, SR_STAGE_DEFECTS);
-    sr_find_defects_args args = {
-        .mosaic = *m, .map = analysis->places.defects, .odd = analysis->places.defects};
+    sr_find_defects_args args = {.mosaic = *m,
+                                 .map = analysis->places.defects,
+                                 .odd = analysis->places.defects,
+                                 .are_unlike = are_unlike};
     sr_arena arena = sr_claim_scratch(engine);
     args.odd.words = sr_arena_take(&arena, sizeof(uint32_t) * args.odd.stride * m->height);
     const int step = sr_store_rows(&engine->store, count) - 2;
@@ -31,9 +36,9 @@ superres_status sr_map_defects(sr_engine *engine, const sr_analysis *analysis,
             args.frames[n] = args.frames[n - count];
         sr_launch(&engine->device, SR_KERNEL_find_defects, &args, sr_range_of(band, 1), 2 * count);
     }
-    /* In fewer than three frames a lone defect cannot be told from detail. */
-    const sr_find_regular_defects_args regular = {args.map, args.odd, m->width,
-                                                  count < 3 ? 0 : UINT32_MAX};
+    /* In one frame a lone defect cannot be told from detail. */
+    const sr_find_regular_defects_args regular = {
+        args.map, args.odd, m->width, m->height, count == 1 ? 0 : UINT32_MAX, 0};
     sr_launch(&engine->device, SR_KERNEL_find_regular_defects, &regular, sr_extent(m->height, 1, 1),
               m->width * 3 / 8.0);
     *defects = args.map;
