@@ -5,6 +5,8 @@
 
 #include "kernels/unshake.h"
 
+enum { SR_FRAME_RESIDUAL, SR_REFERENCE_RESIDUAL, SR_SCENE_CHANGE, SR_RESIDUAL_PLANES };
+
 typedef struct {
     sr_planes model, descent, residual;
     sr_planes floor; /* [colour]: the least that the step may leave; then its share of the step */
@@ -40,7 +42,9 @@ SR_INLINE void sr_begin_descent(SR_CONSTANT sr_begin_descent_args *a, sr_tile ti
                 pull += rise * edge / (edge + rise * rise);
             }
             descent[i] = (unsigned)(tile.x + i) < (unsigned)a->width ? stiffness * pull : 0;
-            residual[i] = 0;
+            SR_UNROLL
+            for (int64_t plane = 0; plane < SR_RESIDUAL_PLANES; plane++)
+                residual[plane * a->residual.plane + i] = 0;
             float means[3];
             SR_UNROLL
             for (int64_t color = 0; color < 3; color++) {
@@ -68,41 +72,23 @@ SR_INLINE void sr_begin_descent(SR_CONSTANT sr_begin_descent_args *a, sr_tile ti
 typedef struct {
     sr_taken taken;    /* of one frame */
     sr_planes blurred; /* the model, as that frame would show it */
-    sr_planes model, residual;
-    sr_noise noise;
-    sr_flow flow;
-    int32_t frame, left, top; /* the corner is the planes' origin; `left` is on a node */
-    float ceilings[3];        /* where the model is clipped */
-    /* Of the squared contrast nearby, that a residual may reach. Where the smooth flow fails, a
-     * large one is more likely of what moved than of blur. */
-    float tolerance, restless_tolerance;
+    sr_planes residual;
+    float ceilings[3]; /* where the model is clipped */
+    int32_t unused;
 } sr_find_residual_args;
-SR_ASSERT_SIZE(sr_find_residual_args, 136);
+SR_ASSERT_SIZE(sr_find_residual_args, 80);
 
-enum { SR_CONTRAST_REACH = 4 };
-
-/* Run; a point is a pixel. What differs by more than the contrast around could explain has moved,
- * and is left out. */
+/* Run; a point is a pixel. */
 SR_INLINE void sr_find_residual(SR_CONSTANT sr_find_residual_args *a, int x, int y, int z)
 {
     SR_GLOBAL const uint16_t *places = sr_taken_places(&a->taken, x, y, 0);
-    SR_GLOBAL const float *blurred = sr_at(&a->blurred, x, y, 0),
-                          *green = sr_at(&a->model, x, y, 1);
-    const bool is_restless = sr_node_before(&a->flow, a->frame, a->left + x, a->top + y)->restless;
-    const float tolerance = is_restless ? a->restless_tolerance : a->tolerance;
-    float expected[3][SR_LANES], limits[SR_LANES], sums[SR_LANES];
+    SR_GLOBAL const float *blurred = sr_at(&a->blurred, x, y, 0);
+    float expected[3][SR_LANES], sums[SR_LANES];
     SR_EACH_LANE (lane) {
         const sr_reading r = sr_read_at_place(&a->blurred, blurred + lane, places[lane]);
-        float contrast = 0;
-        SR_UNROLL
-        for (int n = 0; n < 9; n++) {
-            const int64_t step = (n / 3 - 1) * a->model.stride + n % 3 - 1;
-            contrast += sr_square(green[lane + SR_CONTRAST_REACH * step] - r.rgb[1]) / 9;
-        }
         SR_UNROLL
         for (int color = 0; color < 3; color++)
             expected[color][lane] = r.rgb[color];
-        limits[lane] = 36 * sr_variance(a->noise, r.rgb[1]) + tolerance * contrast;
         sums[lane] = 0;
     }
     for (int plane = 0; plane < a->taken.planes; plane++) {
@@ -119,7 +105,58 @@ SR_INLINE void sr_find_residual(SR_CONSTANT sr_find_residual_args *a, int x, int
     }
     SR_GLOBAL float *residual = sr_at(&a->residual, x, y, 0);
     SR_EACH_LANE (lane)
-        residual[lane] = sums[lane] / (1 + sr_square(sums[lane] * sums[lane] / limits[lane]));
+        residual[lane] = sums[lane];
+}
+
+typedef struct {
+    sr_convolve_args frame;     /* its residual, under the reference's streak */
+    sr_convolve_args reference; /* and the other way round */
+    sr_planes change;
+} sr_cross_residuals_args;
+SR_ASSERT_SIZE(sr_cross_residuals_args, 256);
+
+/* Run. Blurs commute, so the two differ only where the scene changed, however wrong the model. */
+SR_INLINE void sr_cross_residuals(SR_CONSTANT sr_cross_residuals_args *a, int x, int y, int z)
+{
+    float frame[1][SR_LANES] = {{0}}, reference[1][SR_LANES] = {{0}};
+    sr_sum_taps(&a->frame, x, y, -1, 1, frame);
+    sr_sum_taps(&a->reference, x, y, -1, 1, reference);
+    SR_GLOBAL float *change = sr_at(&a->change, x, y, 0);
+    SR_EACH_LANE (lane)
+        change[lane] = frame[0][lane] - reference[0][lane];
+}
+
+typedef struct {
+    sr_planes change, model, residual;
+    sr_noise noise;  /* the variance that a mean change may reach on flat ground */
+    float tolerance; /* and the share of the squared contrast nearby */
+    int32_t unused;
+} sr_drop_changes_args;
+SR_ASSERT_SIZE(sr_drop_changes_args, 64);
+
+enum { SR_CHANGE_REACH = 1, SR_CONTRAST_REACH = 4 };
+
+/* Run. Leaves the residual out where the frame shows something else than the reference. */
+SR_INLINE void sr_drop_changes(SR_CONSTANT sr_drop_changes_args *a, int x, int y, int z)
+{
+    enum { R = SR_CHANGE_REACH, SIDE = 2 * R + 1 };
+    SR_GLOBAL const float *changes = sr_at(&a->change, x, y, 0), *green = sr_at(&a->model, x, y, 1);
+    SR_GLOBAL float *residual = sr_at(&a->residual, x, y, 0);
+    SR_EACH_LANE (lane) {
+        float change = 0, contrast = 0;
+        SR_UNROLL
+        for (int n = 0; n < SIDE * SIDE; n++)
+            change += changes[lane + (int64_t)(n / SIDE - R) * a->change.stride + n % SIDE - R] *
+                      (1.0f / (SIDE * SIDE));
+        SR_UNROLL
+        for (int n = 0; n < 9; n++) {
+            const int64_t step = (n / 3 - 1) * a->model.stride + n % 3 - 1;
+            contrast +=
+                sr_square(green[lane + SR_CONTRAST_REACH * step] - green[lane]) * (1.0f / 9);
+        }
+        const float limit = sr_variance(a->noise, green[lane]) + a->tolerance * contrast;
+        residual[lane] /= 1 + sr_square(change * change / limit);
+    }
 }
 
 typedef struct {

@@ -217,8 +217,8 @@
 #define SR_RESTORE_EDGE       15.0f    /* squared slope over the noise's variance at which that is halved */
 #define SR_RESTORE_DARKEST    0.75f    /* share of the least value nearby that a step must leave */
 #define SR_RESTORE_BAND       2.9f     /* times the frames' bandwidth at which the restored picture is cut off */
-#define SR_RESTORE_TOLERANCE  2.0f     /* squared residual over the squared contrast nearby at which it counts half */
-#define SR_RESTLESS_TOLERANCE 0.25f    /* the same where the smooth flow is restless */
+#define SR_RESTORE_TOLERANCE  0.03f    /* squared change of the scene, over the squared contrast nearby, at which a frame counts half */
+#define SR_RESTORE_NOISE      0.22f    /* the same over the variance of the frame and the reference */
 #define SR_RESTORED_DOUBT     0.12f    /* factor of CHANGE_DOUBT: no frame is sharp there, and the prior would take over */
 #define SR_RESTORED_SHARPEN   0.3f     /* share by which it is sharpened more, and may overshoot */
 #define SR_CHANGE_NOISE       0.04f    /* share of the reference's variance that a change of brightness must exceed */

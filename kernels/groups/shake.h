@@ -17,6 +17,8 @@
     TILE(X, discount)                                                                              \
     TILE(X, adopt_roots)                                                                           \
     TILE(X, begin_descent)                                                                         \
+    RUN(X, cross_residuals)                                                                        \
+    RUN(X, drop_changes)                                                                           \
     RUN(X, find_residual)                                                                          \
     RUN(X, end_descent)
 

@@ -237,23 +237,51 @@ static void the_prior_pulls_at_noise_and_not_at_edges(void **state)
     }
 }
 
-static void a_residual_leaves_out_what_moved_or_is_clipped(void **state)
+static void a_residual_leaves_out_what_is_clipped(void **state)
 {
     (void)state;
     const sr_find_residual_args args = {.taken = ramp_samples(0.002),
                                         .blurred = ramp_planes(1),
-                                        .model = ramp_planes(1),
                                         .residual = fresh_planes(RUN_WIDTH, ROWS, 0, 1),
-                                        .noise = {0, 1e-5f},
-                                        .flow = fresh_flow(RUN_WIDTH, ROWS, 1, 0, 0, 1),
-                                        .ceilings = {2, 2, 2},
-                                        .tolerance = 1};
-    *sr_taken_values(&args.taken, 7, 3, 0, 0) += 1;
+                                        .ceilings = {2, 2, 2}};
     *sr_taken_values(&args.taken, 8, 3, 0, 0) = SR_CLIPPED;
     LAUNCH(find_residual, args, RUN_WIDTH, ROWS, 1);
     EACH_POINT (x, y, RUN_WIDTH, ROWS)
-        assert_near(*sr_at(&args.residual, x, y, 0), y == 3 && (x == 7 || x == 8) ? 0 : 0.002,
-                    1e-5);
+        assert_near(*sr_at(&args.residual, x, y, 0), x == 8 && y == 3 ? 0 : 0.002, 1e-5);
+}
+
+static sr_filter moving_by(int dx, int dy)
+{
+    sr_tap *taps = FRESH(sr_tap, 1 + SR_TAP_GROUP);
+    taps[0].dx = 1;
+    taps[1] = (sr_tap){(int16_t)dx, (int16_t)dy, {1, 1, 1, 1}};
+    return (sr_filter){taps, {0, 32, 1}, {0, 32, 1}, 1 + SR_TAP_GROUP, 0};
+}
+
+/* Both frames see the same large error of the model, each through its own streak. */
+static void a_residual_is_dropped_only_where_the_scene_changed(void **state)
+{
+    (void)state;
+    const sr_cross_residuals_args cross = {
+        {.filter = moving_by(0, 1), .from = fresh_planes(RUN_WIDTH, ROWS, RIM, 1)},
+        {.filter = moving_by(3, 0), .from = fresh_planes(RUN_WIDTH, ROWS, RIM, 1)},
+        fresh_planes(RUN_WIDTH, ROWS, RIM, 1)};
+    EACH_WITHIN (x, y, -RIM, RUN_WIDTH, ROWS) {
+        *sr_at(&cross.frame.from, x, y, 0) = (float)swell(x - 3, y);
+        *sr_at(&cross.reference.from, x, y, 0) = (float)swell(x, y - 1);
+    }
+    *sr_at(&cross.frame.from, 70, 9, 0) += 1;
+    LAUNCH(cross_residuals, cross, RUN_WIDTH, ROWS, 1);
+    const sr_drop_changes_args drop = {.change = cross.change,
+                                       .model = ramp_planes(1),
+                                       .residual = cross.frame.from,
+                                       .noise = {0, 1e-5f},
+                                       .tolerance = 0.01f};
+    LAUNCH(drop_changes, drop, RUN_WIDTH, ROWS, 1);
+    EACH_POINT (x, y, RUN_WIDTH, ROWS) {
+        const bool changed = x >= 69 && x <= 71 && y >= 9 && y <= 11;
+        assert_near(*sr_at(&drop.residual, x, y, 0), changed ? 0 : swell(x - 3, y), 1e-5);
+    }
 }
 
 static void a_step_stays_above_what_was_darkest_nearby(void **state)
@@ -289,7 +317,8 @@ int test_shake(void)
         KERNEL_CASE(a_solved_picture_is_seen_as_sites_see_it),
         KERNEL_CASE(the_prior_pulls_at_noise_and_not_at_edges),
         KERNEL_CASE(a_step_stays_above_what_was_darkest_nearby),
-        KERNEL_CASE(a_residual_leaves_out_what_moved_or_is_clipped),
+        KERNEL_CASE(a_residual_leaves_out_what_is_clipped),
+        KERNEL_CASE(a_residual_is_dropped_only_where_the_scene_changed),
     };
     return cmocka_run_group_tests(cases, NULL, NULL);
 }

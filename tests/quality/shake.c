@@ -60,6 +60,23 @@ static void what_moves_through_a_shaken_burst_is_not_restored_from_other_frames(
     expect_at_least(psnr_in(image, right, ball) - psnr_in(single, right, ball), 0);
 }
 
+/* Few single samples tell the subject from what is behind it, and most frames show that. */
+static void a_subject_in_a_dim_shaken_burst_is_not_outvoted(void **state)
+{
+    (void)state;
+    sim_recipe recipe = shaken_recipe(0, 0);
+    recipe.frame_count = 12;
+    sim_shake(&recipe, 3, 7);
+    recipe.top = 180;
+    recipe.sensor.noise_scale = 5e-3F;
+    recipe.scene.mover_count = 1;
+    recipe.scene.movers[0] = (sim_mover){
+        recipe.left + 60, recipe.top + 96, 12, 0, 20, {0.3F, 0.35F, 0.2F}, 1, .stripes = 4};
+    trial *test = shoot(&recipe);
+    expect_at_least(worst_area_gain(test), 0);
+    expect_at_least(score(test), 23.9);
+}
+
 static void a_badly_shaken_frame_is_of_the_same_scene_and_does_no_harm(void **state)
 {
     (void)state;
@@ -217,6 +234,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(undoes_short_streaks_and_reports_them),
         QUALITY_CASE(restores_a_burst_without_one_sharp_frame),
         QUALITY_CASE(what_moves_through_a_shaken_burst_is_not_restored_from_other_frames),
+        QUALITY_CASE(a_subject_in_a_dim_shaken_burst_is_not_outvoted),
         QUALITY_CASE(a_badly_shaken_frame_is_of_the_same_scene_and_does_no_harm),
         QUALITY_CASE(wind_and_depth_are_not_blur),
         QUALITY_CASE(sharp_periodic_lines_are_not_blur),

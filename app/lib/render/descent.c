@@ -3,7 +3,7 @@
 sr_descent sr_lay_out_descent(sr_arena *arena, superres_rect area, int streak_reach)
 {
     sr_descent d = {.rim = sr_imax(streak_reach, SR_INVERSE_REACH)};
-    d.residual = sr_arena_planes(arena, area.width, area.height, d.rim, 1);
+    d.residual = sr_arena_planes(arena, area.width, area.height, d.rim, SR_RESIDUAL_PLANES);
     d.descent = sr_arena_planes(arena, area.width, area.height, d.rim, 1);
     d.floor = sr_arena_planes(arena, area.width, area.height, d.rim, 6);
     return d;
@@ -32,34 +32,58 @@ void sr_begin_descending(const sr_pass *pass, const sr_model *model, const sr_de
         .height = model->area.height,
         .stiffness = SR_RESTORE_STIFFNESS,
         .edge = SR_RESTORE_EDGE};
-    launch(pass, SR_KERNEL_begin_descent, &args, model, d->rim, 20);
+    launch(pass, SR_KERNEL_begin_descent, &args, model, d->rim, 28);
+}
+
+static sr_convolve_args under_streak(const sr_pass *pass, int index, const sr_model *model,
+                                     sr_planes from)
+{
+    return (sr_convolve_args){.filter = sr_streak_filter(&pass->analysis->shake, index, 1),
+                              .from = from,
+                              .left = model->area.x,
+                              .top = model->area.y};
+}
+
+static void drop_changes(const sr_pass *pass, int index, const sr_model *model, const sr_descent *d)
+{
+    const sr_analysis *analysis = pass->analysis;
+    const sr_planes residual = sr_planes_from(d->residual, 0, 0, SR_FRAME_RESIDUAL);
+    const sr_cross_residuals_args cross = {
+        under_streak(pass, analysis->reference, model, residual),
+        under_streak(pass, index, model, sr_planes_from(d->residual, 0, 0, SR_REFERENCE_RESIDUAL)),
+        sr_planes_from(d->residual, 0, 0, SR_SCENE_CHANGE)};
+    const float balance = analysis->balance[SUPERRES_GREEN];
+    const sr_noise own = sr_balanced_noise(analysis, index, balance),
+                   reference = sr_balanced_noise(analysis, analysis->reference, balance);
+    const sr_drop_changes_args drop = {
+        .change = cross.change,
+        .model = model->rgb,
+        .residual = residual,
+        .noise = {SR_RESTORE_NOISE * (own.scale + reference.scale),
+                  SR_RESTORE_NOISE * (own.offset + reference.offset)},
+        .tolerance = SR_RESTORE_TOLERANCE};
+    launch(pass, SR_KERNEL_cross_residuals, &cross, model, 0, 12);
+    launch(pass, SR_KERNEL_drop_changes, &drop, model, 0, 16);
 }
 
 void sr_carry_back(const sr_pass *pass, int index, sr_taken taken, sr_planes seen,
                    const sr_model *model, const sr_descent *d)
 {
     const sr_analysis *analysis = pass->analysis;
+    const bool is_reference = index == analysis->reference;
     sr_find_residual_args args = {
         .taken = taken,
         .blurred = seen,
-        .model = model->rgb,
-        .residual = d->residual,
-        .noise = sr_balanced_noise(analysis, index, analysis->balance[SUPERRES_GREEN]),
-        .flow = analysis->flow,
-        .frame = index,
-        .left = model->area.x,
-        .top = model->area.y,
-        .tolerance = SR_RESTORE_TOLERANCE,
-        .restless_tolerance = SR_RESTLESS_TOLERANCE};
+        .residual = sr_planes_from(d->residual, 0, 0,
+                                   is_reference ? SR_REFERENCE_RESIDUAL : SR_FRAME_RESIDUAL)};
     for (int color = 0; color < 3; color++)
         args.ceilings[color] = sr_min(0.98f * analysis->balance[color], pass->plan.cut);
-    launch(pass, SR_KERNEL_find_residual, &args, model, 0, 22 + 4 * taken.planes);
-    const sr_correlate_args back = {.filter = sr_streak_filter(&analysis->shake, index, 1),
-                                    .from = d->residual,
-                                    .to = d->descent,
-                                    .left = model->area.x,
-                                    .top = model->area.y,
-                                    .gain = sr_relative_precision(analysis, index)};
+    launch(pass, SR_KERNEL_find_residual, &args, model, 0, 18 + 4 * taken.planes);
+    if (!is_reference)
+        drop_changes(pass, index, model, d);
+    sr_correlate_args back = under_streak(pass, index, model, args.residual);
+    back.to = d->descent;
+    back.gain = sr_relative_precision(analysis, index);
     launch(pass, SR_KERNEL_correlate, &back, model, 0, 12);
 }
 

@@ -18,7 +18,8 @@ sr_descent sr_lay_out_descent(sr_arena *arena, superres_rect area, int streak_re
 
 void sr_begin_descending(const sr_pass *pass, const sr_model *model, const sr_descent *descent);
 
-/* Adds what the frame in the first slot asks of the model, which it sees as `seen`. */
+/* Adds what the frame in the first slot asks of the model, which it sees as `seen`. The reference
+ * must come first. */
 void sr_carry_back(const sr_pass *pass, int index, sr_taken taken, sr_planes seen,
                    const sr_model *model, const sr_descent *descent);
 

@@ -83,7 +83,8 @@ superres_status sr_gather(const sr_pass *pass, const sr_round *round, bool finis
 static superres_status descend(const sr_pass *pass, const sr_round *round, superres_error *error)
 {
     sr_begin_descending(pass, &round->model, &round->descent);
-    for (int index = 0; index < pass->analysis->count; index++) {
+    for (int n = 0; n < pass->analysis->count; n++) {
+        const int index = (pass->analysis->reference + n) % pass->analysis->count;
         if (!sr_frame_counts(pass->analysis, index))
             continue;
         sr_batch batch = {1, {index}, {{0}}};
