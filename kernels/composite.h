@@ -11,13 +11,14 @@ enum { SR_COMPOSITE_REACH = 6 };
 typedef struct {
     sr_planes view, other; /* the other's weight becomes its share of the composite */
     sr_noise view_noise, other_noise;
-    float ceilings[3]; /* where the longer of the two clips */
-    float per_weight;  /* brings the other's weight to 1 */
-    float allowed;     /* share of a sample's variance that a near mean may keep */
+    sr_noise reference_noise; /* which the view may still have, where earlier frames failed */
+    float ceilings[3];        /* where the longer of the two clips */
+    float per_weight;         /* brings the other's weight to 1 */
+    float allowed;            /* share of a sample's variance that a near mean may keep */
     int32_t is_shorter, whitens, unused;
 } sr_rate_exposure_args;
 typedef sr_rate_exposure_args sr_blend_exposure_args;
-SR_ASSERT_SIZE(sr_rate_exposure_args, 80);
+SR_ASSERT_SIZE(sr_rate_exposure_args, 88);
 
 SR_INLINE float sr_squared_gap(const float gap[3])
 {
@@ -94,8 +95,12 @@ SR_INLINE void sr_rate_exposure(SR_CONSTANT sr_rate_exposure_args *a, sr_tile ti
                        (strict * a->allowed * both + slack / 2));
         const float agreement = sr_ramp(surprise, 3 * SR_REJECT_FROM, SR_REJECT_FROM);
         const float clipped = sr_ramp(fill, 0.9f, 0.99f);
-        /* What moved by a pixel or two leaves the means alike, but not the single values. */
-        const float doubt = sr_max(both, rough) + slack;
+        /* What moved by a pixel or two leaves the means alike, but not the single values. Where the
+         * light is under the reference's noise, that cannot be seen. */
+        const float noisiest = sr_variance(a->reference_noise, level);
+        const float astray = sr_ramp(level * level / noisiest, 1, 4) * sr_max(rough - noisiest, 0) /
+                             (a->allowed * noisiest + slack / 2);
+        const float doubt = (both + slack) * (1 + astray);
         const float need = sr_mix((1 - clipped) * own / doubt, clipped, shorter);
         SR_GLOBAL float *weight = sr_at(&a->other, tile.x + i, tile.y + j, SR_WARPED_WEIGHT);
         *weight = sr_min(*weight * a->per_weight, 1) * agreement * need;

@@ -97,6 +97,21 @@ static void the_network_keeps_the_shadows_of_a_very_wide_bracket(void **state)
     expect_at_most(corrected / deviation_in(merged(test), right, depth), 0.8);
 }
 
+static void they_stay_clean_where_the_files_understate_their_noise(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(cave, WIDTH, HEIGHT, 7);
+    for (int i = 0; i < recipe.frame_count; i++)
+        recipe.shots[i].exposure = (float)(1 << 2 * i);
+    const superres_rect depth = {BORDER, BORDER, 32, HEIGHT - 2 * BORDER};
+    trial *known = shoot(&recipe);
+    recipe.sensor.stated_noise = 0.35F;
+    const picture right = truth(known, NULL);
+    expect_at_most(deviation_in(merged(shoot(&recipe)), right, depth) /
+                       deviation_in(merged(known), right, depth),
+                   1.05);
+}
+
 static void a_bracket_has_the_shortest_frames_highlights(void **state)
 {
     (void)state;
@@ -184,6 +199,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(clipped_highlights_come_out_white),
         QUALITY_CASE(a_bracket_has_the_longest_frames_shadows),
         QUALITY_CASE(the_network_keeps_the_shadows_of_a_very_wide_bracket),
+        QUALITY_CASE(they_stay_clean_where_the_files_understate_their_noise),
         QUALITY_CASE(a_bracket_has_the_shortest_frames_highlights),
         QUALITY_CASE(a_figure_stays_in_the_deep_shadow_of_a_bracket),
         QUALITY_CASE(a_bracket_needs_no_exposure_tags),

@@ -16,6 +16,7 @@ static superres_status add_exposure(const sr_pass *pass, const sr_warping *warpi
                                   .other = sr_planes_from(warping->warped, part.x, 0, 0),
                                   .view_noise = sr_mixed_noise(analysis, before),
                                   .other_noise = sr_mixed_noise(analysis, index),
+                                  .reference_noise = sr_mixed_noise(analysis, analysis->reference),
                                   .per_weight = 1 / analysis->frames[index].exposure,
                                   /* Compression leaves a dark frame blotches, and no colour. */
                                   .allowed = pass->plan.is_developed ? 0.5f : SR_COMPOSITE_NOISE,
