@@ -215,7 +215,7 @@
 #define SR_RESTORE_FROM       1.5f     /* pixels of the reference's streak from which the model descends; wholly from twice that */
 #define SR_RESTORE_STIFFNESS  0.45f    /* charge for a squared slope, over that for a squared residual */
 #define SR_RESTORE_EDGE       15.0f    /* squared slope over the noise's variance at which that is halved */
-#define SR_RESTORE_DARKEST    0.75f    /* share of the least value nearby that a step must leave */
+#define SR_RESTORE_DARKEST    0.85f    /* share of the least value nearby that a step must leave */
 #define SR_RESTORE_BAND       2.9f     /* times the frames' bandwidth at which the restored picture is cut off */
 #define SR_RESTORE_TOLERANCE  0.03f    /* squared change of the scene, over the squared contrast nearby, at which a frame counts half */
 #define SR_RESTORE_NOISE      0.22f    /* the same over the variance of the frame and the reference */
