@@ -158,6 +158,7 @@ static void check_composite(bool is_shorter, const double right[3])
                                   .other =
                                       fresh_planes(WIDTH, 20, SR_COMPOSITE_REACH, SR_WARPED_PLANES),
                                   .view_noise = {0, 1e-4f},
+                                  .reference_noise = {0, 1e-4f},
                                   .ceilings = {2, 1, 1.5f},
                                   .per_weight = 0.5f,
                                   .allowed = 0.08f,
@@ -194,6 +195,7 @@ static void a_composite_keeps_a_figure_that_is_fainter_than_the_noise(void **sta
         .view = fresh_planes(WIDTH, 20, SR_COMPOSITE_REACH, 3),
         .other = fresh_planes(WIDTH, 20, SR_COMPOSITE_REACH, SR_WARPED_PLANES),
         .view_noise = {0, 1e-4f},
+        .reference_noise = {0, 1e-4f},
         .ceilings = {1, 1, 1},
         .per_weight = 1,
         .allowed = 0.04f};
