@@ -83,32 +83,36 @@ static sim_color cave(float x, float y)
                     (0.2F + 0.6F * brush_tiles(1, x / 3, y / 3)));
 }
 
-static void the_network_keeps_the_shadows_of_a_very_wide_bracket(void **state)
+static const superres_rect cave_depth = {BORDER, BORDER, 32, HEIGHT - 2 * BORDER};
+
+static sim_recipe very_wide_bracket(void)
 {
-    (void)state;
     sim_recipe recipe = sim_default_recipe(cave, WIDTH, HEIGHT, 7);
     for (int i = 0; i < recipe.frame_count; i++)
         recipe.shots[i].exposure = (float)(1 << 2 * i);
+    return recipe;
+}
+
+static void the_network_keeps_the_shadows_of_a_very_wide_bracket(void **state)
+{
+    (void)state;
+    sim_recipe recipe = very_wide_bracket();
     trial *test = shoot(&recipe);
-    const superres_rect depth = {BORDER, BORDER, 32, HEIGHT - 2 * BORDER};
     const picture right = truth(test, NULL);
-    const double corrected = deviation_in(merged(test), right, depth);
+    const double corrected = deviation_in(merged(test), right, cave_depth);
     test->settings.quality = SUPERRES_QUALITY_FAST;
-    expect_at_most(corrected / deviation_in(merged(test), right, depth), 0.8);
+    expect_at_most(corrected / deviation_in(merged(test), right, cave_depth), 0.8);
 }
 
 static void they_stay_clean_where_the_files_understate_their_noise(void **state)
 {
     (void)state;
-    sim_recipe recipe = sim_default_recipe(cave, WIDTH, HEIGHT, 7);
-    for (int i = 0; i < recipe.frame_count; i++)
-        recipe.shots[i].exposure = (float)(1 << 2 * i);
-    const superres_rect depth = {BORDER, BORDER, 32, HEIGHT - 2 * BORDER};
+    sim_recipe recipe = very_wide_bracket();
     trial *known = shoot(&recipe);
     recipe.sensor.stated_noise = 0.35F;
     const picture right = truth(known, NULL);
-    expect_at_most(deviation_in(merged(shoot(&recipe)), right, depth) /
-                       deviation_in(merged(known), right, depth),
+    expect_at_most(deviation_in(merged(shoot(&recipe)), right, cave_depth) /
+                       deviation_in(merged(known), right, cave_depth),
                    1.05);
 }
 

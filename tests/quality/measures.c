@@ -77,15 +77,14 @@ double gain_over_one_frame(trial *test)
            psnr_in(one_frame(test), right, inside(right));
 }
 
-double worst_area_gain(trial *test)
+double worst_area_gain(trial *test, int side, int step)
 {
-    enum { SIDE = 16 };
     const picture image = merged(test), single = one_frame(test), right = truth(test, NULL);
     const superres_rect all = inside(right);
     double worst = INFINITY;
-    for (int y = all.y; y + SIDE <= all.y + all.height; y += SIDE / 2)
-        for (int x = all.x; x + SIDE <= all.x + all.width; x += SIDE / 2) {
-            const superres_rect area = {x, y, SIDE, SIDE};
+    for (int y = all.y; y + side <= all.y + all.height; y += step)
+        for (int x = all.x; x + side <= all.x + all.width; x += step) {
+            const superres_rect area = {x, y, side, side};
             worst = fmin(worst, psnr_in(image, right, area) - psnr_in(single, right, area));
         }
     return worst;

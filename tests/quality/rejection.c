@@ -95,7 +95,7 @@ static void a_bracket_does_not_double_what_sways_or_stands_nearer(void **state)
                       : (sim_layer){layer_leaves, .sway = 2};
         sim_step_aside(&recipe, 1.5F);
         trial *test = shoot(&recipe);
-        expect_at_least(worst_area_gain(test), -1);
+        expect_at_least(worst_area_gain(test, 16, 8), -1);
         expect_at_least(score(test), 28.6);
     }
 }

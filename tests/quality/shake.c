@@ -45,12 +45,9 @@ static void restores_a_burst_without_one_sharp_frame(void **state)
 static void what_moves_through_a_shaken_burst_is_not_restored_from_other_frames(void **state)
 {
     (void)state;
-    sim_recipe recipe = street_recipe();
-    recipe.sensor.width = 256;
-    recipe.sensor.height = 192;
+    sim_recipe recipe = shaken_recipe(4, 8);
     recipe.frame_count = 16;
     recipe.lens.blur = 0.8F;
-    sim_shake(&recipe, 4, 8);
     recipe.scene.mover_count = 1;
     recipe.scene.movers[0] = (sim_mover){
         recipe.left + 100, recipe.top + 96, 3, 1, 34, {0.2F, 0.15F, 0.4F}, 1, .stripes = 5};
@@ -64,16 +61,15 @@ static void what_moves_through_a_shaken_burst_is_not_restored_from_other_frames(
 static void a_subject_in_a_dim_shaken_burst_is_not_outvoted(void **state)
 {
     (void)state;
-    sim_recipe recipe = shaken_recipe(0, 0);
+    sim_recipe recipe = shaken_recipe(3, 7);
     recipe.frame_count = 12;
-    sim_shake(&recipe, 3, 7);
     recipe.top = 180;
     recipe.sensor.noise_scale = 5e-3F;
     recipe.scene.mover_count = 1;
     recipe.scene.movers[0] = (sim_mover){
         recipe.left + 60, recipe.top + 96, 12, 0, 20, {0.3F, 0.35F, 0.2F}, 1, .stripes = 4};
     trial *test = shoot(&recipe);
-    expect_at_least(worst_area_gain(test), 0);
+    expect_at_least(worst_area_gain(test, 16, 8), 0);
     expect_at_least(score(test), 23.9);
 }
 

@@ -101,8 +101,8 @@ double score(trial *test);
 /* The same, less that of the reference alone. */
 double gain_over_one_frame(trial *test);
 
-/* The least such gain in any square of 16 pixels. */
-double worst_area_gain(trial *test);
+/* The least such gain among squares of `side` pixels, `step` apart. */
+double worst_area_gain(trial *test, int side, int step);
 
 /* A floor on the score, and one on that gain. */
 void expect_merged(trial *test, double least_score, double least_gain);

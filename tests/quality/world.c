@@ -1,22 +1,6 @@
 /* Scenes that are no flat, still print: depth, wind, subjects that move, and a turning sky. */
 #include "trial.h"
 
-enum { AREA = 32 }; /* sensor pixels */
-
-/* In dB, of the area where the merge does worst against the reference alone. */
-static double least_gain(trial *test)
-{
-    const picture image = merged(test), right = truth(test, NULL), single = one_frame(test);
-    const superres_rect all = inside(right);
-    double least = INFINITY;
-    for (int y = all.y; y + AREA <= all.y + all.height; y += AREA)
-        for (int x = all.x; x + AREA <= all.x + all.width; x += AREA) {
-            const superres_rect area = {x, y, AREA, AREA};
-            least = fmin(least, psnr_in(image, right, area) - psnr_in(single, right, area));
-        }
-    return least;
-}
-
 static sim_recipe street_behind_branches(void)
 {
     sim_recipe recipe = street_recipe();
@@ -42,7 +26,7 @@ static void keeps_its_gain_behind_branches(void **state)
         recipe.sensor.mosaic = mosaics[n];
         trial *test = shoot(&recipe);
         expect_at_least(score(test), least[n]);
-        expect_at_least(least_gain(test), 0);
+        expect_at_least(worst_area_gain(test, 32, 32), 0);
     }
 }
 
@@ -52,7 +36,7 @@ static void keeps_its_gain_in_the_wind_and_more_at_best(void **state)
     const sim_recipe recipe = leaves_in_the_wind();
     trial *test = shoot(&recipe);
     expect_at_least(score(test), 30.5);
-    expect_at_least(least_gain(test), 0);
+    expect_at_least(worst_area_gain(test, 32, 32), 0);
     const double normal = score(test);
     test->settings.quality = SUPERRES_QUALITY_BEST;
     expect_at_least(score(test) - normal, 0.15);

@@ -137,11 +137,15 @@ sr_noise sr_mixed_noise(const sr_analysis *analysis, int index)
     return sr_balanced_noise(analysis, index, (balance[0] + 2 * balance[1] + balance[2]) / 4);
 }
 
+sr_noise sr_green_noise(const sr_analysis *analysis, int index)
+{
+    return sr_balanced_noise(analysis, index, analysis->balance[SUPERRES_GREEN]);
+}
+
 float sr_relative_precision(const sr_analysis *analysis, int index)
 {
-    const float balance = analysis->balance[SUPERRES_GREEN];
-    return sr_variance(sr_balanced_noise(analysis, analysis->reference, balance), SR_MIDDLE_GREY) /
-           sr_variance(sr_balanced_noise(analysis, index, balance), SR_MIDDLE_GREY);
+    return sr_variance(sr_green_noise(analysis, analysis->reference), SR_MIDDLE_GREY) /
+           sr_variance(sr_green_noise(analysis, index), SR_MIDDLE_GREY);
 }
 
 sr_noise sr_merged_noise(const sr_analysis *analysis)

@@ -211,6 +211,9 @@ sr_noise sr_balanced_noise(const sr_analysis *analysis, int index, float balance
 /* The same for the mix of colours in a mosaic. */
 sr_noise sr_mixed_noise(const sr_analysis *analysis, int index);
 
+/* The same for green alone. */
+sr_noise sr_green_noise(const sr_analysis *analysis, int index);
+
 /* A frame's precision over the reference's, at middle grey. */
 float sr_relative_precision(const sr_analysis *analysis, int index);
 

@@ -27,15 +27,21 @@ bool sr_is_smeared(const sr_pass *pass, int index)
     return has_streak(pass, index) && pass->analysis->filters.reaches[index] > SR_SHORT_REACH;
 }
 
+sr_convolve_args sr_under_streak(const sr_pass *pass, int index, const sr_model *model,
+                                 sr_planes from)
+{
+    return (sr_convolve_args){.filter = sr_streak_filter(&pass->analysis->shake, index, 1),
+                              .from = from,
+                              .left = model->area.x,
+                              .top = model->area.y};
+}
+
 static void blur(const sr_pass *pass, int index, const sr_model *model, const sr_blurring *blurring,
                  int rim)
 {
-    const sr_convolve_args args = {.filter = sr_streak_filter(&pass->analysis->shake, index, 1),
-                                   .from = model->rgb,
-                                   .to = blurring->blurred,
-                                   .rest = blurring->change,
-                                   .left = model->area.x,
-                                   .top = model->area.y};
+    sr_convolve_args args = sr_under_streak(pass, index, model, model->rgb);
+    args.to = blurring->blurred;
+    args.rest = blurring->change;
     sr_enter_stage(&pass->engine->device, SR_STAGE_SHAKE);
     sr_launch(&pass->engine->device, SR_KERNEL_convolve, &args,
               sr_range_of(blurred_pixels(model->area, rim), 1), 36);
@@ -50,11 +56,6 @@ sr_sight sr_blur_model(const sr_pass *pass, int index, const sr_model *model,
     return (sr_sight){blurring->blurred, 1};
 }
 
-static sr_noise noise_of(const sr_analysis *analysis, int index)
-{
-    return sr_balanced_noise(analysis, index, analysis->balance[SUPERRES_GREEN]);
-}
-
 static sr_unshaking unshaking_of(const sr_pass *pass, const sr_model *model,
                                  const sr_blurring *blurring, sr_taken taken)
 {
@@ -65,7 +66,7 @@ static sr_unshaking unshaking_of(const sr_pass *pass, const sr_model *model,
         .taken = taken,
         .model = model->rgb,
         .doubts = blurring->doubts,
-        .reference_noise = noise_of(pass->analysis, pass->analysis->reference),
+        .reference_noise = sr_green_noise(pass->analysis, pass->analysis->reference),
         .bright_noise = noisy * SR_CHANGE_NOISE,
         .tint_noise = noisy * SR_CHANGE_TINT_NOISE,
         .doubt = SR_CHANGE_DOUBT * sr_mix(1, SR_RESTORED_DOUBT, pass->plan.restoring),
@@ -90,14 +91,14 @@ void sr_unshake_frames(const sr_pass *pass, sr_slots slots, const sr_model *mode
         sr_enter_stage(device, SR_STAGE_SHAKE);
         if (model->fine.origin && !sr_is_smeared(pass, index)) {
             fine.filters[fine.count] = sr_streak_filter(&analysis->shake, index, 2);
-            fine.noises[fine.count] = noise_of(analysis, index);
+            fine.noises[fine.count] = sr_green_noise(analysis, index);
             fine.slots[fine.count++] = slot;
             continue;
         }
         if (!sr_is_smeared(pass, index))
             blur(pass, index, model, blurring, SR_PLACE_REACH);
-        const sr_unshake_args args = {fine.common, blurring->change, noise_of(analysis, index),
-                                      slot, 0};
+        const sr_unshake_args args = {fine.common, blurring->change,
+                                      sr_green_noise(analysis, index), slot, 0};
         sr_launch(device, SR_KERNEL_unshake, &args, sr_extent(taken.width, rows, 1),
                   SR_PATCH * (27 + 8 * taken.planes));
     }

@@ -20,6 +20,10 @@ sr_blurring sr_lay_out_blurring(sr_arena *arena, superres_rect area, int rim, in
 /* A long streak leaves nothing finer than the pixels, and would mislead the flow. */
 bool sr_is_smeared(const sr_pass *pass, int index);
 
+/* Puts `from`, which lies over the model, under this frame's streak. The caller adds the target. */
+sr_convolve_args sr_under_streak(const sr_pass *pass, int index, const sr_model *model,
+                                 sr_planes from);
+
 /* The model as this frame would see it. */
 sr_sight sr_blur_model(const sr_pass *pass, int index, const sr_model *model,
                        const sr_blurring *blurring);

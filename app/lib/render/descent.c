@@ -1,5 +1,7 @@
 #include "render/descent.h"
 
+#include "render/blur.h"
+
 sr_descent sr_lay_out_descent(sr_arena *arena, superres_rect area, int streak_reach)
 {
     sr_descent d = {.rim = sr_imax(streak_reach, SR_INVERSE_REACH)};
@@ -20,28 +22,17 @@ static void launch(const sr_pass *pass, sr_kernel kernel, const void *args, cons
 void sr_begin_descending(const sr_pass *pass, const sr_model *model, const sr_descent *d)
 {
     const sr_analysis *analysis = pass->analysis;
-    const sr_begin_descent_args args = {
-        .model = model->rgb,
-        .descent = d->descent,
-        .residual = d->residual,
-        .noise =
-            sr_balanced_noise(analysis, analysis->reference, analysis->balance[SUPERRES_GREEN]),
-        .floor = d->floor,
-        .darkest = SR_RESTORE_DARKEST,
-        .width = model->area.width,
-        .height = model->area.height,
-        .stiffness = SR_RESTORE_STIFFNESS,
-        .edge = SR_RESTORE_EDGE};
+    const sr_begin_descent_args args = {.model = model->rgb,
+                                        .descent = d->descent,
+                                        .residual = d->residual,
+                                        .noise = sr_green_noise(analysis, analysis->reference),
+                                        .floor = d->floor,
+                                        .darkest = SR_RESTORE_DARKEST,
+                                        .width = model->area.width,
+                                        .height = model->area.height,
+                                        .stiffness = SR_RESTORE_STIFFNESS,
+                                        .edge = SR_RESTORE_EDGE};
     launch(pass, SR_KERNEL_begin_descent, &args, model, d->rim, 28);
-}
-
-static sr_convolve_args under_streak(const sr_pass *pass, int index, const sr_model *model,
-                                     sr_planes from)
-{
-    return (sr_convolve_args){.filter = sr_streak_filter(&pass->analysis->shake, index, 1),
-                              .from = from,
-                              .left = model->area.x,
-                              .top = model->area.y};
 }
 
 static void drop_changes(const sr_pass *pass, int index, const sr_model *model, const sr_descent *d)
@@ -49,12 +40,12 @@ static void drop_changes(const sr_pass *pass, int index, const sr_model *model, 
     const sr_analysis *analysis = pass->analysis;
     const sr_planes residual = sr_planes_from(d->residual, 0, 0, SR_FRAME_RESIDUAL);
     const sr_cross_residuals_args cross = {
-        under_streak(pass, analysis->reference, model, residual),
-        under_streak(pass, index, model, sr_planes_from(d->residual, 0, 0, SR_REFERENCE_RESIDUAL)),
+        sr_under_streak(pass, analysis->reference, model, residual),
+        sr_under_streak(pass, index, model,
+                        sr_planes_from(d->residual, 0, 0, SR_REFERENCE_RESIDUAL)),
         sr_planes_from(d->residual, 0, 0, SR_SCENE_CHANGE)};
-    const float balance = analysis->balance[SUPERRES_GREEN];
-    const sr_noise own = sr_balanced_noise(analysis, index, balance),
-                   reference = sr_balanced_noise(analysis, analysis->reference, balance);
+    const sr_noise own = sr_green_noise(analysis, index),
+                   reference = sr_green_noise(analysis, analysis->reference);
     const sr_drop_changes_args drop = {
         .change = cross.change,
         .model = model->rgb,
@@ -81,7 +72,7 @@ void sr_carry_back(const sr_pass *pass, int index, sr_taken taken, sr_planes see
     launch(pass, SR_KERNEL_find_residual, &args, model, 0, 18 + 4 * taken.planes);
     if (!is_reference)
         drop_changes(pass, index, model, d);
-    sr_correlate_args back = under_streak(pass, index, model, args.residual);
+    sr_correlate_args back = sr_under_streak(pass, index, model, args.residual);
     back.to = d->descent;
     back.gain = sr_relative_precision(analysis, index);
     launch(pass, SR_KERNEL_correlate, &back, model, 0, 12);
