@@ -6,10 +6,14 @@
 #include "kernels/crops.h"
 #include "kernels/restore.h"
 #include "kernels/streak.h"
+#include "kernels/waves.h"
 
 #define SR_SHAKE_KERNELS(POINT, RUN, TILE, STRIP, X)                                               \
     RUN(X, cut_window)                                                                             \
     RUN(X, warp_crop)                                                                              \
+    RUN(X, transform_down)                                                                         \
+    RUN(X, transform_across)                                                                       \
+    RUN(X, tally_crop)                                                                             \
     RUN(X, convolve)                                                                               \
     RUN(X, correlate)                                                                              \
     RUN(X, unshake)                                                                                \

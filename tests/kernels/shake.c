@@ -1,4 +1,5 @@
 /* The kernels that measure and undo each frame's blur. */
+#include "analysis/shake/transfer.h"
 #include "rig.h"
 
 enum { RIM = 16, ROWS = 21 };
@@ -27,25 +28,77 @@ static void a_crop_follows_the_flow_without_blur(void **state)
 {
     (void)state;
     enum { SIDE = 64, LEFT = 96, TOP = 20 };
-    sr_crop_args args = {.places = {{0, 3, -2}},
+    sr_cut *cut = FRESH(sr_cut, 1);
+    sr_crop_args args = {.cuts = cut,
                          .mosaic = mosaic_of("RGGB", WIDTH, HEIGHT),
                          .flow = fresh_flow(WIDTH, HEIGHT, 1, 3.3, -1.6, 1),
                          .windows = fresh_planes(SIDE, SIDE, SR_CROP_RIM, 1),
                          .crops = fresh_planes(SIDE, SIDE, 0, 1),
-                         .left = LEFT,
-                         .top = TOP,
-                         .side = SIDE,
                          .balance = {2, 1, 1.5f},
                          .ceiling = 1};
-    args.frames[0] = fresh_raw(&args.mosaic);
+    *cut = (sr_cut){.frame = fresh_raw(&args.mosaic), .left = LEFT, .top = TOP, .x = 3, .y = -2};
+    note_pointer(&cut->frame.samples);
     EACH_POINT (x, y, WIDTH, HEIGHT)
-        *sample_at(&args.frames[0], x, y) = (uint16_t)lround(
+        *sample_at(&cut->frame, x, y) = (uint16_t)lround(
             BLACK + (WHITE - BLACK) * swell(x, y) / args.balance[color_of("RGGB", x, y)]);
     launch(SR_KERNEL_cut_window, &args, sizeof args,
            (sr_range){-SR_CROP_RIM, -SR_CROP_RIM, SIDE + SR_CROP_RIM, SIDE + SR_CROP_RIM, 1});
     LAUNCH(warp_crop, args, SIDE, SIDE, 1);
     EACH_POINT (x, y, SIDE, SIDE)
         assert_near(*sr_at(&args.crops, x, y, 0), swell(LEFT + x + 3.55, TOP + y - 1.35), 5e-4);
+}
+
+static void a_crop_gets_the_spectrum_and_noise_of_its_pixels(void **state)
+{
+    (void)state;
+    enum { SIDE = 64, TOP = 21, CROPS = 2 };
+    const int count = sr_wave_rows(TOP);
+    const sr_noise noise = {1e-3f, 1e-5f};
+    sr_wave_args args = {.crops = fresh_planes(SIDE, SIDE, 0, CROPS),
+                         .waves = fresh_planes(SIDE, SIDE, 0, 1),
+                         .halves = fresh_planes(SIDE, count, 1, CROPS),
+                         .sums = fresh_planes(SIDE, count + SR_CROP_TALLIES, 0, CROPS),
+                         .side = SIDE,
+                         .wave_count = count,
+                         .ceiling = 0.7f};
+    sr_window_waves(SIDE, args.waves.origin);
+    EACH_POINT (x, y, SIDE, SIDE) {
+        *sr_at(&args.crops, x, y, 0) = 0.9f;
+        *sr_at(&args.crops, x, y, 1) = (float)swell(x, y) + uniform(-0.1, 0.1);
+    }
+    LAUNCH(transform_down, args, SIDE, count / SR_WAVES_AT_ONCE, CROPS);
+    LAUNCH(transform_across, args, SIDE, count / SR_WAVES_AT_ONCE, CROPS);
+    LAUNCH(tally_crop, args, SIDE, 1, CROPS);
+
+    static sr_zone_crops zone = {.side = SIDE};
+    static sr_crop flat, crop;
+    sr_choose_band(&zone, (TOP + 0.5f) / SIDE);
+    sr_read_crop(&zone, sr_at(&args.sums, 0, 0, 0), noise, &flat);
+    sr_read_crop(&zone, sr_at(&args.sums, 0, 0, 1), noise, &crop);
+    double windows[SIDE][SIDE], mean = 0, unclipped = 0, variance = 0;
+    EACH_POINT (x, y, SIDE, SIDE) {
+        const float pixel = *sr_at(&args.crops, x, y, 1);
+        windows[y][x] = 4 * pow(sin(M_PI * x / SIDE) * sin(M_PI * y / SIDE), 2);
+        mean += windows[y][x] * pixel / (SIDE * SIDE);
+        unclipped += windows[y][x] * (pixel < args.ceiling) / (SIDE * SIDE);
+        variance += pow(windows[y][x], 2) * (pixel < args.ceiling) * sr_variance(noise, pixel);
+    }
+    assert_near(crop.unclipped, unclipped, 1e-5);
+    assert_near(crop.noise * mean * mean / variance, 1, 1e-4);
+    assert_near(flat.unclipped, 0, 0);
+    EACH (n, zone.waves.count) {
+        double re = 0, im = 0;
+        EACH_POINT (x, y, SIDE, SIDE) {
+            const double cycles = sr_wave_u(&zone.waves, n) * (x - SIDE / 2.0) +
+                                  sr_wave_v(&zone.waves, n) * (y - SIDE / 2.0);
+            const double contrast = windows[y][x] * (*sr_at(&args.crops, x, y, 1) / mean - 1);
+            re += contrast * cos(2 * M_PI * cycles / SIDE);
+            im -= contrast * sin(2 * M_PI * cycles / SIDE);
+        }
+        assert_near(crop.spectrum.re[n], re, 2e-3);
+        assert_near(crop.spectrum.im[n], im, 2e-3);
+        assert_near(sr_power(&flat.spectrum, n), 0, 0);
+    }
 }
 
 /* Three zones across. Light moves by (2, -1) in the first and the last, and by (-3, 4) between. */
@@ -310,6 +363,7 @@ int test_shake(void)
 {
     const struct CMUnitTest cases[] = {
         KERNEL_CASE(a_crop_follows_the_flow_without_blur),
+        KERNEL_CASE(a_crop_gets_the_spectrum_and_noise_of_its_pixels),
         KERNEL_CASE(a_filter_is_blended_between_zones),
         KERNEL_CASE(a_sample_gains_the_change_at_its_place_unless_that_is_noise),
         KERNEL_CASE(a_solved_model_gives_each_sample_the_change_of_its_cell),

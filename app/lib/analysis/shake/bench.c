@@ -5,25 +5,40 @@
 enum { MOST_ZONES = SR_MOST_ZONES_ALONG * SR_MOST_ZONES_ALONG };
 enum { CANDIDATE_FLOATS = SR_CANDIDATES_A_ZONE * SR_CANDIDATE_SIDE * SR_CANDIDATE_SIDE };
 
+/* A GPU wants few launches, and a CPU crops that stay in its cache. */
+enum { MOST_CROPS_AT_ONCE = 160 };
+
 static size_t sheet_bytes(int frames)
 {
-    return sizeof(float) * frames * SR_LONG_CROPS * SR_PERIOD * SR_PERIOD;
+    return sizeof(float) * frames * SR_LONG_CROPS * SR_PERIOD *
+           (sr_wave_rows(SR_MOST_WAVES) + SR_CROP_TALLIES);
 }
 
-/* On the host: some 0.6 MB a frame. */
+static size_t cut_count(int frames)
+{
+    return sr_imax(frames * SR_MOST_CROPS, SR_CANDIDATES_A_ZONE);
+}
+
+/* On the host: some 0.5 MB a frame. */
 static size_t desk_bytes(int frames)
 {
-    return sheet_bytes(frames) + sizeof(sr_desk) + frames * sizeof(sr_frame_crops);
+    return sheet_bytes(frames) + cut_count(frames) * sizeof(sr_cut) + sizeof(sr_desk) +
+           frames * sizeof(sr_frame_crops);
+}
+
+static size_t bytes_for(int frames, int desks, int crops)
+{
+    sr_arena arena = {0};
+    sr_lay_out_cutter(&arena, crops);
+    sr_arena_take(&arena, desks * sheet_bytes(frames));
+    sr_arena_take(&arena, desks * desk_bytes(frames));
+    return arena.peak;
 }
 
 size_t sr_bench_bytes(int frames)
 {
-    sr_arena arena = {0};
     frames = sr_imin(frames, SR_BATCH);
-    sr_lay_out_windows(&arena, frames);
-    sr_arena_take(&arena, sheet_bytes(frames));
-    sr_arena_take(&arena, desk_bytes(frames));
-    return arena.peak;
+    return bytes_for(frames, 1, frames);
 }
 
 superres_status sr_set_up_bench(sr_engine *engine, const sr_analysis *analysis, sr_bench *b,
@@ -35,14 +50,19 @@ superres_status sr_set_up_bench(sr_engine *engine, const sr_analysis *analysis, 
                                       engine->band_limit / desk_bytes(frames));
     const int most = sr_iclamp((int)fitting, 1, sr_thread_count());
     const int desks = sr_ceil_div(zones, sr_ceil_div(zones, most));
+    const bool is_roomy = !engine->device.backend->is_host &&
+                          bytes_for(frames, desks, MOST_CROPS_AT_ONCE) <= engine->scratch_bytes;
     sr_arena arena = sr_claim_scratch(engine);
-    *b = (sr_bench){.cutter = {engine, analysis, sr_lay_out_windows(&arena, frames), {0}, 0},
+    *b = (sr_bench){.cutter = sr_lay_out_cutter(&arena, is_roomy ? MOST_CROPS_AT_ONCE : frames),
                     .desk_count = desks};
+    b->cutter.engine = engine;
+    b->cutter.analysis = analysis;
     b->sheet = sr_arena_take(&arena, desks * sheet_bytes(frames));
     char *room;
     SR_TRY(sr_take_host_room(engine, &arena, desks * desk_bytes(frames), &room, error));
     b->host_sheet = (float *)room;
-    b->desks = (sr_desk *)(room + desks * sheet_bytes(frames));
+    b->cutter.cuts = (sr_cut *)(room + desks * sheet_bytes(frames));
+    b->desks = (sr_desk *)(b->cutter.cuts + desks * cut_count(frames));
     for (int n = 0; n < desks; n++) {
         b->desks[n].crops.frames = (sr_frame_crops *)(b->desks + desks) + (size_t)n * frames;
         b->desks[n].lacks_memory = false;
@@ -86,9 +106,7 @@ static void choose(void *user, int n)
 superres_status sr_find_spots(sr_bench *b, int first, int count, sr_spot spots[][SR_ZONE_SPOTS],
                               superres_error *error)
 {
-    for (int n = 0; n < count; n++)
-        SR_TRY(sr_cut_candidates(&b->cutter, first + n, b->sheet + (size_t)n * CANDIDATE_FLOATS,
-                                 error));
+    SR_TRY(sr_cut_candidates(&b->cutter, first, count, b->sheet, error));
     SR_TRY(read_sheet(b, (size_t)count * CANDIDATE_FLOATS, error));
     sr_parallel_for(count, choose, &(choosing){b, first, spots});
     return SUPERRES_OK;
@@ -98,7 +116,7 @@ typedef struct {
     sr_bench *bench;
     sr_study *study;
     void *user;
-    size_t starts[MOST_ZONES + 1]; /* of each desk's part of the sheet */
+    size_t starts[MOST_ZONES]; /* of each desk's part of the sheet */
 } sitting;
 
 static void work_at_desk(void *user, int n)
@@ -107,8 +125,8 @@ static void work_at_desk(void *user, int n)
     sr_desk *d = &s->bench->desks[n];
     if (!d->effort)
         return;
-    sr_transform_crops(&s->bench->cutter, d->effort->crops, d->effort->side,
-                       s->bench->host_sheet + s->starts[n], &d->crops);
+    sr_read_crops(&s->bench->cutter, d->effort->crops, d->effort->side,
+                  s->bench->host_sheet + s->starts[n], &d->crops);
     s->study(s->user, d);
 }
 
@@ -116,15 +134,22 @@ superres_status sr_work_at_desks(sr_bench *b, int count, sr_study *study, void *
                                  superres_error *error)
 {
     sitting s = {b, study, user, {0}};
+    sr_spot spots[MOST_ZONES * SR_MOST_CROPS];
+    int spot_count = 0, side = 0;
+    size_t floats = 0;
     for (int n = 0; n < count; n++) {
-        const sr_effort e = b->desks[n].effort ? *b->desks[n].effort : (sr_effort){0};
-        SR_TRY(sr_cut_crops(&b->cutter, b->desks[n].spots, e.crops, e.side, b->sheet + s.starts[n],
-                            error));
-        s.starts[n + 1] = s.starts[n] + (size_t)e.crops * b->cutter.frame_count * e.side * e.side;
+        const sr_desk *d = &b->desks[n];
+        s.starts[n] = floats;
+        for (int c = 0; d->effort && c < d->effort->crops; c++) {
+            side = d->effort->side;
+            spots[spot_count++] = d->spots[c];
+            floats += (size_t)b->cutter.frame_count * sr_crop_floats(&b->cutter, side);
+        }
     }
-    if (s.starts[count] == 0)
+    if (spot_count == 0)
         return SUPERRES_OK;
-    SR_TRY(read_sheet(b, s.starts[count], error));
+    SR_TRY(sr_cut_crops(&b->cutter, spots, spot_count, side, b->sheet, error));
+    SR_TRY(read_sheet(b, floats, error));
     sr_parallel_for(count, work_at_desk, &s);
     for (int n = 0; n < count; n++)
         if (b->desks[n].lacks_memory)

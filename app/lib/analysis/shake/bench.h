@@ -43,7 +43,8 @@ bool sr_take_next_frames(sr_bench *bench, int *next);
 superres_status sr_find_spots(sr_bench *bench, int first, int count, sr_spot spots[][SR_ZONE_SPOTS],
                               superres_error *error);
 
-/* Gives the first `count` desks their crops, and runs `study` on each that has an effort. */
+/* Gives the first `count` desks their crops, and runs `study` on each that has an effort. Those
+ * efforts are all the same. */
 typedef void sr_study(void *user, sr_desk *desk);
 superres_status sr_work_at_desks(sr_bench *bench, int count, sr_study *study, void *user,
                                  superres_error *error);

@@ -16,7 +16,7 @@ void sr_make_waves(sr_waves *waves, int top)
         waves->sines[at][1] = sinf(TURN * (float)at);
     }
     for (int at = 0; at < SR_PERIOD; at++)
-        for (int u = 0; u <= top; u++) {
+        for (int u = 0; u <= SR_MOST_WAVES; u++) {
             waves->cosines[at][u] = waves->cosines[at * u % SR_PERIOD][1];
             waves->sines[at][u] = waves->sines[at * u % SR_PERIOD][1];
         }
@@ -79,29 +79,55 @@ void sr_to_spectrum(const sr_waves *waves, sr_square_grid grid, sr_spectrum *res
         }
 }
 
+/* Of the waves along a row of points, where those to the left mirror those to the right. */
+static void sum_row(const sr_waves *waves, int columns, const float *re, const float *im,
+                    sr_square_grid grid, float *middle)
+{
+    for (int x = 0; x <= grid.side / 2; x++) {
+        const float *cosines = waves->cosines[x * grid.pitch],
+                    *sines = waves->sines[x * grid.pitch];
+        float even = 0, odd = 0;
+#pragma omp simd reduction(+ : even, odd)
+        for (int u = 0; u < columns; u++) {
+            even += re[u] * cosines[u];
+            odd += im[u] * sines[u];
+        }
+        middle[x] = even - odd;
+        middle[-x] = even + odd;
+    }
+}
+
+/* The waves v and -v share their cosines and sines, and so do the rows y and -y. */
 void sr_sum_waves(const sr_waves *waves, const sr_spectrum *spectrum, sr_square_grid grid)
 {
-    const int columns = waves->top + 1;
-    for (int y = 0; y < grid.side; y++) {
-        float re[SR_MOST_WAVES + 1] = {0}, im[SR_MOST_WAVES + 1] = {0};
-        for (int v = -waves->top, n = 0; v <= waves->top; v++, n += columns) {
-            const int at = unit_of(grid, y) * v & (SR_PERIOD - 1);
-            const float cosine = waves->cosines[at][1], sine = waves->sines[at][1];
-            for (int u = 0; u < columns; u++) {
-                re[u] += spectrum->re[n + u] * cosine - spectrum->im[n + u] * sine;
-                im[u] += spectrum->im[n + u] * cosine + spectrum->re[n + u] * sine;
-            }
+    enum { EVEN_RE, EVEN_IM, ODD_RE, ODD_IM, PARTS, MOST = SR_MOST_WAVES + 1 };
+    const int columns = waves->top + 1, padded = (columns + 3) / 4 * 4;
+    float pairs[MOST][PARTS][MOST];
+    for (int v = 0; v < columns; v++) {
+        const int up = (waves->top + v) * columns, down = (waves->top - v) * columns;
+        const float share = v ? 1 : 0.5f;
+        memset(pairs[v], 0, sizeof pairs[v]);
+        for (int u = 0; u < columns; u++) {
+            pairs[v][EVEN_RE][u] = share * (spectrum->re[up + u] + spectrum->re[down + u]);
+            pairs[v][EVEN_IM][u] = share * (spectrum->im[up + u] + spectrum->im[down + u]);
+            pairs[v][ODD_RE][u] = spectrum->im[down + u] - spectrum->im[up + u];
+            pairs[v][ODD_IM][u] = spectrum->re[up + u] - spectrum->re[down + u];
         }
-        /* The points to the left mirror those to the right. */
-        float *middle = grid.values + y * grid.side + grid.side / 2;
-        for (int x = 0; x <= grid.side / 2; x++) {
-            float even = 0, odd = 0;
-            for (int u = 0, at = x * grid.pitch; u < columns; u++) {
-                even += re[u] * waves->cosines[at][u];
-                odd += im[u] * waves->sines[at][u];
+    }
+    for (int y = 0; y <= grid.side / 2; y++) {
+        const float *factors[2] = {waves->cosines[y * grid.pitch], waves->sines[y * grid.pitch]};
+        float sums[PARTS][MOST] = {{0}}, re[MOST], im[MOST];
+        for (int v = 0; v < columns; v++)
+            for (int u = 0; u < padded; u++)
+                for (int part = 0; part < PARTS; part++)
+                    sums[part][u] += pairs[v][part][u] * factors[part / 2][v];
+        for (int sign = -1; sign <= 1; sign += 2) {
+            for (int u = 0; u < padded; u++) {
+                re[u] = sums[EVEN_RE][u] + (float)sign * sums[ODD_RE][u];
+                im[u] = sums[EVEN_IM][u] + (float)sign * sums[ODD_IM][u];
             }
-            middle[x] = even - odd;
-            middle[-x] = even + odd;
+            sum_row(waves, padded, re, im, grid,
+                    grid.values + grid.side * grid.side / 2 + sign * y * grid.side);
         }
     }
 }
@@ -126,21 +152,28 @@ void sr_shift_spectrum(const sr_waves *waves, sr_spectrum *spectrum, float x, fl
     }
 }
 
-void sr_add_projection(int count, float weight, const sr_spectrum *a, const sr_spectrum *b,
-                       sr_spectrum *restrict sum, float *restrict norm)
+void sr_begin_projection(sr_projection *p, int count)
 {
-    for (int n = 0; n < count; n++) {
-        sum->re[n] += weight * (a->re[n] * b->re[n] + a->im[n] * b->im[n]);
-        sum->im[n] += weight * (a->im[n] * b->re[n] - a->re[n] * b->im[n]);
-        norm[n] += weight * sr_power(b, n);
+    p->count = count;
+    for (int n = 0; n < count; n++)
+        p->sum.re[n] = p->sum.im[n] = p->norm[n] = 0;
+}
+
+void sr_add_projection(sr_projection *restrict p, float weight, const sr_spectrum *a,
+                       const sr_spectrum *b)
+{
+    for (int n = 0; n < p->count; n++) {
+        p->sum.re[n] += weight * (a->re[n] * b->re[n] + a->im[n] * b->im[n]);
+        p->sum.im[n] += weight * (a->im[n] * b->re[n] - a->re[n] * b->im[n]);
+        p->norm[n] += weight * sr_power(b, n);
     }
 }
 
-void sr_divide_spectrum(int count, const sr_spectrum *sum, const float *norm,
-                        sr_spectrum *restrict to)
+void sr_end_projection(const sr_projection *p, sr_spectrum *restrict multiple)
 {
-    for (int n = 0; n < count; n++) {
-        to->re[n] = sum->re[n] / (norm[n] + 1e-20f);
-        to->im[n] = sum->im[n] / (norm[n] + 1e-20f);
+    for (int n = 0; n < p->count; n++) {
+        const float inverse = 1 / (p->norm[n] + 1e-20f);
+        multiple->re[n] = p->sum.re[n] * inverse;
+        multiple->im[n] = p->sum.im[n] * inverse;
     }
 }

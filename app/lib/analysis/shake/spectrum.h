@@ -39,17 +39,33 @@ static inline float sr_power(const sr_spectrum *s, int n)
     return s->re[n] * s->re[n] + s->im[n] * s->im[n];
 }
 
+/* The power of `seen` less the product of `a` and `b`. */
+static inline float sr_misfit_of_product(const sr_spectrum *seen, const sr_spectrum *a,
+                                         const sr_spectrum *b, int n)
+{
+    const float re = seen->re[n] - (a->re[n] * b->re[n] - a->im[n] * b->im[n]);
+    const float im = seen->im[n] - (a->re[n] * b->im[n] + a->im[n] * b->re[n]);
+    return re * re + im * im;
+}
+
 void sr_to_spectrum(const sr_waves *waves, sr_square_grid grid, sr_spectrum *spectrum);
 
-/* The transpose: the real part of the sum of the waves. */
+/* The transpose: the real part of the sum of the waves. The side is odd. */
 void sr_sum_waves(const sr_waves *waves, const sr_spectrum *spectrum, sr_square_grid grid);
 
-/* For least squares of `a` as a multiple of `b`: adds weight * a * conj(b) to `sum`, and weight *
- * |b|^2 to `norm`, at `count` frequencies. */
-void sr_add_projection(int count, float weight, const sr_spectrum *a, const sr_spectrum *b,
-                       sr_spectrum *restrict sum, float *restrict norm);
-void sr_divide_spectrum(int count, const sr_spectrum *sum, const float *norm,
-                        sr_spectrum *restrict to);
+/* Least squares of some spectra as one multiple of others, at each of `count` frequencies. */
+typedef struct {
+    int count;
+    sr_spectrum sum;
+    float norm[SR_MOST_FREQUENCIES];
+} sr_projection;
+
+void sr_begin_projection(sr_projection *projection, int count);
+
+/* Takes in that `a` is about the multiple of `b`. */
+void sr_add_projection(sr_projection *restrict projection, float weight, const sr_spectrum *a,
+                       const sr_spectrum *b);
+void sr_end_projection(const sr_projection *projection, sr_spectrum *restrict multiple);
 
 /* Moves what the spectrum shows by so many units. */
 void sr_shift_spectrum(const sr_waves *waves, sr_spectrum *spectrum, float x, float y);

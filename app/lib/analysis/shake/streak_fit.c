@@ -32,35 +32,41 @@ static void guess_shared(fit *f)
 {
     const sr_zone_crops *zone = f->zone;
     const int columns = zone->waves.top + 1, count = zone->waves.count;
-    for (int n = 0; n < count; n++) {
-        const int u = sr_wave_u(&zone->waves, n);
-        const int near[5] = {n, n - (u > 0), n + (u < columns - 1), sr_imax(n - columns, u),
-                             n + columns < count ? n + columns : n};
-        double re = 0, im = 0, sum = 1e-200;
-        for (int index = 0; index < zone->frame_count; index++) {
-            const sr_spectrum *t = &zone->frames[index].transfer;
-            double strength = 0;
-            for (int k = 0; k < 5; k++)
-                strength += zone->frames[index].trust * sr_power(t, near[k]);
-            const double weight = strength * strength * strength * strength;
-            re += weight * t->re[n];
-            im += weight * t->im[n];
-            sum += weight;
+    double re[SR_MOST_FREQUENCIES] = {0}, im[SR_MOST_FREQUENCIES] = {0},
+           weights[SR_MOST_FREQUENCIES] = {0};
+    for (int index = 0; index < zone->frame_count; index++) {
+        const sr_spectrum *t = &zone->frames[index].transfer;
+        float powers[SR_MOST_FREQUENCIES];
+        for (int n = 0; n < count; n++)
+            powers[n] = zone->frames[index].trust * sr_power(t, n);
+        for (int first = 0; first < count; first += columns) {
+            const float *row = powers + first, *above = powers + sr_imax(first - columns, 0),
+                        *below = powers + sr_imin(first + columns, count - columns);
+            for (int u = 0, n = first; u < columns; u++, n++) {
+                const double strength =
+                    row[u] + row[u - (u > 0)] + row[u + (u < columns - 1)] + above[u] + below[u];
+                const double weight = (strength * strength) * (strength * strength);
+                re[n] += weight * t->re[n];
+                im[n] += weight * t->im[n];
+                weights[n] += weight;
+            }
         }
-        f->shared.re[n] = (float)(re / sum);
-        f->shared.im[n] = (float)(im / sum);
+    }
+    for (int n = 0; n < count; n++) {
+        f->shared.re[n] = (float)(re[n] / (weights[n] + 1e-200));
+        f->shared.im[n] = (float)(im[n] / (weights[n] + 1e-200));
     }
 }
 
 static void fit_shared(fit *f)
 {
     const sr_zone_crops *zone = f->zone;
-    sr_spectrum sum = {0};
-    float norm[SR_MOST_FREQUENCIES] = {0};
+    sr_projection p;
+    sr_begin_projection(&p, zone->waves.count);
     for (int index = 0; index < zone->frame_count; index++)
-        sr_add_projection(zone->waves.count, zone->frames[index].trust,
-                          &zone->frames[index].transfer, &f->frames[index].spectrum, &sum, norm);
-    sr_divide_spectrum(zone->waves.count, &sum, norm, &f->shared);
+        sr_add_projection(&p, zone->frames[index].trust, &zone->frames[index].transfer,
+                          &f->frames[index].spectrum);
+    sr_end_projection(&p, &f->shared);
 }
 
 /* Of the streaks so far. Where most frames were shaken, so were the others a little; that blur they
@@ -201,10 +207,9 @@ static void fit_frame(void *user, int index)
     /* Blur that nothing tells is taken not to be there. */
     const float pull =
         (f->halves == 1 ? SR_SHORT_COMPACT : SR_LONG_COMPACT) / f->zone->frames[index].trust;
-    for (int n = 0; n < f->side * f->side; n++) {
-        const int x = n % f->side - f->side / 2, y = n / f->side - f->side / 2;
-        slopes[n] += pull * (float)(x * x + y * y);
-    }
+    for (int y = -f->side / 2, n = 0; y <= f->side / 2; y++)
+        for (int x = -f->side / 2; x <= f->side / 2; x++)
+            slopes[n++] += pull * (float)(x * x + y * y);
     descend(f, e->taps, slopes);
     sr_to_spectrum(waves, (sr_square_grid){e->taps, f->side, 1}, &e->spectrum);
     list_dots(f, e->taps, &f->streaks[index]);
@@ -230,14 +235,13 @@ static bool is_told(const fit *f, int index)
     const sr_spectrum *t = &zone->frames[index].transfer, *k = &f->frames[index].spectrum;
     const sr_spectrum *shared = &f->shared;
     float evidence = 0, whole = 0, left = 0;
+#pragma omp simd reduction(+ : evidence, whole, left)
     for (int n = 0; n < zone->waves.count; n++) {
         const float weight =
             f->weights[n] / (sr_power(shared, n) + 1e-20f) / (zone->band[n] + 1e-4f);
         evidence += f->weights[n];
         whole += weight * sr_power(t, n);
-        left +=
-            weight * (sr_square(t->re[n] - k->re[n] * shared->re[n] + k->im[n] * shared->im[n]) +
-                      sr_square(t->im[n] - k->re[n] * shared->im[n] - k->im[n] * shared->re[n]));
+        left += weight * sr_misfit_of_product(t, k, shared, n);
     }
     return evidence > SR_SHAKE_EVIDENCE && left < SR_SHAKE_UNEXPLAINED * whole;
 }
@@ -253,25 +257,31 @@ static account account_for_differences(const fit *f)
 {
     const sr_zone_crops *zone = f->zone;
     const float frames = (float)zone->frame_count;
-    account sums = {1e-20f, 0, 0};
-    for (int n = 0; n < zone->waves.count; n++) {
-        if (zone->precision[n] == 0)
-            continue;
-        const float own = sqrtf(sr_power(&zone->frames[0].transfer, n));
-        float seen = 0, power = 0, product = 0, passed = 1e-20f, surplus = 0;
-        for (int index = 0; index < zone->frame_count; index++) {
+    const int count = zone->waves.count;
+    float own[SR_MOST_FREQUENCIES],
+        seen[SR_MOST_FREQUENCIES] = {0}, power[SR_MOST_FREQUENCIES] = {0},
+        product[SR_MOST_FREQUENCIES] = {0}, passed[SR_MOST_FREQUENCIES] = {0},
+        surplus[SR_MOST_FREQUENCIES] = {0};
+    for (int n = 0; n < count; n++)
+        own[n] = sqrtf(sr_power(&zone->frames[0].transfer, n));
+    for (int index = 0; index < zone->frame_count; index++)
+        for (int n = 0; n < count; n++) {
             const float t = sqrtf(sr_power(&zone->frames[index].transfer, n)),
                         k = sqrtf(sr_power(&f->frames[index].spectrum, n));
-            seen += t;
-            power += t * t;
-            product += t * k;
-            passed += k * k;
-            surplus += sr_square(sr_max(t - own, 0));
+            seen[n] += t;
+            power[n] += t * t;
+            product[n] += t * k;
+            passed[n] += k * k;
+            surplus[n] += sr_square(sr_max(t - own[n], 0));
         }
-        const float weight = 1 / (1 / zone->precision[n] + SR_SHAKE_MISFIT * power / frames);
-        sums.differences += weight * (power - seen * seen / frames);
-        sums.left += weight * (power - product * product / passed);
-        sums.surplus += weight * surplus;
+    account sums = {1e-20f, 0, 0};
+    for (int n = 0; n < count; n++) {
+        if (zone->precision[n] == 0)
+            continue;
+        const float weight = 1 / (1 / zone->precision[n] + SR_SHAKE_MISFIT * power[n] / frames);
+        sums.differences += weight * (power[n] - seen[n] * seen[n] / frames);
+        sums.left += weight * (power[n] - product[n] * product[n] / (passed[n] + 1e-20f));
+        sums.surplus += weight * surplus[n];
     }
     return sums;
 }

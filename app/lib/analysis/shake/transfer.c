@@ -1,6 +1,7 @@
 #include "analysis/shake/transfer.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "os/parallel.h"
 
@@ -18,43 +19,62 @@ void sr_choose_band(sr_zone_crops *zone, float top)
     }
 }
 
-/* Under a Hann window, and over its mean, which evens out the frames' brightness. */
-void sr_transform_crop(const sr_zone_crops *zone, float *pixels, sr_noise noise, float ceiling,
-                       sr_crop *crop)
+void sr_window_waves(int side, float *waves)
 {
-    const int side = zone->side, pitch = SR_PERIOD / side;
-    float window[SR_PERIOD], levels[SR_PERIOD] = {0}, variances[SR_PERIOD] = {0},
-                             unclipped[SR_PERIOD] = {0};
+    float cosines[SR_PERIOD];
     for (int n = 0; n < side; n++)
-        window[n] = 1 - zone->waves.cosines[n * pitch][1];
-    for (int y = 0; y < side; y++)
-        for (int x = 0; x < side; x++) {
-            const float pixel = pixels[y * side + x];
-            levels[x] += window[y] * pixel;
-            unclipped[x] += pixel < ceiling ? window[y] : 0;
-            variances[x] += pixel < ceiling ? sr_square(window[y]) * sr_variance(noise, pixel) : 0;
+        cosines[n] = cosf((float)(2 * M_PI) * (float)n / (float)side);
+    for (int pixel = 0; pixel < side; pixel++)
+        for (int wave = 0; wave < side; wave++) {
+            const int phase = (pixel - side / 2) * (wave / 2) - wave % 2 * side / 4;
+            waves[pixel * side + wave] = (1 - cosines[pixel]) * cosines[phase & (side - 1)];
         }
+}
+
+/* Over its mean, which evens out the frames' brightness. */
+void sr_read_crop(const sr_zone_crops *zone, const float *sums, sr_noise noise, sr_crop *crop)
+{
+    const int side = zone->side, top = zone->waves.top, columns = top + 1;
+    const float *tallies = sums + sr_wave_rows(top) * side;
     float mean = 0, variance = 1e-20f;
     crop->unclipped = 0;
     for (int x = 0; x < side; x++) {
-        mean += window[x] * levels[x] / (float)(side * side);
-        crop->unclipped += window[x] * unclipped[x] / (float)(side * side);
-        variance += sr_square(window[x]) * variances[x];
+        const float window = 1 - zone->waves.cosines[x * (SR_PERIOD / side)][1];
+        mean += window * tallies[SR_LEVELS * side + x] / (float)(side * side);
+        crop->unclipped += window * tallies[SR_UNCLIPPED * side + x] / (float)(side * side);
+        variance += sr_square(window) * (noise.scale * tallies[SR_NOISY_LIGHT * side + x] +
+                                         noise.offset * tallies[SR_NOISY * side + x]);
     }
     const float gain = 1 / sr_max(mean, sqrtf(sr_variance(noise, mean)));
-    for (int y = 0; y < side; y++)
-        for (int x = 0; x < side; x++)
-            pixels[y * side + x] = (pixels[y * side + x] - mean) * gain * window[y] * window[x];
-    sr_to_spectrum(&zone->waves, (sr_square_grid){pixels, side, pitch}, &crop->spectrum);
     crop->noise = variance * gain * gain;
+    for (int v = -top, n = 0; v <= top; v++, n += columns) {
+        const float *by_cosine = sums + 2 * abs(v) * side, *by_sine = by_cosine + side;
+        const float sign = v < 0 ? -1.0f : 1.0f;
+        for (int u = 0; u < columns; u++) {
+            crop->spectrum.re[n + u] = gain * (by_cosine[2 * u] - sign * by_sine[2 * u + 1]);
+            crop->spectrum.im[n + u] = -gain * (by_cosine[2 * u + 1] + sign * by_sine[2 * u]);
+        }
+        /* The window spreads the mean over the lowest waves, half of it to each side. */
+        for (int u = 0; u < 2 && abs(v) < 2; u++)
+            crop->spectrum.re[n + u] -= gain * sums[0] / (float)(1 << (u + abs(v)));
+    }
 }
 
 static float slope_energy(const sr_zone_crops *zone, const sr_spectrum *spectrum)
 {
     float sum = 1e-9f;
+#pragma omp simd reduction(+ : sum)
     for (int n = 0; n < zone->waves.count; n++)
         sum += zone->band[n] * sr_power(spectrum, n);
     return sum;
+}
+
+static void project_on_scenes(const sr_zone_crops *zone, sr_frame_crops *frame, sr_projection *p)
+{
+    sr_begin_projection(p, zone->waves.count);
+    for (int c = 0; c < zone->crop_count; c++)
+        sr_add_projection(p, frame->crops[c].weight, &frame->crops[c].spectrum, &zone->scenes[c]);
+    sr_end_projection(p, &frame->transfer);
 }
 
 /* Fits the frame's transfer to the scenes. A crop in which something moved then loses weight. */
@@ -62,34 +82,28 @@ static void fit_transfer(void *user, int index)
 {
     sr_zone_crops *zone = user;
     sr_frame_crops *frame = &zone->frames[index];
-    const int count = zone->waves.count;
     const sr_spectrum *t = &frame->transfer;
-    sr_spectrum sum = {0};
-    float norm[SR_MOST_FREQUENCIES] = {0};
-    for (int c = 0; c < zone->crop_count; c++)
-        sr_add_projection(count, frame->crops[c].weight, &frame->crops[c].spectrum,
-                          &zone->scenes[c], &sum, norm);
-    sr_divide_spectrum(count, &sum, norm, &frame->transfer);
+    sr_projection projection;
+    project_on_scenes(zone, frame, &projection);
     for (int c = 0; c < zone->crop_count; c++) {
         const sr_spectrum *seen = &frame->crops[c].spectrum, *scene = &zone->scenes[c];
-        for (int n = 0; n < count; n++) {
-            sum.re[n] = seen->re[n] - (t->re[n] * scene->re[n] - t->im[n] * scene->im[n]);
-            sum.im[n] = seen->im[n] - (t->re[n] * scene->im[n] + t->im[n] * scene->re[n]);
-        }
-        frame->crops[c].weight =
-            1 / (slope_energy(zone, &sum) + SR_SHAKE_TEXTURE_FLOOR * slope_energy(zone, scene));
+        float misfit = 1e-9f;
+#pragma omp simd reduction(+ : misfit)
+        for (int n = 0; n < zone->waves.count; n++)
+            misfit += zone->band[n] * (sr_misfit_of_product(seen, t, scene, n) +
+                                       SR_SHAKE_TEXTURE_FLOOR * sr_power(scene, n));
+        frame->crops[c].weight = 1 / misfit;
     }
 }
 
 static void fit_scene(void *user, int c)
 {
     sr_zone_crops *zone = user;
-    sr_spectrum sum = {0};
-    float norm[SR_MOST_FREQUENCIES] = {0};
+    sr_projection p;
+    sr_begin_projection(&p, zone->waves.count);
     for (const sr_frame_crops *f = zone->frames; f < zone->frames + zone->frame_count; f++)
-        sr_add_projection(zone->waves.count, f->crops[c].weight, &f->crops[c].spectrum,
-                          &f->transfer, &sum, norm);
-    sr_divide_spectrum(zone->waves.count, &sum, norm, &zone->scenes[c]);
+        sr_add_projection(&p, f->crops[c].weight, &f->crops[c].spectrum, &f->transfer);
+    sr_end_projection(&p, &zone->scenes[c]);
 }
 
 /* The last fit, with the frame's power and noise in the same measure. */
@@ -98,19 +112,17 @@ static void finish_transfer(void *user, int index)
     sr_zone_crops *zone = user;
     sr_frame_crops *frame = &zone->frames[index];
     const int count = zone->waves.count;
-    sr_spectrum sum = {0};
-    float norm[SR_MOST_FREQUENCIES] = {0}, power[SR_MOST_FREQUENCIES] = {0}, noise = 0;
-    for (int c = 0; c < zone->crop_count; c++) {
-        const sr_crop *crop = &frame->crops[c];
-        sr_add_projection(count, crop->weight, &crop->spectrum, &zone->scenes[c], &sum, norm);
+    sr_projection p;
+    project_on_scenes(zone, frame, &p);
+    float power[SR_MOST_FREQUENCIES] = {0}, noise = 0;
+    for (const sr_crop *crop = frame->crops; crop < frame->crops + zone->crop_count; crop++) {
         for (int n = 0; n < count; n++)
             power[n] += crop->weight * sr_power(&crop->spectrum, n);
         noise += crop->weight * crop->noise;
     }
-    sr_divide_spectrum(count, &sum, norm, &frame->transfer);
     for (int n = 0; n < count; n++) {
-        frame->power[n] = power[n] / (norm[n] + 1e-20f);
-        frame->noise_power[n] = noise / (norm[n] + 1e-20f);
+        frame->power[n] = power[n] / (p.norm[n] + 1e-20f);
+        frame->noise_power[n] = noise / (p.norm[n] + 1e-20f);
     }
 }
 
@@ -122,13 +134,17 @@ static void judge_misfit(sr_zone_crops *zone)
     const float chance = 1.5f * sr_square(sqrtf(frames) + sqrtf(crops)) / (frames * crops);
     const float unfitted = (1 - 1 / frames) * (1 - 1 / crops);
     float excess = 0, whole = 1e-20f, over_noise = 0, area = 0, count = 1e-20f;
-    for (int n = 0; n < zone->waves.count; n++) {
-        float signal = 1e-20f, misfit = 1e-20f, noise = 1e-20f;
-        for (const sr_frame_crops *f = zone->frames; f < zone->frames + zone->frame_count; f++) {
-            signal += f->trust * sr_power(&f->transfer, n);
-            misfit += f->trust * sr_max(f->power[n] - sr_power(&f->transfer, n), 0);
-            noise += f->trust * f->noise_power[n];
+    float signals[SR_MOST_FREQUENCIES] = {0}, misfits[SR_MOST_FREQUENCIES] = {0},
+          noises[SR_MOST_FREQUENCIES] = {0};
+    for (const sr_frame_crops *f = zone->frames; f < zone->frames + zone->frame_count; f++)
+        for (int n = 0; n < zone->waves.count; n++) {
+            signals[n] += f->trust * sr_power(&f->transfer, n);
+            misfits[n] += f->trust * sr_max(f->power[n] - sr_power(&f->transfer, n), 0);
+            noises[n] += f->trust * f->noise_power[n];
         }
+    for (int n = 0; n < zone->waves.count; n++) {
+        const float signal = signals[n] + 1e-20f, misfit = misfits[n] + 1e-20f,
+                    noise = noises[n] + 1e-20f;
         const float sure = sr_max(1 - chance * misfit / signal, 0);
         zone->precision[n] = zone->band[n] > 0 ? sure * frames * crops / misfit : 0;
         area += zone->band[n] > 0 ? sure : 0;
@@ -151,22 +167,24 @@ static void judge_misfit(sr_zone_crops *zone)
 static void follow_power(sr_zone_crops *zone)
 {
     sr_frame_crops *const end = zone->frames + zone->frame_count;
-    for (int n = 0; n < zone->waves.count; n++) {
-        float re = 0, im = 0;
-        for (const sr_frame_crops *f = zone->frames; f < end; f++) {
-            re += f->transfer.re[n];
-            im += f->transfer.im[n];
+    const int count = zone->waves.count;
+    const float unrest = zone->unrest;
+    sr_spectrum all = {0};
+    for (const sr_frame_crops *f = zone->frames; f < end; f++)
+        for (int n = 0; n < count; n++) {
+            all.re[n] += f->transfer.re[n];
+            all.im[n] += f->transfer.im[n];
         }
-        const float unit = 1 / sqrtf(re * re + im * im + 1e-20f);
-        for (sr_frame_crops *f = zone->frames; f < end; f++) {
+    for (sr_frame_crops *f = zone->frames; f < end; f++)
+        for (int n = 0; n < count; n++) {
             const float clean = f->power[n] - f->noise_power[n];
             const float boost = sqrtf(sr_clamp(clean / (sr_power(&f->transfer, n) + 1e-20f), 1,
                                                sr_square(SR_SHAKE_BOOST)));
-            const float size = sqrtf(sr_max(clean, f->power[n] / 4));
-            f->transfer.re[n] = sr_mix(boost * f->transfer.re[n], size * unit * re, zone->unrest);
-            f->transfer.im[n] = sr_mix(boost * f->transfer.im[n], size * unit * im, zone->unrest);
+            const float size =
+                sqrtf(sr_max(clean, f->power[n] / 4)) / sqrtf(sr_power(&all, n) + 1e-20f);
+            f->transfer.re[n] = sr_mix(boost * f->transfer.re[n], size * all.re[n], unrest);
+            f->transfer.im[n] = sr_mix(boost * f->transfer.im[n], size * all.im[n], unrest);
         }
-    }
 }
 
 /* The share of the band over which the crops' slopes are spread. Edges and periodic patterns fill

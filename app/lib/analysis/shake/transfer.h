@@ -5,6 +5,7 @@
 #include "analysis/shake/spectrum.h"
 #include "kernels/mosaic.h"
 #include "kernels/variance.h"
+#include "kernels/waves.h"
 
 enum { SR_MOST_CROPS = 8 };
 
@@ -46,9 +47,18 @@ static inline bool sr_is_middle_band(const sr_zone_crops *zone, int n)
     return zone->band[n] > sr_square(0.08f) && zone->band[n] < sr_square(0.2f);
 }
 
-/* Fills a crop from `pixels`, which are spent. From `ceiling` on they are clipped. */
-void sr_transform_crop(const sr_zone_crops *zone, float *pixels, sr_noise noise, float ceiling,
-                       sr_crop *crop);
+/* Fills `side` x `side` values, [pixel][wave]: a cosine and a sine of 0, 1, 2... cycles a crop,
+ * under a Hann window. */
+void sr_window_waves(int side, float *waves);
+
+/* How many of those the kernels take for a band of `top` cycles a crop. */
+static inline int sr_wave_rows(int top)
+{
+    return (2 * top + 1 + SR_WAVES_AT_ONCE) / SR_WAVES_AT_ONCE * SR_WAVES_AT_ONCE;
+}
+
+/* Fills a crop from its sums and tallies (kernels/waves.h). */
+void sr_read_crop(const sr_zone_crops *zone, const float *sums, sr_noise noise, sr_crop *crop);
 
 /* From the crops to the transfers and their precision. */
 void sr_measure_transfers(sr_zone_crops *zone);

@@ -25,35 +25,50 @@ static void find_passed_power(void *user, int index)
         frame->power[n] = sr_power(&frame->transfer, n);
 }
 
-/* At frequency `n`: fits the scene's power, and adds each frame's squared error of size. */
-static void add_errors(const sr_zone_crops *zone, int c, int n, bool streaked, float *errors)
+/* Fits the scene's power at each frequency, and finds each frame's squared error of size. `means`
+ * are the frames' mean powers without their noise. */
+static void find_errors(const sr_zone_crops *zone, int c, const float *means, bool streaked,
+                        float *errors)
 {
-    const int count = zone->frame_count;
-    float seen[SR_BATCH], noise[SR_BATCH], passed[SR_BATCH], weights[SR_BATCH];
-    float mean = 0, sum = 0, norm = 1e-30f;
-    for (int k = 0; k < count; k++) {
-        seen[k] = sr_power(&zone->frames[k].crops[c].spectrum, n);
-        noise[k] = zone->frames[k].crops[c].noise;
-        passed[k] = streaked ? zone->frames[k].power[n] : 1;
-        mean += sr_max(seen[k] - noise[k], 0) / (float)count;
+    const int count = zone->waves.count;
+    const float share = streaked ? 1 : 0;
+    float scene[SR_MOST_FREQUENCIES] = {0}, norm[SR_MOST_FREQUENCIES] = {0};
+    for (const sr_frame_crops *f = zone->frames; f < zone->frames + zone->frame_count; f++)
+        for (int n = 0; n < count; n++) {
+            const float noise = f->crops[c].noise, passed = share * f->power[n] + (1 - share);
+            const float weight = sr_square(means[n] / (means[n] + noise + 1e-20f));
+            scene[n] += weight * passed * (sr_power(&f->crops[c].spectrum, n) - noise);
+            norm[n] += weight * passed * passed;
+        }
+    for (int n = 0; n < count; n++)
+        scene[n] = sr_max(scene[n] / (norm[n] + 1e-30f), 0);
+    for (int k = 0; k < zone->frame_count; k++) {
+        const sr_frame_crops *f = &zone->frames[k];
+        float sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (int n = 0; n < count; n++) {
+            const float noise = f->crops[c].noise, passed = share * f->power[n] + (1 - share);
+            const float precision = 1 / (means[n] + noise + 1e-20f);
+            const float gap =
+                sqrtf(sr_power(&f->crops[c].spectrum, n)) - sqrtf(passed * scene[n] + noise);
+            sum += sr_square(means[n] * precision) * precision * gap * gap;
+        }
+        errors[k] = sum;
     }
-    for (int k = 0; k < count; k++) {
-        weights[k] = sr_square(mean / (mean + noise[k] + 1e-20f));
-        sum += weights[k] * passed[k] * (seen[k] - noise[k]);
-        norm += weights[k] * passed[k] * passed[k];
-    }
-    const float scene = sr_max(sum / norm, 0);
-    for (int k = 0; k < count; k++)
-        errors[k] += weights[k] / (mean + noise[k] + 1e-20f) *
-                     sr_square(sqrtf(seen[k]) - sqrtf(passed[k] * scene + noise[k]));
 }
 
 static void hear_crop(void *user, int c)
 {
     hearing *h = user;
-    for (int n = 0; n < h->zone->waves.count; n++)
-        for (int streaked = 0; streaked < 2 && h->zone->band[n] > 0; streaked++)
-            add_errors(h->zone, c, n, streaked, h->errors[c][streaked]);
+    const sr_zone_crops *zone = h->zone;
+    float means[SR_MOST_FREQUENCIES] = {0}; /* 0 outside the band, which so has no weight */
+    for (const sr_frame_crops *f = zone->frames; f < zone->frames + zone->frame_count; f++)
+        for (int n = 0; n < zone->waves.count; n++)
+            means[n] += sr_max(sr_power(&f->crops[c].spectrum, n) - f->crops[c].noise, 0);
+    for (int n = 0; n < zone->waves.count; n++)
+        means[n] = zone->band[n] > 0 ? means[n] / (float)zone->frame_count : 0;
+    for (int streaked = 0; streaked < 2; streaked++)
+        find_errors(zone, c, means, streaked, h->errors[c][streaked]);
 }
 
 void sr_try_streaks(sr_zone_crops *zone, const sr_streak *streaks, sr_trial *trial)
@@ -75,9 +90,11 @@ int sr_compare_focus(const sr_zone_crops *zone, int frame, int crop)
     const float noise = sr_max(crops[0]->noise, crops[1]->noise);
     float powers[2][DIRECTIONS] = {0};
     for (int n = 0; n < zone->waves.count; n++) {
+        if (!sr_is_middle_band(zone, n))
+            continue;
         const int u = sr_wave_u(&zone->waves, n), v = sr_wave_v(&zone->waves, n);
         const int direction = 2 * abs(v) < u ? 0 : 2 * u < abs(v) ? 1 : v > 0 ? 2 : 3;
-        for (int k = 0; k < 2 && sr_is_middle_band(zone, n); k++)
+        for (int k = 0; k < 2; k++)
             powers[k][direction] += sr_power(&crops[k]->spectrum, n) - crops[k]->noise + noise;
     }
     int sum = 0;
