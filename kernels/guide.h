@@ -1,6 +1,7 @@
 /* What the samples of other frames are expected to be: for each pixel, a parabola in each colour
- * about the middle of its four cells. Kernels that use it work on patches, so each of a patch's
- * sixteen pixels has planes of its own. */
+ * about the middle of its four cells. Kernels that use it work on runs of patches, so all that a
+ * run reads lies together, at distances that the compiler knows: [row][run][pixel][plane][patch].
+ */
 #ifndef SR_KERNELS_GUIDE_H
 #define SR_KERNELS_GUIDE_H
 
@@ -18,12 +19,26 @@ enum {
     SR_PATCH_PIXELS = SR_PATCH * SR_PATCH
 };
 
-/* Of pixel (i, j) from the patch's corner, which may lie in the next patch. */
+enum { SR_GUIDE_RUN = 32, SR_GUIDE_FLOATS = SR_PATCH_PIXELS * SR_EXPECTATION_PLANES }; /* a patch */
+
+/* Of pixel (i, j) of a patch. The guide has one plane, whose rows hold whole runs. */
 SR_INLINE SR_GLOBAL float *sr_expectation(SR_CONSTANT sr_planes *guide, int column, int row, int i,
                                           int j)
 {
-    const int pixel = (j & (SR_PATCH - 1)) * SR_PATCH + (i & (SR_PATCH - 1));
-    return sr_at(guide, column + (i >> 2), row + (j >> 2), pixel * SR_EXPECTATION_PLANES);
+    const int within = column & (SR_GUIDE_RUN - 1);
+    return sr_at(guide, (column - within) * SR_GUIDE_FLOATS + within, row, 0) +
+           (j * SR_PATCH + i) * SR_EXPECTATION_PLANES * SR_GUIDE_RUN;
+}
+
+/* Of three planes. A GPU loads just that one, and a CPU whole vectors of all. */
+SR_INLINE float sr_plane_of_color(SR_GLOBAL const float *at, int color)
+{
+#ifdef SR_ON_GPU
+    return at[color * SR_GUIDE_RUN];
+#else
+    const float values[3] = {at[0], at[SR_GUIDE_RUN], at[2 * SR_GUIDE_RUN]};
+    return sr_by_color(values, color);
+#endif
 }
 
 typedef struct {
@@ -31,18 +46,15 @@ typedef struct {
 } sr_guess;
 
 /* For a sample that lies (u, v) pixels from the middle of the four cells. */
-SR_INLINE sr_guess sr_guess_at(SR_GLOBAL const float *at, int64_t plane, int color, float u,
-                               float v)
+SR_INLINE sr_guess sr_guess_at(SR_GLOBAL const float *at, int color, float u, float v)
 {
-    const float values[3] = {at[0], at[plane], at[2 * plane]};
-    const float pairs[3] = {at[SR_SLOPES * plane], at[(SR_SLOPES + 1) * plane],
-                            at[(SR_SLOPES + 2) * plane]};
-    const float slopes = sr_by_color(pairs, color), bends = at[SR_CURVATURE * plane],
-                last = at[SR_SKEW_PRECISION * plane];
+    const float value = sr_plane_of_color(at + SR_EXPECTED * SR_GUIDE_RUN, color),
+                slopes = sr_plane_of_color(at + SR_SLOPES * SR_GUIDE_RUN, color),
+                bends = at[SR_CURVATURE * SR_GUIDE_RUN],
+                last = at[SR_SKEW_PRECISION * SR_GUIDE_RUN];
     const float along_x = sr_first(slopes) + sr_first(bends) * u + sr_first(last) * v;
     const float along_y = sr_second(slopes) + sr_second(bends) * v;
-    const sr_guess guess = {sr_by_color(values, color) + along_x * u + along_y * v,
-                            along_x + sr_first(bends) * u,
+    const sr_guess guess = {value + along_x * u + along_y * v, along_x + sr_first(bends) * u,
                             along_y + sr_second(bends) * v + sr_first(last) * u, sr_second(last)};
     return guess;
 }
@@ -51,13 +63,15 @@ enum { SR_EXPECT_TAPS = 4, SR_EXPECT_REACH = SR_EXPECT_TAPS - 2 };
 
 typedef struct {
     sr_planes picture, guide;
-    sr_planes restless; /* [frame], for each patch: not 0 where that frame needs the guide */
+    sr_flow flow;
+    int32_t indices[SR_BATCH]; /* of the frames that need the guide where they are restless */
     int32_t frame_count, unused;
-    int32_t density; /* the picture's points a pixel: 1 or 2 */
-    sr_noise noise;  /* of a sample about the picture */
-    float alias;     /* the picture's error, as a share of its squared slope and curvature */
+    int32_t left, top; /* of the guide, on the sensor */
+    int32_t density;   /* the picture's points a pixel: 1 or 2 */
+    sr_noise noise;    /* of a sample about the picture */
+    float alias;       /* the picture's error, as a share of its squared slope and curvature */
 } sr_expect_args;
-SR_ASSERT_SIZE(sr_expect_args, 72);
+SR_ASSERT_SIZE(sr_expect_args, 176);
 
 SR_INLINE float sr_apply_taps(const float taps[SR_EXPECT_TAPS], const float *v, int64_t step)
 {
@@ -119,17 +133,24 @@ SR_INLINE void sr_expect_pixel(SR_CONSTANT sr_expect_args *a, int x, int y, int 
 }
 
 /* A run of patches on the CPU, and a tile on the GPU. */
-enum { SR_EXPECTED_WIDTH = SR_LANES > 1 ? SR_LANES *SR_PATCH : SR_TILE_W };
+enum { SR_EXPECTED_WIDTH = SR_LANES > 1 ? SR_GUIDE_RUN *SR_PATCH : SR_TILE_W };
 
-/* Restlessness holds for whole blocks of the tracks, so one patch in four tells. */
 SR_INLINE bool sr_is_expected(SR_CONSTANT sr_expect_args *a, sr_tile part)
 {
-    const int top = part.y / SR_PATCH, bottom = (part.y + part.height - 1) / SR_PATCH;
-    float restless = 0;
-    for (int frame = 0; frame < a->frame_count; frame++)
-        for (int column = part.x / SR_PATCH; column < (part.x + part.width) / SR_PATCH; column += 4)
-            restless += *sr_at(&a->restless, column, top, frame) +
-                        *sr_at(&a->restless, column, bottom, frame);
+    const int left = a->left + part.x, top = a->top + part.y;
+    int restless = 0;
+    SR_UNROLL_ON_GPU
+    for (int n = 0; n < a->frame_count; n++) {
+        SR_GLOBAL const sr_node *first = sr_node_before(&a->flow, a->indices[n], left, top);
+        const int across =
+            (int)(sr_node_before(&a->flow, a->indices[n], left + part.width - 1, top) - first);
+        const int below =
+            (int)(sr_node_before(&a->flow, a->indices[n], left, top + part.height - 1) - first);
+        SR_UNROLL
+        for (int k = 0; k <= SR_EXPECTED_WIDTH / SR_NODE_STEP; k++)
+            restless |=
+                first[sr_imin(k, across)].restless | first[below + sr_imin(k, across)].restless;
+    }
     return restless != 0;
 }
 
@@ -148,8 +169,8 @@ SR_INLINE void sr_expect_part(SR_CONSTANT sr_expect_args *a, sr_tile tile, SR_LO
         SR_GRID (i, j, tile.width / SR_PATCH, tile.height, SR_TILE_W / SR_PATCH, SR_TILE_H) {
             SR_UNROLL
             for (int k = 0; k < SR_PATCH; k++)
-                sr_expectation(&a->guide, tile.x / SR_PATCH + i, tile.y / SR_PATCH, k,
-                               j)[plane * a->guide.plane] =
+                sr_expectation(&a->guide, tile.x / SR_PATCH, (tile.y + j) / SR_PATCH, k,
+                               j % SR_PATCH)[plane * SR_GUIDE_RUN + i] =
                     planes[plane * AREA + j * W + SR_PATCH * i + k];
         }
     SR_BARRIER();
@@ -159,9 +180,9 @@ SR_INLINE void sr_expect_part(SR_CONSTANT sr_expect_args *a, sr_tile tile, SR_LO
 SR_INLINE void sr_expect(SR_CONSTANT sr_expect_args *a, sr_tile tile)
 {
     SR_SHARED float planes[SR_EXPECTATION_PLANES * SR_TILE_H * SR_EXPECTED_WIDTH];
-    for (int x = tile.x; x < tile.x + tile.width; x += SR_EXPECTED_WIDTH) {
-        const sr_tile part = {x, tile.y, tile.z,
-                              sr_imin(tile.x + tile.width - x, SR_EXPECTED_WIDTH), tile.height};
+    for (int x = tile.x, end; x < tile.x + tile.width; x = end) {
+        end = sr_imin(tile.x + tile.width, (x / SR_EXPECTED_WIDTH + 1) * SR_EXPECTED_WIDTH);
+        const sr_tile part = {x, tile.y, tile.z, end - x, tile.height};
         if (sr_is_expected(a, part))
             sr_expect_part(a, part, planes);
     }

@@ -1,8 +1,8 @@
 /* A flow for each patch, where the smooth one is restless: its shift from the frame's pose. The
  * kernels that find it compare raw samples with the guide, so the mosaic does not mislead them.
  *
- * They are runs along a row of patches. y counts frames within rows, so that the frames of a row
- * find its guide in cache. */
+ * They are runs along a row of patches. y counts through a list of the frames' rows, so that calm
+ * ones cost nothing, and the frames of a row find its guide in cache. */
 #ifndef SR_KERNELS_SHIFTS_H
 #define SR_KERNELS_SHIFTS_H
 
@@ -21,6 +21,7 @@ enum {
 };
 
 enum { SR_PERIODS = 8 }; /* the longest of a mosaic */
+enum { SR_SLOT_BITS = 8 };
 
 typedef struct {
     sr_raw frames[SR_BATCH];
@@ -30,7 +31,8 @@ typedef struct {
     uint32_t colors[SR_PERIODS * SR_PERIODS]; /* sr_patch_colors, for each place in the pattern */
     sr_mosaic mosaic;
     sr_flow flow;
-    sr_tracks tracks; /* of frame 0; the others follow */
+    sr_tracks tracks;              /* of frame 0; the others follow */
+    SR_GLOBAL const int32_t *rows; /* row << SR_SLOT_BITS | slot; the busy ones, then the calm */
     sr_planes guide;
     sr_planes basis;    /* what the smooth flow says */
     sr_planes from, to; /* shifts */
@@ -38,10 +40,10 @@ typedef struct {
     int32_t left, top;  /* of patch (0, 0), on the sensor */
     int32_t columns;    /* of patches; runs may reach further */
     float window;       /* factor of the windows in which shifts agree */
-    int32_t frame_count, step;
+    int32_t busy_count, step;
     float balance[3], cut;
 } sr_shifts_args;
-SR_ASSERT_SIZE(sr_shifts_args, 2184);
+SR_ASSERT_SIZE(sr_shifts_args, 2192);
 
 /* The patches of a run. */
 typedef struct {
@@ -50,7 +52,8 @@ typedef struct {
 
 SR_INLINE sr_patch_run sr_run_at(SR_CONSTANT sr_shifts_args *a, int x, int y)
 {
-    const sr_patch_run run = {x, y / a->frame_count, y % a->frame_count};
+    const sr_patch_run run = {x, a->rows[y] >> SR_SLOT_BITS,
+                              a->rows[y] & ((1 << SR_SLOT_BITS) - 1)};
     return run;
 }
 
@@ -174,7 +177,7 @@ SR_INLINE sr_guess sr_probe_gap(SR_CONSTANT sr_shifts_args *a, sr_patch_run run,
 {
     const int color = (int)(probe->colors[lane] >> (8 * row->row + 2 * i) & 3);
     SR_GLOBAL const float *at = sr_expectation(&a->guide, run.column, run.row, i, row->row);
-    sr_guess guess = sr_guess_at(at + lane, a->guide.plane, color, probe->u[lane], probe->v[lane]);
+    sr_guess guess = sr_guess_at(at + lane, color, probe->u[lane], probe->v[lane]);
     const float sample = (float)(int)(row->pairs[lane][i / 2] >> 16 * (i % 2) & 0xffff);
     const float balance = sr_by_color(a->balance, color);
     const float ceiling = sr_min(probe->ceiling * balance, a->cut);

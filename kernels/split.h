@@ -149,7 +149,7 @@ SR_INLINE void sr_split_patches(SR_CONSTANT sr_shifts_args *a, int column, int y
                           *own = sr_of_run(&a->from, SR_SHIFT_PLANES, run, 0);
     SR_GLOBAL float *found = sr_of_run(&a->found, SR_SPLIT_PLANES, run, 0);
     const int64_t plane = a->found.plane;
-    if (!sr_any_lane(basis + SR_TAKEN * a->basis.plane)) {
+    if (y >= a->busy_count || !sr_any_lane(basis + SR_TAKEN * a->basis.plane)) {
         SR_EACH_LANE (lane) {
             SR_UNROLL
             for (int k = 0; k < SR_SPLIT_PLANES; k++)

@@ -120,19 +120,16 @@ static void the_layers_are_parted_by_their_votes(void **state)
 
 static sr_planes fresh_guide(void)
 {
-    const sr_expect_args args = {
-        .picture = fresh_planes(SCENE_W, SCENE_H, SR_EXPECT_REACH, 3),
-        .guide = fresh_planes(COLUMNS, ROWS, 0, SR_PATCH_PIXELS * SR_EXPECTATION_PLANES),
-        .restless = fresh_planes(COLUMNS, ROWS, 0, 1),
-        .frame_count = 1,
-        .density = 1,
-        .noise = {0, 1e-5f},
-        .alias = 0.05f};
+    const sr_expect_args args = {.picture = fresh_planes(SCENE_W, SCENE_H, SR_EXPECT_REACH, 3),
+                                 .guide = fresh_planes(COLUMNS * SR_GUIDE_FLOATS, ROWS, 0, 1),
+                                 .flow = restless_flow(),
+                                 .frame_count = 1,
+                                 .density = 1,
+                                 .noise = {0, 1e-5f},
+                                 .alias = 0.05f};
     EACH (color, 3)
         EACH_WITHIN (x, y, -SR_EXPECT_REACH, SCENE_W, SCENE_H)
             *sr_at(&args.picture, x, y, color) = (float)(scene(x, y, false) + 0.1 * color);
-    EACH_POINT (x, y, COLUMNS, ROWS)
-        *sr_at(&args.restless, x, y, 0) = 1;
     LAUNCH(expect, args, SCENE_W, SCENE_H, 1);
     return args.guide;
 }
@@ -143,8 +140,9 @@ static void the_guide_predicts_between_pixels(void **state)
     const sr_planes guide = fresh_guide();
     EACH_POINT (x, y, OUTLINE - 2, SCENE_H) {
         const float u = uniform(-0.5, 0.5), v = uniform(-0.5, 0.5);
-        const sr_guess guess =
-            sr_guess_at(sr_expectation(&guide, 0, 0, x, y), guide.plane, x % 3, u, v);
+        const sr_guess guess = sr_guess_at(
+            sr_expectation(&guide, x / SR_PATCH, y / SR_PATCH, x % SR_PATCH, y % SR_PATCH), x % 3,
+            u, v);
         assert_near(guess.value, scene(x + 0.25 + u, y + 0.25 + v, false) + 0.1 * (x % 3), 0.008);
     }
 }
@@ -164,7 +162,11 @@ static void run_step(sr_shifts_args *args, sr_kernel kernel, int step)
 static void check_dense_flow(const char *pattern)
 {
     clear_rig(NULL);
+    int32_t *rows = FRESH(int32_t, ROWS);
+    EACH (row, ROWS)
+        rows[row] = row << SR_SLOT_BITS;
     sr_shifts_args args = {.guide = fresh_guide(),
+                           .rows = rows,
                            .ceilings = {9},
                            .mosaic = mosaic_of(pattern, SCENE_W, SCENE_H),
                            .flow = restless_flow(),
@@ -175,7 +177,7 @@ static void check_dense_flow(const char *pattern)
                            .found = fresh_planes(COLUMNS, ROWS, 2, SR_SPLIT_PLANES),
                            .columns = COLUMNS,
                            .window = 1,
-                           .frame_count = 1,
+                           .busy_count = ROWS,
                            .balance = {2, 2, 2},
                            .cut = 9};
     EACH (n, SR_PERIODS * SR_PERIODS)

@@ -63,11 +63,12 @@ superres_status sr_analysis_open(sr_engine *engine, sr_analysis *analysis, sr_ar
     sr_places *p = &analysis->places;
     *p = sr_lay_out_analysis(&engine->mosaic, count, lasting, &host_bytes);
     p->frames = calloc(count, sizeof *p->frames);
-    p->nodes = malloc(host_bytes);
+    p->nodes = (sr_node *)sr_borrow_findings(engine, host_bytes);
+    p->restless = calloc((size_t)count * p->flow.rows, sizeof *p->restless);
     p->outline = calloc(SR_OUTLINE_SPOTS, sizeof *p->outline);
     p->enabled = calloc(count, sizeof *p->enabled);
     p->reaches = calloc(count, sizeof *p->reaches);
-    if (!p->reaches || !p->frames || !p->nodes || !p->outline || !p->enabled)
+    if (!p->reaches || !p->frames || !p->nodes || !p->restless || !p->outline || !p->enabled)
         return sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for a burst of %d frames", count);
     p->shake.streaks =
         (sr_streak *)((char *)p->nodes + host_bytes) - (size_t)count * sr_zone_count(&p->shake);
@@ -80,7 +81,7 @@ superres_status sr_analysis_open(sr_engine *engine, sr_analysis *analysis, sr_ar
 void sr_analysis_close(sr_analysis *analysis)
 {
     free(analysis->places.frames);
-    free(analysis->places.nodes);
+    free(analysis->places.restless);
     free(analysis->places.outline);
     free(analysis->places.enabled);
     free(analysis->places.reaches);

@@ -80,17 +80,26 @@ static superres_rect nodes_under(const sr_flow *flow, superres_rect rect)
         sr_iclamp((rect.y + rect.height) / SR_NODE_STEP + 3, top + 2, flow->rows));
 }
 
-bool sr_part_is_restless(const sr_analysis *analysis, superres_rect rect)
+bool sr_frame_is_restless(const sr_analysis *analysis, int index, superres_rect rect)
 {
     const sr_flow *flow = &analysis->host_flow;
-    const superres_rect under = nodes_under(flow, rect);
+    const sr_node *const nodes = flow->nodes;
+    const int first = (int)(sr_node_before(flow, 0, rect.x, rect.y) - nodes),
+              last =
+                  (int)(sr_node_before(flow, 0, rect.x + rect.width - 1, rect.y + rect.height - 1) -
+                        nodes);
+    const sr_node_span *spans = analysis->places.restless + (size_t)index * flow->rows;
+    for (int row = first / flow->columns; row <= last / flow->columns; row++)
+        if (spans[row].first <= last % flow->columns && spans[row].end > first % flow->columns)
+            return true;
+    return false;
+}
+
+bool sr_part_is_restless(const sr_analysis *analysis, superres_rect rect)
+{
     for (int index = 0; index < analysis->count; index++)
-        for (int row = under.y;
-             row < under.y + under.height && analysis->frames[index].restless > 0; row++)
-            for (int column = under.x; column < under.x + under.width; column++)
-                if (flow->nodes[((size_t)index * flow->rows + row) * flow->columns + column]
-                        .restless)
-                    return true;
+        if (sr_frame_is_restless(analysis, index, rect))
+            return true;
     return false;
 }
 

@@ -72,6 +72,11 @@ typedef struct {
     int columns, rows;
 } sr_overview;
 
+/* Columns of nodes, from `first` up to, but without, `end`. */
+typedef struct {
+    int first, end;
+} sr_node_span;
+
 /* All that outlasts the findings: their memory, and which frames are enabled. */
 typedef struct {
     int count;
@@ -85,6 +90,7 @@ typedef struct {
     /* On the host */
     sr_frame_state *frames;
     sr_node *nodes;
+    sr_node_span *restless; /* [frame][row of nodes]: all that are lie within it */
     sr_rgb *outline;
     bool *enabled;
     int *reaches;
@@ -190,7 +196,10 @@ static inline superres_status sr_fetch(sr_engine *engine, const sr_analysis *ana
 /* The mean of `restless` over the frames that count. */
 float sr_restless_share(const sr_analysis *analysis);
 
-/* Whether any frame is, anywhere in this part of the reference. */
+/* Whether a frame may be restless in this part of the reference. */
+bool sr_frame_is_restless(const sr_analysis *analysis, int index, superres_rect rect);
+
+/* Whether any frame may be, anywhere in this part of the reference. */
 bool sr_part_is_restless(const sr_analysis *analysis, superres_rect rect);
 
 static inline sr_tracks sr_tracks_of(const sr_analysis *analysis, int index)

@@ -33,8 +33,16 @@ void sr_engine_close(sr_engine *engine)
     sr_workspace_return(engine->workspace, backend, SR_BLOCK_DEVICE, &engine->block);
     sr_workspace_return(engine->workspace, backend, SR_BLOCK_UPLOAD, &engine->store.ring);
     sr_workspace_return(engine->workspace, backend, SR_BLOCK_DOWNLOAD, &engine->outgoing);
+    sr_workspace_return(engine->workspace, backend, SR_BLOCK_FINDINGS, &engine->findings);
     free(engine->store.loaded);
     free(engine->store.levels);
+}
+
+char *sr_borrow_findings(sr_engine *engine, size_t bytes)
+{
+    engine->findings =
+        sr_workspace_borrow(engine->workspace, engine->device.backend, SR_BLOCK_FINDINGS, bytes);
+    return engine->findings.memory;
 }
 
 superres_status sr_borrow_outgoing(sr_engine *engine, size_t bytes, superres_error *error)

@@ -23,6 +23,7 @@ typedef struct {
     size_t scratch_bytes;
     uint64_t scratch_claims; /* what was left in the scratch memory holds until this changes */
 
+    sr_block findings; /* what pass 1 keeps on the host */
     sr_block outgoing; /* bands of the output, on the host */
     size_t band_limit; /* bytes that they may take */
 } sr_engine;
@@ -45,6 +46,10 @@ static inline sr_arena sr_claim_scratch(sr_engine *engine)
     engine->scratch_claims++;
     return (sr_arena){.memory = engine->scratch};
 }
+
+/* Host memory that is quick to read back into, and lasts as long as the engine; once for each.
+ * NULL when there is none. */
+char *sr_borrow_findings(sr_engine *engine, size_t bytes);
 
 /* Makes `outgoing` hold at least `bytes`. */
 superres_status sr_borrow_outgoing(sr_engine *engine, size_t bytes, superres_error *error);

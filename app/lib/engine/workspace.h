@@ -8,6 +8,7 @@ typedef enum {
     SR_BLOCK_DEVICE,
     SR_BLOCK_UPLOAD,   /* pinned */
     SR_BLOCK_DOWNLOAD, /* pinned */
+    SR_BLOCK_FINDINGS, /* pinned */
     SR_BLOCK_KINDS
 } sr_block_kind;
 

@@ -12,6 +12,7 @@ enum { SR_SHIFT_REACH = 48 };
 typedef struct {
     superres_rect area; /* on the sensor: the region's, and the reach */
     sr_planes guide, basis, shifts[2], found;
+    int32_t *rows;   /* as in sr_shifts_args */
     sr_planes dense; /* the result, as in dense.h, with the region's origin */
 } sr_shifting;
 

@@ -3,24 +3,32 @@
 #include <stdlib.h>
 
 #include "analysis/merit.h"
+#include "os/parallel.h"
 
 enum { PARTS = SR_BAND_PARTS, MOST_WITNESSES = 8, WITNESS_BANDS = 16 };
 
-/* One frame is in hand at a time. */
+/* What one frame says. */
+typedef struct {
+    sr_trial trials[PARTS][2]; /* by the witnesses to the left, and to the right */
+    sr_trial rows;             /* of noise that is alike along each row, and in no other */
+    float row_products, row_weights;
+} testimony;
+
 typedef struct {
     sr_engine *engine;
     const sr_analysis *analysis;
     int count; /* of bands */
+    /* These two have room for each witness; later the first is of the frame in hand. */
     sr_band_reading (*readings)[PARTS];
-    float (*gains)[PARTS], (*common)[PARTS];
+    float (*gains)[PARTS];
+    float (*common)[PARTS];
     float shares[PARTS];
-    sr_trial rows; /* of noise that is alike along each row, and in no other */
-    float row_products, row_weights;
+    testimony heard[MOST_WITNESSES];
 } workspace;
 
-static superres_status read_frame(const workspace *w, int index, superres_error *error)
+static superres_status read_frame(const workspace *w, int index, int slot, superres_error *error)
 {
-    return sr_read_back(&w->engine->device, w->readings,
+    return sr_read_back(&w->engine->device, w->readings + slot * w->count,
                         w->analysis->places.band_readings + (size_t)index * w->count * PARTS,
                         w->count * sizeof *w->readings, error);
 }
@@ -29,12 +37,15 @@ static superres_status read_frame(const workspace *w, int index, superres_error 
  * spans several rows, unlike aliasing. So each reading must be foretold by those that lie a quarter
  * of the picture aside, a little higher and lower, though the lamp may be only half as strong
  * there. */
-static void hear_frame(workspace *w, sr_trial trials[PARTS][2])
+static void hear_frame(void *user, int slot)
 {
-    float means[PARTS] = {0}, (*swings)[PARTS] = w->gains;
+    workspace *w = user;
+    testimony t = {0};
+    sr_band_reading(*readings)[PARTS] = w->readings + slot * w->count;
+    float means[PARTS] = {0}, (*swings)[PARTS] = w->gains + slot * w->count;
     for (int band = 0; band < w->count; band++)
         for (int part = 0; part < PARTS; part++) {
-            swings[band][part] = w->readings[band][part].gain * w->readings[band][part].flow_gain;
+            swings[band][part] = readings[band][part].gain * readings[band][part].flow_gain;
             means[part] += swings[band][part] / (float)w->count;
         }
     for (int n = 0; n < w->count * PARTS; n++)
@@ -48,19 +59,38 @@ static void hear_frame(workspace *w, sr_trial trials[PARTS][2])
                 const float seen = swings[band][part],
                             told = (swings[band - 2][other] + swings[band + 2][other]) / 4;
                 const float weight =
-                    1 / (w->readings[band][part].variance + w->readings[band][other].variance +
+                    1 / (readings[band][part].variance + readings[band][other].variance +
                          sr_square(SR_FAINT_BAND));
                 without += 1 + weight * seen * seen;
                 with += 1 + weight * sr_square(seen - told);
                 with_row += 1 + weight * sr_square(seen - swings[band][other]);
-                w->row_products += weight * seen * swings[band][other];
-                w->row_weights += weight;
+                t.row_products += weight * seen * swings[band][other];
+                t.row_weights += weight;
             }
             /* Steady rows speak against it, or one passer-by would decide among them. */
-            sr_hear(&trials[part][n % 2], without, 1.1f * with, 1);
-            sr_hear(&w->rows, without, with_row, 1);
+            sr_hear(&t.trials[part][n % 2], without, 1.1f * with, 1);
+            sr_hear(&t.rows, without, with_row, 1);
         }
     }
+    w->heard[slot] = t;
+}
+
+static superres_status hear_witnesses(workspace *w, testimony *all, superres_error *error)
+{
+    int indices[MOST_WITNESSES], witnesses = 0;
+    const int frames = sr_spread_frames(w->analysis, -1, MOST_WITNESSES, indices);
+    for (int n = 0; n < frames; n++)
+        if (indices[n] != w->analysis->reference)
+            SR_TRY(read_frame(w, indices[n], witnesses++, error));
+    sr_parallel_for(witnesses, hear_frame, w);
+    for (const testimony *t = w->heard; t < w->heard + witnesses; t++) {
+        for (int n = 0; n < 2 * PARTS; n++)
+            sr_join_trials(&all->trials[n / 2][n % 2], t->trials[n / 2][n % 2]);
+        sr_join_trials(&all->rows, t->rows);
+        all->row_products += t->row_products;
+        all->row_weights += t->row_weights;
+    }
+    return SUPERRES_OK;
 }
 
 /* Each band leans on its neighbours, and on no change, as far as its own reading is unsure. */
@@ -88,7 +118,7 @@ static superres_status write_gains(const workspace *w, superres_error *error)
     for (int index = 0; index < analysis->count; index++) {
         const bool is_reference = index == analysis->reference;
         if (!is_reference)
-            SR_TRY(read_frame(w, index, error));
+            SR_TRY(read_frame(w, index, 0, error));
         for (int n = 0; n < size; n++) {
             gains[n] = is_reference ? 1 : smooth_gain(w, n / PARTS, n % PARTS);
             const float flow_gain = is_reference ? 1 : w->readings[n / PARTS][n % PARTS].flow_gain;
@@ -110,21 +140,15 @@ static superres_status write_gains(const workspace *w, superres_error *error)
 static superres_status even_out(workspace *w, sr_banding *banding, superres_error *error)
 {
     const sr_analysis *analysis = w->analysis;
-    sr_trial trials[PARTS][2] = {0}; /* by the witnesses to the left, and to the right */
-    int indices[MOST_WITNESSES];
-    const int witnesses = sr_spread_frames(analysis, -1, MOST_WITNESSES, indices);
-    for (int n = 0; n < witnesses; n++)
-        if (indices[n] != analysis->reference) {
-            SR_TRY(read_frame(w, indices[n], error));
-            hear_frame(w, trials);
-        }
+    testimony all = {0};
+    SR_TRY(hear_witnesses(w, &all, error));
     float share = 0;
     for (int part = 0; part < PARTS; part++) {
-        w->shares[part] = sr_max(sr_merit(trials[part][0]), sr_merit(trials[part][1]));
+        w->shares[part] = sr_max(sr_merit(all.trials[part][0]), sr_merit(all.trials[part][1]));
         share += w->shares[part] / PARTS;
     }
     banding->row_noise =
-        (1 - share) * sr_merit(w->rows) * sr_max(w->row_products, 0) / (w->row_weights + 1);
+        (1 - share) * sr_merit(all.rows) * sr_max(all.row_products, 0) / (all.row_weights + 1);
     if (share == 0)
         return SUPERRES_OK;
     *banding =
@@ -143,8 +167,8 @@ superres_status sr_even_out_bands(sr_engine *engine, const sr_analysis *analysis
     workspace w = {engine,
                    analysis,
                    count,
-                   .readings = calloc(count, sizeof *w.readings),
-                   .gains = calloc(count, sizeof *w.gains),
+                   .readings = calloc(count, MOST_WITNESSES * sizeof *w.readings),
+                   .gains = calloc(count, MOST_WITNESSES * sizeof *w.gains),
                    .common = calloc(count, sizeof *w.common)};
     const superres_status status =
         w.readings && w.gains && w.common

@@ -183,25 +183,33 @@ static superres_status align_outward(sr_engine *engine, const sr_analysis *analy
 typedef struct {
     sr_flow flow;
     sr_frame_state *frames;
+    sr_node_span *spans;
 } census;
 
-static void note_restless_share(void *user, int index)
+static void note_restless(void *user, int index)
 {
     const census *c = user;
-    const int count = c->flow.columns * c->flow.rows;
     int restless = 0;
-    for (int n = 0; n < count; n++)
-        restless += c->flow.nodes[(size_t)index * count + n].restless != 0;
-    c->frames[index].restless = (float)restless / (float)count;
+    for (int row = index * c->flow.rows; row < (index + 1) * c->flow.rows; row++) {
+        const sr_node *nodes = c->flow.nodes + (size_t)row * c->flow.columns;
+        sr_node_span span = {c->flow.columns, 0};
+        for (int column = 0; column < c->flow.columns; column++)
+            if (nodes[column].restless) {
+                span = (sr_node_span){sr_imin(span.first, column), column + 1};
+                restless++;
+            }
+        c->spans[row] = span;
+    }
+    c->frames[index].restless = (float)restless / (float)(c->flow.columns * c->flow.rows);
 }
 
 superres_status sr_read_back_flow(sr_engine *engine, const sr_analysis *analysis,
                                   sr_frame_state *frames, superres_error *error)
 {
-    census c = {analysis->host_flow, frames};
+    census c = {analysis->host_flow, frames, analysis->places.restless};
     SR_TRY(sr_read_back(&engine->device, c.flow.nodes, analysis->flow.nodes,
                         sizeof(sr_node) * analysis->count * c.flow.rows * c.flow.columns, error));
-    sr_parallel_range(0, analysis->count, sr_thread_count(), note_restless_share, &c);
+    sr_parallel_for(analysis->count, note_restless, &c);
     return SUPERRES_OK;
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/statistics.h"
+#include "os/parallel.h"
 
 enum { MOST_SPOTS = 1024, MOST_FRAMES = 12, BINS = 24, FEWEST_IN_BIN = 16 };
 enum { MOST_SAMPLES = 4 * MOST_SPOTS };
@@ -24,7 +25,15 @@ typedef struct {
     float level, variance, weight;
 } point;
 
+/* Where a frame shows a spot: the nearest sites of like colour, and how far off those are. */
 typedef struct {
+    int index, left, top;
+    float off_x, off_y, roll, gain;
+} view;
+
+typedef struct {
+    view pairs[MOST_SPOTS][2]; /* for each place on a grid */
+    bool has_pair[MOST_SPOTS];
     sr_noise_spot spots[MOST_SPOTS];
     float noisiness[MOST_SPOTS]; /* the variance of a spot's difference, over the reference's own */
     int spot_count, launched;
@@ -35,12 +44,6 @@ typedef struct {
     uint8_t bins[MOST_SAMPLES];
     int count;
 } readings;
-
-/* Where a frame shows a spot: the nearest sites of like colour, and how far off those are. */
-typedef struct {
-    int index, left, top;
-    float off_x, off_y, roll, gain;
-} view;
 
 static sr_noise profile_of(const sr_engine *engine, int index)
 {
@@ -158,6 +161,26 @@ static superres_status add_spot(sr_engine *engine, const sr_analysis *analysis, 
     return SUPERRES_OK;
 }
 
+typedef struct {
+    const sr_engine *engine;
+    const sr_analysis *analysis;
+    const int *indices;
+    int frames, step;
+    readings *r;
+} pairing;
+
+static void pair_row(void *user, int row)
+{
+    const pairing *p = user;
+    const int columns = sr_ceil_div(p->engine->mosaic.width, p->step);
+    for (int column = 0, n = row * columns; column < columns; column++, n++) {
+        view views[MOST_FRAMES];
+        const int count = view_spot(p->engine, p->analysis, p->indices, p->frames, column * p->step,
+                                    row * p->step, views);
+        p->r->has_pair[n] = closest_pair(p->analysis, views, count, p->r->pairs[n]);
+    }
+}
+
 static superres_status take_readings(sr_engine *engine, const sr_analysis *analysis, readings *r,
                                      superres_error *error)
 {
@@ -173,13 +196,11 @@ static superres_status take_readings(sr_engine *engine, const sr_analysis *analy
 
     r->spot_count = r->launched = 0;
     sr_store_clear(&engine->store);
-    for (int y = 0; y < m->height; y += step)
-        for (int x = 0; x < m->width; x += step) {
-            view views[MOST_FRAMES], pair[2] = {0};
-            if (closest_pair(analysis, views,
-                             view_spot(engine, analysis, indices, frames, x, y, views), pair))
-                SR_TRY(add_spot(engine, analysis, r, pair, error));
-        }
+    const int rows = sr_ceil_div(m->height, step);
+    sr_parallel_for(rows, pair_row, &(pairing){engine, analysis, indices, frames, step, r});
+    for (int n = 0; n < rows * sr_ceil_div(m->width, step); n++)
+        if (r->has_pair[n])
+            SR_TRY(add_spot(engine, analysis, r, r->pairs[n], error));
     r->count = 4 * r->spot_count;
     if (r->count == 0)
         return SUPERRES_OK;

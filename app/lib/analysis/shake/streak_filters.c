@@ -8,7 +8,7 @@
 #include "os/parallel.h"
 
 enum { REACH = SR_STREAK_REACH + 1, SIDE = 2 * REACH + 1, POINTS = SIDE * SIDE };
-enum { MOST_ZONES = SR_MOST_ZONES_ALONG * SR_MOST_ZONES_ALONG };
+enum { MOST_ZONES = SR_MOST_ZONES_ALONG * SR_MOST_ZONES_ALONG, MOST_WORKSHOPS = 8 };
 
 /* Smaller taps are not worth their time. */
 static const float LEAST_TAP = 0.005f;
@@ -222,15 +222,28 @@ static void make_band_panels(workshop *w)
     make_panels(w, sr_band_filter(shake), LEAST_TAP / 10);
 }
 
-static sr_filters fill_table(workshop *w, int *reaches)
+typedef struct {
+    workshop *shops;
+    int count, *reaches;
+} workshops;
+
+static void make_some_streaks(void *user, int shop)
 {
+    const workshops *all = user;
+    workshop *w = &all->shops[shop];
+    for (int index = shop; index < w->analysis->count; index += all->count)
+        all->reaches[index] = make_streak_panels(w, index);
+}
+
+static sr_filters fill_table(workshops all)
+{
+    workshop *w = all.shops;
     const sr_analysis *analysis = w->analysis;
     const sr_shake *shake = &analysis->shake;
-    sr_filters made = {.reaches = reaches};
-    for (int index = 0; index < analysis->count; index++) {
-        reaches[index] = make_streak_panels(w, index);
-        made.reach = sr_imax(made.reach, reaches[index]);
-    }
+    sr_filters made = {.reaches = all.reaches};
+    sr_parallel_for(all.count, make_some_streaks, &all);
+    for (int index = 0; index < analysis->count; index++)
+        made.reach = sr_imax(made.reach, all.reaches[index]);
     for (int zone = 0; zone < sr_zone_count(shake); zone++)
         made.restoring += restoring_in(analysis, zone) / (float)sr_zone_count(shake);
     if (made.restoring > 0) {
@@ -251,13 +264,16 @@ superres_status sr_make_streak_filters(sr_engine *engine, const sr_analysis *ana
 {
     const sr_shake *shake = &analysis->shake;
     const size_t taps = sr_streak_filter(shake, analysis->count, 1).taps - shake->taps;
-    workshop *w = malloc(sizeof *w);
+    const int shops = sr_imin(sr_imin(sr_thread_count(), analysis->count), MOST_WORKSHOPS);
+    workshop *w = malloc(shops * sizeof *w);
     sr_tap *table = calloc(taps, sizeof *table);
     superres_status status = SUPERRES_OK;
     if (w && table) {
-        w->analysis = analysis;
-        w->table = table;
-        *filters = fill_table(w, analysis->places.reaches);
+        for (int n = 0; n < shops; n++) {
+            w[n].analysis = analysis;
+            w[n].table = table;
+        }
+        *filters = fill_table((workshops){w, shops, analysis->places.reaches});
         sr_write_out(&engine->device, shake->taps, table, taps * sizeof *table);
     } else {
         status = sr_fail(error, SUPERRES_ERROR_MEMORY, "no memory for the frames' blur");
