@@ -70,6 +70,8 @@ enum { SR_BLOCK_THREADS = 256, SR_GPU_TILE_W = 32, SR_TILE_H = 16 };
  * height; SR_GPU_STRIP_H is the most. */
 enum { SR_GPU_STRIP_COLUMNS = 128, SR_GPU_STRIP_H = 96, SR_STRIP_RIM = 4 };
 
+enum { SR_PREFETCHED_ROWS = SR_BLOCK_THREADS / 16 }; /* the most that sr_prefetch takes in a tile */
+
 typedef struct {
     int x, y, z, width, height;
 } sr_tile;
@@ -175,7 +177,7 @@ SR_INLINE SR_LOCAL const float *sr_held(SR_GLOBAL const float *row, SR_LOCAL con
     return room;
 }
 
-/* Starts fetching a strip's row, of each of `planes` planes. */
+/* Starts fetching `count` floats of each of `planes` planes, or of so many rows. */
 SR_INLINE void sr_prefetch(SR_GLOBAL const float *row, int plane_stride, int planes, int count)
 {
     const int plane = sr_thread() / 16, column = sr_thread() % 16 * 8;
@@ -277,6 +279,22 @@ enum { SR_STRIP_W = SR_STRIP_COLUMNS - 2 * SR_STRIP_RIM };
 #define SR_EACH_LANE(lane)                                                                         \
     SR_VECTORIZE                                                                                   \
     for (int(lane) = 0; (lane) < SR_LANES; (lane)++)
+
+/* The loop that ends a strip's function; `turn` counts from 0. CUDA takes four turns at a time, so
+ * that rows pass from turn to turn without being copied, and `turn & 3` costs nothing. */
+#ifdef __CUDA_ARCH__
+#define SR_TURNS_TO_END(turn, count)                                                               \
+    for (int round_ = 0;; round_++)                                                                \
+        SR_UNROLL                                                                                  \
+    for (int part_ = 0, turn = 4 * round_; part_ < 4; part_++, turn++)                             \
+        if (turn >= (count))                                                                       \
+            return;                                                                                \
+        else
+#else
+#define SR_TURNS_TO_END(turn, count)                                                               \
+    SR_KEEP_ROLLED                                                                                 \
+    for (int(turn) = 0; (turn) < (count); (turn)++)
+#endif
 
 /* clang-format off */
 #ifdef __cplusplus

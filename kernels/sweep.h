@@ -6,6 +6,8 @@
  *   pull   how far each cell's measurement is from those, handed back to the sums it read
  *   push   the forces of a cell, its pull and its prior, on its four pixels
  *   move   each pixel by its force over its stiffness
+ *
+ * Rows and columns count from the strip's `corner`, which is on its first row and in its rim.
  */
 #ifndef SR_KERNELS_SWEEP_H
 #define SR_KERNELS_SWEEP_H
@@ -47,10 +49,11 @@ typedef struct SR_ALIGNED {
 } sr_sweep_own;
 
 /* One of the last four rows, from the strip's first column. */
-SR_INLINE SR_LOCAL const float *sr_sweep_roots(SR_CONSTANT sr_sweep_args *a, int left, int y,
+SR_INLINE SR_LOCAL const float *sr_sweep_roots(SR_CONSTANT sr_sweep_args *a, sr_tile corner, int y,
                                                int color, SR_LOCAL const sr_sweep_shared *shared)
 {
-    return sr_held(sr_at(&a->roots, left, y, color), &shared->roots[y & 3][color][SR_PAD]);
+    return sr_held(sr_at(&a->roots, corner.x, corner.y + y, color),
+                   &shared->roots[y & 3][color][SR_PAD]);
 }
 
 /* Takes two pixels of row y, and completes the sums of row y - 1. They are lifted as readings are.
@@ -101,14 +104,14 @@ SR_INLINE void sr_sweep_pull(SR_CONSTANT sr_sweep_args *a, float word, int y, in
 }
 
 /* Takes the prior of row y, and completes the forces on the pixels of row y. */
-SR_INLINE void sr_sweep_push(SR_CONSTANT sr_sweep_args *a, sr_prior p, int left, int y, int i,
+SR_INLINE void sr_sweep_push(SR_CONSTANT sr_sweep_args *a, sr_prior p, sr_tile corner, int y, int i,
                              SR_LOCAL sr_sweep_shared *shared, sr_sweep_own *own)
 {
     sr_quartet q;
     SR_UNROLL
     for (int color = 0; color < 3; color++)
-        sr_fill_quartet(sr_sweep_roots(a, left, y, color, shared) + i,
-                        sr_sweep_roots(a, left, y + 1, color, shared) + i, color, &q);
+        sr_fill_quartet(sr_sweep_roots(a, corner, y, color, shared) + i,
+                        sr_sweep_roots(a, corner, y + 1, color, shared) + i, color, &q);
     const int me = SR_MINE(i);
     const float along = sr_square(p.along[0]) + sr_square(p.along[1]);
     const float twist_weight = sr_twist_weight(p.across, along);
@@ -148,7 +151,7 @@ SR_INLINE void sr_sweep_push(SR_CONSTANT sr_sweep_args *a, sr_prior p, int left,
  * cells' part is taken anew in each sweep because it grows with the root. A root changes by half at
  * most, since its square is far from linear beyond that. */
 SR_INLINE void sr_sweep_move(SR_CONSTANT sr_sweep_args *a, float bounds,
-                             const sr_early_row previous[3], int left, int y, int i,
+                             const sr_early_row previous[3], sr_tile corner, int y, int i,
                              SR_LOCAL const sr_sweep_shared *shared, const sr_sweep_own *own)
 {
     float sums[SR_PUSHES], roots[3], yields[3], moves[3];
@@ -157,7 +160,7 @@ SR_INLINE void sr_sweep_move(SR_CONSTANT sr_sweep_args *a, float bounds,
         sums[k] = own->push[k][SR_MINE(i)] + shared->push_east[k][SR_PAD + i - 1];
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
-        roots[color] = sr_sweep_roots(a, left, y, color, shared)[i];
+        roots[color] = sr_sweep_roots(a, corner, y, color, shared)[i];
         yields[color] =
             1 / (sums[SR_TINTED] + 4 * sr_square(roots[color]) * sr_decode_bound(bounds, color));
         moves[color] = yields[color] * sums[color];
@@ -170,7 +173,7 @@ SR_INLINE void sr_sweep_move(SR_CONSTANT sr_sweep_args *a, float bounds,
         const float root = roots[color];
         const float next = root + a->momentum * (root - sr_point_of(previous[color], i)) +
                            a->step * (moves[color] - yields[color] * shared_force);
-        sr_at(&a->next, 0, 0, color)[y * a->next.stride + left + i] =
+        sr_at(&a->next, 0, 0, color)[(corner.y + y) * a->next.stride + corner.x + i] =
             sr_clamp(next, sr_max(root / 2, a->least_root), 1.5f * root);
     }
 }
@@ -209,16 +212,16 @@ SR_INLINE void sr_sweep(SR_CONSTANT sr_sweep_args *a, sr_tile strip)
     SR_SHARED sr_sweep_shared shared;
     sr_sweep_own own = SR_ZEROS;
     const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
+    const sr_tile corner = {left, strip.y, 0, 0, 0};
     sr_sweep_rows coming;
     SR_UNROLL
     for (int above = 3; above > 0; above--) {
         sr_ask_for_planes(&a->roots, left, strip.y - above, count, 3, coming.roots);
         sr_ask_for_planes(&a->roots, left + 1, strip.y - above, count, 3, coming.easts);
-        sr_sweep_add_row(a, &coming, strip.y - above, count, &shared, &own);
+        sr_sweep_add_row(a, &coming, -above, count, &shared, &own);
     }
     sr_sweep_ask(a, left, strip.y, count, &coming);
-    SR_KEEP_ROLLED
-    for (int y = strip.y; y < strip.y + strip.height + 3; y++) {
+    SR_TURNS_TO_END (y, strip.height + 3) {
         const sr_sweep_rows rows = coming;
         sr_sweep_add_row(a, &rows, y, count, &shared, &own);
         SR_BARRIER();
@@ -227,16 +230,16 @@ SR_INLINE void sr_sweep(SR_CONSTANT sr_sweep_args *a, sr_tile strip)
             SR_ACROSS_OR_MORE (i, count)
                 sr_sweep_pull(a, sr_point_of(rows.readings[color], i), y - 2, color, i, &shared,
                               &own);
-        sr_sweep_ask(a, left, y + 1, count, &coming);
+        sr_sweep_ask(a, left, strip.y + y + 1, count, &coming);
         SR_BARRIER();
         SR_ACROSS_OR_MORE (i, count)
             sr_sweep_push(
                 a, sr_unpack_prior(sr_point_of(rows.prior[0], i), sr_point_of(rows.prior[1], i)),
-                left, y - 3, i, &shared, &own);
+                corner, y - 3, i, &shared, &own);
         SR_BARRIER();
-        SR_BETWEEN (i, SR_STRIP_RIM, y >= strip.y + 3 ? count - SR_STRIP_RIM : 0)
-            sr_sweep_move(a, sr_point_of(rows.bounds[0], i), rows.previous, left, y - 3, i, &shared,
-                          &own);
+        SR_BETWEEN (i, SR_STRIP_RIM, y >= 3 ? count - SR_STRIP_RIM : 0)
+            sr_sweep_move(a, sr_point_of(rows.bounds[0], i), rows.previous, corner, y - 3, i,
+                          &shared, &own);
     }
 }
 

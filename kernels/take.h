@@ -115,14 +115,18 @@ SR_INLINE void sr_follow_patches(const float *patches, sr_pose pose, int x, int 
     flow->dy_y = sr_to_fixed(SR_NODE_STEP * pose.dy[2]);
 }
 
-SR_INLINE void sr_take_row(SR_CONSTANT sr_take_args *a, const sr_raw *raw, const sr_row_flow *flow,
-                           int x, int y, int z)
+/* Where the samples of a row of a run lie. */
+typedef struct {
+    int sites[SR_LANES], colors[SR_LANES], places[SR_LANES];
+    int defect_words[SR_LANES], defect_bits[SR_LANES];
+    float gains[SR_LANES];
+} sr_row_sites;
+
+SR_INLINE void sr_locate_row(SR_CONSTANT sr_take_args *a, const sr_raw *raw,
+                             const sr_row_flow *flow, int x, int y, sr_row_sites *row)
 {
     SR_CONSTANT sr_mosaic *m = &a->mosaic;
     const float gain = raw->gain;
-    int sites[SR_LANES], colors[SR_LANES], defect_words[SR_LANES], defect_bits[SR_LANES];
-    float gains[SR_LANES];
-    SR_GLOBAL uint16_t *places = sr_taken_places(&a->taken, x, y, z);
     SR_EACH_LANE (lane) {
         const int middle_x = flow->dx[lane] + SR_FLOW_ONE / 4,
                   middle_y = flow->dy[lane] + SR_FLOW_ONE / 4;
@@ -135,43 +139,62 @@ SR_INLINE void sr_take_row(SR_CONSTANT sr_take_args *a, const sr_raw *raw, const
         const int inner_y = sr_iclamp(site_y, raw->top, raw->bottom - 1);
         const int color = sr_color_at(m, inner_x, inner_y);
         const bool inside = (inner_x == site_x) & (inner_y == site_y);
-        sites[lane] = sr_site(raw, m, inner_x, inner_y, 0);
-        colors[lane] = color;
-        defect_words[lane] = inner_y * (int)a->defects.stride + (inner_x >> 5);
-        defect_bits[lane] = inner_x & 31;
-        gains[lane] = gain * flow->gain[lane];
-        places[lane] = (uint16_t)((inside ? color : SR_NO_COLOR) << 14 |
-                                  sr_unrolled(off_y, off_x, flow->dy_y, flow->dy_x) << 7 |
-                                  sr_unrolled(off_x, off_y, flow->dx_x, flow->dx_y));
+        row->sites[lane] = sr_site(raw, m, inner_x, inner_y, 0);
+        row->colors[lane] = color;
+        row->defect_words[lane] = inner_y * (int)a->defects.stride + (inner_x >> 5);
+        row->defect_bits[lane] = inner_x & 31;
+        row->gains[lane] = gain * flow->gain[lane];
+        row->places[lane] = (inside ? color : SR_NO_COLOR) << 14 |
+                            sr_unrolled(off_y, off_x, flow->dy_y, flow->dy_x) << 7 |
+                            sr_unrolled(off_x, off_y, flow->dx_x, flow->dx_y);
     }
-    if (a->bands.gains)
-        SR_EACH_LANE (lane)
-            gains[lane] *= sr_band_gain(&a->bands, a->indices[z], (float)(a->left + x + lane),
-                                        (float)(a->top + y));
-    if (a->defects.words)
-        SR_EACH_LANE (lane) {
-            const uint32_t faulty = a->defects.words[defect_words[lane]] >> defect_bits[lane] & 1;
-            places[lane] |= (uint16_t)(faulty * SR_NO_COLOR << 14);
-        }
+}
+
+enum { SR_TAKE_ROWS = SR_PATCH };
+
+/* All rows are read before any is written, so that a GPU waits for them together. */
+SR_INLINE void sr_take_rows(SR_CONSTANT sr_take_args *a, const sr_raw *raw,
+                            sr_row_sites rows[SR_TAKE_ROWS], int x, int y, int z)
+{
+    if (a->defects.words) {
+        SR_UNROLL_ON_GPU
+        for (int j = 0; j < SR_TAKE_ROWS; j++)
+            SR_EACH_LANE (lane) {
+                const uint32_t word = a->defects.words[rows[j].defect_words[lane]];
+                rows[j].places[lane] |= (int)(word >> rows[j].defect_bits[lane] & 1) * SR_NO_COLOR
+                                        << 14;
+            }
+    }
     SR_KEEP_ROLLED
-    for (int plane = 0; plane < m->planes; plane++) {
-        SR_GLOBAL const uint16_t *channel = raw->samples + sr_imin(plane, m->channels - 1);
-        int samples[SR_LANES];
-        SR_UNROLL
-        for (int lane = 0; lane < SR_LANES; lane++)
-            samples[lane] = channel[sites[lane]];
-        SR_GLOBAL float *values = sr_taken_values(&a->taken, x, y, z, plane);
-        SR_EACH_LANE (lane) {
-            const float sample = (float)samples[lane];
-            const float value =
-                (sample - raw->black) * gains[lane] * sr_by_color(a->balance, colors[lane] + plane);
-            values[lane] = sample >= raw->white ? SR_CLIPPED : value;
+    for (int plane = 0; plane < a->mosaic.planes; plane++) {
+        SR_GLOBAL const uint16_t *channel = raw->samples + sr_imin(plane, a->mosaic.channels - 1);
+        int samples[SR_TAKE_ROWS][SR_LANES];
+        SR_UNROLL_ON_GPU
+        for (int j = 0; j < SR_TAKE_ROWS; j++) {
+            SR_UNROLL
+            for (int lane = 0; lane < SR_LANES; lane++)
+                samples[j][lane] = channel[rows[j].sites[lane]];
         }
+        SR_UNROLL_ON_GPU
+        for (int j = 0; j < SR_TAKE_ROWS; j++) {
+            SR_GLOBAL float *values = sr_taken_values(&a->taken, x, y + j, z, plane);
+            SR_EACH_LANE (lane) {
+                const float sample = (float)samples[j][lane];
+                const float value = (sample - raw->black) * rows[j].gains[lane] *
+                                    sr_by_color(a->balance, rows[j].colors[lane] + plane);
+                values[lane] = sample >= raw->white ? SR_CLIPPED : value;
+            }
+        }
+    }
+    SR_UNROLL_ON_GPU
+    for (int j = 0; j < SR_TAKE_ROWS; j++) {
+        SR_GLOBAL uint16_t *places = sr_taken_places(&a->taken, x, y + j, z);
+        SR_EACH_LANE (lane)
+            places[lane] = (uint16_t)rows[j].places[lane];
     }
 }
 
 /* Run; a point is a column of SR_TAKE_ROWS pixels, and z counts frames. */
-enum { SR_TAKE_ROWS = SR_PATCH };
 SR_INLINE void sr_take(SR_CONSTANT sr_take_args *a, int x, int rows, int z)
 {
     const sr_raw raw = a->frames[z];
@@ -189,14 +212,21 @@ SR_INLINE void sr_take(SR_CONSTANT sr_take_args *a, int x, int rows, int z)
                 patches[plane][lane] = from[lane / SR_PATCH];
         }
     }
+    sr_row_sites sites[SR_TAKE_ROWS];
     SR_UNROLL_ON_GPU
     for (int row = 0; row < SR_TAKE_ROWS; row++) {
         sr_row_flow flow;
         sr_follow_nodes(&patch, a->left + x, a->top + y + row, &flow);
         if (dense)
             sr_follow_patches(&patches[0][0], a->poses[z], a->left + x, a->top + y + row, &flow);
-        sr_take_row(a, &raw, &flow, x, y + row, z);
+        sr_locate_row(a, &raw, &flow, x, y + row, &sites[row]);
+        if (a->bands.gains)
+            SR_EACH_LANE (lane)
+                sites[row].gains[lane] *=
+                    sr_band_gain(&a->bands, a->indices[z], (float)(a->left + x + lane),
+                                 (float)(a->top + y + row));
     }
+    sr_take_rows(a, &raw, sites, x, y, z);
 }
 
 #endif
