@@ -57,53 +57,61 @@ typedef struct {
 } sr_grain_args;
 SR_ASSERT_SIZE(sr_grain_args, 64);
 
-/* Sums of the cells around the pixel between at[-step] and at[0]. The narrow one keeps all that
+/* Sums of the cells around the pixel between at[-1] and at[0]. The narrow one keeps all that
  * a frame resolves; the wide one reaches the next site of each colour. */
-SR_INLINE float sr_narrow_sum(SR_ANY float *at, int step)
+SR_INLINE float sr_narrow_sum(SR_ANY float *at)
 {
-    return 0.9f * (at[-step] + at[0]) + 0.22f * (at[-2 * step] + at[step]) -
-           0.12f * (at[-3 * step] + at[2 * step]);
+    return 0.9f * (at[-1] + at[0]) + 0.22f * (at[-2] + at[1]) - 0.12f * (at[-3] + at[2]);
 }
 
-SR_INLINE float sr_wide_sum(SR_ANY float *at, int step)
+SR_INLINE float sr_wide_sum(SR_ANY float *at)
 {
-    return (7 * (at[-step] + at[0]) + 5 * (at[-2 * step] + at[step]) +
-            3 * (at[-3 * step] + at[2 * step]) + (at[-4 * step] + at[3 * step])) /
+    return (7 * (at[-1] + at[0]) + 5 * (at[-2] + at[1]) + 3 * (at[-3] + at[2]) + (at[-4] + at[3])) /
            16;
 }
 
-/* Tile; a point is a pixel. Brightness comes from all colours nearby, and colour from further. */
+/* Tile; a point is a pixel. Brightness comes from all colours nearby, and colour from further.
+ * Columns are summed for ROWS rows at a time, so it may read that many further down. */
 SR_INLINE void sr_grain(SR_CONSTANT sr_grain_args *a, sr_tile tile)
 {
-    enum { RIM = SR_GRAIN_REACH, W = SR_TILE_W + 2 * RIM };
+    enum { ROWS = 4, RIM = SR_GRAIN_REACH, W = SR_TILE_W + 2 * RIM };
     SR_SHARED float narrow[2][SR_TILE_H * W], wide[2][3][SR_TILE_H * W];
-    SR_EACH (i, j, tile, 2 * RIM - 1, 0) {
-        SR_UNROLL
-        for (int k = 0; k < 2; k++) {
+    SR_KEEP_ROLLED
+    for (int k = 0; k < 2; k++)
+        SR_GRID (i, group, tile.width + 2 * RIM - 1, (tile.height + ROWS - 1) / ROWS, W - 1,
+                 SR_TILE_H / ROWS) {
             const sr_planes from = k ? a->weights : a->misfits;
-            float pooled = 0;
+            const int top = ROWS * group;
+            float pooled[ROWS] = {0};
             SR_UNROLL
             for (int color = 0; color < 3; color++) {
-                SR_GLOBAL const float *at = sr_at(&from, tile.x + i - RIM, tile.y + j, color);
-                pooled += sr_narrow_sum(at, from.stride);
-                wide[k][color][j * W + i] = sr_wide_sum(at, from.stride);
+                float column[ROWS + 2 * RIM - 1];
+                SR_UNROLL
+                for (int j = 0; j < ROWS + 2 * RIM - 1; j++)
+                    column[j] = *sr_at(&from, tile.x + i - RIM, tile.y + top + j - RIM, color);
+                SR_UNROLL
+                for (int j = 0; j < ROWS; j++) {
+                    pooled[j] += sr_narrow_sum(&column[RIM + j]);
+                    wide[k][color][(top + j) * W + i] = sr_wide_sum(&column[RIM + j]);
+                }
             }
-            narrow[k][j * W + i] = pooled;
+            SR_UNROLL
+            for (int j = 0; j < ROWS; j++)
+                narrow[k][(top + j) * W + i] = pooled[j];
         }
-    }
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
         const int n = j * W + i + RIM;
         float sums[3], weights[3];
         SR_UNROLL
         for (int color = 0; color < 3; color++) {
-            sums[color] = sr_wide_sum(&wide[0][color][n], 1);
-            weights[color] = sr_wide_sum(&wide[1][color][n], 1) + 1e-3f;
+            sums[color] = sr_wide_sum(&wide[0][color][n]);
+            weights[color] = sr_wide_sum(&wide[1][color][n]) + 1e-3f;
         }
         const float wide_weight = weights[0] + weights[1] + weights[2];
         /* One over the variance of the pixel's root. The floor is for the negative taps. */
-        const float weight = sr_max(sr_narrow_sum(&narrow[1][n], 1), wide_weight / 2);
-        const float bright = sr_narrow_sum(&narrow[0][n], 1) / weight;
+        const float weight = sr_max(sr_narrow_sum(&narrow[1][n]), wide_weight / 2);
+        const float bright = sr_narrow_sum(&narrow[0][n]) / weight;
         const float grey = (sums[0] + sums[1] + sums[2]) / wide_weight;
         const float noise = 1 / sr_sqrt(weight), even = sr_min(a->most_noise / noise, 1);
         const float murk =

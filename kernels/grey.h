@@ -60,67 +60,99 @@ SR_INLINE float sr_marked_mean(SR_CONSTANT sr_grey_args *a, float red, float gre
 }
 
 /* Binomial; its zero at the Nyquist frequency removes the mosaic's colour carriers. */
-SR_INLINE float sr_eight_taps(SR_LOCAL const float *v, int64_t step)
+SR_INLINE float sr_eight_taps(SR_LOCAL const float *v)
 {
-    return (sr_abs(v[0]) + sr_abs(v[7 * step]) + 7 * (sr_abs(v[step]) + sr_abs(v[6 * step])) +
-            21 * (sr_abs(v[2 * step]) + sr_abs(v[5 * step])) +
-            35 * (sr_abs(v[3 * step]) + sr_abs(v[4 * step]))) *
+    return (sr_abs(v[0]) + sr_abs(v[7]) + 7 * (sr_abs(v[1]) + sr_abs(v[6])) +
+            21 * (sr_abs(v[2]) + sr_abs(v[5])) + 35 * (sr_abs(v[3]) + sr_abs(v[4]))) *
            (1.0f / 128);
 }
 
-/* Tile; a point is a pixel of level 0. */
-SR_INLINE void sr_grey(SR_CONSTANT sr_grey_args *a, sr_tile tile)
+/* Of a site in the window, or of a like one. */
+SR_INLINE float sr_marked_site(SR_CONSTANT sr_grey_args *a, int x, int y)
 {
-    enum { W = 2 * SR_TILE_W + 6, H = 2 * SR_TILE_H + 6 };
-    SR_SHARED float sites[H * W];
-    SR_SHARED float columns[SR_TILE_H][W];
+    float samples[3];
+    int color;
+    SR_UNROLL
+    for (int plane = 2; plane >= 0; plane--)
+        samples[plane] = sr_folded_sample(&a->frame, &a->mosaic, x, y, plane, &color);
+    return a->mosaic.planes == 1 ? sr_marked_sample(a, &a->frame, samples[0], color)
+                                 : sr_marked_mean(a, samples[0], samples[1], samples[2]);
+}
+
+enum { SR_GREY_ROWS = 4, SR_SITE_ROWS = 2 * SR_GREY_ROWS }; /* of a turn, so that loads overlap */
+
+/* Rows of a strip's sites, from (left, top) on. Only those beside the frame go one by one. */
+SR_INLINE void sr_read_sites(SR_CONSTANT sr_grey_args *a, int left, int top, int count,
+                             float sites[SR_SITE_ROWS][SR_OWN])
+{
     SR_CONSTANT sr_raw *raw = &a->frame;
     SR_CONSTANT sr_mosaic *m = &a->mosaic;
-    const int left = 2 * tile.x - 3, top = 2 * tile.y - 3;
-    const int width = 2 * tile.width + 6, height = 2 * tile.height + 6;
-
-    /* Rows are read whole, and only the rim site by site. */
-    const int first = sr_imax(-left, 0), inner = sr_imin(width, m->width - left) - first;
-    SR_EACH_ROW (j, height) {
+    const int first = sr_imax(-left, 0), end = sr_imin(count, m->width - left);
+    SR_GLOBAL const uint16_t *rows[SR_SITE_ROWS];
+    uint32_t colors[SR_SITE_ROWS];
+    SR_UNROLL
+    for (int j = 0; j < SR_SITE_ROWS; j++) {
         const int y = sr_fold(top + j, raw->top, raw->bottom, m->period_y, m->inverse_y);
-        SR_GLOBAL const uint16_t *row = raw->samples + sr_site(raw, m, left + first, y, 0);
-        const uint32_t colors = sr_row_colors(m, y);
-        SR_LOCAL float *to = &sites[j * W + first];
-        if (m->planes == 1)
-            SR_EACH_COLUMN (i, inner)
-                to[i] =
-                    sr_marked_sample(a, raw, row[i], sr_color_in_row(m, colors, left + first + i));
-        else if (m->channels == 1)
-            SR_EACH_COLUMN (i, inner)
-                to[i] = sr_marked_mean(a, row[i], row[i], row[i]);
-        else
-            SR_EACH_COLUMN (i, inner)
-                to[i] = sr_marked_mean(a, row[3 * i], row[3 * i + 1], row[3 * i + 2]);
+        rows[j] = raw->samples + sr_site(raw, m, left + first, y, 0);
+        colors[j] = sr_row_colors(m, y);
     }
-    SR_EACH_ROW (j, inner < width ? height : 0)
-        SR_EACH_COLUMN (n, width - inner) {
-            const int i = n < first ? n : n + inner;
-            float samples[3];
-            int color;
+#define SR_READ_EACH(from, to, site)                                                               \
+    SR_BETWEEN (i, from, to) {                                                                     \
+        SR_UNROLL                                                                                  \
+        for (int j = 0, n = i - first; j < SR_SITE_ROWS; j++)                                      \
+            sites[j][SR_MINE(i)] = ((void)n, site);                                                \
+    }
+    if (m->planes == 1) {
+        SR_READ_EACH(first, end,
+                     sr_marked_sample(a, raw, rows[j][n], sr_color_in_row(m, colors[j], left + i)))
+    } else if (m->channels == 1) {
+        SR_READ_EACH(first, end, sr_marked_mean(a, rows[j][n], rows[j][n], rows[j][n]))
+    } else {
+        SR_READ_EACH(first, end,
+                     sr_marked_mean(a, rows[j][3 * n], rows[j][3 * n + 1], rows[j][3 * n + 2]))
+    }
+    SR_KEEP_ROLLED
+    for (int side = first > 0 ? 0 : 1; side < (end < count ? 2 : 1); side++) {
+        SR_READ_EACH(side ? end : 0, side ? count : first, sr_marked_site(a, left + i, top + j))
+    }
+#undef SR_READ_EACH
+}
+
+/* Strip; x counts sites, of which two make a pixel of level 0, and y counts rows of that level. */
+SR_INLINE void sr_grey(SR_CONSTANT sr_grey_args *a, sr_tile strip)
+{
+    SR_SHARED float columns[SR_GREY_ROWS][SR_STRIP_COLUMNS];
+    /* Of the next three rows: their sums so far. Of the last two: whether their sites clip. */
+    float pending[3][SR_OWN] = {{0}}, marks[2][SR_OWN] = {{0}}, sites[SR_SITE_ROWS][SR_OWN] = {{0}};
+    const int count = strip.width + 2 * SR_STRIP_RIM, end = strip.y + strip.height;
+    SR_KEEP_ROLLED
+    for (int top = strip.y - 3; top < end; top += SR_GREY_ROWS) {
+        sr_read_sites(a, strip.x - SR_STRIP_RIM, 2 * top + 3, count, sites);
+        SR_BARRIER();
+        SR_ACROSS_OR_MORE (i, count) {
+            const int me = SR_MINE(i);
             SR_UNROLL
-            for (int plane = 2; plane >= 0; plane--)
-                samples[plane] = sr_folded_sample(raw, m, left + i, top + j, plane, &color);
-            sites[j * W + i] = m->planes == 1
-                                   ? sr_marked_sample(a, raw, samples[0], color)
-                                   : sr_marked_mean(a, samples[0], samples[1], samples[2]);
+            for (int j = 0; j < SR_GREY_ROWS; j++) {
+                const float upper = sr_abs(sites[2 * j][me]), lower = sr_abs(sites[2 * j + 1][me]);
+                const float mean = (pending[0][me] + 7 * upper + lower) / 128;
+                columns[j][i] = marks[0][me] < 0 ? -mean : mean;
+                pending[0][me] = pending[1][me] + 35 * upper + 21 * lower;
+                pending[1][me] = pending[2][me] + 21 * upper + 35 * lower;
+                pending[2][me] = upper + 7 * lower;
+                marks[0][me] = sr_min(marks[1][me], sites[2 * j][me]);
+                marks[1][me] = sites[2 * j + 1][me];
+            }
         }
-    SR_BARRIER();
-    SR_GRID (i, j, width, tile.height, W, SR_TILE_H) {
-        SR_LOCAL const float *column = &sites[2 * j * W + i];
-        const float mean = sr_eight_taps(column, W);
-        columns[j][i] = sr_min(column[3 * W], column[4 * W]) < 0 ? -mean : mean;
-    }
-    SR_BARRIER();
-    SR_EACH (i, j, tile, 0, 0) {
-        SR_LOCAL const float *row = &columns[j][2 * i];
-        const float root = sr_sqrt(sr_max(sr_eight_taps(row, 1) - 1.0f + SR_GREY_OFFSET, 1e-4f));
-        sr_grey_row(&a->to, tile.y + j, tile.z)[tile.x + i] =
-            sr_min(row[3], row[4]) < 0 ? -root : root;
+        SR_BARRIER();
+        for (int y = sr_imax(top, strip.y); y < sr_imin(top + SR_GREY_ROWS, end); y++) {
+            SR_GLOBAL float *to = sr_grey_row(&a->to, y, 0) + strip.x / 2;
+            SR_ACROSS (i, strip.width / 2) {
+                SR_LOCAL const float *row = &columns[y - top][SR_STRIP_RIM - 3 + 2 * i];
+                const float root =
+                    sr_sqrt(sr_max(sr_eight_taps(row) - 1.0f + SR_GREY_OFFSET, 1e-4f));
+                to[i] = sr_min(row[3], row[4]) < 0 ? -root : root;
+            }
+        }
     }
 }
 

@@ -59,15 +59,6 @@ SR_INLINE void sr_fill_quartet(SR_ANY float *upper, SR_ANY float *lower, int col
     q->twist[color] = (corners[0] + corners[3]) - (corners[1] + corners[2]);
 }
 
-SR_INLINE void sr_load_quartet(SR_CONSTANT sr_planes *roots, int x, int y, sr_quartet *q)
-{
-    SR_UNROLL
-    for (int color = 0; color < 3; color++) {
-        SR_GLOBAL const float *at = sr_at(roots, x, y, color);
-        sr_fill_quartet(at, at + roots->stride, color, q);
-    }
-}
-
 SR_INLINE float sr_sum_of_colors(const float v[3])
 {
     return v[0] + v[1] + v[2];

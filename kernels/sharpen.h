@@ -57,9 +57,15 @@ typedef struct {
     float amount;
     sr_noise noise;  /* of detail that is to be left alone */
     float overshoot; /* share of the range nearby by which a point may leave it */
-    int32_t unused;
+    float pedestal;  /* where `from` holds roots; else 0 */
 } sr_sharpen_args;
 SR_ASSERT_SIZE(sr_sharpen_args, 72);
+
+SR_INLINE float sr_unsharp_value(SR_CONSTANT sr_sharpen_args *a, int x, int y, int color)
+{
+    const float stored = *sr_at(&a->from, x, y, color);
+    return stored * (a->pedestal > 0 ? stored : 1) - a->pedestal;
+}
 
 /* Strip. Adds back what the blur would take from brightness. Without overshoot that never
  * passes the brightest or the darkest point nearby, so no edge gets a halo. */
@@ -71,9 +77,11 @@ SR_INLINE void sr_sharpen(SR_CONSTANT sr_sharpen_args *a, sr_tile strip)
     const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
     for (int y = strip.y - R; y < strip.y + strip.height + R; y++) {
         SR_ACROSS (i, count) {
-            SR_GLOBAL const float *green = sr_at(&a->from, left + i, y, 1);
             float column[2 * R + 1], sum = 0, low = 1e30f, high = -1e30f;
-            column[2 * R] = (green[-a->from.plane] + 2 * green[0] + green[a->from.plane]) / 4;
+            column[2 * R] =
+                (sr_unsharp_value(a, left + i, y, 0) + 2 * sr_unsharp_value(a, left + i, y, 1) +
+                 sr_unsharp_value(a, left + i, y, 2)) /
+                4;
             SR_UNROLL
             for (int k = 0; k < 2 * R; k++)
                 column[k] = rows[k + 1][SR_MINE(i)];
@@ -110,7 +118,7 @@ SR_INLINE void sr_sharpen(SR_CONSTANT sr_sharpen_args *a, sr_tile strip)
             const float floor = 0.02f, gain = change / (sr_max(here, 0) + floor);
             SR_UNROLL
             for (int color = 0; color < 3; color++) {
-                const float value = *sr_at(&a->from, left + i, y - R, color);
+                const float value = sr_unsharp_value(a, left + i, y - R, color);
                 *sr_at(&a->to, left + i, y - R, color) = value + gain * (value + floor);
             }
         }

@@ -10,11 +10,13 @@ enum { SR_START_REACH = 3 };
 
 typedef struct {
     sr_planes reference, readings;
-    sr_planes roots, previous; /* both get the start */
+    sr_planes roots, next;
+    int32_t x0, y0, x1,
+        y1; /* the first sweep fills these points of `next`; the rest get the start */
     float pedestal;
     float doubt; /* the weight of cells at which half of their correction is taken */
 } sr_start_args;
-SR_ASSERT_SIZE(sr_start_args, 72);
+SR_ASSERT_SIZE(sr_start_args, 88);
 
 /* A root stays above this share of the pedestal's, so that its slope never vanishes. */
 #define SR_LEAST_ROOT 0.3f
@@ -91,7 +93,16 @@ SR_INLINE void sr_start(SR_CONSTANT sr_start_args *a, sr_tile strip)
                 const float root =
                     sr_sqrt(sr_max(value + a->pedestal, sr_square(SR_LEAST_ROOT) * a->pedestal));
                 *sr_at(&a->roots, left + i, y - 2, color) = root;
-                *sr_at(&a->previous, left + i, y - 2, color) = root;
+            }
+        const bool is_swept = y - 2 >= a->y0 && y - 2 < a->y1;
+        SR_KEEP_ROLLED
+        for (int side = 0; side < 2 && y >= strip.y + 2; side++)
+            SR_BETWEEN (i, sr_imax(side ? (is_swept ? a->x1 - left : count) : 0, SR_STRIP_RIM),
+                        sr_imin(side || !is_swept ? count : a->x0 - left, count - SR_STRIP_RIM)) {
+                SR_UNROLL
+                for (int color = 0; color < 3; color++)
+                    *sr_at(&a->next, left + i, y - 2, color) =
+                        *sr_at(&a->roots, left + i, y - 2, color);
             }
     }
 }

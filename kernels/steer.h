@@ -34,13 +34,14 @@ enum { SR_FALLING, SR_MIXED, SR_RISING, SR_TINT, SR_STRAIN, SR_NEAR, SR_STEER_SU
 
 /* The chi-squared of a cell's readings against the plane through its four pixels. Where that stays
  * high, the samples contradict each other, and fitting them would raise specks and combs. */
-SR_INLINE float sr_strain_of(SR_CONSTANT sr_steer_args *a, int x, int y, const sr_quartet *q)
+SR_INLINE float sr_strain_of(SR_CONSTANT sr_steer_args *a, const sr_early_row readings[3], int i,
+                             const sr_quartet *q)
 {
     float strain = 0;
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
         const sr_cell_reading r =
-            sr_decode_reading(*sr_at(&a->readings, x, y, color), 1, a->pedestal);
+            sr_decode_reading(sr_point_of(readings[color], i), 1, a->pedestal);
         const float *c = q->corners[color];
         const float falling = sr_square(c[3]) - sr_square(c[0]),
                     rising = sr_square(c[1]) - sr_square(c[2]);
@@ -52,14 +53,34 @@ SR_INLINE float sr_strain_of(SR_CONSTANT sr_steer_args *a, int x, int y, const s
     return strain;
 }
 
+/* A row of pixels, and the cells between it and the row before. */
+typedef struct {
+    sr_early_row roots[3], easts[3], readings[3];
+} sr_steer_rows;
+
+SR_INLINE void sr_steer_ask(SR_CONSTANT sr_steer_args *a, int left, int y, int count,
+                            sr_steer_rows *rows)
+{
+    sr_ask_for_planes(&a->roots, left, y, count, 3, rows->roots);
+    sr_ask_for_planes(&a->roots, left + 1, y, count, 3, rows->easts);
+    sr_ask_for_planes(&a->readings, left, y - 1, count, 3, rows->readings);
+}
+
 /* Colour differences count a little toward the tensor, so that an edge of colour alone steers too.
  */
-SR_INLINE void sr_gradient_products(SR_CONSTANT sr_steer_args *a, int x, int y,
-                                    float products[SR_NEAR])
+SR_INLINE void sr_gradient_products(SR_CONSTANT sr_steer_args *a, const sr_steer_rows *upper,
+                                    const sr_steer_rows *lower, int i, float products[SR_NEAR])
 {
     sr_quartet q;
-    sr_load_quartet(&a->roots, x, y, &q);
-    products[SR_STRAIN] = sr_strain_of(a, x, y, &q);
+    SR_UNROLL
+    for (int color = 0; color < 3; color++) {
+        const float above[2] = {sr_point_of(upper->roots[color], i),
+                                sr_point_of(upper->easts[color], i)},
+                    below[2] = {sr_point_of(lower->roots[color], i),
+                                sr_point_of(lower->easts[color], i)};
+        sr_fill_quartet(above, below, color, &q);
+    }
+    products[SR_STRAIN] = sr_strain_of(a, lower->readings, i, &q);
     const float falling = sr_sum_of_colors(q.falling), rising = sr_sum_of_colors(q.rising);
     const float bright[3] = {falling * falling / 6, falling * rising / 6, rising * rising / 6};
     float all[3] = {0, 0, 0};
@@ -122,12 +143,18 @@ SR_INLINE void sr_steer(SR_CONSTANT sr_steer_args *a, sr_tile strip)
     float above[SR_NEAR][4][SR_OWN] = {
         {{0}}}; /* the products of the last four rows, oldest first */
     const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
+    sr_steer_rows lower, coming;
+    sr_steer_ask(a, left, strip.y - 2, count, &lower);
+    sr_steer_ask(a, left, strip.y - 1, count, &coming);
+    SR_KEEP_ROLLED
     for (int y = strip.y - 2; y < strip.y + strip.height + 2; y++) {
-        sr_prefetch(sr_at(&a->roots, left, y + 2, 0), a->roots.plane, 3, count);
-        SR_ACROSS (i, count) {
+        const sr_steer_rows upper = lower;
+        lower = coming;
+        sr_steer_ask(a, left, y + 2, count, &coming);
+        SR_ACROSS_OR_MORE (i, count) {
             const int me = SR_MINE(i);
             float products[SR_NEAR], energies[4];
-            sr_gradient_products(a, left + i, y, products);
+            sr_gradient_products(a, &upper, &lower, i, products);
             SR_UNROLL
             for (int row = 1; row < 4; row++)
                 energies[row] = above[SR_FALLING][row][me] + above[SR_RISING][row][me];

@@ -51,6 +51,26 @@ SR_INLINE float sr_panel_share(sr_zone_axis axis, int panel, float pixel)
                     1);
 }
 
+/* Taps are taken several at a time, so that the sums pass through memory less often. */
+typedef struct {
+    float left[SR_TAP_GROUP], right[SR_TAP_GROUP]; /* weights at either side of the panel */
+    int offsets[SR_TAP_GROUP];                     /* floats */
+} sr_tap_group;
+
+/* `lower` is the share of the lower zones. The steps are those of a point down, and across. */
+SR_INLINE sr_tap_group sr_blend_taps(SR_GLOBAL const sr_tap *taps, float lower, int down,
+                                     int across)
+{
+    sr_tap_group group;
+    SR_UNROLL
+    for (int k = 0; k < SR_TAP_GROUP; k++) {
+        group.left[k] = sr_mix(taps[k].weights[0], taps[k].weights[2], lower);
+        group.right[k] = sr_mix(taps[k].weights[1], taps[k].weights[3], lower);
+        group.offsets[k] = taps[k].dy * down + taps[k].dx * across;
+    }
+    return group;
+}
+
 typedef struct {
     sr_filter filter;
     sr_planes from, to;
@@ -77,24 +97,16 @@ SR_INLINE void sr_sum_taps(SR_CONSTANT sr_convolve_args *a, int x, int y, int si
     float right[SR_LANES];
     SR_EACH_LANE (lane)
         right[lane] = sr_panel_share(f->across, column, (float)(a->left + x + lane));
-    /* Several taps at a time, so that the sums pass through memory less often. */
     for (int n = 1; n <= taps->dx; n += SR_TAP_GROUP) {
-        float first[SR_TAP_GROUP], second[SR_TAP_GROUP];
-        SR_GLOBAL const float *at[SR_TAP_GROUP];
-        SR_UNROLL
-        for (int k = 0; k < SR_TAP_GROUP; k++) {
-            SR_GLOBAL const sr_tap *tap = taps + n + k;
-            first[k] = sr_mix(tap->weights[0], tap->weights[2], lower);
-            second[k] = sr_mix(tap->weights[1], tap->weights[3], lower);
-            at[k] = here + sign * (tap->dy * a->from.stride + tap->dx);
-        }
+        const sr_tap_group group = sr_blend_taps(taps + n, lower, sign * a->from.stride, sign);
         SR_EACH_LANE (lane) {
             SR_UNROLL
             for (int plane = 0; plane < planes; plane++) {
                 SR_UNROLL
                 for (int k = 0; k < SR_TAP_GROUP; k++)
-                    sums[plane][lane] += sr_mix(first[k], second[k], right[lane]) *
-                                         at[k][(int64_t)plane * a->from.plane + lane];
+                    sums[plane][lane] +=
+                        sr_mix(group.left[k], group.right[k], right[lane]) *
+                        (here + group.offsets[k])[(int64_t)plane * a->from.plane + lane];
             }
         }
     }

@@ -151,27 +151,85 @@ typedef struct {
 } sr_unshake_finely_args;
 SR_ASSERT_SIZE(sr_unshake_finely_args, 1368);
 
-/* Takes from `changes` the model under the streak, at the `cells` that lie so far from `first`. */
+/* Cells along a row that are done for each lane. A CPU does both of a pixel's and picks one, which
+ * is far quicker than to gather. A kind of sample is one that the same cells serve. */
+enum { SR_SPANNED = SR_LANES > 1 ? 2 : 1, SR_SPAN = SR_SPANNED * SR_LANES };
+
+/* The model less itself under the streak, for a span of cells from each of `rows` on. */
 SR_INLINE void sr_subtract_streak(SR_CONSTANT sr_unshake_finely_args *a, SR_CONSTANT sr_filter *f,
-                                  int x, int y, SR_GLOBAL const float *first,
-                                  int cells[SR_PATCH][SR_LANES], float changes[SR_PATCH][SR_LANES])
+                                  int x, int y, SR_GLOBAL const float *rows[SR_PATCH],
+                                  float changes[SR_PATCH][SR_SPAN])
 {
     const int column = sr_panel_at(f->across, a->left + x), row = sr_panel_at(f->down, a->top + y);
     SR_GLOBAL const sr_tap *taps = sr_panel_taps(f, column, row);
     const float lower = sr_panel_share(f->down, row, (float)(a->top + y) + 1.5f);
-    float right[SR_LANES];
-    SR_EACH_LANE (lane)
-        right[lane] = sr_panel_share(f->across, column, (float)(a->left + x + lane));
-    for (int n = 1; n <= taps->dx; n++) {
-        const float one = sr_mix(taps[n].weights[0], taps[n].weights[2], lower);
-        const float other = sr_mix(taps[n].weights[1], taps[n].weights[3], lower);
-        SR_GLOBAL const float *from = first - (taps[n].dy * a->fine.stride + taps[n].dx);
-        SR_EACH_LANE (lane) {
+    float right[SR_SPAN];
+    SR_VECTORIZE
+    for (int i = 0; i < SR_SPAN; i++) {
+        const int pixel = a->left + x + i / SR_SPANNED;
+        right[i] = sr_panel_share(f->across, column, (float)pixel);
+        SR_UNROLL
+        for (int j = 0; j < SR_PATCH; j++)
+            changes[j][i] = rows[j][i];
+    }
+    SR_KEEP_ROLLED
+    for (int n = 1; n <= taps->dx; n += SR_TAP_GROUP) {
+        const sr_tap_group group = sr_blend_taps(taps + n, lower, -a->fine.stride, -1);
+        SR_VECTORIZE
+        for (int i = 0; i < SR_SPAN; i++) {
             SR_UNROLL
-            for (int j = 0; j < SR_PATCH; j++)
-                changes[j][lane] -= sr_mix(one, other, right[lane]) * from[cells[j][lane]];
+            for (int k = 0; k < SR_TAP_GROUP; k++) {
+                SR_UNROLL
+                for (int j = 0; j < SR_PATCH; j++)
+                    changes[j][i] -= sr_mix(group.left[k], group.right[k], right[i]) *
+                                     (rows[j] + group.offsets[k])[i];
+            }
         }
     }
+}
+
+/* Of each sample of a run of patches, in its own cell; `colors` are filled too. */
+SR_INLINE void sr_find_changes(SR_CONSTANT sr_unshake_finely_args *a, int n, int x, int y,
+                               int plane, int colors[SR_PATCH][SR_LANES],
+                               float changes[SR_PATCH][SR_LANES])
+{
+    int kinds[SR_PATCH][SR_LANES], rights[SR_PATCH][SR_LANES], undone[SR_PATCH];
+    SR_UNROLL
+    for (int j = 0; j < SR_PATCH; j++) {
+        SR_GLOBAL const uint16_t *places = sr_taken_places(&a->common.taken, x, y + j, a->slots[n]);
+        int present = 0;
+        SR_EACH_LANE (lane) {
+            const int place = places[lane];
+            colors[j][lane] = sr_place_color(place) % SR_NO_COLOR;
+            rights[j][lane] = sr_place_x(place) >> 6;
+            kinds[j][lane] =
+                4 * colors[j][lane] + 2 * (sr_place_y(place) >> 6) + rights[j][lane] / SR_SPANNED;
+            present |= 1 << kinds[j][lane];
+            changes[j][lane] = 0;
+        }
+        undone[j] = present;
+    }
+    do {
+        SR_GLOBAL const float *rows[SR_PATCH];
+        int kind[SR_PATCH];
+        float spans[SR_PATCH][SR_SPAN];
+        SR_UNROLL
+        for (int j = 0; j < SR_PATCH; j++) {
+            kind[j] = undone[j] ? __builtin_ctz(undone[j]) : kinds[j][0];
+            undone[j] &= undone[j] - 1;
+            rows[j] = sr_at(&a->fine, 2 * x + kind[j] % 2, 2 * (y + j) + kind[j] / 2 % 2,
+                            plane + kind[j] / 4);
+        }
+        sr_subtract_streak(a, &a->filters[n], x, y, rows, spans);
+        SR_UNROLL
+        for (int j = 0; j < SR_PATCH; j++)
+            SR_EACH_LANE (lane) {
+                const float first = spans[j][SR_SPANNED * lane],
+                            last = spans[j][SR_SPANNED * (lane + 1) - 1];
+                const float change = rights[j][lane] ? last : first;
+                changes[j][lane] = kinds[j][lane] == kind[j] ? change : changes[j][lane];
+            }
+    } while (SR_LANES > 1 && (undone[0] | undone[1] | undone[2] | undone[3]));
 }
 
 /* Run; a point is a column of a patch, and y counts frames within rows. A solved model has so
@@ -184,22 +242,9 @@ SR_INLINE void sr_unshake_finely(SR_CONSTANT sr_unshake_finely_args *a, int x, i
     const sr_noise noise = a->noises[n];
     float doubts[SR_LANES] = {0};
     for (int plane = 0; plane < u->taken.planes; plane++) {
-        SR_GLOBAL const float *first = sr_at(&a->fine, 2 * x, 2 * y, plane);
-        int cells[SR_PATCH][SR_LANES], colors[SR_PATCH][SR_LANES];
+        int colors[SR_PATCH][SR_LANES];
         float changes[SR_PATCH][SR_LANES];
-        SR_UNROLL
-        for (int j = 0; j < SR_PATCH; j++) {
-            SR_GLOBAL const uint16_t *places = sr_taken_places(&u->taken, x, y + j, slot);
-            SR_EACH_LANE (lane) {
-                const int place = places[lane];
-                colors[j][lane] = sr_place_color(place) % SR_NO_COLOR;
-                cells[j][lane] = colors[j][lane] * a->fine.plane + 2 * lane +
-                                 (sr_place_x(place) >> 6) +
-                                 (2 * j + (sr_place_y(place) >> 6)) * a->fine.stride;
-                changes[j][lane] = first[cells[j][lane]];
-            }
-        }
-        sr_subtract_streak(a, &a->filters[n], x, y, first, cells, changes);
+        sr_find_changes(a, n, x, y, plane, colors, changes);
         SR_UNROLL
         for (int j = 0; j < SR_PATCH; j++) {
             SR_GLOBAL float *values = sr_taken_values(&u->taken, x, y + j, slot, plane);

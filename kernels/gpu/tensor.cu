@@ -4,7 +4,7 @@
 #include "kernels/convolution.h"
 #include "kernels/range.h"
 
-enum { ROWS = 4, OCTETS = SR_OUTPUTS_AT_ONCE / 8, GROUP_PLANES = SR_CHANNEL_GROUP / 2 };
+enum { ROWS = 4, GROUP_PLANES = SR_CHANNEL_GROUP / 2 };
 
 /* A tile's inputs in shared memory, in whole pieces of 16 bytes. The planes are so far apart that a
  * warp's words lie in different banks. */
@@ -17,11 +17,11 @@ struct __attribute__((aligned(8))) two_words {
 
 /* A thread's part. Of each matrix it has the points `x` and `x` + 8, the four inputs from
  * 4 * `quarter` on, and the two outputs from 2 * `quarter` on. */
-struct part {
+template <int OCTETS> struct part {
     sr_tile tile;
     int x, y; /* in the tile */
-    int quarter, first_output, octets;
-    float *corner; /* its first word of the result */
+    int quarter, first_output;
+    float *corner; /* the word of its first output at the tile's first point */
     float sums[ROWS][OCTETS][4];
 };
 
@@ -34,18 +34,20 @@ SR_INLINE void multiply(float sums[4], two_words near, two_words far, two_words 
           "r"(weights.second));
 }
 
-/* `block` counts taps through all groups of inputs. Octets past the last repeat the first ones. */
-SR_INLINE void load_weights(const sr_convolution_args *a, const part *p, int block,
+/* `block` counts taps through all groups of inputs. */
+template <int OCTETS>
+SR_INLINE void load_weights(const sr_convolution_args *a, const part<OCTETS> *p, int block,
                             two_words weights[OCTETS])
 {
     const two_words *first = (const two_words *)a->weights +
                              4 * (block * a->outputs + p->first_output) + sr_thread() % 32;
     SR_UNROLL
     for (int n = 0; n < OCTETS; n++)
-        weights[n] = first[32 * (n & (p->octets - 1))];
+        weights[n] = first[32 * n];
 }
 
-SR_INLINE void multiply_row(part *p, int row, two_words near, two_words far,
+template <int OCTETS>
+SR_INLINE void multiply_row(part<OCTETS> *p, int row, two_words near, two_words far,
                             const two_words weights[OCTETS])
 {
     SR_UNROLL
@@ -53,40 +55,43 @@ SR_INLINE void multiply_row(part *p, int row, two_words near, two_words far,
         multiply(p->sums[row][n], near, far, weights[n]);
 }
 
-/* A thread's word of the result. Going up, the octets 2 and 3 lie beside 0 and 1. */
+/* A thread's word of the result, at a point of the tile. Going up, the octets 2 and 3 lie beside 0
+ * and 1. */
 template <bool up>
-SR_INLINE uint32_t *word_at(const sr_convolution_args *a, const part *p, int row, int side,
-                            int octet)
+SR_INLINE uint32_t *word_at(const sr_convolution_args *a, float *corner, int x, int y, int octet)
 {
-    const int step = up ? 2 : 1, planes = 4 * (up ? octet % 2 : octet);
-    const int offset = step * (row * a->to.stride + 8 * side) + planes * a->to.plane;
-    return (uint32_t *)p->corner + offset + (up ? octet / 2 : 0);
+    const int offset =
+        (up ? 2 : 1) * (y * a->to.stride + x) + 4 * (up ? octet % 2 : octet) * a->to.plane;
+    return (uint32_t *)corner + offset + (up ? octet / 2 : 0);
 }
 
-SR_INLINE bool is_inside(const part *p, int row, int side)
+SR_INLINE void unpack(uint32_t pair, float sums[2])
 {
-    return p->y + row < p->tile.height && p->x + 8 * side < p->tile.width;
+    asm("{ .reg .f16 even, odd; mov.b32 {even, odd}, %2; cvt.f32.f16 %0, even; cvt.f32.f16 %1, "
+        "odd; }"
+        : "=f"(sums[0]), "=f"(sums[1])
+        : "r"(pair));
 }
 
-/* The sums start as what is added to, and the biases. */
-template <bool up> SR_INLINE void start(const sr_convolution_args *a, part *p)
+/* The sums start as what is added to, and the biases. Points outside the tile read its last. */
+template <bool up, int OCTETS> SR_INLINE void start(const sr_convolution_args *a, part<OCTETS> *p)
 {
     const int side = sr_layer_side(a->kind);
     two_words facts = {}, weights[OCTETS];
     load_weights(a, p, a->inputs / SR_CHANNEL_GROUP * side * side, weights);
-    uint32_t there[2 * ROWS][OCTETS] = {};
-    SR_UNROLL
-    for (int k = 0; k < 2 * ROWS * OCTETS; k++)
-        if (a->adds && is_inside(p, k / OCTETS / 2, k / OCTETS % 2) && k % OCTETS < p->octets)
-            there[k / OCTETS][k % OCTETS] =
-                *word_at<up>(a, p, k / OCTETS / 2, k / OCTETS % 2, k % OCTETS);
-    SR_UNROLL
-    for (int k = 0; k < 2 * ROWS * OCTETS; k++) {
-        float *sums = &p->sums[k / OCTETS / 2][k % OCTETS][k / OCTETS % 2 * 2];
-        asm("{ .reg .f16 even, odd; mov.b32 {even, odd}, %2; "
-            "cvt.f32.f16 %0, even; cvt.f32.f16 %1, odd; }"
-            : "=f"(sums[0]), "=f"(sums[1])
-            : "r"(there[k / OCTETS][k % OCTETS]));
+    if (a->adds) {
+        SR_UNROLL
+        for (int k = 0; k < ROWS * OCTETS; k++) {
+            const int row = k / OCTETS, half = k / (OCTETS / 2) % 2, n = k % (OCTETS / 2);
+            const int x = sr_imin(p->x + 8 * half, p->tile.width - 1),
+                      y = sr_imin(p->y + row, p->tile.height - 1);
+            const uint32_t *first = word_at<up>(a, p->corner, x, y, n);
+            const two_words there =
+                up ? *(const two_words *)first
+                   : two_words{*first, *word_at<up>(a, p->corner, x, y, n + OCTETS / 2)};
+            unpack(there.first, &p->sums[row][n][2 * half]);
+            unpack(there.second, &p->sums[row][n + OCTETS / 2][2 * half]);
+        }
     }
     SR_UNROLL
     for (int n = 0; n < 4; n++)
@@ -122,9 +127,10 @@ SR_INLINE void fetch(const sr_convolution_args *a, sr_tile tile, int group, uint
 }
 
 /* A row of inputs serves three rows of outputs. One group arrives while another is used. */
-SR_INLINE void sum_same(const sr_convolution_args *a, part *p)
+template <int OCTETS>
+SR_INLINE void sum_same(const sr_convolution_args *a, part<OCTETS> *p,
+                        uint32_t held[2][GROUP_PLANES * HELD_PLANE])
 {
-    SR_SHARED __attribute__((aligned(16))) uint32_t held[2][GROUP_PLANES * HELD_PLANE];
     fetch(a, p->tile, 0, held[0]);
     fetch(a, p->tile, 1, held[1]);
     start<false>(a, p);
@@ -156,15 +162,16 @@ SR_INLINE void sum_same(const sr_convolution_args *a, part *p)
 }
 
 /* The input at a point of the thread's, or at the tile's last where that lies outside. */
-SR_INLINE const float *input_at(const sr_convolution_args *a, const part *p, int step, int side,
-                                int row, int plane)
+template <int OCTETS>
+SR_INLINE const float *input_at(const sr_convolution_args *a, const part<OCTETS> *p, int step,
+                                int side, int row, int plane)
 {
     return sr_at(&a->from, step * (p->tile.x + sr_imin(p->x + 8 * side, p->tile.width - 1)),
                  step * (p->tile.y + sr_imin(p->y + row, p->tile.height - 1)),
                  plane + 2 * p->quarter);
 }
 
-SR_INLINE void sum_down(const sr_convolution_args *a, part *p)
+template <int OCTETS> SR_INLINE void sum_down(const sr_convolution_args *a, part<OCTETS> *p)
 {
     start<false>(a, p);
     SR_KEEP_ROLLED
@@ -189,7 +196,7 @@ SR_INLINE void sum_down(const sr_convolution_args *a, part *p)
     }
 }
 
-SR_INLINE void sum_up(const sr_convolution_args *a, part *p)
+template <int OCTETS> SR_INLINE void sum_up(const sr_convolution_args *a, part<OCTETS> *p)
 {
     start<true>(a, p);
     SR_KEEP_ROLLED
@@ -206,30 +213,63 @@ SR_INLINE void sum_up(const sr_convolution_args *a, part *p)
     }
 }
 
-SR_INLINE uint32_t pair_of(const float sums[2], float least)
+/* `least` is a pair of halves. */
+SR_INLINE uint32_t pair_of(const float sums[2], uint32_t least)
 {
     uint32_t pair;
-    asm("cvt.rn.f16x2.f32 %0, %1, %2;"
-        : "=r"(pair)
-        : "f"(sr_clamp(sums[1], least, SR_LARGEST_HALF)),
-          "f"(sr_clamp(sums[0], least, SR_LARGEST_HALF)));
+    asm("{ cvt.rn.f16x2.f32 %0, %1, %2; max.f16x2 %0, %0, %3; min.f16x2 %0, %0, %4; }"
+        : "=&r"(pair)
+        : "f"(sums[1]), "f"(sums[0]), "r"(least),
+          "r"(sr_bits(sr_pair_of_halves(SR_LARGEST_HALF, SR_LARGEST_HALF))));
     return pair;
 }
 
-template <bool up> SR_INLINE void store(const sr_convolution_args *a, const part *p)
+template <bool up, int OCTETS>
+SR_INLINE void store(const sr_convolution_args *a, const part<OCTETS> *p)
 {
+    const uint32_t least = sr_bits(sr_pair_of_halves(sr_least_output(a), sr_least_output(a)));
     SR_UNROLL
-    for (int k = 0; k < 4 * ROWS; k++) {
-        const int row = k / 4, side = k / 2 % 2, n = k % 2;
-        const two_words pairs = {pair_of(&p->sums[row][n][2 * side], sr_least_output(a)),
-                                 pair_of(&p->sums[row][n + 2][2 * side], sr_least_output(a))};
-        if (up && is_inside(p, row, side))
-            *(two_words *)word_at<up>(a, p, row, side, n) = pairs;
-        if (!up && is_inside(p, row, side))
-            *word_at<up>(a, p, row, side, n) = pairs.first;
-        if (!up && is_inside(p, row, side) && p->octets > 2)
-            *word_at<up>(a, p, row, side, n + 2) = pairs.second;
+    for (int k = 0; k < 2 * ROWS; k++) {
+        const int row = k / 2, half = k % 2, x = p->x + 8 * half, y = p->y + row;
+        if (x >= p->tile.width || y >= p->tile.height)
+            continue;
+        SR_UNROLL
+        for (int n = 0; n < OCTETS / 2; n++) {
+            const two_words pairs = {pair_of(&p->sums[row][n][2 * half], least),
+                                     pair_of(&p->sums[row][n + OCTETS / 2][2 * half], least)};
+            if (up) {
+                *(two_words *)word_at<up>(a, p->corner, x, y, n) = pairs;
+            } else {
+                *word_at<up>(a, p->corner, x, y, n) = pairs.first;
+                *word_at<up>(a, p->corner, x, y, n + OCTETS / 2) = pairs.second;
+            }
+        }
     }
+}
+
+/* Of OCTETS times eight outputs; a layer that goes up always has four. */
+template <int OCTETS>
+SR_INLINE void convolve(const sr_convolution_args *a, sr_tile tile,
+                        uint32_t held[2][GROUP_PLANES * HELD_PLANE])
+{
+    const int warp = sr_thread() / 32, lane = sr_thread() % 32;
+    part<OCTETS> p = {};
+    p.tile = tile;
+    p.x = warp % 2 * 16 + lane / 4;
+    p.y = warp / 2 * ROWS;
+    p.quarter = lane % 4;
+    p.first_output = tile.z * SR_OUTPUTS_AT_ONCE;
+    p.corner = sr_output_at(a, tile.x, tile.y, p.first_output + 2 * p.quarter);
+    if (OCTETS == 4 && a->kind == SR_LAYER_UP) {
+        sum_up(a, &p);
+        store<true>(a, &p);
+        return;
+    }
+    if (a->kind == SR_LAYER_SAME)
+        sum_same(a, &p, held);
+    else
+        sum_down(a, &p);
+    store<false>(a, &p);
 }
 
 #define SPECIAL(name) __nvvm_read_ptx_sreg_##name()
@@ -244,24 +284,11 @@ sr_convolution_entry(const sr_convolution_args args, const sr_range range)
         (SPECIAL(ctaid_z) * SPECIAL(nctaid_y) + SPECIAL(ctaid_y)) * columns + SPECIAL(ctaid_x);
     const int x = range.x0 + number / range.depth % columns * SR_TILE_W;
     const int y = range.y0 + number / range.depth / columns * SR_TILE_H;
-    const int warp = sr_thread() / 32, lane = sr_thread() % 32;
-    part p = {};
-    p.tile = {x, y, (int)(number % range.depth), sr_imin(SR_TILE_W, range.x1 - x),
-              sr_imin(SR_TILE_H, range.y1 - y)};
-    p.x = warp % 2 * 16 + lane / 4;
-    p.y = warp / 2 * ROWS;
-    p.quarter = lane % 4;
-    p.first_output = p.tile.z * SR_OUTPUTS_AT_ONCE;
-    p.octets = sr_imin((args.outputs - p.first_output) / 8, OCTETS);
-    p.corner = sr_output_at(&args, x + p.x, y + p.y, p.first_output + 2 * p.quarter);
-    if (args.kind == SR_LAYER_UP) {
-        sum_up(&args, &p);
-        store<true>(&args, &p);
-        return;
-    }
-    if (args.kind == SR_LAYER_SAME)
-        sum_same(&args, &p);
+    const sr_tile tile = {x, y, (int)(number % range.depth), sr_imin(SR_TILE_W, range.x1 - x),
+                          sr_imin(SR_TILE_H, range.y1 - y)};
+    SR_SHARED __attribute__((aligned(16))) uint32_t held[2][GROUP_PLANES * HELD_PLANE];
+    if (args.outputs - tile.z * SR_OUTPUTS_AT_ONCE < SR_OUTPUTS_AT_ONCE)
+        convolve<SR_OUTPUTS_AT_ONCE / 16>(&args, tile, held);
     else
-        sum_down(&args, &p);
-    store<false>(&args, &p);
+        convolve<SR_OUTPUTS_AT_ONCE / 8>(&args, tile, held);
 }

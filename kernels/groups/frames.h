@@ -12,7 +12,7 @@
     TILE(X, find_defects)                                                                          \
     POINT(X, find_regular_defects)                                                                 \
     POINT(X, mend)                                                                                 \
-    TILE(X, grey)                                                                                  \
+    STRIP(X, grey)                                                                                 \
     TILE(X, shrink)                                                                                \
     POINT(X, sample_noise)                                                                         \
     POINT(X, sample_blotches)

@@ -116,7 +116,7 @@ static void grey_is_the_root_of_brightness_and_marks_clipping(void **state)
                              .ceiling = 0.98f};
         args.frame = shoot_ramp(patterns[n], &args.mosaic, 0.5);
         *sample_at(&args.frame, 101 * args.mosaic.channels, 60) = WHITE;
-        LAUNCH(grey, args, WIDTH, HEIGHT, 1);
+        LAUNCH(grey, args, 2 * WIDTH, HEIGHT, 1);
         EACH_POINT (x, y, WIDTH, HEIGHT) {
             const float grey = sr_grey_row(&args.to, y, 0)[x];
             const bool on_rim = x < 2 || y < 2 || x >= WIDTH - 2 || y >= HEIGHT - 2;

@@ -326,7 +326,11 @@ static void the_start_is_the_reference_corrected_by_the_cells(void **state)
     const sr_start_args args = {.reference = fresh_planes(WIDTH / 2, HEIGHT / 2, RIM, 3),
                                 .readings = fresh_planes(WIDTH, HEIGHT, RIM, 3),
                                 .roots = fresh_planes(WIDTH, HEIGHT, 0, 3),
-                                .previous = fresh_planes(WIDTH, HEIGHT, 0, 3),
+                                .next = fresh_planes(WIDTH, HEIGHT, 0, 3),
+                                .x0 = 9,
+                                .y0 = 5,
+                                .x1 = 200,
+                                .y1 = 90,
                                 .pedestal = PEDESTAL,
                                 .doubt = 0.01f};
     EACH (color, 3) {
@@ -345,7 +349,8 @@ static void the_start_is_the_reference_corrected_by_the_cells(void **state)
             const double root =
                 color == 2 ? SR_LEAST_ROOT * sqrtf(PEDESTAL) : sqrt(value + PEDESTAL);
             assert_near(*sr_at(&args.roots, x, y, color), root, 1e-4);
-            assert_near(*sr_at(&args.previous, x, y, color), root, 1e-4);
+            const bool is_swept = x >= args.x0 && x < args.x1 && y >= args.y0 && y < args.y1;
+            assert_near(*sr_at(&args.next, x, y, color), is_swept ? 0 : root, 1e-4);
         }
 }
 

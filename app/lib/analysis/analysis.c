@@ -184,11 +184,28 @@ static superres_status align(sr_engine *engine, sr_analysis *analysis, sr_reques
     return SUPERRES_OK;
 }
 
-static superres_status find_blur(sr_engine *engine, sr_analysis *analysis, superres_error *error)
+typedef struct {
+    sr_engine *engine;
+    const sr_analysis *analysis;
+} tracking;
+
+static superres_status track(void *user, superres_error *error)
+{
+    const tracking *t = user;
+    return sr_track_frames(t->engine, t->analysis, error);
+}
+
+/* Neither needs the other, so a GPU can find the tracks while the host fits the streaks. */
+static superres_status find_tracks_and_blur(sr_engine *engine, sr_analysis *analysis, bool tracks,
+                                            superres_error *error)
 {
     float true_noise = 1;
+    sr_errand errand = {tracks ? track : NULL, &(tracking){engine, analysis}};
     if (analysis->sky == 0)
-        SR_TRY(sr_find_shake(engine, analysis, &analysis->shake, &true_noise, error));
+        SR_TRY(sr_find_shake(engine, analysis, &errand, &analysis->shake, &true_noise, error));
+    SR_TRY(sr_do_errand(&errand, error));
+    if (tracks)
+        SR_TRY(sr_read_back_flow(engine, analysis, analysis->frames, error));
     for (int index = 0; index < analysis->count; index++) {
         sr_frame_state *frame = &analysis->frames[index];
         frame->shake = sr_shake_of_frame(engine, analysis, &analysis->shake, index);
@@ -230,11 +247,8 @@ static superres_status measure(sr_engine *engine, sr_analysis *analysis, sr_requ
         analysis->banding = (sr_banding){.row_noise = analysis->banding.row_noise};
     }
     /* A long exposure keeps to the smooth flow. */
-    if (!is_long && sr_restless_share(analysis) > 0) {
-        SR_TRY(sr_track_frames(engine, analysis, error));
-        SR_TRY(sr_read_back_flow(engine, analysis, analysis->frames, error));
-    }
-    SR_TRY(find_blur(engine, analysis, error));
+    SR_TRY(
+        find_tracks_and_blur(engine, analysis, !is_long && sr_restless_share(analysis) > 0, error));
     count_frames(analysis, false);
     analysis->known = SR_FIND_REFERENCE | SR_FIND_MOTION;
     return SUPERRES_OK;

@@ -98,12 +98,17 @@ void sr_write_out(sr_device *device, void *to, const void *from, size_t bytes)
     }
 }
 
-superres_status sr_read_back(sr_device *device, void *to, const void *from, size_t bytes,
-                             superres_error *error)
+sr_mark sr_ask_back(sr_device *device, void *to, const void *from, size_t bytes)
 {
     const sr_transfer row = {to, from, bytes, bytes, bytes, 1};
     device->backend->ops->download(device->backend, SR_QUEUE_COMPUTE, &row);
-    return sr_wait(device, sr_mark_queue(device, SR_QUEUE_COMPUTE), error);
+    return sr_mark_queue(device, SR_QUEUE_COMPUTE);
+}
+
+superres_status sr_read_back(sr_device *device, void *to, const void *from, size_t bytes,
+                             superres_error *error)
+{
+    return sr_wait(device, sr_ask_back(device, to, from, bytes), error);
 }
 
 superres_status sr_drain(sr_device *device, superres_status status, superres_error *error)

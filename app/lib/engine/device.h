@@ -62,6 +62,9 @@ superres_status sr_wait(sr_device *device, sr_mark mark, superres_error *error);
 /* Copies a table from ordinary memory to the device, in the compute queue. */
 void sr_write_out(sr_device *device, void *to, const void *from, size_t bytes);
 
+/* Copies from device memory in the compute queue; that is done at the mark returned. */
+sr_mark sr_ask_back(sr_device *device, void *to, const void *from, size_t bytes);
+
 /* Waits for the compute queue, and copies from device memory. */
 superres_status sr_read_back(sr_device *device, void *to, const void *from, size_t bytes,
                              superres_error *error);

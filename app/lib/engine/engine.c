@@ -38,6 +38,13 @@ void sr_engine_close(sr_engine *engine)
     free(engine->store.levels);
 }
 
+superres_status sr_do_errand(sr_errand *errand, superres_error *error)
+{
+    const sr_errand due = *errand;
+    errand->queue = NULL;
+    return due.queue ? due.queue(due.user, error) : SUPERRES_OK;
+}
+
 char *sr_borrow_findings(sr_engine *engine, size_t bytes)
 {
     engine->findings =

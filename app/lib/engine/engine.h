@@ -28,6 +28,14 @@ typedef struct {
     size_t band_limit; /* bytes that they may take */
 } sr_engine;
 
+/* Work for the device that the host need not wait for, and that may claim the scratch memory. */
+typedef struct {
+    superres_status (*queue)(void *user, superres_error *error); /* NULL once that is done */
+    void *user;
+} sr_errand;
+
+superres_status sr_do_errand(sr_errand *errand, superres_error *error);
+
 /* Readies an engine that is all zero, and that must not move afterwards. It has no memory until it
  * is planned, and must be closed even if this fails. `listener` may be NULL. */
 superres_status sr_engine_open(sr_engine *engine, sr_backend *backend, sr_workspace *workspace,

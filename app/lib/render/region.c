@@ -45,7 +45,7 @@ static const struct {
     [GRAIN] = {READINGS | ROOTS, ROOTS},
     [EXPOSE] = {ROOTS, ROOTS},
     [UNROOT] = {ROOTS, VALUES},
-    [SHARPEN] = {VALUES, SHARP},
+    [SHARPEN] = {VALUES | ROOTS, SHARP},
     [DEVELOP] = {VALUES | SHARP | ROOTS, 0}, /* the roots stay, to be developed again */
 };
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-void sr_undo_blur(const sr_pass *pass, sr_planes from, sr_planes to, superres_rect points,
-                  int density)
+void sr_undo_blur(const sr_pass *pass, sr_planes from, float pedestal, sr_planes to,
+                  superres_rect points, int density)
 {
     /* A range of a few standard deviations among neighbours is noise. */
     const sr_noise noise = sr_merged_noise(pass->analysis);
@@ -14,7 +14,8 @@ void sr_undo_blur(const sr_pass *pass, sr_planes from, sr_planes to, superres_re
                             .to = to,
                             .amount = SR_SHARPEN_AMOUNT * (1 + more) * pass->plan.sharpen,
                             .noise = {9 * noise.scale, 9 * noise.offset},
-                            .overshoot = more};
+                            .overshoot = more,
+                            .pedestal = pedestal};
     const float sigma = pass->analysis->lens_blur * (float)density;
     float sum = 0;
     for (int k = -SR_SHARPEN_REACH; k <= SR_SHARPEN_REACH; k++)

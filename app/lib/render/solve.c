@@ -83,12 +83,6 @@ superres_status sr_solve(const sr_pass *pass, sr_schedule schedule, const sr_mod
     const sr_analysis *analysis = pass->analysis;
     const float pedestal = sr_pedestal(analysis);
     const sr_noise noise = sr_balanced_noise(analysis, analysis->reference, analysis->balance[1]);
-    const sr_start_args start = {
-        model->rgb,  s->readings, s->roots,
-        s->previous, pedestal,    SR_START_DOUBT / (sr_variance(noise, SR_MIDDLE_GREY) + 1e-4f)};
-    sr_launch(device, SR_KERNEL_start, &start, sr_range_of(started_points(s->scope, schedule), 1),
-              39);
-
     const bool notches = pass->plan.is_developed;
     const bool odd = (sr_sweep_count(schedule) + notches) % 2;
     sr_sweep_args args = {.readings = s->readings,
@@ -102,6 +96,21 @@ superres_status sr_solve(const sr_pass *pass, sr_schedule schedule, const sr_mod
     sr_stride stride = {0};
     int reach = sr_sweep_count(schedule) * SR_SWEEP_REACH + schedule.steerings * SR_STEER_REACH +
                 SR_NOTCH_REACH;
+    const superres_rect swept =
+        live_points(s->scope, schedule, reach - SR_STEER_REACH - SR_SWEEP_REACH);
+    const sr_start_args start = {.reference = model->rgb,
+                                 .readings = s->readings,
+                                 .roots = args.roots,
+                                 .next = args.next,
+                                 .x0 = swept.x,
+                                 .y0 = swept.y,
+                                 .x1 = swept.x + swept.width,
+                                 .y1 = swept.y + swept.height,
+                                 .pedestal = pedestal,
+                                 .doubt =
+                                     SR_START_DOUBT / (sr_variance(noise, SR_MIDDLE_GREY) + 1e-4f)};
+    sr_launch(device, SR_KERNEL_start, &start, sr_range_of(started_points(s->scope, schedule), 1),
+              27);
     for (int steering = 0; steering < schedule.steerings; steering++) {
         const sr_steer_args steer = {args.roots,  s->prior,
                                      s->readings, steering_for(pass, schedule, steering == 0),

@@ -23,8 +23,8 @@ void sr_grey_rows(sr_engine *engine, const sr_raw *frame, const float balance[3]
                                .to = to,
                                .balance = {balance[0], balance[1], balance[2]},
                                .ceiling = ceiling};
-    sr_launch(&engine->device, SR_KERNEL_grey, &args, (sr_range){0, top, to.width, top + rows, 1},
-              8 * engine->mosaic.channels + 4);
+    sr_launch(&engine->device, SR_KERNEL_grey, &args,
+              (sr_range){0, top, 2 * to.width, top + rows, 1}, 4 * engine->mosaic.channels + 2);
 }
 
 superres_status sr_make_grey(sr_engine *engine, const sr_analysis *analysis, int index,

@@ -86,8 +86,14 @@ bool sr_take_next_frames(sr_bench *bench, int *next)
 
 static superres_status read_sheet(const sr_bench *b, size_t floats, superres_error *error)
 {
-    return sr_read_back(&b->cutter.engine->device, b->host_sheet, b->sheet, floats * sizeof(float),
-                        error);
+    sr_device *device = &b->cutter.engine->device;
+    const sr_mark read = sr_ask_back(device, b->host_sheet, b->sheet, floats * sizeof(float));
+    /* On the CPU the desks are in the scratch memory. */
+    if (b->errand && !device->backend->is_host) {
+        SR_TRY(sr_do_errand(b->errand, error));
+        sr_enter_stage(device, SR_STAGE_SHAKE);
+    }
+    return sr_wait(device, read, error);
 }
 
 typedef struct {

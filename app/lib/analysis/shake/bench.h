@@ -26,6 +26,7 @@ typedef struct {
     float *sheet, *host_sheet; /* of all desks */
     int desk_count;
     sr_desk *desks;
+    sr_errand *errand; /* for a GPU while the desks are next worked at; may be NULL */
 } sr_bench;
 
 /* The least scratch memory that a bench needs. */

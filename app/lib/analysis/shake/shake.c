@@ -255,7 +255,7 @@ static float earned_share(const search *s, sr_trial trial)
     return sr_ramp(sr_merit(trial), sr_ramp(own, SR_RESTORE_FROM, 2 * SR_RESTORE_FROM) / 2, 1);
 }
 
-static superres_status find_streaks(search *s, float unevenness, sr_shake *shake,
+static superres_status find_streaks(search *s, float unevenness, sr_errand *errand, sr_shake *shake,
                                     superres_error *error)
 {
     const sr_analysis *analysis = s->analysis;
@@ -267,6 +267,7 @@ static superres_status find_streaks(search *s, float unevenness, sr_shake *shake
     for (int zone = 0; zone < zones; zone += s->bench.desk_count) {
         SR_TRY(sr_progress(&s->engine->listener, "measuring blur", (double)zone / zones, error));
         SR_TRY(sr_find_spots(&s->bench, zone, assign(s, zone, NULL), s->spots, error));
+        s->bench.errand = errand;
         for (int next = 0; sr_take_next_frames(&s->bench, &next);)
             SR_TRY(fit_zones(s, zone, error));
     }
@@ -338,8 +339,8 @@ size_t sr_shake_scratch_bytes(const sr_mosaic *mosaic, int frames)
     return frames > 1 && is_large_enough(mosaic) ? sr_bench_bytes(frames) : 0;
 }
 
-superres_status sr_find_shake(sr_engine *engine, const sr_analysis *analysis, sr_shake *shake,
-                              float *true_noise, superres_error *error)
+superres_status sr_find_shake(sr_engine *engine, const sr_analysis *analysis, sr_errand *errand,
+                              sr_shake *shake, float *true_noise, superres_error *error)
 {
     *shake = analysis->places.shake;
     *true_noise = 1;
@@ -349,7 +350,7 @@ superres_status sr_find_shake(sr_engine *engine, const sr_analysis *analysis, sr
         .engine = engine, .analysis = analysis, .misfit_over_noise = INFINITY, .bandwidth = 0.05f};
     sr_enter_stage(&engine->device, SR_STAGE_SHAKE);
     SR_TRY(sr_set_up_bench(engine, analysis, &s.bench, error));
-    SR_TRY(find_streaks(&s, unevenness_of(engine, analysis), shake, error));
+    SR_TRY(find_streaks(&s, unevenness_of(engine, analysis), errand, shake, error));
     /* Where all frames are blurred unlike, that passed for noise. What the streaks leave is nearer.
      */
     if (shake->found && analysis->noise_measured)

@@ -4,9 +4,10 @@
 
 #include "analysis/findings.h"
 
-/* Needs the flow and the noise. `true_noise` is the share of that noise which was not blur. */
-superres_status sr_find_shake(sr_engine *engine, const sr_analysis *analysis, sr_shake *shake,
-                              float *true_noise, superres_error *error);
+/* Needs the flow and the noise. `true_noise` is the share of that noise which was not blur.
+ * Where streaks must be fitted, a GPU does the errand meanwhile. */
+superres_status sr_find_shake(sr_engine *engine, const sr_analysis *analysis, sr_errand *errand,
+                              sr_shake *shake, float *true_noise, superres_error *error);
 
 sr_frame_shake sr_shake_of_frame(const sr_engine *engine, const sr_analysis *analysis,
                                  const sr_shake *shake, int index);
