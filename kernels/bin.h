@@ -38,6 +38,8 @@ SR_INLINE void sr_bin_layer(SR_CONSTANT sr_bin_args *a, int x, int y, int frame,
     SR_GLOBAL const float *values = sr_taken_values(&a->taken, x, y, frame, plane);
     SR_GLOBAL const float *weights = sr_at(&a->weights, x / SR_PATCH, y / SR_PATCH, frame);
     const float clipped_as = a->clipped_as[frame];
+    sr_foresee(places + a->taken.width, 2 * SR_LANES);
+    sr_foresee(values + a->taken.width, 4 * SR_LANES);
     float terms[SR_SUMS][SR_LANES];
     int slots[SR_LANES], present = 0;
     SR_UNROLL

@@ -36,6 +36,17 @@ SR_INLINE float sr_footprint(float d, float shares[4])
     return shares[0] + shares[1] + shares[2] + shares[3];
 }
 
+/* The means and the codes of each colour. */
+SR_INLINE void sr_ask_for_cells(SR_CONSTANT sr_planes *cells, int x, int y, int count,
+                                sr_early_row rows[3][2])
+{
+    SR_UNROLL
+    for (int n = 0; n < 6; n++)
+        rows[n / 2][n % 2] =
+            sr_ask_for(sr_at(cells, 0, 0, (n % 2 ? SR_CELL_CODE : SR_CELL_MEAN) + n / 2),
+                       y * cells->stride + x, count);
+}
+
 /* Strip; a point is a pixel. By Cauchy-Schwarz, a cell that reads the pixels with shares s adds no
  * more to the normal matrix than the diagonal weight * |s| * sum(|s|). */
 SR_INLINE void sr_bound(SR_CONSTANT sr_bound_args *a, sr_tile strip)
@@ -44,16 +55,22 @@ SR_INLINE void sr_bound(SR_CONSTANT sr_bound_args *a, sr_tile strip)
      * in the three rows to come. */
     SR_SHARED float complete[3][4][SR_STRIP_COLUMNS];
     float pending[3][4][3][SR_OWN] = {{{{0}}}}, words[3][SR_OWN];
+    const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
+    sr_early_row coming[3][2];
+    sr_ask_for_cells(&a->cells, left, strip.y - 2, count, coming);
+    SR_KEEP_ROLLED
     for (int y = strip.y - 2; y <= strip.y + strip.height; y++) {
-        sr_prefetch(sr_at(&a->cells, strip.x - SR_STRIP_RIM, y + 2, 0), a->cells.plane,
-                    SR_CELL_PLANES, strip.width + 2 * SR_STRIP_RIM);
+        sr_early_row cells[3][2];
+        SR_UNROLL
+        for (int n = 0; n < 6; n++)
+            cells[n / 2][n % 2] = coming[n / 2][n % 2];
+        sr_ask_for_cells(&a->cells, left, y + 1, count, coming);
         SR_UNROLL
         for (int color = 0; color < 3; color++)
-            SR_ACROSS (i, strip.width + 2 * SR_STRIP_RIM) {
-                const int x = strip.x - SR_STRIP_RIM + i;
+            SR_ACROSS_AHEAD (i, count, coming[color], 2) {
                 words[color][SR_MINE(i)] = sr_encode_reading(
-                    *sr_at(&a->cells, x, y, SR_CELL_MEAN + color),
-                    sr_decode_centroid(*sr_at(&a->cells, x, y, SR_CELL_CODE + color)), a->pedestal);
+                    sr_point_of(cells[color][0], i),
+                    sr_decode_centroid(sr_point_of(cells[color][1], i)), a->pedestal);
                 const sr_cell_reading c =
                     sr_decode_reading(words[color][SR_MINE(i)], 1, a->pedestal);
                 float across[4], down[4];
@@ -72,8 +89,7 @@ SR_INLINE void sr_bound(SR_CONSTANT sr_bound_args *a, sr_tile strip)
         SR_UNROLL
         for (int color = 0; color < 3; color++)
             SR_BETWEEN (i, SR_STRIP_RIM, is_own_row ? SR_STRIP_RIM + strip.width : 0)
-                *sr_at(&a->readings, strip.x - SR_STRIP_RIM + i, y, color) =
-                    words[color][SR_MINE(i)];
+                *sr_at(&a->readings, left + i, y, color) = words[color][SR_MINE(i)];
         SR_BARRIER();
         SR_ACROSS (i, y > strip.y ? strip.width : 0) {
             const int n = i + SR_STRIP_RIM;

@@ -70,8 +70,6 @@ enum { SR_BLOCK_THREADS = 256, SR_GPU_TILE_W = 32, SR_TILE_H = 16 };
  * height; SR_GPU_STRIP_H is the most. */
 enum { SR_GPU_STRIP_COLUMNS = 128, SR_GPU_STRIP_H = 96, SR_STRIP_RIM = 4 };
 
-enum { SR_PREFETCHED_ROWS = SR_BLOCK_THREADS / 16 }; /* the most that sr_prefetch takes in a tile */
-
 typedef struct {
     int x, y, z, width, height;
 } sr_tile;
@@ -88,7 +86,6 @@ typedef struct {
 #define SR_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define sr_thread() ((unsigned)get_local_id(0))
 #define sr_sqrt(v) native_sqrt((float)(v))
-#define sr_fetch_line(address) ((void)0)
 
 #elif defined(__CUDA_ARCH__)
 
@@ -109,11 +106,6 @@ SR_INLINE float sr_sqrt(float v)
     return root;
 }
 
-SR_INLINE void sr_fetch_line(const float *address)
-{
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
-}
-
 #endif
 
 #if defined(__OPENCL_C_VERSION__) || defined(__CUDA_ARCH__)
@@ -128,6 +120,7 @@ enum { SR_STRIP_COLUMNS = SR_GPU_STRIP_COLUMNS, SR_OWN = 1 };
 #define SR_BETWEEN(i, first, end)                                                                  \
     for (int once_ = 1, i = sr_thread(); once_ && i >= (first) && i < (end); once_ = 0)
 #define SR_ACROSS_OR_MORE(i, count) for (int once_ = 1, i = sr_thread(); once_; once_ = 0)
+#define SR_ACROSS_AHEAD(i, count, rows, row_count) SR_ACROSS_OR_MORE (i, count)
 #define SR_UNROLL _Pragma("unroll")
 #define SR_UNROLL_ON_GPU _Pragma("unroll 4")
 #define SR_UNROLL_ALL_ON_GPU SR_UNROLL
@@ -177,13 +170,7 @@ SR_INLINE SR_LOCAL const float *sr_held(SR_GLOBAL const float *row, SR_LOCAL con
     return room;
 }
 
-/* Starts fetching `count` floats of each of `planes` planes, or of so many rows. */
-SR_INLINE void sr_prefetch(SR_GLOBAL const float *row, int plane_stride, int planes, int count)
-{
-    const int plane = sr_thread() / 16, column = sr_thread() % 16 * 8;
-    if (plane < planes && column < count)
-        sr_fetch_line(row + plane * plane_stride + column);
-}
+#define sr_foresee(address, bytes) ((void)0)
 
 #else
 
@@ -197,6 +184,9 @@ enum { SR_STRIP_COLUMNS = 1440, SR_OWN = SR_STRIP_COLUMNS };
     SR_VECTORIZE                                                                                   \
     for (int(i) = (first), end_ = (end); (i) < end_; (i)++)
 #define SR_ACROSS_OR_MORE(i, count) SR_BETWEEN (i, 0, count)
+#define SR_ACROSS_AHEAD(i, count, rows, row_count)                                                 \
+    for (int part_ = 0; sr_fetch_part(rows, row_count, part_), part_ < (count); part_ += SR_PART)  \
+        SR_BETWEEN (i, part_, part_ + SR_PART < (count) ? part_ + SR_PART : (count))
 #define SR_INLINE static inline __attribute__((always_inline))
 #define SR_STATIC_ASSERT _Static_assert
 #ifdef SR_PLAIN_LOOPS /* under a sanitizer the hints only cost compile time */
@@ -259,8 +249,21 @@ SR_INLINE const float *sr_held(const float *row, const float *room)
     return row;
 }
 
-SR_INLINE void sr_prefetch(const float *row, int64_t plane_stride, int planes, int count)
+enum { SR_PART = 128, SR_LINE_FLOATS = 16 };
+
+SR_INLINE void sr_fetch_part(const sr_early_row *rows, int row_count, int first)
 {
+    SR_UNROLL
+    for (int n = 0; n < row_count * SR_PART; n += SR_LINE_FLOATS)
+        __builtin_prefetch(rows[n / SR_PART] + first + n % SR_PART, 0, 2);
+}
+
+/* For what a later run will read or write. */
+SR_INLINE void sr_foresee(const void *address, int bytes)
+{
+    SR_UNROLL
+    for (int n = 0; n < bytes; n += SR_LINE_FLOATS * sizeof(float))
+        __builtin_prefetch((const char *)address + n, 0, 2);
 }
 
 #endif
@@ -273,7 +276,8 @@ enum { SR_STRIP_W = SR_STRIP_COLUMNS - 2 * SR_STRIP_RIM };
              SR_TILE_H + (more_y))
 
 /* The columns of a strip. SR_ACROSS_OR_MORE may do any up to SR_STRIP_COLUMNS too, which spares a
- * GPU the branch. */
+ * GPU the branch. SR_ACROSS_AHEAD is the same, and has a CPU fetch early rows bit by bit meanwhile:
+ * by itself it would wait for memory and compute in turns. */
 #define SR_ACROSS(i, count) SR_BETWEEN (i, 0, count)
 
 #define SR_EACH_LANE(lane)                                                                         \

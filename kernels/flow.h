@@ -50,14 +50,15 @@ typedef struct {
 
 SR_INLINE float sr_band_gain(SR_CONSTANT sr_bands *bands, int frame, float x, float y)
 {
-    const float down = sr_clamp((y - 0.5f) / SR_BAND_STEP, 0, (float)bands->count - 1.01f);
-    const float across = sr_clamp(x * bands->parts_per_pixel - 0.5f, 0, SR_BAND_PARTS - 1.001f);
+    const float down = (y - 0.5f) / SR_BAND_STEP, across = x * bands->parts_per_pixel - 0.5f;
+    const int band = sr_iclamp((int)down, 0, bands->count - 2),
+              part = sr_iclamp((int)across, 0, SR_BAND_PARTS - 2), below = part + SR_BAND_PARTS;
+    const float right = sr_clamp(across - (float)part, 0, 1);
     SR_GLOBAL const float *gains =
-        bands->gains + ((int64_t)frame * bands->count + (int)down) * SR_BAND_PARTS;
-    const int part = (int)across, below = part + SR_BAND_PARTS;
-    return sr_mix(sr_mix(gains[part], gains[part + 1], across - (float)part),
-                  sr_mix(gains[below], gains[below + 1], across - (float)part),
-                  down - (float)(int)down);
+        bands->gains + ((int64_t)frame * bands->count + band) * SR_BAND_PARTS;
+    return sr_mix(sr_mix(gains[part], gains[part + 1], right),
+                  sr_mix(gains[below], gains[below + 1], right),
+                  sr_clamp(down - (float)band, 0, 1));
 }
 
 /* The four nodes around a point. */

@@ -77,18 +77,20 @@ SR_INLINE void sr_grain(SR_CONSTANT sr_grain_args *a, sr_tile tile)
     enum { ROWS = 4, RIM = SR_GRAIN_REACH, W = SR_TILE_W + 2 * RIM };
     SR_SHARED float narrow[2][SR_TILE_H * W], wide[2][3][SR_TILE_H * W];
     SR_KEEP_ROLLED
-    for (int k = 0; k < 2; k++)
+    for (int k = 0; k < 2; k++) {
+        const sr_planes from = k ? a->weights : a->misfits;
         SR_GRID (i, group, tile.width + 2 * RIM - 1, (tile.height + ROWS - 1) / ROWS, W - 1,
                  SR_TILE_H / ROWS) {
-            const sr_planes from = k ? a->weights : a->misfits;
             const int top = ROWS * group;
             float pooled[ROWS] = {0};
             SR_UNROLL
             for (int color = 0; color < 3; color++) {
+                SR_GLOBAL const float *at =
+                    sr_at(&from, tile.x - RIM, tile.y + top - RIM, color) + i;
                 float column[ROWS + 2 * RIM - 1];
                 SR_UNROLL
                 for (int j = 0; j < ROWS + 2 * RIM - 1; j++)
-                    column[j] = *sr_at(&from, tile.x + i - RIM, tile.y + top + j - RIM, color);
+                    column[j] = at[(int64_t)j * from.stride];
                 SR_UNROLL
                 for (int j = 0; j < ROWS; j++) {
                     pooled[j] += sr_narrow_sum(&column[RIM + j]);
@@ -99,6 +101,7 @@ SR_INLINE void sr_grain(SR_CONSTANT sr_grain_args *a, sr_tile tile)
             for (int j = 0; j < ROWS; j++)
                 narrow[k][(top + j) * W + i] = pooled[j];
         }
+    }
     SR_BARRIER();
     SR_EACH (i, j, tile, 0, 0) {
         const int n = j * W + i + RIM;

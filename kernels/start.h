@@ -51,12 +51,12 @@ SR_INLINE void sr_start(SR_CONSTANT sr_start_args *a, sr_tile strip)
     float pending[3][2][5][SR_OWN] = {{{{0}}}};
     float pairs[3][4][SR_OWN] = {{{0}}}; /* of the reference in the last four rows, oldest first */
     const int left = strip.x - SR_STRIP_RIM, count = strip.width + 2 * SR_STRIP_RIM;
+    sr_early_row coming[3];
+    sr_ask_for_planes(&a->readings, left, strip.y - 3, count, 3, coming);
+    SR_KEEP_ROLLED
     for (int y = strip.y - 3; y < strip.y + strip.height + 2; y++) {
-        sr_prefetch(sr_at(&a->readings, left, y + 2, 0), a->readings.plane, 3, count);
-        sr_prefetch(sr_at(&a->reference, left / 2, (y + 3) >> 1, 0), a->reference.plane, 3,
-                    count / 2);
-        sr_early_row readings[3];
-        sr_ask_for_planes(&a->readings, left, y, count, 3, readings);
+        const sr_early_row readings[3] = {coming[0], coming[1], coming[2]};
+        sr_ask_for_planes(&a->readings, left, y + 1, count, 3, coming);
         SR_UNROLL
         for (int color = 0; color < 3; color++)
             SR_ACROSS (i, (count + 1) / 2) {
@@ -69,7 +69,7 @@ SR_INLINE void sr_start(SR_CONSTANT sr_start_args *a, sr_tile strip)
         SR_BARRIER();
         SR_UNROLL
         for (int color = 0; color < 3; color++)
-            SR_ACROSS (i, count) {
+            SR_ACROSS_AHEAD (i, count, &coming[color], 1) {
                 const int me = SR_MINE(i);
                 const sr_cell_reading r =
                     sr_decode_reading(sr_point_of(readings[color], i), 1, a->pedestal);

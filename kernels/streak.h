@@ -71,6 +71,16 @@ SR_INLINE sr_tap_group sr_blend_taps(SR_GLOBAL const sr_tap *taps, float lower, 
     return group;
 }
 
+/* `right` is the share of the zones to the right. */
+SR_INLINE float sr_add_taps(float sum, const sr_tap_group *group, float right,
+                            SR_GLOBAL const float *at)
+{
+    SR_UNROLL
+    for (int k = 0; k < SR_TAP_GROUP; k++)
+        sum += sr_mix(group->left[k], group->right[k], right) * at[group->offsets[k]];
+    return sum;
+}
+
 typedef struct {
     sr_filter filter;
     sr_planes from, to;
@@ -101,13 +111,9 @@ SR_INLINE void sr_sum_taps(SR_CONSTANT sr_convolve_args *a, int x, int y, int si
         const sr_tap_group group = sr_blend_taps(taps + n, lower, sign * a->from.stride, sign);
         SR_EACH_LANE (lane) {
             SR_UNROLL
-            for (int plane = 0; plane < planes; plane++) {
-                SR_UNROLL
-                for (int k = 0; k < SR_TAP_GROUP; k++)
-                    sums[plane][lane] +=
-                        sr_mix(group.left[k], group.right[k], right[lane]) *
-                        (here + group.offsets[k])[(int64_t)plane * a->from.plane + lane];
-            }
+            for (int plane = 0; plane < planes; plane++)
+                sums[plane][lane] = sr_add_taps(sums[plane][lane], &group, right[lane],
+                                                here + (int64_t)plane * a->from.plane + lane);
         }
     }
 }

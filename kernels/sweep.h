@@ -179,19 +179,28 @@ SR_INLINE void sr_sweep_move(SR_CONSTANT sr_sweep_args *a, float bounds,
 }
 
 /* The rows that one turn of the four steps takes. */
+enum {
+    SR_ROOT_ROWS = 0,
+    SR_READING_ROWS = 3,
+    SR_PREVIOUS_ROWS = 6,
+    SR_PRIOR_ROWS = 9,
+    SR_BOUND_ROW = SR_PRIOR_ROWS + SR_PRIOR_PLANES,
+    SR_EAST_ROWS, /* the roots again, a column on */
+    SR_SWEEP_ROWS = SR_EAST_ROWS + 3
+};
 typedef struct {
-    sr_early_row roots[3], easts[3], readings[3], prior[3], bounds[3], previous[3];
+    sr_early_row all[SR_SWEEP_ROWS];
 } sr_sweep_rows;
 
 SR_INLINE void sr_sweep_ask(SR_CONSTANT sr_sweep_args *a, int left, int y, int count,
                             sr_sweep_rows *rows)
 {
-    sr_ask_for_planes(&a->roots, left, y, count, 3, rows->roots);
-    sr_ask_for_planes(&a->roots, left + 1, y, count, 3, rows->easts);
-    sr_ask_for_planes(&a->readings, left, y - 2, count, 3, rows->readings);
-    sr_ask_for_planes(&a->prior, left, y - 3, count, SR_PRIOR_PLANES, rows->prior);
-    sr_ask_for_planes(&a->bounds, left, y - 3, count, 1, rows->bounds);
-    sr_ask_for_planes(&a->previous, left, y - 3, count, 3, rows->previous);
+    sr_ask_for_planes(&a->roots, left, y, count, 3, rows->all + SR_ROOT_ROWS);
+    sr_ask_for_planes(&a->roots, left + 1, y, count, 3, rows->all + SR_EAST_ROWS);
+    sr_ask_for_planes(&a->readings, left, y - 2, count, 3, rows->all + SR_READING_ROWS);
+    sr_ask_for_planes(&a->prior, left, y - 3, count, SR_PRIOR_PLANES, rows->all + SR_PRIOR_ROWS);
+    sr_ask_for_planes(&a->bounds, left, y - 3, count, 1, rows->all + SR_BOUND_ROW);
+    sr_ask_for_planes(&a->previous, left, y - 3, count, 3, rows->all + SR_PREVIOUS_ROWS);
 }
 
 SR_INLINE void sr_sweep_add_row(SR_CONSTANT sr_sweep_args *a, const sr_sweep_rows *rows, int y,
@@ -199,10 +208,10 @@ SR_INLINE void sr_sweep_add_row(SR_CONSTANT sr_sweep_args *a, const sr_sweep_row
 {
     SR_UNROLL
     for (int color = 0; color < 3; color++) {
-        sr_hold(rows->roots[color], &shared->roots[y & 3][color][SR_PAD]);
+        sr_hold(rows->all[SR_ROOT_ROWS + color], &shared->roots[y & 3][color][SR_PAD]);
         SR_ACROSS_OR_MORE (i, count)
-            sr_sweep_add(a, sr_point_of(rows->roots[color], i), sr_point_of(rows->easts[color], i),
-                         y, color, i, shared, own);
+            sr_sweep_add(a, sr_point_of(rows->all[SR_ROOT_ROWS + color], i),
+                         sr_point_of(rows->all[SR_EAST_ROWS + color], i), y, color, i, shared, own);
     }
 }
 
@@ -216,30 +225,32 @@ SR_INLINE void sr_sweep(SR_CONSTANT sr_sweep_args *a, sr_tile strip)
     sr_sweep_rows coming;
     SR_UNROLL
     for (int above = 3; above > 0; above--) {
-        sr_ask_for_planes(&a->roots, left, strip.y - above, count, 3, coming.roots);
-        sr_ask_for_planes(&a->roots, left + 1, strip.y - above, count, 3, coming.easts);
+        sr_ask_for_planes(&a->roots, left, strip.y - above, count, 3, coming.all + SR_ROOT_ROWS);
+        sr_ask_for_planes(&a->roots, left + 1, strip.y - above, count, 3,
+                          coming.all + SR_EAST_ROWS);
         sr_sweep_add_row(a, &coming, -above, count, &shared, &own);
     }
     sr_sweep_ask(a, left, strip.y, count, &coming);
     SR_TURNS_TO_END (y, strip.height + 3) {
         const sr_sweep_rows rows = coming;
+        sr_sweep_ask(a, left, strip.y + y + 1, count, &coming);
         sr_sweep_add_row(a, &rows, y, count, &shared, &own);
         SR_BARRIER();
         SR_UNROLL
         for (int color = 0; color < 3; color++)
-            SR_ACROSS_OR_MORE (i, count)
-                sr_sweep_pull(a, sr_point_of(rows.readings[color], i), y - 2, color, i, &shared,
-                              &own);
-        sr_sweep_ask(a, left, strip.y + y + 1, count, &coming);
+            SR_ACROSS_AHEAD (i, count, &coming.all[color + color], 2)
+                sr_sweep_pull(a, sr_point_of(rows.all[SR_READING_ROWS + color], i), y - 2, color, i,
+                              &shared, &own);
         SR_BARRIER();
-        SR_ACROSS_OR_MORE (i, count)
-            sr_sweep_push(
-                a, sr_unpack_prior(sr_point_of(rows.prior[0], i), sr_point_of(rows.prior[1], i)),
-                corner, y - 3, i, &shared, &own);
+        SR_ACROSS_AHEAD (i, count, &coming.all[SR_PREVIOUS_ROWS], SR_EAST_ROWS - SR_PREVIOUS_ROWS)
+            sr_sweep_push(a,
+                          sr_unpack_prior(sr_point_of(rows.all[SR_PRIOR_ROWS], i),
+                                          sr_point_of(rows.all[SR_PRIOR_ROWS + 1], i)),
+                          corner, y - 3, i, &shared, &own);
         SR_BARRIER();
         SR_BETWEEN (i, SR_STRIP_RIM, y >= 3 ? count - SR_STRIP_RIM : 0)
-            sr_sweep_move(a, sr_point_of(rows.bounds[0], i), rows.previous, corner, y - 3, i,
-                          &shared, &own);
+            sr_sweep_move(a, sr_point_of(rows.all[SR_BOUND_ROW], i), &rows.all[SR_PREVIOUS_ROWS],
+                          corner, y - 3, i, &shared, &own);
     }
 }
 

@@ -123,7 +123,7 @@ typedef struct {
 } sr_row_sites;
 
 SR_INLINE void sr_locate_row(SR_CONSTANT sr_take_args *a, const sr_raw *raw,
-                             const sr_row_flow *flow, int x, int y, sr_row_sites *row)
+                             const sr_row_flow *flow, int x, int y, int z, sr_row_sites *row)
 {
     SR_CONSTANT sr_mosaic *m = &a->mosaic;
     const float gain = raw->gain;
@@ -148,6 +148,11 @@ SR_INLINE void sr_locate_row(SR_CONSTANT sr_take_args *a, const sr_raw *raw,
                             sr_unrolled(off_y, off_x, flow->dy_y, flow->dy_x) << 7 |
                             sr_unrolled(off_x, off_y, flow->dx_x, flow->dx_y);
     }
+    const int index = a->indices[z];
+    if (a->bands.gains)
+        SR_EACH_LANE (lane)
+            row->gains[lane] *=
+                sr_band_gain(&a->bands, index, (float)(a->left + x + lane), (float)(a->top + y));
 }
 
 enum { SR_TAKE_ROWS = SR_PATCH };
@@ -171,6 +176,8 @@ SR_INLINE void sr_take_rows(SR_CONSTANT sr_take_args *a, const sr_raw *raw,
         int samples[SR_TAKE_ROWS][SR_LANES];
         SR_UNROLL_ON_GPU
         for (int j = 0; j < SR_TAKE_ROWS; j++) {
+            sr_foresee(channel + rows[j].sites[SR_LANES - 1] + SR_TAKE_ROWS * raw->stride, 1);
+            sr_foresee(sr_taken_values(&a->taken, x, y + j + SR_TAKE_ROWS, z, plane), 4 * SR_LANES);
             SR_UNROLL
             for (int lane = 0; lane < SR_LANES; lane++)
                 samples[j][lane] = channel[rows[j].sites[lane]];
@@ -219,12 +226,7 @@ SR_INLINE void sr_take(SR_CONSTANT sr_take_args *a, int x, int rows, int z)
         sr_follow_nodes(&patch, a->left + x, a->top + y + row, &flow);
         if (dense)
             sr_follow_patches(&patches[0][0], a->poses[z], a->left + x, a->top + y + row, &flow);
-        sr_locate_row(a, &raw, &flow, x, y + row, &sites[row]);
-        if (a->bands.gains)
-            SR_EACH_LANE (lane)
-                sites[row].gains[lane] *=
-                    sr_band_gain(&a->bands, a->indices[z], (float)(a->left + x + lane),
-                                 (float)(a->top + y + row));
+        sr_locate_row(a, &raw, &flow, x, y + row, z, &sites[row]);
     }
     sr_take_rows(a, &raw, sites, x, y, z);
 }

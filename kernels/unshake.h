@@ -104,6 +104,13 @@ SR_INLINE void sr_unshake_row(SR_CONSTANT sr_unshake_args *a, int x, int y, floa
     SR_GLOBAL const float *change = sr_at(&a->change, x, y, 0);
     SR_GLOBAL const float *green = sr_at(&u->model, x, y, 1);
     float changes[3][SR_LANES];
+    sr_foresee(sr_taken_places(&u->taken, x, y + SR_PATCH, a->slot), 2 * SR_LANES);
+    sr_foresee(sr_taken_values(&u->taken, x, y + SR_PATCH, a->slot, 0), 4 * SR_LANES);
+    SR_UNROLL
+    for (int color = 0; color < 3; color++) {
+        sr_foresee(sr_at(&u->model, x, y + SR_PATCH, color), 4 * SR_LANES);
+        sr_foresee(sr_at(&a->change, x, y + SR_PATCH + 2, color), 4 * SR_LANES);
+    }
     SR_EACH_LANE (lane) {
         const sr_reading r = sr_read_at_place(&a->change, change + lane, places[lane]);
         /* What is no more than the model's own noise would put that into every frame. */
@@ -178,12 +185,8 @@ SR_INLINE void sr_subtract_streak(SR_CONSTANT sr_unshake_finely_args *a, SR_CONS
         SR_VECTORIZE
         for (int i = 0; i < SR_SPAN; i++) {
             SR_UNROLL
-            for (int k = 0; k < SR_TAP_GROUP; k++) {
-                SR_UNROLL
-                for (int j = 0; j < SR_PATCH; j++)
-                    changes[j][i] -= sr_mix(group.left[k], group.right[k], right[i]) *
-                                     (rows[j] + group.offsets[k])[i];
-            }
+            for (int j = 0; j < SR_PATCH; j++)
+                changes[j][i] = -sr_add_taps(-changes[j][i], &group, right[i], rows[j] + i);
         }
     }
 }
@@ -197,6 +200,8 @@ SR_INLINE void sr_find_changes(SR_CONSTANT sr_unshake_finely_args *a, int n, int
     SR_UNROLL
     for (int j = 0; j < SR_PATCH; j++) {
         SR_GLOBAL const uint16_t *places = sr_taken_places(&a->common.taken, x, y + j, a->slots[n]);
+        sr_foresee(places + SR_PATCH * a->common.taken.width, 2 * SR_LANES);
+        sr_foresee(sr_taken_values(&a->common.taken, x, y + j, a->slots[n], plane), 4 * SR_LANES);
         int present = 0;
         SR_EACH_LANE (lane) {
             const int place = places[lane];

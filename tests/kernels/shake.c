@@ -254,7 +254,7 @@ static void a_solved_picture_is_seen_as_sites_see_it(void **state)
                                       H,
                                       0.01f,
                                       0};
-    LAUNCH(adopt_roots, args, W, H, 3);
+    LAUNCH(adopt_roots, args, 2 * W, 2 * H, 3);
     EACH (color, 3)
         EACH_POINT (x, y, 2 * W, 2 * H) {
             assert_near(*sr_at(&args.fine, x, y, color),

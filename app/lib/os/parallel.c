@@ -9,8 +9,9 @@
 
 enum { MAX_THREADS = 256, COPY_CHUNK_BYTES = 256 << 10 };
 
-/* Waking a thread takes longer than many a kernel or copy runs, so idle threads poll first. */
-static const double POLLING_MS = 0.1;
+/* Waking a thread takes longer than many a kernel or copy runs, so idle threads poll first: through
+ * the gaps between kernels, and then, giving way to others, through those in which a GPU works. */
+static const double POLLING_MS = 0.1, YIELDING_MS = 5;
 
 typedef struct job {
     sr_task *task;
@@ -50,8 +51,11 @@ static void await_job(void)
 {
     const unsigned seen = pool.generation;
     sr_unlock(&pool.lock);
-    for (const double end = sr_now_ms() + POLLING_MS; pool.generation == seen && sr_now_ms() < end;)
-        continue;
+    const double start = sr_now_ms();
+    for (double waited = 0; pool.generation == seen && waited < YIELDING_MS;
+         waited = sr_now_ms() - start)
+        if (waited > POLLING_MS)
+            sr_thread_yield();
     sr_lock(&pool.lock);
     while (pool.generation == seen)
         sr_condition_wait(&pool.posted, &pool.lock);

@@ -34,6 +34,9 @@ sr_os_thread *sr_thread_start(void (*run)(void *user), void *user);
 void sr_thread_join(sr_os_thread *thread);
 void sr_thread_detach(sr_os_thread *thread);
 
+/* Lets any thread that waits for this core have it. */
+void sr_thread_yield(void);
+
 /* Bytes left on the caller's stack; 0 if that cannot be told, as in a coroutine. */
 size_t sr_stack_room(void);
 

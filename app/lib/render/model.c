@@ -36,5 +36,5 @@ void sr_adopt(const sr_pass *pass, sr_scope scope, sr_planes roots, const sr_mod
                                       0};
     sr_enter_stage(&pass->engine->device, SR_STAGE_SOLVE);
     sr_launch(&pass->engine->device, SR_KERNEL_adopt_roots, &args,
-              sr_range_of(sr_points_of(model->area, scope.area, 1), 3), 36);
+              sr_range_of(sr_points_of(model->area, scope.area, 2), 3), 9);
 }

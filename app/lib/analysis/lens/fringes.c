@@ -43,12 +43,15 @@ static float improve_field(sr_measure_fringe_args *args, const sr_fringe_reading
     float system[SR_FRINGE_TERMS][SR_FRINGE_TERMS + 1] = {0};
     for (int n = 0; n < args->columns * args->rows; n++) {
         const sr_fringe_reading *r = &readings[n];
+        if (is_witness(args, n))
+            continue;
         sr_fringe terms[SR_FRINGE_TERMS];
         sr_fringe_terms(r->u, r->v, terms);
-        for (int i = 0; i < SR_FRINGE_TERMS && !is_witness(args, n); i++) {
+        for (int i = 0; i < SR_FRINGE_TERMS; i++) {
+            const sr_fringe weighed = {r->xx * terms[i].x + r->xy * terms[i].y,
+                                       r->xy * terms[i].x + r->yy * terms[i].y};
             for (int j = 0; j < SR_FRINGE_TERMS; j++)
-                system[i][j] += terms[i].x * (r->xx * terms[j].x + r->xy * terms[j].y) +
-                                terms[i].y * (r->xy * terms[j].x + r->yy * terms[j].y);
+                system[i][j] += weighed.x * terms[j].x + weighed.y * terms[j].y;
             system[i][SR_FRINGE_TERMS] += terms[i].x * r->x + terms[i].y * r->y;
         }
     }

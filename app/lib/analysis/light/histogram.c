@@ -15,9 +15,10 @@ static int bin_of(float level)
 /* The level that `below` of the counted values lie under; infinite among the clipped. */
 static float level_at(const int counts[SR_LEVEL_BINS], float below)
 {
-    int bin = 0;
-    while (bin < CLIPPED_BIN && below >= (float)counts[bin])
-        below -= (float)counts[bin++];
+    int bin = 0, passed = 0;
+    while (bin < CLIPPED_BIN && below >= (float)(passed + counts[bin]))
+        passed += counts[bin++];
+    below -= (float)passed;
     if (bin == CLIPPED_BIN)
         return INFINITY;
     return exp2f(DARKEST_OCTAVE +

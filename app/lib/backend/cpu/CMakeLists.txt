@@ -41,6 +41,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_cpu_level(avx2 -mavx2 -mfma)
   if(NOT SUPERRES_SANITIZE) # sanitizers see neither, and one is enough for speed
     add_cpu_level(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
+    # Its blocks are eight floats wide, and a wider load would wait for two narrow stores.
+    set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/loops_tracking.c" PROPERTIES
+      COMPILE_OPTIONS -mprefer-vector-width=256)
     set_source_files_properties(cpu.c TARGET_DIRECTORY superres_static PROPERTIES
       COMPILE_DEFINITIONS SR_HAVE_AVX512)
   endif()

@@ -95,6 +95,11 @@ void sr_thread_join(sr_os_thread *thread)
     free(thread);
 }
 
+void sr_thread_yield(void)
+{
+    sched_yield();
+}
+
 void sr_thread_detach(sr_os_thread *thread)
 {
     pthread_detach(thread->handle);

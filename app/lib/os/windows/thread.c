@@ -68,6 +68,11 @@ void sr_thread_join(sr_os_thread *thread)
     CloseHandle(thread);
 }
 
+void sr_thread_yield(void)
+{
+    SwitchToThread();
+}
+
 void sr_thread_detach(sr_os_thread *thread)
 {
     /* The thread outlives FreeLibrary, so its code must too. */
