@@ -120,40 +120,70 @@ SR_INLINE void sr_rate_shifts(SR_CONSTANT sr_shifts_args *a, sr_patch_run run,
     }
 }
 
+/* Gives each patch that is not content its first candidate from `next` on that differs from the
+ * best, so that the patches of a run need only as many ratings as the most doubtful. `wanted`
+ * becomes 0 where there is none. */
+SR_INLINE void sr_next_candidates(const sr_lane_shifts candidates[SR_CANDIDATES],
+                                  const sr_lane_shifts *best, const float least[SR_LANES],
+                                  int next[SR_LANES], sr_lane_shifts *other, float wanted[SR_LANES])
+{
+    int found[SR_LANES];
+    *other = *best;
+    SR_EACH_LANE (lane)
+        found[lane] = SR_CANDIDATES;
+    SR_UNROLL_ALL_ON_GPU
+    for (int n = SR_CANDIDATES - 1; n >= 0; n--) {
+        SR_EACH_LANE (lane) {
+            const float x = candidates[n].x[lane], y = candidates[n].y[lane];
+            const float apart = sr_square(x - best->x[lane]) + sr_square(y - best->y[lane]);
+            const bool differs = (n >= next[lane]) & (apart > sr_square(SR_CHOICE_APART));
+            found[lane] = differs ? n : found[lane];
+            other->x[lane] = differs ? x : other->x[lane];
+            other->y[lane] = differs ? y : other->y[lane];
+        }
+    }
+    SR_EACH_LANE (lane) {
+        const bool is_open = (found[lane] < SR_CANDIDATES) & (least[lane] > SR_CHOICE_CONTENT);
+        wanted[lane] = is_open ? wanted[lane] : 0;
+        next[lane] = found[lane] + 1;
+    }
+}
+
 /* Run. Reads `step` patches beyond its range. */
 SR_INLINE void sr_choose_shifts(SR_CONSTANT sr_shifts_args *a, int column, int y, int z)
 {
     const sr_patch_run run = sr_run_at(a, column, y);
     SR_GLOBAL const float *restless = sr_of_run(&a->basis, SR_BASIS_PLANES, run, SR_RESTLESS);
-    sr_lane_shifts best, other;
-    float least[SR_LANES], misfits[SR_LANES], differs[SR_LANES];
-    bool rated = false;
-    SR_EACH_LANE (lane)
-        least[lane] = SR_MISFIT_CAP;
+    sr_lane_shifts best;
     sr_load_shifts(&a->from, SR_SHIFT_PLANES, run, 0, 0, &best);
-    SR_KEEP_ROLLED
-    for (int n = sr_any_lane(restless) ? 0 : SR_CANDIDATES; n < SR_CANDIDATES; n++) {
-        sr_load_candidate(a, run, n, &other);
+    if (sr_any_lane(restless)) {
+        sr_lane_shifts candidates[SR_CANDIDATES], other;
+        float least[SR_LANES], misfits[SR_LANES], wanted[SR_LANES];
+        int next[SR_LANES];
+        SR_UNROLL_ALL_ON_GPU
+        for (int n = 0; n < SR_CANDIDATES; n++)
+            sr_load_candidate(a, run, n, &candidates[n]);
         SR_EACH_LANE (lane) {
-            const float apart =
-                sr_square(other.x[lane] - best.x[lane]) + sr_square(other.y[lane] - best.y[lane]);
-            differs[lane] =
-                ((apart > sr_square(SR_CHOICE_APART)) & (least[lane] > SR_CHOICE_CONTENT))
-                    ? restless[lane]
-                    : 0;
+            least[lane] = SR_MISFIT_CAP;
+            wanted[lane] = restless[lane];
+            next[lane] = 0;
         }
-        if (!sr_any_lane(differs))
-            continue;
-        if (!rated)
+        sr_next_candidates(candidates, &best, least, next, &other, wanted);
+        if (sr_any_lane(wanted))
             sr_rate_shifts(a, run, &best, least);
-        rated = true;
-        sr_rate_shifts(a, run, &other, misfits);
-        SR_EACH_LANE (lane) {
-            const bool better = (differs[lane] != 0) & (least[lane] > SR_CHOICE_CONTENT) &
-                                (misfits[lane] < least[lane] - SR_CHOICE_MARGIN);
-            best.x[lane] = better ? other.x[lane] : best.x[lane];
-            best.y[lane] = better ? other.y[lane] : best.y[lane];
-            least[lane] = better ? misfits[lane] : least[lane];
+        SR_EACH_LANE (lane)
+            wanted[lane] = least[lane] > SR_CHOICE_CONTENT ? wanted[lane] : 0;
+        SR_KEEP_ROLLED
+        while (sr_any_lane(wanted)) {
+            sr_rate_shifts(a, run, &other, misfits);
+            SR_EACH_LANE (lane) {
+                const bool better =
+                    (wanted[lane] != 0) & (misfits[lane] < least[lane] - SR_CHOICE_MARGIN);
+                best.x[lane] = better ? other.x[lane] : best.x[lane];
+                best.y[lane] = better ? other.y[lane] : best.y[lane];
+                least[lane] = better ? misfits[lane] : least[lane];
+            }
+            sr_next_candidates(candidates, &best, least, next, &other, wanted);
         }
     }
     sr_store_shifts(a, run, &best);

@@ -18,12 +18,16 @@ typedef struct {
 } sr_tap;
 SR_ASSERT_SIZE(sr_tap, 20);
 
-/* A panel's taps are followed by empty ones, up to a multiple of this. */
+/* Taps are taken several at a time: a GPU then loads them in few pieces, and a CPU's sums pass
+ * through memory less often. A panel's first group only counts its taps, in the first `dx`, and the
+ * last is filled up with empty ones. */
 enum { SR_TAP_GROUP = 4 };
+typedef struct __attribute__((aligned(16))) {
+    sr_tap taps[SR_TAP_GROUP];
+} sr_stored_group;
 
 typedef struct {
-    SR_GLOBAL const sr_tap
-        *taps; /* [panel][room]; a panel's first only counts the others, in `dx` */
+    SR_GLOBAL const sr_tap *taps; /* [panel][room], in whole groups */
     sr_zone_axis across, down;
     int32_t room, unused;
 } sr_filter;
@@ -51,16 +55,17 @@ SR_INLINE float sr_panel_share(sr_zone_axis axis, int panel, float pixel)
                     1);
 }
 
-/* Taps are taken several at a time, so that the sums pass through memory less often. */
 typedef struct {
     float left[SR_TAP_GROUP], right[SR_TAP_GROUP]; /* weights at either side of the panel */
     int offsets[SR_TAP_GROUP];                     /* floats */
 } sr_tap_group;
 
 /* `lower` is the share of the lower zones. The steps are those of a point down, and across. */
-SR_INLINE sr_tap_group sr_blend_taps(SR_GLOBAL const sr_tap *taps, float lower, int down,
+SR_INLINE sr_tap_group sr_blend_taps(SR_GLOBAL const sr_tap *first, float lower, int down,
                                      int across)
 {
+    const sr_stored_group stored = *(SR_GLOBAL const sr_stored_group *)first;
+    const sr_tap *taps = stored.taps;
     sr_tap_group group;
     SR_UNROLL
     for (int k = 0; k < SR_TAP_GROUP; k++) {
@@ -107,7 +112,7 @@ SR_INLINE void sr_sum_taps(SR_CONSTANT sr_convolve_args *a, int x, int y, int si
     float right[SR_LANES];
     SR_EACH_LANE (lane)
         right[lane] = sr_panel_share(f->across, column, (float)(a->left + x + lane));
-    for (int n = 1; n <= taps->dx; n += SR_TAP_GROUP) {
+    for (int n = SR_TAP_GROUP; n < SR_TAP_GROUP + taps->dx; n += SR_TAP_GROUP) {
         const sr_tap_group group = sr_blend_taps(taps + n, lower, sign * a->from.stride, sign);
         SR_EACH_LANE (lane) {
             SR_UNROLL

@@ -180,7 +180,7 @@ SR_INLINE void sr_subtract_streak(SR_CONSTANT sr_unshake_finely_args *a, SR_CONS
             changes[j][i] = rows[j][i];
     }
     SR_KEEP_ROLLED
-    for (int n = 1; n <= taps->dx; n += SR_TAP_GROUP) {
+    for (int n = SR_TAP_GROUP; n < SR_TAP_GROUP + taps->dx; n += SR_TAP_GROUP) {
         const sr_tap_group group = sr_blend_taps(taps + n, lower, -a->fine.stride, -1);
         SR_VECTORIZE
         for (int i = 0; i < SR_SPAN; i++) {

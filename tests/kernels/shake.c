@@ -104,13 +104,13 @@ static void a_crop_gets_the_spectrum_and_noise_of_its_pixels(void **state)
 /* Three zones across. Light moves by (2, -1) in the first and the last, and by (-3, 4) between. */
 static sr_filter two_ways(void)
 {
-    enum { ROOM = 1 + SR_TAP_GROUP };
+    enum { ROOM = 2 * SR_TAP_GROUP };
     sr_tap *taps = FRESH(sr_tap, 2 * ROOM);
     EACH (panel, 2) {
         const float outer = panel ? 0.0f : 1.0f, inner = 1 - outer;
         taps[ROOM * panel].dx = 2;
-        taps[ROOM * panel + 1] = (sr_tap){2, -1, {outer, inner, outer, inner}};
-        taps[ROOM * panel + 2] = (sr_tap){-3, 4, {inner, outer, inner, outer}};
+        taps[ROOM * panel + SR_TAP_GROUP] = (sr_tap){2, -1, {outer, inner, outer, inner}};
+        taps[ROOM * panel + SR_TAP_GROUP + 1] = (sr_tap){-3, 4, {inner, outer, inner, outer}};
     }
     return (sr_filter){taps, {64, 96, 3}, {0, 32, 1}, ROOM, 0};
 }
@@ -305,10 +305,10 @@ static void a_residual_leaves_out_what_is_clipped(void **state)
 
 static sr_filter moving_by(int dx, int dy)
 {
-    sr_tap *taps = FRESH(sr_tap, 1 + SR_TAP_GROUP);
+    sr_tap *taps = FRESH(sr_tap, 2 * SR_TAP_GROUP);
     taps[0].dx = 1;
-    taps[1] = (sr_tap){(int16_t)dx, (int16_t)dy, {1, 1, 1, 1}};
-    return (sr_filter){taps, {0, 32, 1}, {0, 32, 1}, 1 + SR_TAP_GROUP, 0};
+    taps[SR_TAP_GROUP] = (sr_tap){(int16_t)dx, (int16_t)dy, {1, 1, 1, 1}};
+    return (sr_filter){taps, {0, 32, 1}, {0, 32, 1}, 2 * SR_TAP_GROUP, 0};
 }
 
 /* Both frames see the same large error of the model, each through its own streak. */

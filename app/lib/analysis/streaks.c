@@ -6,8 +6,8 @@
 
 enum { LEAST_ZONE = 128, USUAL_ZONE = 240 }; /* pixels */
 enum {
-    STREAK_ROOM = 1 + 48 * SR_TAP_GROUP,
-    INVERSE_ROOM = 1 + 128 * SR_TAP_GROUP
+    STREAK_ROOM = (1 + 48) * SR_TAP_GROUP,
+    INVERSE_ROOM = (1 + 128) * SR_TAP_GROUP
 }; /* taps of a panel */
 
 static sr_zone_axis divide(int size, int zone)

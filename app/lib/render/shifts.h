@@ -6,7 +6,7 @@
 #include "render/model.h"
 
 /* In whole blocks of the tracks. The model is read SR_EXPECT_REACH further. */
-enum { SR_SHIFT_REACH = 48 };
+enum { SR_SHIFT_REACH = 32 };
 
 /* The planes have a point for each patch. All zero where there is no need. */
 typedef struct {

@@ -103,11 +103,11 @@ static int make_panels(workshop *w, sr_filter filter, float least_tap)
                                              w->zones[zone + below + right]};
             int count;
             float least = least_tap;
-            while ((count = list_taps(w, corners, least)) >= filter.room)
+            while ((count = list_taps(w, corners, least)) > filter.room - SR_TAP_GROUP)
                 least *= 1.2f;
             keep_sums(w, corners, count);
             panel->dx = (int16_t)count;
-            memcpy(panel + 1, w->taps, count * sizeof *panel);
+            memcpy(panel + SR_TAP_GROUP, w->taps, count * sizeof *panel);
             panel += filter.room;
             for (int n = 0; n < count; n++)
                 reach = sr_imax(reach, sr_imax(abs(w->taps[n].dx), abs(w->taps[n].dy)));
