@@ -191,9 +191,8 @@ SR_INLINE void sr_spline_down(SR_CONSTANT sr_spline_down_args *a, int column, in
     const float xx = e.xx + damping, yy = e.yy + damping, inverse = 1 / (xx * yy - e.xy * e.xy);
     const float dx = (yy * e.x - e.xy * e.y) * inverse, dy = (xx * e.y - e.xy * e.x) * inverse;
     /* Stripes alone may be moire, so they move the flow less readily than corners do. */
-    const float roundness = 4 * (e.xx * e.yy - e.xy * e.xy) / (sr_square(e.xx + e.yy) + 1e-20f);
-    const float belief =
-        sr_ramp(roundness, 0.05f, 0.3f) * sr_belief(dx * e.x + dy * e.y, a->threshold);
+    const float belief = sr_ramp(sr_roundness(e.xx, e.xy, e.yy), 0.05f, 0.3f) *
+                         sr_belief(dx * e.x + dy * e.y, a->threshold);
     const float gain = e.gain / (e.gain_weight + 1000);
     const sr_departure step = {
         sr_clamp(belief * dx, -pixel, pixel), sr_clamp(belief * dy, -pixel, pixel),

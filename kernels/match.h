@@ -12,6 +12,12 @@ typedef struct {
     float gain_weight, gain;
 } sr_equation;
 
+/* 0 for stripes, and 1 for slopes that run every way. */
+SR_INLINE float sr_roundness(float xx, float xy, float yy)
+{
+    return 4 * (xx * yy - xy * xy) / (sr_square(xx + yy) + 1e-20f);
+}
+
 SR_INLINE void sr_add_equation(sr_equation *sum, sr_equation term, float weight)
 {
     sum->xx += weight * term.xx;
@@ -67,8 +73,10 @@ typedef struct {
     SR_GLOBAL sr_equation *equations; /* like the departures */
     SR_GLOBAL sr_tally *tallies;
     sr_layer_mask mask;
+    float stripe_strain; /* what a block of stripes that are too fine to be followed counts as */
+    int32_t unused;
 } sr_match_args;
-SR_ASSERT_SIZE(sr_match_args, 136);
+SR_ASSERT_SIZE(sr_match_args, 144);
 
 enum { SR_BLOCK = 8, SR_BLOCK_LANES = SR_LANES < SR_BLOCK ? SR_LANES : SR_BLOCK };
 
@@ -212,7 +220,7 @@ SR_INLINE void sr_block_moments(SR_GLOBAL const float *reference, int stride,
 
 /* A block counts by how little it leaves unexplained, so noise, aliasing and things that moved are
  * all allowed for without being known. Its mean is left to the gain. */
-SR_INLINE void sr_match_block(SR_CONSTANT sr_match_args *a, int left, int top, int z,
+SR_INLINE void sr_match_block(SR_CONSTANT sr_match_args *a, int left, int top, int z, float noise,
                               sr_equation *sum, sr_tally *tally)
 {
     const float independent_pixels = SR_BLOCK_FREEDOM;
@@ -224,15 +232,17 @@ SR_INLINE void sr_match_block(SR_CONSTANT sr_match_args *a, int left, int top, i
     sr_block_moments(reference, a->reference.width, moved, &motion, m, &least);
 
     const float xx = m[SR_XX] - m[SR_X] * m[SR_X], yy = m[SR_YY] - m[SR_Y] * m[SR_Y];
+    const float xy = m[SR_XY] - m[SR_X] * m[SR_Y];
     const float residual = sr_max(m[SR_EE] - m[SR_E] * m[SR_E], 0) + SR_LEAST_RESIDUAL;
     const float texture = m[SR_TT] - sr_square(m[SR_T]) + m[SR_FF] - sr_square(m[SR_T] + m[SR_E]);
     /* Detail near the level's limit may be an alias, which moves the wrong way. */
-    const float credible = sr_ramp(m[SR_LL] / (xx + yy + 1e-12f), SR_ALIAS_SURE, SR_ALIAS_FROM);
+    const float fineness = m[SR_LL] / (xx + yy + 1e-12f);
+    const float credible = sr_ramp(fineness, SR_ALIAS_SURE, SR_ALIAS_FROM);
     const float slack = a->grid.level ? SR_COARSE_SLACK : sr_square(SR_FEIGNED_SHIFT / 2);
     const float weight = credible * independent_pixels / (residual + slack * (xx + yy) + 1e-8f);
     const float pixel = a->grid.step / (2 * SR_BLOCK), per_area = weight / (pixel * pixel);
     sum->xx += per_area * xx;
-    sum->xy += per_area * (m[SR_XY] - m[SR_X] * m[SR_Y]);
+    sum->xy += per_area * xy;
     sum->yy += per_area * yy;
     sum->x -= per_area * pixel * (m[SR_XE] - m[SR_X] * m[SR_E]);
     sum->y -= per_area * pixel * (m[SR_YE] - m[SR_Y] * m[SR_E]);
@@ -248,6 +258,14 @@ SR_INLINE void sr_match_block(SR_CONSTANT sr_match_args *a, int left, int top, i
     sum->gain_weight += gain_weight * bright * bright;
     sum->gain -= gain_weight * bright * excess;
 
+    /* Stripes that steer nothing may lie anywhere, and rejection would take their misfit for
+     * aliasing. Noise is nearly as fine, but runs every way. */
+    const float striped =
+        sr_ramp(fineness * (2 - sr_roundness(xx, xy, yy)), 1.5f * SR_ALIAS_SURE, 2 * SR_ALIAS_SURE);
+    const float interpolation_error = 0.02f * m[SR_LL];
+    tally->strain +=
+        a->stripe_strain * striped * sr_max(residual - noise, 0) / (residual + interpolation_error);
+
     tally->blocks += 1;
     tally->agreeing += residual < SR_AGREEMENT * texture ? 1.0f : 0.0f;
     tally->blank += least < 0 && residual < 2 * SR_LEAST_RESIDUAL ? 1.0f : 0.0f;
@@ -262,6 +280,9 @@ SR_INLINE void sr_match(SR_CONSTANT sr_match_args *a, int column, int row, int z
     const int last_top = a->reference.height - SR_BLOCK - 3;
     sr_equation sum = {0, 0, 0, 0, 0, 0, 0};
     sr_tally tally = {0, 0, 0, 0, 0, 0};
+    /* Of level 0. Level 1 shows no fine stripes, and has a quarter of that. */
+    const sr_tally coarser = a->grid.motions[z].tallies[1];
+    const float noise = coarser.blocks > 0 ? 4 * sr_usual_residual(coarser) : 0;
     SR_KEEP_ROLLED
     for (int n = 0; n < 4; n++) {
         const int left = SR_BLOCK * (2 * column - 3 + n % 2),
@@ -272,8 +293,8 @@ SR_INLINE void sr_match(SR_CONSTANT sr_match_args *a, int column, int row, int z
             sr_is_masked(&a->mask, left / SR_BLOCK, top / SR_BLOCK, a->grid.level))
             continue;
         sr_equation block = {0, 0, 0, 0, 0, 0, 0};
-        sr_match_block(a, sr_iclamp(left, 2, last_left), sr_iclamp(top, 2, last_top), z, &block,
-                       &tally);
+        sr_match_block(a, sr_iclamp(left, 2, last_left), sr_iclamp(top, 2, last_top), z, noise,
+                       &block, &tally);
         sr_add_equation(&sum, block, 1);
         tally.strain += sr_strain(block, 1);
     }

@@ -49,6 +49,28 @@ static void aligns_a_repeating_pattern(void **state)
     expect_merged(test, 34.5, 5);
 }
 
+/* Corduroy in dappled light; the ribs are 3.3 pixels apart, and wander. */
+static sim_color ribbed_cloth(float x, float y)
+{
+    const float across = y + 14 * brush_fractal(3, x / 70, y / 70, 2);
+    const float light = 0.7F + 0.6F * brush_fractal(1, x / 25, y / 25, 3);
+    return sim_shade((sim_color){0.4F, 0.36F, 0.3F}, light * (1 + 0.7F * cosf(1.9F * across)));
+}
+
+static void follows_stripes_too_fine_for_the_grey_picture(void **state)
+{
+    (void)state;
+    const sim_recipe cloth = sim_default_recipe(ribbed_cloth, WIDTH, HEIGHT, FRAMES);
+    sim_recipe star = sim_default_recipe(scene_chart, 288, 224, FRAMES);
+    star.left = 340;
+    star.top = 210;
+    trial *tests[] = {shoot(&cloth), shoot(&star)};
+    for (int i = 0; i < 2; i++) {
+        expect_at_least(gain_over_one_frame(tests[i]), 2.5);
+        expect_at_least(worst_area_gain(tests[i], 16, 8), -2);
+    }
+}
+
 static sim_color wall_with_a_painting(float x, float y)
 {
     if (brush_between(x, 16, 80) && brush_between(y, 16, 70))
@@ -166,6 +188,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(aligns_a_handheld_burst),
         QUALITY_CASE(aligns_where_noise_equals_the_signal),
         QUALITY_CASE(aligns_a_repeating_pattern),
+        QUALITY_CASE(follows_stripes_too_fine_for_the_grey_picture),
         QUALITY_CASE(carries_the_motion_across_a_blank_wall),
         QUALITY_CASE(aligns_shifts_of_a_tenth_of_the_frame),
         QUALITY_CASE(aligns_rolls_of_eight_degrees),

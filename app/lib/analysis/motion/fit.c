@@ -114,16 +114,24 @@ static void fit_spline(sr_device *device, const sr_batch *b, const sr_grid *grid
               80);
 }
 
+/* One such block makes its square restless, so that the dense flow follows it on raw samples.
+ * A mosaic whose period is two grey pixels shows as stripes itself, and its seed cannot guide. */
+static float stripe_strain(const sr_mosaic *m)
+{
+    return m->period_x % 4 ? 64 * SR_RESTLESS_STRAIN : 0;
+}
+
 static void improve_motion(sr_device *device, const sr_batch *b, const sr_grid *grid,
                            int finest_spacing)
 {
     const sr_range nodes = sr_extent(grid->columns, grid->rows, b->count);
-    const sr_match_args match = {*grid,
-                                 b->reference.levels[grid->level],
-                                 b->frames.levels[grid->level],
-                                 b->equations,
-                                 b->tallies,
-                                 b->mask};
+    const sr_match_args match = {.grid = *grid,
+                                 .reference = b->reference.levels[grid->level],
+                                 .frames = b->frames.levels[grid->level],
+                                 .equations = b->equations,
+                                 .tallies = b->tallies,
+                                 .mask = b->mask,
+                                 .stripe_strain = stripe_strain(b->mosaic)};
     sr_launch(device, SR_KERNEL_match, &match, nodes, 4 * 4 * SR_BLOCK * SR_BLOCK + 52);
     const sr_sum_rows_args affine = {*grid, b->equations, b->tallies, b->rows, b->steps};
     sr_launch(device, SR_KERNEL_sum_rows, &affine, sr_extent(grid->rows, b->count, 1),
