@@ -26,8 +26,10 @@ typedef struct {
     float suited, shortest_share;
     float slack;     /* as in sr_bin_args */
     float row_noise; /* as in sr_banding */
+    float suspicion; /* 0 to 1: how far calm places are taken for restless ones that were missed */
+    int32_t unused;
 } sr_reject_args;
-SR_ASSERT_SIZE(sr_reject_args, 512);
+SR_ASSERT_SIZE(sr_reject_args, 520);
 
 SR_INLINE float sr_tent(SR_ANY float *at, int64_t stride)
 {
@@ -57,6 +59,7 @@ SR_INLINE void sr_reject(SR_CONSTANT sr_reject_args *a, sr_tile tile)
     enum { RIM = SR_REJECT_REACH, W = SR_TILE_W + 2 * RIM, H = SR_TILE_H + 2 * RIM };
     SR_SHARED float excess[SR_EXCESS_PLANES][H * W], allowed[H * W], surprise[H * W];
     const sr_frame_trust frame = a->frames[tile.z];
+    const float calm_aliasing = sr_mix(1, SR_RESTLESS_ALIAS, a->suspicion);
     SR_EACH (i, j, tile, 2 * RIM, 2 * RIM) {
         const int x = tile.x + i - RIM, y = tile.y + j - RIM;
         SR_UNROLL
@@ -71,7 +74,7 @@ SR_INLINE void sr_reject(SR_CONSTANT sr_reject_args *a, sr_tile tile)
             sr_tent(sr_at(&a->guide, tile.x + i - 1, tile.y + j - 1, SR_LEVEL), a->guide.stride);
         /* Where the scene is restless, a difference is less likely to be aliasing. */
         const bool restless = sr_freedom_at(a, tile.x + i - 1, tile.y + j - 1, tile.z) > 0;
-        const float aliasing = restless ? SR_RESTLESS_ALIAS : 1;
+        const float aliasing = restless ? SR_RESTLESS_ALIAS : calm_aliasing;
         const float near_alias = aliasing * SR_NEAR_ALIAS, wide_alias = aliasing * SR_WIDE_ALIAS;
         const float share = level < a->suited ? sr_max(level / a->suited, a->shortest_share) : 1;
         const float own_noise = share * (a->reference_noise.scale * sr_max(level, 0) +

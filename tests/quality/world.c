@@ -16,6 +16,23 @@ static sim_recipe leaves_in_the_wind(void)
     return recipe;
 }
 
+static void twigs_in_the_wind_get_no_specks(void **state)
+{
+    (void)state;
+    for (int seed = 3; seed <= 5; seed++) {
+        sim_recipe recipe = street_recipe();
+        recipe.sensor.width = 288;
+        recipe.sensor.height = 224;
+        recipe.frame_count = 5;
+        recipe.seed = seed;
+        recipe.left = 60 * (float)seed;
+        recipe.top = 250;
+        recipe.lens.blur = 0.4F;
+        recipe.scene.layers[recipe.scene.layer_count++] = (sim_layer){layer_branches, .sway = 2.2F};
+        expect_at_least(worst_area_gain(shoot(&recipe), 16, 8), -1);
+    }
+}
+
 static void keeps_its_gain_behind_branches(void **state)
 {
     (void)state;
@@ -185,6 +202,7 @@ static void shake_is_found_beside_a_layer_that_stands_still(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
+        QUALITY_CASE(twigs_in_the_wind_get_no_specks),
         QUALITY_CASE(keeps_its_gain_behind_branches),
         QUALITY_CASE(keeps_its_gain_in_the_wind_and_more_at_best),
         QUALITY_CASE(tiles_equal_the_whole_where_the_flow_is_dense),

@@ -43,6 +43,13 @@ static float blur_of(const sr_frame_state *frame, bool has_streak)
     return has_streak ? 0 : 8 * sr_square(sr_max(0.8f / sr_max(frame->sharpness, 0.05f) - 1, 0));
 }
 
+/* Where branches move, so do twigs that are too thin for the grey picture to show it. Aliasing
+ * alone makes up to 2% of a very sharp picture restless. */
+static float suspicion_of(const sr_pass *pass)
+{
+    return pass->plan.follows_dense ? sr_ramp(sr_restless_share(pass->analysis), 0.02f, 0.08f) : 0;
+}
+
 void sr_weigh_frames(const sr_pass *pass, const sr_batch *batch, const sr_samples *samples,
                      const sr_model *model, const sr_weighing *w)
 {
@@ -60,6 +67,7 @@ void sr_weigh_frames(const sr_pass *pass, const sr_batch *batch, const sr_sample
                            .reference_noise = sr_mixed_noise(analysis, analysis->reference),
                            .slack = SR_SLACK * SR_SLACK,
                            .row_noise = analysis->banding.row_noise,
+                           .suspicion = suspicion_of(pass),
                            .dense = samples->dense.origin ? samples->dense : unused,
                            .is_dense = samples->dense.origin != NULL,
                            .worth = samples->streaked ? samples->worth : unused,
