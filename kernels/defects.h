@@ -21,7 +21,8 @@ typedef struct {
     sr_defect_map map;
     sr_defect_map odd; /* sites that may be faulty, for sr_find_regular_defects */
     /* Fewer than three of the frames are alike in exposure, so their range tells nothing. */
-    int32_t are_unlike, unused;
+    int32_t are_unlike;
+    int32_t is_lone; /* there is only one */
 } sr_find_defects_args;
 SR_ASSERT_SIZE(sr_find_defects_args, 408);
 
@@ -45,7 +46,7 @@ SR_INLINE bool sr_stands_alone(SR_LOCAL const float *mean, int across, int down,
 /* `across` and `down` lead to the nearest like sites. Values are counts above black. */
 SR_INLINE bool sr_is_defect(SR_LOCAL const float *mean, SR_LOCAL const float *range,
                             SR_LOCAL const float *low, int across, int down, float full,
-                            bool are_unlike)
+                            bool are_unlike, bool is_lone)
 {
     float least = 1e9f, greatest = -1e9f, around = 0, flutter = 0, least_low = 1e9f,
           greatest_low = -1e9f;
@@ -78,7 +79,9 @@ SR_INLINE bool sr_is_defect(SR_LOCAL const float *mean, SR_LOCAL const float *ra
                       sr_stands_alone(mean, across, down, -1, 2.5f * lack, margin);
     const bool stuck = (range[0] <= 2) & (calmest > 8 * (range[0] + 1)) &
                        ((mean[0] < full) | ((excess > 0) & alone));
-    return hot | dead | ((never_dark | stuck) & !are_unlike);
+    /* No second frame tells a fault from detail, so it must be glaring. */
+    const bool glaring = (excess > sr_max(greatest, 1.5f * spread)) | (lack > spread);
+    return ((hot | dead) & (glaring | !is_lone)) | ((never_dark | stuck) & !are_unlike);
 }
 
 /* Cameras take the sharp peak of a glint for a hot pixel, and put the highest like site's value in
@@ -234,9 +237,9 @@ SR_INLINE void sr_find_defects(SR_CONSTANT sr_find_defects_args *a, sr_tile tile
     SR_EACH (i, j, tile, 0, 0) {
         const int n = (j + rim_y) * W + i + rim_x;
         const int down = m->period_y * W;
-        found[j][i] =
-            sr_is_defect(&means[n], &ranges[n], &lows[n], m->period_x, down, full, a->are_unlike) |
-            sr_is_odd(&unclipped[n], down) << 1;
+        found[j][i] = sr_is_defect(&means[n], &ranges[n], &lows[n], m->period_x, down, full,
+                                   a->are_unlike, a->is_lone) |
+                      sr_is_odd(&unclipped[n], down) << 1;
     }
     SR_BARRIER();
     sr_find_erased_peaks(a, tile, ranges, lows, rises, found);
@@ -255,9 +258,8 @@ SR_INLINE void sr_find_defects(SR_CONSTANT sr_find_defects_args *a, sr_tile tile
 typedef struct {
     sr_defect_map map, odd;
     int32_t width, height;
-    uint32_t kept, unused; /* a mask for what the map already holds */
 } sr_find_regular_defects_args;
-SR_ASSERT_SIZE(sr_find_regular_defects_args, 48);
+SR_ASSERT_SIZE(sr_find_regular_defects_args, 40);
 
 enum { SR_PATTERN_WORDS = 6 };
 
@@ -302,7 +304,7 @@ SR_INLINE void sr_find_regular_defects(SR_CONSTANT sr_find_regular_defects_args 
     SR_UNROLL_ON_GPU
     for (int word = 0; word < words; word++)
         total += __builtin_popcount(odd[word]);
-    if (total <= FEWEST_SITES / 2 && a->kept == UINT32_MAX)
+    if (total <= FEWEST_SITES / 2)
         return;
     int counts[SPAN] = {0};
     for (int word = 0; word < words; word++)
@@ -324,10 +326,11 @@ SR_INLINE void sr_find_regular_defects(SR_CONSTANT sr_find_regular_defects_args 
                 faulty[x / 32] |= 1u << x % 32;
         }
     }
-    const uint32_t believed = found && sr_recurs_down(a, row, faulty) ? UINT32_MAX : 0;
+    if (!found || !sr_recurs_down(a, row, faulty))
+        return;
     SR_GLOBAL uint32_t *map = a->map.words + row * a->map.stride;
-    for (int word = 0; word < words && (believed || a->kept != UINT32_MAX); word++)
-        map[word] = (map[word] & a->kept) | (faulty[word % WORDS] & believed);
+    for (int word = 0; word < words; word++)
+        map[word] |= faulty[word % WORDS];
 }
 
 typedef struct {

@@ -88,10 +88,11 @@ static void sites_masked_for_focus_are_found_by_their_period(void **state)
     EACH (n, SR_DEFECT_FRAMES)
         find.frames[n] = frame;
     LAUNCH(find_defects, find, WIDTH, HEIGHT, 1);
-    const sr_find_regular_defects_args regular = {find.map, find.odd, WIDTH, HEIGHT, 0, 0};
+    const sr_find_regular_defects_args regular = {
+        {FRESH(uint32_t, WORDS * HEIGHT), WORDS}, find.odd, WIDTH, HEIGHT};
     LAUNCH(find_regular_defects, regular, HEIGHT, 1, 1);
     EACH_POINT (x, y, WIDTH, HEIGHT)
-        assert_int_equal(find.map.words[y * WORDS + x / 32] >> x % 32 & 1, is_masked(x, y));
+        assert_int_equal(regular.map.words[y * WORDS + x / 32] >> x % 32 & 1, is_masked(x, y));
 }
 
 /* A neutral ramp, as a camera with BALANCE sees it. */

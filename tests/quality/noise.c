@@ -239,6 +239,19 @@ static sim_color night_sky(float x, float y)
     return sim_grey(fabsf(x - star_x) < 0.5F && fabsf(y - star_y) < 0.5F ? 0.9F : 0.01F);
 }
 
+static void a_lone_frame_loses_its_hot_pixels_and_keeps_its_stars(void **state)
+{
+    (void)state;
+    sim_recipe recipe = sim_default_recipe(night_sky, WIDTH, HEIGHT, 1);
+    trial *sound = shoot(&recipe);
+    const picture image = merged(sound), right = truth(sound, NULL);
+    expect_at_least(mean_in(image, SUPERRES_GREEN, inside(image)) /
+                        mean_in(right, SUPERRES_GREEN, inside(right)),
+                    0.97);
+    recipe.sensor.defects = 1.5e-3F;
+    expect_at_least(score(shoot(&recipe)) - score(sound), -1.2);
+}
+
 static void keeps_drifting_stars_among_hot_pixels(void **state)
 {
     (void)state;
@@ -286,6 +299,7 @@ int main(int argc, char **argv)
         QUALITY_CASE(evens_out_bands_of_rows),
         QUALITY_CASE(removes_hot_stuck_and_dead_pixels),
         QUALITY_CASE(removes_them_from_two_frames_and_from_a_bracket_of_three),
+        QUALITY_CASE(a_lone_frame_loses_its_hot_pixels_and_keeps_its_stars),
         QUALITY_CASE(keeps_drifting_stars_among_hot_pixels),
     };
     return RUN_CASES(cases, argc, argv);

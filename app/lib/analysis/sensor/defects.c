@@ -22,7 +22,8 @@ superres_status sr_map_defects(sr_engine *engine, const sr_analysis *analysis,
     sr_find_defects_args args = {.mosaic = *m,
                                  .map = analysis->places.defects,
                                  .odd = analysis->places.defects,
-                                 .are_unlike = are_unlike};
+                                 .are_unlike = are_unlike,
+                                 .is_lone = count == 1};
     sr_arena arena = sr_claim_scratch(engine);
     args.odd.words = sr_arena_take(&arena, sizeof(uint32_t) * args.odd.stride * m->height);
     const int step = sr_store_rows(&engine->store, count) - 2;
@@ -36,9 +37,7 @@ superres_status sr_map_defects(sr_engine *engine, const sr_analysis *analysis,
             args.frames[n] = args.frames[n - count];
         sr_launch(&engine->device, SR_KERNEL_find_defects, &args, sr_range_of(band, 1), 2 * count);
     }
-    /* In one frame a lone defect cannot be told from detail. */
-    const sr_find_regular_defects_args regular = {
-        args.map, args.odd, m->width, m->height, count == 1 ? 0 : UINT32_MAX, 0};
+    const sr_find_regular_defects_args regular = {args.map, args.odd, m->width, m->height};
     sr_launch(&engine->device, SR_KERNEL_find_regular_defects, &regular, sr_extent(m->height, 1, 1),
               m->width * 3 / 8.0);
     *defects = args.map;
