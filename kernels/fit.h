@@ -15,12 +15,14 @@ typedef struct {
 typedef struct {
     sr_grid grid;
     SR_GLOBAL sr_equation *equations;
-    SR_GLOBAL const sr_tally *tallies;
+    SR_GLOBAL sr_tally *tallies;
     SR_GLOBAL sr_row_sums *rows; /* [frame][row] */
-    SR_GLOBAL float *steps;      /* [frame][8]: the change of dx, dy and gain */
+    SR_GLOBAL float *steps; /* [frame][8]: the change of dx, dy and gain; the shift's variance */
+    float stripe_strain;    /* what a block of stripes counts as where the affine map is in doubt */
+    int32_t unused;
 } sr_sum_rows_args;
 typedef sr_sum_rows_args sr_fit_affine_args, sr_apply_affine_args;
-SR_ASSERT_SIZE(sr_sum_rows_args, 80);
+SR_ASSERT_SIZE(sr_sum_rows_args, 88);
 
 SR_INLINE void sr_add_tally(sr_tally *sum, sr_tally term)
 {
@@ -34,7 +36,7 @@ SR_INLINE void sr_add_tally(sr_tally *sum, sr_tally term)
 SR_INLINE void sr_sum_rows(SR_CONSTANT sr_sum_rows_args *a, int row, int frame, int z)
 {
     const sr_equation zero = {0, 0, 0, 0, 0, 0, 0};
-    sr_row_sums sums = {{zero, zero, zero}, {0, 0, 0, 0, 0, 0}};
+    sr_row_sums sums = {{zero, zero, zero}, {0, 0, 0, 0, 0, 0, 0}};
     SR_UNROLL_ON_GPU
     for (int column = 0; column < a->grid.columns; column++) {
         const int node = sr_node_index(&a->grid, column, row, frame);
@@ -71,7 +73,7 @@ SR_INLINE void sr_fit_affine(SR_CONSTANT sr_fit_affine_args *a, int frame, int y
 {
     const sr_equation zero = {0, 0, 0, 0, 0, 0, 0};
     sr_equation moments[3][3] = {{zero, zero, zero}, {zero, zero, zero}, {zero, zero, zero}};
-    sr_tally tally = {0, 0, 0, 0, 0, 0};
+    sr_tally tally = {0, 0, 0, 0, 0, 0, 0};
     SR_UNROLL_ON_GPU
     for (int row = 0; row < a->grid.rows; row++) {
         SR_GLOBAL const sr_row_sums *sums = &a->rows[frame * a->grid.rows + row];
@@ -119,6 +121,8 @@ SR_INLINE void sr_fit_affine(SR_CONSTANT sr_fit_affine_args *a, int frame, int y
     }
     steps[6] = sr_clamp(moments[0][0].gain / (moments[0][0].gain_weight + 100), -0.3f, 0.3f);
     motion->gain *= 1 + steps[6];
+    const sr_equation all = moments[0][0];
+    steps[7] = (all.xx + all.yy + 1) / (sr_max(all.xx * all.yy - all.xy * all.xy, 0) + 1);
     motion->tallies[a->grid.level] = tally;
 }
 
@@ -135,7 +139,13 @@ SR_INLINE void sr_apply_affine(SR_CONSTANT sr_apply_affine_args *a, int column, 
     SR_GLOBAL const float *steps = a->steps + 8 * z;
     const float u = sr_node_u(&a->grid, column), v = sr_node_v(&a->grid, row);
     const sr_departure step = {sr_affine(steps, u, v), sr_affine(steps + 3, u, v), steps[6]};
-    sr_take_step(&a->equations[sr_node_index(&a->grid, column, row, z)], step);
+    const int node = sr_node_index(&a->grid, column, row, z);
+    sr_take_step(&a->equations[node], step);
+    /* Rejection takes the misfit of fine stripes for aliasing, so unless the rest of the picture
+     * has settled the map, they are left to the dense flow. */
+    const float doubt = sr_sqrt(sr_square(step.dx) + sr_square(step.dy) + steps[7]);
+    a->tallies[node].strain += a->stripe_strain * a->tallies[node].stripes *
+                               sr_ramp(doubt, SR_FEIGNED_SHIFT, 2 * SR_FEIGNED_SHIFT);
 }
 
 /* A quadratic B-spline over the nodes, with a knot every `spacing` of them. */

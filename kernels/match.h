@@ -73,10 +73,8 @@ typedef struct {
     SR_GLOBAL sr_equation *equations; /* like the departures */
     SR_GLOBAL sr_tally *tallies;
     sr_layer_mask mask;
-    float stripe_strain; /* what a block of stripes that are too fine to be followed counts as */
-    int32_t unused;
 } sr_match_args;
-SR_ASSERT_SIZE(sr_match_args, 144);
+SR_ASSERT_SIZE(sr_match_args, 136);
 
 enum { SR_BLOCK = 8, SR_BLOCK_LANES = SR_LANES < SR_BLOCK ? SR_LANES : SR_BLOCK };
 
@@ -258,13 +256,11 @@ SR_INLINE void sr_match_block(SR_CONSTANT sr_match_args *a, int left, int top, i
     sum->gain_weight += gain_weight * bright * bright;
     sum->gain -= gain_weight * bright * excess;
 
-    /* Stripes that steer nothing may lie anywhere, and rejection would take their misfit for
-     * aliasing. Noise is nearly as fine, but runs every way. */
+    /* Noise is nearly as fine as stripes that steer nothing, but runs every way. */
     const float striped =
         sr_ramp(fineness * (2 - sr_roundness(xx, xy, yy)), 1.5f * SR_ALIAS_SURE, 2 * SR_ALIAS_SURE);
     const float interpolation_error = 0.02f * m[SR_LL];
-    tally->strain +=
-        a->stripe_strain * striped * sr_max(residual - noise, 0) / (residual + interpolation_error);
+    tally->stripes += striped * sr_max(residual - noise, 0) / (residual + interpolation_error);
 
     tally->blocks += 1;
     tally->agreeing += residual < SR_AGREEMENT * texture ? 1.0f : 0.0f;
@@ -279,10 +275,9 @@ SR_INLINE void sr_match(SR_CONSTANT sr_match_args *a, int column, int row, int z
     const int last_left = a->reference.width - SR_BLOCK - 3;
     const int last_top = a->reference.height - SR_BLOCK - 3;
     sr_equation sum = {0, 0, 0, 0, 0, 0, 0};
-    sr_tally tally = {0, 0, 0, 0, 0, 0};
+    sr_tally tally = {0, 0, 0, 0, 0, 0, 0};
     /* Of level 0. Level 1 shows no fine stripes, and has a quarter of that. */
-    const sr_tally coarser = a->grid.motions[z].tallies[1];
-    const float noise = coarser.blocks > 0 ? 4 * sr_usual_residual(coarser) : 0;
+    const float noise = 4 * sr_usual_residual(a->grid.motions[z].tallies[1]);
     SR_KEEP_ROLLED
     for (int n = 0; n < 4; n++) {
         const int left = SR_BLOCK * (2 * column - 3 + n % 2),

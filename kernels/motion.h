@@ -16,6 +16,7 @@ typedef struct {
     float log_residual; /* of what alignment leaves unexplained */
     float strain;       /* chi-squared of the blocks' shifts about that of their node */
     float misfit;       /* the largest residual that aliasing does not explain */
+    float stripes;      /* blocks that differ in stripes too fine to be followed */
 } sr_tally;
 
 SR_INLINE float sr_mean_log_residual(sr_tally tally)

@@ -220,7 +220,7 @@ SR_INLINE void sr_choose_pose(SR_CONSTANT sr_choose_pose_args *a, int frame, int
     const sr_motion motion = {{best.x * a->pixel, stretch, -shear},
                               {best.y * a->pixel, shear, stretch},
                               1,
-                              {{0, 0, 0, 0, 0, 0}}};
+                              {{0, 0, 0, 0, 0, 0, 0}}};
     a->motions[frame] = motion;
 }
 

@@ -116,7 +116,7 @@ static void match_and_fit(const sr_sum_rows_args *args, pose reference, pose fra
                                  .reference = drawn(reference),
                                  .frames = drawn(frame),
                                  .equations = args->equations,
-                                 .tallies = (sr_tally *)args->tallies};
+                                 .tallies = args->tallies};
     EACH (round, 5) {
         LAUNCH(match, match, COLUMNS, ROWS, 1);
         fit(args);

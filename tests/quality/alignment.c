@@ -60,7 +60,7 @@ static sim_color ribbed_cloth(float x, float y)
 static void follows_stripes_too_fine_for_the_grey_picture(void **state)
 {
     (void)state;
-    const sim_recipe cloth = sim_default_recipe(ribbed_cloth, WIDTH, HEIGHT, FRAMES);
+    const sim_recipe cloth = sim_default_recipe(ribbed_cloth, 288, 224, FRAMES);
     sim_recipe star = sim_default_recipe(scene_chart, 288, 224, FRAMES);
     star.left = 340;
     star.top = 210;

@@ -44,10 +44,11 @@ static float blur_of(const sr_frame_state *frame, bool has_streak)
 }
 
 /* Where branches move, so do twigs that are too thin for the grey picture to show it. Aliasing
- * alone makes up to 2% of a very sharp picture restless. */
+ * alone makes up to 2% of a very sharp picture restless, and a shaken reference far more. */
 static float suspicion_of(const sr_pass *pass)
 {
-    return pass->plan.follows_dense ? sr_ramp(sr_restless_share(pass->analysis), 0.02f, 0.08f) : 0;
+    const float restless = pass->plan.follows_dense ? sr_restless_share(pass->analysis) : 0;
+    return sr_ramp(restless, 0.02f, 0.08f) * (1 - pass->plan.restoring);
 }
 
 void sr_weigh_frames(const sr_pass *pass, const sr_batch *batch, const sr_samples *samples,

@@ -48,12 +48,12 @@ static aligner begin_aligning(sr_engine *engine, const sr_analysis *analysis, sr
     return work;
 }
 
-static void fit_batch(sr_engine *engine, const sr_analysis *analysis, const sr_batch *b,
+static void fit_batch(sr_engine *engine, const sr_analysis *analysis, sr_batch *b,
                       superres_quality quality)
 {
-    const bool hurried =
+    b->is_hurried =
         quality == SUPERRES_QUALITY_FAST && analysis->frames[b->indices[0]].exposure == 1;
-    sr_fit_motion(&engine->device, b, hurried ? 1 : 2);
+    sr_fit_motion(&engine->device, b);
     sr_measure_bands_args args = {.reference = b->reference.levels[0],
                                   .frames = b->frames.levels[0],
                                   .flow = analysis->flow,
@@ -67,7 +67,7 @@ static void fit_batch(sr_engine *engine, const sr_analysis *analysis, const sr_b
 static superres_status align_batch(sr_engine *engine, const sr_analysis *analysis, aligner *work,
                                    superres_error *error)
 {
-    const sr_batch *b = &work->batch;
+    sr_batch *b = &work->batch;
     sr_motion motions[SR_BATCH];
     fit_batch(engine, analysis, b, work->quality);
     SR_TRY(sr_read_back(&engine->device, motions, b->motions, b->count * sizeof *motions, error));

@@ -115,10 +115,11 @@ static void fit_spline(sr_device *device, const sr_batch *b, const sr_grid *grid
 }
 
 /* One such block makes its square restless, so that the dense flow follows it on raw samples.
- * A mosaic whose period is two grey pixels shows as stripes itself, and its seed cannot guide. */
-static float stripe_strain(const sr_mosaic *m)
+ * A mosaic whose period is two grey pixels shows as stripes itself, and its seed cannot guide.
+ * After one step every map is in doubt. */
+static float stripe_strain(const sr_batch *b)
 {
-    return m->period_x % 4 ? 64 * SR_RESTLESS_STRAIN : 0;
+    return b->mosaic->period_x % 4 && !b->is_hurried ? 64 * SR_RESTLESS_STRAIN : 0;
 }
 
 static void improve_motion(sr_device *device, const sr_batch *b, const sr_grid *grid,
@@ -130,10 +131,10 @@ static void improve_motion(sr_device *device, const sr_batch *b, const sr_grid *
                                  .frames = b->frames.levels[grid->level],
                                  .equations = b->equations,
                                  .tallies = b->tallies,
-                                 .mask = b->mask,
-                                 .stripe_strain = stripe_strain(b->mosaic)};
+                                 .mask = b->mask};
     sr_launch(device, SR_KERNEL_match, &match, nodes, 4 * 4 * SR_BLOCK * SR_BLOCK + 52);
-    const sr_sum_rows_args affine = {*grid, b->equations, b->tallies, b->rows, b->steps};
+    const sr_sum_rows_args affine = {*grid,    b->equations,     b->tallies, b->rows,
+                                     b->steps, stripe_strain(b), 0};
     sr_launch(device, SR_KERNEL_sum_rows, &affine, sr_extent(grid->rows, b->count, 1),
               40 * grid->columns);
     sr_launch(device, SR_KERNEL_fit_affine, &affine, sr_extent(b->count, 1, 1), 0);
@@ -165,7 +166,7 @@ static sr_grid enter_level(sr_device *device, const sr_batch *b, sr_grid coarser
     return args.fine;
 }
 
-void sr_fit_motion(sr_device *device, const sr_batch *b, int fine_steps)
+void sr_fit_motion(sr_device *device, const sr_batch *b)
 {
     sr_shrink_pyramid(device, &b->frames, b->count);
     prealign(device, b);
@@ -174,7 +175,7 @@ void sr_fit_motion(sr_device *device, const sr_batch *b, int fine_steps)
         grid = enter_level(device, b, grid, level);
         for (int step = 0; level == b->frames.top && step < 3; step++)
             improve_motion(device, b, &grid, AFFINE_ONLY);
-        for (int step = 0; step < (level ? 1 : fine_steps); step++)
+        for (int step = 0; step < (level || b->is_hurried ? 1 : 2); step++)
             improve_motion(device, b, &grid, level ? (int)ceilf(SR_COARSE_KNOTS / grid.step) : 1);
     }
     fix_flow(device, b, &grid, b->indices, b->count);

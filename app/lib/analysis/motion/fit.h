@@ -11,6 +11,7 @@ typedef struct {
     int capacity, count;   /* of pictures */
     int indices[SR_BATCH]; /* where each one's flow goes */
     bool is_stiff;         /* the flow bends only on the scale of the whole picture */
+    bool is_hurried;       /* it takes one step on level 0, not two */
     sr_pyramid reference, frames;
     sr_motion *motions;
     sr_departure *departures[2]; /* of even and odd levels */
@@ -27,7 +28,7 @@ typedef struct {
 sr_batch sr_lay_out_batch(const sr_mosaic *mosaic, sr_flow flow, sr_arena *arena, int capacity);
 
 /* From nothing: by FFT, then down the pyramids. Of the frames only level 0 need be filled. */
-void sr_fit_motion(sr_device *device, const sr_batch *batch, int fine_steps);
+void sr_fit_motion(sr_device *device, const sr_batch *batch);
 
 /* What is expected of a layer: an affine motion, and `pace` times the bends of another flow. */
 typedef struct {
