@@ -306,10 +306,12 @@ SR_INLINE void sr_find_regular_defects(SR_CONSTANT sr_find_regular_defects_args 
         total += __builtin_popcount(odd[word]);
     if (total <= FEWEST_SITES / 2)
         return;
-    int counts[SPAN] = {0};
+    int counts[SPAN] = {0}, fullest = 0;
     for (int word = 0; word < words; word++)
         for (uint32_t bits = odd[word]; bits; bits &= bits - 1)
-            counts[word % WORDS * 32 + __builtin_ctz(bits)]++;
+            fullest = sr_imax(fullest, ++counts[word % WORDS * 32 + __builtin_ctz(bits)]);
+    if (2 * SPAN * fullest <= a->width) /* then no period can have most */
+        return;
     uint32_t faulty[WORDS] = {0};
     bool found = false;
     for (int periods = 1; periods <= SPAN / 2; periods++) {

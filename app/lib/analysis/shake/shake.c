@@ -261,6 +261,7 @@ static superres_status find_streaks(search *s, float unevenness, sr_errand *erra
     const sr_analysis *analysis = s->analysis;
     const int zones = sr_zone_count(shake);
     float suspicion;
+    s->bench.errand = unevenness == 0 ? errand : NULL; /* no longer wait is likely */
     SR_TRY(suspect_shake(s, unevenness, &suspicion, error));
     if (suspicion == 0)
         return SUPERRES_OK;

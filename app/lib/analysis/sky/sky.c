@@ -221,15 +221,18 @@ static superres_status read_tally(parting *p, tally *sums, superres_error *error
     const int count = p->args.tracks.columns * p->args.tracks.rows;
     SR_TRY(sr_read_back(&p->engine->device, p->blocks, p->args.blocks, sizeof *p->blocks * count,
                         error));
-    *sums = (tally){0};
+    tally all = {0};
+    int sky = 0;
     for (const sr_sky_block *block = p->blocks; block < p->blocks + count; block++) {
-        sums->stars += block->is_starry;
-        sums->wins += block->credit > SR_CLEAR_VOTE;
-        sums->losses += block->credit < -SR_CLEAR_VOTE;
-        sums->sky += (float)__builtin_popcount(block->sky) / (float)(SR_BLOCK_PATCHES * count);
+        all.stars += block->is_starry;
+        all.wins += block->credit > SR_CLEAR_VOTE;
+        all.losses += block->credit < -SR_CLEAR_VOTE;
+        sky += block->sky ? __builtin_popcount(block->sky) : 0;
         for (int n = 0; n < SR_BLOCK_PATCHES && block->is_starry; n++)
-            sums->star_votes += (float)block->patches[n];
+            all.star_votes += (float)block->patches[n];
     }
+    all.sky = (float)sky / (float)(SR_BLOCK_PATCHES * count);
+    *sums = all;
     return SUPERRES_OK;
 }
 
