@@ -43,6 +43,15 @@ SR_INLINE bool sr_stands_alone(SR_LOCAL const float *mean, int across, int down,
            (sr_min(sr_min(west, east), sr_min(north, south)) < flutter);
 }
 
+/* Of the four sites with which sr_stands_alone compares. A small light does not reach them. */
+SR_INLINE float sr_spread_beyond(SR_LOCAL const float *mean, int across, int down)
+{
+    const float west = mean[-1 - across], east = mean[1 + across],
+                north = mean[-SR_DEFECT_W - down], south = mean[SR_DEFECT_W + down];
+    return sr_max(sr_max(west, east), sr_max(north, south)) -
+           sr_min(sr_min(west, east), sr_min(north, south));
+}
+
 /* `across` and `down` lead to the nearest like sites. Values are counts above black. */
 SR_INLINE bool sr_is_defect(SR_LOCAL const float *mean, SR_LOCAL const float *range,
                             SR_LOCAL const float *low, int across, int down, float full,
@@ -66,7 +75,9 @@ SR_INLINE bool sr_is_defect(SR_LOCAL const float *mean, SR_LOCAL const float *ra
     const float excess = mean[0] - greatest, lack = least - mean[0], spread = greatest - least;
     flutter = are_unlike ? spread : flutter;
     const float margin = 0.4f * flutter + 2, own_range = are_unlike ? 0 : range[0];
-    const bool alone = sr_stands_alone(mean, across, down, 1, excess + flutter, margin);
+    const float beyond = sr_min(3 * sr_spread_beyond(mean, across, down), spread);
+    const bool alone = sr_stands_alone(mean, across, down, 1, excess + flutter,
+                                       are_unlike ? 0.4f * beyond + 2 : margin);
     const bool hot = (excess > (flutter >= spread ? 1.0f : 2.0f) * spread + margin) &
                      (own_range < 2 * flutter + excess) & alone;
     /* Where a busy scene passes by, every sound site is dark at some time. */

@@ -166,15 +166,22 @@ static const char *text_in(const json_t *object, const char *key)
     return text ? text : "";
 }
 
-/* The library has named those that it left out. */
+/* One line for each reason. The library has named those that it left out. */
 static void tell_weak_frames(const json_t *weak)
 {
-    for (size_t i = 0; i < json_array_size(weak); i++) {
-        const json_t *frame = json_array_get(weak, i);
-        const char *reason = text_in(frame, "reason");
-        if (strcmp(reason, "unrelated") != 0 && strcmp(reason, "dark") != 0)
-            sr_say(SR_WARNING, "%s: gave next to nothing: %s", text_in(frame, "file"),
-                   text_in(frame, "advice"));
+    static const char *const reasons[] = {"blown", "blurred", "moved"};
+    for (size_t n = 0; n < sizeof reasons / sizeof *reasons; n++) {
+        const json_t *first = NULL;
+        int count = 0;
+        for (size_t i = 0; i < json_array_size(weak); i++)
+            if (strcmp(text_in(json_array_get(weak, i), "reason"), reasons[n]) == 0 && ++count == 1)
+                first = json_array_get(weak, i);
+        char others[64] = "";
+        if (count > 1)
+            snprintf(others, sizeof others, ", like %d more that --report names", count - 1);
+        if (first)
+            sr_say(SR_WARNING, "%s: gave next to nothing%s: %s", text_in(first, "file"), others,
+                   text_in(first, "advice"));
     }
 }
 

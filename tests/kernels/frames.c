@@ -66,6 +66,30 @@ static void defects_are_found_and_mended(void **state)
         assert_near(*sample_at(&mend.frame, x, y), counts(ramp(x, y)), NOISE + 1);
 }
 
+/* Red sites are even in x and y. */
+static void a_lone_frame_tells_a_red_lamp_from_a_hot_site(void **state)
+{
+    (void)state;
+    enum { WORDS = (WIDTH + 31) / 32, ROW = 40, HOT = 120 };
+    sr_find_defects_args find = {.mosaic = mosaic_of("RGGB", WIDTH, HEIGHT),
+                                 .map = {FRESH(uint32_t, WORDS * HEIGHT), WORDS},
+                                 .odd = {FRESH(uint32_t, WORDS * HEIGHT), WORDS},
+                                 .are_unlike = true,
+                                 .is_lone = true};
+    const sr_raw frame = fresh_raw(&find.mosaic);
+    EACH_POINT (x, y, WIDTH, HEIGHT) {
+        const double lamp = 0.8 * exp(-pow(hypot(x - 40.3, y - ROW), 2) / 1.6);
+        const double share = (x | y) % 2 == 0 ? 1 : 0.1;
+        const double hot = x == HOT && y == ROW ? 0.5 : 0;
+        *sample_at(&frame, x, y) = counts(0.01 + share * lamp + hot + uniform(-1e-3, 1e-3));
+    }
+    EACH (n, SR_DEFECT_FRAMES)
+        find.frames[n] = frame;
+    LAUNCH(find_defects, find, WIDTH, HEIGHT, 1);
+    EACH_POINT (x, y, WIDTH, HEIGHT)
+        assert_int_equal(find.map.words[y * WORDS + x / 32] >> x % 32 & 1, x == HOT && y == ROW);
+}
+
 static bool is_masked(int x, int y)
 {
     return y % 12 == 5 && x % (y < HEIGHT / 2 ? 4 : 12) == 1;
@@ -352,6 +376,7 @@ int test_frames(void)
     const struct CMUnitTest frames[] = {
         KERNEL_CASE(copy_moves_its_range_only),
         KERNEL_CASE(defects_are_found_and_mended),
+        KERNEL_CASE(a_lone_frame_tells_a_red_lamp_from_a_hot_site),
         KERNEL_CASE(sites_masked_for_focus_are_found_by_their_period),
         KERNEL_CASE(grey_is_the_root_of_brightness_and_marks_clipping),
         KERNEL_CASE(shrink_is_a_binomial_mean),

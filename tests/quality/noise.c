@@ -29,6 +29,16 @@ static void a_wrong_or_missing_profile_costs_little(void **state)
     }
 }
 
+static void a_lone_frame_without_a_profile_shows_its_noise(void **state)
+{
+    (void)state;
+    sim_recipe recipe = dusk_recipe();
+    recipe.frame_count = 1;
+    const double stated = score(shoot(&recipe));
+    recipe.sensor.stated_noise = 0;
+    expect_near(score(shoot(&recipe)) - stated, 0, 0.5);
+}
+
 static sim_color moon(float x, float y)
 {
     const bool within = hypotf(x - WIDTH / 2.0F, y - HEIGHT / 2.0F) < 14;
@@ -288,6 +298,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(a_wrong_or_missing_profile_costs_little),
+        QUALITY_CASE(a_lone_frame_without_a_profile_shows_its_noise),
         QUALITY_CASE(a_black_sky_does_not_inflate_the_noise_of_bright_things),
         QUALITY_CASE(a_flat_wall_has_even_noise),
         QUALITY_CASE(blotchy_frames_merge_cleaner_than_one),

@@ -37,13 +37,15 @@ void sr_bin_frames(const sr_pass *pass, const sr_batch *batch, sr_taken taken, s
      * to average away, the solve would fit it with combs. */
     const float shared_slack =
         SR_SLACK * SR_SLACK * sr_max(1 - SR_TRAINED_FRAMES / (float)sr_frames_used(analysis), 0);
+    /* Compression errs most at edges. Where no network follows, that would stay as combs. */
+    const float slack = SR_SLACK * (pass->plan.is_developed && !pass->plan.network ? 2.0f : 1.0f);
     const float darkest = (float)count_darkest(analysis);
     sr_bin_args args = {
         .taken = taken,
         .weights = weights,
         .reference = model->rgb,
         .sums = binning->sums,
-        .slack = SR_SLACK * SR_SLACK,
+        .slack = slack * slack,
         .misfit = SR_CELL_MISFIT,
         .least_misfit = sr_max(SR_CELL_MISFIT / sr_square(analysis->longest), SR_LEAST_MISFIT),
         .cut = pass->plan.cut,

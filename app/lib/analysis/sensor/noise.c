@@ -18,7 +18,7 @@ static const float NOISE_PATTERN = 0.06f;
 /* Below this level the curve of sRGB is straight, so the error of coding falls no further. */
 static const float CODED_TOE = 0.003f;
 
-/* For a lone frame without a profile: a small sensor in fair light. */
+/* Where nothing tells: a small sensor in fair light. */
 static const sr_noise ASSUMED = {2e-4f, 1e-6f};
 
 typedef struct {
@@ -114,6 +114,14 @@ static bool closest_pair(const sr_analysis *analysis, const view *views, int cou
     return least < INFINITY;
 }
 
+/* A lone frame is compared with itself, one period of the mosaic further on. */
+static bool own_pair(const sr_mosaic *m, view own, view pair[2])
+{
+    pair[0] = pair[1] = own;
+    pair[1].left -= m->period_x;
+    return pair[1].left >= 0;
+}
+
 static sr_sample_noise_args lay_out_readings(sr_engine *engine)
 {
     sr_arena arena = sr_claim_scratch(engine);
@@ -166,6 +174,7 @@ typedef struct {
     const sr_analysis *analysis;
     const int *indices;
     int frames, step;
+    bool is_lone;
     readings *r;
 } pairing;
 
@@ -177,7 +186,9 @@ static void pair_row(void *user, int row)
         view views[MOST_FRAMES];
         const int count = view_spot(p->engine, p->analysis, p->indices, p->frames, column * p->step,
                                     row * p->step, views);
-        p->r->has_pair[n] = closest_pair(p->analysis, views, count, p->r->pairs[n]);
+        p->r->has_pair[n] = p->is_lone
+                                ? count && own_pair(&p->engine->mosaic, views[0], p->r->pairs[n])
+                                : closest_pair(p->analysis, views, count, p->r->pairs[n]);
     }
 }
 
@@ -197,7 +208,11 @@ static superres_status take_readings(sr_engine *engine, const sr_analysis *analy
     r->spot_count = r->launched = 0;
     sr_store_clear(&engine->store);
     const int rows = sr_ceil_div(m->height, step);
-    sr_parallel_for(rows, pair_row, &(pairing){engine, analysis, indices, frames, step, r});
+    /* Fine texture then passes for noise, so a profile is better. */
+    const bool is_lone =
+        frames == 1 && !r->developed && !is_known(profile_of(engine, analysis->reference));
+    sr_parallel_for(rows, pair_row,
+                    &(pairing){engine, analysis, indices, frames, step, is_lone, r});
     for (int n = 0; n < rows * sr_ceil_div(m->width, step); n++)
         if (r->has_pair[n])
             SR_TRY(add_spot(engine, analysis, r, r->pairs[n], error));
