@@ -10,7 +10,7 @@ typedef struct {
     int used;
     bool restless;
     int streak_reach;
-    float median_streak, short_streak; /* pixels */
+    float median_streak, short_streak, shortest_streak; /* pixels */
     float restoring;
     bool developed, is_bracket;
 } burden;
@@ -58,12 +58,14 @@ static sr_plan plan_for(const sr_mosaic *mosaic, int frames, bool resident, sr_w
         .is_developed = found.developed,
         .denoise = wishes.denoise,
         .cut = FLT_MAX};
-    /* The camera has sharpened developed frames, unless shake left it nothing to sharpen. A network
-     * takes over the first part of what they get. */
+    plan.softness =
+        plan.restoring * sr_ramp(found.shortest_streak, 2 * SR_RESTORE_FROM, 6 * SR_RESTORE_FROM);
+    /* The camera has sharpened developed frames, and that comes back with what is restored. A
+     * network takes over the first part of what they get. */
     const float learned = plan.network && found.developed ? 1 / SR_LEARNED_SHARPEN : 0;
     const float ordinary = SR_DEVELOPED_SHARPEN * sr_max(wishes.sharpen - learned, 0);
     plan.learned_sharpen = learned > 0 ? sr_min(wishes.sharpen / learned, 1) : 0;
-    plan.sharpen = sr_mix(ordinary, wishes.sharpen, found.developed ? plan.restoring : 1);
+    plan.sharpen = sr_mix(ordinary, wishes.sharpen, found.developed ? plan.softness : 1);
     /* A lone frame is solved only for a network, or if its mosaic has no good demosaic. */
     const bool is_demosaic =
         found.used == 1 && !plan.network && (sr_is_bayer(mosaic) || mosaic->planes == 3);
@@ -113,6 +115,7 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
         found.streak_reach = analysis->filters.reach;
         found.restoring = analysis->filters.restoring;
         found.median_streak = streak_of_sharpest(analysis, found.used / 2 + 1);
+        found.shortest_streak = streak_of_sharpest(analysis, 1);
         /* Enough for a model: the others would add more errors than they take out noise. */
         found.short_streak = streak_of_sharpest(analysis, sr_imax(6, 2 * found.used / 5));
     }
@@ -133,7 +136,7 @@ sr_plan sr_make_plan(const sr_engine *engine, const sr_analysis *analysis, sr_wi
 sr_plan sr_largest_plan(const sr_mosaic *mosaic, int frames, bool resident, sr_wishes wishes)
 {
     const burden calm = {.used = 2},
-                 worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, FLT_MAX, 1,
+                 worst = {frames, true, SR_STREAK_REACH + 1, SR_STREAK_REACH, FLT_MAX, FLT_MAX, 1,
                           false,  false};
     wishes.sharpen = 1;
     return plan_for(mosaic, frames, resident, wishes, frames > 1 ? worst : calm);

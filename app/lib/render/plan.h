@@ -38,6 +38,7 @@ typedef struct {
     bool follows_dense;  /* the smooth flow is restless somewhere */
     int streak_reach;    /* pixels; 0 where no frame has a streak */
     float median_streak; /* pixels */
+    float softness;      /* 0 to 1: how much blur the descents leave, because no frame is sharp */
     float restoring;     /* 0 to 1: how far the descents replace a shaken reference */
     bool is_developed;   /* the camera has sharpened and compressed the frames */
     float noisiness; /* the merge's variance at middle grey, over that in fair light; 0.1 to 100 */

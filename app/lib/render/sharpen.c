@@ -8,8 +8,8 @@ void sr_undo_blur(const sr_pass *pass, sr_planes from, float pedestal, sr_planes
 {
     /* A range of a few standard deviations among neighbours is noise. */
     const sr_noise noise = sr_merged_noise(pass->analysis);
-    /* A restored picture is soft everywhere. Held within the range, it would turn into plateaus. */
-    const float more = SR_RESTORED_SHARPEN * pass->plan.restoring;
+    /* Held within the range, a picture that is soft everywhere would turn into plateaus. */
+    const float more = SR_RESTORED_SHARPEN * pass->plan.softness;
     sr_sharpen_args args = {.from = from,
                             .to = to,
                             .amount = SR_SHARPEN_AMOUNT * (1 + more) * pass->plan.sharpen,
