@@ -21,6 +21,29 @@ SR_ASSERT_SIZE(sr_begin_descent_args, 96);
 
 enum { SR_FLOOR_REACH = 8 };
 
+/* Returns the least that a step may leave of one colour, and gives the mean nearby. What is dark
+ * counts only if a whole square is, unlike a camera's halo; and flat ground cannot sink. */
+SR_INLINE float sr_floor_at(SR_CONSTANT sr_begin_descent_args *a, SR_GLOBAL const float *at,
+                            float *mean)
+{
+    float points[25], sum = 0, least = at[0], greatest = at[0];
+    SR_UNROLL
+    for (int n = 0; n < 25; n++) {
+        const int64_t step = (int64_t)(n / 5 - 2) * a->model.stride + n % 5 - 2;
+        sum += points[n] = at[SR_FLOOR_REACH / 2 * step];
+    }
+    SR_UNROLL
+    for (int square = 0; square < 16; square++) {
+        const int n = square + square / 4;
+        const float highest =
+            sr_max(sr_max(points[n], points[n + 1]), sr_max(points[n + 5], points[n + 6]));
+        least = sr_min(least, highest);
+        greatest = sr_max(greatest, highest);
+    }
+    *mean = sum / 25;
+    return least - (1 - a->darkest) * sr_min(sr_abs(least), 2 * (greatest - least));
+}
+
 /* Tile, also of the rim, which is cleared. The prior's pull toward a smooth picture. */
 SR_INLINE void sr_begin_descent(SR_CONSTANT sr_begin_descent_args *a, sr_tile tile)
 {
@@ -48,23 +71,20 @@ SR_INLINE void sr_begin_descent(SR_CONSTANT sr_begin_descent_args *a, sr_tile ti
             float means[3];
             SR_UNROLL
             for (int64_t color = 0; color < 3; color++) {
-                SR_GLOBAL const float *at = model + color * a->model.plane + i;
-                float least = at[0], sum = 0;
-                SR_UNROLL
-                for (int n = 0; n < 25; n++) {
-                    const int64_t step = (int64_t)(n / 5 - 2) * a->model.stride + n % 5 - 2;
-                    least = sr_min(least, at[SR_FLOOR_REACH / 2 * step]);
-                    sum += at[SR_FLOOR_REACH / 2 * step];
-                }
-                floor[color * a->floor.plane + i] = least - (1 - a->darkest) * sr_abs(least);
-                means[color] = sr_max(sum / 25, 0) + sr_sqrt(a->noise.offset) + 1e-6f;
+                floor[color * a->floor.plane + i] =
+                    sr_floor_at(a, model + color * a->model.plane + i, &means[color]);
+                means[color] = sr_max(means[color], 0) + sr_sqrt(a->noise.offset) + 1e-6f;
             }
+            /* A step errs in proportion to the light nearby, which would swamp what is far dimmer.
+             */
+            const float around = sr_brightness(means[0], means[1], means[2]);
+            const float own = sr_square(sr_max(here, 0)) + a->noise.offset;
+            const float sure = own / (own + sr_square(around / 2));
             /* What a streak spreads has the hue of the light nearby. Equal steps in all colours
              * would leave red rims around a yellow window. */
             SR_UNROLL
             for (int64_t color = 0; color < 3; color++)
-                floor[(3 + color) * a->floor.plane + i] =
-                    means[color] / sr_brightness(means[0], means[1], means[2]);
+                floor[(3 + color) * a->floor.plane + i] = sure * means[color] / around;
         }
     }
 }
