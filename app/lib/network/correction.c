@@ -80,6 +80,13 @@ void sr_describe_solution(sr_device *device, const sr_solution *solution,
     state_facts(solution, args.noise, facts);
 }
 
+/* At the edge of a light that a camera has clipped and sharpened, the full answer is a comb. */
+static float per_glare(const sr_solution *solution)
+{
+    const float largest_scale = 0.16f;
+    return solution->is_developed ? (1 + solution->restoring) / largest_scale : 0;
+}
+
 void sr_correct_solution(sr_device *device, const sr_solution *solution,
                          const sr_correction *correction)
 {
@@ -90,7 +97,9 @@ void sr_correct_solution(sr_device *device, const sr_solution *solution,
                                   from_corner(solution->roots, correction, 2),
                                   correction->tallies,
                                   solution->least_root,
-                                  solution->sites == SR_SITES_GREY};
+                                  solution->sites == SR_SITES_GREY,
+                                  per_glare(solution),
+                                  0};
     const superres_rect answer = {0, 0, correction->pixels.width, correction->pixels.height};
     sr_launch(device, SR_KERNEL_tally_light, &args, sr_range_of(answer, 3), 26);
     sr_launch(device, SR_KERNEL_correct, &args, sr_range_of(sr_grown(answer, -TALLIED_RIM), 3), 42);

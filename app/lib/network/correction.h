@@ -21,6 +21,7 @@ typedef struct {
     sr_sites sites;
     float lens_blur; /* sigma, pixels */
     float streak;    /* pixels: the frames' median */
+    bool is_developed;
     float restoring; /* 0 to 1: how far the reference was too blurred for a model */
     float sharpen;   /* 0 to 1: the share of a usual lens's blur to undo, in developed frames */
     float denoise;   /* 1 or more */

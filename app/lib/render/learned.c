@@ -30,6 +30,7 @@ void sr_correct_roots(const sr_pass *pass, const sr_model *model, const sr_solvi
                                   .sites = sites_of(&pass->engine->mosaic),
                                   .lens_blur = analysis->lens_blur,
                                   .streak = pass->plan.median_streak,
+                                  .is_developed = pass->plan.is_developed,
                                   .restoring = pass->plan.restoring,
                                   .sharpen = pass->plan.learned_sharpen,
                                   .denoise = sr_max(pass->plan.denoise, 1)};
