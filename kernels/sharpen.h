@@ -111,7 +111,10 @@ SR_INLINE void sr_sharpen(SR_CONSTANT sr_sharpen_args *a, sr_tile strip)
             const float range = sr_square(high - low);
             const float wanted = a->amount * detail * range / (range + sr_variance(a->noise, here));
             const float above = high - here + a->overshoot * (high - low);
-            const float below = here - low + a->overshoot * sr_clamp(low / 2, 0, high - low);
+            /* Beside a glaring light, the darkest point is a ripple, and would become a black rim.
+             */
+            const float below = sr_max(here - low - (high - low) / 200, 0) +
+                                a->overshoot * sr_clamp(low / 2, 0, high - low);
             const float room = (wanted > 0 ? above : below) + 1e-12f;
             const float change = wanted * room / sr_sqrt(wanted * wanted + room * room);
             /* As a gain, which keeps the hue; near black, where hue is noise, as an offset. */

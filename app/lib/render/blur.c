@@ -70,8 +70,10 @@ static sr_unshaking unshaking_of(const sr_pass *pass, const sr_model *model,
         .bright_noise = noisy * SR_CHANGE_NOISE,
         .tint_noise = noisy * SR_CHANGE_TINT_NOISE,
         .doubt = SR_CHANGE_DOUBT * sr_mix(1, SR_RESTORED_DOUBT, pass->plan.restoring),
-        /* A camera's tone curve is only roughly undone, so its darks would fall too far. */
-        .darkest = pass->plan.is_developed ? SR_RESTORE_DARKEST : -1};
+        /* Darks would fall too far where a camera's tone curve is only roughly undone, or the
+         * model was itself restored. */
+        .darkest =
+            sr_mix(-1, SR_RESTORE_DARKEST, pass->plan.is_developed ? 1 : pass->plan.restoring)};
 }
 
 void sr_unshake_frames(const sr_pass *pass, sr_slots slots, const sr_model *model,
