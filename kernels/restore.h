@@ -79,7 +79,7 @@ SR_INLINE void sr_begin_descent(SR_CONSTANT sr_begin_descent_args *a, sr_tile ti
              */
             const float around = sr_brightness(means[0], means[1], means[2]);
             const float own = sr_square(sr_max(here, 0)) + a->noise.offset;
-            const float sure = own / (own + sr_square(around / 2));
+            const float sure = 1 / (1 + sr_square(sr_square(around / 3) / own));
             /* What a streak spreads has the hue of the light nearby. Equal steps in all colours
              * would leave red rims around a yellow window. */
             SR_UNROLL

@@ -62,6 +62,10 @@ static sr_unshaking unshaking_of(const sr_pass *pass, const sr_model *model,
     /* A solve takes the noise out of the model, but not the blotches that descents leave. */
     const float noisy =
         model->fine.origin ? sr_mix(sr_square(SR_SOLVED_ERROR), 1, pass->plan.restoring) : 1;
+    /* Darks would fall too far where a camera's tone curve is only roughly undone, or the model was
+     * itself restored; but thin dark lines need to. */
+    const float rough =
+        pass->plan.is_developed ? 1 : sr_max(pass->plan.softness, 0.8f * pass->plan.restoring);
     return (sr_unshaking){
         .taken = taken,
         .model = model->rgb,
@@ -70,10 +74,7 @@ static sr_unshaking unshaking_of(const sr_pass *pass, const sr_model *model,
         .bright_noise = noisy * SR_CHANGE_NOISE,
         .tint_noise = noisy * SR_CHANGE_TINT_NOISE,
         .doubt = SR_CHANGE_DOUBT * sr_mix(1, SR_RESTORED_DOUBT, pass->plan.restoring),
-        /* Darks would fall too far where a camera's tone curve is only roughly undone, or the
-         * model was itself restored. */
-        .darkest =
-            sr_mix(-1, SR_RESTORE_DARKEST, pass->plan.is_developed ? 1 : pass->plan.restoring)};
+        .darkest = sr_mix(-1, SR_RESTORE_DARKEST, rough)};
 }
 
 void sr_unshake_frames(const sr_pass *pass, sr_slots slots, const sr_model *model,
