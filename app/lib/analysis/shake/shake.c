@@ -151,6 +151,35 @@ static superres_status fit_zones(search *s, int first, superres_error *error)
     return SUPERRES_OK;
 }
 
+/* Infinite if the zone told nothing. */
+static float shortest_in_zone(const sr_shake *shake, int frames, int zone)
+{
+    float shortest = INFINITY;
+    for (int index = 0; index < frames; index++) {
+        const sr_streak *streak = sr_streak_of(shake, index, zone);
+        shortest = streak->count ? sr_min(shortest, sr_streak_length(streak)) : shortest;
+    }
+    return shortest;
+}
+
+/* No witness can refute blur that a fit gives to all frames alike, as it may among clipped lights.
+ * So a zone in which even the sharpest frame is far worse than elsewhere tells nothing. */
+static void forget_stray_zones(const sr_analysis *analysis)
+{
+    const sr_shake *shake = &analysis->places.shake;
+    float told[MOST_ZONES];
+    int count = 0;
+    for (int zone = 0; zone < sr_zone_count(shake); zone++) {
+        told[count] = shortest_in_zone(shake, analysis->count, zone);
+        count += isfinite(told[count]) != 0;
+    }
+    const float most = count ? 2 * sr_quantile(told, count, 0.4f) + SR_RESTORE_FROM : INFINITY;
+    for (int zone = 0; zone < sr_zone_count(shake); zone++)
+        if (shortest_in_zone(shake, analysis->count, zone) > most)
+            for (int index = 0; index < analysis->count; index++)
+                sr_streak_of(shake, index, zone)->count = 0;
+}
+
 static const sr_streak *nearest_known(const sr_shake *shake, int index, int zone, const bool *known)
 {
     const sr_streak *nearest = &SHARP;
@@ -272,6 +301,7 @@ static superres_status find_streaks(search *s, float unevenness, sr_errand *erra
         for (int next = 0; sr_take_next_frames(&s->bench, &next);)
             SR_TRY(fit_zones(s, zone, error));
     }
+    forget_stray_zones(analysis);
     for (int index = 0; index < analysis->count; index++)
         fill_untold_zones(s, index);
     sr_trial trial = {0};
