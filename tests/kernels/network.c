@@ -247,7 +247,9 @@ static void the_answer_shares_light_out_and_adds_none(void **state)
                             fresh_planes(2 * SIDE_X, 2 * SIDE_Y, 0, 3),
                             fresh_planes(SIDE_X / 4, SIDE_Y / 4, 0, 3 * SR_TALLIES),
                             least,
-                            false};
+                            false,
+                            0,
+                            0};
     EACH_POINT (x, y, SIDE_X, SIDE_Y) {
         *sr_at(&args.scales, x, y, 0) = 0.1f + 0.05f * (float)(x % 4);
         EACH (channel, ANSWERS)
