@@ -20,8 +20,8 @@ typedef struct {
     sr_planes roots;   /* changed in place */
     sr_planes tallies; /* [colour][tally] */
     float least_root;
-    int32_t is_grey; /* all colours take the answer for green */
-    float per_glare; /* one over the largest scale that an answer gets; 0 for no limit */
+    int32_t is_grey;     /* all colours take the answer for green */
+    float largest_scale; /* that an answer gets */
     int32_t unused;
 } sr_correct_args;
 SR_ASSERT_SIZE(sr_correct_args, 80);
@@ -32,8 +32,7 @@ SR_INLINE float sr_answer_for(SR_CONSTANT sr_correct_args *a, int x, int y, int 
 {
     const int answer = 2 * (a->is_grey ? 1 : color), stride = a->roots.stride;
     SR_GLOBAL const float *roots = sr_at(&a->roots, 2 * x, 2 * y, color);
-    const float full = *sr_at(&a->scales, x, y, 0);
-    const float scale = full / sr_sqrt(1 + sr_square(full * a->per_glare));
+    const float scale = sr_min(*sr_at(&a->scales, x, y, 0), a->largest_scale);
     float root = sr_sqrt(sr_mean_value(roots, stride));
     SR_UNROLL
     for (int n = 0; n < 4; n++) {

@@ -248,7 +248,7 @@ static void the_answer_shares_light_out_and_adds_none(void **state)
                             fresh_planes(SIDE_X / 4, SIDE_Y / 4, 0, 3 * SR_TALLIES),
                             least,
                             false,
-                            0,
+                            0.2f,
                             0};
     EACH_POINT (x, y, SIDE_X, SIDE_Y) {
         *sr_at(&args.scales, x, y, 0) = 0.1f + 0.05f * (float)(x % 4);
@@ -268,7 +268,7 @@ static void the_answer_shares_light_out_and_adds_none(void **state)
                 EACH (n, 4) {
                     const double after = *sr_at(&args.roots, 2 * x + n % 2, 2 * y + n / 2, color);
                     const double change =
-                        *sr_at(&args.scales, x, y, 0) *
+                        fmin(*sr_at(&args.scales, x, y, 0), 0.2) *
                         channel_at(&args.answer, x, y, 4 * (args.is_grey ? 1 : color) + n);
                     light += after * after / 4;
                     root += change / 4;

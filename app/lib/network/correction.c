@@ -81,10 +81,9 @@ void sr_describe_solution(sr_device *device, const sr_solution *solution,
 }
 
 /* At the edge of a light that a camera has clipped and sharpened, the full answer is a comb. */
-static float per_glare(const sr_solution *solution)
+static float largest_scale(const sr_solution *solution)
 {
-    const float largest_scale = 0.16f;
-    return solution->is_developed ? (1 + solution->restoring) / largest_scale : 0;
+    return solution->is_developed ? 0.14f / (1 + solution->restoring) : INFINITY;
 }
 
 void sr_correct_solution(sr_device *device, const sr_solution *solution,
@@ -98,7 +97,7 @@ void sr_correct_solution(sr_device *device, const sr_solution *solution,
                                   correction->tallies,
                                   solution->least_root,
                                   solution->sites == SR_SITES_GREY,
-                                  per_glare(solution),
+                                  largest_scale(solution),
                                   0};
     const superres_rect answer = {0, 0, correction->pixels.width, correction->pixels.height};
     sr_launch(device, SR_KERNEL_tally_light, &args, sr_range_of(answer, 3), 26);

@@ -47,7 +47,8 @@ static float blur_of(const sr_frame_state *frame, bool has_streak)
  * alone makes up to 2% of a very sharp picture restless, and a shaken reference far more. */
 static float suspicion_of(const sr_pass *pass)
 {
-    const float restless = pass->plan.follows_dense ? sr_restless_share(pass->analysis) : 0;
+    const float restless =
+        pass->plan.mode == SUPERRES_MODE_MERGE ? sr_restless_share(pass->analysis) : 0;
     return sr_ramp(restless, 0.02f, 0.08f) * (1 - pass->plan.restoring);
 }
 
