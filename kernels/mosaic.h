@@ -28,6 +28,11 @@ typedef struct {
 } sr_raw;
 SR_ASSERT_SIZE(sr_raw, 40);
 
+SR_INLINE bool sr_is_on_sensor(SR_CONSTANT sr_mosaic *m, int x, int y)
+{
+    return x >= 0 && y >= 0 && x < m->width && y < m->height;
+}
+
 /* Of a position that is not negative. */
 SR_INLINE int sr_phase(int position, int period, float inverse)
 {
