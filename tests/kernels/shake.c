@@ -350,16 +350,15 @@ static void a_step_stays_above_what_was_darkest_nearby(void **state)
     LAUNCH(begin_descent, begin, RUN_WIDTH, ROWS, 1);
     const sr_end_descent_args args = {ramp_planes(1), begin.floor, begin.model};
     /* The brightest corners of the darkest square and of the brightest. */
-    const double least = ramp(50 - SR_FLOOR_REACH / 2, 9 - SR_FLOOR_REACH / 2, 1),
+    const int half = SR_FLOOR_REACH / 2;
+    const double least = ramp(50 - half, 9 - half, 1),
                  greatest = ramp(50 + SR_FLOOR_REACH, 9 + SR_FLOOR_REACH, 1),
                  floor = least - fmin(least / 2, greatest - least);
     EACH (color, 3)
         *sr_at(&args.from, 50, 9, color) = -1;
     LAUNCH(end_descent, args, RUN_WIDTH, ROWS, 1);
     EACH_POINT (x, y, RUN_WIDTH, ROWS)
-        assert_near(*sr_at(&args.model, x, y, 1),
-                    x == 50 && y == 9 ? floor : ramp(x, y, 1),
-                    1e-5);
+        assert_near(*sr_at(&args.model, x, y, 1), x == 50 && y == 9 ? floor : ramp(x, y, 1), 1e-5);
 }
 
 int test_shake(void)

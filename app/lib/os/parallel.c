@@ -52,10 +52,12 @@ static void await_job(void)
     const unsigned seen = pool.generation;
     sr_unlock(&pool.lock);
     const double start = sr_now_ms();
-    for (double waited = 0; pool.generation == seen && waited < YIELDING_MS;
-         waited = sr_now_ms() - start)
+    double waited = 0;
+    while (pool.generation == seen && waited < YIELDING_MS) {
         if (waited > POLLING_MS)
             sr_thread_yield();
+        waited = sr_now_ms() - start;
+    }
     sr_lock(&pool.lock);
     while (pool.generation == seen)
         sr_condition_wait(&pool.posted, &pool.lock);

@@ -36,7 +36,7 @@ static void guess_shared(fit *f)
            weights[SR_MOST_FREQUENCIES] = {0};
     for (int index = 0; index < zone->frame_count; index++) {
         const sr_spectrum *t = &zone->frames[index].transfer;
-        float powers[SR_MOST_FREQUENCIES];
+        float powers[SR_MOST_FREQUENCIES] = {0};
         for (int n = 0; n < count; n++)
             powers[n] = zone->frames[index].trust * sr_power(t, n);
         for (int first = 0; first < count; first += columns) {
