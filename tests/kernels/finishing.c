@@ -92,6 +92,23 @@ static void an_overshoot_keeps_to_its_share_and_spares_the_dark(void **state)
     assert_true(low < 0.095 && low >= 0.1 * (1 - 0.3 / 2));
 }
 
+static void what_is_near_a_glaring_light_does_not_sink_to_its_ripple(void **state)
+{
+    (void)state;
+    enum { PERIOD = 16, BESIDE = 2, NEAR = 3 };
+    const float ground = 0.05f, light[PERIOD] = {20, 0.001f};
+    const sr_planes from = fresh_planes(WIDTH, HEIGHT, RIM, 3);
+    EACH (color, 3)
+        EACH_WITHIN (x, y, -RIM, WIDTH, HEIGHT) {
+            const int phase = (x + RIM * PERIOD) % PERIOD;
+            *sr_at(&from, x, y, color) = phase < BESIDE ? light[phase] : ground;
+        }
+    const sr_sharpen_args args = sharpened(from, 0);
+    EACH_POINT (x, y, WIDTH, HEIGHT)
+        if (x % PERIOD >= BESIDE && x % PERIOD <= NEAR)
+            assert_near(*sr_at(&args.to, x, y, 1), ground, 1e-4);
+}
+
 static void sharpening_leaves_a_ramp_alone(void **state)
 {
     (void)state;
@@ -337,6 +354,7 @@ int test_finishing(void)
         KERNEL_CASE(an_edges_width_is_the_lens_blur),
         KERNEL_CASE(sharpening_steepens_edges_without_halos),
         KERNEL_CASE(an_overshoot_keeps_to_its_share_and_spares_the_dark),
+        KERNEL_CASE(what_is_near_a_glaring_light_does_not_sink_to_its_ripple),
         KERNEL_CASE(sharpening_leaves_a_ramp_alone),
         KERNEL_CASE(unroot_squares_spreads_and_undoes_bands),
         KERNEL_CASE(resampling_follows_scale_turn_lens_and_flow),

@@ -1,5 +1,8 @@
 /* The picture follows from the settings and the frames that are on, not from the way to them. */
+#include "api/context.h"
 #include "trial.h"
+
+#include <string.h>
 
 enum { COUNT = 5, WALKS = 3, STEPS = 5 };
 
@@ -83,11 +86,39 @@ static void so_does_a_bracket_with_bands_defects_and_a_dark_frame(void **state)
     walk_and_return(&recipe, 2);
 }
 
+/* No streak is fitted for the stray frame, so nothing overwrites what lay in its place. */
+static void what_a_context_held_before_leaves_no_trace(void **state)
+{
+    (void)state;
+    sim_recipe recipe = street_recipe();
+    sim_shake(&recipe, 2, 5);
+    recipe.shots[1].streak.length = 5;
+    trial *test = shoot(&recipe);
+    test->options.backend = SUPERRES_BACKEND_CPU;
+    recipe.frame_count = 1;
+    recipe.top += 170;
+    memcpy(sim_frame_samples(test->shot, 3), sim_frame_samples(shoot(&recipe)->shot, 0),
+           sizeof(uint16_t) * WIDTH * HEIGHT);
+    const picture first = merged(test);
+    expect_near(frame_report(test, 3).use, SUPERRES_FRAME_UNRELATED, 0);
+    expect_at_least(frame_report(test, 1).blur, 2);
+
+    superres_burst_destroy(test->burst);
+    test->burst = NULL;
+    const sr_block *idle = test->context->workspace.idle;
+    assert_non_null(idle[SR_BLOCK_FINDINGS].memory);
+    for (const sr_block *block = idle; block < idle + SR_BLOCK_KINDS; block++)
+        if (block->memory)
+            memset(block->memory, 0x7f, block->bytes); /* huge, as integers and as floats */
+    expect_at_most(largest_difference(merged(test), first, inside(first)), 0);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest cases[] = {
         QUALITY_CASE(a_shaken_burst_in_the_wind_forgets_its_way),
         QUALITY_CASE(so_does_a_bracket_with_bands_defects_and_a_dark_frame),
+        QUALITY_CASE(what_a_context_held_before_leaves_no_trace),
     };
     return RUN_CASES(cases, argc, argv);
 }

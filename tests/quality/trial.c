@@ -122,7 +122,8 @@ superres_burst *burst_of(trial *test)
         return test->burst;
     }
     const superres_listener listener = {.user = test, .message = note_warning};
-    require(superres_context_create(&test->options, &test->context, &error), &error);
+    if (!test->context)
+        require(superres_context_create(&test->options, &test->context, &error), &error);
     require(superres_burst_create(test->context, frames_of(test), &test->settings, &listener,
                                   &test->burst, &error),
             &error);

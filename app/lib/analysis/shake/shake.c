@@ -1,19 +1,15 @@
 #include "analysis/shake/shake.h"
 
-#include <limits.h>
 #include <math.h>
 
 #include "analysis/shake/bench.h"
 #include "analysis/shake/streak_fit.h"
 #include "analysis/shake/witness.h"
+#include "analysis/shake/zones.h"
 #include "base/statistics.h"
-
-enum { MOST_ZONES = SR_MOST_ZONES_ALONG * SR_MOST_ZONES_ALONG };
 
 /* Pixels. A streak that comes out this long on small crops may be longer than they can show. */
 static const float LONG_FROM = 1.5f * SR_SHORT_REACH;
-
-static const sr_streak SHARP = {1, {{0, 0, 1}}};
 
 static const sr_effort PROBE = {SR_PERIOD / 2, 6, 1}, SHORT = {SR_PERIOD / 2, SR_MOST_CROPS, 4},
                        LONG = {SR_PERIOD, SR_LONG_CROPS, 6},
@@ -29,9 +25,9 @@ typedef struct {
     sr_engine *engine;
     const sr_analysis *analysis;
     sr_bench bench;
-    sr_spot spots[MOST_ZONES][SR_ZONE_SPOTS];
-    testimony heard[MOST_ZONES];
-    float longest[MOST_ZONES];          /* pixels, of any frame's streak */
+    sr_spot spots[SR_MOST_ZONES][SR_ZONE_SPOTS];
+    testimony heard[SR_MOST_ZONES];
+    float longest[SR_MOST_ZONES];       /* pixels, of any frame's streak */
     float misfit_over_noise, bandwidth; /* of the zone that is best in each */
 } search;
 
@@ -151,66 +147,6 @@ static superres_status fit_zones(search *s, int first, superres_error *error)
     return SUPERRES_OK;
 }
 
-/* Infinite if the zone told nothing. */
-static float shortest_in_zone(const sr_shake *shake, int frames, int zone)
-{
-    float shortest = INFINITY;
-    for (int index = 0; index < frames; index++) {
-        const sr_streak *streak = sr_streak_of(shake, index, zone);
-        shortest = streak->count ? sr_min(shortest, sr_streak_length(streak)) : shortest;
-    }
-    return shortest;
-}
-
-/* No witness can refute blur that a fit gives to all frames alike, as it may among clipped lights.
- * So a zone in which even the sharpest frame is far worse than elsewhere tells nothing. */
-static void forget_stray_zones(const sr_analysis *analysis)
-{
-    const sr_shake *shake = &analysis->places.shake;
-    float told[MOST_ZONES];
-    int count = 0;
-    for (int zone = 0; zone < sr_zone_count(shake); zone++) {
-        told[count] = shortest_in_zone(shake, analysis->count, zone);
-        count += isfinite(told[count]) != 0;
-    }
-    const float most = count ? 2 * sr_quantile(told, count, 0.4f) + SR_RESTORE_FROM : INFINITY;
-    for (int zone = 0; zone < sr_zone_count(shake); zone++)
-        if (shortest_in_zone(shake, analysis->count, zone) > most)
-            for (int index = 0; index < analysis->count; index++)
-                sr_streak_of(shake, index, zone)->count = 0;
-}
-
-static const sr_streak *nearest_known(const sr_shake *shake, int index, int zone, const bool *known)
-{
-    const sr_streak *nearest = &SHARP;
-    const int columns = shake->across.count;
-    for (int other = 0, least = INT_MAX; other < sr_zone_count(shake); other++) {
-        const int x = other % columns - zone % columns, y = other / columns - zone / columns;
-        if (known[other] && x * x + y * y < least) {
-            least = x * x + y * y;
-            nearest = sr_streak_of(shake, index, other);
-        }
-    }
-    return nearest;
-}
-
-/* The nearest zone that told stands in for each that did not. */
-static void fill_untold_zones(search *s, int index)
-{
-    const sr_analysis *analysis = s->analysis;
-    const sr_shake *shake = &analysis->places.shake;
-    bool known[MOST_ZONES];
-    for (int zone = 0; zone < sr_zone_count(shake); zone++)
-        known[zone] =
-            sr_frame_shows_scene(analysis, index) && sr_streak_of(shake, index, zone)->count;
-    for (int zone = 0; zone < sr_zone_count(shake); zone++) {
-        sr_streak *streak = sr_streak_of(shake, index, zone);
-        if (!known[zone])
-            *streak = *nearest_known(shake, index, zone, known);
-        s->longest[zone] = sr_max(s->longest[zone], sr_streak_length(streak));
-    }
-}
-
 static void hear_zone(void *user, sr_desk *d)
 {
     search *s = user;
@@ -294,6 +230,7 @@ static superres_status find_streaks(search *s, float unevenness, sr_errand *erra
     SR_TRY(suspect_shake(s, unevenness, &suspicion, error));
     if (suspicion == 0)
         return SUPERRES_OK;
+    sr_forget_streaks(shake, analysis->count);
     for (int zone = 0; zone < zones; zone += s->bench.desk_count) {
         SR_TRY(sr_progress(&s->engine->listener, "measuring blur", (double)zone / zones, error));
         SR_TRY(sr_find_spots(&s->bench, zone, assign(s, zone, NULL), s->spots, error));
@@ -301,9 +238,11 @@ static superres_status find_streaks(search *s, float unevenness, sr_errand *erra
         for (int next = 0; sr_take_next_frames(&s->bench, &next);)
             SR_TRY(fit_zones(s, zone, error));
     }
-    forget_stray_zones(analysis);
+    sr_complete_streaks(shake, analysis->count);
     for (int index = 0; index < analysis->count; index++)
-        fill_untold_zones(s, index);
+        for (int zone = 0; zone < zones; zone++)
+            s->longest[zone] =
+                sr_max(s->longest[zone], sr_streak_length(sr_streak_of(shake, index, zone)));
     sr_trial trial = {0};
     SR_TRY(hear_witnesses(s, &trial, &shake->is_refocused, error));
 
@@ -321,7 +260,7 @@ sr_frame_shake sr_shake_of_frame(const sr_engine *engine, const sr_analysis *ana
                                  const sr_shake *shake, int index)
 {
     const int zones = sr_zone_count(shake);
-    float lengths[MOST_ZONES] = {0}, longest = 0;
+    float lengths[SR_MOST_ZONES] = {0}, longest = 0;
     for (int zone = 0; zone < zones && shake->found; zone++) {
         lengths[zone] = sr_streak_length(sr_streak_of(shake, index, zone));
         longest = sr_max(longest, lengths[zone]);

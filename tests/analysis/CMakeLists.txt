@@ -1,0 +1,1 @@
+superres_test(analysis_zones SOURCES test_zones.c)
