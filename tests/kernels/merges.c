@@ -24,7 +24,7 @@ typedef struct {
     int quality_step; /* from normal */
     double scale;
     uint64_t memory_limit;
-    bool with_layers;
+    bool with_layers, is_windy;
 } variant;
 
 static const variant VARIANTS[] = {
@@ -40,6 +40,7 @@ static const variant VARIANTS[] = {
     {"three channels", SIM_RGB, .color = SUPERRES_COLOR_CAMERA},
     {"monochrome", SIM_MONOCHROME, .orientation = 3},
     {"wider than the baseline's tiles and strips", .width = SR_TILE_W + 35},
+    {"wind up to an edge between two nodes", .is_windy = true},
     {"one frame", .frames = 1},
     {"more frames than a batch", .frames = SR_BATCH + 3},
     {"a small memory limit", .memory_limit = 72000000},
@@ -54,6 +55,8 @@ static sim_burst *shoot(const variant *v, int count)
     const int width = v->width ? v->width : FRAME_WIDTH;
     sim_recipe recipe = sim_default_recipe(scene_harbour, width, FRAME_HEIGHT, count);
     recipe.sensor.mosaic = v->mosaic;
+    if (v->is_windy)
+        recipe.scene.layers[recipe.scene.layer_count++] = (sim_layer){layer_leaves, .sway = 2};
     if (v->light == NO_NOISE)
         recipe.sensor.noise_scale = recipe.sensor.noise_offset = 0;
     if (v->light == NIGHT) {
