@@ -27,7 +27,7 @@ typedef struct {
     float slack;     /* as in sr_bin_args */
     float row_noise; /* as in sr_banding */
     float suspicion; /* 0 to 1: how far calm places are taken for restless ones that were missed */
-    int32_t unused;
+    float wariness;  /* share by which surprise counts more in restless places */
 } sr_reject_args;
 SR_ASSERT_SIZE(sr_reject_args, 520);
 
@@ -105,7 +105,8 @@ SR_INLINE void sr_reject(SR_CONSTANT sr_reject_args *a, sr_tile tile)
         const float worst = sr_max(at[0], SR_REJECT_SPREAD * beside) * frame.strictness;
         const float freedom = sr_freedom_at(a, x, y, tile.z);
         const float calm = sr_ramp(worst, 3 * SR_REJECT_FROM, SR_REJECT_FROM),
-                    restless = sr_ramp(worst, SR_RESTLESS_SURE, SR_RESTLESS_FROM);
+                    restless =
+                        sr_ramp(worst * (1 + a->wariness), SR_RESTLESS_SURE, SR_RESTLESS_FROM);
         const float mask = sr_square(freedom > 0 ? restless : calm);
         const float level = *sr_at(&a->guide, x, y, SR_LEVEL);
         const float texture = *sr_at(&a->guide, x, y, SR_TEXTURE), slack = a->slack * texture;

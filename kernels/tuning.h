@@ -106,7 +106,7 @@
 #define SR_MISFIT_NOISE       2.6f     /* times its noise that a frame's squared excess is expected to be */
 #define SR_MISFIT_ALIAS       0.05f    /* and share of the texture besides */
 #define SR_MISFIT_SHARE       0.07f    /* share of what is more that counts as its variance */
-#define SR_RGB_STRICTNESS     3.0f     /* factor on the chi-squared of restless RGB frames, which alias less */
+#define SR_RGB_STRICTNESS     3.0f     /* factor on the chi-squared of RGB frames, which alias less; twice that where they are restless */
 #define SR_RESTLESS_ALIAS     0.2f     /* factor of NEAR_ALIAS and WIDE_ALIAS where the smooth flow is restless */
 #define SR_RESTLESS_FROM      3.8f     /* REJECT_FROM where the smooth flow is restless */
 #define SR_RESTLESS_SURE      59.0f    /* chi-squared at which a patch has no weight there */

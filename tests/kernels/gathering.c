@@ -154,6 +154,43 @@ static void reject_drops_an_intruder_and_weighs_by_noise(void **state)
     }
 }
 
+/* Of two frames with one faint difference, the second twice as strict. Odd columns are restless. */
+static sr_planes masks_at_wariness(float wariness)
+{
+    enum { FRAMES = 2, RIM = SR_REJECT_REACH };
+    const sr_noise noise = {4e-4f, 1e-6f};
+    const sr_reject_args args = {
+        .excess = fresh_planes(WIDTH, ROWS, RIM, FRAMES * SR_EXCESS_PLANES),
+        .guide = fresh_planes(WIDTH, ROWS, RIM, SR_GUIDE_PLANES),
+        .masks = fresh_planes(WIDTH, ROWS, 0, FRAMES),
+        .weights = fresh_planes(WIDTH, ROWS, 0, FRAMES),
+        .frames = {{.noise = noise, .strictness = 1}, {.noise = noise, .strictness = 2}},
+        .dense = fresh_planes(WIDTH, ROWS, RIM, FRAMES * SR_SPLIT_PLANES),
+        .worth = {FRESH(float, WIDTH), 0, 0},
+        .is_dense = true,
+        .reference_noise = noise,
+        .wariness = wariness};
+    EACH_WITHIN (x, y, -RIM, WIDTH, ROWS) {
+        *sr_at(&args.guide, x, y, SR_LEVEL) = 0.25f;
+        EACH (frame, FRAMES) {
+            *sr_at(&args.excess, x, y, frame * SR_EXCESS_PLANES + SR_EXCESS) = 0.005f;
+            *sr_at(&args.dense, x, y, frame * SR_SPLIT_PLANES + SR_FREEDOM) = (float)(x & 1);
+        }
+    }
+    LAUNCH(reject, args, WIDTH, ROWS, FRAMES);
+    return args.masks;
+}
+
+static void wariness_is_strictness_in_restless_places_alone(void **state)
+{
+    (void)state;
+    const sr_planes plain = masks_at_wariness(0), wary = masks_at_wariness(1);
+    EACH_POINT (x, y, WIDTH, ROWS) {
+        assert_true(*sr_at(&plain, x, y, 0) > *sr_at(&plain, x, y, 1) + 0.1);
+        assert_near(*sr_at(&wary, x, y, 0), *sr_at(&plain, x, y, x & 1), 1e-5);
+    }
+}
+
 enum { BINNED_FRAMES = 7 };
 
 static sr_bin_args random_samples(void)
@@ -283,6 +320,7 @@ int test_gathering(void)
         KERNEL_CASE(take_finds_the_sample_that_falls_on_each_pixel),
         KERNEL_CASE(compare_sees_a_tint_through_the_slope),
         KERNEL_CASE(reject_drops_an_intruder_and_weighs_by_noise),
+        KERNEL_CASE(wariness_is_strictness_in_restless_places_alone),
         KERNEL_CASE(bin_gives_each_cell_its_samples_over_two_batches),
         KERNEL_CASE(defringe_moves_cells_by_the_flow),
         KERNEL_CASE(masks_are_summed_by_row)};

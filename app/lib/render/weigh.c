@@ -74,8 +74,9 @@ void sr_weigh_frames(const sr_pass *pass, const sr_batch *batch, const sr_sample
                            .is_dense = samples->dense.origin != NULL,
                            .worth = samples->streaked ? samples->worth : unused,
                            .streaked = samples->streaked};
-    const float strictness =
-        pass->plan.planes == 3 ? sr_mix(SR_RGB_STRICTNESS, 1, pass->plan.restoring) : 1;
+    /* RGB frames alias less, and are sharpened as they are merged, which shows every misfit. */
+    args.wariness = pass->plan.planes == 3 ? 1 - pass->plan.restoring : 0;
+    const float strictness = sr_mix(1, SR_RGB_STRICTNESS, args.wariness);
     for (int slot = 0; slot < batch->count; slot++) {
         const int index = batch->indices[slot];
         /* The median may outvote the reference. */
