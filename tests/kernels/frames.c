@@ -78,7 +78,7 @@ static void a_lone_frame_tells_a_red_lamp_from_a_hot_site(void **state)
                                  .is_lone = true};
     const sr_raw frame = fresh_raw(&find.mosaic);
     EACH_POINT (x, y, WIDTH, HEIGHT) {
-        const double lamp = 0.8 * exp(-pow(hypot(x - 40.3, y - 40.2), 2) / 1.6);
+        const double lamp = 0.8 * exp(-pow(hypot(x - 40.3, y - ROW), 2) / 1.6);
         const double share = (x | y) % 2 == 0 ? 1 : 0.1;
         const double hot = x == HOT && y == ROW ? 0.5 : 0;
         *sample_at(&frame, x, y) = counts(0.01 + share * lamp + hot + uniform(-1e-3, 1e-3));
