@@ -3,6 +3,7 @@
 #ifndef SR_KERNELS_CHOOSE_H
 #define SR_KERNELS_CHOOSE_H
 
+#include "kernels/dense.h"
 #include "kernels/shifts.h"
 
 typedef sr_shifts_args sr_seed_shifts_args, sr_choose_shifts_args;
@@ -43,9 +44,8 @@ SR_INLINE void sr_seed_shifts(SR_CONSTANT sr_shifts_args *a, int column, int y, 
     for (int first = 0; first < SR_LANES; first += GROUP) { /* of patches in one block */
         const int left = a->left + SR_PATCH * (column + first);
         const sr_patch nodes = sr_patch_at(&a->flow, a->indices[run.slot], left, top);
-        const bool restless = nodes.corner[0].restless &&
-                              sr_is_on_sensor(&a->mosaic, left & -SR_NODE_STEP, top) &&
-                              column + first < a->columns;
+        const bool restless =
+            sr_has_dense_flow(&nodes, &a->mosaic, left, top) && column + first < a->columns;
         SR_GLOBAL const sr_track *track = sr_track_of(a, run.slot, left, top, 0, 0);
         const bool has_left = restless && (track->is_settled || sr_nodes_jump(&nodes, &pose));
         const sr_shift tracked = sr_shift_of(track, 0);

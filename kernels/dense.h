@@ -2,6 +2,7 @@
 #ifndef SR_KERNELS_DENSE_H
 #define SR_KERNELS_DENSE_H
 
+#include "kernels/mosaic.h"
 #include "kernels/planes.h"
 #include "kernels/pose.h"
 
@@ -21,6 +22,13 @@ enum {
     SR_FREEDOM = SR_TAKEN_PLANES, /* 0 to 1: how far the patch has left the smooth flow */
     SR_SPLIT_PLANES
 };
+
+/* At pixel (x, y), among these nodes. The right edge is decided at the node, since back ends differ
+ * in the width of a run. */
+SR_INLINE bool sr_has_dense_flow(const sr_patch *nodes, SR_CONSTANT sr_mosaic *m, int x, int y)
+{
+    return nodes->corner[0].restless && sr_is_on_sensor(m, x & -SR_NODE_STEP, y);
+}
 
 /* Of pixel (i, j) of a patch, whose values these are. */
 SR_INLINE sr_shift sr_pixel_shift(SR_ANY float *patch, int64_t plane, int i, int j)

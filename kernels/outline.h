@@ -44,7 +44,7 @@ SR_INLINE void sr_outline(SR_CONSTANT sr_outline_args *a, int column, int row, i
                 counts[color]++;
                 highest = sr_max(highest, value);
             }
-    const bool inside = x >= 0 && y >= 0 && x < m->width && y < m->height;
+    const bool inside = sr_is_on_sensor(m, x, y);
     const sr_outline_spot spot = {{sums[0] / counts[0], sums[1] / counts[1], sums[2] / counts[2]},
                                   inside ? highest : -1};
     a->spots[row * a->columns + column] = spot;

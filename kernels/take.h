@@ -207,9 +207,8 @@ SR_INLINE void sr_take(SR_CONSTANT sr_take_args *a, int x, int rows, int z)
     const sr_raw raw = a->frames[z];
     const int y = SR_TAKE_ROWS * rows;
     const sr_patch patch = sr_patch_at(&a->flow, a->indices[z], a->left + x, a->top + y);
-    /* Decided at the node, since back ends differ in the width of a run. */
-    const bool dense = a->dense.origin && patch.corner[0].restless &&
-                       sr_is_on_sensor(&a->mosaic, (a->left + x) & -SR_NODE_STEP, a->top + y);
+    const bool dense =
+        a->dense.origin && sr_has_dense_flow(&patch, &a->mosaic, a->left + x, a->top + y);
     float patches[SR_TAKEN_PLANES][SR_LANES];
     if (dense) {
         SR_UNROLL

@@ -10,6 +10,7 @@
 enum { SR_STREAK_REACH = 22, SR_SHORT_REACH = 6 };
 
 enum { SR_MOST_DOTS = 160, SR_MOST_ZONES_ALONG = 4 };
+enum { SR_MOST_ZONES = SR_MOST_ZONES_ALONG * SR_MOST_ZONES_ALONG };
 
 typedef struct {
     int16_t x, y; /* half pixels */

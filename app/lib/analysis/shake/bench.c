@@ -2,7 +2,6 @@
 
 #include "os/parallel.h"
 
-enum { MOST_ZONES = SR_MOST_ZONES_ALONG * SR_MOST_ZONES_ALONG };
 enum { CANDIDATE_FLOATS = SR_CANDIDATES_A_ZONE * SR_CANDIDATE_SIDE * SR_CANDIDATE_SIDE };
 
 /* A GPU wants few launches, and a CPU crops that stay in its cache. */
@@ -122,7 +121,7 @@ typedef struct {
     sr_bench *bench;
     sr_study *study;
     void *user;
-    size_t starts[MOST_ZONES]; /* of each desk's part of the sheet */
+    size_t starts[SR_MOST_ZONES]; /* of each desk's part of the sheet */
 } sitting;
 
 static void work_at_desk(void *user, int n)
@@ -140,7 +139,7 @@ superres_status sr_work_at_desks(sr_bench *b, int count, sr_study *study, void *
                                  superres_error *error)
 {
     sitting s = {b, study, user, {0}};
-    sr_spot spots[MOST_ZONES * SR_MOST_CROPS];
+    sr_spot spots[SR_MOST_ZONES * SR_MOST_CROPS];
     int spot_count = 0, side = 0;
     size_t floats = 0;
     for (int n = 0; n < count; n++) {

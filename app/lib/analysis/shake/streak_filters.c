@@ -8,7 +8,7 @@
 #include "os/parallel.h"
 
 enum { REACH = SR_STREAK_REACH + 1, SIDE = 2 * REACH + 1, POINTS = SIDE * SIDE };
-enum { MOST_ZONES = SR_MOST_ZONES_ALONG * SR_MOST_ZONES_ALONG, MOST_WORKSHOPS = 8 };
+enum { MOST_WORKSHOPS = 8 };
 
 /* Smaller taps are not worth their time. */
 static const float LEAST_TAP = 0.005f;
@@ -16,10 +16,10 @@ static const float LEAST_TAP = 0.005f;
 typedef struct {
     const sr_analysis *analysis;
     sr_waves waves;
-    float zones[MOST_ZONES][POINTS]; /* the filter in hand */
-    int first, end;                  /* of its points; all others are 0 */
-    sr_tap taps[POINTS];             /* the panel in hand */
-    sr_tap *table;                   /* as all will be on the device */
+    float zones[SR_MOST_ZONES][POINTS]; /* the filter in hand */
+    int first, end;                     /* of its points; all others are 0 */
+    sr_tap taps[POINTS];                /* the panel in hand */
+    sr_tap *table;                      /* as all will be on the device */
 } workshop;
 
 /* The weight of whole pixel `pixel` in a cubic interpolation at `half` half pixels. */

@@ -4,8 +4,6 @@
 
 #include "analysis/streaks.h"
 
-enum { SR_MOST_ZONES = SR_MOST_ZONES_ALONG * SR_MOST_ZONES_ALONG };
-
 /* Comes before the fits, which skip some frames: the memory may have held anything. */
 void sr_forget_streaks(const sr_shake *shake, int frames);
 
